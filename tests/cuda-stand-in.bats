@@ -177,7 +177,7 @@ END
 
 @test "caught: an overrun of shared memory" {
     needs_sanitizer address
-    fails shared_overrun "AddressSanitizer: global-buffer-overflow|runtime error: "
+    fails shared_overrun "AddressSanitizer: global-buffer-overflow|insufficient space"
 }
 
 @test "caught: uninitialised global memory" {

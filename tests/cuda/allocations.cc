@@ -22,9 +22,6 @@ constexpr size_t alignment = 256;
 constexpr size_t guard_size = 1024 * 1024;
 constexpr int reserve_only = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
-// Not the poison, or a kernel could copy uninitialised bytes into a margin unnoticed.
-constexpr unsigned char margin_byte = poison_byte - 1;
-
 struct span {
     char *start;
     size_t size;
@@ -86,6 +83,9 @@ bool is_intact(span)
 }
 
 #else
+
+// Not the poison, or a kernel could copy uninitialised bytes into a margin unnoticed.
+constexpr unsigned char margin_byte = poison_byte - 1;
 
 void arm(span margin)
 {

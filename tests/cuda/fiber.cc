@@ -70,7 +70,7 @@ void prepare_context(fiber &self, char *stack, size_t size)
     self.stack_pointer = frame;
 }
 
-[[gnu::always_inline]] inline void swap_contexts(fiber &from, fiber &to)
+void swap_contexts(fiber &from, fiber &to)
 {
     stand_in_swap_stacks(&from.stack_pointer, to.stack_pointer);
 }
@@ -86,9 +86,15 @@ void prepare_context(fiber &self, char *stack, size_t size)
     makecontext(&self.context, start, 0);
 }
 
-[[gnu::always_inline]] inline void swap_contexts(fiber &from, fiber &to)
+// swapcontext would make AddressSanitizer print a warning.
+void swap_contexts(fiber &from, fiber &to)
 {
-    swapcontext(&from.context, &to.context);
+    volatile bool resumed = false;
+    getcontext(&from.context);
+    if (resumed)
+        return;
+    resumed = true;
+    setcontext(&to.context);
 }
 
 #endif
@@ -123,8 +129,6 @@ void fiber_adopt_thread([[maybe_unused]] fiber &self)
 #endif
 }
 
-// ThreadSanitizer keeps a call stack for each fiber, so no instrumented function may be entered
-// between telling it of the switch and making it; hence swap_contexts is always inlined.
 void fiber_switch(fiber &from, fiber &to)
 {
     void *fake_stack = nullptr;

@@ -3,7 +3,8 @@
 
 #include <stddef.h>
 
-// swapcontext makes a system call, and a warp's shuffle takes 32 switches.
+// The portable switch makes system calls, and one shuffle takes 32 switches. Defining
+// STAND_IN_UCONTEXT selects it all the same, to test it.
 #if defined(__x86_64__) && !defined(STAND_IN_UCONTEXT)
 #define STAND_IN_FAST_SWITCH
 #else

@@ -43,7 +43,11 @@ struct warp {
     unsigned returned;
 };
 
-thread_local const kernel_launch *kernel;
+// Fibers move between host threads from one kernel to the next, while a compiler may keep the
+// address of a thread-local variable. So serve_thread, which outlives kernels, must not read this.
+thread_local bool inside_kernel;
+
+const kernel_launch *kernel;
 fiber host;
 warp warps[block_size_limit / lane_count];
 unsigned warp_count;
@@ -255,7 +259,7 @@ void prepare_threads(unsigned count)
 
 device_thread &calling_thread()
 {
-    if (!kernel)
+    if (!inside_kernel)
         die("the host called a function that only a kernel may call");
     return thread_at(threadIdx.x);
 }
@@ -308,19 +312,20 @@ uint64_t meet_warp(collective operation, unsigned mask, uint64_t value, unsigned
 void run_grid(const kernel_launch &launch)
 {
     races::ignore();
+    inside_kernel = true;
     kernel = &launch;
     gridDim = {launch.block_count, 1, 1};
     blockDim = {launch.thread_count, 1, 1};
     fiber_adopt_thread(host);
     prepare_threads(launch.thread_count);
     for_each_shuffled(launch.block_count, run_block);
-    kernel = nullptr;
+    inside_kernel = false;
     races::watch();
 }
 
 const char *running_kernel()
 {
-    return kernel ? kernel->name : nullptr;
+    return inside_kernel ? kernel->name : nullptr;
 }
 
 } // namespace stand_in
