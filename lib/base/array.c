@@ -1,0 +1,49 @@
+#include "lib/base/array.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void *array_grow(void *at, size_t *capacity, size_t needed, size_t size)
+{
+    *capacity = MAX(needed + 1, *capacity * 2);
+    return memory_resize(at, *capacity, size);
+}
+
+void bytes_printf(byte_array *bytes, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+
+    va_start(arguments, format);
+    vsnprintf(array_reserve(bytes, length + 1), length + 1, format, arguments);
+    va_end(arguments);
+    bytes->count += length;
+}
+
+static int compare_indices(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+
+    return (a > b) - (a < b);
+}
+
+void indices_sort(uint32_t *indices, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (indices[i - 1] > indices[i]) {
+            qsort(indices, count, sizeof *indices, compare_indices);
+            return;
+        }
+    }
+}
+
+void strings_free(string_array *strings)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->at[i]);
+    array_free(strings);
+}

@@ -1,0 +1,26 @@
+/*
+ * Numbers distinct byte strings 0, 1, 2 in order of arrival. A zeroed dictionary is empty.
+ * Entries never move, so threads may look up the codes they hold while another adds more.
+ */
+#ifndef ADIT_BASE_DICTIONARY_H
+#define ADIT_BASE_DICTIONARY_H
+
+#include "lib/base/text.h"
+
+#define DICTIONARY_ABSENT SIZE_MAX
+
+struct dictionary {
+    size_t count;
+    struct text *pages[32]; /* page k holds 2^k entries */
+    index_array slots;      /* a hash table of code + 1 */
+};
+
+/* Gives the text's code, adding a copy of it if it is new. */
+size_t dictionary_add(struct dictionary *dictionary, struct text text);
+size_t dictionary_find(const struct dictionary *dictionary, struct text text);
+
+/* The entry is followed by a NUL. */
+struct text dictionary_text(const struct dictionary *dictionary, size_t code);
+void dictionary_free(struct dictionary *dictionary);
+
+#endif

@@ -1,0 +1,66 @@
+#include "lib/base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "lib/base/error.h"
+
+/* Large blocks are matrices and hash tables, read at random: huge pages spare them TLB misses. */
+static void prefer_huge_pages(void *block, size_t bytes)
+{
+    if (bytes < 4 * MIB)
+        return;
+    size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
+}
+
+static void *checked(void *block, size_t count, size_t size)
+{
+    if (!block) {
+        error_set(BLAME_DATA, "out of memory, asking for %.1f MiB",
+                  (double)count * (double)size / MIB);
+        error_fatal();
+    }
+    prefer_huge_pages(block, count * size);
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size)
+{
+    return checked(calloc(MAX(count, 1), size), count, size);
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    return checked(reallocarray(block, MAX(count, 1), size), count, size);
+}
+
+void *memory_aligned(size_t count, size_t size)
+{
+    void *block = NULL;
+
+    if (count < SIZE_MAX / 2 / size)
+        block = aligned_alloc(CACHE_LINE, (count * size / CACHE_LINE + 1) * CACHE_LINE);
+    return memset(checked(block, count, size), 0, count * size);
+}
+
+char *memory_string(const char *text)
+{
+    return checked(strdup(text), strlen(text), 1);
+}
+
+bool memory_check_fits(double bytes, const char *what)
+{
+    double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        room = MIN(room, (double)limit.rlim_cur);
+    if (bytes > room)
+        return fail("%s needs %.0f MiB of memory, and there are %.0f", what, bytes / MIB,
+                    room / MIB);
+    return true;
+}
