@@ -1,0 +1,32 @@
+#include "kernels/cover.h"
+
+#include "lib/base/memory.h"
+#include "lib/base/simd.h"
+
+void cover_find_portable(const struct cover_job *job)
+{
+    const struct bit_matrix *matrix = job->matrix;
+    uint32_t *cols = memory_zeroed(matrix->cols, sizeof *cols);
+
+    for (size_t k = 0; k < job->count; k++) {
+        size_t width = cover_pattern(matrix, job->anchor, job->partners[k], cols);
+        job->sizes[k] = 0;
+        for (size_t band = 0; band < matrix->bands; band++) {
+            uint64_t rows[BAND_WORDS];
+            for (size_t w = 0; w < BAND_WORDS; w++)
+                rows[w] = bit_matrix_all_rows(matrix, band * BAND_WORDS + w);
+            for (size_t c = 0; c < width; c++)
+                for (size_t w = 0; w < BAND_WORDS; w++)
+                    rows[w] &= bit_matrix_strip(matrix, band, cols[c])[w];
+            for (size_t w = 0; w < BAND_WORDS; w++)
+                if (rows[w])
+                    cover_add(job, k, band * BAND_WORDS + w, rows[w]);
+        }
+    }
+    free(cols);
+}
+
+void cover_find(const struct cover_job *job)
+{
+    SIMD_PICK(cover_find)(job);
+}

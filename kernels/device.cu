@@ -1,0 +1,280 @@
+#include "kernels/device.cuh"
+
+#include <stdlib.h>
+#include <string.h>
+
+constexpr size_t MEBIBYTE = 1 << 20;
+constexpr size_t LANES_PER_DEVICE = 2;
+constexpr size_t LARGEST_LANE = 32 * MEBIBYTE; /* above any batch; pinning more only costs time */
+constexpr size_t LANE_PADDING = MAX_LANE_ARRAYS * LANE_ALIGNMENT;
+
+struct card {
+    int number;
+    void *residents[MAX_RESIDENTS];
+};
+
+struct devices {
+    card cards[MAX_DEVICES]; /* each once, however often it was named */
+    size_t card_count;
+    lane lanes[MAX_DEVICES * LANES_PER_DEVICE];
+    size_t lane_count;
+    size_t turn; /* the lane that gets the next chunk */
+    size_t chunks;
+    double kernel_seconds;
+};
+
+static bool succeeded(cudaError_t status, int device, const char *action)
+{
+    return status == cudaSuccess ||
+           fail("GPU %d: cannot %s: %s", device, action, cudaGetErrorString(status));
+}
+
+static bool count_devices(int *count)
+{
+    int driver = 0;
+    int runtime = 0;
+    cudaError_t status = cudaGetDeviceCount(count);
+
+    if (status == cudaSuccess && *count > 0)
+        return true;
+    cudaDriverGetVersion(&driver);
+    cudaRuntimeGetVersion(&runtime);
+    if (!driver)
+        return fail("no NVIDIA driver is installed");
+    if (status == cudaErrorInsufficientDriver)
+        return fail(
+            "the NVIDIA driver is too old: it supports CUDA %d.%d, and this adit needs %d.%d",
+            driver / 1000, driver % 1000 / 10, runtime / 1000, runtime % 1000 / 10);
+    if (status == cudaSuccess || status == cudaErrorNoDevice)
+        return fail("no GPU was found");
+    return fail("cannot look for GPUs: %s", cudaGetErrorString(status));
+}
+
+static bool load_residents(card *card, const residents *residents)
+{
+    for (size_t i = 0; i < MAX_RESIDENTS; i++) {
+        size_t bytes = residents->bytes[i];
+        if (bytes &&
+            !(succeeded(cudaMalloc(&card->residents[i], bytes), card->number, "allocate") &&
+              succeeded(
+                  cudaMemcpy(card->residents[i], residents->data[i], bytes, cudaMemcpyHostToDevice),
+                  card->number, "copy the matrix")))
+            return false;
+    }
+    return succeeded(cudaDeviceSynchronize(), card->number, "copy the matrix");
+}
+
+static bool open_lane(lane *lane, const card *card, size_t capacity)
+{
+    int number = card->number;
+
+    lane->device = number;
+    lane->residents = card->residents;
+    lane->capacity = capacity;
+    return succeeded(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking), number,
+                     "create a stream") &&
+           succeeded(cudaEventCreate(&lane->started), number, "create an event") &&
+           succeeded(cudaEventCreate(&lane->stopped), number, "create an event") &&
+           succeeded(cudaMalloc(&lane->memory, capacity), number, "allocate") &&
+           succeeded(cudaHostAlloc(&lane->pinned, capacity, cudaHostAllocPortable), number,
+                     "pin host memory");
+}
+
+/* A card that was named `shares` times gets that many sets of lanes. */
+static bool open_card(devices *devices, int number, size_t shares, const residents *residents)
+{
+    cudaDeviceProp properties;
+    size_t lanes = shares * LANES_PER_DEVICE;
+    size_t resident = 0;
+    size_t room;
+    size_t total;
+
+    if (!succeeded(cudaSetDevice(number), number, "start") ||
+        !succeeded(cudaGetDeviceProperties(&properties, number), number, "start") ||
+        !succeeded(cudaMemGetInfo(&room, &total), number, "start"))
+        return false;
+    for (size_t bytes : residents->bytes)
+        resident += bytes;
+    room -= room / 8; /* for the driver, and the allocator's rounding */
+    if (room < resident + lanes * 2 * LANE_PADDING)
+        return fail("GPU %d (%s) has room for %.1f MiB, and the matrix needs %.1f", number,
+                    properties.name, double(room) / MEBIBYTE,
+                    double(resident + lanes * 2 * LANE_PADDING) / MEBIBYTE);
+
+    card *card = &devices->cards[devices->card_count++];
+    size_t capacity = (room - resident) / lanes;
+    capacity = capacity < LARGEST_LANE ? capacity : LARGEST_LANE;
+    card->number = number;
+    if (!load_residents(card, residents))
+        return false;
+    for (size_t i = 0; i < lanes; i++)
+        if (!open_lane(&devices->lanes[devices->lane_count++], card, capacity))
+            return false;
+    detail("GPU %d: %s, %zu lanes of %.1f MiB", number, properties.name, lanes,
+           double(capacity) / MEBIBYTE);
+    return true;
+}
+
+static bool open_cards(devices *devices, const device_request *request, const residents *residents)
+{
+    int available = 0;
+
+    if (!count_devices(&available))
+        return false;
+    for (size_t i = 0; i < request->count; i++)
+        if (request->numbers[i] >= available)
+            return fail("there is no GPU %d: this machine has %d, numbered from 0",
+                        request->numbers[i], available);
+    for (int number = 0; number < available && devices->card_count < MAX_DEVICES; number++) {
+        size_t shares = !request->count;
+        for (size_t i = 0; i < request->count; i++)
+            shares += request->numbers[i] == number;
+        if (shares && !open_card(devices, number, shares, residents))
+            return false;
+    }
+    return true;
+}
+
+devices *devices_open(const device_request *request, const residents *residents)
+{
+    devices *opened = static_cast<devices *>(calloc(1, sizeof *opened));
+
+    if (opened ? open_cards(opened, request, residents) : fail("out of memory"))
+        return opened;
+    devices_close(opened);
+    return nullptr;
+}
+
+/* Errors are ignored: the results are in, or a failure has been reported already. */
+void devices_close(devices *devices)
+{
+    if (!devices)
+        return;
+    if (devices->chunks)
+        detail("GPU kernels took %.6f s, in %zu chunk%s", devices->kernel_seconds, devices->chunks,
+               PLURAL(devices->chunks));
+    for (lane *lane = devices->lanes; lane < devices->lanes + devices->lane_count; lane++) {
+        cudaSetDevice(lane->device);
+        if (lane->stream) {
+            cudaStreamSynchronize(lane->stream);
+            cudaStreamDestroy(lane->stream);
+        }
+        if (lane->started)
+            cudaEventDestroy(lane->started);
+        if (lane->stopped)
+            cudaEventDestroy(lane->stopped);
+        cudaFree(lane->memory);
+        cudaFreeHost(lane->pinned);
+    }
+    for (card *card = devices->cards; card < devices->cards + devices->card_count; card++) {
+        cudaSetDevice(card->number);
+        for (void *resident : card->residents)
+            cudaFree(resident);
+    }
+    free(devices);
+}
+
+void *lane_take_bytes(lane *lane, size_t bytes)
+{
+    size_t offset = lane->used;
+
+    lane->used += (bytes + LANE_ALIGNMENT - 1) / LANE_ALIGNMENT * LANE_ALIGNMENT;
+    return lane->memory + offset;
+}
+
+void *lane_send_bytes(lane *lane, const void *data, size_t bytes)
+{
+    char *staged = lane->pinned + lane->used;
+    void *array = lane_take_bytes(lane, bytes);
+
+    if (lane->status == cudaSuccess && bytes) {
+        memcpy(staged, data, bytes);
+        lane->status = cudaMemcpyAsync(array, staged, bytes, cudaMemcpyHostToDevice, lane->stream);
+    }
+    return array;
+}
+
+void *lane_expect_bytes(lane *lane, void *to, size_t bytes)
+{
+    lane->results[lane->result_count++] = {to, lane->used, bytes};
+    return lane_take_bytes(lane, bytes);
+}
+
+bool lane_ready(lane *lane)
+{
+    if (lane->status == cudaSuccess && !lane->launched)
+        lane->status = cudaEventRecord(lane->started, lane->stream);
+    lane->launched = true;
+    return lane->status == cudaSuccess;
+}
+
+static bool start_chunk(lane *lane, const gpu_task &task, size_t first, size_t count)
+{
+    lane->used = lane->result_count = 0;
+    lane->launched = false;
+    lane->status = cudaSetDevice(lane->device);
+    task.submit(task.job, first, count, lane);
+    if (lane_ready(lane))
+        lane->status = cudaEventRecord(lane->stopped, lane->stream);
+    for (size_t i = 0; i < lane->result_count && lane->status == cudaSuccess; i++) {
+        size_t offset = lane->results[i].offset;
+        lane->status =
+            cudaMemcpyAsync(lane->pinned + offset, lane->memory + offset, lane->results[i].bytes,
+                            cudaMemcpyDeviceToHost, lane->stream);
+    }
+    lane->busy = lane->status == cudaSuccess;
+    return succeeded(lane->status, lane->device, "start a kernel");
+}
+
+static bool finish_chunk(devices *devices, lane *lane)
+{
+    float milliseconds;
+
+    if (!lane->busy)
+        return true;
+    lane->busy = false;
+    if (!succeeded(cudaStreamSynchronize(lane->stream), lane->device, "finish a kernel") ||
+        !succeeded(cudaEventElapsedTime(&milliseconds, lane->started, lane->stopped), lane->device,
+                   "finish a kernel"))
+        return false;
+    for (size_t i = 0; i < lane->result_count; i++)
+        memcpy(lane->results[i].to, lane->pinned + lane->results[i].offset, lane->results[i].bytes);
+    devices->kernel_seconds += milliseconds / 1e3;
+    devices->chunks++;
+    return true;
+}
+
+/* The most items from `first` on that take no more than `bytes`. */
+static size_t items_within(const gpu_task &task, size_t first, size_t bytes)
+{
+    size_t low = 0;
+
+    for (size_t high = task.count - first; low < high;) {
+        size_t middle = (low + high + 1) / 2;
+        if (task.bytes(task.job, first, middle) <= bytes)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
+bool devices_run(devices *devices, const gpu_task &task)
+{
+    size_t share = task.bytes(task.job, 0, task.count) / devices->lane_count;
+
+    for (size_t first = 0, count; first < task.count; first += count) {
+        lane *lane = &devices->lanes[devices->turn++ % devices->lane_count];
+        size_t fitting = items_within(task, first, lane->capacity - LANE_PADDING);
+        count = items_within(task, first, share) + 1;
+        count = count < fitting ? count : fitting;
+        if (!count)
+            return fail("GPU %d has too little memory left for one record", lane->device);
+        if (!finish_chunk(devices, lane) || !start_chunk(lane, task, first, count))
+            return false;
+    }
+    for (size_t i = 0; i < devices->lane_count; i++)
+        if (!finish_chunk(devices, &devices->lanes[i]))
+            return false;
+    return true;
+}

@@ -1,0 +1,89 @@
+/*
+ * Cheng and Church's mean squared residue: the mean over a bicluster's cells of
+ * (a_ij - row mean - column mean + overall mean)^2.
+ *
+ * Adding a constant to a row or a column changes no residue. So the first row and the first column
+ * are subtracted, d_ij = (a_ij - a_i0) - (a_0j - a_00), which leaves numbers so small that plain
+ * sums give the result in one pass (see msr_from_sums). And since a submatrix's squared residues
+ * never add up to more than the whole's, a bicluster can be given up as soon as its first rows pass
+ * a limit. Neither holds with missing cells: such a bicluster is scored by the definition.
+ */
+#ifndef ADIT_KERNELS_MSR_H
+#define ADIT_KERNELS_MSR_H
+
+#include "kernels/device.h"
+
+struct msr_matrix {
+    const double *values; /* row by row; NaN where missing */
+    size_t rows;
+    size_t cols;
+    bool *gaps;   /* for each row, whether it has missing cells; NULL if none has */
+    double noise; /* more than rounding alone can make of a squared residue */
+};
+
+/* List k is indices[starts[k]] to indices[starts[k + 1] - 1], ascending. */
+struct index_lists {
+    const size_t *starts;
+    const uint32_t *indices;
+};
+
+/* A score depends on its bicluster alone. It is NaN if no cell is present. */
+struct msr_job {
+    const struct msr_matrix *matrix;
+    size_t count;
+    struct index_lists rows;
+    struct index_lists cols;
+    double limit; /* a score above this may be given as infinity */
+    double *scores;
+};
+
+/* Of the d_ij: the sum, the sum of squares, and the sums of squared row and column sums. */
+struct msr_sums {
+    double total;
+    double squares;
+    double row_squares;
+    double col_squares;
+};
+
+/* The sum of squared residues, times the number of cells. */
+HOST_AND_DEVICE double msr_scaled_residue(struct msr_sums sums, double height, double width)
+{
+    return sums.squares * height * width - sums.row_squares * height - sums.col_squares * width +
+           sums.total * sums.total;
+}
+
+HOST_AND_DEVICE double msr_from_sums(struct msr_sums sums, double height, double width)
+{
+    double score = msr_scaled_residue(sums, height, width) / (height * width * height * width);
+
+    return score < 0 ? 0 : score;
+}
+
+void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t rows, size_t cols);
+void msr_matrix_free(struct msr_matrix *matrix);
+
+void msr_score(const struct msr_job *job);
+void msr_score_portable(const struct msr_job *job);
+void msr_score_avx2(const struct msr_job *job);
+
+/* The reference: two passes, over the cells that are present. */
+double msr_by_definition(const struct msr_matrix *matrix, const uint32_t *rows, size_t height,
+                         const uint32_t *cols, size_t width);
+
+/* The sum of squared residues past which a complete bicluster surely scores above `limit`. */
+static inline double msr_allowance(const struct msr_matrix *matrix, double limit, size_t height,
+                                   size_t width)
+{
+    return (limit * (1 + 1e-6) + matrix->noise) * (double)height * (double)width;
+}
+
+bool msr_has_gaps(const struct msr_matrix *matrix, const uint32_t *rows, size_t height);
+
+/* The sum of squared residues of rows `a` and `b`, over the columns in both of two bitsets. */
+double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits,
+                        const uint64_t *b_bits, size_t words);
+
+/* On GPUs that hold the matrix's values as resident array 0. The limit is not used. */
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job);
+
+#endif

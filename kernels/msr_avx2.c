@@ -1,0 +1,189 @@
+/*
+ * Four columns to a vector and four rows at a time, so that column numbers, shifts and column sums
+ * are loaded once for sixteen cells. The first row and column are all zeros after the shift, so
+ * they are skipped, and the first column pads the last vector.
+ */
+#include <immintrin.h>
+#include <math.h>
+
+#include "kernels/msr.h"
+#include "lib/base/array.h"
+#include "lib/base/simd.h"
+
+enum {
+    LANES = 4,
+    GROUP = 4,           /* rows */
+    PREFETCH_COLS = 160, /* whole rows are fetched ahead if they are no longer than this */
+};
+
+/* For four columns. */
+struct quad {
+    __m256d shift; /* a_0j - a_00 */
+    __m256d sums;
+    size_t cols[LANES];
+};
+
+/* A bicluster that is partly scored. */
+struct run {
+    const uint32_t *rows;
+    size_t height;
+    size_t width;
+    size_t done; /* rows */
+    size_t first_col;
+    struct quad *quads;
+    size_t quad_count;
+    double allowance;
+    struct msr_sums sums;
+};
+
+/* Four loads and three blends beat the gather instruction on most cores. */
+ALWAYS_INLINE __m256d gather(const double *row, const size_t cols[LANES])
+{
+    __m256d low =
+        _mm256_blend_pd(_mm256_broadcast_sd(row + cols[0]), _mm256_broadcast_sd(row + cols[1]), 2);
+    __m256d high =
+        _mm256_blend_pd(_mm256_broadcast_sd(row + cols[2]), _mm256_broadcast_sd(row + cols[3]), 8);
+
+    return _mm256_blend_pd(low, high, 12);
+}
+
+/* Lane k of the result is the sum of vector k's lanes. */
+ALWAYS_INLINE __m256d sum_each(__m256d a, __m256d b, __m256d c, __m256d d)
+{
+    __m256d ab = _mm256_hadd_pd(a, b);
+    __m256d cd = _mm256_hadd_pd(c, d);
+
+    return _mm256_blend_pd(ab, cd, 12) + _mm256_permute2f128_pd(ab, cd, 0x21);
+}
+
+ALWAYS_INLINE void prefetch_row(const struct msr_matrix *matrix, size_t row)
+{
+    const char *start = (const char *)(matrix->values + row * matrix->cols);
+    size_t bytes = matrix->cols * sizeof(double);
+
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch(start + at);
+    __builtin_prefetch(start + bytes - 1);
+}
+
+ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t k,
+                             struct quad *quads)
+{
+    const struct msr_matrix *matrix = job->matrix;
+    const uint32_t *cols = job->cols.indices + job->cols.starts[k];
+    size_t width = job->cols.starts[k + 1] - job->cols.starts[k];
+
+    *run = (struct run){
+        .rows = job->rows.indices + job->rows.starts[k],
+        .height = job->rows.starts[k + 1] - job->rows.starts[k],
+        .width = width,
+        .done = 1,
+        .first_col = cols[0],
+        .quads = quads,
+        .quad_count = divide_up(width - 1, LANES),
+        .allowance = INFINITY,
+    };
+    if (job->limit < INFINITY && !msr_has_gaps(matrix, run->rows, run->height))
+        run->allowance = msr_allowance(matrix, job->limit, run->height, width);
+
+    const double *top = matrix->values + run->rows[0] * matrix->cols;
+    for (size_t q = 0; q < run->quad_count; q++) {
+        for (size_t lane = 0, j = 1 + q * LANES; lane < LANES; lane++, j++)
+            quads[q].cols[lane] = cols[j < width ? j : 0];
+        quads[q].shift = gather(top, quads[q].cols) - _mm256_broadcast_sd(top + cols[0]);
+        quads[q].sums = _mm256_setzero_pd();
+    }
+}
+
+/* Takes in the next `count` rows: a constant, so that the loops over it unroll into registers. */
+ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix, size_t count)
+{
+    const double *rows[GROUP];
+    __m256d firsts[GROUP];
+    __m256d row_sums[GROUP] = {{0}};
+    __m256d squares[2] = {{0}};
+    __m256d col_squares = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        rows[i] = matrix->values + run->rows[run->done + i] * matrix->cols;
+        firsts[i] = _mm256_broadcast_sd(rows[i] + run->first_col);
+    }
+    for (struct quad *quad = run->quads, *end = quad + run->quad_count; quad < end; quad++) {
+        __m256d sums = quad->sums;
+        for (size_t i = 0; i < count; i++) {
+            __m256d d = (gather(rows[i], quad->cols) - firsts[i]) - quad->shift;
+            row_sums[i] += d;
+            sums += d;
+            squares[i % 2] = _mm256_fmadd_pd(d, d, squares[i % 2]);
+        }
+        quad->sums = sums;
+        col_squares = _mm256_fmadd_pd(sums, sums, col_squares);
+    }
+    __m256d by_row = sum_each(row_sums[0], row_sums[1], row_sums[2], row_sums[3]);
+    __m256d all = sum_each(by_row, squares[0] + squares[1], by_row * by_row, col_squares);
+    run->sums.total += all[0];
+    run->sums.squares += all[1];
+    run->sums.row_squares += all[2];
+    run->sums.col_squares = all[3];
+    run->done += count;
+}
+
+/* Takes in the next group of rows, and says whether the bicluster is still within its limit. */
+ALWAYS_INLINE bool run_advance(struct run *run, const struct msr_matrix *matrix)
+{
+    switch (run->height - run->done) {
+    case 1:
+        run_add_rows(run, matrix, 1);
+        break;
+    case 2:
+        run_add_rows(run, matrix, 2);
+        break;
+    case 3:
+        run_add_rows(run, matrix, 3);
+        break;
+    default:
+        run_add_rows(run, matrix, GROUP);
+    }
+    double done = (double)run->done;
+    double width = (double)run->width;
+    return !(msr_scaled_residue(run->sums, done, width) > run->allowance * done * width);
+}
+
+static double run_end(const struct run *run, const struct msr_job *job, size_t k)
+{
+    double score = msr_from_sums(run->sums, (double)run->height, (double)run->width);
+
+    if (run->height > 1 && run->width > 1 && !isnan(score))
+        return score;
+    return msr_by_definition(job->matrix, run->rows, run->height,
+                             job->cols.indices + job->cols.starts[k], run->width);
+}
+
+static double score_alone(const struct msr_job *job, size_t k, struct quad *quads)
+{
+    const struct msr_matrix *matrix = job->matrix;
+    const uint32_t *ahead = job->rows.indices + job->rows.starts[k] + 1 + GROUP;
+    const uint32_t *end = job->rows.indices + job->rows.starts[job->count];
+    struct run run;
+
+    run_begin(&run, job, k, quads);
+    while (run.done < run.height) {
+        for (size_t i = 0; i < GROUP && matrix->cols <= PREFETCH_COLS && ahead < end; i++)
+            prefetch_row(matrix, *ahead++);
+        if (!run_advance(&run, matrix))
+            return INFINITY;
+    }
+    return run_end(&run, job, k);
+}
+
+void msr_score_avx2(const struct msr_job *job)
+{
+    struct quad *quads = memory_aligned(divide_up(job->matrix->cols, LANES), sizeof *quads);
+
+    for (size_t k = 0; k < job->count; k++) {
+        bool empty = job->rows.starts[k] == job->rows.starts[k + 1] ||
+                     job->cols.starts[k] == job->cols.starts[k + 1];
+        job->scores[k] = empty ? NAN : score_alone(job, k, quads);
+    }
+    free(quads);
+}

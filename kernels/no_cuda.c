@@ -1,0 +1,29 @@
+/* Takes the place of the .cu files in a build without nvcc. */
+#include "kernels/msr.h"
+#include "lib/base/error.h"
+
+static bool fail_unsupported(void)
+{
+    return fail("this adit was built without GPU support; build it where nvcc is on the PATH");
+}
+
+struct devices *devices_open(const struct device_request *request,
+                             const struct residents *residents)
+{
+    (void)request;
+    (void)residents;
+    fail_unsupported();
+    return NULL;
+}
+
+void devices_close(struct devices *devices)
+{
+    (void)devices;
+}
+
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job)
+{
+    (void)devices;
+    (void)job;
+    return fail_unsupported();
+}

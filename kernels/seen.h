@@ -1,0 +1,68 @@
+/* BiBit's first half: which pairs of rows are the first to give their pattern. */
+#ifndef ADIT_KERNELS_SEEN_H
+#define ADIT_KERNELS_SEEN_H
+
+#include <stdatomic.h>
+
+#include "lib/base/array.h"
+#include "lib/base/bits.h"
+
+/* Patterns are split by hash into parts, which different threads can work on at once. */
+enum { SEEN_PARTS = 16 };
+
+/* Up to this many columns, a bitmap of all patterns turns repeats away before they are hashed. */
+enum { SEEN_DIRECT_COLS = 24 };
+
+struct pair {
+    uint32_t anchor;
+    uint32_t partner;
+};
+
+struct probe {
+    uint64_t entry;
+    size_t pair; /* its place among the candidates */
+};
+
+/* Pairs on their way through. A zeroed one is empty. */
+struct candidates {
+    ARRAY(struct pair) pairs;
+    byte_array fresh; /* for each pair: whether it is the first */
+    ARRAY(struct probe) probes[SEEN_PARTS];
+};
+
+struct seen {
+    const uint64_t *rows;
+    size_t words; /* in a row */
+    size_t min_cols;
+    unsigned row_bits; /* how many an entry gives to each row of its pair */
+    _Atomic uint64_t *direct;
+    size_t most; /* patterns that a part is expected to reach, at worst */
+    struct seen_part {
+        uint64_t *entries;
+        size_t capacity;
+        size_t count;
+    } parts[SEEN_PARTS];
+};
+
+/* `rows` holds `count` bitsets over `cols` columns, which give at most `patterns` patterns. */
+void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t cols, size_t min_cols,
+               double patterns);
+void seen_free(struct seen *seen);
+
+/* Adds the pairs of `anchor` with rows `first` to `end` - 1, less those that plainly cannot count.
+ */
+void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                  struct candidates *candidates);
+
+/*
+ * Decides `fresh` for the candidates of one part. Each part must get all candidates in the order of
+ * their pairs, and only once every earlier pair has been proposed.
+ */
+void seen_admit(struct seen *seen, size_t part, struct candidates *candidates);
+
+/* Keeps only the fresh pairs. */
+void candidates_keep_fresh(struct candidates *candidates);
+void candidates_clear(struct candidates *candidates);
+void candidates_free(struct candidates *candidates);
+
+#endif
