@@ -1,0 +1,10 @@
+/* Opens whatever a tool is given, telling the formats apart by their content. */
+#ifndef ADIT_FORMATS_INPUT_H
+#define ADIT_FORMATS_INPUT_H
+
+#include "formats/text/table_text.h"
+
+/* Reads the files, "-" for standard input, as one run of records. The paths must outlive it. */
+struct reader *input_open(char *const *paths, size_t count, const struct text_options *options);
+
+#endif

@@ -1,0 +1,26 @@
+/* Records as text. */
+#ifndef ADIT_PRINT_PRINT_H
+#define ADIT_PRINT_PRINT_H
+
+#include "formats/record/writer.h"
+
+enum print_format { PRINT_TSV, PRINT_CSV, PRINT_JSONL, PRINT_TEXT, PRINT_GMT, PRINT_GMSR };
+
+/* Follows the enum, and ends in NULL. */
+extern const char *const print_format_names[];
+
+struct print_options {
+    enum print_format format;
+    bool by_index; /* members as numbers, not labels */
+    bool no_header;
+    bool terminal; /* control characters must be made visible */
+};
+
+/* In both, `head` must outlive the writer. */
+struct writer *print_writer_open(struct sink sink, const struct head *head,
+                                 struct print_options options);
+
+/* For a terminal that is `width` wide: the first records, aligned and cut to fit. */
+struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width);
+
+#endif

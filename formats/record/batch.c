@@ -1,0 +1,86 @@
+#include "formats/record/batch.h"
+
+struct column *batch_reset_column(struct batch *batch, size_t column, const struct field *field)
+{
+    array_pad(&batch->columns, column + 1);
+    batch->width = MAX(batch->width, column + 1);
+    column_reset(batch_column(batch, column), field);
+    return batch_column(batch, column);
+}
+
+void batch_reset(struct batch *batch, const struct schema *schema)
+{
+    batch->count = batch->width = batch->origins.count = 0;
+    array_pad(&batch->columns, schema->count);
+    for (size_t c = 0; c < schema->count; c++)
+        batch_reset_column(batch, c, schema->at[c]);
+}
+
+void batch_end_records(struct batch *batch, size_t count, size_t origin)
+{
+    int64_t *origins = array_extend(&batch->origins, count);
+
+    for (size_t i = 0; i < count; i++)
+        origins[i] = (int64_t)(origin + i);
+    batch->count += count;
+}
+
+void batch_copy(struct batch *batch, const struct batch *from, size_t first, size_t count)
+{
+    for (size_t c = 0; c < batch->width; c++)
+        column_copy(batch_column(batch, c), batch_column(from, c), first, count);
+    array_append(&batch->origins, from->origins.at + first, count);
+    batch->count += count;
+}
+
+void batch_keep(struct batch *batch, const uint32_t *rows, size_t count)
+{
+    if (count == batch->count)
+        return;
+    for (size_t c = 0; c < batch->width; c++)
+        column_keep(batch_column(batch, c), rows, count);
+    for (size_t i = 0; i < count; i++)
+        batch->origins.at[i] = batch->origins.at[rows[i]];
+    batch->count = batch->origins.count = count;
+}
+
+size_t batch_weight(const struct batch *batch, size_t first, size_t count)
+{
+    size_t weight = 8 * count;
+
+    for (size_t c = 0; c < batch->width; c++)
+        weight += column_weight(batch_column(batch, c), first, count);
+    return weight;
+}
+
+size_t batch_span(const struct batch *batch, size_t first, size_t weight)
+{
+    size_t low = 0;
+    size_t high = batch->count - first;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (batch_weight(batch, first, middle) < weight)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool batch_expand(struct batch *batch)
+{
+    for (size_t c = 0; c < batch->width; c++)
+        if (!column_expand(batch_column(batch, c)))
+            return false;
+    return true;
+}
+
+void batch_free(struct batch *batch)
+{
+    for (size_t c = 0; c < batch->columns.count; c++)
+        column_free(batch_column(batch, c));
+    array_free(&batch->columns);
+    array_free(&batch->origins);
+    batch->count = batch->width = 0;
+}

@@ -1,0 +1,114 @@
+#include "formats/record/flow.h"
+
+static bool fetch(void *context, size_t slot)
+{
+    struct flow *flow = context;
+
+    if (!reader_fetch(flow->reader, &flow->deliveries[slot]))
+        return false;
+    if (flow->reader->done)
+        flow_stop(flow);
+    progress("%zu records", flow->reader->records);
+    return true;
+}
+
+static bool decode(void *context, size_t slot)
+{
+    struct flow *flow = context;
+
+    return reader_decode(flow->reader, &flow->deliveries[slot]);
+}
+
+void flow_read(struct flow *flow, struct reader *reader)
+{
+    flow->reader = reader;
+    pipeline_add_ordered(&flow->pipeline, "read", fetch, flow);
+    pipeline_add_parallel(&flow->pipeline, "decode", decode, flow);
+}
+
+static bool run_step(void *context, size_t slot)
+{
+    const struct flow_step *step = context;
+
+    return step->run(step->context, &step->flow->deliveries[slot].batch, slot);
+}
+
+static struct flow_step *bind(struct flow *flow, flow_function *run, void *context)
+{
+    struct flow_step *step = &flow->steps[flow->pipeline.count];
+
+    *step = (struct flow_step){flow, run, context};
+    return step;
+}
+
+void flow_add_ordered(struct flow *flow, const char *name, flow_function *run, void *context)
+{
+    pipeline_add_ordered(&flow->pipeline, name, run_step, bind(flow, run, context));
+}
+
+void flow_add_parallel(struct flow *flow, const char *name, flow_function *run, void *context)
+{
+    pipeline_add_parallel(&flow->pipeline, name, run_step, bind(flow, run, context));
+}
+
+static bool admit(void *context, size_t slot)
+{
+    struct flow *flow = context;
+
+    return writer_admit(flow->writer, &flow->deliveries[slot].batch, &flow->parcels[slot]);
+}
+
+static bool render(void *context, size_t slot)
+{
+    struct flow *flow = context;
+
+    return writer_render(flow->writer, &flow->parcels[slot]);
+}
+
+static bool emit(void *context, size_t slot)
+{
+    struct flow *flow = context;
+
+    return writer_emit(flow->writer, &flow->parcels[slot]);
+}
+
+bool flow_run(struct flow *flow, struct writer *writer)
+{
+    size_t slots = pipeline_slots();
+
+    flow->writer = writer;
+    if (writer) {
+        pipeline_add_ordered(&flow->pipeline, "encode", admit, flow);
+        pipeline_add_parallel(&flow->pipeline, "encode", render, flow);
+        pipeline_add_ordered(&flow->pipeline, "write", emit, flow);
+    }
+    ALLOCATE(flow->deliveries, slots);
+    ALLOCATE(flow->parcels, slots);
+    bool ok = pipeline_run(&flow->pipeline);
+    for (size_t slot = 0; slot < slots; slot++) {
+        delivery_free(&flow->deliveries[slot]);
+        parcel_free(&flow->parcels[slot]);
+    }
+    free(flow->deliveries);
+    free(flow->parcels);
+    return ok;
+}
+
+bool flow_copy(struct reader *reader, struct writer *writer)
+{
+    struct flow flow = {0};
+
+    flow_read(&flow, reader);
+    return flow_run(&flow, writer);
+}
+
+bool flow_copy_table(struct table *table, struct writer *writer)
+{
+    struct reader *reader = reader_of_table(table);
+    struct flow flow = {.pipeline.name = table->name};
+
+    flow_read(&flow, reader);
+    bool ok = flow_run(&flow, writer);
+    reader_close(reader);
+    return ok;
+}

@@ -1,0 +1,96 @@
+#include "formats/record/head.h"
+
+void head_init(struct head *head, const char *kind, const struct head *from)
+{
+    *head = (struct head){.kind = memory_string(kind)};
+    if (!from)
+        return;
+    head->shard = from->shard;
+    baggage_add(&head->baggage, &from->baggage);
+    for (size_t i = 0; i < from->provenance.count; i++) {
+        const struct stage *stage = &from->provenance.at[i];
+        string_array options = {0};
+        for (size_t k = 0; k < stage->options.count; k++)
+            array_push(&options, memory_string(stage->options.at[k]));
+        head_add_stage(head, stage->tool, stage->version, options);
+    }
+}
+
+void head_copy(struct head *head, const struct head *from)
+{
+    head_init(head, from->kind, from);
+    schema_share_all(&head->schema, &from->schema);
+    head_set_rank(head, from->rank.column, from->rank.descending);
+    for (size_t i = 0; i < from->order.count; i++)
+        head_add_order(head, from->order.at[i].column, from->order.at[i].descending);
+}
+
+void head_set_rank(struct head *head, const char *column, bool descending)
+{
+    char *old = head->rank.column;
+
+    head->rank = (struct sort_key){column ? memory_string(column) : NULL, descending};
+    free(old);
+}
+
+void head_add_order(struct head *head, const char *column, bool descending)
+{
+    array_push(&head->order, (struct sort_key){memory_string(column), descending});
+}
+
+static void shorten_order(struct head *head, size_t count)
+{
+    while (head->order.count > count)
+        free(head->order.at[--head->order.count].column);
+}
+
+void head_forget_order(struct head *head, const char *column)
+{
+    for (size_t i = 0; i < head->order.count; i++)
+        if (!column || strcmp(head->order.at[i].column, column) == 0)
+            shorten_order(head, i);
+}
+
+void head_forget_absent(struct head *head)
+{
+    if (head->rank.column && schema_find(&head->schema, head->rank.column) == NO_COLUMN)
+        head_set_rank(head, NULL, false);
+    for (size_t i = 0; i < head->order.count; i++)
+        if (schema_find(&head->schema, head->order.at[i].column) == NO_COLUMN)
+            shorten_order(head, i);
+}
+
+void head_add_stage(struct head *head, const char *tool, const char *version, string_array options)
+{
+    array_push(&head->provenance,
+               (struct stage){memory_string(tool), memory_string(version), options});
+}
+
+void head_free(struct head *head)
+{
+    for (size_t i = 0; i < head->provenance.count; i++) {
+        free(head->provenance.at[i].tool);
+        free(head->provenance.at[i].version);
+        strings_free(&head->provenance.at[i].options);
+    }
+    array_free(&head->provenance);
+    shorten_order(head, 0);
+    array_free(&head->order);
+    schema_free(&head->schema);
+    baggage_free(&head->baggage);
+    free(head->rank.column);
+    free(head->kind);
+    *head = (struct head){0};
+}
+
+void baggage_add(struct baggage *baggage, const struct baggage *from)
+{
+    tables_add_all(&baggage->tables, &from->tables);
+    bytes_put(&baggage->chunks, from->chunks.at, from->chunks.count);
+}
+
+void baggage_free(struct baggage *baggage)
+{
+    tables_free(&baggage->tables);
+    array_free(&baggage->chunks);
+}

@@ -1,0 +1,70 @@
+/* All that travels with records: what is known before them, and what only after. */
+#ifndef ADIT_RECORD_HEAD_H
+#define ADIT_RECORD_HEAD_H
+
+#include "formats/record/table.h"
+
+struct sort_key {
+    char *column;
+    bool descending;
+};
+
+/* A tool that the records went through, with the options that affect its results. */
+struct stage {
+    char *tool;
+    char *version;
+    string_array options;
+};
+
+/* Part `index` of `count`, from 1, of the run with this hash. All 0 if the run is whole. */
+struct shard {
+    uint64_t index;
+    uint64_t count;
+    uint64_t run;
+};
+
+/* What rides beside the records, and is passed on by tools that have no use for it. */
+struct baggage {
+    table_array tables;
+    byte_array chunks; /* of kinds unknown to this version, as they were read */
+};
+
+struct head {
+    char *kind;
+    struct schema schema;
+    struct sort_key rank; /* best first; no column if they have no ranking */
+    ARRAY(struct sort_key) order;
+    struct shard shard;
+    ARRAY(struct stage) provenance;
+    struct baggage baggage;
+};
+
+struct tail {
+    bool joined; /* from several segments, so the head's order holds only within each */
+    bool cut;    /* records were dropped to make a top list */
+    struct baggage baggage;
+};
+
+/* For records of a new kind, made from those of `from` if it is not NULL. It has no columns. */
+void head_init(struct head *head, const char *kind, const struct head *from);
+
+/* For the same records. */
+void head_copy(struct head *head, const struct head *from);
+
+void head_set_rank(struct head *head, const char *column, bool descending);
+void head_add_order(struct head *head, const char *column, bool descending);
+
+/* Forgets the order from the key on `column` onwards, or all of it for NULL. */
+void head_forget_order(struct head *head, const char *column);
+
+/* Forgets the ranking and the order as far as they rest on columns that are gone. */
+void head_forget_absent(struct head *head);
+
+/* The stage takes over `options`. */
+void head_add_stage(struct head *head, const char *tool, const char *version, string_array options);
+
+void head_free(struct head *head);
+void baggage_add(struct baggage *baggage, const struct baggage *from);
+void baggage_free(struct baggage *baggage);
+
+#endif

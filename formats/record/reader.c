@@ -1,0 +1,113 @@
+#include "formats/record/reader.h"
+
+bool reader_fetch(struct reader *reader, struct delivery *delivery)
+{
+    batch_reset(&delivery->batch, &reader->head.schema);
+    delivery->encoded.count = 0;
+    delivery->position = reader->records;
+    return reader->done || reader->fetch(reader, delivery);
+}
+
+bool reader_decode(const struct reader *reader, struct delivery *delivery)
+{
+    return !delivery->encoded.count || reader->decode(reader, delivery);
+}
+
+void reader_close(struct reader *reader)
+{
+    if (!reader)
+        return;
+    reader->close(reader);
+    head_free(&reader->head);
+    baggage_free(&reader->tail.baggage);
+    free(reader);
+}
+
+void delivery_free(struct delivery *delivery)
+{
+    batch_free(&delivery->batch);
+    array_free(&delivery->encoded);
+}
+
+/* Nominal codes differ from table to table. */
+static void append_table(struct table *whole, const struct table *part)
+{
+    size_t first = whole->records.count;
+
+    batch_copy(&whole->records, &part->records, 0, part->records.count);
+    for (size_t c = 0; c < whole->schema.count; c++) {
+        const struct column *from = batch_column(&part->records, c);
+        for (size_t row = 0; from->field->type == TYPE_NOMINAL && row < from->count; row++)
+            if (!column_is_missing(from, row))
+                batch_column(&whole->records, c)->integers.at[first + row] =
+                    (int64_t)dictionary_add(&whole->schema.at[c]->values, column_text(from, row));
+    }
+}
+
+struct table *reader_find_table(const struct reader *reader, const char *name)
+{
+    struct nearest nearest = {.typed = text_of(name)};
+    struct table *whole = table_create(name);
+    table_array tables = {0};
+    bool found = false;
+    bool ok = true;
+
+    tables_add_referred(&tables, &reader->head.schema);
+    tables_add_all(&tables, &reader->head.baggage.tables);
+    tables_add_all(&tables, &reader->tail.baggage.tables);
+    for (size_t i = 0; ok && i < tables.count; i++) {
+        const struct table *table = tables.at[i];
+        nearest_offer(&nearest, text_of(table->name));
+        if (strcmp(table->name, name) != 0)
+            continue;
+        if (!found) {
+            schema_share_all(&whole->schema, &table->schema);
+            batch_reset(&whole->records, &whole->schema);
+        }
+        found = true;
+        ok = schema_agrees(&whole->schema, &table->schema) ||
+             fail_at("a second table '%s' differs", name);
+        if (ok)
+            append_table(whole, table);
+    }
+    if (!found && nearest.best.at)
+        ok = fail_usage("no side table '%s'; the nearest is '%.*s'", name, TEXT_ARGS(nearest.best));
+    else if (!found)
+        ok = fail_usage("no side table '%s': the input has none", name);
+    tables_free(&tables);
+    if (!ok)
+        table_release(whole);
+    return ok ? whole : NULL;
+}
+
+struct table_reader {
+    struct reader base;
+    struct table *table;
+};
+
+static bool fetch_from_table(struct reader *reader, struct delivery *delivery)
+{
+    const struct batch *records = &((struct table_reader *)reader)->table->records;
+    size_t count = batch_span(records, reader->records, BATCH_WEIGHT);
+
+    batch_copy(&delivery->batch, records, reader->records, count);
+    reader->records += count;
+    reader->done = !count;
+    return true;
+}
+
+static void close_table(struct reader *reader)
+{
+    table_release(((struct table_reader *)reader)->table);
+}
+
+struct reader *reader_of_table(struct table *table)
+{
+    struct table_reader *reader = memory_zeroed(1, sizeof *reader);
+
+    reader->base = (struct reader){.fetch = fetch_from_table, .close = close_table};
+    reader->table = table_share(table);
+    head_init(&reader->base.head, "table", NULL);
+    schema_share_all(&reader->base.head.schema, &table->schema);
+    return &reader->base;
+}

@@ -1,0 +1,41 @@
+/* Where records come from. Each input format embeds a reader as its first member. */
+#ifndef ADIT_RECORD_READER_H
+#define ADIT_RECORD_READER_H
+
+#include "formats/record/head.h"
+
+/* A batch on its way in. Fetching is serial, so a format may leave the decoding for any thread. */
+struct delivery {
+    struct batch batch;
+    byte_array encoded; /* the batch, if it is yet to be decoded */
+    const char *file;
+    size_t position; /* how many records came before */
+};
+
+struct reader {
+    struct head head;
+    struct tail tail; /* complete once `done` */
+    size_t records;   /* fetched so far */
+    bool done;        /* all of the input was read and verified; the last fetch gave nothing */
+
+    /* Adds to the empty batch, or fills `encoded`; either way it adds to `records`. Or sets `done`.
+     */
+    bool (*fetch)(struct reader *reader, struct delivery *delivery);
+    bool (*decode)(const struct reader *reader, struct delivery *delivery);
+    void (*close)(struct reader *reader);
+};
+
+bool reader_fetch(struct reader *reader, struct delivery *delivery);
+bool reader_decode(const struct reader *reader, struct delivery *delivery);
+
+/* Frees the reader, which may be NULL. */
+void reader_close(struct reader *reader);
+void delivery_free(struct delivery *delivery);
+
+/* The side table of that name, once the reader is done. Segments' own ones are joined. */
+struct table *reader_find_table(const struct reader *reader, const char *name);
+
+/* Reads out a table. */
+struct reader *reader_of_table(struct table *table);
+
+#endif

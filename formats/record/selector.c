@@ -1,0 +1,136 @@
+#include "formats/record/selector.h"
+
+struct lookup {
+    struct selector found;
+    size_t matches;
+    struct nearest nearest;
+};
+
+static void consider(struct lookup *lookup, struct text name, struct selector selector)
+{
+    if (text_equal(name, lookup->nearest.typed) && !lookup->matches++)
+        lookup->found = selector;
+}
+
+static void consider_entries(struct lookup *lookup, const struct table *labels, size_t column)
+{
+    byte_array label = {0};
+
+    for (size_t entry = 0; entry < labels->records.count; entry++) {
+        label.count = 0;
+        table_label(labels, entry, &label);
+        consider(lookup, (struct text){label.at, label.count},
+                 (struct selector){column, entry, TYPE_FLOAT});
+    }
+    array_free(&label);
+}
+
+static bool fail_unknown(struct nearest *nearest, const struct schema *schema)
+{
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct table *labels = schema->at[c]->labels;
+        nearest_offer(nearest, text_of(schema->at[c]->name));
+        if (!type_is_vector(schema->at[c]->type) || !labels->schema.count ||
+            !type_is_text(labels->schema.at[0]->type))
+            continue;
+        for (size_t entry = 0; entry < labels->records.count; entry++)
+            nearest_offer(nearest, column_text(batch_column(&labels->records, 0), entry));
+    }
+    if (!nearest->best.at)
+        return fail_usage("no column '%.*s': the input has none", TEXT_ARGS(nearest->typed));
+    return fail_usage("no column '%.*s'; the nearest is '%.*s'", TEXT_ARGS(nearest->typed),
+                      TEXT_ARGS(nearest->best));
+}
+
+bool selector_find(struct selector *selector, const struct schema *schema, struct text name)
+{
+    struct lookup lookup = {.nearest.typed = name};
+
+    for (size_t c = 0; c < schema->count; c++)
+        consider(&lookup, text_of(schema->at[c]->name),
+                 (struct selector){c, NO_COLUMN, schema->at[c]->type});
+    for (size_t c = 0; c < schema->count && !lookup.matches; c++)
+        if (type_is_vector(schema->at[c]->type))
+            consider_entries(&lookup, schema->at[c]->labels, c);
+    *selector = lookup.found;
+    if (lookup.matches > 1)
+        return fail_usage("%zu columns are called '%.*s'; rename them to tell them apart",
+                          lookup.matches, TEXT_ARGS(name));
+    return lookup.matches || fail_unknown(&lookup.nearest, schema);
+}
+
+bool field_lacks_numbers(const struct field *field)
+{
+    if (field->stray)
+        return fail("%s", field->stray);
+    return fail("column '%s' has the type %s, and numbers are needed", field->name,
+                type_names[field->type]);
+}
+
+bool selector_find_number(struct selector *selector, const struct schema *schema, struct text name)
+{
+    return selector_find(selector, schema, name) &&
+           (type_is_number(selector->type) || field_lacks_numbers(schema->at[selector->column]));
+}
+
+static bool project(struct projection *projection, const struct schema *schema, struct text name)
+{
+    struct selector selector;
+
+    if (!selector_find(&selector, schema, name))
+        return false;
+    array_push(&projection->from, selector);
+    if (selector.entry == NO_COLUMN) {
+        schema_share(&projection->schema, schema->at[selector.column]);
+    } else {
+        char *copy = text_copy(name);
+        schema_add(&projection->schema, copy, TYPE_FLOAT, schema->at[selector.column]->role);
+        free(copy);
+    }
+    return true;
+}
+
+bool projection_init(struct projection *projection, struct head *head, const char *names)
+{
+    *projection = (struct projection){0};
+    if (schema_find(&head->schema, names) != NO_COLUMN) {
+        if (!project(projection, &head->schema, text_of(names)))
+            return false;
+    } else {
+        for (struct text rest = text_of(names); rest.at;)
+            if (!project(projection, &head->schema, text_trim(text_split(&rest, ','))))
+                return false;
+    }
+    schema_free(&head->schema);
+    schema_share_all(&head->schema, &projection->schema);
+    head_forget_absent(head);
+    return true;
+}
+
+/* The new columns are built behind the old ones, and then change places with them. */
+bool projection_apply(void *context, struct batch *batch, size_t slot)
+{
+    const struct projection *projection = context;
+    size_t width = batch->width;
+
+    (void)slot;
+    for (size_t c = 0; c < projection->from.count; c++) {
+        struct selector from = projection->from.at[c];
+        struct column *column = batch_reset_column(batch, width + c, projection->schema.at[c]);
+        if (from.entry == NO_COLUMN)
+            column_copy(column, batch_column(batch, from.column), 0, batch->count);
+        else
+            for (size_t row = 0; row < batch->count; row++)
+                column_add_real(column, selector_number(from, batch, row));
+    }
+    for (size_t c = 0; c < projection->from.count; c++)
+        SWAP(struct column, batch->columns.at[c], batch->columns.at[width + c]);
+    batch->width = projection->from.count;
+    return true;
+}
+
+void projection_free(struct projection *projection)
+{
+    array_free(&projection->from);
+    schema_free(&projection->schema);
+}

@@ -1,0 +1,170 @@
+#include "formats/source/source.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_SIZE = 128 * 1024,
+    MAGIC_SIZE = 512, /* a tar header, the longest */
+    MAX_PACKINGS = 4,
+};
+
+struct file_source {
+    struct source base;
+    int descriptor;
+};
+
+struct spool_source {
+    struct source base;
+    const struct spool *spool;
+    size_t offset;
+};
+
+void *source_create(size_t size, struct source *below)
+{
+    struct source *source = memory_zeroed(1, size);
+
+    source->below = below;
+    source->repeatable = below && below->repeatable;
+    (void)array_reserve(&source->buffer, 0);
+    return source;
+}
+
+void source_close(struct source *source)
+{
+    if (!source)
+        return;
+    if (source->close)
+        source->close(source);
+    source_close(source->below);
+    array_free(&source->buffer);
+    free(source);
+}
+
+static bool fill(struct source *source, char *buffer, size_t size, size_t *got)
+{
+    if (!source->fill(source, buffer, size, got))
+        return false;
+    source->ended = *got == 0;
+    return !source->copy || spool_append(source->copy, buffer, *got);
+}
+
+bool source_peek(struct source *source, size_t size)
+{
+    struct text window = source_window(source);
+    byte_array *buffer = &source->buffer;
+
+    if (window.length >= size || source->ended)
+        return true;
+    memmove(buffer->at, window.at, window.length);
+    buffer->count = window.length;
+    source->start = 0;
+    while (buffer->count < size && !source->ended) {
+        size_t wanted = MAX(size - buffer->count, READ_SIZE);
+        size_t got;
+        if (!fill(source, array_reserve(buffer, wanted), wanted, &got))
+            return false;
+        buffer->count += got;
+    }
+    return true;
+}
+
+bool source_read(struct source *source, char *buffer, size_t size, size_t *got)
+{
+    struct text window = source_window(source);
+
+    *got = MIN(size, window.length);
+    memcpy(buffer, window.at, *got);
+    source_consume(source, *got);
+    while (*got < size && !source->ended) {
+        size_t more;
+        if (!fill(source, buffer + *got, size - *got, &more))
+            return false;
+        *got += more;
+        source->position += more;
+    }
+    return true;
+}
+
+bool source_copy_to(struct source *source, struct spool *spool)
+{
+    source->copy = spool;
+    return spool_append(spool, source_window(source).at, source_window(source).length);
+}
+
+static bool fill_from_spool(struct source *base, char *buffer, size_t size, size_t *got)
+{
+    struct spool_source *source = (struct spool_source *)base;
+
+    *got = MIN(size, spool_size(source->spool) - source->offset);
+    source->offset += *got;
+    return spool_read(source->spool, source->offset - *got, buffer, *got);
+}
+
+struct source *source_of_spool(const struct spool *spool)
+{
+    struct spool_source *source = source_create(sizeof *source, NULL);
+
+    source->base.fill = fill_from_spool;
+    source->spool = spool;
+    return &source->base;
+}
+
+static bool fill_from_file(struct source *source, char *buffer, size_t size, size_t *got)
+{
+    return file_read(((struct file_source *)source)->descriptor, buffer, size, got);
+}
+
+static void close_file(struct source *source)
+{
+    close(((struct file_source *)source)->descriptor);
+}
+
+static struct source *open_file(const char *path)
+{
+    bool standard = strcmp(path, "-") == 0;
+    int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    struct stat status;
+
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        error_set_errno("cannot open");
+        return NULL;
+    }
+    struct file_source *source = source_create(sizeof *source, NULL);
+    source->base.fill = fill_from_file;
+    source->base.close = close_file;
+    source->base.repeatable = !standard && S_ISREG(status.st_mode);
+    source->descriptor = descriptor;
+    file_widen_pipe(descriptor);
+    return &source->base;
+}
+
+static bool unpack(struct source **source)
+{
+    for (int packings = 0; packings <= MAX_PACKINGS; packings++) {
+        const struct source *before = *source;
+        if (!source_peek(*source, MAGIC_SIZE) || !source_try_decompress(source) ||
+            (*source == before && !source_try_archive(source)))
+            return false;
+        if (*source == before)
+            return true;
+    }
+    return fail("packed more than %d times over; unpack it first", MAX_PACKINGS);
+}
+
+struct source *source_open(const char *path)
+{
+    struct source *source = open_file(path);
+
+    if (source && !unpack(&source)) {
+        source_close(source);
+        return NULL;
+    }
+    return source;
+}
+
+const char *source_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}

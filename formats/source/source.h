@@ -1,0 +1,68 @@
+/*
+ * A buffered run of bytes. Sources stack: a file, then whatever unpacks it, each told by its magic
+ * bytes. Their errors do not name the file; the reader on top does that.
+ */
+#ifndef ADIT_SOURCE_SOURCE_H
+#define ADIT_SOURCE_SOURCE_H
+
+#include "lib/base/file.h"
+#include "lib/base/text.h"
+
+/* Each kind of source embeds this as its first member. */
+struct source {
+    struct source *below;
+    byte_array buffer;
+    size_t start;    /* of the unread part of the buffer */
+    size_t position; /* bytes consumed so far */
+    bool ended;      /* nothing follows what is buffered */
+    bool repeatable; /* opening the same path again gives the same bytes */
+    struct spool *copy;
+
+    /* Gives up to `size` bytes; 0 only at the end, once all checks have passed. */
+    bool (*fill)(struct source *source, char *buffer, size_t size, size_t *got);
+    void (*close)(struct source *source);
+};
+
+/* Opens a file, or standard input for "-", and unpacks it as often as it was packed. */
+struct source *source_open(const char *path);
+
+/* What messages call the file at `path`. */
+const char *source_name(const char *path);
+
+/* For the kinds of source: `size` zeroed bytes that start with a source on top of `below`. */
+void *source_create(size_t size, struct source *below);
+
+/* Closes the whole stack, which may be NULL. */
+void source_close(struct source *source);
+
+/* The bytes that are buffered and unread. They stay where they are until the next peek. */
+static inline struct text source_window(const struct source *source)
+{
+    return (struct text){source->buffer.at + source->start, source->buffer.count - source->start};
+}
+
+/* Widens the window to `size` bytes or more, unless the source ends first. */
+bool source_peek(struct source *source, size_t size);
+
+/* Consumes bytes of the window. */
+static inline void source_consume(struct source *source, size_t size)
+{
+    source->start += size;
+    source->position += size;
+}
+
+/* `*got` is under `size` only at the end. */
+bool source_read(struct source *source, char *buffer, size_t size, size_t *got);
+
+/* From now on also appends every byte to `spool`, starting with the window. */
+bool source_copy_to(struct source *source, struct spool *spool);
+struct source *source_of_spool(const struct spool *spool);
+
+/* If the window starts like something they unpack, these put themselves on top of `*source`. */
+bool source_try_decompress(struct source **source);
+bool source_try_archive(struct source **source);
+
+/* Puts a converter to UTF-8 on top. */
+struct source *source_from_utf16(struct source *below, bool big_endian);
+
+#endif

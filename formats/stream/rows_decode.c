@@ -1,0 +1,217 @@
+#include "formats/record/table.h"
+#include "formats/stream/rows.h"
+#include "formats/stream/wire.h"
+
+struct decoder {
+    struct cursor cursor;
+    size_t count;
+    size_t budget;          /* of values */
+    const uint8_t *missing; /* the column's bitmap, if it has one */
+    integer_array sizes;
+};
+
+static bool is_missing(const struct decoder *decoder, size_t row)
+{
+    return decoder->missing && decoder->missing[row / 8] >> row % 8 & 1;
+}
+
+static bool spend(struct decoder *decoder, size_t values)
+{
+    if (values > decoder->budget)
+        return false;
+    decoder->budget -= values;
+    return true;
+}
+
+static void get_missing(struct decoder *decoder, struct column *column)
+{
+    bool any = wire_get_varint(&decoder->cursor, 1);
+
+    decoder->missing = any ? wire_get_bytes(&decoder->cursor, divide_up(decoder->count, 8)) : NULL;
+    if (!decoder->missing || column->field->type == TYPE_FLOAT)
+        return;
+    array_pad(&column->missing, column->count);
+    for (size_t row = 0; row < decoder->count; row++)
+        array_push(&column->missing, is_missing(decoder, row));
+}
+
+/* Appends the lists' ends, and gives their total size. */
+static bool get_sizes(struct decoder *decoder, struct column *column, size_t *total)
+{
+    const struct field *field = column->field;
+    size_t largest = field->labels ? field->labels->records.count : cursor_left(&decoder->cursor);
+    int64_t *sizes = array_resize(&decoder->sizes, decoder->count);
+    size_t *ends = array_extend(&column->starts, decoder->count);
+    size_t start = ends[-1];
+    size_t end = start;
+
+    if (field->type == TYPE_DENSE)
+        for (size_t row = 0; row < decoder->count; row++)
+            sizes[row] = is_missing(decoder, row) ? 0 : (int64_t)largest;
+    else if (!wire_get_integers(&decoder->cursor, sizes, decoder->count))
+        return false;
+    for (size_t row = 0; row < decoder->count; row++) {
+        if ((size_t)sizes[row] > (is_missing(decoder, row) ? 0 : largest))
+            return false;
+        ends[row] = end += (size_t)sizes[row];
+    }
+    *total = end - start;
+    return !field->labels || spend(decoder, *total);
+}
+
+static bool get_text(struct decoder *decoder, struct column *column, size_t total)
+{
+    const uint8_t *text = wire_get_bytes(&decoder->cursor, total);
+
+    if (text)
+        bytes_put(&column->text, text, total);
+    return text;
+}
+
+static bool fail_index(const struct column *column, size_t index)
+{
+    const struct table *labels = column->field->labels;
+
+    return fail("column '%s' has index %zu, outside table '%s' of %zu", column->field->name,
+                index + 1, labels->name, labels->records.count);
+}
+
+/* Decodes one set, and gives one more than its last index. */
+static size_t get_gaps(struct cursor *cursor, uint32_t *indices, size_t size)
+{
+    const uint8_t *at = cursor->at;
+    bool roomy = cursor_left(cursor) >= 10 * size;
+    size_t next = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        if (roomy && !(at[0] & at[1] & 0x80)) {
+            unsigned second = at[0] >> 7;
+            next += (at[0] & 0x7fU) | ((unsigned)at[1] << 7 & -second);
+            at += 1 + second;
+        } else {
+            cursor->at = at;
+            next += wire_get_varint(cursor, UINT32_MAX);
+            if (cursor->bad)
+                return 0;
+            at = cursor->at;
+        }
+        indices[i] = (uint32_t)next++;
+    }
+    cursor->at = at;
+    return next;
+}
+
+static size_t get_bitmap(struct cursor *cursor, size_t bytes, uint32_t *indices, size_t size)
+{
+    const uint8_t *bitmap = wire_get_bytes(cursor, bytes);
+    uint32_t *out = indices;
+
+    for (size_t at = 0; bitmap && at < bytes; at += 8) {
+        uint64_t word = 0;
+        if (at + 8 <= bytes)
+            memcpy(&word, bitmap + at, 8);
+        else
+            for (size_t i = at; i < bytes; i++)
+                word |= (uint64_t)bitmap[i] << 8 * (i - at);
+        out = word_list(word, 8 * at, out);
+        if (out > indices + size)
+            break;
+    }
+    if (out != indices + size)
+        return cursor_spoil(cursor);
+    return size ? (size_t)out[-1] + 1 : 0;
+}
+
+static bool get_indices(struct decoder *decoder, struct column *column, size_t total)
+{
+    struct cursor *cursor = &decoder->cursor;
+    size_t bound = column->field->labels->records.count;
+    bool bitmaps = wire_get_varint(cursor, SETS_BITMAPS);
+
+    /* A bitmap is found to have too many ones only after a word of them. */
+    uint32_t *out = array_reserve(&column->indices, total + 64);
+    column->indices.count += total;
+    for (size_t row = 0; row < decoder->count && !cursor->bad; row++) {
+        size_t size = (size_t)decoder->sizes.at[row];
+        size_t end = bitmaps ? get_bitmap(cursor, divide_up(bound, 8), out, size)
+                             : get_gaps(cursor, out, size);
+        if (end > bound)
+            return fail_index(column, end - 1);
+        out += size;
+    }
+    return !cursor->bad;
+}
+
+static bool get_seeds(struct decoder *decoder, struct column *column)
+{
+    size_t rows = column->field->seeds->records.count;
+    int64_t *seeds = array_extend(&column->integers, decoder->count);
+
+    if (!wire_get_integers(&decoder->cursor, seeds, decoder->count))
+        return false;
+    for (size_t row = 0; row < decoder->count; row++)
+        if ((size_t)seeds[row] >= rows * rows && !is_missing(decoder, row))
+            return fail("column '%s' has a seed outside table '%s'", column->field->name,
+                        column->field->seeds->name);
+    return true;
+}
+
+static bool get_floats(struct decoder *decoder, struct column *column)
+{
+    double *values = array_extend(&column->reals, decoder->count);
+
+    if (!wire_get_reals(&decoder->cursor, values, decoder->count))
+        return false;
+    for (size_t row = 0; decoder->missing && row < decoder->count; row++)
+        if (is_missing(decoder, row))
+            values[row] = NAN;
+    return true;
+}
+
+static bool get_values(struct decoder *decoder, struct column *column)
+{
+    struct cursor *cursor = &decoder->cursor;
+    enum type type = column->field->type;
+    size_t total;
+
+    if (type == TYPE_INT || type == TYPE_NOMINAL)
+        return wire_get_integers(cursor, array_extend(&column->integers, decoder->count),
+                                 decoder->count);
+    if (type == TYPE_FLOAT)
+        return get_floats(decoder, column);
+    if (!get_sizes(decoder, column, &total))
+        return false;
+    if (type == TYPE_STRING)
+        return get_text(decoder, column, total);
+    if (column->field->seeding)
+        return get_seeds(decoder, column);
+    return (type == TYPE_DENSE || get_indices(decoder, column, total)) &&
+           (type == TYPE_SET || wire_get_reals(cursor, array_extend(&column->reals, total), total));
+}
+
+bool rows_decode(const byte_array *payload, struct batch *batch)
+{
+    struct decoder decoder = {.cursor = cursor_of(payload), .budget = ROWS_MAX_VALUES};
+    size_t count = decoder.count = wire_get_varint(&decoder.cursor, ROWS_MAX_RECORDS);
+
+    /* This stands unless something more specific is found. */
+    error_set(BLAME_DATA, "a ROWS chunk is malformed");
+    bool ok = spend(&decoder, count * batch->width) &&
+              wire_get_integers(&decoder.cursor, array_extend(&batch->origins, count), count);
+    for (size_t c = 0; ok && c < batch->width; c++) {
+        get_missing(&decoder, batch_column(batch, c));
+        ok = get_values(&decoder, batch_column(batch, c));
+        batch_column(batch, c)->count += count;
+    }
+    batch->count += count;
+    array_free(&decoder.sizes);
+    return (ok && !decoder.cursor.bad && !cursor_left(&decoder.cursor)) ||
+           fail_at("damaged stream");
+}
+
+size_t rows_count(const byte_array *payload)
+{
+    struct cursor cursor = cursor_of(payload);
+
+    return wire_get_varint(&cursor, ROWS_MAX_RECORDS);
+}

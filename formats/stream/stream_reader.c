@@ -1,0 +1,369 @@
+#include <inttypes.h>
+
+#include "formats/stream/chunk.h"
+#include "formats/stream/rows.h"
+#include "formats/stream/stream.h"
+
+/* The records of a segment or of a table. Their nominal codes are mapped onto the fields' own. */
+struct section {
+    const struct schema *schema;
+    index_array *codes; /* for each column; NULL if none is nominal */
+    size_t width;
+};
+
+struct stream_reader {
+    struct reader base;
+    char *const *paths;
+    size_t path_count;
+    struct source *source;
+
+    /* The chunk at hand, read but not yet dealt with. */
+    struct chunk_header header;
+    byte_array payload;
+
+    /* The segment at hand. */
+    uint64_t sequence;
+    table_array tables;
+    struct section section;
+    size_t records;
+};
+
+bool stream_recognise(const struct source *source)
+{
+    struct text start = source_window(source);
+    static const char first_sequence[8];
+
+    return start.length >= sizeof(struct chunk_header) && text_starts_with(start, "HEAD") &&
+           memcmp(start.at + 8, first_sequence, sizeof first_sequence) == 0;
+}
+
+static bool fail_damaged(const char *what)
+{
+    return fail("damaged stream: %s", what);
+}
+
+static bool read_exactly(struct stream_reader *reader, void *buffer, size_t size)
+{
+    size_t got;
+
+    if (!source_read(reader->source, buffer, size, &got))
+        return false;
+    return got == size || fail("the stream is cut short; what wrote it failed or was stopped");
+}
+
+static bool read_any_chunk(struct stream_reader *reader)
+{
+    struct chunk_header *header = &reader->header;
+
+    if (!read_exactly(reader, header, sizeof *header))
+        return false;
+    if (header->tag == TAG_HEAD && !header->sequence && reader->sequence)
+        return fail("the stream is cut short, and another follows it");
+    if (header->sequence != reader->sequence++)
+        return fail_damaged("a chunk is missing or out of order");
+    if (header->length > CHUNK_MAX_PAYLOAD)
+        return fail_damaged("a chunk is over the limit of 256 MiB");
+    return read_exactly(reader, array_resize(&reader->payload, header->length), header->length);
+}
+
+/* Optional chunks on the way are put in `baggage`. */
+static bool read_chunk(struct stream_reader *reader, struct baggage *baggage)
+{
+    while (read_any_chunk(reader)) {
+        if (!(reader->header.tag & TAG_OPTIONAL))
+            return true;
+        bytes_put(&baggage->chunks, &reader->header, sizeof reader->header);
+        bytes_put(&baggage->chunks, reader->payload.at, reader->payload.count);
+        if (baggage->chunks.count > MAX_UNKNOWN_BYTES)
+            return fail("its unknown chunks are over the limit of 64 MiB; upgrade adit");
+    }
+    return false;
+}
+
+static bool fail_unexpected(const struct stream_reader *reader)
+{
+    switch (reader->header.tag) {
+    case TAG_HEAD:
+    case TAG_TABLE:
+    case TAG_TABLE_END:
+    case TAG_DICTIONARY:
+    case TAG_ROWS:
+    case TAG_END:
+        return fail_damaged("a chunk is out of place");
+    default:
+        return fail("it has a '%.4s' chunk, which this adit does not know; upgrade adit",
+                    (const char *)&reader->header.tag);
+    }
+}
+
+static void section_end(struct section *section)
+{
+    for (size_t c = 0; section->codes && c < section->width; c++)
+        array_free(&section->codes[c]);
+    free(section->codes);
+    *section = (struct section){0};
+}
+
+static void section_begin(struct section *section, const struct schema *schema)
+{
+    section_end(section);
+    *section = (struct section){.schema = schema, .width = schema->count};
+    for (size_t c = 0; c < schema->count && !section->codes; c++)
+        if (schema->at[c]->type == TYPE_NOMINAL)
+            ALLOCATE(section->codes, schema->count);
+}
+
+static bool section_declare(struct section *section, const byte_array *payload)
+{
+    struct cursor cursor = cursor_of(payload);
+    size_t c = wire_get_varint(&cursor, MAX_COLUMNS);
+
+    if (!section->codes || c >= section->width || section->schema->at[c]->type != TYPE_NOMINAL)
+        return fail_damaged("DICT is for a column that is not nominal");
+    while (cursor_left(&cursor) && section->codes[c].count < MAX_TABLE_RECORDS) {
+        size_t length = wire_get_varint(&cursor, SIZE_MAX);
+        struct text value = {(const char *)wire_get_bytes(&cursor, length), length};
+        if (value.at)
+            array_push(&section->codes[c],
+                       (uint32_t)dictionary_add(&section->schema->at[c]->values, value));
+    }
+    return (!cursor.bad && !cursor_left(&cursor)) || fail_damaged("DICT is malformed");
+}
+
+static bool section_decode(const struct section *section, const byte_array *payload,
+                           struct batch *batch)
+{
+    size_t first = batch->count;
+
+    if (!rows_decode(payload, batch))
+        return false;
+    for (size_t c = 0; section->codes && c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        for (size_t row = first; column->field->type == TYPE_NOMINAL && row < batch->count; row++) {
+            size_t code = (size_t)column->integers.at[row];
+            if (column_is_missing(column, row))
+                continue;
+            if (code >= section->codes[c].count)
+                return fail_damaged("a nominal value was never declared");
+            column->integers.at[row] = section->codes[c].at[code];
+        }
+    }
+    return true;
+}
+
+static bool read_table_records(struct stream_reader *reader, struct section *section,
+                               struct table *table, struct baggage *baggage)
+{
+    bool ok = read_chunk(reader, baggage);
+
+    for (; ok && reader->header.tag != TAG_TABLE_END; ok = ok && read_chunk(reader, baggage)) {
+        if (reader->header.tag == TAG_DICTIONARY)
+            ok = section_declare(section, &reader->payload);
+        else if (reader->header.tag == TAG_ROWS)
+            ok = section_decode(section, &reader->payload, &table->records);
+        else
+            ok = fail_unexpected(reader);
+        if (table->records.count > MAX_TABLE_RECORDS)
+            ok = fail_damaged("a side table has too many records");
+    }
+    if (!ok || !batch_expand(&table->records))
+        return false;
+    struct cursor cursor = cursor_of(&reader->payload);
+    if (wire_get_varint(&cursor, SIZE_MAX) != table->records.count ||
+        wire_get_word(&cursor) != table_hash(table))
+        return fail("damaged stream: table '%s' does not match its hash", table->name);
+    return true;
+}
+
+/* Reads tables for as long as one is at hand. */
+static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
+{
+    bool ok = true;
+
+    while (ok && reader->header.tag == TAG_TABLE) {
+        struct cursor cursor = cursor_of(&reader->payload);
+        struct section section = {0};
+        char *name = wire_get_name(&cursor);
+        struct table *table = table_create(name);
+
+        ok = reader->tables.count < MAX_TABLES
+                 ? schema_decode(&cursor, &reader->tables, &table->schema)
+                 : fail_damaged("it has too many side tables");
+        array_push(&reader->tables, table);
+        batch_reset(&table->records, &table->schema);
+        section_begin(&section, &table->schema);
+        ok = ok && read_table_records(reader, &section, table, baggage) &&
+             read_chunk(reader, baggage);
+        section_end(&section);
+        free(name);
+    }
+    return ok;
+}
+
+/* Reads HEAD and the tables after it, which its schema refers to. */
+static bool begin_segment(struct stream_reader *reader, struct head *head, struct baggage *baggage)
+{
+    byte_array payload = {0};
+
+    reader->sequence = reader->records = 0;
+    tables_free(&reader->tables);
+    if (!source_peek(reader->source, sizeof(struct chunk_header)))
+        return false;
+    if (!stream_recognise(reader->source))
+        return fail("a record stream is followed by something else; pass text through adit-import");
+    if (!read_any_chunk(reader))
+        return false;
+    SWAP(byte_array, payload, reader->payload);
+    struct cursor cursor = cursor_of(&payload);
+    bool ok = head_check_version(&cursor) && read_chunk(reader, baggage) &&
+              read_tables(reader, baggage) && head_decode(&cursor, &reader->tables, head);
+    array_free(&payload);
+    section_begin(&reader->section, &reader->base.head.schema);
+    return ok;
+}
+
+static bool check_joinable(const struct head *first, const struct head *next)
+{
+    const struct shard *a = &first->shard;
+    const struct shard *b = &next->shard;
+
+    if (a->index != b->index || a->count != b->count || a->run != b->run)
+        return fail("shard %" PRIu64 "/%" PRIu64 " cannot simply follow shard %" PRIu64 "/%" PRIu64
+                    ", as a missing one would go unnoticed",
+                    b->index, b->count, a->index, a->count);
+    if (strcmp(first->kind, next->kind) != 0)
+        return fail("records of the kind '%s' cannot follow the kind '%s'", next->kind,
+                    first->kind);
+    return schema_agrees(&first->schema, &next->schema) ||
+           fail_at("a stream cannot follow the one before it");
+}
+
+static bool holds_table(const struct baggage *baggage, struct table *table)
+{
+    for (size_t i = 0; i < baggage->tables.count; i++)
+        if (strcmp(baggage->tables.at[i]->name, table->name) == 0 &&
+            table_equal(baggage->tables.at[i], table))
+            return true;
+    return false;
+}
+
+/* Reads what follows the segment's records. Tables that are new go to the tail. */
+static bool end_segment(struct stream_reader *reader)
+{
+    struct tail *tail = &reader->base.tail;
+
+    if (!read_tables(reader, &tail->baggage))
+        return false;
+    if (reader->header.tag != TAG_END)
+        return fail_unexpected(reader);
+    struct cursor cursor = cursor_of(&reader->payload);
+    if (wire_get_varint(&cursor, SIZE_MAX) != reader->records)
+        return fail_damaged("END gives another number of records");
+    uint64_t flags = wire_get_varint(&cursor, UINT64_MAX);
+    tail->joined |= (flags & END_JOINED) != 0;
+    tail->cut |= (flags & END_CUT) != 0;
+    for (size_t i = 0; i < reader->tables.count; i++) {
+        struct table *table = reader->tables.at[i];
+        if (!holds_table(&reader->base.head.baggage, table) && !holds_table(&tail->baggage, table))
+            array_push(&tail->baggage.tables, table_share(table));
+    }
+    return !cursor.bad || fail_damaged("END is malformed");
+}
+
+static bool next_segment(struct stream_reader *reader)
+{
+    struct head head = {0};
+
+    if (!source_peek(reader->source, 1))
+        return false;
+    if (!source_window(reader->source).length) {
+        if ((reader->base.done = reader->path_count == 1))
+            return true;
+        reader->path_count--;
+        source_close(reader->source);
+        if (!(reader->source = source_open(*++reader->paths)))
+            return false;
+        if (!source_window(reader->source).length)
+            return fail("it is empty");
+    }
+    reader->base.tail.joined = true;
+    bool ok = begin_segment(reader, &head, &reader->base.tail.baggage) &&
+              check_joinable(&reader->base.head, &head);
+    head_free(&head);
+    return ok;
+}
+
+/* Deals with the chunks at hand until one is ROWS, or the input ends. */
+static bool seek_rows(struct stream_reader *reader)
+{
+    bool ok = true;
+
+    while (ok && !reader->base.done && reader->header.tag != TAG_ROWS) {
+        if (reader->header.tag == TAG_DICTIONARY)
+            ok = section_declare(&reader->section, &reader->payload) &&
+                 read_chunk(reader, &reader->base.tail.baggage);
+        else
+            ok = end_segment(reader) && next_segment(reader);
+    }
+    return ok;
+}
+
+/* Codes change their meaning from one segment to the next, so nominals are decoded at once. */
+static bool take_rows(struct stream_reader *reader, struct delivery *delivery)
+{
+    size_t count = rows_count(&reader->payload);
+
+    reader->header.tag = 0;
+    reader->records += count;
+    reader->base.records += count;
+    if (reader->section.codes || !count)
+        return section_decode(&reader->section, &reader->payload, &delivery->batch);
+    SWAP(byte_array, delivery->encoded, reader->payload);
+    delivery->file = source_name(*reader->paths);
+    return true;
+}
+
+static bool fetch(struct reader *base, struct delivery *delivery)
+{
+    struct stream_reader *reader = (struct stream_reader *)base;
+
+    if ((reader->header.tag || read_chunk(reader, &base->tail.baggage)) && seek_rows(reader) &&
+        (base->done || take_rows(reader, delivery)))
+        return true;
+    return fail_at("%s", source_name(*reader->paths));
+}
+
+static bool decode(const struct reader *base, struct delivery *delivery)
+{
+    (void)base;
+    return rows_decode(&delivery->encoded, &delivery->batch) || fail_at("%s", delivery->file);
+}
+
+static void close_reader(struct reader *base)
+{
+    struct stream_reader *reader = (struct stream_reader *)base;
+
+    source_close(reader->source);
+    array_free(&reader->payload);
+    section_end(&reader->section);
+    tables_free(&reader->tables);
+}
+
+struct reader *stream_reader_open(struct source *first, char *const *paths, size_t count)
+{
+    struct stream_reader *reader = memory_zeroed(1, sizeof *reader);
+    struct head *head = &reader->base.head;
+
+    reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
+    reader->paths = paths;
+    reader->path_count = count;
+    reader->source = first;
+    if (begin_segment(reader, head, &head->baggage)) {
+        tables_add_all(&head->baggage.tables, &reader->tables);
+        if (seek_rows(reader))
+            return &reader->base;
+    }
+    error_prefix("%s", source_name(*reader->paths));
+    reader_close(&reader->base);
+    return NULL;
+}

@@ -1,0 +1,212 @@
+#include <omp.h>
+#include <zstd.h>
+
+#include "formats/record/flow.h"
+#include "formats/stream/chunk.h"
+#include "formats/stream/rows.h"
+#include "formats/stream/stream.h"
+
+/* Each thread has its own. */
+struct packer {
+    ZSTD_CCtx *zstd;
+    byte_array chunk;
+};
+
+struct stream_writer {
+    struct writer base;
+    table_array tables; /* those written, or about to be */
+    uint64_t sequence;
+    size_array declared; /* for each column, how many of its nominal values are written */
+    struct packer *packers;
+    size_t packer_count;
+};
+
+/* Gives the buffer to which the payload is to be appended. */
+static byte_array *chunk_begin(const struct stream_writer *writer)
+{
+    byte_array *chunk = &writer->packers[omp_get_thread_num()].chunk;
+
+    (void)array_resize(chunk, sizeof(struct chunk_header));
+    return chunk;
+}
+
+/* Appends the chunk to `out` as one frame. */
+static bool chunk_pack(const struct stream_writer *writer, uint32_t tag, uint64_t sequence,
+                       byte_array *out)
+{
+    struct packer *packer = &writer->packers[omp_get_thread_num()];
+    size_t length = packer->chunk.count - sizeof(struct chunk_header);
+    struct chunk_header header = {tag, (uint32_t)length, sequence};
+    size_t room = ZSTD_compressBound(packer->chunk.count);
+
+    if (length > CHUNK_MAX_PAYLOAD)
+        return fail("a record is over the limit of %zu MiB", CHUNK_MAX_PAYLOAD / MIB);
+    if (!packer->zstd) {
+        if (!(packer->zstd = ZSTD_createCCtx()))
+            return fail("out of memory for compressing");
+        ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, 1);
+        ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_checksumFlag, 1);
+    }
+    memcpy(packer->chunk.at, &header, sizeof header);
+    size_t size = ZSTD_compress2(packer->zstd, array_reserve(out, room), room, packer->chunk.at,
+                                 packer->chunk.count);
+    if (ZSTD_isError(size))
+        return fail("cannot compress: %s", ZSTD_getErrorName(size));
+    out->count += size;
+    return true;
+}
+
+static bool chunk_write(struct stream_writer *writer, uint32_t tag)
+{
+    byte_array frame = {0};
+    bool ok = chunk_pack(writer, tag, writer->sequence++, &frame) &&
+              sink_write(&writer->base.sink, &frame);
+
+    array_free(&frame);
+    return ok;
+}
+
+/* Appends DICT chunks until the column's first `needed` values are declared. */
+static bool declare(struct stream_writer *writer, size_t column, size_t needed, byte_array *out)
+{
+    const struct dictionary *values = &writer->base.schema->at[column]->values;
+    size_t *declared = &writer->declared.at[column];
+
+    while (*declared < needed) {
+        byte_array *chunk = chunk_begin(writer);
+        wire_put_varint(chunk, column);
+        while (*declared < needed && chunk->count < BATCH_WEIGHT)
+            wire_put_text(chunk, dictionary_text(values, (*declared)++));
+        if (!chunk_pack(writer, TAG_DICTIONARY, writer->sequence++, out))
+            return false;
+    }
+    return true;
+}
+
+/* Only while no reader is at work: it may be ahead of the writer by any number of values. */
+static bool declare_all(struct stream_writer *writer)
+{
+    const struct schema *schema = writer->base.schema;
+    byte_array frames = {0};
+    bool ok = true;
+
+    for (size_t c = 0; ok && c < schema->count; c++)
+        ok = declare(writer, c, schema->at[c]->values.count, &frames);
+    ok = ok && sink_write(&writer->base.sink, &frames);
+    array_free(&frames);
+    return ok;
+}
+
+static bool admit(struct writer *base, struct piece *piece)
+{
+    struct stream_writer *writer = (struct stream_writer *)base;
+
+    for (size_t c = 0; c < piece->batch.width; c++) {
+        const struct column *column = batch_column(&piece->batch, c);
+        size_t needed = 0;
+        for (size_t row = 0; column->field->type == TYPE_NOMINAL && row < column->count; row++)
+            if (!column_is_missing(column, row))
+                needed = MAX(needed, (size_t)column->integers.at[row] + 1);
+        if (!declare(writer, c, needed, &piece->bytes))
+            return false;
+    }
+    piece->stamp = writer->sequence++;
+    return true;
+}
+
+static bool render(const struct writer *base, struct piece *piece)
+{
+    const struct stream_writer *writer = (const struct stream_writer *)base;
+
+    return rows_encode(&piece->batch, chunk_begin(writer)) &&
+           chunk_pack(writer, TAG_ROWS, piece->stamp, &piece->bytes);
+}
+
+static bool begin_records(struct stream_writer *writer, const struct schema *schema)
+{
+    writer_begin(&writer->base, schema);
+    writer->declared.count = 0;
+    array_pad(&writer->declared, schema->count);
+    return declare_all(writer);
+}
+
+static bool write_table(struct stream_writer *writer, struct table *table)
+{
+    byte_array *chunk = chunk_begin(writer);
+
+    wire_put_text(chunk, text_of(table->name));
+    schema_encode(&table->schema, &writer->tables, chunk);
+    if (!chunk_write(writer, TAG_TABLE) || !begin_records(writer, &table->schema) ||
+        !flow_copy_table(table, &writer->base) || !writer_flush(&writer->base))
+        return false;
+    chunk = chunk_begin(writer);
+    wire_put_varint(chunk, table->records.count);
+    wire_put_word(chunk, table_hash(table));
+    return chunk_write(writer, TAG_TABLE_END);
+}
+
+/* Writes the tables from number `first` on, and then the unknown chunks. */
+static bool write_baggage(struct stream_writer *writer, size_t first, const byte_array *chunks)
+{
+    struct chunk_header header;
+
+    if (writer->tables.count > MAX_TABLES)
+        return fail("there are more than the limit of %zu side tables", MAX_TABLES);
+    for (size_t i = first; i < writer->tables.count; i++)
+        if (!write_table(writer, writer->tables.at[i]))
+            return false;
+    for (size_t at = 0; at < chunks->count; at += sizeof header + header.length) {
+        memcpy(&header, chunks->at + at, sizeof header);
+        bytes_put(chunk_begin(writer), chunks->at + at + sizeof header, header.length);
+        if (!chunk_write(writer, header.tag))
+            return false;
+    }
+    return true;
+}
+
+static bool finish(struct writer *base, const struct tail *tail)
+{
+    struct stream_writer *writer = (struct stream_writer *)base;
+    size_t records = base->records;
+    size_t written = writer->tables.count;
+
+    tables_add_all(&writer->tables, &tail->baggage.tables);
+    if (!declare_all(writer) || !write_baggage(writer, written, &tail->baggage.chunks))
+        return false;
+    byte_array *chunk = chunk_begin(writer);
+    wire_put_varint(chunk, records);
+    wire_put_varint(chunk, (tail->joined ? END_JOINED : 0U) | (tail->cut ? END_CUT : 0U));
+    return chunk_write(writer, TAG_END);
+}
+
+static void close_writer(struct writer *base)
+{
+    struct stream_writer *writer = (struct stream_writer *)base;
+
+    for (size_t i = 0; i < writer->packer_count; i++) {
+        ZSTD_freeCCtx(writer->packers[i].zstd);
+        array_free(&writer->packers[i].chunk);
+    }
+    free(writer->packers);
+    array_free(&writer->declared);
+    tables_free(&writer->tables);
+}
+
+struct writer *stream_writer_open(struct sink sink, const struct head *head)
+{
+    struct stream_writer *writer = memory_zeroed(1, sizeof *writer);
+
+    writer->base = (struct writer){
+        .sink = sink, .admit = admit, .render = render, .finish = finish, .close = close_writer};
+    writer->packer_count = (size_t)omp_get_max_threads();
+    ALLOCATE(writer->packers, writer->packer_count);
+    tables_add_all(&writer->tables, &head->baggage.tables);
+    tables_add_referred(&writer->tables, &head->schema);
+
+    head_encode(head, &writer->tables, chunk_begin(writer));
+    if (chunk_write(writer, TAG_HEAD) && write_baggage(writer, 0, &head->baggage.chunks) &&
+        begin_records(writer, &head->schema))
+        return &writer->base;
+    writer_close(&writer->base);
+    return NULL;
+}

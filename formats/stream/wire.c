@@ -1,0 +1,251 @@
+#include "formats/stream/wire.h"
+
+#include <math.h>
+
+#include "lib/base/bits.h"
+#include "lib/base/number.h"
+
+enum integer_form { INTEGERS_PLAIN, INTEGERS_DELTA, INTEGERS_REPEAT };
+enum real_form { REALS_RAW, REALS_DECIMAL };
+
+enum { MAX_DECIMALS = 15 };
+
+const uint8_t *wire_get_bytes(struct cursor *cursor, size_t size)
+{
+    if (cursor->bad || size > cursor_left(cursor)) {
+        cursor_spoil(cursor);
+        return NULL;
+    }
+    cursor->at += size;
+    return cursor->at - size;
+}
+
+uint64_t wire_get_varint(struct cursor *cursor, uint64_t largest)
+{
+    uint64_t value = 0;
+
+    for (unsigned shift = 0; shift < 64 && cursor_left(cursor); shift += 7) {
+        uint8_t byte = *cursor->at++;
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (value > largest)
+            break;
+        if (byte < 0x80)
+            return value;
+    }
+    return cursor_spoil(cursor);
+}
+
+uint64_t wire_get_word(struct cursor *cursor)
+{
+    uint64_t value = 0;
+    const uint8_t *bytes = wire_get_bytes(cursor, sizeof value);
+
+    if (bytes)
+        memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+char *wire_get_name(struct cursor *cursor)
+{
+    size_t length = wire_get_varint(cursor, SIZE_MAX);
+    const char *name = (const char *)wire_get_bytes(cursor, length);
+
+    if (name && memchr(name, '\0', length))
+        cursor_spoil(cursor);
+    return text_copy((struct text){name, name ? length : 0});
+}
+
+void wire_put_varint(byte_array *out, uint64_t value)
+{
+    char *end = wire_spell_varint(array_reserve(out, 10), value);
+
+    out->count = (size_t)(end - out->at);
+}
+
+void wire_put_word(byte_array *out, uint64_t value)
+{
+    bytes_put(out, &value, sizeof value);
+}
+
+void wire_put_text(byte_array *out, struct text text)
+{
+    wire_put_varint(out, text.length);
+    bytes_put_text(out, text);
+}
+
+/* Signed numbers alternate, 0 -1 1 -2, so that small ones are short. All arithmetic wraps. */
+static void put_signed(byte_array *out, uint64_t value)
+{
+    wire_put_varint(out, value << 1 ^ -(value >> 63));
+}
+
+static uint64_t get_signed(struct cursor *cursor)
+{
+    uint64_t folded = wire_get_varint(cursor, UINT64_MAX);
+
+    return folded >> 1 ^ -(folded & 1);
+}
+
+struct range {
+    int64_t low, high;
+};
+
+static struct range range_with(struct range range, uint64_t value)
+{
+    return (struct range){MIN(range.low, (int64_t)value), MAX(range.high, (int64_t)value)};
+}
+
+static unsigned range_bits(struct range range)
+{
+    return range.low < range.high ? word_width((uint64_t)range.high - (uint64_t)range.low) : 0;
+}
+
+/* Bytes of one significance are stored together: they decode in SIMD, and compress far better. */
+void wire_put_integers(byte_array *out, const int64_t *signed_values, size_t count)
+{
+    const uint64_t *restrict values = (const uint64_t *)signed_values;
+    struct range steps = {INT64_MAX, INT64_MIN};
+    struct range plain = range_with(steps, count ? values[0] : 0);
+
+    for (size_t i = 1; i < count; i++) {
+        plain = range_with(plain, values[i]);
+        steps = range_with(steps, values[i] - values[i - 1]);
+    }
+    bool delta = range_bits(steps) < range_bits(plain);
+    size_t width = divide_up(range_bits(delta ? steps : plain), 8);
+    uint64_t base = (uint64_t)(delta ? steps.low : plain.low);
+
+    wire_put_varint(out, delta ? INTEGERS_DELTA : INTEGERS_PLAIN);
+    wire_put_varint(out, width);
+    put_signed(out, base);
+    if (delta)
+        put_signed(out, values[0]);
+    for (size_t shift = 0, stored = count - delta; shift < 8 * width; shift += 8) {
+        char *restrict plane = array_extend(out, stored);
+        if (delta)
+            for (size_t i = 0; i < stored; i++)
+                plane[i] = (char)((values[i + 1] - values[i] - base) >> shift);
+        else
+            for (size_t i = 0; i < stored; i++)
+                plane[i] = (char)((values[i] - base) >> shift);
+    }
+}
+
+void wire_put_repeat(byte_array *out, size_t offset)
+{
+    wire_put_varint(out, INTEGERS_REPEAT);
+    wire_put_varint(out, offset);
+}
+
+static bool get_planes(struct cursor *cursor, bool delta, uint64_t *values, size_t count)
+{
+    size_t width = wire_get_varint(cursor, 8);
+    uint64_t base = get_signed(cursor);
+
+    if (delta && !count)
+        return cursor_spoil(cursor);
+    if (delta)
+        *values = get_signed(cursor);
+    uint64_t *restrict stored = values + delta;
+    count -= delta;
+    const uint8_t *restrict plane = wire_get_bytes(cursor, width * count);
+    if (!plane)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        stored[i] = base + (width ? plane[i] : 0);
+    for (size_t byte = 1; byte < width; byte++)
+        for (size_t i = 0; i < count; i++)
+            stored[i] += (uint64_t)plane[byte * count + i] << 8 * byte;
+    for (uint64_t i = 0, sum = delta ? *values : 0; delta && i < count; i++)
+        stored[i] = sum += stored[i];
+    return true;
+}
+
+bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count)
+{
+    size_t here = (size_t)(cursor->at - cursor->start);
+    uint64_t form = wire_get_varint(cursor, INTEGERS_REPEAT);
+
+    if (form != INTEGERS_REPEAT)
+        return get_planes(cursor, form, (uint64_t *)values, count);
+    size_t offset = wire_get_varint(cursor, here);
+    struct cursor earlier = {cursor->start, cursor->start + offset, cursor->start + here,
+                             cursor->bad};
+    form = wire_get_varint(&earlier, INTEGERS_DELTA);
+    return get_planes(&earlier, form, (uint64_t *)values, count) || cursor_spoil(cursor);
+}
+
+static bool scales_exactly(double value, double scale, int64_t *scaled)
+{
+    double rounded = value * scale + 0x1.8p52 - 0x1.8p52;
+
+    if (!(fabs(rounded) < 0x1p50) || rounded / scale != value || (value == 0 && signbit(value)))
+        return false;
+    *scaled = (int64_t)rounded;
+    return true;
+}
+
+/* The decimals that write every value exactly, or -1. A NaN becomes `*gap`, under all the others.
+ */
+static int scale_all(const double *values, size_t count, int64_t *scaled, int64_t *gap)
+{
+    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
+        double scale = powers_of_ten[decimals];
+        int64_t low = INT64_MAX;
+        size_t gaps = 0;
+        size_t i = 0;
+        for (; i < count; i++) {
+            if (scales_exactly(values[i], scale, &scaled[i]))
+                low = MIN(low, scaled[i]);
+            else if (isnan(values[i]))
+                gaps++;
+            else
+                break;
+        }
+        if (i < count)
+            continue;
+        *gap = gaps == count ? 0 : low - 1;
+        for (i = 0; gaps && i < count; i++)
+            if (isnan(values[i]))
+                scaled[i] = *gap;
+        return decimals;
+    }
+    return -1;
+}
+
+/* Measurements were mostly written with a few decimals, and take two or three bytes that way. */
+void wire_put_reals(byte_array *out, const double *values, size_t count)
+{
+    int64_t *scaled = memory_resize(NULL, count, sizeof *scaled);
+    int64_t gap;
+    int decimals = scale_all(values, count, scaled, &gap);
+
+    wire_put_varint(out, decimals < 0 ? REALS_RAW : REALS_DECIMAL);
+    if (decimals < 0) {
+        bytes_put(out, values, count * sizeof *values);
+    } else {
+        wire_put_varint(out, (uint64_t)decimals);
+        put_signed(out, (uint64_t)gap);
+        wire_put_integers(out, scaled, count);
+    }
+    free(scaled);
+}
+
+bool wire_get_reals(struct cursor *cursor, double *values, size_t count)
+{
+    if (wire_get_varint(cursor, REALS_DECIMAL) == REALS_RAW) {
+        const uint8_t *raw = wire_get_bytes(cursor, count * sizeof *values);
+        if (raw)
+            memcpy(values, raw, count * sizeof *values);
+        return raw;
+    }
+    double scale = powers_of_ten[wire_get_varint(cursor, MAX_DECIMALS)];
+    int64_t gap = (int64_t)get_signed(cursor);
+    int64_t *scaled = memory_resize(NULL, count, sizeof *scaled);
+    bool ok = wire_get_integers(cursor, scaled, count);
+
+    for (size_t i = 0; ok && i < count; i++)
+        values[i] = scaled[i] == gap ? NAN : (double)scaled[i] / scale;
+    free(scaled);
+    return ok;
+}

@@ -1,0 +1,59 @@
+#include "formats/text/encoding.h"
+
+#include "formats/stream/stream.h"
+
+const char *const encoding_names[] = {"auto",     "utf-8",        "utf-16le",
+                                      "utf-16be", "windows-1252", NULL};
+
+enum { PROBE_SIZE = 512 };
+
+/* Without a mark, UTF-16 shows in the zero halves of its ASCII characters. */
+static enum encoding detect_utf16(struct text start)
+{
+    size_t length = MIN(start.length, PROBE_SIZE);
+    size_t zeros[2] = {0};
+
+    if (text_starts_with(start, "\xff\xfe"))
+        return ENCODING_UTF16LE;
+    if (text_starts_with(start, "\xfe\xff"))
+        return ENCODING_UTF16BE;
+    for (size_t i = 0; i < length; i++)
+        zeros[i % 2] += !start.at[i];
+    if (zeros[1] > length / 4 && !zeros[0])
+        return ENCODING_UTF16LE;
+    return zeros[0] > length / 4 && !zeros[1] ? ENCODING_UTF16BE : ENCODING_AUTO;
+}
+
+bool encoding_prepare(struct source **source, enum encoding encoding)
+{
+    if (stream_recognise(*source))
+        return fail("a record stream cannot follow text; pass the text through adit-import");
+    if (encoding == ENCODING_AUTO)
+        encoding = detect_utf16(source_window(*source));
+    if (encoding == ENCODING_UTF16LE || encoding == ENCODING_UTF16BE)
+        *source = source_from_utf16(*source, encoding == ENCODING_UTF16BE);
+    if (!source_peek(*source, PROBE_SIZE))
+        return false;
+
+    struct text start = source_window(*source);
+    if (memchr(start.at, '\0', MIN(start.length, PROBE_SIZE)))
+        return fail("this is neither text nor a record stream, or its start is damaged");
+    if (text_starts_with(start, "\xef\xbb\xbf"))
+        source_consume(*source, 3);
+    return true;
+}
+
+void bytes_put_windows_1252(byte_array *out, struct text text)
+{
+    /* Where it differs from Latin-1. */
+    static const uint16_t from_0x80[32] = {
+        0x20ac, 0x0081, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0x008d, 0x017d, 0x008f, 0x0090, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0x009d, 0x017e, 0x0178,
+    };
+
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.at[i];
+        bytes_put_utf8(out, byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte);
+    }
+}

@@ -1,0 +1,291 @@
+#include "formats/text/layout.h"
+
+#include "formats/text/sample.h"
+#include "lib/base/number.h"
+
+const char *const table_format_names[] = {"auto", "table", "gct", "soft", "series-matrix", NULL};
+
+static bool is_geo(enum table_format format)
+{
+    return format == FORMAT_SOFT || format == FORMAT_SERIES_MATRIX;
+}
+
+static enum table_format recognise(struct text start)
+{
+    static const char *const soft_entities[] = {"^DATABASE",   "^DATASET",  "^SERIES",
+                                                "^SAMPLE",     "^PLATFORM", "^SUBSET",
+                                                "^Annotation", "!dataset_"};
+
+    while (start.length && strchr("\r\n\"", *start.at))
+        start = (struct text){start.at + 1, start.length - 1};
+    if ((text_starts_with(start, "#1.2") || text_starts_with(start, "#1.3")) && start.length > 4 &&
+        strchr("\r\n\t,;\"", start.at[4]))
+        return FORMAT_GCT;
+    if (text_starts_with(start, "!Series_") || text_starts_with(start, "!series_matrix_"))
+        return FORMAT_SERIES_MATRIX;
+    for (size_t i = 0; i < COUNT_OF(soft_entities); i++)
+        if (text_starts_with(start, soft_entities[i]))
+            return FORMAT_SOFT;
+    return FORMAT_TABLE;
+}
+
+/* A line such as !dataset_table_begin. */
+static bool is_marker(const struct row *row, const char *ending)
+{
+    return row->filled && text_starts_with(row->cells.at[0].text, "!") &&
+           memmem(row->cells.at[0].text.at, MIN(row->cells.at[0].text.length, 32), ending,
+                  strlen(ending));
+}
+
+static bool seek_geo_table(struct scanner *scanner, bool *found)
+{
+    scanner->dialect = (struct dialect){0};
+    do {
+        if (!scanner_next(scanner))
+            return false;
+        *found = is_marker(&scanner->row, "_table_begin");
+    } while (scanner->row.cells.count && !*found);
+    return true;
+}
+
+static bool next_filled(struct scanner *scanner)
+{
+    do {
+        if (!scanner_next(scanner))
+            return false;
+    } while (scanner->row.cells.count && !scanner->row.filled);
+    return true;
+}
+
+/* The second line gives rows and samples, and in version 1.3 the annotations of each. */
+static bool read_gct_sizes(struct scanner *scanner, size_t sizes[4])
+{
+    size_t count = 0;
+
+    if (!next_filled(scanner) || !next_filled(scanner))
+        return false;
+    struct text line = scanner->row.filled ? scanner->row.cells.at[0].text : text_of("");
+    for (size_t i = 0; i < line.length && count < 4; i++) {
+        if (!is_digit(line.at[i]))
+            continue;
+        for (sizes[count] = 0; i < line.length && is_digit(line.at[i]); i++)
+            sizes[count] = sizes[count] * 10 + (size_t)(line.at[i] - '0');
+        count++;
+    }
+    return count >= 2 || fail("%s:%zu: a GCT file gives its numbers of rows and samples here",
+                              scanner->file, scanner->line);
+}
+
+/* Excel's `sep=;`. */
+static bool take_separator_line(struct scanner *scanner, char *separator)
+{
+    struct text start = source_window(scanner->source);
+
+    if (!text_starts_with(start, "sep=") || start.length < 6 || !strchr("\r\n", start.at[5]))
+        return true;
+    if (!*separator)
+        *separator = start.at[4];
+    return scanner_next(scanner);
+}
+
+static bool read_names(struct layout *layout, struct scanner *scanner, bool short_header)
+{
+    byte_array name = {0};
+
+    if (!scanner_next(scanner))
+        return false;
+    if (short_header)
+        array_push(&layout->names, memory_string(""));
+    for (size_t c = 0; layout->names.count < layout->width; c++) {
+        name.count = 0;
+        if (c < scanner->row.cells.count)
+            cell_unescape(scanner->row.cells.at[c], &name);
+        array_push(&layout->names, text_copy((struct text){name.at, name.count}));
+    }
+    array_free(&name);
+    layout->row_names = layout->width > 1 && !*layout->names.at[0];
+    return true;
+}
+
+/* `x` over `1,5` is R's short header over two columns, or one column with decimal commas. */
+static bool check_lone_comma(const struct sample *sample, struct opening opening,
+                             const struct scanner *scanner, const struct text_options *options)
+{
+    if (!opening.short_header || opening.width != 2 || sample->dialect.separator != ',' ||
+        options->separator || options->decimal)
+        return true;
+    for (size_t i = opening.row + 1; i < sample->rows.count; i++) {
+        struct text line = sample->rows.at[i].raw;
+        while (strchr("\r\n", line.at[line.length - 1]))
+            line.length--;
+        if (number_parse(line).spelling == SPELLING_NONE)
+            return true;
+    }
+    return fail("%s: its commas may be decimal or may separate two columns; say which with "
+                "adit-import --decimal , or --separator ,",
+                scanner->file);
+}
+
+static void report_opening(const struct sample *sample, struct opening opening,
+                           const struct scanner *scanner)
+{
+    size_t line = scanner->lines_read + 1 + sample->rows.at[opening.row].line;
+    size_t titles = 0;
+
+    for (size_t i = 0; i < opening.row; i++)
+        titles += !sample->rows.at[i].comment;
+    if (titles)
+        warn("%s:%zu: the table starts here; skipped %zu title line%s above it", scanner->file,
+             line, titles, PLURAL(titles));
+    if (opening.doubtful)
+        warn("%s:%zu: took this line as %s; if it is not, use adit-import %s", scanner->file, line,
+             opening.header ? "the header" : "data", opening.header ? "--no-header" : "--header");
+}
+
+static bool open_table(struct layout *layout, struct scanner *scanner, const struct sample *sample,
+                       const struct text_options *options)
+{
+    struct opening opening = sample_find_opening(sample, options);
+
+    scanner->dialect = layout->dialect = sample->dialect;
+    if (opening.row == sample->rows.count)
+        return next_filled(scanner) && fail("%s: it holds no table", scanner->file);
+    if (!check_lone_comma(sample, opening, scanner, options))
+        return false;
+    report_opening(sample, opening, scanner);
+    layout->width = opening.width;
+    scanner->lines_read += sample->rows.at[opening.row].line;
+    source_consume(scanner->source, (size_t)(sample->rows.at[opening.row].raw.at -
+                                             source_window(scanner->source).at));
+    return !opening.header || read_names(layout, scanner, opening.short_header);
+}
+
+/* In the field's formats the header comes at once. */
+static bool open_fixed(struct layout *layout, struct scanner *scanner, const struct sample *sample)
+{
+    if (!sample->rows.count || *sample->rows.at[0].raw.at == '!')
+        return fail("%s:%zu: the table has no header", scanner->file, scanner->lines_read + 1);
+    scanner->dialect = layout->dialect = sample->dialect;
+    layout->width = sample->rows.at[0].filled;
+    scanner->lines_read += sample->rows.at[0].line;
+    source_consume(scanner->source,
+                   (size_t)(sample->rows.at[0].raw.at - source_window(scanner->source).at));
+    return read_names(layout, scanner, false);
+}
+
+static bool finish_gct(struct layout *layout, struct scanner *scanner, const size_t sizes[4])
+{
+    layout->stated_rows = sizes[0];
+    layout->annotations = sizes[2];
+    if (layout->width != 1 + sizes[2] + sizes[1])
+        warn("%s:%zu: the header has %zu columns, though the line above calls for %zu",
+             scanner->file, scanner->line, layout->width, 1 + sizes[2] + sizes[1]);
+    for (size_t left = sizes[3]; left && scanner->row.cells.count; left--)
+        if (!next_filled(scanner))
+            return false;
+    if (sizes[3])
+        warn("%s: left out %zu line%s of sample annotations", scanner->file, sizes[3],
+             PLURAL(sizes[3]));
+    return true;
+}
+
+bool layout_detect(struct layout *layout, struct scanner *scanner,
+                   const struct text_options *options)
+{
+    enum table_format format =
+        options->format ? options->format : recognise(source_window(scanner->source));
+    struct dialect dialect = {options->separator, format != FORMAT_SOFT};
+    size_t gct_sizes[4] = {0, 0, 1, 0};
+    struct sample sample = {0};
+    bool found = true;
+
+    *layout = (struct layout){.format = format};
+    if (!take_separator_line(scanner, &dialect.separator) ||
+        (is_geo(format) && !seek_geo_table(scanner, &found)) ||
+        (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
+        return false;
+    if (!found)
+        return fail("%s: this GEO file holds no table of values", scanner->file);
+    scanner->dialect = dialect;
+    bool ok = sample_take(&sample, scanner, options) &&
+              (format == FORMAT_TABLE ? open_table(layout, scanner, &sample, options)
+                                      : open_fixed(layout, scanner, &sample)) &&
+              (format != FORMAT_GCT || finish_gct(layout, scanner, gct_sizes));
+    array_free(&sample.rows);
+    layout->offset = scanner->source->position;
+    layout->lines = scanner->lines_read;
+    for (size_t c = 0; is_geo(format) && c < layout->names.count; c++)
+        layout->gsm_samples |= text_starts_with(text_of(layout->names.at[c]), "GSM");
+    return ok;
+}
+
+bool layout_skip(const struct layout *layout, struct scanner *scanner)
+{
+    struct source *source = scanner->source;
+
+    while (source->position < layout->offset) {
+        if (!source_peek(source, 1))
+            return fail_at("%s", scanner->file);
+        if (!source_window(source).length)
+            break;
+        source_consume(source,
+                       MIN(source_window(source).length, layout->offset - source->position));
+    }
+    scanner->dialect = layout->dialect;
+    scanner->lines_read = layout->lines;
+    return true;
+}
+
+static bool end_geo_table(struct scanner *scanner)
+{
+    bool another;
+
+    if (!scanner->row.cells.count)
+        return fail("%s:%zu: the file is cut short: its table has no end line", scanner->file,
+                    scanner->lines_read);
+    return seek_geo_table(scanner, &another) &&
+           (!another || fail("%s:%zu: a second table starts here; use GEO's DataSet or series "
+                             "matrix file, which has one",
+                             scanner->file, scanner->line));
+}
+
+bool layout_next_record(const struct layout *layout, struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    for (;;) {
+        if (!next_filled(scanner))
+            return false;
+        if (is_geo(layout->format) && (!row->cells.count || is_marker(row, "_table_end")))
+            return end_geo_table(scanner);
+        bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
+        bool comment = row->cells.count && *row->raw.at == '#' &&
+                       (!fits || (row->filled == 1 && text_starts_with(row->raw, "# ")));
+        if (comment)
+            continue;
+        if (fits || !row->cells.count)
+            return true;
+        size_t count = row->filled > layout->width ? row->filled : row->cells.count;
+        return fail("%s:%zu: %zu field%s, where the table has %zu; mend the line, or check "
+                    "adit-import --separator",
+                    scanner->file, scanner->line, count, PLURAL(count), layout->width);
+    }
+}
+
+enum role layout_role(const struct layout *layout, size_t column)
+{
+    struct text name = text_of(layout->names.count ? layout->names.at[column] : "");
+
+    if (column == 0)
+        return layout->row_names || layout->format != FORMAT_TABLE ? ROLE_IDENTIFIER : ROLE_DATA;
+    if (layout->gsm_samples)
+        return text_starts_with(name, "GSM") ? ROLE_DATA : ROLE_ANNOTATION;
+    if (column <= layout->annotations || (is_geo(layout->format) && text_is(name, "IDENTIFIER")))
+        return ROLE_ANNOTATION;
+    return ROLE_DATA;
+}
+
+void layout_free(struct layout *layout)
+{
+    strings_free(&layout->names);
+}

@@ -1,0 +1,180 @@
+#include "formats/text/scanner.h"
+
+struct splitter {
+    const char *at;
+    const char *end;
+    bool last;
+    char separator;
+    size_t lines;
+};
+
+static bool is_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static bool ends_cell(const struct splitter *splitter, char c)
+{
+    return c == splitter->separator || is_break(c) ||
+           (c == '\t' && splitter->separator == SEPARATOR_BLANKS);
+}
+
+/* The blanks around a cell, which do not include a tab that separates. */
+static const char *skip_blanks(const struct splitter *splitter, const char *at)
+{
+    while (at < splitter->end && (*at == ' ' || (*at == '\t' && splitter->separator != '\t')))
+        at++;
+    return at;
+}
+
+static void split_plain(struct splitter *splitter, struct cell *cell)
+{
+    const char *at = splitter->at;
+
+    while (at < splitter->end && !ends_cell(splitter, *at))
+        at++;
+    *cell = (struct cell){.text = {splitter->at, (size_t)(at - splitter->at)}};
+    if (cell->text.length && (unsigned char)at[-1] <= ' ')
+        cell->text = text_trim(cell->text);
+    splitter->at = at;
+}
+
+/* Quotes that do not enclose the whole cell, as in `"Big" Ben`, are part of its text. */
+static enum split split_quoted(struct splitter *splitter, struct cell *cell)
+{
+    const char *start = splitter->at + 1;
+    const char *at = start;
+    size_t breaks = 0;
+    bool escaped = false;
+
+    for (; at < splitter->end; at++) {
+        if (*at == '"' && (at + 1 == splitter->end || at[1] != '"'))
+            break;
+        breaks += *at == '\r' || (*at == '\n' && at[-1] != '\r');
+        escaped |= *at == '"';
+        at += *at == '"';
+    }
+    if (at == splitter->end && !splitter->last)
+        return SPLIT_INCOMPLETE;
+    if (at < splitter->end) {
+        bool by_blanks = splitter->separator == SEPARATOR_BLANKS;
+        const char *after = by_blanks ? at + 1 : skip_blanks(splitter, at + 1);
+        if (after == splitter->end || ends_cell(splitter, *after)) {
+            *cell = (struct cell){{start, (size_t)(at - start)}, true, escaped};
+            splitter->at = after;
+            splitter->lines += breaks;
+            return SPLIT_ROW;
+        }
+    }
+    /* Programs that write tabs seldom quote, so there a lone quote is just a character. */
+    if ((at == splitter->end || breaks) && splitter->separator != '\t')
+        return SPLIT_OPEN_QUOTE;
+    split_plain(splitter, cell);
+    return SPLIT_ROW;
+}
+
+enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last)
+{
+    struct splitter splitter = {text.at, text.at + text.length, last,
+                                (char)(dialect.separator ? dialect.separator : '\n'), 1};
+
+    row->cells.count = row->filled = 0;
+    if (!text.length)
+        return last ? SPLIT_END : SPLIT_INCOMPLETE;
+    for (;; splitter.at++) {
+        struct cell *cell = array_extend(&row->cells, 1);
+        enum split split = SPLIT_ROW;
+
+        splitter.at = skip_blanks(&splitter, splitter.at);
+        if (dialect.quotes && splitter.at < splitter.end && *splitter.at == '"')
+            split = split_quoted(&splitter, cell);
+        else
+            split_plain(&splitter, cell);
+        if (split != SPLIT_ROW)
+            return split;
+        if (cell->text.length)
+            row->filled = row->cells.count;
+        if (row->cells.count > MAX_COLUMNS)
+            return SPLIT_TOO_WIDE;
+        if (splitter.at == splitter.end || is_break(*splitter.at))
+            break;
+    }
+    if (splitter.end - splitter.at < 2 && !last)
+        return SPLIT_INCOMPLETE;
+    if (splitter.end - splitter.at >= 2 && memcmp(splitter.at, "\r\n", 2) == 0)
+        splitter.at++;
+    if (dialect.separator == SEPARATOR_BLANKS && row->cells.count > 1 &&
+        row->filled < row->cells.count && !row->cells.at[row->cells.count - 1].quoted)
+        row->cells.count--;
+    row->raw = (struct text){text.at, MIN((size_t)(splitter.at - text.at) + 1, text.length)};
+    row->lines = splitter.lines;
+    return SPLIT_ROW;
+}
+
+void cell_unescape(struct cell cell, byte_array *out)
+{
+    for (size_t i = 0; i < cell.text.length; i++) {
+        bytes_put_char(out, cell.text.at[i]);
+        i += cell.escaped && cell.text.at[i] == '"';
+    }
+}
+
+bool cell_is_missing(struct cell cell, const string_array *more)
+{
+    static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
+                                        "nan", "null", "NULL", "#N/A"};
+
+    if (!cell.text.length)
+        return true;
+    for (size_t i = 0; i < more->count; i++)
+        if (text_is(cell.text, more->at[i]))
+            return true;
+    if (cell.text.length > 4 || is_digit(cell.text.at[cell.text.length - 1]))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (text_is(cell.text, usual[i]))
+            return true;
+    return false;
+}
+
+static bool fail_split(const struct scanner *scanner, enum split split)
+{
+    if (split == SPLIT_OPEN_QUOTE)
+        error_set(BLAME_DATA,
+                  "a quote opens here and does not close; write a quote in a cell twice");
+    else if (split == SPLIT_TOO_WIDE)
+        error_set(BLAME_DATA, "the line has more than the limit of %zu cells", MAX_COLUMNS);
+    else
+        error_set(BLAME_DATA,
+                  "the line, or a quote that opens in it, runs past the limit of %zu MiB",
+                  MAX_LINE / MIB);
+    return fail_in_row(scanner);
+}
+
+bool scanner_next(struct scanner *scanner)
+{
+    struct source *source = scanner->source;
+
+    scanner->line = scanner->lines_read + 1;
+    for (;;) {
+        struct text window = source_window(source);
+        enum split split = row_split(&scanner->row, scanner->dialect, window, source->ended);
+        if (split == SPLIT_ROW) {
+            source_consume(source, scanner->row.raw.length);
+            scanner->lines_read += scanner->row.lines;
+        }
+        if (split == SPLIT_ROW || split == SPLIT_END)
+            return true;
+        if (split != SPLIT_INCOMPLETE || window.length > MAX_LINE)
+            return fail_split(scanner, split);
+        if (!source_peek(source, MIN(2 * window.length, MAX_LINE) + 1))
+            return fail_at("%s", scanner->file);
+    }
+}
+
+void scanner_close(struct scanner *scanner)
+{
+    source_close(scanner->source);
+    array_free(&scanner->row.cells);
+    *scanner = (struct scanner){0};
+}

@@ -1,0 +1,62 @@
+/* Cuts text into lines, and lines into cells. Lines end in LF, CRLF or CR. */
+#ifndef ADIT_TEXT_SCANNER_H
+#define ADIT_TEXT_SCANNER_H
+
+#include "formats/text/table_text.h"
+
+#define MAX_LINE (64 * MIB)
+
+struct dialect {
+    char separator; /* 0 leaves each line in one cell */
+    bool quotes;
+};
+
+struct cell {
+    struct text text; /* without its quotes, or else without the blanks around it */
+    bool quoted;
+    bool escaped; /* it holds quotes, each written twice */
+};
+
+struct row {
+    ARRAY(struct cell) cells;
+    size_t filled;   /* how many cells there are, less the empty ones at the end */
+    struct text raw; /* with its line break */
+    size_t lines;    /* more than one if quotes hold line breaks */
+};
+
+enum split {
+    SPLIT_ROW,
+    SPLIT_END,        /* the text is empty */
+    SPLIT_INCOMPLETE, /* the row may go on past the text */
+    SPLIT_OPEN_QUOTE,
+    SPLIT_TOO_WIDE,
+};
+
+/* Splits the first row of `text`; `last` says that nothing follows the text. */
+enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last);
+
+/* Appends the cell's own text. */
+void cell_unescape(struct cell cell, byte_array *out);
+
+/* Whether it is empty or spells a missing value, in a usual way or one of `more`. */
+bool cell_is_missing(struct cell cell, const string_array *more);
+
+struct scanner {
+    struct source *source;
+    const char *file;
+    struct dialect dialect;
+    struct row row;    /* has no cells at the end; valid until the next scan */
+    size_t line;       /* where the row starts, from 1 */
+    size_t lines_read; /* and where it ends */
+};
+
+/* Errors name the file and the line. */
+bool scanner_next(struct scanner *scanner);
+
+/* Closes the source too. */
+void scanner_close(struct scanner *scanner);
+
+/* Puts the row's place in front of the latest error. Always false. */
+#define fail_in_row(scanner) fail_at("%s:%zu", (scanner)->file, (scanner)->line)
+
+#endif

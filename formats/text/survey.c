@@ -1,0 +1,232 @@
+#include "formats/text/survey.h"
+
+#include <stdio.h>
+
+#include "formats/record/selector.h"
+#include "formats/text/encoding.h"
+
+enum { NAMES_SAMPLED = 20000 };
+
+static void sight(struct sighting *sighting, const char *file, size_t line, struct text text)
+{
+    if (sighting->file)
+        return;
+    *sighting = (struct sighting){.file = file, .line = line};
+    snprintf(sighting->text, sizeof sighting->text, "%.*s", TEXT_ARGS(text));
+}
+
+static void check_encoding(struct survey *survey, const char *file, size_t line, struct text text)
+{
+    if (!text_is_ascii(text))
+        sight(text_is_utf8(text) ? &survey->utf8 : &survey->not_utf8, file, line, text);
+}
+
+void survey_add_names(struct survey *survey, const struct layout *layout, const char *file)
+{
+    array_pad(&survey->tallies, layout->width);
+    survey->semicolons |= layout->dialect.separator == ';';
+    for (size_t c = 0; c < layout->names.count; c++)
+        check_encoding(survey, file, layout->lines, text_of(layout->names.at[c]));
+}
+
+/* 1,234 may be over a thousand; 0,234 and 1,23 and 1234,567 cannot. */
+static bool could_be_thousands(struct text text)
+{
+    const char *start = text.at + !is_digit(*text.at);
+    size_t length = text.length - (size_t)(start - text.at);
+
+    return length >= 5 && length <= 7 && *start != '0' && start[length - 4] == ',';
+}
+
+void survey_add_record(struct survey *survey, const struct scanner *scanner)
+{
+    const struct cell *cells = scanner->row.cells.at;
+
+    survey->rows++;
+    check_encoding(survey, scanner->file, scanner->line, scanner->row.raw);
+    if (survey->named_rows < NAMES_SAMPLED && cells[0].text.length) {
+        dictionary_add(&survey->names, cells[0].text);
+        survey->named_rows++;
+    }
+    for (size_t c = 0; c < survey->tallies.count; c++) {
+        struct tally *tally = &survey->tallies.at[c];
+        if (cell_is_missing(cells[c], &survey->options->missing))
+            continue;
+        enum spelling spelling = number_parse(text_trim(cells[c].text)).spelling;
+        if (spelling == SPELLING_COMMA)
+            tally->sure_commas += !could_be_thousands(text_trim(cells[c].text));
+        if (tally->cells[spelling]++ || spelling == SPELLING_INTEGER)
+            continue;
+        if (!tally->first)
+            ALLOCATE(tally->first, COUNT_OF(tally->cells));
+        sight(&tally->first[spelling], scanner->file, scanner->line, cells[c].text);
+    }
+}
+
+static bool conclude_encoding(struct survey *survey)
+{
+    enum encoding wanted = survey->options->encoding;
+    const struct sighting *other = &survey->not_utf8;
+
+    survey->windows_1252 = wanted == ENCODING_WINDOWS_1252 || (!wanted && other->file);
+    if (other->file && wanted == ENCODING_UTF8)
+        return fail("%s:%zu: this is not UTF-8; try --encoding windows-1252", other->file,
+                    other->line);
+    if (other->file && !wanted && survey->utf8.file)
+        return fail("%s:%zu: this is not UTF-8, though %s:%zu is; mend it, or use adit-import "
+                    "--encoding windows-1252",
+                    other->file, other->line, survey->utf8.file, survey->utf8.line);
+    if (other->file && !wanted)
+        warn("%s:%zu: this is not UTF-8, so the input is read as Windows-1252", other->file,
+             other->line);
+    return true;
+}
+
+/* Commas are decimal if no number has a point, and semicolons or the digits rule out thousands. */
+static char conclude_decimal(const struct survey *survey)
+{
+    size_t commas = 0;
+    size_t sure = 0;
+    size_t points = 0;
+
+    if (survey->options->decimal)
+        return survey->options->decimal;
+    for (size_t c = 0; c < survey->tallies.count; c++) {
+        const struct tally *tally = &survey->tallies.at[c];
+        if (tally->cells[SPELLING_NONE] > survey->rows / 2)
+            continue;
+        commas += tally->cells[SPELLING_COMMA];
+        sure += tally->sure_commas;
+        points += tally->cells[SPELLING_REAL];
+    }
+    return commas && !points && (sure || survey->semicolons) ? ',' : '.';
+}
+
+struct verdict {
+    enum type type;
+    bool mostly_numbers;
+    enum spelling culprit; /* what made it text */
+};
+
+static struct verdict judge(const struct tally *tally, char decimal, bool codes_are_numbers)
+{
+    const size_t *cells = tally->cells;
+    enum spelling ours = decimal == ',' ? SPELLING_COMMA : SPELLING_REAL;
+    enum spelling foreign = decimal == ',' ? SPELLING_REAL : SPELLING_COMMA;
+    size_t numbers = cells[SPELLING_INTEGER] + cells[SPELLING_REAL] + cells[SPELLING_COMMA];
+    struct verdict verdict = {.type = TYPE_STRING,
+                              .mostly_numbers = numbers >= cells[SPELLING_NONE]};
+
+    if (cells[SPELLING_NONE])
+        verdict.culprit = SPELLING_NONE;
+    else if (cells[foreign])
+        verdict.culprit = foreign;
+    else if (!codes_are_numbers &&
+             (cells[SPELLING_PADDED] || (cells[SPELLING_CODE] && !cells[ours])))
+        verdict.mostly_numbers = false;
+    else
+        verdict.type = numbers && numbers == cells[SPELLING_INTEGER] && !cells[SPELLING_CODE]
+                           ? TYPE_INT
+                           : TYPE_FLOAT;
+    return verdict;
+}
+
+static char *describe_stray(const struct tally *tally, enum spelling culprit, const char *column)
+{
+    const struct sighting *first = &tally->first[culprit];
+    byte_array message = {0};
+
+    bytes_printf(&message, "%s:%zu: '%s' in column '%s' ", first->file, first->line, first->text,
+                 column);
+    bytes_printf(&message, "%s",
+                 culprit == SPELLING_NONE
+                     ? "is not a number; mend it, or pass it to --na if it marks a missing value"
+                     : "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
+                       "any thousands separators");
+    return message.at;
+}
+
+static char *column_name(const struct survey *survey, const struct layout *layout, size_t c)
+{
+    struct text written = text_of(layout->names.count ? layout->names.at[c] : "");
+    byte_array name = {0};
+
+    if (!written.length && c == 0 && layout->row_names)
+        bytes_put_string(&name, "name");
+    else if (!written.length)
+        bytes_put_integer(&name, (int64_t)c + 1);
+    else if (survey->windows_1252)
+        bytes_put_windows_1252(&name, written);
+    else
+        bytes_put_text(&name, written);
+    bytes_put_char(&name, '\0');
+    return name.at;
+}
+
+static void add_field(struct survey *survey, const struct layout *layout, size_t c,
+                      struct schema *schema)
+{
+    const struct text_options *options = survey->options;
+    const struct tally *tally = &survey->tallies.at[c];
+    char *name = column_name(survey, layout, c);
+    struct verdict verdict = judge(tally, survey->decimal, options->matrix && c > 0);
+    enum role role = layout_role(layout, c);
+    bool chosen = options->name_column && strcmp(name, options->name_column) == 0;
+    bool names = c == 0 && verdict.type == TYPE_STRING && !verdict.mostly_numbers &&
+                 2 * survey->names.count > survey->named_rows;
+
+    if (names && layout->width > 1)
+        role = ROLE_IDENTIFIER;
+    bool verbatim = chosen || names || role != ROLE_DATA;
+    if (c == 0 &&
+        (text_is_any_case(text_of(name), "id") || text_is_any_case(text_of(name), "name")))
+        role = ROLE_IDENTIFIER;
+
+    struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
+    if (!verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
+        field->stray = describe_stray(tally, verdict.culprit, name);
+    array_push(&survey->verbatim, verbatim);
+    free(name);
+}
+
+static bool force_type(struct survey *survey, struct schema *schema, const char *setting)
+{
+    const char *equals = strrchr(setting, '=');
+    enum type type = TYPE_INT;
+    struct selector selector;
+
+    while (equals && type <= TYPE_NOMINAL && strcmp(equals + 1, type_names[type]) != 0)
+        type++;
+    if (!equals || type > TYPE_NOMINAL)
+        return fail_usage("--type %s: write COLUMN=int, float, string or nominal", setting);
+    if (!selector_find(&selector, schema, (struct text){setting, (size_t)(equals - setting)}))
+        return false;
+    struct field *field = schema->at[selector.column];
+    field->type = type;
+    free(field->stray);
+    field->stray = NULL;
+    survey->verbatim.at[selector.column] &= type_is_text(type);
+    return true;
+}
+
+bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
+{
+    survey->decimal = conclude_decimal(survey);
+    if (!conclude_encoding(survey))
+        return false;
+    for (size_t c = 0; c < layout->width; c++)
+        add_field(survey, layout, c, schema);
+    for (size_t i = 0; i < survey->options->types.count; i++)
+        if (!force_type(survey, schema, survey->options->types.at[i]))
+            return false;
+    return true;
+}
+
+void survey_free(struct survey *survey)
+{
+    for (size_t c = 0; c < survey->tallies.count; c++)
+        free(survey->tallies.at[c].first);
+    array_free(&survey->tallies);
+    array_free(&survey->verbatim);
+    dictionary_free(&survey->names);
+}

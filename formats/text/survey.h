@@ -1,0 +1,44 @@
+/* The first pass over a text table: what its cells look like, and from that the columns' types. */
+#ifndef ADIT_TEXT_SURVEY_H
+#define ADIT_TEXT_SURVEY_H
+
+#include "formats/text/layout.h"
+#include "lib/base/number.h"
+
+struct sighting {
+    const char *file;
+    size_t line;
+    char text[32];
+};
+
+struct tally {
+    size_t cells[SPELLING_CODE + 1]; /* that are not missing, by spelling */
+    size_t sure_commas;              /* that cannot be thousands separators */
+    struct sighting *first;          /* of each spelling; NULL while there are only integers */
+};
+
+/* Start with a zeroed one and `options`. */
+struct survey {
+    const struct text_options *options;
+    ARRAY(struct tally) tallies;
+    size_t rows;
+    struct dictionary names; /* the first column's values, in the first rows */
+    size_t named_rows;
+    bool semicolons;
+    struct sighting utf8;     /* the first text beyond ASCII that is UTF-8 */
+    struct sighting not_utf8; /* and the first that is not */
+
+    /* The conclusions. */
+    bool windows_1252;
+    char decimal;
+    ARRAY(bool) verbatim; /* for each column: NA and its like are names there */
+};
+
+void survey_add_names(struct survey *survey, const struct layout *layout, const char *file);
+void survey_add_record(struct survey *survey, const struct scanner *scanner);
+
+/* Fills an empty schema. */
+bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema);
+void survey_free(struct survey *survey);
+
+#endif

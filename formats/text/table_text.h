@@ -1,0 +1,44 @@
+/* Tables as people save them: delimited text, GCT, and GEO's SOFT and series matrix files. */
+#ifndef ADIT_TEXT_TABLE_TEXT_H
+#define ADIT_TEXT_TABLE_TEXT_H
+
+#include "formats/record/reader.h"
+#include "formats/source/source.h"
+
+/* Each list of names follows its enum, and ends in NULL. */
+enum table_format { FORMAT_AUTO, FORMAT_TABLE, FORMAT_GCT, FORMAT_SOFT, FORMAT_SERIES_MATRIX };
+extern const char *const table_format_names[];
+
+enum encoding {
+    ENCODING_AUTO,
+    ENCODING_UTF8,
+    ENCODING_UTF16LE,
+    ENCODING_UTF16BE,
+    ENCODING_WINDOWS_1252,
+};
+extern const char *const encoding_names[];
+
+enum header { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT };
+
+/* Stands for runs of spaces and tabs. */
+#define SEPARATOR_BLANKS ' '
+
+/* Whatever is zero is worked out from the input. */
+struct text_options {
+    enum table_format format;
+    enum encoding encoding;
+    enum header header;
+    char separator;
+    char decimal;
+    string_array missing;    /* more spellings of a missing value */
+    string_array types;      /* each COLUMN=TYPE */
+    const char *name_column; /* keeps its text, whatever it looks like */
+    const char *refusal;     /* text is of no use to the tool, and this says what to do */
+    bool matrix; /* numbers are wanted, so 007 and 1E5 after the first column are such */
+};
+
+/* Reads these files as one table. It takes over `first`, which is paths[0] opened. */
+struct reader *table_text_open(struct source *first, char *const *paths, size_t count,
+                               const struct text_options *options);
+
+#endif
