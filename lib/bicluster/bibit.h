@@ -1,0 +1,23 @@
+/*
+ * BiBit (Rodriguez-Baena, Perez-Pulido and Aguilar-Ruiz, 2011). Each pair of rows, in order, gives
+ * a pattern; one that is new and wide enough becomes a bicluster with all the rows that contain it.
+ */
+#ifndef ADIT_BICLUSTER_BIBIT_H
+#define ADIT_BICLUSTER_BIBIT_H
+
+#include "formats/record/flow.h"
+
+struct bibit_options {
+    size_t min_rows;
+    size_t min_cols;
+};
+
+/* `table` comes from bit_table_read. */
+void bibit_head_init(struct head *head, const struct head *from, struct table *table);
+
+/* Starts `flow` with steps that make the records of that head. */
+struct bibit *bibit_start(struct flow *flow, const struct head *head,
+                          const struct bibit_options *options);
+void bibit_free(struct bibit *bibit);
+
+#endif

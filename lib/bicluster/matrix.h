@@ -1,0 +1,34 @@
+/* An expression matrix: a side table with a name, the values and perhaps the bits of each row. */
+#ifndef ADIT_BICLUSTER_MATRIX_H
+#define ADIT_BICLUSTER_MATRIX_H
+
+#include "formats/record/reader.h"
+
+enum { MATRIX_NAME, MATRIX_VALUES, MATRIX_BITS };
+
+struct matrix_options {
+    const char *name; /* the column that names the rows; by default the identifier */
+    string_array ignored;
+    string_array missing; /* those that are numbers mark missing cells */
+};
+
+/* An empty matrix over these columns. `type` is TYPE_DENSE or TYPE_SPARSE. */
+struct table *matrix_create(struct table *columns, enum type type);
+
+/* Reads all of the input: its numeric data columns, or else its vector column. */
+struct table *matrix_read(struct reader *reader, const struct matrix_options *options);
+
+static inline struct column *matrix_values(const struct table *matrix)
+{
+    return batch_column(&matrix->records, MATRIX_VALUES);
+}
+
+static inline struct table *matrix_columns(const struct table *matrix)
+{
+    return matrix->schema.at[MATRIX_VALUES]->labels;
+}
+
+/* Releases `matrix`, which has no bits yet. */
+struct table *matrix_transpose(struct table *matrix);
+
+#endif

@@ -1,0 +1,227 @@
+#include "lib/bicluster/scorer.h"
+
+#include <stdatomic.h>
+
+#include "formats/record/biclusters.h"
+#include "kernels/msr.h"
+
+/* About what a cell costs one core. */
+#define SECONDS_PER_CELL 1e-9
+
+/* What a batch takes from one step to the next. */
+struct work {
+    double limit;
+    double cells;
+    bool scored;
+    real_array scores;
+    index_array kept;
+};
+
+struct scorer {
+    struct scorer_options options;
+    struct sides sides;
+    const struct bit_matrix *seeds; /* if both sets are seeded from the matrix's own rows */
+    size_t column;
+    const struct field *field;
+    struct msr_matrix matrix;
+    double *own_values; /* if the table's could not serve as they are */
+    const _Atomic double *bar;
+    struct offload offload;
+    struct work *work;
+};
+
+/* To mean 0 and standard deviation 1 over the cells present. A constant row becomes zeros. */
+static void standardize(double *cells, size_t width)
+{
+    double first = NAN;
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+
+    for (size_t j = 0; j < width; j++) {
+        first = isnan(first) ? cells[j] : first;
+        cells[j] -= first;
+        count += !isnan(cells[j]);
+        mean += isnan(cells[j]) ? 0 : cells[j];
+    }
+    mean /= count;
+    for (size_t j = 0; j < width; j++)
+        squares += isnan(cells[j]) ? 0 : (cells[j] - mean) * (cells[j] - mean);
+    double deviation = squares > 0 ? sqrt(squares / count) : 1;
+    for (size_t j = 0; j < width; j++)
+        cells[j] = (cells[j] - mean) / deviation;
+}
+
+static void copy_row(double *cells, const struct column *values, size_t row, size_t width)
+{
+    bool sparse = values->field->type == TYPE_SPARSE;
+
+    for (size_t j = 0; column_is_missing(values, row) && j < width; j++)
+        cells[j] = NAN;
+    for (size_t k = 0; k < column_size(values, row); k++)
+        cells[sparse ? column_indices(values, row)[k] : k] = column_entries(values, row)[k];
+}
+
+static bool load_matrix(struct scorer *scorer, const struct table *table,
+                        const struct table *labels)
+{
+    const struct column *values = NULL;
+    size_t rows = table->records.count;
+    size_t width = labels->records.count;
+
+    for (size_t c = table->schema.count; c--;)
+        if (type_is_vector(table->schema.at[c]->type) && table->schema.at[c]->labels == labels)
+            values = batch_column(&table->records, c);
+    if (!values)
+        return fail("the biclusters come without their matrix's values; start from binarize");
+    if (values->reals.count < rows * width || scorer->options.normalize) {
+        if (!memory_check_fits(8.0 * (double)rows * (double)width, "the matrix"))
+            return false;
+        ALLOCATE(scorer->own_values, rows * width);
+        for (size_t row = 0; row < rows; row++) {
+            copy_row(scorer->own_values + row * width, values, row, width);
+            if (scorer->options.normalize)
+                standardize(scorer->own_values + row * width, width);
+        }
+    }
+    msr_matrix_init(&scorer->matrix, scorer->own_values ? scorer->own_values : values->reals.at,
+                    rows, width);
+    scorer->offload.residents = (struct residents){{scorer->matrix.values}, {8 * rows * width}};
+    return true;
+}
+
+struct scorer *scorer_create(struct head *head, const struct scorer_options *options)
+{
+    struct scorer *scorer = memory_zeroed(1, sizeof *scorer);
+    struct schema *schema = &head->schema;
+
+    scorer->options = *options;
+    scorer->offload.request = options->device;
+    ALLOCATE(scorer->work, pipeline_slots());
+    if (!sides_find(&scorer->sides, schema, "scoring") ||
+        !load_matrix(scorer, schema->at[scorer->sides.rows]->labels,
+                     schema->at[scorer->sides.cols]->labels) ||
+        !offload_begin(&scorer->offload)) {
+        scorer_free(scorer);
+        return NULL;
+    }
+    const struct field *rows = schema->at[scorer->sides.rows];
+    const struct field *cols = schema->at[scorer->sides.cols];
+    if (rows->seeding == SEED_ROWS && cols->seeding == SEED_COLS && rows->seeds == cols->seeds)
+        scorer->seeds = rows->seeds->bits;
+    scorer->column = schema_put(schema, "msr", TYPE_FLOAT, ROLE_ANNOTATION);
+    scorer->field = schema->at[scorer->column];
+    head_forget_order(head, "msr");
+    head_set_rank(head, "msr", false);
+    return scorer;
+}
+
+/* The two rows of a seed are a submatrix, and often rule a bicluster out before it is expanded. */
+static bool seed_may_pass(const struct scorer *scorer, const struct column *rows,
+                          const struct column *cols, size_t k, double limit)
+{
+    const struct msr_matrix *matrix = &scorer->matrix;
+    size_t seed = (size_t)rows->integers.at[k];
+
+    if (rows->integers.at[k] != cols->integers.at[k] || column_is_missing(rows, k))
+        return true;
+    size_t a = seed / matrix->rows;
+    size_t b = seed % matrix->rows;
+    double residue = msr_pair_residue(
+        matrix->values + a * matrix->cols, matrix->values + b * matrix->cols,
+        bit_matrix_row(scorer->seeds, a), bit_matrix_row(scorer->seeds, b), scorer->seeds->words);
+    return !(residue > msr_allowance(matrix, limit, column_size(rows, k), column_size(cols, k)));
+}
+
+static bool screen(void *context, struct batch *batch, size_t slot)
+{
+    struct scorer *scorer = context;
+    struct work *work = &scorer->work[slot];
+    struct column *rows = batch_column(batch, scorer->sides.rows);
+    struct column *cols = batch_column(batch, scorer->sides.cols);
+    double bar = scorer->bar ? atomic_load_explicit(scorer->bar, memory_order_relaxed) : INFINITY;
+
+    work->limit = fmin(bar, scorer->options.delta);
+    work->scored = false;
+    work->cells = 0;
+    for (size_t k = 0; k < batch->count; k++)
+        work->cells += (double)(column_size(rows, k) * column_size(cols, k));
+    if (scorer->seeds && !scorer->matrix.gaps && work->limit < INFINITY) {
+        work->kept.count = 0;
+        for (size_t k = 0; k < batch->count; k++)
+            if (seed_may_pass(scorer, rows, cols, k, work->limit))
+                array_push(&work->kept, (uint32_t)k);
+        batch_keep(batch, work->kept.at, work->kept.count);
+    }
+    return column_expand(rows) && column_expand(cols);
+}
+
+static struct msr_job job_of(const struct scorer *scorer, const struct batch *batch,
+                             struct work *work)
+{
+    const struct column *rows = batch_column(batch, scorer->sides.rows);
+    const struct column *cols = batch_column(batch, scorer->sides.cols);
+
+    return (struct msr_job){
+        .matrix = &scorer->matrix,
+        .count = batch->count,
+        .rows = {rows->starts.at, rows->indices.at},
+        .cols = {cols->starts.at, cols->indices.at},
+        .limit = work->limit,
+        .scores = array_resize(&work->scores, batch->count),
+    };
+}
+
+static bool score_on_gpu(void *context, struct batch *batch, size_t slot)
+{
+    struct scorer *scorer = context;
+    struct work *work = &scorer->work[slot];
+    struct devices *devices = offload_next(&scorer->offload, work->cells * SECONDS_PER_CELL);
+
+    if (!devices)
+        return true;
+    struct msr_job job = job_of(scorer, batch, work);
+    work->scored = msr_score_gpu(devices, &job);
+    return work->scored || offload_recover(&scorer->offload);
+}
+
+static bool score(void *context, struct batch *batch, size_t slot)
+{
+    struct scorer *scorer = context;
+    struct work *work = &scorer->work[slot];
+
+    if (!work->scored) {
+        struct msr_job job = job_of(scorer, batch, work);
+        msr_score(&job);
+    }
+    struct column *column = batch_reset_column(batch, scorer->column, scorer->field);
+    work->kept.count = 0;
+    for (size_t k = 0; k < batch->count; k++) {
+        column_add_real(column, work->scores.at[k]);
+        if (work->scores.at[k] <= work->limit || work->limit == INFINITY)
+            array_push(&work->kept, (uint32_t)k);
+    }
+    batch_keep(batch, work->kept.at, work->kept.count);
+    return true;
+}
+
+void scorer_join(struct scorer *scorer, struct flow *flow, const _Atomic double *bar)
+{
+    scorer->bar = bar;
+    flow_add_parallel(flow, "expand", screen, scorer);
+    flow_add_ordered(flow, "score", score_on_gpu, scorer);
+    flow_add_parallel(flow, "score", score, scorer);
+}
+
+void scorer_free(struct scorer *scorer)
+{
+    offload_end(&scorer->offload);
+    for (size_t slot = 0; slot < pipeline_slots(); slot++) {
+        array_free(&scorer->work[slot].scores);
+        array_free(&scorer->work[slot].kept);
+    }
+    msr_matrix_free(&scorer->matrix);
+    free(scorer->work);
+    free(scorer->own_values);
+    free(scorer);
+}

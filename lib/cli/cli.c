@@ -1,0 +1,221 @@
+#include "lib/cli/cli.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "formats/stream/stream.h"
+#include "lib/base/number.h"
+#include "lib/base/simd.h"
+#include "lib/cli/target.h"
+
+enum { MAX_THREADS = 1024 };
+
+struct cli cli;
+
+static const struct tool *running;
+static struct arguments arguments;
+static struct sink sink;
+static size_t threads;
+static bool quiet, verbose, help, version;
+
+static bool parse_gpus(const char *list, void *value)
+{
+    struct device_request *request = value;
+
+    request->count = 0;
+    for (struct text rest = text_of(list); rest.at;) {
+        struct number number = number_parse(text_trim(text_split(&rest, ',')));
+        if (number.spelling != SPELLING_INTEGER || number.integer < 0 || number.integer > INT16_MAX)
+            return fail("expected device numbers from 0, as in 0,1");
+        if (request->count == MAX_DEVICES)
+            return fail("the limit is %d devices", MAX_DEVICES);
+        request->numbers[request->count++] = (int)number.integer;
+    }
+    return true;
+}
+
+static const char *const device_choice_names[] = {"auto", "cpu", "gpu", NULL};
+
+static const struct option device_options[] = {
+    {"device", 0, "WHERE", "where the kernels run", "auto", .choice = &cli.device.choice,
+     .choices = device_choice_names, .incidental = true},
+    {"gpus", 0, "LIST", "the GPUs to use, by number from 0 (default: all)", .parse = parse_gpus,
+     .value = &cli.device, .incidental = true},
+    {0},
+};
+
+static struct option seed_options[] = {
+    {"seed", 0, "N", "the seed of any random choices", "1", .count = &cli.seed},
+    {0},
+};
+
+static const struct option common_options[] = {
+    {"output", 'o', "FILE", "write FILE, which is replaced only on success", .string = &cli.output,
+     .incidental = true},
+    {"threads", 'j', "N", "use N threads (default: OMP_NUM_THREADS, or every CPU)",
+     .count = &threads, .least = 1, .most = MAX_THREADS, .incidental = true},
+    {"quiet", 'q', NULL, "no progress and no warnings", .flag = &quiet, .incidental = true},
+    {"verbose", 'v', NULL, "report the device and the stages' times", .flag = &verbose,
+     .incidental = true},
+    {"help", 'h', NULL, "show this help", .flag = &help, .incidental = true},
+    {"version", 0, NULL, "show the version", .flag = &version, .incidental = true},
+    {0},
+};
+
+static void answer_and_exit(void)
+{
+    if (help) {
+        printf("Usage: %s [OPTION]... %s\n%s\n\n", running->name, running->operands,
+               running->purpose);
+        options_print_help(&arguments);
+        printf("\nSee %s(1) for more, and adit(7) for what all the tools share.\n", running->name);
+    } else {
+        printf("%s %s (%s)\n", running->name, ADIT_VERSION, simd_name());
+    }
+    check(fflush(stdout) == 0 || fail_errno("standard output: cannot write"));
+    exit(EXIT_SUCCESS);
+}
+
+static void prepare_process(void)
+{
+    /* Were one of these closed, a file would get its number, and messages would end up in it. */
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Scratch memory comes and goes with every batch: keep it, rather than fault it in anew. */
+    mallopt(M_MMAP_THRESHOLD, 4 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+#endif
+}
+
+void cli_start(const struct tool *tool, int argc, char **argv)
+{
+    running = tool;
+    prepare_process();
+    report_start(tool->name, VERBOSITY_NORMAL);
+    seed_options[0].incidental = !tool->random;
+    options_add(&arguments, tool->options);
+    if (tool->kernels)
+        options_add(&arguments, device_options);
+    options_add(&arguments, seed_options);
+    options_add(&arguments, common_options);
+    check(options_parse(&arguments, argv + (argc > 0)));
+    if (help || version)
+        answer_and_exit();
+
+    cli.operands = arguments.operands;
+    report_start(tool->name, quiet     ? VERBOSITY_QUIET
+                             : verbose ? VERBOSITY_VERBOSE
+                                       : VERBOSITY_NORMAL);
+    omp_set_num_threads(threads ? (int)threads : MIN(omp_get_max_threads(), MAX_THREADS));
+    detail("%d thread%s, %s kernels", omp_get_max_threads(), PLURAL(omp_get_max_threads()),
+           simd_name());
+    if (cli.output && !*cli.output)
+        die_usage("--output needs a file name");
+    check(target_open(cli.output, &sink));
+}
+
+bool cli_given(const char *option)
+{
+    return options_given(&arguments, option);
+}
+
+const char *cli_take_operand(const char *what)
+{
+    if (!cli.operands.count)
+        die_usage("expected %s; see --help", what);
+    cli.operands.count--;
+    return *cli.operands.at++;
+}
+
+const string_array *cli_files(void)
+{
+    static char *standard_input[] = {"-"};
+    static const string_array only_standard_input = {standard_input, 1, 1};
+
+    if (!cli.operands.count && isatty(STDIN_FILENO))
+        die_usage("no input: name a file, or pipe one in; see --help");
+    return cli.operands.count ? &cli.operands : &only_standard_input;
+}
+
+struct reader *cli_open_input(const struct text_options *options)
+{
+    static const struct text_options automatic;
+    const string_array *files = cli_files();
+    struct reader *reader = input_open(files->at, files->count, options ? options : &automatic);
+
+    check(reader);
+    return reader;
+}
+
+struct reader *cli_open_stream(const char *advice)
+{
+    return cli_open_input(&(struct text_options){.refusal = advice});
+}
+
+bool cli_output_format(enum print_format *format)
+{
+    const char *ending = cli.output ? strrchr(cli.output, '.') : NULL;
+
+    for (enum print_format f = PRINT_TSV; ending && f <= PRINT_JSONL; f++) {
+        if (text_is_any_case(text_of(ending + 1), print_format_names[f])) {
+            *format = f;
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t terminal_width(void)
+{
+    struct winsize size;
+
+    return ioctl(sink.descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : 80;
+}
+
+struct writer *cli_open_output(struct head *head)
+{
+    struct print_options print = {0};
+    string_array words = {0};
+    struct writer *writer;
+
+    for (char **taken = arguments.operands.at; taken != cli.operands.at; taken++)
+        array_push(&words, memory_string(*taken));
+    options_describe(&arguments, &words);
+    head_add_stage(head, running->name, ADIT_VERSION, words);
+    if (cli_output_format(&print.format))
+        writer = print_writer_open(sink, head, print);
+    else if (isatty(sink.descriptor))
+        writer = view_writer_open(sink, head, terminal_width());
+    else
+        writer = stream_writer_open(sink, head);
+    check(writer);
+    return writer;
+}
+
+struct sink cli_sink(void)
+{
+    if (isatty(sink.descriptor))
+        report_end_progress();
+    return sink;
+}
+
+int cli_finish(struct reader *input, struct head *head, struct writer *output)
+{
+    report_end_progress();
+    check(!output || writer_finish(output, input ? &input->tail : &(struct tail){0}));
+    check(target_commit());
+    writer_close(output);
+    if (head)
+        head_free(head);
+    reader_close(input);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,62 @@
+/* The frame of every tool. These functions do not fail: they print the error and exit. */
+#ifndef ADIT_CLI_CLI_H
+#define ADIT_CLI_CLI_H
+
+#include "formats/input.h"
+#include "formats/print/print.h"
+#include "formats/record/flow.h"
+#include "kernels/device.h"
+#include "lib/cli/options.h"
+#include "lib/cli/report.h"
+
+#define ADIT_VERSION "0.1.0"
+
+struct tool {
+    const char *name;
+    const char *operands; /* for the synopsis */
+    const char *purpose;
+    const struct option *options;
+    bool random;  /* --seed affects its results */
+    bool kernels; /* it takes --device and --gpus */
+};
+
+/* What the command line said, beyond the tool's own options. */
+struct cli {
+    string_array operands;
+    const char *output;
+    size_t seed;
+    struct device_request device;
+};
+
+extern struct cli cli;
+
+/* Parses the command line, and deals with --help and --version. */
+void cli_start(const struct tool *tool, int argc, char **argv);
+bool cli_given(const char *option);
+
+/* Takes the first operand, which is no file and joins the provenance. `what` says what it is. */
+const char *cli_take_operand(const char *what);
+
+/* The operands as input files: standard input if there are none. */
+const string_array *cli_files(void);
+
+/* `options` may be NULL. */
+struct reader *cli_open_input(const struct text_options *options);
+
+/* For a tool that can do nothing with a text table: `advice` says what to do instead. */
+struct reader *cli_open_stream(const char *advice);
+
+/* Whether the output's name asks for text, and which. */
+bool cli_output_format(enum print_format *format);
+
+/* Adds this tool to the head's provenance, and opens a stream, text or the terminal's view. */
+struct writer *cli_open_output(struct head *head);
+
+/* For tools that write their own text. */
+struct sink cli_sink(void);
+
+/* Ends the output, commits it and gives main's result. All that it is given is freed, and may be
+ * NULL. The input's tail is passed on. */
+int cli_finish(struct reader *input, struct head *head, struct writer *output);
+
+#endif

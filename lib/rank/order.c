@@ -1,0 +1,54 @@
+#include "lib/rank/order.h"
+
+#define SIGN_BIT ((uint64_t)1 << 63)
+
+static uint64_t ascending_bits(struct selector selector, const struct batch *batch, size_t row)
+{
+    uint64_t bits;
+
+    if (selector.type == TYPE_INT)
+        return (uint64_t)batch_column(batch, selector.column)->integers.at[row] ^ SIGN_BIT;
+    double value = selector_number(selector, batch, row) + 0.0; /* -0 becomes 0 */
+    memcpy(&bits, &value, sizeof bits);
+    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
+}
+
+struct rank rank_of(const struct order *order, const struct batch *batch, size_t row)
+{
+    struct rank rank = {.row = (uint32_t)row, .id = UINT64_MAX};
+
+    rank.unscored = isnan(selector_number(order->by, batch, row));
+    if (!rank.unscored)
+        rank.score = ascending_bits(order->by, batch, row) ^ (order->descending ? UINT64_MAX : 0);
+    if (order->id != NO_COLUMN && !column_is_missing(batch_column(batch, order->id), row)) {
+        struct selector id = {order->id, NO_COLUMN, batch_column(batch, order->id)->field->type};
+        rank.by_text = type_is_text(id.type);
+        rank.id = rank.by_text ? 0 : ascending_bits(id, batch, row);
+    }
+    return rank;
+}
+
+/* A merge sort, since ties must keep their order. */
+struct rank *order_sort(const struct order *order, const struct batch *batch)
+{
+    size_t count = batch->count;
+    struct rank *from = memory_resize(NULL, count, sizeof *from);
+    struct rank *to = memory_resize(NULL, count, sizeof *to);
+
+    for (size_t row = 0; row < count; row++)
+        from[row] = rank_of(order, batch, row);
+    for (size_t length = 1; length < count; length *= 2) {
+        for (size_t start = 0; start < count; start += 2 * length) {
+            size_t middle = MIN(start + length, count);
+            size_t end = MIN(middle + length, count);
+            for (size_t out = start, a = start, b = middle; out < end; out++) {
+                bool left = b == end || (a < middle &&
+                                         rank_compare(order, from[a], batch, from[b], batch) <= 0);
+                to[out] = left ? from[a++] : from[b++];
+            }
+        }
+        SWAP(struct rank *, from, to);
+    }
+    free(to);
+    return from;
+}

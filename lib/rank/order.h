@@ -1,0 +1,41 @@
+/* The order of a ranking: by a score, missing ones last; then by `id`; then as they came. */
+#ifndef ADIT_RANK_ORDER_H
+#define ADIT_RANK_ORDER_H
+
+#include "formats/record/selector.h"
+
+struct order {
+    struct selector by;
+    bool descending;
+    size_t id; /* or NO_COLUMN */
+};
+
+/* A record's place in the order, as unsigned numbers that ascend. */
+struct rank {
+    uint64_t score;
+    uint64_t id;
+    uint32_t row;
+    bool unscored;
+    bool by_text; /* the id is text, and only the batch can tell ties apart */
+};
+
+struct rank rank_of(const struct order *order, const struct batch *batch, size_t row);
+
+/* Negative if `a` is better, and 0 for a tie. Each comes with the batch that holds its row. */
+static inline int rank_compare(const struct order *order, struct rank a, const struct batch *of_a,
+                               struct rank b, const struct batch *of_b)
+{
+    if (a.unscored != b.unscored)
+        return a.unscored ? 1 : -1;
+    if (a.score != b.score)
+        return a.score > b.score ? 1 : -1;
+    if (a.by_text && b.by_text)
+        return text_compare(column_text(batch_column(of_a, order->id), a.row),
+                            column_text(batch_column(of_b, order->id), b.row));
+    return (a.id > b.id) - (a.id < b.id);
+}
+
+/* The batch's rows, best first, in a new array. */
+struct rank *order_sort(const struct order *order, const struct batch *batch);
+
+#endif

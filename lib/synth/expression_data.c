@@ -1,0 +1,234 @@
+#include "lib/synth/expression_data.h"
+
+#include "formats/record/biclusters.h"
+#include "lib/base/random.h"
+#include "lib/bicluster/matrix.h"
+
+/* Each purpose has its own random sequences. */
+enum purpose { FOR_ROW, FOR_PLANTING, FOR_EFFECT, FOR_DRAWING, PURPOSES };
+
+/* How far a planted cell stands above its row's level, in log2 units. */
+#define LIFT 4.0
+
+struct synth {
+    struct reader base;
+    struct synth_options options;
+    struct table *planted;
+    uint32_t *owners; /* for each row, its planted bicluster from 1, or 0 */
+};
+
+static struct random sequence(const struct synth_options *options, enum purpose purpose,
+                              size_t number)
+{
+    return random_start(options->seed, number * PURPOSES + purpose);
+}
+
+static struct table *numbered_labels(const char *name, const char *prefix, size_t count)
+{
+    struct table *table = table_create_labels(name);
+    byte_array label = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        label.count = 0;
+        bytes_printf(&label, "%s%zu", prefix, i + 1);
+        table_add_label(table, (struct text){label.at, label.count});
+    }
+    array_free(&label);
+    return table;
+}
+
+/* As on a microarray, genes differ in level, and a few vary far more than the rest. */
+static void make_row(const struct synth *synth, size_t row, double *cells)
+{
+    const struct synth_options *options = &synth->options;
+    struct random random = sequence(options, FOR_ROW, row);
+    size_t owner = synth->owners ? synth->owners[row] : 0;
+    double level = 7 + 2 * random_normal(&random);
+    double spread = owner ? 0.3 : 0.35 * exp(0.5 * random_normal(&random));
+
+    for (size_t j = 0; j < options->cols; j++) {
+        cells[j] = level + spread * random_normal(&random);
+        if (options->missing > 0 && random_uniform(&random) < options->missing)
+            cells[j] = NAN;
+    }
+    if (owner) {
+        const uint32_t *cols =
+            column_indices(batch_column(&synth->planted->records, BICLUSTER_COLS), owner - 1);
+        struct random effects = sequence(options, FOR_EFFECT, owner);
+        for (size_t k = 0; k < options->width; k++)
+            cells[cols[k]] =
+                level + LIFT + random_uniform(&effects) + options->noise * random_normal(&random);
+    }
+    for (size_t j = 0; j < options->cols; j++)
+        cells[j] = round((options->linear ? exp2(cells[j]) : cells[j]) * 1000) / 1000 + 0.0;
+}
+
+/* Draws one side of a bicluster. */
+static void add_members(struct column *column, struct random *random, size_t count, uint64_t *marks)
+{
+    random_subset(random, column->field->labels->records.count, count, marks,
+                  array_extend(&column->indices, count));
+}
+
+/* Deals shuffled rows out to the biclusters, so that no two share one. */
+static void plant(struct synth *synth, uint64_t *marks)
+{
+    const struct synth_options *options = &synth->options;
+    struct random random = sequence(options, FOR_PLANTING, 0);
+    struct batch *records = &synth->planted->records;
+    uint32_t *rows = memory_zeroed(options->rows, sizeof *rows);
+
+    for (size_t row = 0; row < options->rows; row++) {
+        size_t other = random_below(&random, row + 1);
+        rows[row] = rows[other];
+        rows[other] = (uint32_t)row;
+    }
+    ALLOCATE(synth->owners, options->rows);
+    for (size_t k = 0; k < options->count; k++) {
+        uint32_t *own = rows + k * options->height;
+        indices_sort(own, options->height);
+        for (size_t i = 0; i < options->height; i++)
+            synth->owners[own[i]] = (uint32_t)k + 1;
+        array_append(&batch_column(records, BICLUSTER_ROWS)->indices, own, options->height);
+        add_members(batch_column(records, BICLUSTER_COLS), &random, options->width, marks);
+        bicluster_add(records, k + 1, options->height, options->width);
+    }
+    batch_end_records(records, options->count, 1);
+    free(rows);
+}
+
+static bool fetch_rows(struct reader *base, struct delivery *delivery)
+{
+    struct synth *synth = (struct synth *)base;
+    struct batch *batch = &delivery->batch;
+    const struct table *genes = synth->planted->schema.at[BICLUSTER_ROWS]->labels;
+    size_t count =
+        MIN(synth->options.rows - base->records, BATCH_WEIGHT / (8 * batch->width + 16) + 1);
+    double *cells = memory_zeroed(synth->options.cols, sizeof *cells);
+
+    for (size_t row = base->records; row < base->records + count; row++) {
+        column_add_text(batch_column(batch, 0), column_text(batch_column(&genes->records, 0), row));
+        make_row(synth, row, cells);
+        for (size_t j = 0; j < synth->options.cols; j++)
+            column_add_real(batch_column(batch, 1 + j), cells[j]);
+    }
+    batch_end_records(batch, count, base->records + 1);
+    base->records += count;
+    base->done = !count;
+    free(cells);
+    return true;
+}
+
+static uint64_t *create_marks(const struct synth_options *options)
+{
+    return memory_zeroed(bits_words(MAX(options->rows, options->cols)), sizeof(uint64_t));
+}
+
+static bool fetch_biclusters(struct reader *base, struct delivery *delivery)
+{
+    const struct synth_options *options = &((struct synth *)base)->options;
+    struct batch *batch = &delivery->batch;
+    size_t weight = 48 + 4 * (options->height + options->width);
+    size_t count = MIN(options->count - base->records, BATCH_WEIGHT / weight + 1);
+    uint64_t *marks = create_marks(options);
+
+    for (size_t k = base->records; k < base->records + count; k++) {
+        struct random random = sequence(options, FOR_DRAWING, k);
+        add_members(batch_column(batch, BICLUSTER_ROWS), &random, options->height, marks);
+        add_members(batch_column(batch, BICLUSTER_COLS), &random, options->width, marks);
+        bicluster_add(batch, k + 1, options->height, options->width);
+    }
+    batch_end_records(batch, count, base->records + 1);
+    base->records += count;
+    base->done = !count;
+    free(marks);
+    return true;
+}
+
+static void close_synth(struct reader *base)
+{
+    struct synth *synth = (struct synth *)base;
+
+    table_release(synth->planted);
+    free(synth->owners);
+}
+
+static struct synth *synth_create(const struct synth_options *options, double bytes)
+{
+    if (options->count && (options->height > options->rows || options->width > options->cols)) {
+        error_set(BLAME_USAGE,
+                  "a bicluster of %zu x %zu does not fit in %zu x %zu; lower --height or --width",
+                  options->height, options->width, options->rows, options->cols);
+        return NULL;
+    }
+    if (!memory_check_fits(bytes + 40 * (double)options->rows,
+                           "a matrix of these --rows and --cols"))
+        return NULL;
+    struct synth *synth = memory_zeroed(1, sizeof *synth);
+    synth->base.close = close_synth;
+    synth->options = *options;
+    return synth;
+}
+
+struct reader *synth_matrix(const struct synth_options *options)
+{
+    if (options->count > options->rows / options->height) {
+        error_set(
+            BLAME_USAGE,
+            "%zu biclusters of %zu rows each do not fit in %zu rows; lower --count or --height",
+            options->count, options->height, options->rows);
+        return NULL;
+    }
+    struct synth *synth = synth_create(options, 0);
+    if (!synth)
+        return NULL;
+    struct table *genes = numbered_labels("genes", "g", options->rows);
+    struct table *samples = numbered_labels("samples", "s", options->cols);
+    struct head *head = &synth->base.head;
+    uint64_t *marks = create_marks(options);
+
+    synth->base.fetch = fetch_rows;
+    synth->planted = table_create("planted");
+    bicluster_schema_init(&synth->planted->schema, genes, samples);
+    batch_reset(&synth->planted->records, &synth->planted->schema);
+    plant(synth, marks);
+    head_init(head, "table", NULL);
+    tables_add(&head->baggage.tables, synth->planted);
+    schema_add(&head->schema, "name", TYPE_STRING, ROLE_IDENTIFIER);
+    for (size_t j = 0; j < options->cols; j++) {
+        char *name = text_copy(column_text(batch_column(&samples->records, 0), j));
+        schema_add(&head->schema, name, TYPE_FLOAT, ROLE_DATA);
+        free(name);
+    }
+    table_release(genes);
+    table_release(samples);
+    free(marks);
+    return &synth->base;
+}
+
+struct reader *synth_biclusters(const struct synth_options *options)
+{
+    struct synth *synth = synth_create(options, 8 * (double)options->rows * (double)options->cols);
+    if (!synth)
+        return NULL;
+    struct table *genes = numbered_labels("genes", "g", options->rows);
+    struct table *samples = numbered_labels("columns", "s", options->cols);
+    struct table *matrix = matrix_create(samples, TYPE_DENSE);
+    double *cells = array_extend(&matrix_values(matrix)->reals, options->rows * options->cols);
+
+#pragma omp parallel for
+    for (size_t row = 0; row < options->rows; row++)
+        make_row(synth, row, cells + row * options->cols);
+    for (size_t row = 0; row < options->rows; row++)
+        column_end_list(matrix_values(matrix), options->cols);
+    column_copy(batch_column(&matrix->records, MATRIX_NAME), batch_column(&genes->records, 0), 0,
+                options->rows);
+    batch_end_records(&matrix->records, options->rows, 1);
+
+    synth->base.fetch = fetch_biclusters;
+    bicluster_head_init(&synth->base.head, NULL, matrix, samples);
+    table_release(matrix);
+    table_release(genes);
+    table_release(samples);
+    return &synth->base;
+}

@@ -1,0 +1,47 @@
+#include "lib/cli/cli.h"
+#include "lib/filter/expression.h"
+
+static const char *columns;
+static struct expression expression;
+
+static const struct option options[] = {
+    {"columns", 'c', "A,B", "keep only these columns, in this order", .string = &columns},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "adit-filter",
+    .operands = "EXPR [FILE]...",
+    .purpose = "Keep the records for which an expression is true.",
+    .options = options,
+};
+
+static bool filter(void *flow, struct batch *batch, size_t slot)
+{
+    return expression_filter(&expression, batch, flow_position(flow, slot));
+}
+
+int main(int argc, char **argv)
+{
+    struct projection projection = {0};
+    struct flow flow = {0};
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    const char *source = cli_take_operand("an expression, such as 'n_rows >= 10'");
+    struct reader *input = cli_open_input(NULL);
+    head_copy(&head, &input->head);
+    check(expression_compile(&expression, source, &head.schema));
+    flow_read(&flow, input);
+    flow_add_parallel(&flow, "filter", filter, &flow);
+    if (columns) {
+        check(projection_init(&projection, &head, columns));
+        flow_add_parallel(&flow, "filter", projection_apply, &projection);
+    }
+
+    struct writer *output = cli_open_output(&head);
+    check(flow_run(&flow, output));
+    projection_free(&projection);
+    expression_free(&expression);
+    return cli_finish(input, &head, output);
+}

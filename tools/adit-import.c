@@ -1,0 +1,73 @@
+#include "lib/cli/cli.h"
+
+static struct text_options text;
+static bool header, no_header;
+
+static bool parse_separator(const char *name, void *value)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } named[] = {{"tab", '\t'},      {"\\t", '\t'}, {"comma", ','},
+                 {"semicolon", ';'}, {"bar", '|'},  {"blanks", SEPARATOR_BLANKS}};
+    char *separator = value;
+
+    *separator = (char)(strlen(name) == 1 && !strchr("\"\r\n", *name) ? *name : 0);
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (strcmp(name, named[i].name) == 0)
+            *separator = named[i].character;
+    return *separator || fail("expected one character, or tab, comma, semicolon, bar or blanks");
+}
+
+static bool parse_decimal(const char *name, void *value)
+{
+    bool point = strcmp(name, ".") == 0 || strcmp(name, "point") == 0;
+
+    *(char *)value = point ? '.' : ',';
+    return point || strcmp(name, ",") == 0 || strcmp(name, "comma") == 0 ||
+           fail("expected '.', ',', point or comma");
+}
+
+static const struct option options[] = {
+    {"from", 0, "FORMAT", "the format of the input", "auto", .choice = &text.format,
+     .choices = table_format_names},
+    {"separator", 's', "CHAR",
+     "what parts the cells: a character, tab, comma, semicolon, bar or blanks",
+     .parse = parse_separator, .value = &text.separator},
+    {"header", 0, NULL, "the first line of the table names the columns", .flag = &header},
+    {"no-header", 0, NULL, "the first line of the table is data", .flag = &no_header},
+    {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",
+     .list = &text.types},
+    {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated", .list = &text.missing},
+    {"encoding", 0, "NAME", "the encoding of the input", "auto", .choice = &text.encoding,
+     .choices = encoding_names},
+    {"decimal", 0, "CHAR", "the decimal mark: . or ,", .parse = parse_decimal,
+     .value = &text.decimal},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "adit-import",
+    .operands = "[FILE]...",
+    .purpose = "Read text tables into a record stream.",
+    .options = options,
+};
+
+int main(int argc, char **argv)
+{
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    if (header && no_header)
+        die_usage("--header and --no-header exclude each other");
+    text.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
+    struct reader *input = cli_open_input(&text);
+    head_copy(&head, &input->head);
+    for (size_t c = 0; c < head.schema.count; c++)
+        if (head.schema.at[c]->stray)
+            warn("a column of numbers became text: %s", head.schema.at[c]->stray);
+
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(input, output));
+    return cli_finish(input, &head, output);
+}

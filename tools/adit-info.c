@@ -1,0 +1,34 @@
+#include "formats/print/summary.h"
+#include "lib/cli/cli.h"
+
+static bool only_count;
+
+static const struct option options[] = {
+    {"count", 'c', NULL, "print only the number of records", .flag = &only_count},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "adit-info",
+    .operands = "[FILE]...",
+    .purpose = "Verify a stream to its end, and describe it.",
+    .options = options,
+};
+
+int main(int argc, char **argv)
+{
+    byte_array text = {0};
+
+    cli_start(&tool, argc, argv);
+    struct reader *input = cli_open_input(NULL);
+    check(flow_copy(input, NULL));
+    if (only_count)
+        bytes_printf(&text, "%zu\n", input->records);
+    else
+        summary_put(&text, input);
+
+    struct sink sink = cli_sink();
+    check(sink_write(&sink, &text));
+    array_free(&text);
+    return cli_finish(input, NULL, NULL);
+}

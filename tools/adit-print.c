@@ -1,0 +1,65 @@
+#include <unistd.h>
+
+#include "formats/record/selector.h"
+#include "lib/cli/cli.h"
+
+static struct print_options printing;
+static const char *columns, *table_name;
+
+static const struct option options[] = {
+    {"format", 'f', "FORMAT", "what to write", "tsv", .choice = &printing.format,
+     .choices = print_format_names},
+    {"columns", 'c', "A,B", "only these columns, in this order", .string = &columns},
+    {"table", 't', "NAME", "print this side table instead of the records", .string = &table_name},
+    {"index", 'i', NULL, "give the members of sets as numbers, not names",
+     .flag = &printing.by_index},
+    {"no-header", 0, NULL, "leave out the line of column names", .flag = &printing.no_header},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "adit-print",
+    .operands = "[FILE]...",
+    .purpose = "Write records as text.",
+    .options = options,
+};
+
+/* A table may follow the records, so all of them are read first. Closes `input`. */
+static struct reader *open_table(struct reader *input)
+{
+    check(flow_copy(input, NULL));
+    struct table *table = reader_find_table(input, table_name);
+    check(table);
+    struct reader *reader = reader_of_table(table);
+    table_release(table);
+    reader_close(input);
+    return reader;
+}
+
+int main(int argc, char **argv)
+{
+    struct projection projection = {0};
+    struct flow flow = {0};
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    if (!cli_given("format"))
+        cli_output_format(&printing.format);
+    struct reader *input = cli_open_input(NULL);
+    if (table_name)
+        input = open_table(input);
+    head_copy(&head, &input->head);
+    flow_read(&flow, input);
+    if (columns) {
+        check(projection_init(&projection, &head, columns));
+        flow_add_parallel(&flow, "columns", projection_apply, &projection);
+    }
+
+    struct sink sink = cli_sink();
+    printing.terminal = isatty(sink.descriptor);
+    struct writer *output = print_writer_open(sink, &head, printing);
+    check(output);
+    check(flow_run(&flow, output));
+    projection_free(&projection);
+    return cli_finish(input, &head, output);
+}

@@ -1,0 +1,66 @@
+#include "lib/bicluster/bibit.h"
+#include "lib/bicluster/bit_table.h"
+#include "lib/bicluster/histogram.h"
+#include "lib/cli/cli.h"
+
+static struct bibit_options settings;
+static bool only_histogram;
+
+static const struct option options[] = {
+    {"min-rows", 'r', "N", "the fewest rows that a bicluster may have", "2",
+     .count = &settings.min_rows, .least = 1},
+    {"min-cols", 'c', "N", "the fewest columns that a bicluster may have", "2",
+     .count = &settings.min_cols, .least = 1},
+    {"histogram", 0, NULL, "only count the biclusters of each shape", .flag = &only_histogram},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "bibit-gen",
+    .operands = "[FILE]...",
+    .purpose = "Find the biclusters of a binary matrix with BiBit.",
+    .options = options,
+};
+
+/* Replaces `head` with the histogram's. */
+static struct writer *write_histogram(struct flow *flow, struct head *head, const struct head *from)
+{
+    struct histogram histogram = {0};
+
+    flow_add_ordered(flow, "count", histogram_add, &histogram);
+    check(flow_run(flow, NULL));
+    struct table *table = histogram_finish(&histogram);
+    head_free(head);
+    head_init(head, "histogram", from);
+    schema_share_all(&head->schema, &table->schema);
+    head_add_order(head, "n_rows", false);
+    head_add_order(head, "n_cols", false);
+    struct writer *output = cli_open_output(head);
+    check(flow_copy_table(table, output));
+    table_release(table);
+    return output;
+}
+
+int main(int argc, char **argv)
+{
+    struct flow flow = {0};
+    struct writer *output;
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    struct reader *input = cli_open_input(&(struct text_options){.matrix = true});
+    struct table *matrix = bit_table_read(input);
+    check(matrix);
+    bibit_head_init(&head, &input->head, matrix);
+    struct bibit *bibit = bibit_start(&flow, &head, &settings);
+    if (only_histogram) {
+        output = write_histogram(&flow, &head, &input->head);
+    } else {
+        output = cli_open_output(&head);
+        check(flow_run(&flow, output));
+    }
+    bibit_free(bibit);
+    table_release(matrix);
+    input->tail.joined = input->tail.cut = false;
+    return cli_finish(input, &head, output);
+}

@@ -1,0 +1,48 @@
+#include "lib/bicluster/binarize.h"
+#include "lib/cli/cli.h"
+
+static struct binarize_options settings;
+static struct matrix_options reading;
+static bool transpose;
+
+static const struct option options[] = {
+    {"threshold", 't', "RULE",
+     "a value is 1 from this point of its row up: mean, median, quantile:Q, zscore:Z or value:V",
+     "mean", .parse = threshold_parse, .value = &settings.threshold},
+    {"log2", 0, NULL, "take base-2 logarithms first", .flag = &settings.log2},
+    {"drop-flat", 0, NULL, "leave out constant rows", .flag = &settings.drop_flat},
+    {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",
+     .list = &reading.missing},
+    {"transpose", 0, NULL, "swap rows and columns first", .flag = &transpose},
+    {"name", 0, "COL", "name the rows by this column", .string = &reading.name},
+    {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &reading.ignored},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "binarize",
+    .operands = "[FILE]...",
+    .purpose = "Mark the high values in each row of a matrix.",
+    .options = options,
+};
+
+int main(int argc, char **argv)
+{
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    struct reader *input = cli_open_input(&(struct text_options){
+        .missing = reading.missing, .name_column = reading.name, .matrix = true});
+    struct table *matrix = matrix_read(input, &reading);
+    check(matrix);
+    if (transpose)
+        matrix = matrix_transpose(matrix);
+    check(binarize(matrix, &settings));
+
+    head_init(&head, "matrix", &input->head);
+    schema_share_all(&head.schema, &matrix->schema);
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy_table(matrix, output));
+    table_release(matrix);
+    return cli_finish(input, &head, output);
+}

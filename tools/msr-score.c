@@ -1,0 +1,69 @@
+#include "formats/text/bicluster_text.h"
+#include "lib/bicluster/matrix.h"
+#include "lib/bicluster/scorer.h"
+#include "lib/cli/cli.h"
+#include "lib/rank/ranker.h"
+
+static struct scorer_options scoring = {.device = &cli.device};
+static struct rank_options ranking = {.max_overlap = NAN};
+static const char *matrix_path;
+
+static const struct option options[] = {
+    {"delta", 'd', "D", "keep only biclusters that score D or less", .real = &scoring.delta},
+    {"top", 'n', "N", "keep only the N best, best first", .count = &ranking.count, .or_all = true},
+    {"normalize", 0, NULL, "standardize each row of the matrix first", .flag = &scoring.normalize},
+    {"matrix", 'm', "FILE", "read biclusters as gMSR or BiBit writes them, over the matrix in FILE",
+     .string = &matrix_path, .incidental = true},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "msr-score",
+    .operands = "[FILE]...",
+    .purpose = "Score biclusters by their mean squared residue.",
+    .options = options,
+    .kernels = true,
+};
+
+static struct reader *open_foreign_biclusters(void)
+{
+    const string_array *files = cli_files();
+    struct reader *cells =
+        input_open((char *const *)&matrix_path, 1, &(struct text_options){.matrix = true});
+
+    check(cells);
+    struct table *matrix = matrix_read(cells, &(struct matrix_options){0});
+    check(matrix);
+    reader_close(cells);
+    struct reader *input =
+        bicluster_text_open(files->at, files->count, matrix, matrix_columns(matrix));
+    check(input);
+    table_release(matrix);
+    return input;
+}
+
+int main(int argc, char **argv)
+{
+    struct ranker *ranker = NULL;
+    struct flow flow = {0};
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    struct reader *input = matrix_path ? open_foreign_biclusters()
+                                       : cli_open_stream("biclusters in a text file need --matrix");
+    head_copy(&head, &input->head);
+    struct scorer *scorer = scorer_create(&head, &scoring);
+    check(scorer);
+    if (cli_given("top"))
+        check(ranker = ranker_create(&head, &ranking));
+
+    struct writer *output = cli_open_output(&head);
+    flow_read(&flow, input);
+    scorer_join(scorer, &flow, ranker ? ranker_bar(ranker) : NULL);
+    if (ranker)
+        ranker_join(ranker, &flow);
+    check(flow_run(&flow, ranker ? NULL : output));
+    check(!ranker || ranker_finish(ranker, input, output));
+    scorer_free(scorer);
+    return cli_finish(input, &head, output);
+}
