@@ -11,6 +11,8 @@ void cover_find_portable(const struct cover_job *job)
     for (size_t k = 0; k < job->count; k++) {
         size_t width = cover_pattern(matrix, job->anchor, job->partners[k], cols);
         job->sizes[k] = 0;
+        if (job->widths)
+            job->widths[k] = (uint32_t)width;
         for (size_t band = 0; band < matrix->bands; band++) {
             uint64_t rows[BAND_WORDS];
             for (size_t w = 0; w < BAND_WORDS; w++)

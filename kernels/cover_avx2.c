@@ -63,6 +63,16 @@ static void squeeze_keys(struct search *search)
     }
 }
 
+static void count_keys(const struct search *search, uint32_t *widths)
+{
+    size_t count = search->job.count;
+
+    memset(widths, 0, count * sizeof *widths);
+    for (size_t w = 0; w < search->key_words; w++)
+        for (size_t k = 0; k < count; k++)
+            widths[k] += word_ones(search->keys[w * count + k]);
+}
+
 /* Building an entry costs about as much as looking one up. */
 static unsigned best_group_size(size_t width, size_t pairs)
 {
@@ -194,6 +204,8 @@ void cover_find_avx2(const struct cover_job *job)
         search.job.sizes = job->sizes + first;
         search.job.starts = job->members ? job->starts + first : NULL;
         squeeze_keys(&search);
+        if (job->widths)
+            count_keys(&search, job->widths + first);
         for (size_t band = 0; band < matrix->bands; band++)
             search_band(&search, band);
     }

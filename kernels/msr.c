@@ -4,13 +4,41 @@
 
 #include "lib/base/array.h"
 #include "lib/base/bits.h"
+#include "lib/base/number.h"
 #include "lib/base/simd.h"
+
+enum { MAX_DECIMALS = 9 };
+
+/* Gives up at the first value that does not fit. */
+static bool convert_to_units(struct msr_matrix *matrix, double scale)
+{
+    size_t cells = matrix->rows * matrix->cols;
+
+    for (size_t i = 0; i < cells; i++) {
+        int64_t units;
+        if (!number_scales_exactly(matrix->values[i], scale, &units) || units != (int32_t)units)
+            return false;
+        matrix->units[i] = (int32_t)units;
+    }
+    matrix->scale = scale;
+    return true;
+}
+
+static void find_units(struct msr_matrix *matrix)
+{
+    matrix->units = memory_resize(NULL, matrix->rows * matrix->cols, sizeof *matrix->units);
+    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++)
+        if (convert_to_units(matrix, powers_of_ten[decimals]))
+            return;
+    free(matrix->units);
+    matrix->units = NULL;
+}
 
 void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t rows, size_t cols)
 {
     double largest = 0;
 
-    *matrix = (struct msr_matrix){.values = values, .rows = rows, .cols = cols};
+    *matrix = (struct msr_matrix){.values = values, .rows = rows, .cols = cols, .scale = 1};
     for (size_t row = 0; row < rows; row++) {
         double sum = 0;
         for (size_t col = 0; col < cols; col++)
@@ -22,20 +50,39 @@ void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t row
         else
             largest = MAX(largest, sum);
     }
-    matrix->noise = largest * largest * 0x1p-80;
+    /* A residue is off by some 2^-50 of the values at most, and this is a million times that. */
+    matrix->noise = largest * largest * 0x1p-60;
+    if (!matrix->gaps)
+        find_units(matrix);
 }
 
 void msr_matrix_free(struct msr_matrix *matrix)
 {
     free(matrix->gaps);
+    free(matrix->units);
 }
 
-bool msr_has_gaps(const struct msr_matrix *matrix, const uint32_t *rows, size_t height)
+struct residents msr_residents(const struct msr_matrix *matrix)
 {
+    struct residents residents = {{[MSR_VALUES] = matrix->values, [MSR_UNITS] = matrix->units},
+                                  {0}};
+
+    if (matrix->units)
+        residents.bytes[MSR_UNITS] = matrix->rows * matrix->cols * sizeof *matrix->units;
+    else
+        residents.bytes[MSR_VALUES] = matrix->rows * matrix->cols * sizeof *matrix->values;
+    return residents;
+}
+
+double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_t height,
+                          size_t width)
+{
+    const struct msr_matrix *matrix = job->matrix;
+
     for (size_t i = 0; matrix->gaps && i < height; i++)
         if (matrix->gaps[rows[i]])
-            return true;
-    return false;
+            return INFINITY;
+    return msr_allowance(matrix, job->limit, height, width) * matrix->scale * matrix->scale;
 }
 
 struct mean {
@@ -106,23 +153,27 @@ double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits
     return width ? (squares - total * total / (double)width) / 2 : 0;
 }
 
+static double cell(const struct msr_matrix *matrix, size_t row, size_t col)
+{
+    return matrix->units ? matrix->units[row * matrix->cols + col]
+                         : matrix->values[row * matrix->cols + col];
+}
+
 /* NaN if a cell is missing. `col_sums` has room for `width`. */
 static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows, size_t height,
                                 const uint32_t *cols, size_t width, double *col_sums)
 {
     const struct msr_matrix *matrix = job->matrix;
-    const double *top = matrix->values + rows[0] * matrix->cols;
-    bool may_stop = !msr_has_gaps(matrix, rows, height);
-    double allowance = msr_allowance(matrix, job->limit, height, width);
+    double allowance = msr_unit_allowance(job, rows, height, width);
     struct msr_sums sums = {0};
 
     memset(col_sums, 0, width * sizeof *col_sums);
     for (size_t i = 0; i < height; i++) {
-        const double *row = matrix->values + rows[i] * matrix->cols;
         double row_sum = 0;
         sums.col_squares = 0;
         for (size_t j = 0; j < width; j++) {
-            double d = (row[cols[j]] - row[cols[0]]) - (top[cols[j]] - top[cols[0]]);
+            double d = (cell(matrix, rows[i], cols[j]) - cell(matrix, rows[i], cols[0])) -
+                       (cell(matrix, rows[0], cols[j]) - cell(matrix, rows[0], cols[0]));
             row_sum += d;
             col_sums[j] += d;
             sums.squares += d * d;
@@ -131,11 +182,10 @@ static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows,
         sums.total += row_sum;
         sums.row_squares += row_sum * row_sum;
         double done = (double)i + 1;
-        if (may_stop &&
-            msr_scaled_residue(sums, done, (double)width) > allowance * done * (double)width)
+        if (msr_scaled_residue(sums, done, (double)width) > allowance * done * (double)width)
             return INFINITY;
     }
-    return msr_from_sums(sums, (double)height, (double)width);
+    return msr_from_sums(sums, (double)height, (double)width, matrix->scale);
 }
 
 void msr_score_portable(const struct msr_job *job)

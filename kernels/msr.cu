@@ -17,6 +17,7 @@ constexpr unsigned BLOCK_COLS = 8;
 
 struct bicluster {
     const double *values;
+    const int32_t *units; /* one of the two is NULL */
     size_t stride;
     const uint32_t *rows;
     const uint32_t *cols;
@@ -24,9 +25,9 @@ struct bicluster {
     size_t width;
     double *per_row; /* scratch */
 
-    __device__ const double *row(size_t i) const
+    __device__ double cell(size_t i, size_t col) const
     {
-        return values + rows[i] * stride;
+        return units ? units[rows[i] * stride + col] : values[rows[i] * stride + col];
     }
 };
 
@@ -48,20 +49,21 @@ template <unsigned TEAM, unsigned COLS> struct panel {
         for (unsigned c = 0; c < COLS; c++) {
             size_t j = start + c * TEAM + threadIdx.x % TEAM;
             cols[c] = b.cols[j < b.width ? j : 0];
-            shifts[c] = b.row(0)[cols[c]] - b.row(0)[first];
+            shifts[c] = b.cell(0, cols[c]) - b.cell(0, first);
             sums[c] = 0;
             used += start + c * TEAM < b.width;
         }
     }
 
     /* Gives this warp's part of the row's sum. */
-    __device__ double add_row(const double *row, double *squares)
+    __device__ double add_row(const bicluster &b, size_t i, double *squares)
     {
+        double start = b.cell(i, first);
         double sum = 0;
 
         for (unsigned c = 0; c < COLS; c++) {
             if (c < used) {
-                double d = (row[cols[c]] - row[first]) - shifts[c];
+                double d = (b.cell(i, cols[c]) - start) - shifts[c];
                 sum += d;
                 sums[c] += d;
                 *squares += d * d;
@@ -86,7 +88,7 @@ static __device__ msr_sums sum_by_warp(const bicluster &b)
     msr_sums sums = {};
 
     for (size_t i = 0; i < b.height; i++) {
-        double row_sum = panel.add_row(b.row(i), &sums.squares);
+        double row_sum = panel.add_row(b, i, &sums.squares);
         sums.total += row_sum;
         sums.row_squares += row_sum * row_sum;
     }
@@ -105,7 +107,7 @@ static __device__ msr_sums sum_by_block(const bicluster &b)
         panel<BLOCK, BLOCK_COLS> panel(b, start);
         for (size_t top = 0; top < b.height; top += BLOCK) {
             for (size_t i = top; i < top + BLOCK && i < b.height; i++) {
-                double part = panel.add_row(b.row(i), &sums.squares);
+                double part = panel.add_row(b, i, &sums.squares);
                 if (threadIdx.x % WARP == 0)
                     parts[threadIdx.x / WARP][i - top] = part;
             }
@@ -149,11 +151,11 @@ template <unsigned TEAM> static __device__ double score_by_definition(const bicl
     mean overall = {};
 
     for (size_t cell = 0; cell < b.height * b.width && isnan(origin); cell++)
-        origin = b.row(cell / b.width)[b.cols[cell % b.width]];
+        origin = b.cell(cell / b.width, b.cols[cell % b.width]);
     for (size_t i = member / WARP; i < b.height; i += TEAM / WARP) {
         mean part = {};
         for (size_t j = member % WARP; j < b.width; j += WARP)
-            part.add(b.row(i)[b.cols[j]] - origin);
+            part.add(b.cell(i, b.cols[j]) - origin);
         overall = {overall.sum + part.sum, overall.count + part.count};
         double row_mean = warp_sum(part.sum) / warp_sum(part.count);
         if (member % WARP == 0)
@@ -165,10 +167,10 @@ template <unsigned TEAM> static __device__ double score_by_definition(const bicl
     for (size_t j = member; j < b.width; j += TEAM) {
         mean column = {};
         for (size_t i = 0; i < b.height; i++)
-            column.add(b.row(i)[b.cols[j]] - origin);
+            column.add(b.cell(i, b.cols[j]) - origin);
         double col_effect = column.sum / column.count - overall.sum / overall.count;
         for (size_t i = 0; i < b.height; i++) {
-            double value = b.row(i)[b.cols[j]];
+            double value = b.cell(i, b.cols[j]);
             double residue = value - origin - b.per_row[i] - col_effect;
             squares += isnan(value) ? 0 : residue * residue;
         }
@@ -179,14 +181,15 @@ template <unsigned TEAM> static __device__ double score_by_definition(const bicl
 /* Scores the biclusters that suit this size of team. The lists start at starts[0]. */
 template <unsigned TEAM>
 static __global__ void __launch_bounds__(BLOCK)
-    msr_kernel(const double *values, size_t stride, const size_t *row_starts, const uint32_t *rows,
-               const size_t *col_starts, const uint32_t *cols, size_t count, double *scratch,
-               double *scores)
+    msr_kernel(const double *values, const int32_t *units, size_t stride, double scale,
+               const size_t *row_starts, const uint32_t *rows, const size_t *col_starts,
+               const uint32_t *cols, size_t count, double *scratch, double *scores)
 {
     size_t k = team_item<TEAM>();
     if (k >= count)
         return;
     bicluster b = {values,
+                   units,
                    stride,
                    rows + (row_starts[k] - row_starts[0]),
                    cols + (col_starts[k] - col_starts[0]),
@@ -199,7 +202,7 @@ static __global__ void __launch_bounds__(BLOCK)
     double score = NAN;
     if (b.height && b.width) {
         score = msr_from_sums(TEAM == WARP ? sum_by_warp(b) : sum_by_block(b), double(b.height),
-                              double(b.width));
+                              double(b.width), scale);
         if (isnan(score))
             score = score_by_definition<TEAM>(b);
     }
@@ -233,17 +236,18 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
                                      members(job->cols, first, count));
     double *scratch = lane_take<double>(lane, row_members);
     double *scores = lane_expect(lane, job->scores + first, count);
-    const double *values = lane_resident<double>(lane, 0);
+    const double *values = lane_resident<double>(lane, MSR_VALUES);
+    const int32_t *units = lane_resident<int32_t>(lane, MSR_UNITS);
     size_t small = 0;
 
     for (size_t k = first; k < first + count; k++)
         small += suits_a_warp(members(job->rows, k, 1), members(job->cols, k, 1));
     if (small)
-        LANE_LAUNCH(lane, msr_kernel<WARP>, count * WARP, values, job->matrix->cols, row_starts,
-                    rows, col_starts, cols, count, scratch, scores);
+        LANE_LAUNCH(lane, msr_kernel<WARP>, count * WARP, values, units, job->matrix->cols,
+                    job->matrix->scale, row_starts, rows, col_starts, cols, count, scratch, scores);
     if (small < count)
-        LANE_LAUNCH(lane, msr_kernel<BLOCK>, count * BLOCK, values, job->matrix->cols, row_starts,
-                    rows, col_starts, cols, count, scratch, scores);
+        LANE_LAUNCH(lane, msr_kernel<BLOCK>, count * BLOCK, values, units, job->matrix->cols,
+                    job->matrix->scale, row_starts, rows, col_starts, cols, count, scratch, scores);
 }
 
 bool msr_score_gpu(devices *devices, const msr_job *job)

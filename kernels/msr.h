@@ -17,6 +17,12 @@ struct msr_matrix {
     const double *values; /* row by row; NaN where missing */
     size_t rows;
     size_t cols;
+
+    /* If every value is a whole number of 1 / scale, as most files' are, those numbers; else NULL,
+     * and the scale is 1. They take half the memory traffic, and their sums are exact. */
+    int32_t *units;
+    double scale;
+
     bool *gaps;   /* for each row, whether it has missing cells; NULL if none has */
     double noise; /* more than rounding alone can make of a squared residue */
 };
@@ -52,9 +58,11 @@ HOST_AND_DEVICE double msr_scaled_residue(struct msr_sums sums, double height, d
            sums.total * sums.total;
 }
 
-HOST_AND_DEVICE double msr_from_sums(struct msr_sums sums, double height, double width)
+HOST_AND_DEVICE double msr_from_sums(struct msr_sums sums, double height, double width,
+                                     double scale)
 {
-    double score = msr_scaled_residue(sums, height, width) / (height * width * height * width);
+    double divisor = height * width * scale;
+    double score = msr_scaled_residue(sums, height, width) / (divisor * divisor);
 
     return score < 0 ? 0 : score;
 }
@@ -77,13 +85,19 @@ static inline double msr_allowance(const struct msr_matrix *matrix, double limit
     return (limit * (1 + 1e-6) + matrix->noise) * (double)height * (double)width;
 }
 
-bool msr_has_gaps(const struct msr_matrix *matrix, const uint32_t *rows, size_t height);
+/* The same in the matrix's units, or infinity if missing cells forbid giving up early. */
+double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_t height,
+                          size_t width);
 
 /* The sum of squared residues of rows `a` and `b`, over the columns in both of two bitsets. */
 double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits,
                         const uint64_t *b_bits, size_t words);
 
-/* On GPUs that hold the matrix's values as resident array 0. The limit is not used. */
+/* What the GPUs must hold: the units if there are any, or else the values. */
+enum { MSR_VALUES, MSR_UNITS };
+struct residents msr_residents(const struct msr_matrix *matrix);
+
+/* The limit is not used. */
 bool msr_score_gpu(struct devices *devices, const struct msr_job *job);
 
 #endif

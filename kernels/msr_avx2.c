@@ -12,8 +12,8 @@
 
 enum {
     LANES = 4,
-    GROUP = 4,           /* rows */
-    PREFETCH_COLS = 160, /* whole rows are fetched ahead if they are no longer than this */
+    GROUP = 4,             /* rows */
+    PREFETCH_BYTES = 1280, /* whole rows are fetched ahead if they are no longer than this */
 };
 
 /* For four columns. */
@@ -36,14 +36,32 @@ struct run {
     struct msr_sums sums;
 };
 
-/* Four loads and three blends beat the gather instruction on most cores. */
-ALWAYS_INLINE __m256d gather(const double *row, const size_t cols[LANES])
+/* The functions that take `units` are compiled twice, for the matrix's units and for its values. */
+ALWAYS_INLINE const void *row_of(const struct msr_matrix *matrix, size_t row, bool units)
 {
-    __m256d low =
-        _mm256_blend_pd(_mm256_broadcast_sd(row + cols[0]), _mm256_broadcast_sd(row + cols[1]), 2);
-    __m256d high =
-        _mm256_blend_pd(_mm256_broadcast_sd(row + cols[2]), _mm256_broadcast_sd(row + cols[3]), 8);
+    return units ? (const void *)(matrix->units + row * matrix->cols)
+                 : matrix->values + row * matrix->cols;
+}
 
+ALWAYS_INLINE __m256d broadcast(const void *row, size_t col, bool units)
+{
+    return _mm256_set1_pd(units ? ((const int32_t *)row)[col] : ((const double *)row)[col]);
+}
+
+/* Four loads and three blends beat the gather instruction on most cores. */
+ALWAYS_INLINE __m256d gather(const void *row, const size_t cols[LANES], bool units)
+{
+    if (units) {
+        const float *at = row; /* only to be moved: the integer broadcast compiles to slower code */
+        __m128 low =
+            _mm_blend_ps(_mm_broadcast_ss(at + cols[0]), _mm_broadcast_ss(at + cols[1]), 2);
+        __m128 high =
+            _mm_blend_ps(_mm_broadcast_ss(at + cols[2]), _mm_broadcast_ss(at + cols[3]), 8);
+        return _mm256_cvtepi32_pd(_mm_castps_si128(_mm_blend_ps(low, high, 12)));
+    }
+    const double *at = row;
+    __m256d low = _mm256_blend_pd(_mm256_set1_pd(at[cols[0]]), _mm256_set1_pd(at[cols[1]]), 2);
+    __m256d high = _mm256_blend_pd(_mm256_set1_pd(at[cols[2]]), _mm256_set1_pd(at[cols[3]]), 8);
     return _mm256_blend_pd(low, high, 12);
 }
 
@@ -56,18 +74,22 @@ ALWAYS_INLINE __m256d sum_each(__m256d a, __m256d b, __m256d c, __m256d d)
     return _mm256_blend_pd(ab, cd, 12) + _mm256_permute2f128_pd(ab, cd, 0x21);
 }
 
-ALWAYS_INLINE void prefetch_row(const struct msr_matrix *matrix, size_t row)
+/* The first `most` of the rows from `rows` to `end`. */
+ALWAYS_INLINE void prefetch_rows(const struct msr_matrix *matrix, const uint32_t *rows,
+                                 const uint32_t *end, size_t most, bool units)
 {
-    const char *start = (const char *)(matrix->values + row * matrix->cols);
-    size_t bytes = matrix->cols * sizeof(double);
+    size_t bytes = matrix->cols * (units ? sizeof(int32_t) : sizeof(double));
 
-    for (size_t at = 0; at < bytes; at += CACHE_LINE)
-        __builtin_prefetch(start + at);
-    __builtin_prefetch(start + bytes - 1);
+    for (size_t i = 0; bytes <= PREFETCH_BYTES && i < most && rows + i < end; i++) {
+        const char *start = row_of(matrix, rows[i], units);
+        for (size_t at = 0; at < bytes; at += CACHE_LINE)
+            __builtin_prefetch(start + at);
+        __builtin_prefetch(start + bytes - 1);
+    }
 }
 
 ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t k,
-                             struct quad *quads)
+                             struct quad *quads, bool units)
 {
     const struct msr_matrix *matrix = job->matrix;
     const uint32_t *cols = job->cols.indices + job->cols.starts[k];
@@ -81,37 +103,36 @@ ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t 
         .first_col = cols[0],
         .quads = quads,
         .quad_count = divide_up(width - 1, LANES),
-        .allowance = INFINITY,
     };
-    if (job->limit < INFINITY && !msr_has_gaps(matrix, run->rows, run->height))
-        run->allowance = msr_allowance(matrix, job->limit, run->height, width);
+    run->allowance = msr_unit_allowance(job, run->rows, run->height, width);
 
-    const double *top = matrix->values + run->rows[0] * matrix->cols;
+    const void *top = row_of(matrix, run->rows[0], units);
     for (size_t q = 0; q < run->quad_count; q++) {
         for (size_t lane = 0, j = 1 + q * LANES; lane < LANES; lane++, j++)
             quads[q].cols[lane] = cols[j < width ? j : 0];
-        quads[q].shift = gather(top, quads[q].cols) - _mm256_broadcast_sd(top + cols[0]);
+        quads[q].shift = gather(top, quads[q].cols, units) - broadcast(top, cols[0], units);
         quads[q].sums = _mm256_setzero_pd();
     }
 }
 
 /* Takes in the next `count` rows: a constant, so that the loops over it unroll into registers. */
-ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix, size_t count)
+ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix, size_t count,
+                                bool units)
 {
-    const double *rows[GROUP];
+    const void *rows[GROUP];
     __m256d firsts[GROUP];
     __m256d row_sums[GROUP] = {{0}};
     __m256d squares[2] = {{0}};
     __m256d col_squares = {0};
 
     for (size_t i = 0; i < count; i++) {
-        rows[i] = matrix->values + run->rows[run->done + i] * matrix->cols;
-        firsts[i] = _mm256_broadcast_sd(rows[i] + run->first_col);
+        rows[i] = row_of(matrix, run->rows[run->done + i], units);
+        firsts[i] = broadcast(rows[i], run->first_col, units);
     }
     for (struct quad *quad = run->quads, *end = quad + run->quad_count; quad < end; quad++) {
         __m256d sums = quad->sums;
         for (size_t i = 0; i < count; i++) {
-            __m256d d = (gather(rows[i], quad->cols) - firsts[i]) - quad->shift;
+            __m256d d = (gather(rows[i], quad->cols, units) - firsts[i]) - quad->shift;
             row_sums[i] += d;
             sums += d;
             squares[i % 2] = _mm256_fmadd_pd(d, d, squares[i % 2]);
@@ -129,48 +150,51 @@ ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix
 }
 
 /* Takes in the next group of rows, and says whether the bicluster is still within its limit. */
-ALWAYS_INLINE bool run_advance(struct run *run, const struct msr_matrix *matrix)
+ALWAYS_INLINE bool run_advance(struct run *run, const struct msr_matrix *matrix, bool units)
 {
     switch (run->height - run->done) {
     case 1:
-        run_add_rows(run, matrix, 1);
+        run_add_rows(run, matrix, 1, units);
         break;
     case 2:
-        run_add_rows(run, matrix, 2);
+        run_add_rows(run, matrix, 2, units);
         break;
     case 3:
-        run_add_rows(run, matrix, 3);
+        run_add_rows(run, matrix, 3, units);
         break;
     default:
-        run_add_rows(run, matrix, GROUP);
+        run_add_rows(run, matrix, GROUP, units);
     }
     double done = (double)run->done;
     double width = (double)run->width;
     return !(msr_scaled_residue(run->sums, done, width) > run->allowance * done * width);
 }
 
+/* A single row or column has no residue, but nothing was read that would show it to be missing. */
 static double run_end(const struct run *run, const struct msr_job *job, size_t k)
 {
-    double score = msr_from_sums(run->sums, (double)run->height, (double)run->width);
+    const struct msr_matrix *matrix = job->matrix;
+    double score = msr_from_sums(run->sums, (double)run->height, (double)run->width, matrix->scale);
 
-    if (run->height > 1 && run->width > 1 && !isnan(score))
+    if (!isnan(score) && !(matrix->gaps && MIN(run->height, run->width) == 1))
         return score;
-    return msr_by_definition(job->matrix, run->rows, run->height,
+    return msr_by_definition(matrix, run->rows, run->height,
                              job->cols.indices + job->cols.starts[k], run->width);
 }
 
-static double score_alone(const struct msr_job *job, size_t k, struct quad *quads)
+/* A bicluster's rows lie all over the matrix, so waiting for memory is most of the work. */
+ALWAYS_INLINE double score_alone(const struct msr_job *job, size_t k, struct quad *quads,
+                                 bool units)
 {
     const struct msr_matrix *matrix = job->matrix;
-    const uint32_t *ahead = job->rows.indices + job->rows.starts[k] + 1 + GROUP;
-    const uint32_t *end = job->rows.indices + job->rows.starts[job->count];
+    const uint32_t *next = job->rows.indices + job->rows.starts[k + 1];
     struct run run;
 
-    run_begin(&run, job, k, quads);
+    prefetch_rows(matrix, next, job->rows.indices + job->rows.starts[job->count], 1 + GROUP, units);
+    run_begin(&run, job, k, quads, units);
     while (run.done < run.height) {
-        for (size_t i = 0; i < GROUP && matrix->cols <= PREFETCH_COLS && ahead < end; i++)
-            prefetch_row(matrix, *ahead++);
-        if (!run_advance(&run, matrix))
+        prefetch_rows(matrix, run.rows + MIN(run.done + GROUP, run.height), next, GROUP, units);
+        if (!run_advance(&run, matrix, units))
             return INFINITY;
     }
     return run_end(&run, job, k);
@@ -183,7 +207,9 @@ void msr_score_avx2(const struct msr_job *job)
     for (size_t k = 0; k < job->count; k++) {
         bool empty = job->rows.starts[k] == job->rows.starts[k + 1] ||
                      job->cols.starts[k] == job->cols.starts[k + 1];
-        job->scores[k] = empty ? NAN : score_alone(job, k, quads);
+        job->scores[k] = empty                ? NAN
+                         : job->matrix->units ? score_alone(job, k, quads, true)
+                                              : score_alone(job, k, quads, false);
     }
     free(quads);
 }

@@ -9,7 +9,7 @@
 #include "lib/base/random.h"
 #include "lib/base/simd.h"
 
-enum { PREFETCH_DISTANCE = 16, FIRST_CAPACITY = 1024 };
+enum { PREFETCH_DISTANCE = 16, FIRST_CAPACITY = 96 * 1024 };
 
 static size_t capacity_for(size_t count)
 {
@@ -26,14 +26,26 @@ void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t col
         .row_bits = cols > 64 ? word_width(count) : 0,
         .most = (size_t)(patterns * 1.01 / SEEN_PARTS),
     };
+    seen->first_capacity = MIN(capacity_for(seen->most), FIRST_CAPACITY);
+    seen->nursery = memory_aligned(SEEN_PARTS * seen->first_capacity, sizeof(uint64_t));
+    for (size_t part = 0; part < SEEN_PARTS; part++)
+        seen->parts[part] = (struct seen_part){seen->nursery + part * seen->first_capacity,
+                                               seen->first_capacity, 0};
     if (cols <= SEEN_DIRECT_COLS)
         ALLOCATE(seen->direct, bits_words((size_t)1 << cols));
+}
+
+static void part_free(const struct seen *seen, struct seen_part part)
+{
+    if (part.capacity > seen->first_capacity)
+        free(part.entries);
 }
 
 void seen_free(struct seen *seen)
 {
     for (size_t part = 0; part < SEEN_PARTS; part++)
-        free(seen->parts[part].entries);
+        part_free(seen, seen->parts[part]);
+    free(seen->nursery);
     free((void *)seen->direct);
 }
 
@@ -163,12 +175,12 @@ static void make_room(const struct seen *seen, struct seen_part *part, size_t mo
     if (needed <= old.capacity)
         return;
     size_t wanted = MIN(old.capacity * (old.capacity < MIB ? 4 : 2), capacity_for(seen->most));
-    part->capacity = MAX(needed + needed / 16 + FIRST_CAPACITY, wanted);
-    ALLOCATE(part->entries, part->capacity);
+    part->capacity = MAX(needed + needed / 16, wanted);
+    part->entries = memory_aligned(part->capacity, sizeof *part->entries);
     for (size_t slot = 0; slot < old.capacity; slot++)
         if (old.entries[slot])
             insert(seen, part, old.entries[slot]);
-    free(old.entries);
+    part_free(seen, old);
 }
 
 void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
@@ -182,7 +194,9 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
         __builtin_prefetch(&part.entries[word_scale(probes[i].entry, part.capacity)], 1);
     for (size_t i = 0; i < count; i++) {
         uint64_t ahead = probes[MIN(i + PREFETCH_DISTANCE, count - 1)].entry;
-        __builtin_prefetch(&part.entries[word_scale(ahead, part.capacity)], 1);
+        const uint64_t *home = &part.entries[word_scale(ahead, part.capacity)];
+        __builtin_prefetch(home, 1);
+        __builtin_prefetch(home + 6, 1);
         bool fresh = insert(seen, &part, probes[i].entry);
         candidates->fresh.at[probes[i].pair] = fresh;
         part.count += fresh;

@@ -36,7 +36,9 @@ struct seen {
     size_t min_cols;
     unsigned row_bits; /* how many an entry gives to each row of its pair */
     _Atomic uint64_t *direct;
-    size_t most; /* patterns that a part is expected to reach, at worst */
+    size_t most;       /* patterns that a part is expected to reach, at worst */
+    uint64_t *nursery; /* holds all parts until they outgrow it */
+    size_t first_capacity;
     struct seen_part {
         uint64_t *entries;
         size_t capacity;

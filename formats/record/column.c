@@ -200,7 +200,7 @@ static size_t expand_run(struct column *column, size_t first, index_array *partn
     uint32_t *found = array_resize(scratch, MAX(count, matrix->cols));
 
     if (column->field->seeding == SEED_ROWS)
-        cover_find(&(struct cover_job){matrix, anchor, partners->at, count, found,
+        cover_find(&(struct cover_job){matrix, anchor, partners->at, count, found, NULL,
                                        column->indices.at, column->starts.at + first});
     for (size_t k = 0; k < count; k++) {
         bool pattern = column->field->seeding == SEED_COLS;

@@ -151,53 +151,68 @@ static bool section_decode(const struct section *section, const byte_array *payl
     return true;
 }
 
-static bool read_table_records(struct stream_reader *reader, struct section *section,
-                               struct table *table, struct baggage *baggage)
+/* A matrix that need not move as it grows keeps its huge pages. The count is only a claim so far.
+ */
+static void reserve_table(struct table *table, size_t count)
 {
+    size_t left = 256 * MIB / sizeof(double);
+
+    batch_reset(&table->records, &table->schema);
+    for (size_t c = 0; c < table->schema.count; c++) {
+        const struct field *field = table->schema.at[c];
+        size_t cells = field->type == TYPE_DENSE ? count * field->labels->records.count : 0;
+        cells = MIN(cells, left);
+        left -= cells;
+        if (cells)
+            (void)array_reserve(&batch_column(&table->records, c)->reals, cells);
+    }
+}
+
+static bool read_table_records(struct stream_reader *reader, struct table *table, size_t count,
+                               struct baggage *baggage)
+{
+    struct section section = {0};
     bool ok = read_chunk(reader, baggage);
 
+    reserve_table(table, count);
+    section_begin(&section, &table->schema);
     for (; ok && reader->header.tag != TAG_TABLE_END; ok = ok && read_chunk(reader, baggage)) {
         if (reader->header.tag == TAG_DICTIONARY)
-            ok = section_declare(section, &reader->payload);
-        else if (reader->header.tag == TAG_ROWS)
-            ok = section_decode(section, &reader->payload, &table->records);
-        else
+            ok = section_declare(&section, &reader->payload);
+        else if (reader->header.tag != TAG_ROWS)
             ok = fail_unexpected(reader);
-        if (table->records.count > MAX_TABLE_RECORDS)
-            ok = fail_damaged("a side table has too many records");
+        else if (rows_count(&reader->payload) > count - table->records.count)
+            ok = fail_damaged("a side table has more records than it says");
+        else
+            ok = section_decode(&section, &reader->payload, &table->records);
     }
+    section_end(&section);
     if (!ok || !batch_expand(&table->records))
         return false;
     struct cursor cursor = cursor_of(&reader->payload);
-    if (wire_get_varint(&cursor, SIZE_MAX) != table->records.count ||
-        wire_get_word(&cursor) != table_hash(table))
-        return fail("damaged stream: table '%s' does not match its hash", table->name);
-    return true;
+    return (table->records.count == count && wire_get_word(&cursor) == table_hash(table)) ||
+           fail("damaged stream: table '%s' does not match its hash", table->name);
 }
 
 /* Reads tables for as long as one is at hand. */
 static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
 {
-    bool ok = true;
-
-    while (ok && reader->header.tag == TAG_TABLE) {
+    while (reader->header.tag == TAG_TABLE) {
+        if (reader->tables.count == MAX_TABLES)
+            return fail_damaged("it has too many side tables");
         struct cursor cursor = cursor_of(&reader->payload);
-        struct section section = {0};
         char *name = wire_get_name(&cursor);
+        size_t count = wire_get_varint(&cursor, MAX_TABLE_RECORDS);
         struct table *table = table_create(name);
+        bool ok = schema_decode(&cursor, &reader->tables, &table->schema);
 
-        ok = reader->tables.count < MAX_TABLES
-                 ? schema_decode(&cursor, &reader->tables, &table->schema)
-                 : fail_damaged("it has too many side tables");
-        array_push(&reader->tables, table);
-        batch_reset(&table->records, &table->schema);
-        section_begin(&section, &table->schema);
-        ok = ok && read_table_records(reader, &section, table, baggage) &&
-             read_chunk(reader, baggage);
-        section_end(&section);
         free(name);
+        array_push(&reader->tables, table);
+        if (!ok || !read_table_records(reader, table, count, baggage) ||
+            !read_chunk(reader, baggage))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 /* Reads HEAD and the tables after it, which its schema refers to. */

@@ -135,13 +135,12 @@ static bool write_table(struct stream_writer *writer, struct table *table)
     byte_array *chunk = chunk_begin(writer);
 
     wire_put_text(chunk, text_of(table->name));
+    wire_put_varint(chunk, table->records.count);
     schema_encode(&table->schema, &writer->tables, chunk);
     if (!chunk_write(writer, TAG_TABLE) || !begin_records(writer, &table->schema) ||
         !flow_copy_table(table, &writer->base) || !writer_flush(&writer->base))
         return false;
-    chunk = chunk_begin(writer);
-    wire_put_varint(chunk, table->records.count);
-    wire_put_word(chunk, table_hash(table));
+    wire_put_word(chunk_begin(writer), table_hash(table));
     return chunk_write(writer, TAG_TABLE_END);
 }
 

@@ -175,16 +175,6 @@ bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count)
     return get_planes(&earlier, form, (uint64_t *)values, count) || cursor_spoil(cursor);
 }
 
-static bool scales_exactly(double value, double scale, int64_t *scaled)
-{
-    double rounded = value * scale + 0x1.8p52 - 0x1.8p52;
-
-    if (!(fabs(rounded) < 0x1p50) || rounded / scale != value || (value == 0 && signbit(value)))
-        return false;
-    *scaled = (int64_t)rounded;
-    return true;
-}
-
 /* The decimals that write every value exactly, or -1. A NaN becomes `*gap`, under all the others.
  */
 static int scale_all(const double *values, size_t count, int64_t *scaled, int64_t *gap)
@@ -195,7 +185,8 @@ static int scale_all(const double *values, size_t count, int64_t *scaled, int64_
         size_t gaps = 0;
         size_t i = 0;
         for (; i < count; i++) {
-            if (scales_exactly(values[i], scale, &scaled[i]))
+            if (number_scales_exactly(values[i], scale, &scaled[i]) &&
+                (scaled[i] || !signbit(values[i])))
                 low = MIN(low, scaled[i]);
             else if (isnan(values[i]))
                 gaps++;

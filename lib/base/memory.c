@@ -8,10 +8,12 @@
 
 #include "lib/base/error.h"
 
+#define HUGE_PAGE (2 * MIB)
+
 /* Large blocks are matrices and hash tables, read at random: huge pages spare them TLB misses. */
 static void prefer_huge_pages(void *block, size_t bytes)
 {
-    if (bytes < 4 * MIB)
+    if (bytes < 2 * HUGE_PAGE)
         return;
     size_t into_page = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     madvise((char *)block - into_page, bytes + into_page, MADV_HUGEPAGE);
@@ -40,10 +42,11 @@ void *memory_resize(void *block, size_t count, size_t size)
 
 void *memory_aligned(size_t count, size_t size)
 {
-    void *block = NULL;
+    void *block;
+    size_t alignment = count * size < 2 * HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
 
-    if (count < SIZE_MAX / 2 / size)
-        block = aligned_alloc(CACHE_LINE, (count * size / CACHE_LINE + 1) * CACHE_LINE);
+    if (count > SIZE_MAX / size || posix_memalign(&block, alignment, MAX(count * size, 1)) != 0)
+        block = NULL;
     return memset(checked(block, count, size), 0, count * size);
 }
 

@@ -2,6 +2,8 @@
 #ifndef ADIT_BASE_NUMBER_H
 #define ADIT_BASE_NUMBER_H
 
+#include <math.h>
+
 #include "lib/base/text.h"
 
 /* How a text spells a number, which tells quantities from codes that only look like them. */
@@ -32,6 +34,17 @@ static inline bool number_is_plain(struct number number)
 /* The powers of ten that a double holds exactly. */
 enum { EXACT_POWERS = 23 };
 extern const double powers_of_ten[EXACT_POWERS];
+
+/* Whether `value` is exactly `*scaled / scale`, as a number written with so many decimals is. */
+static inline bool number_scales_exactly(double value, double scale, int64_t *scaled)
+{
+    double rounded = value * scale + 0x1.8p52 - 0x1.8p52;
+
+    if (!(fabs(rounded) < 0x1p50) || rounded / scale != value)
+        return false;
+    *scaled = (int64_t)rounded;
+    return true;
+}
 
 void bytes_put_integer(byte_array *bytes, int64_t value);
 

@@ -14,7 +14,7 @@ struct item {
     size_t end;
     struct candidates candidates;
     index_array partners;
-    index_array sizes;
+    index_array sizes; /* of the covers, and then of the patterns */
 };
 
 struct part_step {
@@ -132,13 +132,9 @@ static void add_records(const struct bibit *bibit, const struct cover_job *job, 
         if (job->sizes[k] < bibit->options.min_rows)
             continue;
         size_t id = job->anchor * matrix->rows + job->partners[k];
-        size_t n_cols = 0;
-        for (size_t w = 0; w < matrix->words; w++)
-            n_cols += word_ones(bit_matrix_row(matrix, job->anchor)[w] &
-                                bit_matrix_row(matrix, job->partners[k])[w]);
         array_push(&batch_column(batch, BICLUSTER_ROWS)->integers, (int64_t)id);
         array_push(&batch_column(batch, BICLUSTER_COLS)->integers, (int64_t)id);
-        bicluster_add(batch, id, job->sizes[k], n_cols);
+        bicluster_add(batch, id, job->sizes[k], job->widths[k]);
     }
 }
 
@@ -151,7 +147,7 @@ static bool cover(void *context, struct batch *batch, size_t slot)
     const struct pair *pairs = item->candidates.pairs.at;
     size_t count = item->candidates.pairs.count;
     uint32_t *partners = array_resize(&item->partners, count);
-    uint32_t *sizes = array_resize(&item->sizes, count);
+    uint32_t *sizes = array_resize(&item->sizes, 2 * count);
 
     for (size_t first = 0, end = 0; first < count; first = end) {
         for (; end < count && pairs[end].anchor == pairs[first].anchor; end++)
@@ -160,7 +156,8 @@ static bool cover(void *context, struct batch *batch, size_t slot)
                                 .anchor = bibit->rows.at[pairs[first].anchor],
                                 .partners = partners + first,
                                 .count = end - first,
-                                .sizes = sizes + first};
+                                .sizes = sizes + first,
+                                .widths = sizes + count + first};
         cover_find(&job);
         add_records(bibit, &job, batch);
     }

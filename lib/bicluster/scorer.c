@@ -86,7 +86,7 @@ static bool load_matrix(struct scorer *scorer, const struct table *table,
     }
     msr_matrix_init(&scorer->matrix, scorer->own_values ? scorer->own_values : values->reals.at,
                     rows, width);
-    scorer->offload.residents = (struct residents){{scorer->matrix.values}, {8 * rows * width}};
+    scorer->offload.residents = msr_residents(&scorer->matrix);
     return true;
 }
 
