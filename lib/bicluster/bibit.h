@@ -1,5 +1,5 @@
 /*
- * BiBit (Rodriguez-Baena, Perez-Pulido and Aguilar-Ruiz, 2011). Each pair of rows, in order, gives
+ * BiBit. Each pair of rows, in order, gives
  * a pattern; one that is new and wide enough becomes a bicluster with all the rows that contain it.
  */
 #ifndef ADIT_BICLUSTER_BIBIT_H
