@@ -128,7 +128,10 @@ double msr_by_definition(const struct msr_matrix *matrix, const uint32_t *rows, 
         }
     }
     free(of_row);
-    return overall.count ? squares / overall.count : NAN;
+    if (!overall.count)
+        return NAN;
+    /* A single row or column has no residue, whatever rounding left. */
+    return height == 1 || width == 1 ? 0 : squares / overall.count;
 }
 
 double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits,

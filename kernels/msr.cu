@@ -175,7 +175,7 @@ template <unsigned TEAM> static __device__ double score_by_definition(const bicl
             squares += isnan(value) ? 0 : residue * residue;
         }
     }
-    return team_sum<TEAM>(squares) / overall.count;
+    return (b.height == 1 || b.width == 1 ? 0 : team_sum<TEAM>(squares)) / overall.count;
 }
 
 /* Scores the biclusters that suit this size of team. The lists start at starts[0]. */

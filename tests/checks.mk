@@ -1,0 +1,72 @@
+# The targets that check the product: test, test-real, lint, bench and gpu-bundle.
+
+ADIT_DATA ?= ../shared/data
+TESTS ?= tests tests/gpu
+
+units := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+gpu_units := $(basename $(notdir $(wildcard tests/gpu/*.c)))
+gpu_tools := msr-score
+stand_in := $(patsubst %,$(BUILD)/obj/%.o,$(wildcard tests/cuda/*.cc))
+emulated := $(kernels:%=$(BUILD)/obj/%.emulated.o) $(stand_in)
+emulated_programs := $(addprefix $(BUILD)/stand-in/,$(gpu_tools) $(gpu_units))
+test_programs := $(units) $(emulated_programs) $(BUILD)/tests/craft $(BUILD)/tests/cuda/faults
+bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
+	ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
+
+.PHONY: test test-real lint bench gpu-bundle
+
+test: $(tools) $(test_programs)
+	@$(bats) $(TESTS)
+
+test-real: $(tools)
+	@$(bats) tests/real
+
+bench: $(tools) $(BUILD)/tests/bench/msr_plain
+	@ADIT_BUILD="$(abspath $(BUILD))" ADIT_DATA="$(abspath $(ADIT_DATA))" tests/bench/run $(BENCH)
+
+gpu-bundle: $(tools) $(gpu_units:%=$(BUILD)/tests/gpu/%)
+	$(if $(NVCC),,$(error the bundle needs nvcc))
+	tests/gpu/pack $(BUILD)/gpu-bundle.tar.gz $^
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(archives)
+	@mkdir -p $(@D)
+	$(CC) $(link) -o $@ $^ $(library) $(gpu_libraries) $(libraries)
+
+# The stand-in lets the C++ compiler build the .cu files, and runs their kernels on the CPU.
+$(BUILD)/obj/%.emulated.o: %
+	@mkdir -p $(@D)
+	$(CXX) $(cxx_dialect) $(common) $(CXXFLAGS) -x c++ -c -o $@ $<
+
+$(BUILD)/obj/%.cc.o: %.cc
+	@mkdir -p $(@D)
+	$(CXX) $(cxx_dialect) $(common) $(CXXFLAGS) -c -o $@ $<
+
+$(gpu_tools:%=$(BUILD)/stand-in/%): $(BUILD)/stand-in/%: $(BUILD)/obj/tools/%.o
+$(gpu_units:%=$(BUILD)/stand-in/%): $(BUILD)/stand-in/%: $(BUILD)/obj/tests/gpu/%.o
+$(BUILD)/tests/cuda/faults: $(BUILD)/obj/tests/cuda/faults.cu.emulated.o $(stand_in)
+$(emulated_programs): $(emulated) $(library)
+$(emulated_programs) $(BUILD)/tests/cuda/faults:
+	@mkdir -p $(@D)
+	$(CXX) $(link) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(libraries)
+
+code = $(shell find tools lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
+tidy_c := $(addprefix tidy/,$(call code,c))
+tidy_cxx := $(addprefix tidy/,$(call code,cc cu))
+scripts = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci scripts tests) $(call code,bash)
+
+.PHONY: lint-quick $(tidy_c) $(tidy_cxx)
+
+lint: lint-quick $(tidy_c) $(tidy_cxx)
+
+lint-quick:
+	@clang-format --dry-run -Werror $(call code,c h cc cu cuh)
+	@shellcheck -x $(scripts)
+	@mandoc -Tlint man/*
+	@flake8 --max-line-length 100 $(call code,py)
+	@mypy --strict --cache-dir $(BUILD)/mypy --no-error-summary $(call code,py)
+
+$(tidy_c): tidy/%:
+	@clang-tidy --quiet $* -- -I. $(c_dialect) $(if $(filter %_avx2.c,$*),$(avx2)) -fno-caret-diagnostics
+
+$(tidy_cxx): tidy/%:
+	@clang-tidy --quiet $* -- -I. -x c++ $(cxx_dialect) -fno-caret-diagnostics

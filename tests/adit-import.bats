@@ -1,0 +1,169 @@
+#!/usr/bin/env bats
+# The text reader, which every tool shares.
+
+load helper
+
+clean() {
+    printf 'gene,code,dose,note\nBRCA1,007,1.5,caf\303\251\nNA,012,-0.25,"a ""b"""\nTP53,130,,x\n'
+}
+
+# Standard input reads as the clean table does, from a file and from a pipe.
+reads_as_clean() {
+    cat > table
+    for got in "$(json -q table)" "$(json -q < <(cat table))"; do
+        gives '{"gene":"BRCA1","code":"007","dose":1.5,"note":"café"}' \
+            '{"gene":"NA","code":"012","dose":-0.25,"note":"a \"b\""}' \
+            '{"gene":"TP53","code":"130","dose":null,"note":"x"}' <<< "$got"
+    done
+}
+
+# table TEXT [OPTION]...: the table that printf makes of TEXT, as CSV.
+table() {
+    printf '%b' "$1" | adit-import -q "${@:2}" | adit-print --format csv
+}
+
+types() {
+    printf '%b' "$1" | adit-info -q | awk '/^  / { print $1 }' | paste -sd ' '
+}
+
+@test "separators, line ends and padding" {
+    clean | reads_as_clean
+    for separator in '\t' ';' '|' ' , '; do
+        clean | sed "s/,/$separator/g" | reads_as_clean
+    done
+    clean | sed 's/$/\r/' | reads_as_clean
+    clean | tr '\n' '\r' | reads_as_clean
+    clean | head -c -1 | reads_as_clean
+    clean | sed 's/$/,,/' | reads_as_clean
+    clean | sed '2,$s/$/,/' | reads_as_clean
+    clean | sed 's/,,/,?,/; s/,/   /g; s/^/ /' | reads_as_clean
+    { echo 'sep=:'; clean | tr , :; } | reads_as_clean
+}
+
+@test "titles, comments and blank rows" {
+    { printf 'Doses, spring\n\n'; clean; } | reads_as_clean
+    { printf 'Doses,,,\nby the lab,,,\n,,,\n'; clean; } | reads_as_clean
+    { echo '# a, b, c, d'; clean | sed '3i# remark\n'; echo ,,,; } | reads_as_clean
+    { echo Doses; clean; } > titled
+    warns 'titled:2: the table starts here' adit-import titled
+}
+
+@test "encodings" {
+    { printf '\357\273\277'; clean; } | reads_as_clean
+    for encoding in UTF-16 UTF-16BE UTF-16LE WINDOWS-1252; do
+        clean | iconv -f UTF-8 -t $encoding | reads_as_clean
+    done
+    printf 'a\n\360\237\247\254\n' | iconv -f UTF-8 -t UTF-16 | csv | gives 🧬
+    fails 1 ':3: this is not UTF-8, though' adit-import <(printf 'a\n\303\251\n\351\n')
+    fails 1 'neither text nor a record stream' adit-import <(printf '\1\2\0\0\0\3')
+}
+
+@test "compressed files and archives" {
+    for packer in gzip bzip2 xz zstd; do
+        clean | $packer | reads_as_clean
+        { clean | head -c 30 | $packer; clean | tail -c +31 | $packer; } | reads_as_clean
+    done
+    mkdir __MACOSX
+    clean > données.csv
+    echo litter > __MACOSX/._données.csv
+    zip -qr - données.csv __MACOSX | reads_as_clean
+    tar cz données.csv | reads_as_clean
+    fails 1 'several files' adit-import <(tar c données.csv table)
+}
+
+@test "damaged compression is refused" {
+    for packer in gzip bzip2 xz zstd; do
+        seq 5000 | $packer > whole
+        fails 1 'cut short' adit-import <(head -c -3 whole)
+        fails 1 "$packer data" adit-import <(cat whole; head -c 200 whole; echo rubbish; tail -c +209 whole)
+    done
+}
+
+@test "headers" {
+    table '1,2\n3,4\n' | gives 1,2 1,2 3,4
+    table 'a\tb\n"r1"\t1\t2\n"r2"\t3\t4\n' | gives name,a,b r1,1,2 r2,3,4
+    table '10\t20\n5\t1\t2\n6\t3\t4\n' | gives name,10,20 5,1,2 6,3,4
+    table ',0,1\n0,7,8\n1,9,9\n' | gives name,0,1 0,7,8 1,9,9
+    table 'gene,0,0.5,2\ng1,4,3,9\n' | gives gene,0,0.5,2 g1,4,3,9
+    table 'g1,4.5,3\ng2,1,2\n' | gives 1,2,3 g1,4.5,3 g2,1,2
+    table '#gene\ta\nx\t1\ny\t2\n' | gives '#gene,a' x,1 y,2
+    table 'a,a,\n1,2,3\n' | gives a,a,3 1,2,3
+    table 'a,b\n' | gives a,b
+    table '1,2\n3,4\n' --header | gives 1,2 3,4
+    table 'a,b\nc,d\n' --no-header | gives 1,2 a,b c,d
+    warns 'took this line as data' adit-import <(printf 'g1,4.5,3\ng2,1,2\n')
+}
+
+@test "quotes" {
+    table 'a,b\n"x,\ny",1\n5" disk,2\n' | gives a,b '"x,' 'y",1' '"5"" disk",2'
+    table 'a\tb\n"Big" Ben\t1\n"open\t2\n' | gives a,b '"""Big"" Ben",1' '"""open",2'
+    fails 1 ':3: a quote opens here' adit-import <(printf 'a,b\n1,2\n"x,3\n4,5\n6,7\n')
+}
+
+@test "types" {
+    types 'a,b,c,d,e,f\n1,1,007,1E5,1e-07,1E5\n2,2.5,1,3,2,0.5\n' |
+        gives 'int float string string float float'
+    types 'a,b\n1,12345678901234567890\n' | gives 'int string'
+    table 'a,b\n1,NA\n2,?\n3,N/A\n4,NaN\n5,null\n6,#N/A\n7,-\n8,5\n' --na - | tail -n +8 | gives 7, 8,5
+    table 'a,b\n01,x\n2,y\n' --type a=int --type b=nominal | gives a,b 1,x 2,y
+    fails 1 ":3: 'x' in column 'a' is not a whole number" adit-import --type a=int <(printf 'a\n1\nx\n')
+    fails 2 "the nearest is 'dose'" adit-import --type dos=int <(clean)
+    fails 2 'COLUMN=int' adit-import --type dose=real <(clean)
+}
+
+@test "types come from all of a pipe that is too large to keep in memory" {
+    { echo n,x; seq -f '%.0f,1234567890123456' 900000; echo C17,0.5; } > late.csv
+    adit-import -q < <(cat late.csv) | adit-filter 'row == 1 or row > 900000' | json |
+        gives '{"n":"1","x":1234567890123456}' '{"n":"C17","x":0.5}'
+    TMPDIR=/nowhere fails 1 'set TMPDIR' adit-import < late.csv
+}
+
+@test "several files are judged together" {
+    printf 'a,b\n1,2\n' > one
+    printf 'a;b\n1.5;x\n' | gzip > two
+    json -q one two | gives '{"a":1,"b":"2"}' '{"a":1.5,"b":"x"}'
+    fails 1 'not those of one' adit-import one <(printf 'a,c\n1,2\n')
+}
+
+@test "decimal commas are read where they are certain" {
+    table 'a;b\n1,500;2\n' | gives a,b 1.5,2
+    table 'a\tb\n1,500\t0,25\n' | gives a,b 1.5,0.25
+    table 'a\tb\n1,500\t2\n' --decimal , | gives a,b 1.5,2
+    table 'a\n1,5\n2,5\n' --decimal , | gives a 1.5 2.5
+    fails 1 '--decimal' topn --by a <(printf 'a\tb\n1,500\t2\n')
+    fails 1 '--decimal' adit-import <(printf 'a\n1,5\n2,5\n')
+}
+
+@test "a faulty row is named by its line in the file" {
+    fails 1 ':6: 3 fields, where the table has 2' adit-import <(printf 'a,b\n"x\ny",1\n\nz,2\nw,3,4\n')
+    fails 1 ':4: 1 field, where' adit-import <(printf 'a,b\r\n1,2\r\n3,4\r\n5')
+    warns ":3: 'x' in column 'b' is not a number" adit-import <(printf 'a,b\n1,2\n3,x\n5,6\n')
+    fails 1 'holds no table' adit-import <(printf '\n\n')
+}
+
+@test "GCT" {
+    printf '#1.2\n2\t2\nName\tDescription\ts1\ts2\n7\t12\t1\t2\nNA\tna\t4\t3\n' > a.gct
+    binarize a.gct | csv | gives '7,"1,2",s2' 'NA,"4,3",s1'
+    printf '#1.3\n1\t2\t2\t1\nid\tsym\tchr\ts1\ts2\nsex\tna\tna\tF\tM\np1\tX\t7\t1\t2\n' > b.gct
+    binarize -q b.gct | csv | gives 'p1,"1,2",s2'
+    warns 'it has 1 rows, though its second line says 2' adit-import <(head -n 4 a.gct)
+}
+
+@test "SOFT and series matrix" {
+    printf '%b\n' '^DATASET = GDS1' '!dataset_title = a "trial' '#GSM1 = x' '!dataset_table_begin' \
+        'ID_REF\tIDENTIFIER\tGSM1\tGSM2\tGene ID' '1\tNA\t1.5\tnull\t99' '2\t"B\t3\t4\t' \
+        '!dataset_table_end' > a.soft
+    binarize -q --name IDENTIFIER a.soft | csv name,values | gives 'NA,"1.5,NA"' '"""B","3,4"'
+    printf '%b\n' '!Series_title\t"x"' '' '!series_matrix_table_begin' '"ID_REF"\t"GSM1"\t"GSM2"' \
+        '"p1"\t1\t2' '!series_matrix_table_end' > b.txt
+    json b.txt | gives '{"ID_REF":"p1","GSM1":1,"GSM2":2}'
+    fails 1 'no end line' adit-import <(head -n 7 a.soft)
+    fails 1 'no table of values' adit-import <(head -n 3 a.soft)
+    fails 1 'a second table' adit-import <(cat a.soft a.soft)
+}
+
+@test "a line or a row past the limits is refused" {
+    fails 1 'limit of 1048576 cells' adit-import <(seq -s , 1100000)
+    without_sanitizers "it takes long there"
+    fails 1 'limit of 64 MiB' adit-import <(head -c 70000000 /dev/zero | tr '\0' x)
+}

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Every bicluster of the ALL data, through to a top list, with the peak memory of each tool.
+
+need_data expression/ALL_chiaretti.tsv.zst
+binarize "$ADIT_DATA/expression/ALL_chiaretti.tsv.zst" > all.adit
+
+# measured TOOL [ARGUMENT]...: leaves its peak memory, in KiB, in the file TOOL.peak.
+measured() {
+    command time -f %M -o "$1.peak" "$@"
+}
+
+# megabytes FILE...: their sum.
+megabytes() {
+    awk '{ sum += $1 } END { printf "%.0f", sum * 1024 / 1e6 }' "$@"
+}
+
+took=$(seconds 1 'measured bibit-gen all.adit | tee every.adit |
+    measured msr-score --device cpu --top 100 | measured topn')
+agree "$(adit-info --count every.adit)" 79598940
+peak=$(megabytes ./*.peak)
+printf '| all 79,598,940 of ALL to a top list | %.1f s, %s MB | | | 1500 MB%s |\n' "$took" "$peak" \
+    "$([ "$peak" -lt 1500 ] || echo ', MISSED')"
+
+for share in 10 1; do
+    adit-filter "row % $share == 0" every.adit | measured msr-score --device cpu | measured topn -n 100 > /dev/null
+    printf '| memory of msr-score and topn, scoring 1 in %d of those | %s MB, %s MB | | | flat |\n' \
+        $share "$(megabytes msr-score.peak)" "$(megabytes topn.peak)"
+done

@@ -1,0 +1,161 @@
+#!/usr/bin/env bats
+# What every tool shares.
+
+load helper
+
+# on_terminal COMMAND: what it shows on a terminal 60 wide.
+on_terminal() {
+    script -qec "stty cols 60; $1" /dev/null < /dev/null | tr -d '\r'
+}
+
+# until_true COMMAND...: waits up to ten seconds.
+until_true() {
+    for _ in $(seq 200); do
+        "$@" && return
+        sleep 0.05
+    done
+    return 1
+}
+
+has_temporary_file() {
+    compgen -G '.adit-*' > /dev/null
+}
+
+@test "a wrong option is a usage error that says what is right" {
+    fails 2 'unknown option --min-row; the nearest is --min-rows' bibit-gen --min-row 3
+    fails 2 'the nearest is --histogram' bibit-gen --hist
+    fails 2 'unknown option -Z' topn -Z
+    fails 2 "--top 'ten': expected a whole number or 'all'" topn -n ten
+    fails 2 'the least it may be is 1' topn -j 0
+    fails 2 'the least it may be is 0' topn -n -1
+    fails 2 'the most it may be is 1' topn --max-overlap 30
+    fails 2 'expected one of tsv, csv' adit-print --format xml
+    fails 2 '--by needs a value' topn --by
+    fails 2 '--largest takes no value' topn --largest=yes
+    fails 2 'device numbers' msr-score --gpus a,b
+}
+
+@test "options and files mix, in long and short forms" {
+    printf 'x\n1\n3\n2\n' > ./-odd
+    topn -qn2 --by=x -- -odd | csv | gives 3 2
+    topn - -n 9 -n 1 -b x < ./-odd | csv | gives 3
+}
+
+@test "provenance holds what affects the results, and nothing else" {
+    adit-synth matrix --seed 7 --rows 150 -j 1 | binarize -v --na x --na y --seed 3 2> /dev/null |
+        adit-filter 'row < 9' | adit-info > info
+    grep -E '^  adit-synth [0-9.]+ matrix --rows=150 .* --seed=7$' info
+    grep -E '^  binarize [0-9.]+ --threshold=mean --na=x --na=y$' info
+    grep -E '^  adit-filter [0-9.]+ row < 9$' info
+}
+
+@test "the ending of -o picks text" {
+    printf 'a,b\nx,1\n' > in.csv
+    for name in t.tsv t.csv t.jsonl t.adit; do
+        adit-import in.csv -o $name
+    done
+    cat t.tsv t.csv t.jsonl | gives $'a\tb' $'x\t1' a,b x,1 '{"a":"x","b":1}'
+    zstd -qt t.adit
+}
+
+@test "-o follows links, keeps the mode, and may replace its own input" {
+    mkdir real
+    ln -s real/target link
+    seq 5 | adit-import -o link
+    chmod 600 real/target
+    topn -n 2 --by 1 link -o link
+    [ -L link ]
+    [ "$(stat -c %a real/target)" = 600 ]
+    csv < real/target | gives 5 4
+}
+
+@test "-o writes to a FIFO and to standard output directly" {
+    mkfifo fifo
+    adit-info --count fifo > count &
+    seq 5 | adit-import -o fifo
+    wait $!
+    seq 3 | adit-info --count -o /dev/stdout >> count
+    gives 5 3 < count
+}
+
+@test "no failure replaces an -o file or leaves anything behind" {
+    adit-synth biclusters -n 20000 > whole
+    head -c -5 whole > short
+    printf 'g,a,b\nx,1,2\ny,oops,3\nz,2,3\n' > bad
+    echo precious > kept
+    fails 1 'cut short' msr-score short -o kept
+    fails 1 "bad:3: 'oops'" binarize bad -o kept
+    fails 1 'absent: cannot open' topn absent -o kept
+    fails 2 'the nearest' topn whole --by nrows -o kept
+    fails 1 'kept: cannot write' bash -c 'ulimit -f 64; exec msr-score whole -o kept'
+    fails 1 'nowhere/kept: cannot create' msr-score whole -o nowhere/kept
+    gives precious < kept
+    run -1 has_temporary_file
+}
+
+@test "a signal leaves nothing behind either" {
+    mkfifo fifo
+    adit-import fifo -o out 3>&- &
+    until_true has_temporary_file
+    kill -TERM $!
+    wait $! || [ $? -eq 143 ]
+    run -1 has_temporary_file
+    [ ! -e out ]
+}
+
+@test "a full disk is an error in every tool" {
+    adit-synth matrix | tee matrix | binarize | tee bits | bibit-gen -r 20 > found
+    for command in 'adit-synth matrix' 'binarize matrix' 'bibit-gen bits' 'msr-score found' \
+        'topn --by id found' 'adit-import found' 'adit-print found' 'adit-info found' \
+        'adit-filter id\>0 found' 'topn --help'; do
+        fails 1 'standard output: cannot write: No space left' bash -c "$command > /dev/full"
+    done
+}
+
+@test "a closed pipe ends a tool quietly" {
+    adit-synth biclusters -n 50000 > many
+    run -141 bash -o pipefail -c 'adit-print many | head -n 1 > /dev/null'
+    [ -z "$output" ]
+}
+
+@test "running out of memory is an error" {
+    without_sanitizers "they need the address space"
+    fails 1 'needs' bash -c 'ulimit -v 500000; adit-synth biclusters --rows 9000000 -j 1 > /dev/null'
+}
+
+@test "a terminal gets an aligned view that counts what it leaves out" {
+    { echo name,size,note; seq -f 'n%g,1.5,a remark that is far too long for so narrow a terminal' 25; } > in.csv
+    on_terminal 'adit-import in.csv' | sed -n '1,2p;$p' | gives \
+        'name  size  note' \
+        'n1     1.5  a remark that is far too long for so narrow a...' \
+        '... and 5 more records; pipe to adit-print for all'
+    on_terminal 'adit-synth matrix' | grep -E 'and 980 more records and [0-9]+ more columns'
+}
+
+@test "control characters never reach a terminal" {
+    printf 'a,b\nx\033[2Jy,1\n' > in.csv
+    on_terminal 'adit-import in.csv' | grep -F 'x\x1b[2Jy'
+    on_terminal 'adit-print in.csv' | grep -F 'x\x1b[2Jy'
+    fails 2 '\x1b[2J' topn --by $'\033[2J' in.csv
+}
+
+@test "progress shows on a terminal after a second, and nowhere else" {
+    adit-synth biclusters -n 20000 > many
+    slowly='{ head -c 900000 many; sleep 1.3; tail -c +900001 many; } | adit-info --count'
+    on_terminal "$slowly" > shown
+    grep -E 'adit-info: [0-9]+ records' shown
+    bash -c "$slowly" 2>&1 | gives 20000
+}
+
+@test "a tool does not sit waiting for a keyboard" {
+    run -2 on_terminal topn
+    [[ $output == *'no input'* ]]
+}
+
+@test "-v reports the stages, and -q silences warnings" {
+    printf '1,1\n1,2\n' > flat.csv
+    binarize -q flat.csv 2>&1 > /dev/null | gives
+    ADIT_SIMD=scalar binarize -v -j 3 flat.csv 2> err > /dev/null
+    grep -F '3 threads, scalar kernels' err
+    grep -E 'read [0-9.]+ s' err
+}

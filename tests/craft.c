@@ -1,0 +1,100 @@
+/*
+ * Writes streams that no tool makes: every column type with missing values, a table after the
+ * records and unknown chunks. The argument picks a variant.
+ */
+#include <unistd.h>
+
+#include "formats/record/flow.h"
+#include "formats/stream/chunk.h"
+#include "formats/stream/stream.h"
+#include "tests/unit/check.h"
+
+static struct table *labels_of(const char *name, const char *list)
+{
+    struct table *table = table_create_labels(name);
+
+    for (struct text rest = text_of(list); rest.at;)
+        table_add_label(table, text_split(&rest, ' '));
+    return table;
+}
+
+static void add_list(struct column *column, const uint32_t *indices, const double *entries,
+                     size_t size)
+{
+    if (indices)
+        array_append(&column->indices, indices, size);
+    if (entries)
+        array_append(&column->reals, entries, size);
+    column_end_list(column, size);
+}
+
+/* Three records: an ordinary one, one all missing, and one of extremes. */
+static void add_records(struct batch *batch, uint32_t last_index)
+{
+    column_add_integer(batch_column(batch, TYPE_INT), 42);
+    column_add_real(batch_column(batch, TYPE_FLOAT), 0.1);
+    column_add_text(batch_column(batch, TYPE_STRING), text_of("na\xc3\xafve \"x\"\ty"));
+    column_add_integer(batch_column(batch, TYPE_NOMINAL), 1);
+    add_list(batch_column(batch, TYPE_SET), (uint32_t[]){0, last_index}, NULL, 2);
+    add_list(batch_column(batch, TYPE_SPARSE), (uint32_t[]){1, 2}, (double[]){2.5, -1}, 2);
+    add_list(batch_column(batch, TYPE_DENSE), NULL, (double[]){1, NAN, 1.0 / 3}, 3);
+    for (size_t c = 0; c < batch->width; c++)
+        column_add_missing(batch_column(batch, c));
+    column_add_integer(batch_column(batch, TYPE_INT), INT64_MIN);
+    column_add_real(batch_column(batch, TYPE_FLOAT), -1e300);
+    column_add_text(batch_column(batch, TYPE_STRING), text_of(""));
+    column_add_integer(batch_column(batch, TYPE_NOMINAL), 0);
+    add_list(batch_column(batch, TYPE_SET), NULL, NULL, 0);
+    add_list(batch_column(batch, TYPE_SPARSE), (uint32_t[]){0}, (double[]){7}, 1);
+    add_list(batch_column(batch, TYPE_DENSE), NULL, (double[]){4, 5, 6}, 3);
+    batch_end_records(batch, 3, 1);
+}
+
+static void add_chunk(struct baggage *baggage, uint32_t tag, const char *payload)
+{
+    struct chunk_header header = {tag, (uint32_t)strlen(payload), 0};
+
+    bytes_put(&baggage->chunks, &header, sizeof header);
+    bytes_put_string(&baggage->chunks, payload);
+}
+
+int main(int argc, char **argv)
+{
+    struct text variant = text_of(argc > 1 ? argv[1] : "");
+    bool other = text_is(variant, "other");
+    struct table *items =
+        labels_of("items", text_is(variant, "relabelled") ? "a b c" : "a b,c d:e");
+    struct table *summary = labels_of("summary", other ? "second" : "first");
+    struct table *records = table_create("records");
+    struct tail tail = {0};
+    struct head head;
+
+    head_init(&head, "table", NULL);
+    for (enum type type = TYPE_INT; type <= TYPE_DENSE; type++)
+        schema_add_labelled(&head.schema, type_names[type], type,
+                            type_has_labels(type) ? items : NULL);
+    dictionary_add(&head.schema.at[TYPE_NOMINAL]->values, text_of(other ? "high" : "low"));
+    dictionary_add(&head.schema.at[TYPE_NOMINAL]->values, text_of(other ? "new" : "high"));
+    dictionary_add(&head.schema.at[TYPE_NOMINAL]->values, text_of("unused"));
+    if (text_is(variant, "shard"))
+        head.shard = (struct shard){2, 3, 0xabcdef};
+    add_chunk(&head.baggage,
+              text_is(variant, "vital") ? TAG('N', 'E', 'X', 'T') : TAG('n', 'e', 'x', 't'),
+              "early cargo");
+    add_chunk(&tail.baggage, TAG('l', 'a', 's', 't'), "late cargo");
+    tables_add(&tail.baggage.tables, summary);
+    schema_share_all(&records->schema, &head.schema);
+    batch_reset(&records->records, &records->schema);
+    add_records(&records->records, text_is(variant, "outside") ? 5 : 1);
+
+    struct writer *writer =
+        stream_writer_open((struct sink){STDOUT_FILENO, "standard output"}, &head);
+    CHECK(writer && flow_copy_table(records, writer) && writer_finish(writer, &tail));
+    writer_close(writer);
+    table_release(records);
+    table_release(summary);
+    table_release(items);
+    baggage_free(&tail.baggage);
+    head_free(&head);
+    return 0;
+}

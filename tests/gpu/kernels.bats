@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# The GPU against the CPU. These run under the stand-in, and from the bundle on real cards.
+
+load ../helper
+
+# Where the programs with kernels are: by default, those that were linked with the stand-in.
+GPU=${ADIT_GPU_PROGRAMS:-$ADIT_BUILD/stand-in}
+
+# scores_agree FILE [OPTION]...
+scores_agree() {
+    msr-score --device cpu "$@" | csv id,msr > wanted
+    "$GPU/msr-score" --device gpu "$@" | csv id,msr > got
+    [ -s got ]
+    near wanted got
+}
+
+@test "the MSR kernel agrees with the definition at awkward sizes" {
+    "$GPU/msr_kernel"
+}
+
+@test "msr-score gives the CPU's scores for listed biclusters" {
+    for size in 5 30 65; do
+        adit-synth biclusters --cols 65 -n 33 --height $size --width $size > in.adit
+        scores_agree in.adit
+        scores_agree in.adit --normalize
+    done
+}
+
+@test "msr-score gives the CPU's scores for seeds, with gaps, --delta and --top" {
+    for missing in 0 0.02; do
+        adit-synth matrix --rows 40 --cols 30 -n 1 --height 9 --width 9 --missing $missing |
+            binarize | bibit-gen > in.adit
+        scores_agree in.adit
+        scores_agree in.adit --delta 0.02
+        scores_agree in.adit --top 7
+    done
+}
+
+@test "sharing a card changes no byte" {
+    adit-synth biclusters -n 1025 --height 4 --width 9 > in.adit
+    "$GPU/msr-score" --device gpu --gpus 0 --normalize in.adit > one
+    "$GPU/msr-score" --device gpu --gpus 0,0,0 --normalize in.adit | cmp - one
+}

@@ -1,0 +1,74 @@
+# shellcheck shell=bash disable=SC2154 # `run` sets output and stderr
+# Every test runs in its own empty folder, with the tools on the PATH and pipefail on.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export ROOT
+export ADIT_BUILD=${ADIT_BUILD:-$ROOT/build}
+export PATH=$ADIT_BUILD/bin:$PATH
+export LC_ALL=C
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 TSAN_OPTIONS=atexit_sleep_ms=0
+
+setup() {
+    set -o pipefail
+    mkdir "$BATS_TEST_TMPDIR/work"
+    cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+# gives LINE...: standard input is exactly these lines.
+gives() {
+    diff -u <([ $# -eq 0 ] || printf '%s\n' "$@") -
+}
+
+# csv [COLUMNS]: the records on standard input, without a header.
+csv() {
+    adit-print --format csv --no-header ${1:+--columns "$1"}
+}
+
+json() {
+    adit-print --format jsonl "$@"
+}
+
+# fails STATUS TEXT COMMAND...: the command exits so, with one line that holds the text.
+fails() {
+    run "-$1" --separate-stderr "${@:3}"
+    [[ $stderr == *"$2"* && $stderr != *$'\n'* ]] || {
+        echo "expected one line with '$2', and got: $stderr"
+        return 1
+    }
+}
+
+# warns TEXT COMMAND...: the command succeeds and says so. Its output goes to the file `out`.
+warns() {
+    "${@:2}" > out 2> err
+    grep -F -- "$1" err | grep -q 'warning: '
+}
+
+# near FILE FILE: two tables agree, their numbers to 1e-9.
+near() {
+    [ "$(wc -l < "$1")" -eq "$(wc -l < "$2")" ]
+    paste -d '\n' "$1" "$2" | awk -F '[,\t]' '
+        NR % 2 { split($0, wanted); next }
+        {
+            for (i = 1; i <= NF; i++) {
+                room = 1e-9 * ($i < 0 ? -$i : $i) + 1e-13
+                if ($i != wanted[i] && !($i != "" && wanted[i] != "" && ($i - wanted[i]) ^ 2 <= room ^ 2)) {
+                    print "line " NR / 2 ": " $i " is not " wanted[i]
+                    exit 1
+                }
+            }
+        }'
+}
+
+same_at_any_thread_count() {
+    for threads in 1 2 5; do
+        OMP_NUM_THREADS=$threads bash -o pipefail -c "$1" > "out$threads"
+    done
+    cmp out1 out2
+    cmp out1 out5
+}
+
+without_sanitizers() {
+    [ -z "${ADIT_SANITIZE:-}" ] || skip "$1"
+}

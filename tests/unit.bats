@@ -1,0 +1,27 @@
+#!/usr/bin/env bats
+
+load helper
+
+@test "numbers are read and written exactly" {
+    "$ADIT_BUILD/tests/unit/number"
+}
+
+@test "a pipeline keeps its order, and its earliest error" {
+    "$ADIT_BUILD/tests/unit/pipeline"
+}
+
+@test "batches of every type survive encoding, and damaged ones are safe" {
+    "$ADIT_BUILD/tests/unit/rows"
+}
+
+@test "each form of the cover kernel agrees with brute force" {
+    "$ADIT_BUILD/tests/unit/cover"
+}
+
+@test "the set of seen patterns agrees with brute force" {
+    "$ADIT_BUILD/tests/unit/seen"
+}
+
+@test "each form of the MSR kernel agrees with the definition" {
+    "$ADIT_BUILD/tests/unit/msr"
+}

@@ -1,0 +1,78 @@
+#include "lib/base/simd.h"
+#include "tests/unit/random_scores.h"
+
+static void test_worked_example(void)
+{
+    /* Without its gap the residues are all 1 or -1; with it they are 2/3, 1/3 and 1/3 in size. */
+    static const double values[] = {0, 2, 2, 0, 2, NAN};
+    static const uint32_t first_two[] = {0, 1};
+    static const uint32_t outer[] = {0, 2};
+    struct msr_matrix matrix;
+
+    msr_matrix_init(&matrix, values, 3, 2);
+    CHECK(msr_by_definition(&matrix, first_two, 2, first_two, 2) == 1);
+    CHECK(scores_agree(msr_by_definition(&matrix, outer, 2, first_two, 2), 2.0 / 9));
+    msr_matrix_free(&matrix);
+}
+
+/* A limit must change no score that it lets through, and nor must the rest of the batch. */
+static void check_limit_and_batch(struct trial *trial, const double *unlimited, double limit)
+{
+    struct msr_job job = trial_job(trial, limit);
+    size_t given_up = 0;
+
+    msr_score(&job);
+    for (size_t k = 0; k < job.count; k++) {
+        double alone;
+        struct msr_job one = {job.matrix,
+                              1,
+                              {job.rows.starts + k, job.rows.indices},
+                              {job.cols.starts + k, job.cols.indices},
+                              INFINITY,
+                              &alone};
+        msr_score(&one);
+        given_up += isinf(job.scores[k]) != 0;
+        CHECK(isnan(unlimited[k]) ? isnan(alone) : alone == unlimited[k]);
+        CHECK(isinf(job.scores[k]) ? alone > limit : isnan(alone) || job.scores[k] == alone);
+    }
+    CHECK(given_up > 0 || trial->matrix.gaps);
+}
+
+static void check_forms(struct trial *trial)
+{
+    for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
+        struct msr_job job = trial_job(trial, INFINITY);
+        real_array unlimited = {0};
+
+        simd_limit(level);
+        msr_score(&job);
+        for (size_t k = 0; k < job.count; k++)
+            CHECK(scores_agree(job.scores[k], trial->wanted.at[k]));
+        array_append(&unlimited, job.scores, job.count);
+        check_limit_and_batch(trial, unlimited.at, 0);
+        check_limit_and_batch(trial, unlimited.at, 4);
+        array_free(&unlimited);
+    }
+}
+
+int main(void)
+{
+    test_worked_example();
+    for (enum flavour flavour = 0; flavour < FLAVOURS; flavour++) {
+        struct trial trial;
+
+        trial_init(&trial, 200, 70, flavour);
+        for (size_t height = 0; height <= 40; height += 1 + height / 10)
+            for (size_t width = 0; width <= 70; width += 1 + width / 10)
+                trial_add(&trial, height, width);
+        check_forms(&trial);
+        trial_free(&trial);
+
+        trial_init(&trial, 700, 900, flavour);
+        for (size_t k = 0; k < 40; k++)
+            trial_add(&trial, 1 + k * 17, k % 5 ? 900 - k * 19 : 3);
+        check_forms(&trial);
+        trial_free(&trial);
+    }
+    return 0;
+}
