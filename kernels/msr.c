@@ -4,75 +4,7 @@
 
 #include "lib/base/array.h"
 #include "lib/base/bits.h"
-#include "lib/base/number.h"
 #include "lib/base/simd.h"
-
-enum { MAX_DECIMALS = 9 };
-
-/* Gives up at the first value that does not fit. */
-static bool convert_to_units(struct msr_matrix *matrix, double scale)
-{
-    size_t cells = matrix->rows * matrix->cols;
-
-    for (size_t i = 0; i < cells; i++) {
-        int64_t units;
-        if (!number_scales_exactly(matrix->values[i], scale, &units) || units != (int32_t)units)
-            return false;
-        matrix->units[i] = (int32_t)units;
-    }
-    matrix->scale = scale;
-    return true;
-}
-
-static void find_units(struct msr_matrix *matrix)
-{
-    matrix->units = memory_resize(NULL, matrix->rows * matrix->cols, sizeof *matrix->units);
-    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++)
-        if (convert_to_units(matrix, powers_of_ten[decimals]))
-            return;
-    free(matrix->units);
-    matrix->units = NULL;
-}
-
-void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t rows, size_t cols)
-{
-    double largest = 0;
-
-    *matrix = (struct msr_matrix){.values = values, .rows = rows, .cols = cols, .scale = 1};
-    for (size_t row = 0; row < rows; row++) {
-        double sum = 0;
-        for (size_t col = 0; col < cols; col++)
-            sum += fabs(values[row * cols + col]);
-        if (isnan(sum) && !matrix->gaps)
-            ALLOCATE(matrix->gaps, rows);
-        if (isnan(sum))
-            matrix->gaps[row] = true;
-        else
-            largest = MAX(largest, sum);
-    }
-    /* A residue is off by some 2^-50 of the values at most, and this is a million times that. */
-    matrix->noise = largest * largest * 0x1p-60;
-    if (!matrix->gaps)
-        find_units(matrix);
-}
-
-void msr_matrix_free(struct msr_matrix *matrix)
-{
-    free(matrix->gaps);
-    free(matrix->units);
-}
-
-struct residents msr_residents(const struct msr_matrix *matrix)
-{
-    struct residents residents = {{[MSR_VALUES] = matrix->values, [MSR_UNITS] = matrix->units},
-                                  {0}};
-
-    if (matrix->units)
-        residents.bytes[MSR_UNITS] = matrix->rows * matrix->cols * sizeof *matrix->units;
-    else
-        residents.bytes[MSR_VALUES] = matrix->rows * matrix->cols * sizeof *matrix->values;
-    return residents;
-}
 
 double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_t height,
                           size_t width)
@@ -208,7 +140,75 @@ void msr_score_portable(const struct msr_job *job)
     free(col_sums);
 }
 
+static struct msr_job part_of(const struct msr_job *job, size_t first, size_t count)
+{
+    struct msr_job part = *job;
+
+    part.count = count;
+    part.rows.starts += first;
+    part.cols.starts += first;
+    part.scores += first;
+    return part;
+}
+
+/* Fills `out` from both ends, and so needs no branch. */
+static void put_restless_first(const uint64_t *restless, const uint32_t *rows, size_t height,
+                               uint32_t *out)
+{
+    for (size_t i = 0, front = 0, back = height - 1; i < height; i++) {
+        bool first = bits_test(restless, rows[i]);
+        out[front] = out[back] = rows[i];
+        front += first;
+        back -= !first;
+    }
+}
+
+/*
+ * Starting with its restless rows, a bad bicluster passes the limit sooner, and on rows that stay
+ * in the cache. Those that survive are scored again in order, to round as they would with no limit.
+ * Gives how many survived.
+ */
+static size_t screen(const struct msr_job *job, size_array *starts, index_array *rows)
+{
+    const size_t *from = job->rows.starts;
+    struct msr_job reordered = *job;
+    size_t survivors = 0;
+
+    reordered.rows.starts = array_resize(starts, job->count + 1);
+    reordered.rows.indices = array_resize(rows, from[job->count] - from[0]);
+    for (size_t k = 0; k <= job->count; k++)
+        starts->at[k] = from[k] - from[0];
+    for (size_t k = 0; k < job->count; k++)
+        put_restless_first(job->matrix->restless, job->rows.indices + from[k],
+                           from[k + 1] - from[k], rows->at + starts->at[k]);
+    SIMD_PICK(msr_score)(&reordered);
+    for (size_t k = 0; k < job->count; k++) {
+        if (job->scores[k] != INFINITY) {
+            struct msr_job one = part_of(job, k, 1);
+            SIMD_PICK(msr_score)(&one);
+            survivors++;
+        }
+    }
+    return survivors;
+}
+
 void msr_score(const struct msr_job *job)
 {
-    SIMD_PICK(msr_score)(job);
+    enum { PORTION = 128, LEAST_HEIGHT = 12 };
+    size_t members = job->rows.starts[job->count] - job->rows.starts[0];
+    bool screening =
+        job->limit < INFINITY && job->matrix->restless && members >= LEAST_HEIGHT * job->count;
+    size_array starts = {0};
+    index_array rows = {0};
+    size_t done = 0;
+
+    while (screening && done < job->count) {
+        struct msr_job portion = part_of(job, done, MIN(PORTION, job->count - done));
+        screening = screen(&portion, &starts, &rows) < PORTION / 4;
+        done += portion.count;
+    }
+    struct msr_job rest = part_of(job, done, job->count - done);
+    SIMD_PICK(msr_score)(&rest);
+    array_free(&starts);
+    array_free(&rows);
 }

@@ -23,8 +23,9 @@ struct msr_matrix {
     int32_t *units;
     double scale;
 
-    bool *gaps;   /* for each row, whether it has missing cells; NULL if none has */
-    double noise; /* more than rounding alone can make of a squared residue */
+    bool *gaps;         /* for each row, whether it has missing cells; NULL if none has */
+    uint64_t *restless; /* a bitset of the rows that vary most; NULL if all are much alike */
+    double noise;       /* more than rounding alone can make of a squared residue */
 };
 
 /* List k is indices[starts[k]] to indices[starts[k + 1] - 1], ascending. */
@@ -71,6 +72,8 @@ void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t row
 void msr_matrix_free(struct msr_matrix *matrix);
 
 void msr_score(const struct msr_job *job);
+
+/* The forms that it calls, which take rows in any order. */
 void msr_score_portable(const struct msr_job *job);
 void msr_score_avx2(const struct msr_job *job);
 

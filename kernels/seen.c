@@ -198,8 +198,8 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
         __builtin_prefetch(home, 1);
         __builtin_prefetch(home + 6, 1);
         bool fresh = insert(seen, &part, probes[i].entry);
-        candidates->fresh.at[probes[i].pair] = fresh;
-        part.count += fresh;
+        candidates->fresh.at[probes[i].pair] = (char)fresh;
+        part.count += (char)fresh;
         if (seen->direct && fresh) {
             struct pair pair = candidates->pairs.at[probes[i].pair];
             uint64_t pattern = seen->rows[pair.anchor] & seen->rows[pair.partner];

@@ -60,7 +60,7 @@ void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t e
  * Decides `fresh` for the candidates of one part. Each part must get all candidates in the order of
  * their pairs, and only once every earlier pair has been proposed.
  */
-void seen_admit(struct seen *seen, size_t part, struct candidates *candidates);
+void seen_admit(struct seen *seen, size_t number, struct candidates *candidates);
 
 /* Keeps only the fresh pairs. */
 void candidates_keep_fresh(struct candidates *candidates);

@@ -10,8 +10,8 @@ load helper
 
 @test "planted biclusters are additive, up to their noise" {
     adit-synth matrix --noise 0.1 --count 3 --missing 0.2 > matrix.adit
-    adit-print --table planted --format gmsr matrix.adit > planted
-    msr-score --matrix matrix.adit planted | adit-filter 'msr > 0.007 and msr < 0.011' |
+    adit-print --table planted --format gmsr matrix.adit > truth
+    msr-score --matrix matrix.adit truth | adit-filter 'msr > 0.007 and msr < 0.011' |
         csv id | gives 1 2 3
     adit-filter 'missing(s1)' matrix.adit | adit-info --count | awk '$1 < 140 || $1 > 250 { exit 1 }'
 }

@@ -18,7 +18,7 @@ scores() {
 @test "missing cells are left out, and no cell is no score" {
     matrix
     scores '1,5;2,3\n5;1,2\n' > got
-    printf '1,1.5555555555555556\n2,\n' > wanted
+    printf '1,1.1666666666666667\n2,\n' > wanted
     near wanted got
     scores '1,5;2,3\n5;1,2\n' --delta 9 | cut -d, -f1 | gives 1
     scores '5;1,2\n1,5;2,3\n' --top 2 | cut -d, -f1 | gives 2 1

@@ -9,7 +9,7 @@ static void put_unique_key(byte_array *out, struct dictionary *used, size_array 
     size_t code = dictionary_add(used, name);
     byte_array numbered = {0};
 
-    array_pad(uses, used->count);
+    array_pad(uses, code + 1);
     if (uses->at[code]++) {
         bytes_printf(&numbered, "%.*s.%zu", (int)name.length, name.at, uses->at[code]);
         put_unique_key(out, used, uses, (struct text){numbered.at, numbered.count});

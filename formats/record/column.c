@@ -250,7 +250,7 @@ void column_put_canonical(byte_array *bytes, const struct column *column, size_t
 {
     enum type type = column->field->type;
 
-    bytes_put_char(bytes, !column_is_missing(column, row));
+    bytes_put_char(bytes, (char)!column_is_missing(column, row));
     if (column_is_missing(column, row))
         return;
     if (type == TYPE_INT) {

@@ -79,23 +79,30 @@ static bool fail_index(const struct column *column, size_t index)
 /* Decodes one set, and gives one more than its last index. */
 static size_t get_gaps(struct cursor *cursor, uint32_t *indices, size_t size)
 {
+    enum { AT_ONCE = 4 }; /* gaps of one or two bytes, from one word, with no branch on which */
     const uint8_t *at = cursor->at;
-    bool roomy = cursor_left(cursor) >= 10 * size;
     size_t next = 0;
 
-    for (size_t i = 0; i < size; i++) {
-        if (roomy && !(at[0] & at[1] & 0x80)) {
-            unsigned second = at[0] >> 7;
-            next += (at[0] & 0x7fU) | ((unsigned)at[1] << 7 & -second);
-            at += 1 + second;
-        } else {
+    for (size_t i = 0; i < size;) {
+        uint64_t word = UINT64_MAX;
+        if (cursor->end - at >= 8)
+            memcpy(&word, at, sizeof word);
+        if (word & word >> 8 & 0x8080808080808080) {
             cursor->at = at;
             next += wire_get_varint(cursor, UINT32_MAX);
             if (cursor->bad)
                 return 0;
             at = cursor->at;
+            indices[i++] = (uint32_t)next++;
+            continue;
         }
-        indices[i] = (uint32_t)next++;
+        for (size_t k = 0; k < AT_ONCE && i < size; k++) {
+            uint64_t second = word >> 7 & 1;
+            next += (word & 0x7f) | (word >> 1 & 0x3f80 & -second);
+            indices[i++] = (uint32_t)next++;
+            at += 1 + second;
+            word = second ? word >> 16 : word >> 8;
+        }
     }
     cursor->at = at;
     return next;

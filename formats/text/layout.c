@@ -62,8 +62,9 @@ static bool read_gct_sizes(struct scanner *scanner, size_t sizes[4])
 {
     size_t count = 0;
 
-    if (!next_filled(scanner) || !next_filled(scanner))
-        return false;
+    for (int lines = 0; lines < 2; lines++)
+        if (!next_filled(scanner))
+            return false;
     struct text line = scanner->row.filled ? scanner->row.cells.at[0].text : text_of("");
     for (size_t i = 0; i < line.length && count < 4; i++) {
         if (!is_digit(line.at[i]))

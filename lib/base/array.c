@@ -9,6 +9,15 @@ void *array_grow(void *at, size_t *capacity, size_t needed, size_t size)
     return memory_resize(at, *capacity, size);
 }
 
+void *array_zero_fill(void *at, size_t *count, size_t *capacity, size_t total, size_t size)
+{
+    if (total >= *capacity)
+        at = array_grow(at, capacity, total, size);
+    memset((char *)at + *count * size, 0, (total - *count) * size);
+    *count = total;
+    return at;
+}
+
 void bytes_printf(byte_array *bytes, const char *format, ...)
 {
     va_list arguments;

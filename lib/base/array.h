@@ -30,9 +30,12 @@ typedef ARRAY(char *) string_array;
 
 void *array_grow(void *at, size_t *capacity, size_t needed, size_t size) NEVER_NULL;
 
+void *array_zero_fill(void *at, size_t *count, size_t *capacity, size_t total,
+                      size_t size) NEVER_NULL;
+
 /* Makes room for `more` elements and gives the address of the first, without counting them. */
 #define array_reserve(a, more)                                                                 \
-    (((a)->capacity - (a)->count > (more)                                                      \
+    (((a)->at && (a)->capacity - (a)->count > (more)                                           \
           ? (a)->at                                                                            \
           : ((a)->at =                                                                         \
                  array_grow((a)->at, &(a)->capacity, (a)->count + (more), sizeof *(a)->at))) + \
@@ -51,11 +54,11 @@ void *array_grow(void *at, size_t *capacity, size_t needed, size_t size) NEVER_N
     ((more) > 0 ? (void)memcpy(array_extend(a, more), (items), (more) * sizeof *(a)->at) : (void)0)
 
 /* Adds zeroed elements until there are `total`. */
-#define array_pad(a, total)                                                    \
-    ((a)->count < (total) ? (memset(array_reserve(a, (total) - (a)->count), 0, \
-                                    ((total) - (a)->count) * sizeof *(a)->at), \
-                             (void)((a)->count = (total)))                     \
-                          : (void)0)
+#define array_pad(a, total)                                                                \
+    ((a)->at && (a)->count >= (total)                                                      \
+         ? (void)0                                                                         \
+         : (void)((a)->at = array_zero_fill((a)->at, &(a)->count, &(a)->capacity, (total), \
+                                            sizeof *(a)->at)))
 
 #define array_free(a) (free((a)->at), (a)->at = NULL, (void)((a)->count = (a)->capacity = 0))
 

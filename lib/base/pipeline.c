@@ -134,9 +134,9 @@ static void report_times(const struct run *run, double elapsed)
 
     for (size_t i = 0; i < pipeline->count; i++) {
         const char *name = pipeline->steps[i].name;
-        const char *next = i + 1 < pipeline->count ? pipeline->steps[i + 1].name : NULL;
+        const char *next = i + 1 < pipeline->count ? pipeline->steps[i + 1].name : "";
         seconds += run->seconds[i];
-        if (next && strcmp(name, next) == 0)
+        if (strcmp(name, next) == 0)
             continue;
         bytes_printf(&line, "%s%s %.3f s", line.count ? ", " : "", name, seconds);
         seconds = 0;

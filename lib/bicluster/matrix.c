@@ -110,9 +110,11 @@ static struct table *create_for(const struct loader *loader)
     return matrix;
 }
 
-/* A sample must not vanish because an earlier tool took it for text. */
-static bool check_left_out(const struct column *column, const struct batch *batch)
+/* A sample must not vanish for being taken as text. Only symbols in front may include numbers. */
+static bool check_left_out(const struct loader *loader, const struct batch *batch, size_t c)
 {
+    const struct column *column = batch_column(batch, c);
+    bool in_front = !loader->numbers.count || c < loader->numbers.at[0];
     size_t numbers = 0;
     size_t words = 0;
     size_t first_word = 0;
@@ -123,7 +125,7 @@ static bool check_left_out(const struct column *column, const struct batch *batc
         else if (!column_is_missing(column, row) && !words++)
             first_word = row;
     }
-    if (numbers <= words)
+    if (numbers <= (in_front ? words : 0))
         warn("left out column '%s', which holds text; --ignore it, or --name the rows by it",
              column->field->name);
     else if (words)
@@ -212,7 +214,7 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
 
     (void)slot;
     for (size_t i = 0; i < loader->texts.count && !records->count && batch->count; i++)
-        if (!check_left_out(batch_column(batch, loader->texts.at[i]), batch))
+        if (!check_left_out(loader, batch, loader->texts.at[i]))
             return false;
     if (records->count + batch->count > MAX_TABLE_RECORDS)
         return fail("the matrix has more than the limit of %zu rows", MAX_TABLE_RECORDS);

@@ -218,7 +218,7 @@ static bool combine(struct parser *parser, const struct infix *infix, struct ope
     enum kind kind = infix->level <= LEVEL_AND ? KIND_CONDITION : KIND_NUMBER;
 
     *left = (struct operand){.kind = infix->level <= LEVEL_COMPARE ? KIND_CONDITION : KIND_NUMBER};
-    if (infix->operation == OP_CONTAINS && first.kind == KIND_LIST)
+    if (infix->operation == OP_CONTAINS && first.kind == KIND_LIST && first.field)
         return compile_membership(parser, first.field);
     if (infix->operation == OP_CONTAINS ||
         (infix->level == LEVEL_COMPARE && first.kind == KIND_TEXT && right.kind != KIND_NUMBER))

@@ -35,6 +35,7 @@ static void check_limit_and_batch(struct trial *trial, const double *unlimited, 
         CHECK(isnan(unlimited[k]) ? isnan(alone) : alone == unlimited[k]);
         CHECK(isinf(job.scores[k]) ? alone > limit : isnan(alone) || job.scores[k] == alone);
     }
+    CHECK(trial->matrix.restless);
     CHECK(given_up > 0 || trial->matrix.gaps);
 }
 
@@ -48,7 +49,7 @@ static void check_forms(struct trial *trial)
         msr_score(&job);
         for (size_t k = 0; k < job.count; k++)
             CHECK(scores_agree(job.scores[k], trial->wanted.at[k]));
-        array_append(&unlimited, job.scores, job.count);
+        memcpy(array_extend(&unlimited, job.count), job.scores, job.count * sizeof *job.scores);
         check_limit_and_batch(trial, unlimited.at, 0);
         check_limit_and_batch(trial, unlimited.at, 4);
         array_free(&unlimited);
