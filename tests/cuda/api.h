@@ -27,7 +27,7 @@ struct api_call {
 // for cudaGetLastError. One body runs at a time, so the state behind the API needs no other lock.
 cudaError_t perform(const api_call &call, const std::function<cudaError_t()> &body);
 
-extern thread_local int current_device;
+extern __thread int current_device; /* thread_local trips a false alarm in the UBSan of GCC 12 */
 
 int device_count();
 

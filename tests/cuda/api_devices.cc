@@ -7,7 +7,7 @@
 
 using namespace stand_in;
 
-thread_local int stand_in::current_device;
+__thread int stand_in::current_device;
 
 int stand_in::device_count()
 {
