@@ -32,3 +32,27 @@ void cover_find(const struct cover_job *job)
 {
     SIMD_PICK(cover_find)(job);
 }
+
+void cover_count(const struct count_job *job)
+{
+    uint32_t *partners = memory_resize(NULL, job->count, sizeof *partners);
+    size_t rows = job->matrix->rows;
+
+    for (size_t first = 0, end = 0; first < job->count; first = end) {
+        size_t anchor = (size_t)job->seeds[first] / rows;
+        for (; end < job->count && (size_t)job->seeds[end] - anchor * rows < rows; end++)
+            partners[end] = (uint32_t)((size_t)job->seeds[end] - anchor * rows);
+        cover_find(&(struct cover_job){job->matrix, anchor, partners + first, end - first,
+                                       job->sizes + first, job->widths + first, NULL, NULL});
+    }
+    free(partners);
+}
+
+struct residents cover_residents(const struct bit_matrix *matrix)
+{
+    return (struct residents){
+        .data = {[COVER_BY_ROW] = matrix->by_row, [COVER_BY_BAND] = matrix->by_band},
+        .bytes = {[COVER_BY_ROW] = matrix->rows * matrix->words * sizeof(uint64_t),
+                  [COVER_BY_BAND] = matrix->bands * matrix->cols * BAND_WORDS * sizeof(uint64_t)},
+    };
+}

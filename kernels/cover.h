@@ -6,6 +6,7 @@
 #define ADIT_KERNELS_COVER_H
 
 #include "kernels/bit_matrix.h"
+#include "kernels/device.h"
 
 /* The pairs (anchor, partners[k]). The more of them share an anchor, the less each costs. */
 struct cover_job {
@@ -24,6 +25,22 @@ struct cover_job {
 void cover_find(const struct cover_job *job);
 void cover_find_portable(const struct cover_job *job);
 void cover_find_avx2(const struct cover_job *job);
+
+/* Any pairs, as seeds: anchor * rows + partner. */
+struct count_job {
+    const struct bit_matrix *matrix;
+    const int64_t *seeds;
+    size_t count;
+    uint32_t *sizes;  /* out: of each cover */
+    uint32_t *widths; /* out: of each pattern */
+};
+
+void cover_count(const struct count_job *job);
+
+/* What the GPUs must hold for it. */
+enum { COVER_BY_ROW, COVER_BY_BAND, COVER_RESIDENTS };
+struct residents cover_residents(const struct bit_matrix *matrix);
+bool cover_count_gpu(struct devices *devices, const struct count_job *job);
 
 /* Lists a pair's pattern, in room for matrix->cols indices, and gives its size. */
 static inline size_t cover_pattern(const struct bit_matrix *matrix, size_t anchor, size_t partner,

@@ -58,9 +58,9 @@ template <typename T> T *lane_take(lane *lane, size_t count)
     return static_cast<T *>(lane_take_bytes(lane, count * sizeof(T)));
 }
 
-template <typename T> const T *lane_send(lane *lane, const T *data, size_t count)
+template <typename T> T *lane_send(lane *lane, const T *data, size_t count)
 {
-    return static_cast<const T *>(lane_send_bytes(lane, data, count * sizeof(T)));
+    return static_cast<T *>(lane_send_bytes(lane, data, count * sizeof(T)));
 }
 
 template <typename T> T *lane_expect(lane *lane, T *to, size_t count)

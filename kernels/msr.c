@@ -130,8 +130,8 @@ void msr_score_portable(const struct msr_job *job)
     for (size_t k = 0; k < job->count; k++) {
         const uint32_t *rows = job->rows.indices + job->rows.starts[k];
         const uint32_t *cols = job->cols.indices + job->cols.starts[k];
-        size_t height = job->rows.starts[k + 1] - job->rows.starts[k];
-        size_t width = job->cols.starts[k + 1] - job->cols.starts[k];
+        size_t height = list_size(job->rows, k);
+        size_t width = list_size(job->cols, k);
         double score =
             height && width ? score_in_one_pass(job, rows, height, cols, width, col_sums) : NAN;
         job->scores[k] =
@@ -196,8 +196,8 @@ void msr_score(const struct msr_job *job)
 {
     enum { PORTION = 128, LEAST_HEIGHT = 12 };
     size_t members = job->rows.starts[job->count] - job->rows.starts[0];
-    bool screening =
-        job->limit < INFINITY && job->matrix->restless && members >= LEAST_HEIGHT * job->count;
+    bool screening = job->limit < INFINITY && job->matrix->restless &&
+                     job->matrix->cols < MSR_WIDE && members >= LEAST_HEIGHT * job->count;
     size_array starts = {0};
     index_array rows = {0};
     size_t done = 0;

@@ -5,6 +5,7 @@
  */
 #include <math.h>
 
+#include "kernels/cover.cuh"
 #include "kernels/team.cuh"
 
 extern "C" {
@@ -221,33 +222,44 @@ static size_t chunk_bytes(const void *context, size_t first, size_t count)
 
     return members(job->rows, first, count) * (sizeof(uint32_t) + sizeof(double)) +
            members(job->cols, first, count) * sizeof(uint32_t) +
-           (count + 1) * (2 * sizeof(size_t) + sizeof(double));
+           (count + 1) * (2 * sizeof(size_t) + sizeof(double) + sizeof(int64_t) + sizeof(bool));
+}
+
+/* With seeds, the indices are only given their room. */
+static device_lists send_lists(lane *lane, const index_lists &lists, size_t first, size_t count,
+                               bool seeded)
+{
+    const size_t *starts = lane_send(lane, lists.starts + first, count + 1);
+    size_t size = members(lists, first, count);
+
+    return {starts, seeded ? lane_take<uint32_t>(lane, size)
+                           : lane_send(lane, lists.indices + lists.starts[first], size)};
 }
 
 static void submit_chunk(const void *context, size_t first, size_t count, lane *lane)
 {
     const msr_job *job = static_cast<const msr_job *>(context);
-    size_t row_members = members(job->rows, first, count);
-    const size_t *row_starts = lane_send(lane, job->rows.starts + first, count + 1);
-    const size_t *col_starts = lane_send(lane, job->cols.starts + first, count + 1);
-    const uint32_t *rows =
-        lane_send(lane, job->rows.indices + job->rows.starts[first], row_members);
-    const uint32_t *cols = lane_send(lane, job->cols.indices + job->cols.starts[first],
-                                     members(job->cols, first, count));
-    double *scratch = lane_take<double>(lane, row_members);
+    device_lists rows = send_lists(lane, job->rows, first, count, job->seeds);
+    device_lists cols = send_lists(lane, job->cols, first, count, job->seeds);
+    double *scratch = lane_take<double>(lane, members(job->rows, first, count));
     double *scores = lane_expect(lane, job->scores + first, count);
     const double *values = lane_resident<double>(lane, MSR_VALUES);
     const int32_t *units = lane_resident<int32_t>(lane, MSR_UNITS);
     size_t small = 0;
 
     for (size_t k = first; k < first + count; k++)
-        small += suits_a_warp(members(job->rows, k, 1), members(job->cols, k, 1));
+        small += suits_a_warp(list_size(job->rows, k), list_size(job->cols, k));
+    if (job->seeds)
+        cover_expand_on(lane, job->matrix->bits, lane_send(lane, job->seeds + first, count), count,
+                        rows, cols, lane_expect(lane, job->sound + first, count));
     if (small)
         LANE_LAUNCH(lane, msr_kernel<WARP>, count * WARP, values, units, job->matrix->cols,
-                    job->matrix->scale, row_starts, rows, col_starts, cols, count, scratch, scores);
+                    job->matrix->scale, rows.starts, rows.indices, cols.starts, cols.indices, count,
+                    scratch, scores);
     if (small < count)
         LANE_LAUNCH(lane, msr_kernel<BLOCK>, count * BLOCK, values, units, job->matrix->cols,
-                    job->matrix->scale, row_starts, rows, col_starts, cols, count, scratch, scores);
+                    job->matrix->scale, rows.starts, rows.indices, cols.starts, cols.indices, count,
+                    scratch, scores);
 }
 
 bool msr_score_gpu(devices *devices, const msr_job *job)

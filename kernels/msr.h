@@ -11,7 +11,7 @@
 #ifndef ADIT_KERNELS_MSR_H
 #define ADIT_KERNELS_MSR_H
 
-#include "kernels/device.h"
+#include "kernels/cover.h"
 
 struct msr_matrix {
     const double *values; /* row by row; NaN where missing */
@@ -23,16 +23,25 @@ struct msr_matrix {
     int32_t *units;
     double scale;
 
+    const struct bit_matrix *bits; /* that seeds refer to, if the caller sets it */
     bool *gaps;         /* for each row, whether it has missing cells; NULL if none has */
     uint64_t *restless; /* a bitset of the rows that vary most; NULL if all are much alike */
     double noise;       /* more than rounding alone can make of a squared residue */
 };
+
+/* From this many columns, biclusters are scored together rather than one after another. */
+enum { MSR_WIDE = 256 };
 
 /* List k is indices[starts[k]] to indices[starts[k + 1] - 1], ascending. */
 struct index_lists {
     const size_t *starts;
     const uint32_t *indices;
 };
+
+HOST_AND_DEVICE size_t list_size(struct index_lists lists, size_t k)
+{
+    return lists.starts[k + 1] - lists.starts[k];
+}
 
 /* A score depends on its bicluster alone. It is NaN if no cell is present. */
 struct msr_job {
@@ -42,6 +51,11 @@ struct msr_job {
     struct index_lists cols;
     double limit; /* a score above this may be given as infinity */
     double *scores;
+
+    /* For the GPU only, seeds may take the place of the lists' indices. Then sound[k] is set to
+     * whether seed k gave the sizes that `starts` promised. */
+    const int64_t *seeds;
+    bool *sound;
 };
 
 /* Of the d_ij: the sum, the sum of squares, and the sums of squared row and column sums. */
@@ -96,8 +110,8 @@ double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_
 double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits,
                         const uint64_t *b_bits, size_t words);
 
-/* What the GPUs must hold: the units if there are any, or else the values. */
-enum { MSR_VALUES, MSR_UNITS };
+/* What the GPUs must hold: any bits, and the units if there are any, or else the values. */
+enum { MSR_VALUES = COVER_RESIDENTS, MSR_UNITS };
 struct residents msr_residents(const struct msr_matrix *matrix);
 
 /* The limit is not used. */

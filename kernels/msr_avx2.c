@@ -12,8 +12,11 @@
 
 enum {
     LANES = 4,
-    GROUP = 4,             /* rows */
-    PREFETCH_BYTES = 1280, /* whole rows are fetched ahead if they are no longer than this */
+    GROUP = 4,                /* rows */
+    PREFETCH_BYTES = 1280,    /* whole rows are fetched ahead if they are no longer than this */
+    TALL = 32,                /* a bicluster of this many rows and MSR_WIDE columns is large */
+    COMPANY = 80,             /* large biclusters at a time */
+    BAND_BYTES = 1024 * 1024, /* of the matrix, which they share */
 };
 
 /* For four columns. */
@@ -93,11 +96,11 @@ ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t 
 {
     const struct msr_matrix *matrix = job->matrix;
     const uint32_t *cols = job->cols.indices + job->cols.starts[k];
-    size_t width = job->cols.starts[k + 1] - job->cols.starts[k];
+    size_t width = list_size(job->cols, k);
 
     *run = (struct run){
         .rows = job->rows.indices + job->rows.starts[k],
-        .height = job->rows.starts[k + 1] - job->rows.starts[k],
+        .height = list_size(job->rows, k),
         .width = width,
         .done = 1,
         .first_col = cols[0],
@@ -200,16 +203,70 @@ ALWAYS_INLINE double score_alone(const struct msr_job *job, size_t k, struct qua
     return run_end(&run, job, k);
 }
 
-void msr_score_avx2(const struct msr_job *job)
+/* Takes in all the whole groups of rows above `end`. False once the bicluster is given up. */
+ALWAYS_INLINE bool run_advance_to(struct run *run, const struct msr_matrix *matrix, size_t end,
+                                  bool units)
+{
+    while (run->done < run->height && run->rows[MIN(run->done + GROUP, run->height) - 1] < end)
+        if (!run_advance(run, matrix, units))
+            return false;
+    return true;
+}
+
+/*
+ * A large bicluster reads much of the matrix, so several go down it together, a band at a time, and
+ * each row comes from memory once for all of them. Each still takes its rows in its own groups of
+ * four.
+ */
+ALWAYS_INLINE void score_together(const struct msr_job *job, const size_t *which, size_t count,
+                                  bool units)
+{
+    const struct msr_matrix *matrix = job->matrix;
+    size_t band = MAX(BAND_BYTES / (matrix->cols * (units ? sizeof(int32_t) : sizeof(double))), 1);
+    struct run runs[COMPANY];
+    bool within[COMPANY];
+    size_t quad_count = 0;
+
+    for (size_t i = 0; i < count; i++)
+        quad_count += divide_up(list_size(job->cols, which[i]), LANES);
+    struct quad *quads = memory_aligned(quad_count, sizeof *quads);
+    for (size_t i = 0, used = 0; i < count; used += runs[i++].quad_count) {
+        run_begin(&runs[i], job, which[i], quads + used, units);
+        within[i] = true;
+    }
+    for (size_t end = band; end < matrix->rows + band; end += band)
+        for (size_t i = 0; i < count; i++)
+            within[i] = within[i] && run_advance_to(&runs[i], matrix, end, units);
+    for (size_t i = 0; i < count; i++)
+        job->scores[which[i]] = within[i] ? run_end(&runs[i], job, which[i]) : INFINITY;
+    free(quads);
+}
+
+ALWAYS_INLINE void score_all(const struct msr_job *job, bool units)
 {
     struct quad *quads = memory_aligned(divide_up(job->matrix->cols, LANES), sizeof *quads);
+    size_t waiting[COMPANY];
+    size_t count = 0;
 
     for (size_t k = 0; k < job->count; k++) {
-        bool empty = job->rows.starts[k] == job->rows.starts[k + 1] ||
-                     job->cols.starts[k] == job->cols.starts[k + 1];
-        job->scores[k] = empty                ? NAN
-                         : job->matrix->units ? score_alone(job, k, quads, true)
-                                              : score_alone(job, k, quads, false);
+        size_t height = list_size(job->rows, k);
+        size_t width = list_size(job->cols, k);
+        if (width >= MSR_WIDE && height >= TALL)
+            waiting[count++] = k;
+        else
+            job->scores[k] = height && width ? score_alone(job, k, quads, units) : NAN;
+        if (count == COMPANY || (count && k + 1 == job->count)) {
+            score_together(job, waiting, count, units);
+            count = 0;
+        }
     }
     free(quads);
+}
+
+void msr_score_avx2(const struct msr_job *job)
+{
+    if (job->matrix->units)
+        score_all(job, true);
+    else
+        score_all(job, false);
 }

@@ -95,9 +95,11 @@ void msr_matrix_free(struct msr_matrix *matrix)
 
 struct residents msr_residents(const struct msr_matrix *matrix)
 {
-    struct residents residents = {{[MSR_VALUES] = matrix->values, [MSR_UNITS] = matrix->units},
-                                  {0}};
+    struct residents residents =
+        matrix->bits ? cover_residents(matrix->bits) : (struct residents){0};
 
+    residents.data[MSR_VALUES] = matrix->values;
+    residents.data[MSR_UNITS] = matrix->units;
     if (matrix->units)
         residents.bytes[MSR_UNITS] = matrix->rows * matrix->cols * sizeof *matrix->units;
     else

@@ -27,3 +27,10 @@ bool msr_score_gpu(struct devices *devices, const struct msr_job *job)
     (void)job;
     return fail_unsupported();
 }
+
+bool cover_count_gpu(struct devices *devices, const struct count_job *job)
+{
+    (void)devices;
+    (void)job;
+    return fail_unsupported();
+}

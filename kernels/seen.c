@@ -17,16 +17,17 @@ static size_t capacity_for(size_t count)
 }
 
 void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t cols, size_t min_cols,
-               double patterns)
+               struct seen_plan plan)
 {
     *seen = (struct seen){
+        .plan = plan,
         .rows = rows,
         .words = MAX(bits_words(cols), 1),
         .min_cols = min_cols,
         .row_bits = cols > 64 ? word_width(count) : 0,
-        .most = (size_t)(patterns * 1.01 / SEEN_PARTS),
+        .most = (size_t)(plan.patterns * 1.01 / SEEN_PARTS),
     };
-    seen->first_capacity = MIN(capacity_for(seen->most), FIRST_CAPACITY);
+    seen->first_capacity = MIN(capacity_for(seen->most), plan.at_once ? SIZE_MAX : FIRST_CAPACITY);
     seen->nursery = memory_aligned(SEEN_PARTS * seen->first_capacity, sizeof(uint64_t));
     for (size_t part = 0; part < SEEN_PARTS; part++)
         seen->parts[part] = (struct seen_part){seen->nursery + part * seen->first_capacity,
@@ -47,6 +48,23 @@ void seen_free(struct seen *seen)
         part_free(seen, seen->parts[part]);
     free(seen->nursery);
     free((void *)seen->direct);
+    *seen = (struct seen){0};
+}
+
+size_t seen_count(const struct seen *seen)
+{
+    size_t count = 0;
+
+    for (size_t part = 0; part < SEEN_PARTS; part++)
+        count += seen->parts[part].count;
+    return count;
+}
+
+/* The part takes the lowest bits of a hash, and the table the highest. The class takes those
+ * between. */
+ALWAYS_INLINE bool in_class(const struct seen *seen, uint64_t hash)
+{
+    return (uint32_t)(hash / SEEN_PARTS) * seen->plan.classes >> 32 == seen->plan.class_number;
 }
 
 static uint64_t hash_mask(const struct seen *seen)
@@ -76,7 +94,7 @@ ALWAYS_INLINE void propose_narrow(const struct seen *seen, size_t anchor, size_t
         if (direct &&
             atomic_load_explicit(&direct[pattern / 64], memory_order_relaxed) >> pattern % 64 & 1)
             continue;
-        if (word_ones(pattern) >= seen->min_cols)
+        if (word_ones(pattern) >= seen->min_cols && in_class(seen, word_mix(pattern)))
             add_candidate(seen, candidates, word_mix(pattern), anchor, partner);
         else if (direct)
             atomic_fetch_or_explicit(&direct[pattern / 64], (uint64_t)1 << pattern % 64,
@@ -105,7 +123,7 @@ ALWAYS_INLINE void propose_wide(const struct seen *seen, size_t anchor, size_t f
             hash += (uint64_t)product ^ (uint64_t)(product >> 64);
             size += word_ones(word);
         }
-        if (size >= seen->min_cols)
+        if (size >= seen->min_cols && in_class(seen, word_mix(hash)))
             add_candidate(seen, candidates, word_mix(hash), anchor, partner);
     }
     array_free(&used);
@@ -208,6 +226,19 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
         }
     }
     seen->parts[number] = part;
+}
+
+void candidates_excuse_fresh(struct candidates *candidates)
+{
+    for (size_t part = 0; part < SEEN_PARTS; part++) {
+        struct probe *probes = candidates->probes[part].at;
+        size_t kept = 0;
+        for (size_t i = 0; i < candidates->probes[part].count; i++) {
+            probes[kept] = probes[i];
+            kept += !candidates->fresh.at[probes[i].pair];
+        }
+        candidates->probes[part].count = kept;
+    }
 }
 
 void candidates_keep_fresh(struct candidates *candidates)

@@ -30,7 +30,19 @@ struct candidates {
     ARRAY(struct probe) probes[SEEN_PARTS];
 };
 
+/* What a pattern takes in a table that is as full as it gets. */
+#define SEEN_PATTERN_BYTES 10.3
+
+/* A set may keep to one of several classes of patterns, which are about equal in size. */
+struct seen_plan {
+    size_t class_number;
+    size_t classes;
+    double patterns; /* in the class, at worst */
+    bool at_once;    /* make room for all of them at the start */
+};
+
 struct seen {
+    struct seen_plan plan;
     const uint64_t *rows;
     size_t words; /* in a row */
     size_t min_cols;
@@ -46,9 +58,12 @@ struct seen {
     } parts[SEEN_PARTS];
 };
 
-/* `rows` holds `count` bitsets over `cols` columns, which give at most `patterns` patterns. */
+/* `rows` holds `count` bitsets over `cols` columns. */
 void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t cols, size_t min_cols,
-               double patterns);
+               struct seen_plan plan);
+size_t seen_count(const struct seen *seen);
+
+/* Leaves it zeroed, and a zeroed one may be freed. */
 void seen_free(struct seen *seen);
 
 /* Adds the pairs of `anchor` with rows `first` to `end` - 1, less those that plainly cannot count.
@@ -61,6 +76,9 @@ void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t e
  * their pairs, and only once every earlier pair has been proposed.
  */
 void seen_admit(struct seen *seen, size_t number, struct candidates *candidates);
+
+/* Spares those that the caller has already set `fresh` from being admitted. */
+void candidates_excuse_fresh(struct candidates *candidates);
 
 /* Keeps only the fresh pairs. */
 void candidates_keep_fresh(struct candidates *candidates);

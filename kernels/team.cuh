@@ -26,6 +26,16 @@ template <typename T> static __device__ T warp_sum(T value)
     return value;
 }
 
+/* The sum of this thread's value and those of the threads before it. */
+template <typename T> static __device__ T warp_running_sum(T value)
+{
+    for (unsigned distance = 1; distance < WARP; distance *= 2) {
+        T before = __shfl_up_sync(WHOLE_WARP, value, distance);
+        value += threadIdx.x % WARP >= distance ? before : 0;
+    }
+    return value;
+}
+
 template <unsigned TEAM> static __device__ double team_sum(double value)
 {
     __shared__ double of_warp[BLOCK / WARP];

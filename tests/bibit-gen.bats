@@ -81,3 +81,26 @@ brute_force() {
 @test "real values must be binarized first" {
     fails 1 'pass it through binarize' bibit-gen <(echo 1,2)
 }
+
+@test "--memory takes several passes, and changes no byte" {
+    for cols in 14 30 100; do
+        adit-synth matrix --rows 400 --cols $cols --width 9 | binarize | tee once.adit > bits.adit
+        adit-filter 'row <= 50' once.adit >> bits.adit
+        bibit-gen -v -r 3 --memory 256K bits.adit 2> log | cmp - <(bibit-gen -r 3 bits.adit)
+        grep -E 'pass 2 of [0-9]+ took' log
+    done
+    grep -F 'memory may not stay under' log
+    fails 2 'expected a size' bibit-gen --memory lots
+}
+
+@test "--memory counts the patterns before it resorts to passes" {
+    random_bits 2000 40 > bits.csv
+    bibit-gen -v --memory 8M bits.csv 2> log | cmp - <(bibit-gen -q bits.csv)
+    grep -E ': 1 pass$' log
+}
+
+@test "without --memory it keeps within the process's own limit" {
+    without_sanitizers "they need the address space"
+    adit-synth matrix --rows 9000 --cols 44 -n 0 | binarize > bits.adit
+    (ulimit -v 250000; bibit-gen --device cpu -r 40 bits.adit) | cmp - <(bibit-gen -r 40 bits.adit)
+}

@@ -4,9 +4,12 @@
  */
 #include <unistd.h>
 
+#include "formats/record/biclusters.h"
 #include "formats/record/flow.h"
 #include "formats/stream/chunk.h"
 #include "formats/stream/stream.h"
+#include "lib/bicluster/bibit.h"
+#include "lib/bicluster/binarize.h"
 #include "tests/unit/check.h"
 
 static struct table *labels_of(const char *name, const char *list)
@@ -58,9 +61,46 @@ static void add_chunk(struct baggage *baggage, uint32_t tag, const char *payload
     bytes_put_string(&baggage->chunks, payload);
 }
 
-int main(int argc, char **argv)
+static void write_stream(const struct head *head, struct table *records, const struct tail *tail)
 {
-    struct text variant = text_of(argc > 1 ? argv[1] : "");
+    struct writer *writer =
+        stream_writer_open((struct sink){STDOUT_FILENO, "standard output"}, head);
+
+    CHECK(writer && flow_copy_table(records, writer) && writer_finish(writer, tail));
+    writer_close(writer);
+}
+
+/* A bicluster that claims one row, though both rows of its matrix contain its pattern. */
+static int write_false_seed(void)
+{
+    struct table *columns = labels_of("columns", "a b");
+    struct table *matrix = matrix_create(columns, TYPE_DENSE);
+    struct table *records = table_create("records");
+    struct head head;
+
+    for (int row = 0; row < 2; row++) {
+        column_add_text(batch_column(&matrix->records, MATRIX_NAME), text_of("gene"));
+        add_list(matrix_values(matrix), NULL, (double[]){2, 3}, 2);
+    }
+    batch_end_records(&matrix->records, 2, 1);
+    CHECK(binarize(matrix, &(struct binarize_options){0}));
+    bibit_head_init(&head, NULL, matrix);
+    batch_reset(&records->records, &head.schema);
+    schema_share_all(&records->schema, &head.schema);
+    array_push(&batch_column(&records->records, BICLUSTER_ROWS)->integers, 1);
+    array_push(&batch_column(&records->records, BICLUSTER_COLS)->integers, 1);
+    bicluster_add(&records->records, 1, 1, 1);
+    batch_end_records(&records->records, 1, 1);
+    write_stream(&head, records, &(struct tail){0});
+    table_release(records);
+    table_release(matrix);
+    table_release(columns);
+    head_free(&head);
+    return 0;
+}
+
+static int write_all_types(struct text variant)
+{
     bool other = text_is(variant, "other");
     struct table *items =
         labels_of("items", text_is(variant, "relabelled") ? "a b c" : "a b,c d:e");
@@ -87,14 +127,18 @@ int main(int argc, char **argv)
     batch_reset(&records->records, &records->schema);
     add_records(&records->records, text_is(variant, "outside") ? 5 : 1);
 
-    struct writer *writer =
-        stream_writer_open((struct sink){STDOUT_FILENO, "standard output"}, &head);
-    CHECK(writer && flow_copy_table(records, writer) && writer_finish(writer, &tail));
-    writer_close(writer);
+    write_stream(&head, records, &tail);
     table_release(records);
     table_release(summary);
     table_release(items);
     baggage_free(&tail.baggage);
     head_free(&head);
     return 0;
+}
+
+int main(int argc, char **argv)
+{
+    struct text variant = text_of(argc > 1 ? argv[1] : "");
+
+    return text_is(variant, "false-seed") ? write_false_seed() : write_all_types(variant);
 }

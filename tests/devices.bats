@@ -44,3 +44,88 @@ refused() {
     why=$([ -n "$ADIT_NVCC" ] && echo '--device gpu: ' || echo 'built without GPU support')
     CUDA_VISIBLE_DEVICES=-1 fails 1 "$why" msr-score --device gpu in.adit
 }
+
+seeded_job() {
+    adit-synth matrix --rows 30 --cols 20 -n 0 | binarize > bits.adit
+    bibit-gen bits.adit > found.adit
+    msr-score found.adit > scored.adit
+}
+
+@test "1, 3 and 8 small cards give the same bytes, and all of them work" {
+    seeded_job
+    for devices in 1 3 8; do
+        export CUDA_STAND_IN_DEVICES=$devices CUDA_STAND_IN_MEMORY=28K CUDA_STAND_IN_SEED=$devices
+        CUDA_STAND_IN_LOG=count$devices emulated bibit-gen --device gpu bits.adit | cmp - found.adit
+        CUDA_STAND_IN_LOG=score$devices emulated msr-score --device gpu found.adit | cmp - scored.adit
+        emulated msr-score --device gpu --normalize found.adit > normalized$devices
+        cmp normalized1 normalized$devices
+        for log in count$devices score$devices; do
+            awk '$1 == "launch" { print $2 }' $log | sort -u | wc -l | gives $devices
+        done
+    done
+    [ "$(grep -c msr_kernel score1)" -gt 4 ]
+    grep -q expand_kernel score1
+}
+
+@test "cards of different sizes, and a choice among them" {
+    seeded_job
+    export CUDA_STAND_IN_DEVICES=3 CUDA_STAND_IN_MEMORY=1K,28K,9M
+    CUDA_STAND_IN_LOG=log emulated msr-score --device gpu --gpus 2,1 found.adit | cmp - scored.adit
+    awk '$1 == "launch" { print $2 }' log | sort -u | gives 1 2
+}
+
+@test "a bicluster that is too big for what the card has left" {
+    adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 > in.adit
+    msr-score in.adit > wanted
+    CUDA_STAND_IN_MEMORY=60K refused 'too little memory left'
+}
+
+# survives_each_failure TOOL INPUT: whichever call fails, `auto` loses nothing and `gpu` says why.
+survives_each_failure() {
+    local failures=0 calls
+
+    "$1" --device cpu "$2" > wanted
+    CUDA_STAND_IN_LOG=log emulated "$1" --device gpu "$2" | cmp - wanted
+    calls=$(wc -l < log)
+    for call in $(seq "$calls"); do
+        CUDA_STAND_IN_FAIL=$call emulated "$1" --gpus 0 "$2" 2> warning | cmp - wanted
+        # A failure while the devices are being released, after the results are in, is none.
+        [ -s warning ] || continue
+        echo precious > kept
+        CUDA_STAND_IN_FAIL=$call fails 1 '--device gpu: ' emulated "$1" --device gpu "$2" -o kept
+        gives precious < kept
+        failures=$((failures + 1))
+    done
+    [ $failures -ge "$(grep -n '^cudaEventElapsedTime' log | tail -n 1 | cut -d: -f1)" ]
+}
+
+@test "msr-score survives the failure of each call" {
+    adit-synth matrix --rows 5 --cols 9 -n 0 | binarize | bibit-gen > in.adit
+    survives_each_failure msr-score in.adit
+}
+
+@test "bibit-gen survives the failure of each call" {
+    adit-synth matrix --rows 5 --cols 9 -n 0 | binarize > in.adit
+    survives_each_failure bibit-gen in.adit
+}
+
+@test "a card that fails after some batches loses none of them" {
+    [ "${ADIT_SANITIZE:-}" != thread ] || skip "it takes long there"
+    adit-synth matrix --rows 400 --cols 70 -n 0 | binarize > bits.adit
+    CUDA_STAND_IN_LOG=log CUDA_STAND_IN_FAIL=45 warns 'going on with the CPU' emulated bibit-gen --gpus 0 bits.adit
+    [ "$(grep -c '^cudaEventElapsedTime' log)" -ge 2 ]
+    bibit-gen bits.adit | cmp - out
+}
+
+@test "auto turns to the GPU once a job has proved large" {
+    without_sanitizers "it takes long there"
+    adit-synth biclusters --rows 2000 --cols 2000 --height 1900 --width 1900 -n 1200 > in.adit
+    CUDA_STAND_IN_DRIVER=none emulated msr-score -v --delta 0 in.adit 2>&1 > /dev/null |
+        grep -c 'staying on the CPU' | gives 1
+}
+
+@test "a seed with a false size is reported from the GPU too" {
+    "$ADIT_BUILD/tests/craft" false-seed > in.adit
+    fails 1 'does not give a set of its stated size' msr-score in.adit
+    fails 1 'does not give a set of its stated size' emulated msr-score --device gpu in.adit
+}

@@ -3,7 +3,7 @@
 #include "lib/bicluster/histogram.h"
 #include "lib/cli/cli.h"
 
-static struct bibit_options settings;
+static struct bibit_options settings = {.device = &cli.device};
 static bool only_histogram;
 
 static const struct option options[] = {
@@ -12,6 +12,8 @@ static const struct option options[] = {
     {"min-cols", 'c', "N", "the fewest columns that a bicluster may have", "2",
      .count = &settings.min_cols, .least = 1},
     {"histogram", 0, NULL, "only count the biclusters of each shape", .flag = &only_histogram},
+    {"memory", 0, "SIZE", "stay within SIZE, such as 512M, in several passes if need be",
+     .bytes = &settings.memory, .least = 64 * KIB, .incidental = true},
     {0},
 };
 
@@ -20,6 +22,7 @@ static const struct tool tool = {
     .operands = "[FILE]...",
     .purpose = "Find the biclusters of a binary matrix with BiBit.",
     .options = options,
+    .kernels = true,
 };
 
 /* Replaces `head` with the histogram's. */
@@ -53,6 +56,7 @@ int main(int argc, char **argv)
     check(matrix);
     bibit_head_init(&head, &input->head, matrix);
     struct bibit *bibit = bibit_start(&flow, &head, &settings);
+    check(bibit);
     if (only_histogram) {
         output = write_histogram(&flow, &head, &input->head);
     } else {

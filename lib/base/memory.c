@@ -55,13 +55,20 @@ char *memory_string(const char *text)
     return checked(strdup(text), strlen(text), 1);
 }
 
-bool memory_check_fits(double bytes, const char *what)
+double memory_limit(void)
 {
     double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
 
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         room = MIN(room, (double)limit.rlim_cur);
+    return room;
+}
+
+bool memory_check_fits(double bytes, const char *what)
+{
+    double room = memory_limit();
+
     if (bytes > room)
         return fail("%s needs %.0f MiB of memory, and there are %.0f", what, bytes / MIB,
                     room / MIB);

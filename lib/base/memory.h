@@ -24,7 +24,10 @@ char *memory_string(const char *text) NEVER_NULL;
 /* Points `pointer` at `count` zeroed elements. */
 #define ALLOCATE(pointer, count) ((pointer) = memory_zeroed((count), sizeof *(pointer)))
 
-/* Fails, naming `what`, if `bytes` are more than this process can hope to get. */
+/* The most bytes that this process can hope to get. */
+double memory_limit(void);
+
+/* Fails, naming `what`, if `bytes` are more than that. */
 bool memory_check_fits(double bytes, const char *what);
 
 static inline size_t divide_up(size_t count, size_t unit)

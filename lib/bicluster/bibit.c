@@ -1,44 +1,37 @@
 #include "lib/bicluster/bibit.h"
 
+#include <omp.h>
+
 #include "formats/record/biclusters.h"
 #include "kernels/cover.h"
-#include "kernels/seen.h"
+#include "lib/base/random.h"
 #include "lib/bicluster/bit_table.h"
+#include "lib/bicluster/passes.h"
 
-/* Pairs to an item of the flow. Where few patterns are possible, nearly all pairs cost nothing. */
-enum { ITEM_PAIRS = 32 * 1024, DIRECT_ITEM_PAIRS = 256 * 1024 };
+/* About what one core needs to count a pair's cover in one band of rows. */
+#define SECONDS_PER_BAND 1e-8
 
-/* The pairs of the anchors `first` to `end` - 1. */
-struct item {
-    size_t first;
-    size_t end;
-    struct candidates candidates;
-    index_array partners;
-    index_array sizes; /* of the covers, and then of the patterns */
-};
+/* What the process needs beside the matrix and the patterns, and what each thread's batches add. */
+#define BASE_MEMORY (48.0 * MIB)
+#define THREAD_MEMORY (16.0 * MIB)
 
-struct part_step {
-    struct bibit *bibit;
-    size_t part;
+/* The covers of an item's candidates. */
+struct counts {
+    integer_array seeds;
+    index_array sizes;
+    index_array widths;
+    bool done;
 };
 
 struct bibit {
     struct bibit_options options;
     const struct schema *schema;
-    const struct bit_matrix *matrix;
-    struct flow *flow;
-
-    /* The rows that can be in a first pair. Pairs are numbered among these until they are fresh. */
-    index_array rows;
-    word_array bits;
-    byte_array second_copy;
-
-    struct seen seen;
-    size_t next; /* anchor */
-    double pairs_done;
+    struct pairing pairing;
+    struct marks marks;
+    struct offload offload;
+    struct counts *counts;
+    bool counts_first;
     size_t records;
-    struct item *items;
-    struct part_step part_steps[SEEN_PARTS];
 };
 
 void bibit_head_init(struct head *head, const struct head *from, struct table *table)
@@ -50,121 +43,92 @@ void bibit_head_init(struct head *head, const struct head *from, struct table *t
     head->schema.at[BICLUSTER_COLS]->seeds = table_share(table);
 }
 
-/*
- * A copy of an earlier row only repeats that row's patterns, except the one that it gives with the
- * row itself. So a second copy serves only as a partner, and further copies not at all.
- */
-static void choose_rows(struct bibit *bibit)
+static int64_t seed_of(const struct pairing *pairing, struct pair pair)
 {
-    const struct bit_matrix *matrix = bibit->matrix;
-    struct dictionary distinct = {0};
-    size_array copies = {0};
-
-    for (size_t row = 0; row < matrix->rows; row++) {
-        const uint64_t *bits = bit_matrix_row(matrix, row);
-        if (bits_count(bits, matrix->words) < bibit->options.min_cols)
-            continue;
-        size_t code = dictionary_add(
-            &distinct, (struct text){(const char *)bits, matrix->words * sizeof *bits});
-        array_pad(&copies, code + 1);
-        if (++copies.at[code] > 2)
-            continue;
-        array_push(&bibit->rows, (uint32_t)row);
-        array_push(&bibit->second_copy, copies.at[code] == 2);
-        array_append(&bibit->bits, bits, matrix->words);
-    }
-    dictionary_free(&distinct);
-    array_free(&copies);
+    return (int64_t)(pairing->rows.at[pair.anchor] * pairing->matrix->rows +
+                     pairing->rows.at[pair.partner]);
 }
 
-static double pair_count(const struct bibit *bibit)
-{
-    return (double)bibit->rows.count * ((double)bibit->rows.count - 1) / 2;
-}
-
-/* Items are whole anchors, since a cover costs less the more pairs share its anchor. */
-static bool plan(void *context, struct batch *batch, size_t slot)
+static bool make_seeds(void *context, size_t slot)
 {
     struct bibit *bibit = context;
-    struct item *item = &bibit->items[slot];
-    size_t count = bibit->rows.count;
-    size_t pairs = 0;
+    struct candidates *candidates = &bibit->pairing.items[slot].candidates;
+    struct counts *counts = &bibit->counts[slot];
 
-    item->first = bibit->next;
-    while (bibit->next < count && pairs < (bibit->seen.direct ? DIRECT_ITEM_PAIRS : ITEM_PAIRS))
-        pairs += count - ++bibit->next;
-    item->end = bibit->next;
-    if (item->first == item->end)
-        flow_stop(bibit->flow);
-    bibit->pairs_done += (double)pairs;
-    progress("%.0f%% of the pairs", 100 * bibit->pairs_done / MAX(pair_count(bibit), 1));
+    if (!bibit->counts_first)
+        candidates_keep_fresh(candidates);
+    int64_t *seeds = array_resize(&counts->seeds, candidates->pairs.count);
+    for (size_t k = 0; k < candidates->pairs.count; k++)
+        seeds[k] = seed_of(&bibit->pairing, candidates->pairs.at[k]);
+    return true;
+}
+
+static struct count_job job_of(const struct bibit *bibit, struct counts *counts)
+{
+    size_t count = counts->seeds.count;
+
+    return (struct count_job){bibit->pairing.matrix, counts->seeds.at, count,
+                              array_resize(&counts->sizes, count),
+                              array_resize(&counts->widths, count)};
+}
+
+static bool count_on_gpu(void *context, size_t slot)
+{
+    struct bibit *bibit = context;
+    struct counts *counts = &bibit->counts[slot];
+    struct count_job job = job_of(bibit, counts);
+    struct devices *devices =
+        offload_next(&bibit->offload, (double)(job.count * job.matrix->bands) * SECONDS_PER_BAND);
+
+    counts->done = devices && cover_count_gpu(devices, &job);
+    return !devices || counts->done || offload_recover(&bibit->offload);
+}
+
+/* No other pair can give a pattern that just two rows contain, and one that is too rare is of no
+ * use. */
+static bool needs_no_lookup(const struct bibit *bibit, size_t size)
+{
+    return size == 2 || size < bibit->options.min_rows;
+}
+
+static bool count_on_cpu(void *context, size_t slot)
+{
+    struct bibit *bibit = context;
+    struct counts *counts = &bibit->counts[slot];
+    struct candidates *candidates = &bibit->pairing.items[slot].candidates;
+
+    if (!counts->done) {
+        struct count_job job = job_of(bibit, counts);
+        cover_count(&job);
+    }
+    if (bibit->counts_first) {
+        char *fresh = candidates->fresh.at;
+        for (size_t k = 0; k < candidates->pairs.count; k++)
+            fresh[k] = (char)needs_no_lookup(bibit, counts->sizes.at[k]);
+        candidates_excuse_fresh(candidates);
+    }
+    return true;
+}
+
+static bool make_records(void *context, struct batch *batch, size_t slot)
+{
+    const struct bibit *bibit = context;
+    const struct counts *counts = &bibit->counts[slot];
+    const char *fresh = bibit->pairing.items[slot].candidates.fresh.at;
+
     batch_reset(batch, bibit->schema);
-    return true;
-}
-
-static bool propose(void *context, struct batch *batch, size_t slot)
-{
-    struct bibit *bibit = context;
-    struct item *item = &bibit->items[slot];
-
-    (void)batch;
-    candidates_clear(&item->candidates);
-    for (size_t anchor = item->first; anchor < item->end; anchor++)
-        if (!bibit->second_copy.at[anchor])
-            seen_propose(&bibit->seen, anchor, anchor + 1, bibit->rows.count, &item->candidates);
-    return true;
-}
-
-static bool admit(void *context, size_t slot)
-{
-    const struct part_step *step = context;
-
-    seen_admit(&step->bibit->seen, step->part, &step->bibit->items[slot].candidates);
-    return true;
-}
-
-/* Adds the biclusters that are tall enough, all of one anchor. */
-static void add_records(const struct bibit *bibit, const struct cover_job *job, struct batch *batch)
-{
-    const struct bit_matrix *matrix = bibit->matrix;
-
-    for (size_t k = 0; k < job->count; k++) {
-        if (job->sizes[k] < bibit->options.min_rows)
+    for (size_t k = 0; k < counts->seeds.count; k++) {
+        if (counts->sizes.at[k] < bibit->options.min_rows || (bibit->counts_first && !fresh[k]))
             continue;
-        size_t id = job->anchor * matrix->rows + job->partners[k];
-        array_push(&batch_column(batch, BICLUSTER_ROWS)->integers, (int64_t)id);
-        array_push(&batch_column(batch, BICLUSTER_COLS)->integers, (int64_t)id);
-        bicluster_add(batch, id, job->sizes[k], job->widths[k]);
-    }
-}
-
-static bool cover(void *context, struct batch *batch, size_t slot)
-{
-    struct bibit *bibit = context;
-    struct item *item = &bibit->items[slot];
-
-    candidates_keep_fresh(&item->candidates);
-    const struct pair *pairs = item->candidates.pairs.at;
-    size_t count = item->candidates.pairs.count;
-    uint32_t *partners = array_resize(&item->partners, count);
-    uint32_t *sizes = array_resize(&item->sizes, 2 * count);
-
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && pairs[end].anchor == pairs[first].anchor; end++)
-            partners[end] = bibit->rows.at[pairs[end].partner];
-        struct cover_job job = {.matrix = bibit->matrix,
-                                .anchor = bibit->rows.at[pairs[first].anchor],
-                                .partners = partners + first,
-                                .count = end - first,
-                                .sizes = sizes + first,
-                                .widths = sizes + count + first};
-        cover_find(&job);
-        add_records(bibit, &job, batch);
+        array_push(&batch_column(batch, BICLUSTER_ROWS)->integers, counts->seeds.at[k]);
+        array_push(&batch_column(batch, BICLUSTER_COLS)->integers, counts->seeds.at[k]);
+        bicluster_add(batch, (size_t)counts->seeds.at[k], counts->sizes.at[k],
+                      counts->widths.at[k]);
     }
     return true;
 }
 
-static bool number(void *context, struct batch *batch, size_t slot)
+static bool number_records(void *context, struct batch *batch, size_t slot)
 {
     struct bibit *bibit = context;
 
@@ -174,43 +138,111 @@ static bool number(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
+/*
+ * Counting a cover costs more than looking a pattern up, so repeats are usually weeded out first.
+ * But in a wide matrix most pairs share their pattern with no third row. Then hardly a count is
+ * wasted, and counting first spares the seen set most of its time and memory. A sample tells which
+ * it is.
+ */
+static bool should_count_first(const struct pairing *pairing)
+{
+    enum { SAMPLE = 200 };
+    struct random random = random_start(0, 0);
+    int64_t seeds[SAMPLE];
+    uint32_t sizes[SAMPLE];
+    uint32_t widths[SAMPLE];
+    size_t alone = 0;
+
+    if (pairing->rows.count < 2)
+        return false;
+    for (size_t k = 0; k < SAMPLE; k++)
+        seeds[k] =
+            seed_of(pairing, (struct pair){(uint32_t)random_below(&random, pairing->rows.count),
+                                           (uint32_t)random_below(&random, pairing->rows.count)});
+    cover_count(&(struct count_job){pairing->matrix, seeds, SAMPLE, sizes, widths});
+    for (size_t k = 0; k < SAMPLE; k++)
+        alone += sizes[k] == 2;
+    return alone > SAMPLE / 2;
+}
+
+/* Gives the bytes that are left for patterns, after lowering the threads to what memory affords. */
+static double share_memory(const struct bibit_options *options, const struct table *table)
+{
+    double memory = options->memory ? (double)options->memory : memory_limit() * 3 / 4;
+    double matrix = (double)batch_weight(&table->records, 0, table->records.count) +
+                    (double)(3 * 8 * table->bits->rows * table->bits->words);
+    double threads =
+        MAX(1, MIN(omp_get_max_threads(), floor((memory - matrix) / 3 / THREAD_MEMORY)));
+    double fixed = matrix + BASE_MEMORY + threads * THREAD_MEMORY;
+
+    if (threads < omp_get_max_threads()) {
+        detail("memory affords only %.0f thread%s", threads, PLURAL(threads));
+        omp_set_num_threads((int)threads);
+    }
+    if (fixed > memory * 7 / 8)
+        warn(
+            "the matrix and the buffers alone may take %.0f MiB, so memory may not stay under %.0f",
+            fixed / MIB, memory / MIB);
+    return MAX(memory - fixed, memory / 8);
+}
+
+static void add_steps(struct bibit *bibit, struct flow *flow, struct seen_plan plan)
+{
+    struct pairing *pairing = &bibit->pairing;
+
+    if (plan.classes > 1) {
+        marks_add_steps(&bibit->marks, flow);
+    } else {
+        bibit->counts_first = should_count_first(pairing);
+        pairing_add_planning(pairing, flow);
+        pairing_add_proposing(pairing, plan);
+        if (!bibit->counts_first)
+            pairing_add_admitting(pairing);
+    }
+    pipeline_add_parallel(&flow->pipeline, "rows", make_seeds, bibit);
+    pipeline_add_ordered(&flow->pipeline, "rows", count_on_gpu, bibit);
+    pipeline_add_parallel(&flow->pipeline, "rows", count_on_cpu, bibit);
+    if (bibit->counts_first)
+        pairing_add_admitting(pairing);
+    flow_add_parallel(flow, "gather", make_records, bibit);
+    flow_add_ordered(flow, "gather", number_records, bibit);
+}
+
 struct bibit *bibit_start(struct flow *flow, const struct head *head,
                           const struct bibit_options *options)
 {
     struct bibit *bibit = memory_zeroed(1, sizeof *bibit);
-    const struct bit_matrix *matrix = head->schema.at[BICLUSTER_ROWS]->seeds->bits;
+    const struct table *table = head->schema.at[BICLUSTER_ROWS]->seeds;
+    double memory = share_memory(options, table);
 
     bibit->options = *options;
     bibit->schema = &head->schema;
-    bibit->matrix = matrix;
-    bibit->flow = flow;
-    ALLOCATE(bibit->items, pipeline_slots());
-    choose_rows(bibit);
-    seen_init(&bibit->seen, bibit->bits.at, bibit->rows.count, matrix->cols, options->min_cols,
-              MIN(pair_count(bibit), exp2((double)matrix->cols)));
-
-    flow_add_ordered(flow, "pairs", plan, bibit);
-    flow_add_parallel(flow, "pairs", propose, bibit);
-    for (size_t part = 0; part < SEEN_PARTS; part++) {
-        bibit->part_steps[part] = (struct part_step){bibit, part};
-        pipeline_add_ordered(&flow->pipeline, "repeats", admit, &bibit->part_steps[part]);
+    bibit->marks.pairing = &bibit->pairing;
+    bibit->offload =
+        (struct offload){.request = options->device, .residents = cover_residents(table->bits)};
+    pairing_init(&bibit->pairing, table->bits, options->min_cols);
+    ALLOCATE(bibit->counts, bibit->pairing.item_count);
+    if (offload_begin(&bibit->offload)) {
+        struct seen_plan plan = passes_plan(&bibit->pairing, memory);
+        if (plan.classes == 1 || marks_make(&bibit->marks, plan)) {
+            add_steps(bibit, flow, plan);
+            return bibit;
+        }
     }
-    flow_add_parallel(flow, "rows", cover, bibit);
-    flow_add_ordered(flow, "rows", number, bibit);
-    return bibit;
+    bibit_free(bibit);
+    return NULL;
 }
 
 void bibit_free(struct bibit *bibit)
 {
-    for (size_t slot = 0; slot < pipeline_slots(); slot++) {
-        candidates_free(&bibit->items[slot].candidates);
-        array_free(&bibit->items[slot].partners);
-        array_free(&bibit->items[slot].sizes);
+    for (size_t slot = 0; slot < bibit->pairing.item_count; slot++) {
+        array_free(&bibit->counts[slot].seeds);
+        array_free(&bibit->counts[slot].sizes);
+        array_free(&bibit->counts[slot].widths);
     }
-    free(bibit->items);
-    seen_free(&bibit->seen);
-    array_free(&bibit->rows);
-    array_free(&bibit->bits);
-    array_free(&bibit->second_copy);
+    free(bibit->counts);
+    offload_end(&bibit->offload);
+    marks_free(&bibit->marks);
+    pairing_free(&bibit->pairing);
     free(bibit);
 }

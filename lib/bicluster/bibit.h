@@ -6,16 +6,20 @@
 #define ADIT_BICLUSTER_BIBIT_H
 
 #include "formats/record/flow.h"
+#include "kernels/device.h"
 
 struct bibit_options {
     size_t min_rows;
     size_t min_cols;
+    size_t memory; /* for the whole process; 0 for most of what the machine has */
+    const struct device_request *device;
 };
 
 /* `table` comes from bit_table_read. */
 void bibit_head_init(struct head *head, const struct head *from, struct table *table);
 
-/* Starts `flow` with steps that make the records of that head. */
+/* Starts `flow` with steps that make the records of that head, after any passes that memory calls
+ * for. */
 struct bibit *bibit_start(struct flow *flow, const struct head *head,
                           const struct bibit_options *options);
 void bibit_free(struct bibit *bibit);

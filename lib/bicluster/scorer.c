@@ -12,7 +12,9 @@
 struct work {
     double limit;
     double cells;
+    bool seeded; /* each record has one seed for both of its sets */
     bool scored;
+    ARRAY(bool) sound;
     real_array scores;
     index_array kept;
 };
@@ -20,7 +22,6 @@ struct work {
 struct scorer {
     struct scorer_options options;
     struct sides sides;
-    const struct bit_matrix *seeds; /* if both sets are seeded from the matrix's own rows */
     size_t column;
     const struct field *field;
     struct msr_matrix matrix;
@@ -62,9 +63,11 @@ static void copy_row(double *cells, const struct column *values, size_t row, siz
         cells[sparse ? column_indices(values, row)[k] : k] = column_entries(values, row)[k];
 }
 
-static bool load_matrix(struct scorer *scorer, const struct table *table,
-                        const struct table *labels)
+static bool load_matrix(struct scorer *scorer, const struct field *row_sets,
+                        const struct field *col_sets)
 {
+    const struct table *table = row_sets->labels;
+    const struct table *labels = col_sets->labels;
     const struct column *values = NULL;
     size_t rows = table->records.count;
     size_t width = labels->records.count;
@@ -86,6 +89,9 @@ static bool load_matrix(struct scorer *scorer, const struct table *table,
     }
     msr_matrix_init(&scorer->matrix, scorer->own_values ? scorer->own_values : values->reals.at,
                     rows, width);
+    if (row_sets->seeding == SEED_ROWS && col_sets->seeding == SEED_COLS &&
+        row_sets->seeds == col_sets->seeds)
+        scorer->matrix.bits = row_sets->seeds->bits;
     scorer->offload.residents = msr_residents(&scorer->matrix);
     return true;
 }
@@ -99,16 +105,11 @@ struct scorer *scorer_create(struct head *head, const struct scorer_options *opt
     scorer->offload.request = options->device;
     ALLOCATE(scorer->work, pipeline_slots());
     if (!sides_find(&scorer->sides, schema, "scoring") ||
-        !load_matrix(scorer, schema->at[scorer->sides.rows]->labels,
-                     schema->at[scorer->sides.cols]->labels) ||
+        !load_matrix(scorer, schema->at[scorer->sides.rows], schema->at[scorer->sides.cols]) ||
         !offload_begin(&scorer->offload)) {
         scorer_free(scorer);
         return NULL;
     }
-    const struct field *rows = schema->at[scorer->sides.rows];
-    const struct field *cols = schema->at[scorer->sides.cols];
-    if (rows->seeding == SEED_ROWS && cols->seeding == SEED_COLS && rows->seeds == cols->seeds)
-        scorer->seeds = rows->seeds->bits;
     scorer->column = schema_put(schema, "msr", TYPE_FLOAT, ROLE_ANNOTATION);
     scorer->field = schema->at[scorer->column];
     head_forget_order(head, "msr");
@@ -122,14 +123,11 @@ static bool seed_may_pass(const struct scorer *scorer, const struct column *rows
 {
     const struct msr_matrix *matrix = &scorer->matrix;
     size_t seed = (size_t)rows->integers.at[k];
-
-    if (rows->integers.at[k] != cols->integers.at[k] || column_is_missing(rows, k))
-        return true;
     size_t a = seed / matrix->rows;
     size_t b = seed % matrix->rows;
     double residue = msr_pair_residue(
         matrix->values + a * matrix->cols, matrix->values + b * matrix->cols,
-        bit_matrix_row(scorer->seeds, a), bit_matrix_row(scorer->seeds, b), scorer->seeds->words);
+        bit_matrix_row(matrix->bits, a), bit_matrix_row(matrix->bits, b), matrix->bits->words);
     return !(residue > msr_allowance(matrix, limit, column_size(rows, k), column_size(cols, k)));
 }
 
@@ -143,17 +141,20 @@ static bool screen(void *context, struct batch *batch, size_t slot)
 
     work->limit = fmin(bar, scorer->options.delta);
     work->scored = false;
+    work->seeded =
+        scorer->matrix.bits && batch->count && !rows->missing.count && !cols->missing.count &&
+        memcmp(rows->integers.at, cols->integers.at, batch->count * sizeof(int64_t)) == 0;
     work->cells = 0;
     for (size_t k = 0; k < batch->count; k++)
         work->cells += (double)(column_size(rows, k) * column_size(cols, k));
-    if (scorer->seeds && !scorer->matrix.gaps && work->limit < INFINITY) {
+    if (work->seeded && !scorer->matrix.gaps && work->limit < INFINITY) {
         work->kept.count = 0;
         for (size_t k = 0; k < batch->count; k++)
             if (seed_may_pass(scorer, rows, cols, k, work->limit))
                 array_push(&work->kept, (uint32_t)k);
         batch_keep(batch, work->kept.at, work->kept.count);
     }
-    return column_expand(rows) && column_expand(cols);
+    return work->seeded || (column_expand(rows) && column_expand(cols));
 }
 
 static struct msr_job job_of(const struct scorer *scorer, const struct batch *batch,
@@ -181,8 +182,15 @@ static bool score_on_gpu(void *context, struct batch *batch, size_t slot)
     if (!devices)
         return true;
     struct msr_job job = job_of(scorer, batch, work);
-    work->scored = msr_score_gpu(devices, &job);
-    return work->scored || offload_recover(&scorer->offload);
+    if (work->seeded) {
+        job.seeds = batch_column(batch, scorer->sides.rows)->integers.at;
+        job.sound = array_resize(&work->sound, batch->count);
+    }
+    if (!msr_score_gpu(devices, &job))
+        return offload_recover(&scorer->offload);
+    /* A seed that is not sound is left for the CPU to report. */
+    work->scored = !job.seeds || !memchr(job.sound, false, batch->count);
+    return true;
 }
 
 static bool score(void *context, struct batch *batch, size_t slot)
@@ -191,6 +199,9 @@ static bool score(void *context, struct batch *batch, size_t slot)
     struct work *work = &scorer->work[slot];
 
     if (!work->scored) {
+        if (!column_expand(batch_column(batch, scorer->sides.rows)) ||
+            !column_expand(batch_column(batch, scorer->sides.cols)))
+            return false;
         struct msr_job job = job_of(scorer, batch, work);
         msr_score(&job);
     }
@@ -208,7 +219,7 @@ static bool score(void *context, struct batch *batch, size_t slot)
 void scorer_join(struct scorer *scorer, struct flow *flow, const _Atomic double *bar)
 {
     scorer->bar = bar;
-    flow_add_parallel(flow, "expand", screen, scorer);
+    flow_add_parallel(flow, "screen", screen, scorer);
     flow_add_ordered(flow, "score", score_on_gpu, scorer);
     flow_add_parallel(flow, "score", score, scorer);
 }
@@ -219,6 +230,7 @@ void scorer_free(struct scorer *scorer)
     for (size_t slot = 0; slot < pipeline_slots(); slot++) {
         array_free(&scorer->work[slot].scores);
         array_free(&scorer->work[slot].kept);
+        array_free(&scorer->work[slot].sound);
     }
     msr_matrix_free(&scorer->matrix);
     free(scorer->work);

@@ -52,7 +52,7 @@ static bool parse_bytes(const struct option *option, const char *text)
     if (!number_is_plain(number) || !(bytes >= 0 && bytes < 0x1p62))
         return fail("expected a size, such as 512M or 4G");
     *option->bytes = (size_t)bytes;
-    return bytes >= option->least || fail("the least it may be is %.0fM", option->least / MIB);
+    return bytes >= option->least || fail("the least it may be is %.0fK", option->least / KIB);
 }
 
 static bool parse_real(const struct option *option, const char *text)

@@ -6,7 +6,7 @@ adit-synth biclusters --rows 54675 --cols 65 -n 1000000 --height 30 --width 30 >
 adit-print --no-header --table matrix --columns values million.adit > matrix.csv
 adit-print --format gmsr million.adit | tr ';' , > members.csv
 score='msr-score --device cpu million.adit'
-sum=$($score | adit-print --no-header --columns msr | awk '{ sum += $1 } END { printf "%.8g", sum }')
+sum=$($score | sum_of_scores)
 
 # The rounds take turns, so that a busy spell on the machine slows all sides alike.
 for _ in 1 2 3 4 5; do

@@ -14,7 +14,7 @@ megabytes() {
     awk '{ sum += $1 } END { printf "%.0f", sum * 1024 / 1e6 }' "$@"
 }
 
-took=$(seconds 1 'measured bibit-gen all.adit | tee every.adit |
+took=$(seconds 1 'measured bibit-gen --device cpu all.adit | tee every.adit |
     measured msr-score --device cpu --top 100 | measured topn')
 agree "$(adit-info --count every.adit)" 79598940
 peak=$(megabytes ./*.peak)
@@ -26,3 +26,9 @@ for share in 10 1; do
     printf '| memory of msr-score and topn, scoring 1 in %d of those | %s MB, %s MB | | | flat |\n' \
         $share "$(megabytes msr-score.peak)" "$(megabytes topn.peak)"
 done
+
+rm ./*.peak
+took=$(seconds 1 'measured bibit-gen --device cpu --memory 256M all.adit > bounded.adit')
+cmp every.adit bounded.adit
+printf '| all of them from bibit-gen --memory 256M | %.1f s, %s MB | | | 268 MB%s |\n' "$took" \
+    "$(megabytes bibit-gen.peak)" "$([ "$(cat bibit-gen.peak)" -le 262144 ] || echo ', MISSED')"

@@ -41,3 +41,22 @@ scores_agree() {
     "$GPU/msr-score" --device gpu --gpus 0 --normalize in.adit > one
     "$GPU/msr-score" --device gpu --gpus 0,0,0 --normalize in.adit | cmp - one
 }
+
+@test "the kernels that count and expand seeds agree with brute force at awkward sizes" {
+    "$GPU/cover_kernel"
+}
+
+@test "bibit-gen gives the CPU's bytes" {
+    for cols in 12 40 130; do
+        adit-synth matrix --rows 47 --cols $cols -n 0 | binarize > bits.adit
+        for options in '-r 2' '-r 3 --gpus 0,0' '--histogram'; do
+            # shellcheck disable=SC2086 # several options
+            "$GPU/bibit-gen" --device gpu $options bits.adit | cmp - <(bibit-gen --device cpu $options bits.adit)
+        done
+    done
+}
+
+@test "large biclusters are scored by whole blocks" {
+    adit-synth biclusters --rows 90 --cols 700 -n 3 --height 33 --width 600 --missing 0.0001 > in.adit
+    scores_agree in.adit --normalize
+}

@@ -29,7 +29,9 @@ static void check_limit_and_batch(struct trial *trial, const double *unlimited, 
                               {job.rows.starts + k, job.rows.indices},
                               {job.cols.starts + k, job.cols.indices},
                               INFINITY,
-                              &alone};
+                              &alone,
+                              NULL,
+                              NULL};
         msr_score(&one);
         given_up += isinf(job.scores[k]) != 0;
         CHECK(isnan(unlimited[k]) ? isnan(alone) : alone == unlimited[k]);
@@ -70,8 +72,8 @@ int main(void)
         trial_free(&trial);
 
         trial_init(&trial, 700, 900, flavour);
-        for (size_t k = 0; k < 40; k++)
-            trial_add(&trial, 1 + k * 17, k % 5 ? 900 - k * 19 : 3);
+        for (size_t k = 0; k < 130; k++)
+            trial_add(&trial, 1 + k * 5, k % 5 ? 900 - k * 5 : 3);
         check_forms(&trial);
         trial_free(&trial);
     }

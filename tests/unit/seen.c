@@ -28,7 +28,8 @@ static void check_first_pairs(const struct bit_matrix *matrix, size_t min_cols)
     struct dictionary patterns = {0};
     struct seen seen;
 
-    seen_init(&seen, matrix->by_row, matrix->rows, matrix->cols, min_cols, 0);
+    seen_init(&seen, matrix->by_row, matrix->rows, matrix->cols, min_cols,
+              (struct seen_plan){.classes = 1});
     for (size_t anchor = 0; anchor < matrix->rows; anchor++) {
         candidates_clear(&candidates);
         seen_propose(&seen, anchor, anchor + 1, matrix->rows, &candidates);
