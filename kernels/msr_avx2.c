@@ -27,7 +27,7 @@ struct quad {
 };
 
 /* A bicluster that is partly scored. */
-struct run {
+struct partial {
     const uint32_t *rows;
     size_t height;
     size_t width;
@@ -91,14 +91,14 @@ ALWAYS_INLINE void prefetch_rows(const struct msr_matrix *matrix, const uint32_t
     }
 }
 
-ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t k,
-                             struct quad *quads, bool units)
+ALWAYS_INLINE void partial_begin(struct partial *partial, const struct msr_job *job, size_t k,
+                                 struct quad *quads, bool units)
 {
     const struct msr_matrix *matrix = job->matrix;
     const uint32_t *cols = job->cols.indices + job->cols.starts[k];
     size_t width = list_size(job->cols, k);
 
-    *run = (struct run){
+    *partial = (struct partial){
         .rows = job->rows.indices + job->rows.starts[k],
         .height = list_size(job->rows, k),
         .width = width,
@@ -107,10 +107,10 @@ ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t 
         .quads = quads,
         .quad_count = divide_up(width - 1, LANES),
     };
-    run->allowance = msr_unit_allowance(job, run->rows, run->height, width);
+    partial->allowance = msr_unit_allowance(job, partial->rows, partial->height, width);
 
-    const void *top = row_of(matrix, run->rows[0], units);
-    for (size_t q = 0; q < run->quad_count; q++) {
+    const void *top = row_of(matrix, partial->rows[0], units);
+    for (size_t q = 0; q < partial->quad_count; q++) {
         for (size_t lane = 0, j = 1 + q * LANES; lane < LANES; lane++, j++)
             quads[q].cols[lane] = cols[j < width ? j : 0];
         quads[q].shift = gather(top, quads[q].cols, units) - broadcast(top, cols[0], units);
@@ -119,8 +119,8 @@ ALWAYS_INLINE void run_begin(struct run *run, const struct msr_job *job, size_t 
 }
 
 /* Takes in the next `count` rows: a constant, so that the loops over it unroll into registers. */
-ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix, size_t count,
-                                bool units)
+ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_matrix *matrix,
+                                    size_t count, bool units)
 {
     const void *rows[GROUP];
     __m256d firsts[GROUP];
@@ -129,10 +129,11 @@ ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix
     __m256d col_squares = {0};
 
     for (size_t i = 0; i < count; i++) {
-        rows[i] = row_of(matrix, run->rows[run->done + i], units);
-        firsts[i] = broadcast(rows[i], run->first_col, units);
+        rows[i] = row_of(matrix, partial->rows[partial->done + i], units);
+        firsts[i] = broadcast(rows[i], partial->first_col, units);
     }
-    for (struct quad *quad = run->quads, *end = quad + run->quad_count; quad < end; quad++) {
+    for (struct quad *quad = partial->quads, *end = quad + partial->quad_count; quad < end;
+         quad++) {
         __m256d sums = quad->sums;
         for (size_t i = 0; i < count; i++) {
             __m256d d = (gather(rows[i], quad->cols, units) - firsts[i]) - quad->shift;
@@ -145,44 +146,46 @@ ALWAYS_INLINE void run_add_rows(struct run *run, const struct msr_matrix *matrix
     }
     __m256d by_row = sum_each(row_sums[0], row_sums[1], row_sums[2], row_sums[3]);
     __m256d all = sum_each(by_row, squares[0] + squares[1], by_row * by_row, col_squares);
-    run->sums.total += all[0];
-    run->sums.squares += all[1];
-    run->sums.row_squares += all[2];
-    run->sums.col_squares = all[3];
-    run->done += count;
+    partial->sums.total += all[0];
+    partial->sums.squares += all[1];
+    partial->sums.row_squares += all[2];
+    partial->sums.col_squares = all[3];
+    partial->done += count;
 }
 
 /* Takes in the next group of rows, and says whether the bicluster is still within its limit. */
-ALWAYS_INLINE bool run_advance(struct run *run, const struct msr_matrix *matrix, bool units)
+ALWAYS_INLINE bool partial_advance(struct partial *partial, const struct msr_matrix *matrix,
+                                   bool units)
 {
-    switch (run->height - run->done) {
+    switch (partial->height - partial->done) {
     case 1:
-        run_add_rows(run, matrix, 1, units);
+        partial_add_rows(partial, matrix, 1, units);
         break;
     case 2:
-        run_add_rows(run, matrix, 2, units);
+        partial_add_rows(partial, matrix, 2, units);
         break;
     case 3:
-        run_add_rows(run, matrix, 3, units);
+        partial_add_rows(partial, matrix, 3, units);
         break;
     default:
-        run_add_rows(run, matrix, GROUP, units);
+        partial_add_rows(partial, matrix, GROUP, units);
     }
-    double done = (double)run->done;
-    double width = (double)run->width;
-    return !(msr_scaled_residue(run->sums, done, width) > run->allowance * done * width);
+    double done = (double)partial->done;
+    double width = (double)partial->width;
+    return !(msr_scaled_residue(partial->sums, done, width) > partial->allowance * done * width);
 }
 
 /* A single row or column has no residue, but nothing was read that would show it to be missing. */
-static double run_end(const struct run *run, const struct msr_job *job, size_t k)
+static double partial_end(const struct partial *partial, const struct msr_job *job, size_t k)
 {
     const struct msr_matrix *matrix = job->matrix;
-    double score = msr_from_sums(run->sums, (double)run->height, (double)run->width, matrix->scale);
+    double score = msr_from_sums(partial->sums, (double)partial->height, (double)partial->width,
+                                 matrix->scale);
 
-    if (!isnan(score) && !(matrix->gaps && MIN(run->height, run->width) == 1))
+    if (!isnan(score) && !(matrix->gaps && MIN(partial->height, partial->width) == 1))
         return score;
-    return msr_by_definition(matrix, run->rows, run->height,
-                             job->cols.indices + job->cols.starts[k], run->width);
+    return msr_by_definition(matrix, partial->rows, partial->height,
+                             job->cols.indices + job->cols.starts[k], partial->width);
 }
 
 /* A bicluster's rows lie all over the matrix, so waiting for memory is most of the work. */
@@ -191,24 +194,26 @@ ALWAYS_INLINE double score_alone(const struct msr_job *job, size_t k, struct qua
 {
     const struct msr_matrix *matrix = job->matrix;
     const uint32_t *next = job->rows.indices + job->rows.starts[k + 1];
-    struct run run;
+    struct partial partial;
 
     prefetch_rows(matrix, next, job->rows.indices + job->rows.starts[job->count], 1 + GROUP, units);
-    run_begin(&run, job, k, quads, units);
-    while (run.done < run.height) {
-        prefetch_rows(matrix, run.rows + MIN(run.done + GROUP, run.height), next, GROUP, units);
-        if (!run_advance(&run, matrix, units))
+    partial_begin(&partial, job, k, quads, units);
+    while (partial.done < partial.height) {
+        prefetch_rows(matrix, partial.rows + MIN(partial.done + GROUP, partial.height), next, GROUP,
+                      units);
+        if (!partial_advance(&partial, matrix, units))
             return INFINITY;
     }
-    return run_end(&run, job, k);
+    return partial_end(&partial, job, k);
 }
 
 /* Takes in all the whole groups of rows above `end`. False once the bicluster is given up. */
-ALWAYS_INLINE bool run_advance_to(struct run *run, const struct msr_matrix *matrix, size_t end,
-                                  bool units)
+ALWAYS_INLINE bool partial_advance_to(struct partial *partial, const struct msr_matrix *matrix,
+                                      size_t end, bool units)
 {
-    while (run->done < run->height && run->rows[MIN(run->done + GROUP, run->height) - 1] < end)
-        if (!run_advance(run, matrix, units))
+    while (partial->done < partial->height &&
+           partial->rows[MIN(partial->done + GROUP, partial->height) - 1] < end)
+        if (!partial_advance(partial, matrix, units))
             return false;
     return true;
 }
@@ -223,22 +228,22 @@ ALWAYS_INLINE void score_together(const struct msr_job *job, const size_t *which
 {
     const struct msr_matrix *matrix = job->matrix;
     size_t band = MAX(BAND_BYTES / (matrix->cols * (units ? sizeof(int32_t) : sizeof(double))), 1);
-    struct run runs[COMPANY];
+    struct partial partials[COMPANY];
     bool within[COMPANY];
     size_t quad_count = 0;
 
     for (size_t i = 0; i < count; i++)
         quad_count += divide_up(list_size(job->cols, which[i]), LANES);
     struct quad *quads = memory_aligned(quad_count, sizeof *quads);
-    for (size_t i = 0, used = 0; i < count; used += runs[i++].quad_count) {
-        run_begin(&runs[i], job, which[i], quads + used, units);
+    for (size_t i = 0, used = 0; i < count; used += partials[i++].quad_count) {
+        partial_begin(&partials[i], job, which[i], quads + used, units);
         within[i] = true;
     }
     for (size_t end = band; end < matrix->rows + band; end += band)
         for (size_t i = 0; i < count; i++)
-            within[i] = within[i] && run_advance_to(&runs[i], matrix, end, units);
+            within[i] = within[i] && partial_advance_to(&partials[i], matrix, end, units);
     for (size_t i = 0; i < count; i++)
-        job->scores[which[i]] = within[i] ? run_end(&runs[i], job, which[i]) : INFINITY;
+        job->scores[which[i]] = within[i] ? partial_end(&partials[i], job, which[i]) : INFINITY;
     free(quads);
 }
 

@@ -167,3 +167,33 @@ types() {
     without_sanitizers "it takes long there"
     fails 1 'limit of 64 MiB' adit-import <(head -c 70000000 /dev/zero | tr '\0' x)
 }
+
+@test "numbers as sample names" {
+    table ',0,6,12\n7157,1.5,2.5,9\n672,3,8,1\n' | gives name,0,6,12 7157,1.5,2.5,9 672,3,8,1
+    table '"","01010","01005"\n"7157",1.5,2\n"672",3,8\n' | gives name,01010,01005 7157,1.5,2 672,3,8
+    table '"07","05"\n1.5,2\n3,8\n' | gives 07,05 1.5,2 3,8
+    table ',2.5,1\n4,5,6\n' | gives 1,2,3 ,2.5,1 4,5,6
+    warns 'took this line as data' adit-import <(printf ',2.5,1\n4,5,6\n')
+}
+
+@test "a first row that is all missing is no header" {
+    table 'a\tb\ng1\tNA\tNA\ng2\t1\t2\ng3\t4\t1\n' | gives name,a,b g1,, g2,1,2 g3,4,1
+    table '#gene\ta\tb\ng1\tNA\tNA\ng2\t1\t2\n' | gives '#gene,a,b' g1,, g2,1,2
+}
+
+@test "a separator that is only part of the cells is passed over" {
+    table 'gene,a,b\nA1BG|1,1,2\nA2M|2,5,1\nNAT1|9,5,1\n' | sed -n 1,2p | gives gene,a,b 'A1BG|1,1,2'
+    table '18 8 307\t"a car"\n15 8 350\t"a van"\n' | tail -n 1 | gives '15,8,350,a van'
+    table 'sample name\tx\nSample 1\t5\nSample 2\t6\n' | tail -n 1 | gives 'Sample 2,6'
+    table 'Doses, spring\na;b\nx;1,5\ny;2,5\n' | gives a,b x,1.5 y,2.5
+}
+
+@test "stray quotes between tabs swallow no rows, and a row that starts with # is not lost" {
+    table 'g\td\ta\nA\t"foo\t1\nB\tx\t5\nC\tbar"\t7\n' | gives g,d,a 'A,"""foo",1' B,x,5 'C,"bar""",7'
+    table 'g\td\nA\t"two\nlines"\nB\tx\n' | gives g,d 'A,"two' 'lines"' B,x
+    fails 1 ':3: 2 fields' adit-import <(printf 'g,a,b\nA,1,2\n#REF!,3\nB,4,1\n')
+}
+
+@test "a series matrix with an empty table says where the values are" {
+    fails 1 supplementary adit-import <(printf '%b\n' '!series_matrix_table_begin' '"ID_REF"\t"GSM1"' '!series_matrix_table_end')
+}

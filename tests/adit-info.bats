@@ -22,4 +22,5 @@ load helper
     seq 7 | adit-import | head -c -1 > short
     fails 1 'cut short' adit-info short
     [ -z "$output" ]
+    fails 1 'stated size' adit-info <("$ADIT_BUILD/tests/craft" false-seed)
 }

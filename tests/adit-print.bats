@@ -25,6 +25,7 @@ biclusters() {
 
 @test "csv keeps text from becoming a formula" {
     printf 'name,=n\n=1+1,-2\n"@a,b",3\n' | adit-print -f csv | gives "name,'=n" "'=1+1,-2" "\"'@a,b\",3"
+    printf 'gene,strand\nA,-\n' | csv | gives A,-
 }
 
 @test "text is a paragraph a record" {

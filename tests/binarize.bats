@@ -80,3 +80,22 @@ bits() {
     fails 1 "row 1 is infinite in column 'b'" binarize <(printf 'a,b\n1,-Inf\n')
     fails 1 'no columns of numbers' binarize <(printf 'a,b\nx,y\n')
 }
+
+@test "numeric ids are no sample" {
+    for heading in ID_REF GeneID probe_id 'Unnamed: 0'; do
+        printf '%s,a,b\n7892501,1,2\n7892502,4,3\n' "$heading" | binarize | csv name,bits | gives 7892501,b 7892502,a
+    done
+    printf 'symbol,Entrez_Gene_Id,a,acid\nA,7157,1,2\nB,672,4,3\n' | binarize | csv bits | gives acid a
+    bits '1e5,2,3\n4,5,1\n7,1,1\n' | gives '1 1,2 1'
+    warns "column 'Length' is high in nearly every row" binarize <(echo Length,a,b; seq -f '%g,1,2' 500 530)
+}
+
+@test "a median that is the floor is warned of" {
+    warns 'in 1 row the threshold is no higher than the lowest' binarize -t median <(echo 20,20,20,90)
+}
+
+@test "the rows of joined streams are numbered as those of files read together" {
+    printf 'g,a,b,c\nx,9,8,1\ny,1,2,9\n' | binarize > half.adit
+    bibit-gen half.adit half.adit | adit-print -f gmsr | gives '1,3;1,2'
+    binarize half.adit half.adit | bibit-gen | adit-print -f gmsr | gives '1,3;1,2'
+}

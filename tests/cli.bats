@@ -56,6 +56,9 @@ has_temporary_file() {
     done
     cat t.tsv t.csv t.jsonl | gives $'a\tb' $'x\t1' a,b x,1 '{"a":"x","b":1}'
     zstd -qt t.adit
+    adit-synth biclusters -o t.gmt
+    grep -c '^bicluster_' t.gmt | gives 5
+    fails 2 'does not write .gz' adit-import in.csv -o t.tsv.gz
 }
 
 @test "-o follows links, keeps the mode, and may replace its own input" {

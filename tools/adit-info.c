@@ -15,13 +15,24 @@ static const struct tool tool = {
     .options = options,
 };
 
+static bool check_seeds(void *unused, struct batch *batch, size_t slot)
+{
+    (void)unused;
+    (void)slot;
+    return batch_expand(batch);
+}
+
 int main(int argc, char **argv)
 {
+    struct flow flow = {0};
     byte_array text = {0};
 
     cli_start(&tool, argc, argv);
     struct reader *input = cli_open_input(NULL);
-    check(flow_copy(input, NULL));
+    flow_read(&flow, input);
+    if (!only_count)
+        flow_add_parallel(&flow, "expand", check_seeds, NULL);
+    check(flow_run(&flow, NULL));
     if (only_count)
         bytes_printf(&text, "%zu\n", input->records);
     else

@@ -34,10 +34,11 @@ static struct reader *open_foreign_biclusters(void)
     check(cells);
     struct table *matrix = matrix_read(cells, &(struct matrix_options){0});
     check(matrix);
-    reader_close(cells);
     struct reader *input =
         bicluster_text_open(files->at, files->count, matrix, matrix_columns(matrix));
     check(input);
+    head_add_provenance(&input->head, &cells->head);
+    reader_close(cells);
     table_release(matrix);
     return input;
 }

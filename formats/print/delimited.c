@@ -30,7 +30,7 @@ static void protect_cell(byte_array *out, size_t start)
 {
     size_t length = out->count - start;
     size_t quotes = 0;
-    bool formula = length && out->at[start] && strchr("=+-@\t\r", out->at[start]);
+    bool formula = length > 1 && out->at[start] && strchr("=+-@\t\r", out->at[start]);
     bool quoted = length && (out->at[start] == ' ' || out->at[out->count - 1] == ' ');
 
     for (size_t i = start; i < out->count; i++) {

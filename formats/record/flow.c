@@ -33,7 +33,7 @@ static bool run_step(void *context, size_t slot)
     return step->run(step->context, &step->flow->deliveries[slot].batch, slot);
 }
 
-static struct flow_step *bind(struct flow *flow, flow_function *run, void *context)
+static struct flow_step *next_step(struct flow *flow, flow_function *run, void *context)
 {
     struct flow_step *step = &flow->steps[flow->pipeline.count];
 
@@ -43,12 +43,12 @@ static struct flow_step *bind(struct flow *flow, flow_function *run, void *conte
 
 void flow_add_ordered(struct flow *flow, const char *name, flow_function *run, void *context)
 {
-    pipeline_add_ordered(&flow->pipeline, name, run_step, bind(flow, run, context));
+    pipeline_add_ordered(&flow->pipeline, name, run_step, next_step(flow, run, context));
 }
 
 void flow_add_parallel(struct flow *flow, const char *name, flow_function *run, void *context)
 {
-    pipeline_add_parallel(&flow->pipeline, name, run_step, bind(flow, run, context));
+    pipeline_add_parallel(&flow->pipeline, name, run_step, next_step(flow, run, context));
 }
 
 static bool admit(void *context, size_t slot)

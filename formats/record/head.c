@@ -7,6 +7,11 @@ void head_init(struct head *head, const char *kind, const struct head *from)
         return;
     head->shard = from->shard;
     baggage_add(&head->baggage, &from->baggage);
+    head_add_provenance(head, from);
+}
+
+void head_add_provenance(struct head *head, const struct head *from)
+{
     for (size_t i = 0; i < from->provenance.count; i++) {
         const struct stage *stage = &from->provenance.at[i];
         string_array options = {0};

@@ -60,6 +60,8 @@ void head_forget_order(struct head *head, const char *column);
 /* Forgets the ranking and the order as far as they rest on columns that are gone. */
 void head_forget_absent(struct head *head);
 
+void head_add_provenance(struct head *head, const struct head *from);
+
 /* The stage takes over `options`. */
 void head_add_stage(struct head *head, const char *tool, const char *version, string_array options);
 

@@ -80,6 +80,18 @@ struct table *reader_find_table(const struct reader *reader, const char *name)
     return ok ? whole : NULL;
 }
 
+void reader_number_table(const struct reader *reader, struct table *table)
+{
+    uint64_t *origins = (uint64_t *)table->records.origins.at;
+    uint64_t offset = 0;
+
+    for (size_t row = 1; reader->tail.joined && row < table->records.count; row++) {
+        if (origins[row] + offset <= origins[row - 1])
+            offset = origins[row - 1];
+        origins[row] += offset;
+    }
+}
+
 struct table_reader {
     struct reader base;
     struct table *table;

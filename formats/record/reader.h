@@ -35,6 +35,10 @@ void delivery_free(struct delivery *delivery);
 /* The side table of that name, once the reader is done. Segments' own ones are joined. */
 struct table *reader_find_table(const struct reader *reader, const char *name);
 
+/* For a table of the reader's records: origins that restart in joined streams are made to run on.
+ */
+void reader_number_table(const struct reader *reader, struct table *table);
+
 /* Reads out a table. */
 struct reader *reader_of_table(struct table *table);
 

@@ -8,6 +8,7 @@ struct decoder {
     size_t budget;          /* of values */
     const uint8_t *missing; /* the column's bitmap, if it has one */
     integer_array sizes;
+    bool explained; /* a fault has been given its own message */
 };
 
 static bool is_missing(const struct decoder *decoder, size_t row)
@@ -68,10 +69,11 @@ static bool get_text(struct decoder *decoder, struct column *column, size_t tota
     return text;
 }
 
-static bool fail_index(const struct column *column, size_t index)
+static bool fail_index(struct decoder *decoder, const struct column *column, size_t index)
 {
     const struct table *labels = column->field->labels;
 
+    decoder->explained = true;
     return fail("column '%s' has index %zu, outside table '%s' of %zu", column->field->name,
                 index + 1, labels->name, labels->records.count);
 }
@@ -143,7 +145,7 @@ static bool get_indices(struct decoder *decoder, struct column *column, size_t t
         size_t end = bitmaps ? get_bitmap(cursor, divide_up(bound, 8), out, size)
                              : get_gaps(cursor, out, size);
         if (end > bound)
-            return fail_index(column, end - 1);
+            return fail_index(decoder, column, end - 1);
         out += size;
     }
     return !cursor->bad;
@@ -158,8 +160,7 @@ static bool get_seeds(struct decoder *decoder, struct column *column)
         return false;
     for (size_t row = 0; row < decoder->count; row++)
         if ((size_t)seeds[row] >= rows * rows && !is_missing(decoder, row))
-            return fail("column '%s' has a seed outside table '%s'", column->field->name,
-                        column->field->seeds->name);
+            return false;
     return true;
 }
 
@@ -201,8 +202,6 @@ bool rows_decode(const byte_array *payload, struct batch *batch)
     struct decoder decoder = {.cursor = cursor_of(payload), .budget = ROWS_MAX_VALUES};
     size_t count = decoder.count = wire_get_varint(&decoder.cursor, ROWS_MAX_RECORDS);
 
-    /* This stands unless something more specific is found. */
-    error_set(BLAME_DATA, "a ROWS chunk is malformed");
     bool ok = spend(&decoder, count * batch->width) &&
               wire_get_integers(&decoder.cursor, array_extend(&batch->origins, count), count);
     for (size_t c = 0; ok && c < batch->width; c++) {
@@ -212,8 +211,10 @@ bool rows_decode(const byte_array *payload, struct batch *batch)
     }
     batch->count += count;
     array_free(&decoder.sizes);
-    return (ok && !decoder.cursor.bad && !cursor_left(&decoder.cursor)) ||
-           fail_at("damaged stream");
+    if (ok && !decoder.cursor.bad && !cursor_left(&decoder.cursor))
+        return true;
+    return decoder.explained ? fail_at("damaged stream")
+                             : fail("damaged stream: a ROWS chunk is malformed");
 }
 
 size_t rows_count(const byte_array *payload)

@@ -71,6 +71,8 @@ static bool side_find(const struct side *side, struct text member, bool named, u
             return fail("'%.*s' is not a %s number", TEXT_ARGS(member), side->noun);
         if ((size_t)number.integer < side->by_origin.count)
             found = side->by_origin.at[number.integer];
+        if (!found && number.integer > 0 && (size_t)number.integer < side->by_origin.count)
+            return fail("%s %.*s was dropped from the matrix", side->noun, TEXT_ARGS(member));
         if (!found)
             return fail("%s %.*s is outside the matrix, which has %zu, counted from 1", side->noun,
                         TEXT_ARGS(member), side->table->records.count);

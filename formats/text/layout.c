@@ -1,6 +1,6 @@
 #include "formats/text/layout.h"
 
-#include "formats/text/sample.h"
+#include "formats/text/opening.h"
 #include "lib/base/number.h"
 
 const char *const table_format_names[] = {"auto", "table", "gct", "soft", "series-matrix", NULL};
@@ -35,6 +35,13 @@ static bool is_marker(const struct row *row, const char *ending)
     return row->filled && text_starts_with(row->cells.at[0].text, "!") &&
            memmem(row->cells.at[0].text.at, MIN(row->cells.at[0].text.length, 32), ending,
                   strlen(ending));
+}
+
+static bool fail_no_values(const struct scanner *scanner)
+{
+    return fail(
+        "%s: this GEO file holds no table of values; look among the series' supplementary files",
+        scanner->file);
 }
 
 static bool seek_geo_table(struct scanner *scanner, bool *found)
@@ -146,7 +153,7 @@ static void report_opening(const struct sample *sample, struct opening opening,
 static bool open_table(struct layout *layout, struct scanner *scanner, const struct sample *sample,
                        const struct text_options *options)
 {
-    struct opening opening = sample_find_opening(sample, options);
+    struct opening opening = opening_find(sample, options);
 
     scanner->dialect = layout->dialect = sample->dialect;
     if (opening.row == sample->rows.count)
@@ -166,6 +173,8 @@ static bool open_fixed(struct layout *layout, struct scanner *scanner, const str
 {
     if (!sample->rows.count || *sample->rows.at[0].raw.at == '!')
         return fail("%s:%zu: the table has no header", scanner->file, scanner->lines_read + 1);
+    if (is_geo(layout->format) && sample->rows.count > 1 && *sample->rows.at[1].raw.at == '!')
+        return fail_no_values(scanner);
     scanner->dialect = layout->dialect = sample->dialect;
     layout->width = sample->rows.at[0].filled;
     scanner->lines_read += sample->rows.at[0].line;
@@ -206,7 +215,7 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
         (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
         return false;
     if (!found)
-        return fail("%s: this GEO file holds no table of values", scanner->file);
+        return fail_no_values(scanner);
     scanner->dialect = dialect;
     bool ok = sample_take(&sample, scanner, options) &&
               (format == FORMAT_TABLE ? open_table(layout, scanner, &sample, options)
@@ -250,6 +259,19 @@ static bool end_geo_table(struct scanner *scanner)
                              scanner->file, scanner->line));
 }
 
+/* A row that starts with #REF! or #N/A is no comment, and is reported if it is faulty. */
+static bool is_comment(const struct row *row, bool fits)
+{
+    if (*row->raw.at != '#')
+        return false;
+    if (text_starts_with(row->raw, "# "))
+        return !fits || row->filled == 1;
+    for (size_t c = 0; c < row->filled; c++)
+        if (cell_is_number(row->cells.at[c]))
+            return false;
+    return !fits;
+}
+
 bool layout_next_record(const struct layout *layout, struct scanner *scanner)
 {
     const struct row *row = &scanner->row;
@@ -260,9 +282,7 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
         if (is_geo(layout->format) && (!row->cells.count || is_marker(row, "_table_end")))
             return end_geo_table(scanner);
         bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
-        bool comment = row->cells.count && *row->raw.at == '#' &&
-                       (!fits || (row->filled == 1 && text_starts_with(row->raw, "# ")));
-        if (comment)
+        if (row->cells.count && is_comment(row, fits))
             continue;
         if (fits || !row->cells.count)
             return true;

@@ -1,8 +1,9 @@
-/* A look at the first rows of a table, to find its separator and its header. */
+/* A look at the first rows of a table, to find its separator. */
 #ifndef ADIT_TEXT_SAMPLE_H
 #define ADIT_TEXT_SAMPLE_H
 
 #include "formats/text/scanner.h"
+#include "lib/base/number.h"
 
 struct sampled_row {
     struct text raw;
@@ -26,15 +27,20 @@ struct sample {
 bool sample_take(struct sample *sample, const struct scanner *scanner,
                  const struct text_options *options);
 
-/* What the table starts with: sample row `row`, or nothing if that is past the last. */
-struct opening {
-    size_t row;
-    size_t width;
-    bool header;
-    bool short_header; /* as R writes it, with no name over the row names */
-    bool doubtful;     /* a name followed by numbers could be either header or data */
-};
+/* Separators at the end of a line do not make it wider. */
+static inline bool row_fits(const struct sampled_row *row, size_t width)
+{
+    return row->filled <= width && width <= row->cells;
+}
 
-struct opening sample_find_opening(const struct sample *sample, const struct text_options *options);
+static inline bool cell_is_number(struct cell cell)
+{
+    return number_parse(cell.text).spelling != SPELLING_NONE;
+}
+
+static inline bool cell_is_word(struct cell cell, const struct text_options *options)
+{
+    return !cell_is_number(cell) && !cell_is_missing(cell, &options->missing);
+}
 
 #endif

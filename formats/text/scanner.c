@@ -27,7 +27,7 @@ static const char *skip_blanks(const struct splitter *splitter, const char *at)
     return at;
 }
 
-static void split_plain(struct splitter *splitter, struct cell *cell)
+static enum split split_plain(struct splitter *splitter, struct cell *cell)
 {
     const char *at = splitter->at;
 
@@ -37,6 +37,7 @@ static void split_plain(struct splitter *splitter, struct cell *cell)
     if (cell->text.length && (unsigned char)at[-1] <= ' ')
         cell->text = text_trim(cell->text);
     splitter->at = at;
+    return SPLIT_ROW;
 }
 
 /* Quotes that do not enclose the whole cell, as in `"Big" Ben`, are part of its text. */
@@ -46,13 +47,18 @@ static enum split split_quoted(struct splitter *splitter, struct cell *cell)
     const char *at = start;
     size_t breaks = 0;
     bool escaped = false;
+    bool tabs = false;
 
     for (; at < splitter->end; at++) {
         if (*at == '"' && (at + 1 == splitter->end || at[1] != '"'))
             break;
         breaks += *at == '\r' || (*at == '\n' && at[-1] != '\r');
+        tabs |= *at == '\t';
         escaped |= *at == '"';
         at += *at == '"';
+        /* Programs that write tabs seldom quote, and a lone quote there must not swallow rows. */
+        if (breaks && tabs && splitter->separator == '\t')
+            return split_plain(splitter, cell);
     }
     if (at == splitter->end && !splitter->last)
         return SPLIT_INCOMPLETE;
@@ -66,11 +72,9 @@ static enum split split_quoted(struct splitter *splitter, struct cell *cell)
             return SPLIT_ROW;
         }
     }
-    /* Programs that write tabs seldom quote, so there a lone quote is just a character. */
     if ((at == splitter->end || breaks) && splitter->separator != '\t')
         return SPLIT_OPEN_QUOTE;
-    split_plain(splitter, cell);
-    return SPLIT_ROW;
+    return split_plain(splitter, cell);
 }
 
 enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last)
@@ -83,13 +87,13 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
         return last ? SPLIT_END : SPLIT_INCOMPLETE;
     for (;; splitter.at++) {
         struct cell *cell = array_extend(&row->cells, 1);
-        enum split split = SPLIT_ROW;
+        enum split split;
 
         splitter.at = skip_blanks(&splitter, splitter.at);
         if (dialect.quotes && splitter.at < splitter.end && *splitter.at == '"')
             split = split_quoted(&splitter, cell);
         else
-            split_plain(&splitter, cell);
+            split = split_plain(&splitter, cell);
         if (split != SPLIT_ROW)
             return split;
         if (cell->text.length)

@@ -138,11 +138,12 @@ static char *describe_stray(const struct tally *tally, enum spelling culprit, co
 
     bytes_printf(&message, "%s:%zu: '%s' in column '%s' ", first->file, first->line, first->text,
                  column);
-    bytes_printf(&message, "%s",
-                 culprit == SPELLING_NONE
-                     ? "is not a number; mend it, or pass it to --na if it marks a missing value"
-                     : "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
-                       "any thousands separators");
+    bytes_printf(
+        &message, "%s",
+        culprit == SPELLING_NONE
+            ? "is not a number; mend it, or if it marks a missing value, say so with adit-import --na"
+            : "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
+              "any thousands separators");
     return message.at;
 }
 
@@ -163,13 +164,31 @@ static char *column_name(const struct survey *survey, const struct layout *layou
     return name.at;
 }
 
+/* Such as id, ID_REF, GeneID, Entrez_Gene_Id, or what pandas calls an index that it read back. */
+static bool sounds_like_ids(const char *name)
+{
+    static const char *const whole[] = {"id", "name", "gene", "geneid", "ID_REF", "Unnamed: 0"};
+    size_t length = strlen(name);
+
+    for (size_t i = 0; i < COUNT_OF(whole); i++)
+        if (text_is_any_case(text_of(name), whole[i]))
+            return true;
+    if (length < 3 || !text_is_any_case(text_of(name + length - 2), "id"))
+        return false;
+    char before = name[length - 3];
+    return strchr("_. ", before) || (before >= 'a' && before <= 'z' && name[length - 2] == 'I');
+}
+
 static void add_field(struct survey *survey, const struct layout *layout, size_t c,
                       struct schema *schema)
 {
     const struct text_options *options = survey->options;
     const struct tally *tally = &survey->tallies.at[c];
     char *name = column_name(survey, layout, c);
-    struct verdict verdict = judge(tally, survey->decimal, options->matrix && c > 0);
+    bool rare_codes =
+        !tally->cells[SPELLING_PADDED] && 2 * tally->cells[SPELLING_CODE] <= survey->rows;
+    struct verdict verdict =
+        judge(tally, survey->decimal, options->matrix && (c > 0 || rare_codes));
     enum role role = layout_role(layout, c);
     bool chosen = options->name_column && strcmp(name, options->name_column) == 0;
     bool names = c == 0 && verdict.type == TYPE_STRING && !verdict.mostly_numbers &&
@@ -178,12 +197,12 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
     if (names && layout->width > 1)
         role = ROLE_IDENTIFIER;
     bool verbatim = chosen || names || role != ROLE_DATA;
-    if (c == 0 &&
-        (text_is_any_case(text_of(name), "id") || text_is_any_case(text_of(name), "name")))
-        role = ROLE_IDENTIFIER;
+    if (role == ROLE_DATA && sounds_like_ids(name) && verdict.type != TYPE_FLOAT &&
+        (c == 0 || (options->matrix && verdict.type == TYPE_INT)))
+        role = c == 0 ? ROLE_IDENTIFIER : ROLE_ANNOTATION;
 
     struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
-    if (!verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
+    if (role == ROLE_DATA && !verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
         field->stray = describe_stray(tally, verdict.culprit, name);
     array_push(&survey->verbatim, verbatim);
     free(name);

@@ -12,7 +12,7 @@ struct text_file {
     size_t rows; /* yet to be converted */
 };
 
-struct table_reader {
+struct text_reader {
     struct reader base;
     struct text_options options;
     ARRAY(struct text_file) files;
@@ -25,7 +25,7 @@ struct table_reader {
 };
 
 /* Opens the file unless `source` is given. */
-static bool open_file(struct table_reader *reader, const struct text_file *file,
+static bool open_file(struct text_reader *reader, const struct text_file *file,
                       struct source *source)
 {
     struct scanner *scanner = &reader->scanner;
@@ -49,7 +49,7 @@ static bool check_same_columns(const struct text_file *first, const struct text_
                         source_name(file->path), source_name(first->path));
 }
 
-static bool survey_file(struct table_reader *reader, struct text_file *file, struct source *source)
+static bool survey_file(struct text_reader *reader, struct text_file *file, struct source *source)
 {
     struct scanner *scanner = &reader->scanner;
     const struct layout *layout = &file->layout;
@@ -78,7 +78,7 @@ static bool survey_file(struct table_reader *reader, struct text_file *file, str
     return true;
 }
 
-static struct text text_of_cell(struct table_reader *reader, struct cell cell)
+static struct text text_of_cell(struct text_reader *reader, struct cell cell)
 {
     struct text text = cell.text;
 
@@ -95,7 +95,7 @@ static struct text text_of_cell(struct table_reader *reader, struct cell cell)
     return text;
 }
 
-static bool convert_number(const struct table_reader *reader, struct column *column,
+static bool convert_number(const struct text_reader *reader, struct column *column,
                            struct cell cell)
 {
     struct number number = number_parse(cell.quoted ? text_trim(cell.text) : cell.text);
@@ -113,7 +113,7 @@ static bool convert_number(const struct table_reader *reader, struct column *col
     return true;
 }
 
-static bool convert_record(struct table_reader *reader, struct batch *batch)
+static bool convert_record(struct text_reader *reader, struct batch *batch)
 {
     const struct cell *cells = reader->scanner.row.cells.at;
 
@@ -135,7 +135,7 @@ static bool convert_record(struct table_reader *reader, struct batch *batch)
     return true;
 }
 
-static bool reopen_file(struct table_reader *reader, const struct text_file *file)
+static bool reopen_file(struct text_reader *reader, const struct text_file *file)
 {
     struct scanner *scanner = &reader->scanner;
 
@@ -149,7 +149,7 @@ static bool reopen_file(struct table_reader *reader, const struct text_file *fil
 
 static bool fetch(struct reader *base, struct delivery *delivery)
 {
-    struct table_reader *reader = (struct table_reader *)base;
+    struct text_reader *reader = (struct text_reader *)base;
     struct scanner *scanner = &reader->scanner;
     struct batch *batch = &delivery->batch;
 
@@ -179,7 +179,7 @@ static bool fetch(struct reader *base, struct delivery *delivery)
 
 static void close_reader(struct reader *base)
 {
-    struct table_reader *reader = (struct table_reader *)base;
+    struct text_reader *reader = (struct text_reader *)base;
 
     scanner_close(&reader->scanner);
     for (size_t i = 0; i < reader->files.count; i++) {
@@ -196,7 +196,7 @@ static void close_reader(struct reader *base)
 struct reader *table_text_open(struct source *first, char *const *paths, size_t count,
                                const struct text_options *options)
 {
-    struct table_reader *reader = memory_zeroed(1, sizeof *reader);
+    struct text_reader *reader = memory_zeroed(1, sizeof *reader);
     struct schema *schema = &reader->base.head.schema;
     bool ok = true;
 

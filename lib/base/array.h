@@ -42,13 +42,28 @@ void *array_zero_fill(void *at, size_t *count, size_t *capacity, size_t total,
      (a)->count)
 
 /* Adds `more` uninitialised elements and gives the address of the first. */
-#define array_extend(a, more) \
-    ((void)array_reserve(a, more), (a)->count += (more), (a)->at + (a)->count - (more))
+#define array_extend(a, more)              \
+    __extension__({                        \
+        size_t extension = (more);         \
+        (void)array_reserve(a, extension); \
+        (a)->count += extension;           \
+        (a)->at + (a)->count - extension;  \
+    })
 
 /* Sets the number of elements, leaving their values unspecified, and gives the first. */
-#define array_resize(a, total) ((a)->count = 0, array_extend(a, total))
+#define array_resize(a, total)    \
+    __extension__({               \
+        size_t resized = (total); \
+        (a)->count = 0;           \
+        array_extend(a, resized); \
+    })
 
-#define array_push(a, ...) (*array_reserve(a, 1) = (__VA_ARGS__), (void)(a)->count++)
+#define array_push(a, ...)                           \
+    do {                                             \
+        __typeof__(*(a)->at) pushed = (__VA_ARGS__); \
+        *array_reserve(a, 1) = pushed;               \
+        (a)->count++;                                \
+    } while (0)
 
 #define array_append(a, items, more) \
     ((more) > 0 ? (void)memcpy(array_extend(a, more), (items), (more) * sizeof *(a)->at) : (void)0)

@@ -14,7 +14,7 @@ struct place {
 };
 
 /* Items are numbered from 0, and item i has slot i % slot_count. All is guarded by `lock`. */
-struct run {
+struct schedule {
     struct pipeline *pipeline;
     struct place *slots;
     size_t slot_count;
@@ -56,86 +56,87 @@ void pipeline_add_parallel(struct pipeline *pipeline, const char *name, step_fun
     add(pipeline, (struct step){name, run, context, false});
 }
 
-static bool is_ready(const struct run *run, size_t item)
+static bool is_ready(const struct schedule *schedule, size_t item)
 {
-    const struct place *slot = &run->slots[item % run->slot_count];
+    const struct place *slot = &schedule->slots[item % schedule->slot_count];
 
-    if (item >= MIN(run->end, run->oldest + run->slot_count) || slot->running ||
-        slot->step == run->pipeline->count)
+    if (item >= MIN(schedule->end, schedule->oldest + schedule->slot_count) || slot->running ||
+        slot->step == schedule->pipeline->count)
         return false;
-    return !run->pipeline->steps[slot->step].ordered || run->turn[slot->step] == item;
+    return !schedule->pipeline->steps[slot->step].ordered || schedule->turn[slot->step] == item;
 }
 
-static size_t oldest_ready(const struct run *run)
+static size_t oldest_ready(const struct schedule *schedule)
 {
-    for (size_t item = run->oldest; item <= run->turn[0]; item++)
-        if (is_ready(run, item))
+    for (size_t item = schedule->oldest; item <= schedule->turn[0]; item++)
+        if (is_ready(schedule, item))
             return item;
     return NO_ITEM;
 }
 
-static void retire_finished(struct run *run)
+static void retire_finished(struct schedule *schedule)
 {
-    while (run->slots[run->oldest % run->slot_count].step == run->pipeline->count)
-        run->slots[run->oldest++ % run->slot_count].step = 0;
+    while (schedule->slots[schedule->oldest % schedule->slot_count].step ==
+           schedule->pipeline->count)
+        schedule->slots[schedule->oldest++ % schedule->slot_count].step = 0;
 }
 
 /* Takes the item through its next step, with the lock released meanwhile. */
-static void advance(struct run *run, size_t item)
+static void advance(struct schedule *schedule, size_t item)
 {
-    struct place *slot = &run->slots[item % run->slot_count];
-    const struct step *step = &run->pipeline->steps[slot->step];
+    struct place *slot = &schedule->slots[item % schedule->slot_count];
+    const struct step *step = &schedule->pipeline->steps[slot->step];
 
     slot->running = true;
-    if (oldest_ready(run) != NO_ITEM)
-        pthread_cond_signal(&run->changed);
-    pthread_mutex_unlock(&run->lock);
+    if (oldest_ready(schedule) != NO_ITEM)
+        pthread_cond_signal(&schedule->changed);
+    pthread_mutex_unlock(&schedule->lock);
     double start = clock_seconds();
-    bool ok = step->run(step->context, item % run->slot_count);
+    bool ok = step->run(step->context, item % schedule->slot_count);
     double seconds = clock_seconds() - start;
-    pthread_mutex_lock(&run->lock);
+    pthread_mutex_lock(&schedule->lock);
     slot->running = false;
-    run->seconds[slot->step] += seconds;
+    schedule->seconds[slot->step] += seconds;
 
-    if (ok && !(slot->step == 0 && run->pipeline->exhausted)) {
-        run->turn[slot->step++] = item + 1;
-        retire_finished(run);
-    } else if (item < run->end) {
-        run->end = item;
-        run->failed = !ok;
-        run->error = *error_latest();
+    if (ok && !(slot->step == 0 && schedule->pipeline->exhausted)) {
+        schedule->turn[slot->step++] = item + 1;
+        retire_finished(schedule);
+    } else if (item < schedule->end) {
+        schedule->end = item;
+        schedule->failed = !ok;
+        schedule->error = *error_latest();
     }
 }
 
 /* A thread stays with its item for as long as it can, since that item is in its cache. */
-static void work(struct run *run)
+static void work(struct schedule *schedule)
 {
     size_t item = NO_ITEM;
 
-    pthread_mutex_lock(&run->lock);
-    while (run->oldest < run->end) {
-        if (item < run->oldest || !is_ready(run, item))
-            item = oldest_ready(run);
+    pthread_mutex_lock(&schedule->lock);
+    while (schedule->oldest < schedule->end) {
+        if (item < schedule->oldest || !is_ready(schedule, item))
+            item = oldest_ready(schedule);
         if (item == NO_ITEM)
-            pthread_cond_wait(&run->changed, &run->lock);
+            pthread_cond_wait(&schedule->changed, &schedule->lock);
         else
-            advance(run, item);
+            advance(schedule, item);
     }
-    pthread_cond_broadcast(&run->changed);
-    pthread_mutex_unlock(&run->lock);
+    pthread_cond_broadcast(&schedule->changed);
+    pthread_mutex_unlock(&schedule->lock);
 }
 
 /* Neighbouring steps of one name are reported as one. */
-static void report_times(const struct run *run, double elapsed)
+static void report_times(const struct schedule *schedule, double elapsed)
 {
-    const struct pipeline *pipeline = run->pipeline;
+    const struct pipeline *pipeline = schedule->pipeline;
     byte_array line = {0};
     double seconds = 0;
 
     for (size_t i = 0; i < pipeline->count; i++) {
         const char *name = pipeline->steps[i].name;
         const char *next = i + 1 < pipeline->count ? pipeline->steps[i + 1].name : "";
-        seconds += run->seconds[i];
+        seconds += schedule->seconds[i];
         if (strcmp(name, next) == 0)
             continue;
         bytes_printf(&line, "%s%s %.3f s", line.count ? ", " : "", name, seconds);
@@ -148,7 +149,7 @@ static void report_times(const struct run *run, double elapsed)
 
 bool pipeline_run(struct pipeline *pipeline)
 {
-    struct run run = {
+    struct schedule schedule = {
         .pipeline = pipeline,
         .slot_count = pipeline_slots(),
         .end = NO_ITEM,
@@ -157,13 +158,13 @@ bool pipeline_run(struct pipeline *pipeline)
     };
     double start = clock_seconds();
 
-    ALLOCATE(run.slots, run.slot_count);
+    ALLOCATE(schedule.slots, schedule.slot_count);
 #pragma omp parallel
-    work(&run);
-    free(run.slots);
-    if (run.failed)
-        *error_latest() = run.error;
+    work(&schedule);
+    free(schedule.slots);
+    if (schedule.failed)
+        *error_latest() = schedule.error;
     else
-        report_times(&run, clock_seconds() - start);
-    return !run.failed;
+        report_times(&schedule, clock_seconds() - start);
+    return !schedule.failed;
 }

@@ -168,11 +168,57 @@ static bool choose_threshold(const struct table *matrix, const struct binarize_o
     return true;
 }
 
+/* A row of ones joins every bicluster. */
+static void warn_of_full_rows(const struct column *bits, const struct row_summary *rows,
+                              const index_array *kept, bool relative)
+{
+    size_t flat = 0;
+    size_t floored = 0;
+
+    for (size_t k = 0; k < kept->count; k++) {
+        const struct row_summary *row = &rows[kept->at[k]];
+        bool full = row->count && column_size(bits, kept->at[k]) == row->count;
+        flat += full && row->flat;
+        floored += full && !row->flat && relative;
+    }
+    if (flat)
+        warn(
+            "%zu constant row%s all ones, and will join every bicluster; --drop-flat leaves them out",
+            flat, flat == 1 ? " is" : "s are");
+    if (floored)
+        warn(
+            "in %zu row%s the threshold is no higher than the lowest value, so all are ones and will join every bicluster; try another --threshold",
+            floored, PLURAL(floored));
+}
+
+/* Ids, lengths and positions dwarf the values beside them. */
+static void warn_of_towering_column(const struct column *bits)
+{
+    enum { FEWEST_ROWS = 20 };
+    const struct table *labels = bits->field->labels;
+    size_t *ones = memory_zeroed(labels->records.count, sizeof *ones);
+    byte_array name = {0};
+
+    for (size_t k = 0; k < bits->indices.count; k++)
+        ones[bits->indices.at[k]]++;
+    bool few_ones = 2 * bits->indices.count <= bits->count * labels->records.count;
+    for (size_t j = 0; j < labels->records.count && few_ones && bits->count >= FEWEST_ROWS; j++) {
+        if (ones[j] * 50 < bits->count * 49)
+            continue;
+        table_label(labels, j, &name);
+        warn(
+            "column '%.*s' is high in nearly every row; if it is not a sample, use --name or --ignore",
+            (int)name.count, name.at);
+        break;
+    }
+    array_free(&name);
+    free(ones);
+}
+
 bool binarize(struct table *matrix, const struct binarize_options *options)
 {
     struct threshold threshold;
     index_array kept = {0};
-    size_t full = 0;
 
     if (options->log2 && matrix_values(matrix)->field->type == TYPE_DENSE)
         take_logarithms(&matrix_values(matrix)->reals);
@@ -185,15 +231,12 @@ bool binarize(struct table *matrix, const struct binarize_options *options)
 
     for (size_t i = 0; i < matrix->records.count; i++) {
         add_bits(bits, matrix_values(matrix), i, rows[i].cut);
-        if (options->drop_flat && rows[i].flat)
-            continue;
-        array_push(&kept, (uint32_t)i);
-        full += rows[i].flat && column_size(bits, i);
+        if (!options->drop_flat || !rows[i].flat)
+            array_push(&kept, (uint32_t)i);
     }
-    if (full)
-        warn(
-            "%zu constant row%s all ones, and will join every bicluster; --drop-flat leaves them out",
-            full, full == 1 ? " is" : "s are");
+    warn_of_full_rows(bits, rows, &kept, threshold.kind != THRESHOLD_VALUE);
+    if (threshold.kind != THRESHOLD_VALUE)
+        warn_of_towering_column(bits);
     if (options->drop_flat)
         detail("dropped %zu constant rows", matrix->records.count - kept.count);
     batch_keep(&matrix->records, kept.at, kept.count);

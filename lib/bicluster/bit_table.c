@@ -49,6 +49,7 @@ static bool read_sets(struct reader *reader, size_t sets, struct table *table)
     flow_read(&flow, reader);
     flow_add_ordered(&flow, "gather", gather, &gatherer);
     bool ok = flow_run(&flow, NULL);
+    reader_number_table(reader, table);
     array_free(&gatherer.columns);
     return ok;
 }

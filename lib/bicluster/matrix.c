@@ -80,7 +80,7 @@ static bool choose_data(struct loader *loader, const bool *ignored)
         return fail("the input has both a vector and the column '%s'; leave one out with --ignore",
                     schema->at[loader->numbers.at[0]]->name);
     return loader->vector != NO_COLUMN || loader->numbers.count ||
-           fail("the input has no columns of numbers to make a matrix of");
+           fail("the input has no columns of numbers; adit-info shows how it is read");
 }
 
 static bool choose_columns(struct loader *loader, const struct matrix_options *options)
@@ -91,6 +91,8 @@ static bool choose_columns(struct loader *loader, const struct matrix_options *o
     for (size_t i = 0, c; ok && i < options->ignored.count; i++)
         if ((ok = find_whole_column(loader->schema, options->ignored.at[i], &c)))
             ignored[c] = true;
+    if (ok && !options->name && loader->name != NO_COLUMN && ignored[loader->name])
+        loader->name = NO_COLUMN;
     ok = ok && choose_data(loader, ignored);
     free(ignored);
     return ok;
@@ -241,7 +243,9 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
         loader.matrix = create_for(&loader);
         flow_read(&flow, reader);
         flow_add_ordered(&flow, "gather", add_batch, &loader);
-        if (!flow_run(&flow, NULL)) {
+        if (flow_run(&flow, NULL)) {
+            reader_number_table(reader, loader.matrix);
+        } else {
             table_release(loader.matrix);
             loader.matrix = NULL;
         }

@@ -96,6 +96,17 @@ static void prepare_process(void)
 #endif
 }
 
+static void check_output_name(const char *path)
+{
+    const char *ending = strrchr(path, '.');
+
+    if (!*path)
+        die_usage("--output needs a file name");
+    if (ending &&
+        (strcmp(ending, ".gz") == 0 || strcmp(ending, ".bz2") == 0 || strcmp(ending, ".xz") == 0))
+        die_usage("--output does not write %s files; pipe adit-print to the compressor", ending);
+}
+
 void cli_start(const struct tool *tool, int argc, char **argv)
 {
     running = tool;
@@ -118,8 +129,8 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     omp_set_num_threads(threads ? (int)threads : MIN(omp_get_max_threads(), MAX_THREADS));
     detail("%d thread%s, %s kernels", omp_get_max_threads(), PLURAL(omp_get_max_threads()),
            simd_name());
-    if (cli.output && !*cli.output)
-        die_usage("--output needs a file name");
+    if (cli.output)
+        check_output_name(cli.output);
     check(target_open(cli.output, &sink));
 }
 
@@ -163,11 +174,12 @@ struct reader *cli_open_stream(const char *advice)
 
 bool cli_output_format(enum print_format *format)
 {
+    static const enum print_format by_ending[] = {PRINT_TSV, PRINT_CSV, PRINT_JSONL, PRINT_GMT};
     const char *ending = cli.output ? strrchr(cli.output, '.') : NULL;
 
-    for (enum print_format f = PRINT_TSV; ending && f <= PRINT_JSONL; f++) {
-        if (text_is_any_case(text_of(ending + 1), print_format_names[f])) {
-            *format = f;
+    for (size_t i = 0; ending && i < COUNT_OF(by_ending); i++) {
+        if (text_is_any_case(text_of(ending + 1), print_format_names[by_ending[i]])) {
+            *format = by_ending[i];
             return true;
         }
     }

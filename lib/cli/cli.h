@@ -56,7 +56,7 @@ struct writer *cli_open_output(struct head *head);
 struct sink cli_sink(void);
 
 /* Ends the output, commits it and gives main's result. All that it is given is freed, and may be
- * NULL. The input's tail is passed on. */
+ * NULL. The input's tail, as the tool has amended it, becomes the output's. */
 int cli_finish(struct reader *input, struct head *head, struct writer *output);
 
 #endif

@@ -226,8 +226,10 @@ static void print_wrapped(struct text rest, int column)
         column = HELP_WIDTH;
     while (rest.at) {
         struct text word = text_split(&rest, ' ');
-        if (column + 1 + (int)word.length > HELP_WIDTH)
-            column = printf("\n") - 1;
+        if (column + 1 + (int)word.length > HELP_WIDTH) {
+            putchar('\n');
+            column = 0;
+        }
         column += printf("%*s%.*s", MAX(HELP_INDENT - column, 1), "", (int)word.length, word.at);
     }
     putchar('\n');

@@ -120,11 +120,15 @@ static bool parse_call(struct parser *parser, struct text name, struct operand *
     *result = (struct operand){.kind = KIND_NUMBER};
     if (text_is(name, "size"))
         return require(argument, KIND_LIST, "size");
-    if (text_is(name, "abs"))
-        return emit(parser, OP_ABS) && require(argument, KIND_NUMBER, "abs");
-    result->kind = KIND_CONDITION;
-    if (text_is(name, "missing"))
-        return emit(parser, OP_MISSING);
+    if (text_is(name, "abs")) {
+        emit(parser, OP_ABS);
+        return require(argument, KIND_NUMBER, "abs");
+    }
+    if (text_is(name, "missing")) {
+        emit(parser, OP_MISSING);
+        result->kind = KIND_CONDITION;
+        return true;
+    }
     return fail_usage("no function '%.*s'; there are abs, missing and size", TEXT_ARGS(name));
 }
 

@@ -253,7 +253,7 @@ static bool take(void *context, struct batch *batch, size_t slot)
     }
     batch_keep(batch, ranker->kept.at, ranker->kept.count);
     if (ranker->options.per)
-        batch->width--;
+        batch->width--; /* the groups' numbers have served */
     ranker->written += batch->count;
     atomic_store(&ranker->satisfied,
                  !ranker->options.per && ranker->written == ranker->options.count);

@@ -1,0 +1,143 @@
+#include "formats/text/opening.h"
+
+/* Names over numbers. A gene whose values are all NA is not that. */
+static bool is_plainly_header(const struct sample *sample, size_t i)
+{
+    const struct sampled_row *row = &sample->rows.at[i];
+
+    return 2 * row->words > row->filled && !row->numbers && i + 1 < sample->rows.count &&
+           row[1].numbers;
+}
+
+/* `#gene a b` right above values. */
+static bool is_commented_header(const struct sample *sample, size_t i)
+{
+    const struct sampled_row *row = &sample->rows.at[i];
+
+    if (i + 1 == sample->rows.count || sample->width == 1 || text_starts_with(row->raw, "# "))
+        return false;
+    return !row[1].comment && row[1].words < row[1].filled && !is_plainly_header(sample, i + 1);
+}
+
+/* Whether the table could start here, rather than this being a title or a comment. */
+static bool could_open(const struct sample *sample, size_t i)
+{
+    const struct sampled_row *row = &sample->rows.at[i];
+    bool fits = row_fits(row, sample->width);
+    bool full = fits && 2 * row->filled > sample->width;
+
+    if (row->comment)
+        return full && is_commented_header(sample, i);
+    if (!row->words)
+        return full || row->numbers;
+    /* Above a header, only another whole row of names that touches it is no title. */
+    if (i + 1 < sample->rows.count && is_plainly_header(sample, i + 1))
+        return fits && row->filled == sample->width && row[1].line == row->line + 1;
+    return full || (fits && row->numbers);
+}
+
+/* Whether the row above `i` is a header, with too few or too many names. */
+static bool has_misfit_header(const struct sample *sample, size_t i)
+{
+    const struct sampled_row *row = &sample->rows.at[i];
+
+    return i > 0 && !row[-1].comment && row[-1].line + 1 == row->line &&
+           (row[-1].filled + 1 == sample->width || row[-1].filled > sample->width) &&
+           !row_fits(&row[-1], sample->width) && !is_plainly_header(sample, i);
+}
+
+/* How the first row compares with the second. */
+struct likeness {
+    bool differs;    /* a word or a quoted number stands over a plain number */
+    bool label_like; /* its numbers ascend, or are whole and vary, as years and hours do */
+    bool ascends_whole;
+    bool has_digits; /* in its words, as most ids have */
+    bool corner_empty;
+};
+
+static struct likeness compare_rows(const struct sample *sample, size_t i,
+                                    const struct text_options *options)
+{
+    struct likeness likeness = {0};
+    struct row first = {0};
+    struct row second = {0};
+    bool whole = true;
+    bool ascends = sample->rows.at[i].numbers > 1;
+    double previous = -INFINITY;
+
+    row_split(&first, sample->dialect, sample->rows.at[i].raw, true);
+    row_split(&second, sample->dialect, sample->rows.at[i + 1].raw, true);
+    for (size_t c = 0; c < MIN(first.filled, second.filled); c++) {
+        struct cell cell = first.cells.at[c];
+        struct cell below = second.cells.at[c];
+        struct number number = number_parse(cell.text);
+        bool word = cell_is_word(cell, options);
+        likeness.corner_empty |= c == 0 && !cell.text.length && below.text.length;
+        likeness.differs |=
+            cell_is_number(below) && (word || (number.spelling && cell.quoted && !below.quoted));
+        for (size_t k = 0; word && k < cell.text.length; k++)
+            likeness.has_digits |= is_digit(cell.text.at[k]);
+        if (!number.spelling)
+            continue;
+        whole &= number.spelling != SPELLING_REAL && number.spelling != SPELLING_COMMA &&
+                 number.real >= 0 && number.real != previous;
+        ascends &= number.real > previous;
+        previous = number.real;
+    }
+    likeness.label_like = whole || ascends;
+    likeness.ascends_whole = whole && ascends;
+    array_free(&first.cells);
+    array_free(&second.cells);
+    return likeness;
+}
+
+/* A first row with numbers in it. */
+static void settle_numeric_row(const struct sample *sample, struct opening *opening,
+                               const struct text_options *options)
+{
+    const struct sampled_row *row = &sample->rows.at[opening->row];
+    struct likeness likeness = compare_rows(sample, opening->row, options);
+
+    if (likeness.differs || (likeness.corner_empty && !row->words && row[1].words)) {
+        opening->header = true;
+    } else if (row->words) {
+        opening->header = likeness.label_like && !likeness.has_digits;
+        opening->doubtful = true;
+    } else {
+        /* pandas writes `,0,6,12` over numbered rows, but the corner may be a missing value. */
+        opening->header = likeness.corner_empty && likeness.ascends_whole;
+        opening->doubtful = likeness.corner_empty;
+    }
+}
+
+struct opening opening_find(const struct sample *sample, const struct text_options *options)
+{
+    const struct sampled_row *rows = sample->rows.at;
+    struct opening opening = {.width = sample->width, .header = true};
+
+    while (opening.row < sample->rows.count && !could_open(sample, opening.row))
+        opening.row++;
+    if (opening.row == sample->rows.count)
+        for (opening.row = 0; opening.row < sample->rows.count && rows[opening.row].comment;)
+            opening.row++;
+    if (opening.row == sample->rows.count)
+        return opening;
+    if (has_misfit_header(sample, opening.row))
+        opening.row--;
+
+    const struct sampled_row *row = &rows[opening.row];
+    bool last = opening.row + 1 == sample->rows.count;
+    if (options->header == HEADER_ABSENT) {
+        opening.header = false;
+    } else if (!row_fits(row, sample->width) && row->filled + 1 == sample->width) {
+        opening.short_header = true;
+    } else if (options->header == HEADER_PRESENT || !row_fits(row, sample->width)) {
+        opening.header = options->header == HEADER_PRESENT || row->words;
+        opening.width = opening.header ? MAX(row->filled, opening.width) : opening.width;
+    } else if (row->numbers && !last) {
+        settle_numeric_row(sample, &opening, options);
+    } else {
+        opening.header = row->words;
+    }
+    return opening;
+}
