@@ -13,6 +13,9 @@
 
 #include "kernels/cover.h"
 
+/* So that any d_ij fits in 32 bits too. */
+enum { MSR_MAX_UNITS = 1 << 29 };
+
 struct msr_matrix {
     const double *values; /* row by row; NaN where missing */
     size_t rows;

@@ -12,16 +12,22 @@
 
 enum {
     LANES = 4,
-    GROUP = 4,                /* rows */
-    PREFETCH_BYTES = 1280,    /* whole rows are fetched ahead if they are no longer than this */
-    TALL = 32,                /* a bicluster of this many rows and MSR_WIDE columns is large */
-    COMPANY = 80,             /* large biclusters at a time */
-    BAND_BYTES = 1024 * 1024, /* of the matrix, which they share */
+    GROUP = 4,               /* rows */
+    PREFETCH_BYTES = 1280,   /* whole rows are fetched ahead if they are no longer than this */
+    TALL = 32,               /* a bicluster of this many rows and MSR_WIDE columns is large */
+    COMPANY = 80,            /* large biclusters at a time */
+    BAND_BYTES = 256 * 1024, /* of the matrix, which they share */
+};
+
+/* Four cells. Units are shifted as integers, which leaves the floating-point adders to the sums. */
+union cells {
+    __m128i units;
+    __m256d values;
 };
 
 /* For four columns. */
 struct quad {
-    __m256d shift; /* a_0j - a_00 */
+    union cells shift; /* a_0j - a_00 */
     __m256d sums;
     size_t cols[LANES];
 };
@@ -46,26 +52,38 @@ ALWAYS_INLINE const void *row_of(const struct msr_matrix *matrix, size_t row, bo
                  : matrix->values + row * matrix->cols;
 }
 
-ALWAYS_INLINE __m256d broadcast(const void *row, size_t col, bool units)
+/* Into every lane. Spelt with floats, it stays a plain load, and is not turned into a shuffle. */
+ALWAYS_INLINE __m128i load_unit(const void *row, size_t col)
 {
-    return _mm256_set1_pd(units ? ((const int32_t *)row)[col] : ((const double *)row)[col]);
+    return _mm_castps_si128(_mm_broadcast_ss((const float *)row + col));
+}
+
+ALWAYS_INLINE union cells broadcast(const void *row, size_t col, bool units)
+{
+    if (units)
+        return (union cells){.units = load_unit(row, col)};
+    return (union cells){.values = _mm256_set1_pd(((const double *)row)[col])};
+}
+
+ALWAYS_INLINE union cells subtract(union cells a, union cells b, bool units)
+{
+    if (units)
+        return (union cells){.units = _mm_sub_epi32(a.units, b.units)};
+    return (union cells){.values = a.values - b.values};
 }
 
 /* Four loads and three blends beat the gather instruction on most cores. */
-ALWAYS_INLINE __m256d gather(const void *row, const size_t cols[LANES], bool units)
+ALWAYS_INLINE union cells gather(const void *row, const size_t cols[LANES], bool units)
 {
     if (units) {
-        const float *at = row; /* only to be moved: the integer broadcast compiles to slower code */
-        __m128 low =
-            _mm_blend_ps(_mm_broadcast_ss(at + cols[0]), _mm_broadcast_ss(at + cols[1]), 2);
-        __m128 high =
-            _mm_blend_ps(_mm_broadcast_ss(at + cols[2]), _mm_broadcast_ss(at + cols[3]), 8);
-        return _mm256_cvtepi32_pd(_mm_castps_si128(_mm_blend_ps(low, high, 12)));
+        __m128i low = _mm_blend_epi32(load_unit(row, cols[0]), load_unit(row, cols[1]), 2);
+        __m128i high = _mm_blend_epi32(load_unit(row, cols[2]), load_unit(row, cols[3]), 8);
+        return (union cells){.units = _mm_blend_epi32(low, high, 12)};
     }
     const double *at = row;
     __m256d low = _mm256_blend_pd(_mm256_set1_pd(at[cols[0]]), _mm256_set1_pd(at[cols[1]]), 2);
     __m256d high = _mm256_blend_pd(_mm256_set1_pd(at[cols[2]]), _mm256_set1_pd(at[cols[3]]), 8);
-    return _mm256_blend_pd(low, high, 12);
+    return (union cells){.values = _mm256_blend_pd(low, high, 12)};
 }
 
 /* Lane k of the result is the sum of vector k's lanes. */
@@ -113,7 +131,8 @@ ALWAYS_INLINE void partial_begin(struct partial *partial, const struct msr_job *
     for (size_t q = 0; q < partial->quad_count; q++) {
         for (size_t lane = 0, j = 1 + q * LANES; lane < LANES; lane++, j++)
             quads[q].cols[lane] = cols[j < width ? j : 0];
-        quads[q].shift = gather(top, quads[q].cols, units) - broadcast(top, cols[0], units);
+        quads[q].shift =
+            subtract(gather(top, quads[q].cols, units), broadcast(top, cols[0], units), units);
         quads[q].sums = _mm256_setzero_pd();
     }
 }
@@ -123,7 +142,7 @@ ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_ma
                                     size_t count, bool units)
 {
     const void *rows[GROUP];
-    __m256d firsts[GROUP];
+    union cells firsts[GROUP];
     __m256d row_sums[GROUP] = {{0}};
     __m256d squares[2] = {{0}};
     __m256d col_squares = {0};
@@ -136,7 +155,9 @@ ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_ma
          quad++) {
         __m256d sums = quad->sums;
         for (size_t i = 0; i < count; i++) {
-            __m256d d = (gather(rows[i], quad->cols, units) - firsts[i]) - quad->shift;
+            union cells cells = subtract(gather(rows[i], quad->cols, units), firsts[i], units);
+            cells = subtract(cells, quad->shift, units);
+            __m256d d = units ? _mm256_cvtepi32_pd(cells.units) : cells.values;
             row_sums[i] += d;
             sums += d;
             squares[i % 2] = _mm256_fmadd_pd(d, d, squares[i % 2]);

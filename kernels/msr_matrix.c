@@ -9,7 +9,8 @@ static bool convert_row(struct msr_matrix *matrix, size_t row, double scale)
 {
     for (size_t i = row * matrix->cols, end = i + matrix->cols; i < end; i++) {
         int64_t units;
-        if (!number_scales_exactly(matrix->values[i], scale, &units) || units != (int32_t)units)
+        if (!number_scales_exactly(matrix->values[i], scale, &units) ||
+            llabs(units) >= MSR_MAX_UNITS)
             return false;
         matrix->units[i] = (int32_t)units;
     }

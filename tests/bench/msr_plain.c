@@ -1,7 +1,8 @@
 /*
- * msr_plain STREAM [each]. The peer that anyone would write: MSR in two passes, one bicluster after
- * another. With `each`, adit's own kernel is given them one at a time instead. Prints the seconds
- * of the scoring alone, and the sum of the scores.
+ * msr_plain STREAM [each|doubles]. The peer that anyone would write: MSR in two passes, one
+ * bicluster after another. With `each`, adit's own kernel is given them one at a time instead, and
+ * with `doubles` it also goes without integer units. Prints the seconds of the scoring alone, and
+ * the sum of the scores.
  */
 #include "formats/input.h"
 #include "formats/record/biclusters.h"
@@ -89,6 +90,11 @@ int main(int argc, char **argv)
     struct totals totals = {.each = argc > 2};
     msr_matrix_init(&totals.matrix, matrix_values(matrix)->reals.at, matrix->records.count,
                     matrix_columns(matrix)->records.count);
+    if (argc > 2 && strcmp(argv[2], "doubles") == 0) {
+        free(totals.matrix.units);
+        totals.matrix.units = NULL;
+        totals.matrix.scale = 1;
+    }
     ALLOCATE(totals.row_means, totals.matrix.rows);
     ALLOCATE(totals.col_means, totals.matrix.cols);
     flow_read(&flow, input);
