@@ -128,9 +128,14 @@ ALWAYS_INLINE void partial_begin(struct partial *partial, const struct msr_job *
     partial->allowance = msr_unit_allowance(job, partial->rows, partial->height, width);
 
     const void *top = row_of(matrix, partial->rows[0], units);
+    size_t whole = (width - 1) / LANES;
+    for (size_t q = 0; q < whole; q++)
+        _mm256_storeu_si256((void *)quads[q].cols, _mm256_cvtepu32_epi64(_mm_loadu_si128(
+                                                       (const void *)(cols + 1 + q * LANES))));
+    for (size_t lane = 0, j = 1 + whole * LANES; whole < partial->quad_count && lane < LANES;
+         lane++, j++)
+        quads[whole].cols[lane] = cols[j < width ? j : 0];
     for (size_t q = 0; q < partial->quad_count; q++) {
-        for (size_t lane = 0, j = 1 + q * LANES; lane < LANES; lane++, j++)
-            quads[q].cols[lane] = cols[j < width ? j : 0];
         quads[q].shift =
             subtract(gather(top, quads[q].cols, units), broadcast(top, cols[0], units), units);
         quads[q].sums = _mm256_setzero_pd();
@@ -174,6 +179,16 @@ ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_ma
     partial->done += count;
 }
 
+/* Whether the rows so far have used up more than this share of the allowance. */
+ALWAYS_INLINE bool partial_exceeds(const struct partial *partial, double share)
+{
+    double done = (double)partial->done;
+    double width = (double)partial->width;
+
+    return msr_scaled_residue(partial->sums, done, width) >
+           share * partial->allowance * done * width;
+}
+
 /* Takes in the next group of rows, and says whether the bicluster is still within its limit. */
 ALWAYS_INLINE bool partial_advance(struct partial *partial, const struct msr_matrix *matrix,
                                    bool units)
@@ -191,9 +206,7 @@ ALWAYS_INLINE bool partial_advance(struct partial *partial, const struct msr_mat
     default:
         partial_add_rows(partial, matrix, GROUP, units);
     }
-    double done = (double)partial->done;
-    double width = (double)partial->width;
-    return !(msr_scaled_residue(partial->sums, done, width) > partial->allowance * done * width);
+    return !partial_exceeds(partial, 1);
 }
 
 /* A single row or column has no residue, but nothing was read that would show it to be missing. */
@@ -220,8 +233,10 @@ ALWAYS_INLINE double score_alone(const struct msr_job *job, size_t k, struct qua
     prefetch_rows(matrix, next, job->rows.indices + job->rows.starts[job->count], 1 + GROUP, units);
     partial_begin(&partial, job, k, quads, units);
     while (partial.done < partial.height) {
-        prefetch_rows(matrix, partial.rows + MIN(partial.done + GROUP, partial.height), next, GROUP,
-                      units);
+        /* Nothing is fetched for a bicluster that this group is likely to finish off. */
+        if (!partial_exceeds(&partial, 0.75))
+            prefetch_rows(matrix, partial.rows + MIN(partial.done + GROUP, partial.height), next,
+                          GROUP, units);
         if (!partial_advance(&partial, matrix, units))
             return INFINITY;
     }
