@@ -137,7 +137,7 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
                 lane_resident<uint64_t>(lane, COVER_BY_BAND), size, seeds, count, sizes, widths);
 }
 
-bool cover_count_gpu(devices *devices, const count_job *job)
+bool cover_count_gpu(devices *devices, const count_job *job, ticket *ticket)
 {
-    return devices_run(devices, {job, job->count, chunk_bytes, submit_chunk});
+    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, ticket);
 }

@@ -1,11 +1,13 @@
 #include "kernels/device.cuh"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 constexpr size_t MEBIBYTE = 1 << 20;
-constexpr size_t LANES_PER_DEVICE = 2;
-constexpr size_t LARGEST_LANE = 32 * MEBIBYTE; /* above any batch; pinning more only costs time */
+constexpr size_t LANES_PER_DEVICE = 4; /* a batch of large biclusters fills a quarter of a card */
+constexpr size_t LARGEST_LANE =
+    16 * MEBIBYTE; /* above most batches; pinning more only costs time */
 constexpr size_t LANE_PADDING = MAX_LANE_ARRAYS * LANE_ALIGNMENT;
 
 struct card {
@@ -90,6 +92,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     size_t total;
 
     if (!succeeded(cudaSetDevice(number), number, "start") ||
+        !succeeded(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), number, "start") ||
         !succeeded(cudaGetDeviceProperties(&properties, number), number, "start") ||
         !succeeded(cudaMemGetInfo(&room, &total), number, "start"))
         return false;
@@ -97,9 +100,8 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
         resident += bytes;
     room -= room / 8; /* for the driver, and the allocator's rounding */
     if (room < resident + lanes * 2 * LANE_PADDING)
-        return fail("GPU %d (%s) has room for %.1f MiB, and the matrix needs %.1f", number,
-                    properties.name, double(room) / MEBIBYTE,
-                    double(resident + lanes * 2 * LANE_PADDING) / MEBIBYTE);
+        return fail("GPU %d (%s) has room for %zu KiB, and the matrix needs %zu", number,
+                    properties.name, room / 1024, (resident + lanes * 2 * LANE_PADDING) / 1024);
 
     card *card = &devices->cards[devices->card_count++];
     size_t capacity = (room - resident) / lanes;
@@ -113,6 +115,34 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     detail("GPU %d: %s, %zu lanes of %.1f MiB", number, properties.name, lanes,
            double(capacity) / MEBIBYTE);
     return true;
+}
+
+/* Errors are ignored: the results are in, or a failure has been reported already. */
+static void close_from(devices *devices, size_t first_card, size_t first_lane)
+{
+    while (devices->lane_count > first_lane) {
+        lane *lane = &devices->lanes[--devices->lane_count];
+        cudaSetDevice(lane->device);
+        if (lane->stream) {
+            cudaStreamSynchronize(lane->stream);
+            cudaStreamDestroy(lane->stream);
+        }
+        if (lane->started)
+            cudaEventDestroy(lane->started);
+        if (lane->stopped)
+            cudaEventDestroy(lane->stopped);
+        cudaFree(lane->memory);
+        cudaFreeHost(lane->pinned);
+        *lane = {};
+    }
+    while (devices->card_count > first_card) {
+        card *card = &devices->cards[--devices->card_count];
+        cudaSetDevice(card->number);
+        for (void *resident : card->residents)
+            cudaFree(resident);
+        *card = {};
+    }
+    cudaGetLastError();
 }
 
 static bool open_cards(devices *devices, const device_request *request, const residents *residents)
@@ -129,8 +159,14 @@ static bool open_cards(devices *devices, const device_request *request, const re
         size_t shares = !request->count;
         for (size_t i = 0; i < request->count; i++)
             shares += request->numbers[i] == number;
-        if (shares && !open_card(devices, number, shares, residents))
+        size_t cards = devices->card_count;
+        size_t lanes = devices->lane_count;
+        if (!shares || open_card(devices, number, shares, residents))
+            continue;
+        if (request->count || (!cards && number + 1 == available))
             return false;
+        warn("passing over a card: %s", error_latest()->message);
+        close_from(devices, cards, lanes);
     }
     return true;
 }
@@ -145,7 +181,6 @@ devices *devices_open(const device_request *request, const residents *residents)
     return nullptr;
 }
 
-/* Errors are ignored: the results are in, or a failure has been reported already. */
 void devices_close(devices *devices)
 {
     if (!devices)
@@ -153,25 +188,13 @@ void devices_close(devices *devices)
     if (devices->chunks)
         detail("GPU kernels took %.6f s, in %zu chunk%s", devices->kernel_seconds, devices->chunks,
                PLURAL(devices->chunks));
-    for (lane *lane = devices->lanes; lane < devices->lanes + devices->lane_count; lane++) {
-        cudaSetDevice(lane->device);
-        if (lane->stream) {
-            cudaStreamSynchronize(lane->stream);
-            cudaStreamDestroy(lane->stream);
-        }
-        if (lane->started)
-            cudaEventDestroy(lane->started);
-        if (lane->stopped)
-            cudaEventDestroy(lane->stopped);
-        cudaFree(lane->memory);
-        cudaFreeHost(lane->pinned);
-    }
-    for (card *card = devices->cards; card < devices->cards + devices->card_count; card++) {
-        cudaSetDevice(card->number);
-        for (void *resident : card->residents)
-            cudaFree(resident);
-    }
+    close_from(devices, 0, 0);
     free(devices);
+}
+
+size_t devices_lanes(const devices *devices)
+{
+    return devices->lane_count;
 }
 
 void *lane_take_bytes(lane *lane, size_t bytes)
@@ -179,6 +202,7 @@ void *lane_take_bytes(lane *lane, size_t bytes)
     size_t offset = lane->used;
 
     lane->used += (bytes + LANE_ALIGNMENT - 1) / LANE_ALIGNMENT * LANE_ALIGNMENT;
+    assert(offset + bytes <= lane->capacity);
     return lane->memory + offset;
 }
 
@@ -196,6 +220,7 @@ void *lane_send_bytes(lane *lane, const void *data, size_t bytes)
 
 void *lane_expect_bytes(lane *lane, void *to, size_t bytes)
 {
+    assert(lane->result_count < MAX_LANE_ARRAYS);
     lane->results[lane->result_count++] = {to, lane->used, bytes};
     return lane_take_bytes(lane, bytes);
 }
@@ -222,7 +247,6 @@ static bool start_chunk(lane *lane, const gpu_task &task, size_t first, size_t c
             cudaMemcpyAsync(lane->pinned + offset, lane->memory + offset, lane->results[i].bytes,
                             cudaMemcpyDeviceToHost, lane->stream);
     }
-    lane->busy = lane->status == cudaSuccess;
     return succeeded(lane->status, lane->device, "start a kernel");
 }
 
@@ -230,9 +254,8 @@ static bool finish_chunk(devices *devices, lane *lane)
 {
     float milliseconds;
 
-    if (!lane->busy)
+    if (!lane->ticket)
         return true;
-    lane->busy = false;
     if (!succeeded(cudaStreamSynchronize(lane->stream), lane->device, "finish a kernel") ||
         !succeeded(cudaEventElapsedTime(&milliseconds, lane->started, lane->stopped), lane->device,
                    "finish a kernel"))
@@ -241,6 +264,8 @@ static bool finish_chunk(devices *devices, lane *lane)
         memcpy(lane->results[i].to, lane->pinned + lane->results[i].offset, lane->results[i].bytes);
     devices->kernel_seconds += milliseconds / 1e3;
     devices->chunks++;
+    lane->ticket->pending--;
+    lane->ticket = nullptr;
     return true;
 }
 
@@ -259,22 +284,35 @@ static size_t items_within(const gpu_task &task, size_t first, size_t bytes)
     return low;
 }
 
-bool devices_run(devices *devices, const gpu_task &task)
+/* Lanes are stored card by card, and taken in turn from one card after another. */
+static lane *next_lane(devices *devices)
 {
-    size_t share = task.bytes(task.job, 0, task.count) / devices->lane_count;
+    size_t sets = devices->lane_count / LANES_PER_DEVICE;
+    size_t turn = devices->turn++;
 
+    return &devices->lanes[turn % sets * LANES_PER_DEVICE + turn / sets % LANES_PER_DEVICE];
+}
+
+bool devices_submit(devices *devices, const gpu_task &task, ticket *ticket)
+{
     for (size_t first = 0, count; first < task.count; first += count) {
-        lane *lane = &devices->lanes[devices->turn++ % devices->lane_count];
-        size_t fitting = items_within(task, first, lane->capacity - LANE_PADDING);
-        count = items_within(task, first, share) + 1;
-        count = count < fitting ? count : fitting;
+        lane *lane = next_lane(devices);
+        count = items_within(task, first, lane->capacity - LANE_PADDING);
         if (!count)
             return fail("GPU %d has too little memory left for one record", lane->device);
         if (!finish_chunk(devices, lane) || !start_chunk(lane, task, first, count))
             return false;
+        lane->ticket = ticket;
+        ticket->pending++;
     }
-    for (size_t i = 0; i < devices->lane_count; i++)
-        if (!finish_chunk(devices, &devices->lanes[i]))
+    ticket->submitted = true;
+    return true;
+}
+
+bool devices_collect(devices *devices, const ticket *ticket)
+{
+    for (lane *lane = devices->lanes; lane < devices->lanes + devices->lane_count; lane++)
+        if (lane->ticket == ticket && !finish_chunk(devices, lane))
             return false;
     return true;
 }

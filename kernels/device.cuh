@@ -24,8 +24,9 @@ constexpr size_t LANE_ALIGNMENT = 256;
 constexpr size_t MAX_LANE_ARRAYS = 16;
 
 /*
- * A stream with device memory, and pinned host memory that mirrors it. Each device has two, so that
- * one's transfers overlap the other's kernels. The first error sticks, and stops all further calls.
+ * A stream with device memory, and pinned host memory that mirrors it. Each device has several, so
+ * that one's transfers overlap the others' kernels. The first error sticks, and stops all further
+ * calls.
  */
 struct lane {
     int device;
@@ -37,7 +38,7 @@ struct lane {
     size_t capacity;
     size_t used;
     cudaError_t status;
-    bool busy;
+    struct ticket *ticket; /* of the chunk in hand, if there is one */
     bool launched;
     struct {
         void *to;
@@ -91,7 +92,8 @@ struct gpu_task {
     void (*submit)(const void *job, size_t first, size_t count, lane *lane);
 };
 
-/* Deals the chunks out over all lanes, and returns when every result is back. */
-bool devices_run(devices *devices, const gpu_task &task);
+/* Gives the task to the next lane, or in chunks to several if it is too large for one. The job's
+ * input is copied by the time this returns; its results arrive by devices_collect. */
+bool devices_submit(devices *devices, const gpu_task &task, ticket *ticket);
 
 #endif

@@ -31,34 +31,24 @@ struct residents {
 
 struct devices;
 
+/* If no card was named, those that cannot be used are passed over, as long as one is left. */
 struct devices *devices_open(const struct device_request *request,
                              const struct residents *residents);
 
 /* `devices` may be NULL. */
 void devices_close(struct devices *devices);
 
-/* Applies --device to a job that comes in pieces. Start with `request` and `residents` set. */
-struct offload {
-    const struct device_request *request;
-    struct residents residents;
-    struct devices *devices;
-    double seconds; /* that one core would need for the pieces so far */
-    bool given_up;
+/* How many chunks the devices can have in hand at once. */
+size_t devices_lanes(const struct devices *devices);
+
+/* A job on its way through the devices. Start with a zeroed one, and keep it until it is collected.
+ */
+struct ticket {
+    bool submitted; /* all of it */
+    size_t pending; /* chunks */
 };
 
-/* Under `gpu`, opens the devices, so that a job fails before it starts if it cannot have them. */
-bool offload_begin(struct offload *offload);
-
-/*
- * The devices for the next piece, which one core would do in about `seconds`; or NULL for the CPU.
- * The size of a stream is unknown, so `auto` moves to the GPU once the work so far would have paid
- * for starting it, or at once if --gpus named any. That depends on the input alone, never on
- * timing.
- */
-struct devices *offload_next(struct offload *offload, double seconds);
-
-/* After a piece failed on the devices: true if the CPU is to do it, and all that follow. */
-bool offload_recover(struct offload *offload);
-void offload_end(struct offload *offload);
+/* Waits for the job's results. After any failure the devices are good only for closing. */
+bool devices_collect(struct devices *devices, const struct ticket *ticket);
 
 #endif

@@ -94,7 +94,7 @@ static double cell(const struct msr_matrix *matrix, size_t row, size_t col)
                          : matrix->values[row * matrix->cols + col];
 }
 
-/* NaN if a cell is missing. `col_sums` has room for `width`. */
+/* NaN if a cell is missing, or digits are lost. `col_sums` has room for `width`. */
 static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows, size_t height,
                                 const uint32_t *cols, size_t width, double *col_sums)
 {
@@ -105,19 +105,20 @@ static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows,
     memset(col_sums, 0, width * sizeof *col_sums);
     for (size_t i = 0; i < height; i++) {
         double row_sum = 0;
+        double squares = 0;
         sums.col_squares = 0;
         for (size_t j = 0; j < width; j++) {
             double d = (cell(matrix, rows[i], cols[j]) - cell(matrix, rows[i], cols[0])) -
                        (cell(matrix, rows[0], cols[j]) - cell(matrix, rows[0], cols[0]));
             row_sum += d;
             col_sums[j] += d;
-            sums.squares += d * d;
+            squares += d * d;
             sums.col_squares += col_sums[j] * col_sums[j];
         }
+        sums.squares += squares;
         sums.total += row_sum;
         sums.row_squares += row_sum * row_sum;
-        double done = (double)i + 1;
-        if (msr_scaled_residue(sums, done, (double)width) > allowance * done * (double)width)
+        if (msr_exceeds(sums, (double)i + 1, (double)width, allowance))
             return INFINITY;
     }
     return msr_from_sums(sums, (double)height, (double)width, matrix->scale);

@@ -205,7 +205,7 @@ static __global__ void __launch_bounds__(BLOCK)
         score = msr_from_sums(TEAM == WARP ? sum_by_warp(b) : sum_by_block(b), double(b.height),
                               double(b.width), scale);
         if (isnan(score))
-            score = score_by_definition<TEAM>(b);
+            score = score_by_definition<TEAM>(b) / (scale * scale);
     }
     if (threadIdx.x % TEAM == 0)
         scores[k] = score;
@@ -262,7 +262,7 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
                     scratch, scores);
 }
 
-bool msr_score_gpu(devices *devices, const msr_job *job)
+bool msr_score_gpu(devices *devices, const msr_job *job, ticket *ticket)
 {
-    return devices_run(devices, {job, job->count, chunk_bytes, submit_chunk});
+    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, ticket);
 }

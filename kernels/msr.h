@@ -11,6 +11,8 @@
 #ifndef ADIT_KERNELS_MSR_H
 #define ADIT_KERNELS_MSR_H
 
+#include <math.h>
+
 #include "kernels/cover.h"
 
 /* So that any d_ij fits in 32 bits too. */
@@ -76,13 +78,23 @@ HOST_AND_DEVICE double msr_scaled_residue(struct msr_sums sums, double height, d
            sums.total * sums.total;
 }
 
+/* Whether the squared residues add up to more than `allowance`, whatever rounding did to the sums.
+ */
+HOST_AND_DEVICE bool msr_exceeds(struct msr_sums sums, double height, double width,
+                                 double allowance)
+{
+    return msr_scaled_residue(sums, height, width) >
+           (allowance + 1e-10 * sums.squares) * height * width;
+}
+
+/* NaN also if too many digits cancel, as when a_00, which is in every d_ij, is a far outlier. */
 HOST_AND_DEVICE double msr_from_sums(struct msr_sums sums, double height, double width,
                                      double scale)
 {
+    double residue = msr_scaled_residue(sums, height, width);
     double divisor = height * width * scale;
-    double score = msr_scaled_residue(sums, height, width) / (divisor * divisor);
 
-    return score < 0 ? 0 : score;
+    return residue * 1e4 >= sums.squares * height * width ? residue / (divisor * divisor) : NAN;
 }
 
 void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t rows, size_t cols);
@@ -118,6 +130,6 @@ enum { MSR_VALUES = COVER_RESIDENTS, MSR_UNITS };
 struct residents msr_residents(const struct msr_matrix *matrix);
 
 /* The limit is not used. */
-bool msr_score_gpu(struct devices *devices, const struct msr_job *job);
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct ticket *ticket);
 
 #endif

@@ -182,11 +182,8 @@ ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_ma
 /* Whether the rows so far have used up more than this share of the allowance. */
 ALWAYS_INLINE bool partial_exceeds(const struct partial *partial, double share)
 {
-    double done = (double)partial->done;
-    double width = (double)partial->width;
-
-    return msr_scaled_residue(partial->sums, done, width) >
-           share * partial->allowance * done * width;
+    return msr_exceeds(partial->sums, (double)partial->done, (double)partial->width,
+                       share * partial->allowance);
 }
 
 /* Takes in the next group of rows, and says whether the bicluster is still within its limit. */

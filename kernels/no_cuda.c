@@ -21,16 +21,31 @@ void devices_close(struct devices *devices)
     (void)devices;
 }
 
-bool msr_score_gpu(struct devices *devices, const struct msr_job *job)
+size_t devices_lanes(const struct devices *devices)
 {
     (void)devices;
-    (void)job;
+    return 0;
+}
+
+bool devices_collect(struct devices *devices, const struct ticket *ticket)
+{
+    (void)devices;
+    (void)ticket;
     return fail_unsupported();
 }
 
-bool cover_count_gpu(struct devices *devices, const struct count_job *job)
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct ticket *ticket)
 {
     (void)devices;
     (void)job;
+    (void)ticket;
+    return fail_unsupported();
+}
+
+bool cover_count_gpu(struct devices *devices, const struct count_job *job, struct ticket *ticket)
+{
+    (void)devices;
+    (void)job;
+    (void)ticket;
     return fail_unsupported();
 }

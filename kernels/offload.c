@@ -1,46 +1,93 @@
-#include "kernels/device.h"
+#include "kernels/offload.h"
+
 #include "lib/base/error.h"
+#include "lib/base/memory.h"
 
 /* CUDA is reported to take half a second to start, in which several cores would have been at work.
  */
 #define WORTH_A_GPU 4.0
 
-bool offload_begin(struct offload *offload)
+static bool open_devices(struct offload *offload)
 {
-    offload->given_up = offload->request->choice == DEVICE_CPU;
-    if (offload->request->choice != DEVICE_GPU)
-        return true;
     offload->devices = devices_open(offload->request, &offload->residents);
-    return offload->devices || fail("--device gpu: %s", error_latest()->message);
+    offload->given_up = !offload->devices;
+    if (offload->devices)
+        offload->lag = MIN(devices_lanes(offload->devices), pipeline_slots()) - 1;
+    return offload->devices;
 }
 
-struct devices *offload_next(struct offload *offload, double seconds)
+static void close_devices(struct offload *offload)
+{
+    devices_close(offload->devices);
+    offload->devices = NULL;
+    offload->given_up = true;
+    offload->lag = 0;
+}
+
+bool offload_begin(struct offload *offload)
+{
+    ALLOCATE(offload->tickets, pipeline_slots());
+    pthread_mutex_init(&offload->lock, NULL);
+    offload->given_up = offload->request->choice == DEVICE_CPU;
+    return offload->request->choice != DEVICE_GPU || open_devices(offload) ||
+           fail_at("--device gpu");
+}
+
+static bool has_devices_for(struct offload *offload, size_t slot)
 {
     bool named = offload->request->count > 0;
 
-    offload->seconds += seconds;
-    if (offload->devices || offload->given_up || (!named && offload->seconds < WORTH_A_GPU))
+    if (offload->devices || offload->given_up)
         return offload->devices;
-    offload->devices = devices_open(offload->request, &offload->residents);
-    offload->given_up = !offload->devices;
-    if (offload->given_up)
+    offload->seconds += offload->weigh(offload->context, slot);
+    if ((named || offload->seconds >= WORTH_A_GPU) && !open_devices(offload))
         notify(named ? URGENCY_WARNING : URGENCY_DETAIL, "staying on the CPU: %s",
                error_latest()->message);
     return offload->devices;
 }
 
-bool offload_recover(struct offload *offload)
+/* The tickets that are still out are never redeemed, which leaves their items to the CPU. */
+static bool recover(struct offload *offload)
 {
+    close_devices(offload);
     if (offload->request->choice == DEVICE_GPU)
-        return fail("--device gpu: %s", error_latest()->message);
+        return fail_at("--device gpu");
     warn("going on with the CPU: %s", error_latest()->message);
-    offload_end(offload);
     return true;
+}
+
+static bool submit(void *context, size_t slot)
+{
+    struct offload *offload = context;
+    struct ticket *ticket = &offload->tickets[slot];
+
+    pthread_mutex_lock(&offload->lock);
+    *ticket = (struct ticket){0};
+    bool ok = !has_devices_for(offload, slot) ||
+              offload->submit(offload->context, slot, offload->devices, ticket) || recover(offload);
+    pthread_mutex_unlock(&offload->lock);
+    return ok;
+}
+
+static bool collect(void *context, size_t slot)
+{
+    struct offload *offload = context;
+
+    pthread_mutex_lock(&offload->lock);
+    bool ok = !offload->devices || devices_collect(offload->devices, &offload->tickets[slot]) ||
+              recover(offload);
+    pthread_mutex_unlock(&offload->lock);
+    return ok;
+}
+
+void offload_add_steps(struct offload *offload, struct pipeline *pipeline)
+{
+    pipeline_add_ordered(pipeline, "GPU", submit, offload);
+    pipeline_add_trailing(pipeline, "GPU", collect, offload, &offload->lag);
 }
 
 void offload_end(struct offload *offload)
 {
-    devices_close(offload->devices);
-    offload->devices = NULL;
-    offload->given_up = true;
+    close_devices(offload);
+    free(offload->tickets);
 }

@@ -95,12 +95,12 @@ brute_force() {
 
 @test "--memory counts the patterns before it resorts to passes" {
     random_bits 2000 40 > bits.csv
-    bibit-gen -v --memory 8M bits.csv 2> log | cmp - <(bibit-gen -q bits.csv)
+    bibit-gen -v --memory 8MB bits.csv 2> log | cmp - <(bibit-gen -q bits.csv)
     grep -E ': 1 pass$' log
 }
 
 @test "without --memory it keeps within the process's own limit" {
     without_sanitizers "they need the address space"
     adit-synth matrix --rows 9000 --cols 44 -n 0 | binarize > bits.adit
-    (ulimit -v 250000; bibit-gen --device cpu -r 40 bits.adit) | cmp - <(bibit-gen -r 40 bits.adit)
+    (ulimit -v 250000; bibit-gen -j 16 --device cpu -r 40 bits.adit) | cmp - <(bibit-gen -r 40 bits.adit)
 }

@@ -46,38 +46,56 @@ refused() {
 }
 
 seeded_job() {
-    adit-synth matrix --rows 30 --cols 20 -n 0 | binarize > bits.adit
+    adit-synth matrix --rows 95 --cols 20 -n 0 | binarize > bits.adit
     bibit-gen bits.adit > found.adit
     msr-score found.adit > scored.adit
 }
 
-@test "1, 3 and 8 small cards give the same bytes, and all of them work" {
-    seeded_job
-    for devices in 1 3 8; do
-        export CUDA_STAND_IN_DEVICES=$devices CUDA_STAND_IN_MEMORY=28K CUDA_STAND_IN_SEED=$devices
-        CUDA_STAND_IN_LOG=count$devices emulated bibit-gen --device gpu bits.adit | cmp - found.adit
-        CUDA_STAND_IN_LOG=score$devices emulated msr-score --device gpu found.adit | cmp - scored.adit
-        emulated msr-score --device gpu --normalize found.adit > normalized$devices
-        cmp normalized1 normalized$devices
-        for log in count$devices score$devices; do
-            awk '$1 == "launch" { print $2 }' $log | sort -u | wc -l | gives $devices
-        done
-    done
-    [ "$(grep -c msr_kernel score1)" -gt 4 ]
-    grep -q expand_kernel score1
+# on_cards COUNT MEMORY LOG TOOL [ARGUMENT]...
+on_cards() {
+    CUDA_STAND_IN_DEVICES=$1 CUDA_STAND_IN_SEED=$1 CUDA_STAND_IN_MEMORY=$2 CUDA_STAND_IN_LOG=$3 \
+        emulated "${@:4}" --device gpu
 }
 
-@test "cards of different sizes, and a choice among them" {
+cards_used() {
+    awk '$1 == "launch" { print $2 }' "$1" | sort -u | paste -sd ''
+}
+
+@test "1, 3 and 8 small cards give the same bytes, and all of them work" {
     seeded_job
-    export CUDA_STAND_IN_DEVICES=3 CUDA_STAND_IN_MEMORY=1K,28K,9M
-    CUDA_STAND_IN_LOG=log emulated msr-score --device gpu --gpus 2,1 found.adit | cmp - scored.adit
-    awk '$1 == "launch" { print $2 }' log | sort -u | gives 1 2
+    for cards in 1:0 3:012 8:01234567; do
+        on_cards "${cards%:*}" 56K count bibit-gen bits.adit | cmp - found.adit
+        on_cards "${cards%:*}" 56K score msr-score found.adit | cmp - scored.adit
+        on_cards "${cards%:*}" 56K score msr-score --normalize found.adit > "normalized$cards"
+        cmp normalized1:0 "normalized$cards"
+        cards_used count | gives "${cards#*:}"
+        cards_used score | gives "${cards#*:}"
+        grep -q expand_kernel score
+        rm count score
+    done
+}
+
+@test "cards of different sizes, a choice among them, and one that is full" {
+    seeded_job
+    on_cards 3 1K,56K,9M chosen msr-score --gpus 2,1 found.adit | cmp - scored.adit
+    cards_used chosen | gives 12
+    warns 'passing over a card: GPU 1' on_cards 3 56K,1K,56K all msr-score found.adit
+    cmp out scored.adit
+    cards_used all | gives 02
+}
+
+@test "later batches are on the cards before the first is waited for" {
+    adit-synth biclusters --rows 4 --cols 3500 -n 380 --height 2 --width 3436 > in.adit
+    on_cards 2 256M log msr-score -j 3 in.adit | cmp - <(msr-score in.adit)
+    sed '/^cudaStreamSynchronize/q' log > before
+    grep -c '^launch' before | gives 5
+    cards_used before | gives 01
 }
 
 @test "a bicluster that is too big for what the card has left" {
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 > in.adit
     msr-score in.adit > wanted
-    CUDA_STAND_IN_MEMORY=60K refused 'too little memory left'
+    CUDA_STAND_IN_MEMORY=90K refused 'too little memory left'
 }
 
 # survives_each_failure TOOL INPUT: whichever call fails, `auto` loses nothing and `gpu` says why.
@@ -112,16 +130,19 @@ survives_each_failure() {
 @test "a card that fails after some batches loses none of them" {
     [ "${ADIT_SANITIZE:-}" != thread ] || skip "it takes long there"
     adit-synth matrix --rows 400 --cols 70 -n 0 | binarize > bits.adit
-    CUDA_STAND_IN_LOG=log CUDA_STAND_IN_FAIL=45 warns 'going on with the CPU' emulated bibit-gen --gpus 0 bits.adit
-    [ "$(grep -c '^cudaEventElapsedTime' log)" -ge 2 ]
+    CUDA_STAND_IN_LOG=whole emulated bibit-gen -j 1 --gpus 0 bits.adit > /dev/null
+    second_wait=$(grep -n '^cudaStreamSynchronize' whole | sed -n '2s/:.*//p')
+    CUDA_STAND_IN_FAIL=$second_wait warns 'going on with the CPU' emulated bibit-gen -j 1 --gpus 0 bits.adit
     bibit-gen bits.adit | cmp - out
 }
 
 @test "auto turns to the GPU once a job has proved large" {
     without_sanitizers "it takes long there"
     adit-synth biclusters --rows 2000 --cols 2000 --height 1900 --width 1900 -n 1200 > in.adit
-    CUDA_STAND_IN_DRIVER=none emulated msr-score -v --delta 0 in.adit 2>&1 > /dev/null |
+    CUDA_STAND_IN_DRIVER=none emulated msr-score -v in.adit 2>&1 > /dev/null |
         grep -c 'staying on the CPU' | gives 1
+    CUDA_STAND_IN_LOG=log emulated msr-score --delta 0 in.adit > /dev/null
+    [ ! -s log ]
 }
 
 @test "a seed with a false size is reported from the GPU too" {

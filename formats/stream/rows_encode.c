@@ -96,9 +96,9 @@ static void put_bitmaps(byte_array *out, const struct column *column, size_t byt
     }
 }
 
-static void put_indices(byte_array *out, const struct column *column)
+static void put_indices(byte_array *out, const struct column *column, const struct table *labels)
 {
-    size_t bytes = divide_up(column->field->labels->records.count, 8);
+    size_t bytes = divide_up(labels->records.count, 8);
     size_t as_bitmaps = column->count * bytes;
 
     if (as_bitmaps < column->indices.count || !put_gaps(out, column, as_bitmaps))
@@ -120,8 +120,8 @@ static void put_column(struct encoder *encoder, const struct column *column)
         bytes_put(out, column->text.at, column->text.count);
     if (column->field->seeding)
         put_or_repeat(encoder, column->integers.at);
-    else if (type == TYPE_SET || type == TYPE_SPARSE)
-        put_indices(out, column);
+    else if (column->field->labels && type != TYPE_DENSE)
+        put_indices(out, column, column->field->labels);
     if (type == TYPE_FLOAT || type_is_vector(type))
         wire_put_reals(out, column->reals.at, column->reals.count);
     if (encoder->offsets.count < 16)

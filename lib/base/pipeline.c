@@ -47,13 +47,19 @@ static void add(struct pipeline *pipeline, struct step step)
 void pipeline_add_ordered(struct pipeline *pipeline, const char *name, step_function *run,
                           void *context)
 {
-    add(pipeline, (struct step){name, run, context, true});
+    add(pipeline, (struct step){name, run, context, true, NULL});
 }
 
 void pipeline_add_parallel(struct pipeline *pipeline, const char *name, step_function *run,
                            void *context)
 {
-    add(pipeline, (struct step){name, run, context, false});
+    add(pipeline, (struct step){name, run, context, false, NULL});
+}
+
+void pipeline_add_trailing(struct pipeline *pipeline, const char *name, step_function *run,
+                           void *context, const _Atomic size_t *lag)
+{
+    add(pipeline, (struct step){name, run, context, true, lag});
 }
 
 static bool is_ready(const struct schedule *schedule, size_t item)
@@ -63,7 +69,10 @@ static bool is_ready(const struct schedule *schedule, size_t item)
     if (item >= MIN(schedule->end, schedule->oldest + schedule->slot_count) || slot->running ||
         slot->step == schedule->pipeline->count)
         return false;
-    return !schedule->pipeline->steps[slot->step].ordered || schedule->turn[slot->step] == item;
+    const struct step *step = &schedule->pipeline->steps[slot->step];
+    if (step->lag && schedule->turn[slot->step - 1] < MIN(item + 1 + *step->lag, schedule->end))
+        return false;
+    return !step->ordered || schedule->turn[slot->step] == item;
 }
 
 static size_t oldest_ready(const struct schedule *schedule)

@@ -17,6 +17,7 @@ struct step {
     step_function *run;
     void *context;
     bool ordered;
+    const _Atomic size_t *lag;
 };
 
 enum { PIPELINE_MAX_STEPS = 32 };
@@ -33,6 +34,13 @@ void pipeline_add_ordered(struct pipeline *pipeline, const char *name, step_func
                           void *context);
 void pipeline_add_parallel(struct pipeline *pipeline, const char *name, step_function *run,
                            void *context);
+
+/*
+ * An ordered step that holds an item back until the ordered step before it has taken `*lag` more,
+ * or all there are. The lag may change on the way, and must be under pipeline_slots().
+ */
+void pipeline_add_trailing(struct pipeline *pipeline, const char *name, step_function *run,
+                           void *context, const _Atomic size_t *lag);
 
 /* If steps fail, the items before the earliest such item are finished, and its error stands. */
 bool pipeline_run(struct pipeline *pipeline);

@@ -4,6 +4,7 @@
 
 #include "formats/record/biclusters.h"
 #include "kernels/cover.h"
+#include "kernels/offload.h"
 #include "lib/base/random.h"
 #include "lib/bicluster/bit_table.h"
 #include "lib/bicluster/passes.h"
@@ -20,7 +21,6 @@ struct counts {
     integer_array seeds;
     index_array sizes;
     index_array widths;
-    bool done;
 };
 
 struct bibit {
@@ -72,16 +72,22 @@ static struct count_job job_of(const struct bibit *bibit, struct counts *counts)
                               array_resize(&counts->widths, count)};
 }
 
-static bool count_on_gpu(void *context, size_t slot)
+/* What CUDA takes of the host's memory cannot be known, so a limit on it keeps `auto` on the CPU.
+ */
+static double weigh(void *context, size_t slot)
+{
+    const struct bibit *bibit = context;
+    size_t bands = bibit->counts[slot].seeds.count * bibit->pairing.matrix->bands;
+
+    return bibit->options.memory ? 0 : (double)bands * SECONDS_PER_BAND;
+}
+
+static bool submit(void *context, size_t slot, struct devices *devices, struct ticket *ticket)
 {
     struct bibit *bibit = context;
-    struct counts *counts = &bibit->counts[slot];
-    struct count_job job = job_of(bibit, counts);
-    struct devices *devices =
-        offload_next(&bibit->offload, (double)(job.count * job.matrix->bands) * SECONDS_PER_BAND);
+    struct count_job job = job_of(bibit, &bibit->counts[slot]);
 
-    counts->done = devices && cover_count_gpu(devices, &job);
-    return !devices || counts->done || offload_recover(&bibit->offload);
+    return cover_count_gpu(devices, &job, ticket);
 }
 
 /* No other pair can give a pattern that just two rows contain, and one that is too rare is of no
@@ -97,7 +103,7 @@ static bool count_on_cpu(void *context, size_t slot)
     struct counts *counts = &bibit->counts[slot];
     struct candidates *candidates = &bibit->pairing.items[slot].candidates;
 
-    if (!counts->done) {
+    if (!offload_did(&bibit->offload, slot)) {
         struct count_job job = job_of(bibit, counts);
         cover_count(&job);
     }
@@ -199,8 +205,8 @@ static void add_steps(struct bibit *bibit, struct flow *flow, struct seen_plan p
         if (!bibit->counts_first)
             pairing_add_admitting(pairing);
     }
-    pipeline_add_parallel(&flow->pipeline, "rows", make_seeds, bibit);
-    pipeline_add_ordered(&flow->pipeline, "rows", count_on_gpu, bibit);
+    pipeline_add_parallel(&flow->pipeline, "seeds", make_seeds, bibit);
+    offload_add_steps(&bibit->offload, &flow->pipeline);
     pipeline_add_parallel(&flow->pipeline, "rows", count_on_cpu, bibit);
     if (bibit->counts_first)
         pairing_add_admitting(pairing);
@@ -218,8 +224,11 @@ struct bibit *bibit_start(struct flow *flow, const struct head *head,
     bibit->options = *options;
     bibit->schema = &head->schema;
     bibit->marks.pairing = &bibit->pairing;
-    bibit->offload =
-        (struct offload){.request = options->device, .residents = cover_residents(table->bits)};
+    bibit->offload = (struct offload){.request = options->device,
+                                      .residents = cover_residents(table->bits),
+                                      .context = bibit,
+                                      .weigh = weigh,
+                                      .submit = submit};
     pairing_init(&bibit->pairing, table->bits, options->min_cols);
     ALLOCATE(bibit->counts, bibit->pairing.item_count);
     if (offload_begin(&bibit->offload)) {

@@ -6,6 +6,8 @@
 /* The sample is at most this share of the patterns. */
 enum { SAMPLE_CLASSES = 64 };
 
+enum { MANY_PASSES = 20 };
+
 /* Hashing splits the patterns evenly, so one class of many tells how many there are in all. */
 static double estimate_patterns(struct pairing *pairing, double most, double fitting)
 {
@@ -33,6 +35,8 @@ struct seen_plan passes_plan(struct pairing *pairing, double memory)
     double classes = ceil(patterns / fitting);
     detail("about %.0f patterns, and room for %.0f: %.0f pass%s", patterns, fitting, classes,
            classes == 1 ? "" : "es");
+    if (classes > MANY_PASSES)
+        warn("this takes %.0f passes over the pairs; more --memory would make it fewer", classes);
     return (struct seen_plan){
         .classes = (size_t)classes, .patterns = patterns / classes, .at_once = true};
 }

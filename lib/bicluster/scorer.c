@@ -4,16 +4,17 @@
 
 #include "formats/record/biclusters.h"
 #include "kernels/msr.h"
+#include "kernels/offload.h"
 
 /* About what a cell costs one core. */
 #define SECONDS_PER_CELL 1e-9
 
 /* What a batch takes from one step to the next. */
 struct work {
+    const struct batch *batch;
     double limit;
     double cells;
     bool seeded; /* each record has one seed for both of its sets */
-    bool scored;
     ARRAY(bool) sound;
     real_array scores;
     index_array kept;
@@ -140,7 +141,7 @@ static bool screen(void *context, struct batch *batch, size_t slot)
     double bar = scorer->bar ? atomic_load_explicit(scorer->bar, memory_order_relaxed) : INFINITY;
 
     work->limit = fmin(bar, scorer->options.delta);
-    work->scored = false;
+    work->batch = batch;
     work->seeded =
         scorer->matrix.bits && batch->count && !rows->missing.count && !cols->missing.count &&
         memcmp(rows->integers.at, cols->integers.at, batch->count * sizeof(int64_t)) == 0;
@@ -173,24 +174,27 @@ static struct msr_job job_of(const struct scorer *scorer, const struct batch *ba
     };
 }
 
-static bool score_on_gpu(void *context, struct batch *batch, size_t slot)
+/* The GPU scores every bicluster in full, so it saves nothing where the CPU can give up early. */
+static double weigh(void *context, size_t slot)
+{
+    const struct scorer *scorer = context;
+
+    return scorer->bar || !isnan(scorer->options.delta)
+               ? 0
+               : scorer->work[slot].cells * SECONDS_PER_CELL;
+}
+
+static bool submit(void *context, size_t slot, struct devices *devices, struct ticket *ticket)
 {
     struct scorer *scorer = context;
     struct work *work = &scorer->work[slot];
-    struct devices *devices = offload_next(&scorer->offload, work->cells * SECONDS_PER_CELL);
+    struct msr_job job = job_of(scorer, work->batch, work);
 
-    if (!devices)
-        return true;
-    struct msr_job job = job_of(scorer, batch, work);
     if (work->seeded) {
-        job.seeds = batch_column(batch, scorer->sides.rows)->integers.at;
-        job.sound = array_resize(&work->sound, batch->count);
+        job.seeds = batch_column(work->batch, scorer->sides.rows)->integers.at;
+        job.sound = array_resize(&work->sound, job.count);
     }
-    if (!msr_score_gpu(devices, &job))
-        return offload_recover(&scorer->offload);
-    /* A seed that is not sound is left for the CPU to report. */
-    work->scored = !job.seeds || !memchr(job.sound, false, batch->count);
-    return true;
+    return msr_score_gpu(devices, &job, ticket);
 }
 
 static bool score(void *context, struct batch *batch, size_t slot)
@@ -198,7 +202,9 @@ static bool score(void *context, struct batch *batch, size_t slot)
     struct scorer *scorer = context;
     struct work *work = &scorer->work[slot];
 
-    if (!work->scored) {
+    /* A seed that was not sound is left for the CPU to report. */
+    if (!offload_did(&scorer->offload, slot) ||
+        (work->seeded && memchr(work->sound.at, false, batch->count))) {
         if (!column_expand(batch_column(batch, scorer->sides.rows)) ||
             !column_expand(batch_column(batch, scorer->sides.cols)))
             return false;
@@ -219,8 +225,11 @@ static bool score(void *context, struct batch *batch, size_t slot)
 void scorer_join(struct scorer *scorer, struct flow *flow, const _Atomic double *bar)
 {
     scorer->bar = bar;
+    scorer->offload.context = scorer;
+    scorer->offload.weigh = weigh;
+    scorer->offload.submit = submit;
     flow_add_parallel(flow, "screen", screen, scorer);
-    flow_add_ordered(flow, "score", score_on_gpu, scorer);
+    offload_add_steps(&scorer->offload, &flow->pipeline);
     flow_add_parallel(flow, "score", score, scorer);
 }
 

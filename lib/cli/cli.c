@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "formats/stream/stream.h"
@@ -93,6 +94,11 @@ static void prepare_process(void)
     /* Scratch memory comes and goes with every batch: keep it, rather than fault it in anew. */
     mallopt(M_MMAP_THRESHOLD, 4 * MIB);
     mallopt(M_TRIM_THRESHOLD, 32 * MIB);
+
+    /* A heap for each thread would reserve 64 MiB apiece of what `ulimit -v` allows. */
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

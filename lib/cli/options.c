@@ -44,8 +44,10 @@ static bool parse_bytes(const struct option *option, const char *text)
 {
     static const char units[] = "KMGT";
     struct text digits = text_of(text);
-    const char *unit = digits.length ? strchr(units, toupper(text[digits.length - 1])) : NULL;
 
+    if (digits.length > 1 && toupper(text[digits.length - 1]) == 'B')
+        digits.length -= text[digits.length - 2] == 'i' ? 2 : 1;
+    const char *unit = digits.length ? strchr(units, toupper(text[digits.length - 1])) : NULL;
     digits.length -= unit != NULL;
     struct number number = number_parse(digits);
     double bytes = ldexp(number.real, unit ? 10 * (int)(unit - units + 1) : 0);

@@ -70,6 +70,13 @@ cudaError_t cudaSetDevice(int device)
     });
 }
 
+cudaError_t cudaSetDeviceFlags(unsigned flags)
+{
+    return perform({__func__, call_kind::query, current_device}, [&] {
+        return flags & ~cudaDeviceScheduleBlockingSync ? cudaErrorInvalidValue : cudaSuccess;
+    });
+}
+
 cudaError_t cudaDeviceSynchronize()
 {
     return perform({__func__, call_kind::execution, current_device}, [] {

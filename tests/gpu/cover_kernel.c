@@ -24,7 +24,7 @@ static void check_counts(struct devices *devices, const struct bit_matrix *bits,
     uint32_t *found = memory_zeroed(2 * scored->count, sizeof *found);
     struct count_job job = {bits, scored->seeds, scored->count, found, found + scored->count};
 
-    CHECK(cover_count_gpu(devices, &job));
+    CHECK(RUN_ON_GPU(cover_count_gpu, devices, &job));
     for (size_t k = 0; k < job.count; k++) {
         CHECK(job.sizes[k] == scored->rows.starts[k + 1] - scored->rows.starts[k]);
         CHECK(job.widths[k] == scored->cols.starts[k + 1] - scored->cols.starts[k]);
@@ -50,16 +50,17 @@ static void check_shape(size_t rows, size_t cols, size_t count)
     job.seeds = seeds;
     job.sound = sound;
 
-    CHECK(devices && msr_score_gpu(devices, &job));
+    CHECK(devices);
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job));
     for (size_t k = 0; k < count; k++)
         CHECK(sound[k] && scores_agree(job.scores[k], trial.wanted.at[k]));
     check_counts(devices, &bits, &job);
 
     /* A size that is wrong either way is noticed, and does no harm. */
     trial.starts[0].at[count] += 1;
-    CHECK(msr_score_gpu(devices, &job) && !sound[count - 1]);
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !sound[count - 1]);
     trial.starts[0].at[count] -= 2;
-    CHECK(msr_score_gpu(devices, &job) && !sound[count - 1]);
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !sound[count - 1]);
 
     devices_close(devices);
     trial_free(&trial);

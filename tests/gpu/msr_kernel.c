@@ -7,7 +7,8 @@ static void check_on_gpu(struct trial *trial)
     struct devices *devices = devices_open(&(struct device_request){0}, &residents);
     struct msr_job job = trial_job(trial, INFINITY);
 
-    CHECK(devices && msr_score_gpu(devices, &job));
+    CHECK(devices);
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job));
     for (size_t k = 0; k < job.count; k++)
         CHECK(scores_agree(job.scores[k], trial->wanted.at[k]));
     devices_close(devices);
@@ -36,5 +37,8 @@ int main(void)
         trial_add(&trial, 9, 4200);
         check_on_gpu(&trial);
     }
+    struct trial outlying;
+    trial_init_outlier(&outlying, 100, 300, 99999.5);
+    check_on_gpu(&outlying);
     return 0;
 }

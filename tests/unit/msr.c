@@ -58,8 +58,22 @@ static void check_forms(struct trial *trial)
     }
 }
 
+static void test_outlier(void)
+{
+    for (int k = 0; k < 4; k++) {
+        struct trial trial;
+        trial_init_outlier(&trial, 900, 900, k / 2 ? 99999.5 : 1e5 / 3);
+        struct msr_job job = trial_job(&trial, trial.wanted.at[0]);
+        simd_limit(k % 2 ? SIMD_AVX2 : SIMD_SCALAR);
+        msr_score(&job);
+        CHECK(scores_agree(job.scores[0], trial.wanted.at[0]));
+        trial_free(&trial);
+    }
+}
+
 int main(void)
 {
+    test_outlier();
     test_worked_example();
     for (enum flavour flavour = 0; flavour < FLAVOURS; flavour++) {
         struct trial trial;

@@ -13,6 +13,8 @@ struct trial {
     size_t made;
     size_t finished;
     size_t first_bad;
+    _Atomic size_t led;
+    _Atomic size_t lag;
 };
 
 static bool make(void *context, size_t slot)
@@ -34,11 +36,20 @@ static bool work(void *context, size_t slot)
     return item < trial->first_bad || fail("item %zu", item);
 }
 
+static bool lead(void *context, size_t slot)
+{
+    struct trial *trial = context;
+
+    CHECK(trial->items[slot] == trial->led++);
+    return true;
+}
+
 static bool finish(void *context, size_t slot)
 {
     struct trial *trial = context;
 
     CHECK(trial->items[slot] == trial->finished++);
+    CHECK(trial->led >= trial->finished + trial->lag || trial->led == trial->first_bad);
     return true;
 }
 
@@ -46,7 +57,9 @@ static bool run_trial(struct trial *trial)
 {
     pipeline_add_ordered(&trial->pipeline, "make", make, trial);
     pipeline_add_parallel(&trial->pipeline, "work", work, trial);
-    pipeline_add_ordered(&trial->pipeline, "finish", finish, trial);
+    pipeline_add_ordered(&trial->pipeline, "lead", lead, trial);
+    pipeline_add_trailing(&trial->pipeline, "finish", finish, trial, &trial->lag);
+    trial->lag = pipeline_slots() - 1;
     return pipeline_run(&trial->pipeline);
 }
 

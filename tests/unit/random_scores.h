@@ -72,6 +72,23 @@ static inline struct msr_job trial_job(struct trial *trial, double limit)
     };
 }
 
+/* A bicluster of the whole matrix, whose first cell lies far from all the others. */
+static inline void trial_init_outlier(struct trial *trial, size_t rows, size_t cols, double outlier)
+{
+    trial_init(trial, rows, cols, FLAVOUR_DECIMAL);
+    msr_matrix_free(&trial->matrix);
+    trial->values.at[0] = outlier;
+    msr_matrix_init(&trial->matrix, trial->values.at, rows, cols);
+    trial_add(trial, rows, cols);
+}
+
+/* Submits the job to the devices with `submit`, and waits for it. */
+#define RUN_ON_GPU(submit, devices, job)                                                       \
+    __extension__({                                                                            \
+        struct ticket ticket = {0};                                                            \
+        submit(devices, job, &ticket) && devices_collect(devices, &ticket) && !ticket.pending; \
+    })
+
 static inline bool scores_agree(double score, double wanted)
 {
     return isnan(wanted) ? isnan(score) : fabs(score - wanted) <= 1e-10 * wanted + 1e-18;
