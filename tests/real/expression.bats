@@ -32,7 +32,8 @@ totals() {
 @test "ALL: R's short header, and sample names that look like numbers" {
     binarize "$DATA/ALL_chiaretti.tsv.zst" > bits.adit
     adit-print --table columns bits.adit | sed -n 2p | gives 01005
-    bibit-gen --histogram bits.adit | topn -n 1 --by at_least | csv at_least | gives 79598940
+    bibit-gen --histogram bits.adit | csv count | awk '{ sum += $1 } END { printf "%d\n", sum }' |
+        gives 79598940
 }
 
 @test "the best biclusters come with gene symbols and sample names" {
