@@ -150,6 +150,12 @@ static void report_opening(const struct sample *sample, struct opening opening,
              opening.header ? "the header" : "data", opening.header ? "--no-header" : "--header");
 }
 
+static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
+{
+    scanner->lines_read += row->line;
+    source_consume(scanner->source, (size_t)(row->raw.at - source_window(scanner->source).at));
+}
+
 static bool open_table(struct layout *layout, struct scanner *scanner, const struct sample *sample,
                        const struct text_options *options)
 {
@@ -162,9 +168,7 @@ static bool open_table(struct layout *layout, struct scanner *scanner, const str
         return false;
     report_opening(sample, opening, scanner);
     layout->width = opening.width;
-    scanner->lines_read += sample->rows.at[opening.row].line;
-    source_consume(scanner->source, (size_t)(sample->rows.at[opening.row].raw.at -
-                                             source_window(scanner->source).at));
+    skip_to_row(scanner, &sample->rows.at[opening.row]);
     return !opening.header || read_names(layout, scanner, opening.short_header);
 }
 
@@ -177,9 +181,7 @@ static bool open_fixed(struct layout *layout, struct scanner *scanner, const str
         return fail_no_values(scanner);
     scanner->dialect = layout->dialect = sample->dialect;
     layout->width = sample->rows.at[0].filled;
-    scanner->lines_read += sample->rows.at[0].line;
-    source_consume(scanner->source,
-                   (size_t)(sample->rows.at[0].raw.at - source_window(scanner->source).at));
+    skip_to_row(scanner, &sample->rows.at[0]);
     return read_names(layout, scanner, false);
 }
 

@@ -13,7 +13,6 @@
 struct work {
     const struct batch *batch;
     double limit;
-    double cells;
     bool seeded; /* each record has one seed for both of its sets */
     ARRAY(bool) sound;
     real_array scores;
@@ -145,9 +144,6 @@ static bool screen(void *context, struct batch *batch, size_t slot)
     work->seeded =
         scorer->matrix.bits && batch->count && !rows->missing.count && !cols->missing.count &&
         memcmp(rows->integers.at, cols->integers.at, batch->count * sizeof(int64_t)) == 0;
-    work->cells = 0;
-    for (size_t k = 0; k < batch->count; k++)
-        work->cells += (double)(column_size(rows, k) * column_size(cols, k));
     if (work->seeded && !scorer->matrix.gaps && work->limit < INFINITY) {
         work->kept.count = 0;
         for (size_t k = 0; k < batch->count; k++)
@@ -178,10 +174,16 @@ static struct msr_job job_of(const struct scorer *scorer, const struct batch *ba
 static double weigh(void *context, size_t slot)
 {
     const struct scorer *scorer = context;
+    const struct batch *batch = scorer->work[slot].batch;
+    const struct column *rows = batch_column(batch, scorer->sides.rows);
+    const struct column *cols = batch_column(batch, scorer->sides.cols);
+    double cells = 0;
 
-    return scorer->bar || !isnan(scorer->options.delta)
-               ? 0
-               : scorer->work[slot].cells * SECONDS_PER_CELL;
+    if (scorer->bar || !isnan(scorer->options.delta))
+        return 0;
+    for (size_t k = 0; k < batch->count; k++)
+        cells += (double)(column_size(rows, k) * column_size(cols, k));
+    return cells * SECONDS_PER_CELL;
 }
 
 static bool submit(void *context, size_t slot, struct devices *devices, struct ticket *ticket)
