@@ -25,3 +25,7 @@ load helper
 @test "each form of the MSR kernel agrees with the definition" {
     "$ADIT_BUILD/tests/unit/msr"
 }
+
+@test "the sorts agree with qsort" {
+    "$ADIT_BUILD/tests/unit/sort"
+}

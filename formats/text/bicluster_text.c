@@ -5,6 +5,7 @@
 #include "formats/text/encoding.h"
 #include "formats/text/scanner.h"
 #include "lib/base/number.h"
+#include "lib/base/sort.h"
 
 #define AMBIGUOUS UINT32_MAX
 

@@ -32,24 +32,6 @@ void bytes_printf(byte_array *bytes, const char *format, ...)
     bytes->count += length;
 }
 
-static int compare_indices(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left;
-    uint32_t b = *(const uint32_t *)right;
-
-    return (a > b) - (a < b);
-}
-
-void indices_sort(uint32_t *indices, size_t count)
-{
-    for (size_t i = 1; i < count; i++) {
-        if (indices[i - 1] > indices[i]) {
-            qsort(indices, count, sizeof *indices, compare_indices);
-            return;
-        }
-    }
-}
-
 void strings_free(string_array *strings)
 {
     for (size_t i = 0; i < strings->count; i++)

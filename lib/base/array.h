@@ -102,8 +102,6 @@ static inline void bytes_put_string(byte_array *bytes, const char *string)
 /* Leaves a NUL after the last byte, uncounted. */
 void bytes_printf(byte_array *bytes, const char *format, ...) PRINTF_LIKE(2, 3);
 
-void indices_sort(uint32_t *indices, size_t count);
-
 /* Frees the strings too. */
 void strings_free(string_array *strings);
 

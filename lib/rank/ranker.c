@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "lib/base/number.h"
+#include "lib/base/sort.h"
 #include "lib/rank/overlap.h"
 #include "lib/rank/runs.h"
 

@@ -2,6 +2,7 @@
 
 #include "formats/record/biclusters.h"
 #include "lib/base/random.h"
+#include "lib/base/sort.h"
 #include "lib/bicluster/matrix.h"
 
 /* Each purpose has its own random sequences. */
