@@ -3,22 +3,6 @@
 static struct text_options text;
 static bool header, no_header;
 
-static bool parse_separator(const char *name, void *value)
-{
-    static const struct {
-        const char *name;
-        char character;
-    } named[] = {{"tab", '\t'},      {"\\t", '\t'}, {"comma", ','},
-                 {"semicolon", ';'}, {"bar", '|'},  {"blanks", SEPARATOR_BLANKS}};
-    char *separator = value;
-
-    *separator = (char)(strlen(name) == 1 && !strchr("\"\r\n", *name) ? *name : 0);
-    for (size_t i = 0; i < COUNT_OF(named); i++)
-        if (strcmp(name, named[i].name) == 0)
-            *separator = named[i].character;
-    return *separator || fail("expected one character, or tab, comma, semicolon, bar or blanks");
-}
-
 static bool parse_decimal(const char *name, void *value)
 {
     bool point = strcmp(name, ".") == 0 || strcmp(name, "point") == 0;
@@ -33,7 +17,7 @@ static const struct option options[] = {
      .choices = table_format_names},
     {"separator", 's', "CHAR",
      "what parts the cells: a character, tab, comma, semicolon, bar or blanks",
-     .parse = parse_separator, .value = &text.separator},
+     .parse = separator_parse, .value = &text.separator},
     {"header", 0, NULL, "the first line of the table names the columns", .flag = &header},
     {"no-header", 0, NULL, "the first line of the table is data", .flag = &no_header},
     {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",

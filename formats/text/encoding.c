@@ -57,3 +57,37 @@ void bytes_put_windows_1252(byte_array *out, struct text text)
         bytes_put_utf8(out, byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte);
     }
 }
+
+void charset_note(struct charset *charset, const char *file, size_t line, struct text text)
+{
+    if (text_is_ascii(text))
+        return;
+    struct place *first = text_is_utf8(text) ? &charset->utf8 : &charset->not_utf8;
+    if (!first->file)
+        *first = (struct place){file, line};
+}
+
+bool charset_conclude(struct charset *charset, const struct text_options *options)
+{
+    enum encoding wanted = options->encoding;
+    struct place other = charset->not_utf8;
+
+    if (other.file && wanted == ENCODING_UTF8)
+        return fail("%s:%zu: this is not UTF-8; try --encoding windows-1252", other.file,
+                    other.line);
+    if (other.file && !wanted && charset->utf8.file)
+        return fail("%s:%zu: this is not UTF-8, though %s:%zu is; mend it, or use %s --encoding "
+                    "windows-1252",
+                    other.file, other.line, charset->utf8.file, charset->utf8.line,
+                    options->baskets ? "itemize" : "adit-import");
+    if (other.file && !wanted && !charset->windows_1252)
+        warn("%s:%zu: this is not UTF-8, so the input is read as Windows-1252", other.file,
+             other.line);
+    charset->windows_1252 = wanted == ENCODING_WINDOWS_1252 || (!wanted && other.file);
+    return true;
+}
+
+void charset_free(struct charset *charset)
+{
+    array_free(&charset->recoded);
+}

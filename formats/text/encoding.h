@@ -9,4 +9,34 @@ bool encoding_prepare(struct source **source, enum encoding encoding);
 
 void bytes_put_windows_1252(byte_array *out, struct text text);
 
+struct place {
+    const char *file; /* NULL for nowhere */
+    size_t line;
+};
+
+/* Tells UTF-8 from Windows-1252 by the text that it is shown. Start with a zeroed one. */
+struct charset {
+    struct place utf8;     /* the first text beyond ASCII that is UTF-8 */
+    struct place not_utf8; /* and the first that is not */
+    bool windows_1252;     /* the conclusion */
+    byte_array recoded;
+};
+
+void charset_note(struct charset *charset, const char *file, size_t line, struct text text);
+
+/* Fails on a mixture. A reader that passes over its text only once may call it after each note. */
+bool charset_conclude(struct charset *charset, const struct text_options *options);
+
+/* The text in UTF-8, valid until the next call. */
+static inline struct text charset_recode(struct charset *charset, struct text text)
+{
+    if (!charset->windows_1252 || !text.length)
+        return text;
+    charset->recoded.count = 0;
+    bytes_put_windows_1252(&charset->recoded, text);
+    return (struct text){charset->recoded.at, charset->recoded.count};
+}
+
+void charset_free(struct charset *charset);
+
 #endif

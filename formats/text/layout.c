@@ -84,18 +84,6 @@ static bool read_gct_sizes(struct scanner *scanner, size_t sizes[4])
                               scanner->file, scanner->line);
 }
 
-/* Excel's `sep=;`. */
-static bool take_separator_line(struct scanner *scanner, char *separator)
-{
-    struct text start = source_window(scanner->source);
-
-    if (!text_starts_with(start, "sep=") || start.length < 6 || !strchr("\r\n", start.at[5]))
-        return true;
-    if (!*separator)
-        *separator = start.at[4];
-    return scanner_next(scanner);
-}
-
 static bool read_names(struct layout *layout, struct scanner *scanner, bool short_header)
 {
     byte_array name = {0};
@@ -212,7 +200,7 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
     bool found = true;
 
     *layout = (struct layout){.format = format};
-    if (!take_separator_line(scanner, &dialect.separator) ||
+    if (!scanner_take_separator_line(scanner, &dialect.separator) ||
         (is_geo(format) && !seek_geo_table(scanner, &found)) ||
         (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
         return false;

@@ -1,5 +1,7 @@
 #include "formats/text/scanner.h"
 
+#include "formats/text/encoding.h"
+
 struct splitter {
     const char *at;
     const char *end;
@@ -7,6 +9,22 @@ struct splitter {
     char separator;
     size_t lines;
 };
+
+bool separator_parse(const char *name, void *separator)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } named[] = {{"tab", '\t'},      {"\\t", '\t'}, {"comma", ','},
+                 {"semicolon", ';'}, {"bar", '|'},  {"blanks", SEPARATOR_BLANKS}};
+    char *found = separator;
+
+    *found = (char)(strlen(name) == 1 && !strchr("\"\r\n", *name) ? *name : 0);
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (strcmp(name, named[i].name) == 0)
+            *found = named[i].character;
+    return *found || fail("expected one character, or tab, comma, semicolon, bar or blanks");
+}
 
 static bool is_break(char c)
 {
@@ -128,11 +146,8 @@ bool cell_is_missing(struct cell cell, const string_array *more)
     static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
                                         "nan", "null", "NULL", "#N/A"};
 
-    if (!cell.text.length)
+    if (!cell.text.length || text_is_among(cell.text, more))
         return true;
-    for (size_t i = 0; i < more->count; i++)
-        if (text_is(cell.text, more->at[i]))
-            return true;
     if (cell.text.length > 4 || is_digit(cell.text.at[cell.text.length - 1]))
         return false;
     for (size_t i = 0; i < COUNT_OF(usual); i++)
@@ -155,6 +170,15 @@ static bool fail_split(const struct scanner *scanner, enum split split)
     return fail_in_row(scanner);
 }
 
+bool scanner_open(struct scanner *scanner, const char *path, struct source *prepared,
+                  enum encoding encoding)
+{
+    scanner->file = source_name(path);
+    scanner->source = prepared ? prepared : source_open(path);
+    return prepared || (scanner->source && encoding_prepare(&scanner->source, encoding)) ||
+           fail_at("%s", scanner->file);
+}
+
 bool scanner_next(struct scanner *scanner)
 {
     struct source *source = scanner->source;
@@ -174,6 +198,17 @@ bool scanner_next(struct scanner *scanner)
         if (!source_peek(source, MIN(2 * window.length, MAX_LINE) + 1))
             return fail_at("%s", scanner->file);
     }
+}
+
+bool scanner_take_separator_line(struct scanner *scanner, char *separator)
+{
+    struct text start = source_window(scanner->source);
+
+    if (!text_starts_with(start, "sep=") || start.length < 6 || !strchr("\r\n", start.at[5]))
+        return true;
+    if (!*separator)
+        *separator = start.at[4];
+    return scanner_next(scanner);
 }
 
 void scanner_close(struct scanner *scanner)

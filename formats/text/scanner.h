@@ -38,6 +38,24 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
 /* Appends the cell's own text. */
 void cell_unescape(struct cell cell, byte_array *out);
 
+/* The same, using `room` only if it must. */
+static inline struct text cell_own_text(struct cell cell, byte_array *room)
+{
+    if (!cell.escaped)
+        return cell.text;
+    room->count = 0;
+    cell_unescape(cell, room);
+    return (struct text){room->at, room->count};
+}
+
+static inline bool text_is_among(struct text text, const string_array *strings)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        if (text_is(text, strings->at[i]))
+            return true;
+    return false;
+}
+
 /* Whether it is empty or spells a missing value, in a usual way or one of `more`. */
 bool cell_is_missing(struct cell cell, const string_array *more);
 
@@ -50,8 +68,15 @@ struct scanner {
     size_t lines_read; /* and where it ends */
 };
 
+/* Starts a closed scanner on a file, which it opens unless it is given `prepared`. */
+bool scanner_open(struct scanner *scanner, const char *path, struct source *prepared,
+                  enum encoding encoding);
+
 /* Errors name the file and the line. */
 bool scanner_next(struct scanner *scanner);
+
+/* Passes over Excel's `sep=;`, which sets `separator` unless that is set. */
+bool scanner_take_separator_line(struct scanner *scanner, char *separator);
 
 /* Closes the source too. */
 void scanner_close(struct scanner *scanner);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "formats/record/selector.h"
-#include "formats/text/encoding.h"
+#include "formats/text/heading.h"
 
 enum { NAMES_SAMPLED = 20000 };
 
@@ -15,18 +15,12 @@ static void sight(struct sighting *sighting, const char *file, size_t line, stru
     snprintf(sighting->text, sizeof sighting->text, "%.*s", TEXT_ARGS(text));
 }
 
-static void check_encoding(struct survey *survey, const char *file, size_t line, struct text text)
-{
-    if (!text_is_ascii(text))
-        sight(text_is_utf8(text) ? &survey->utf8 : &survey->not_utf8, file, line, text);
-}
-
 void survey_add_names(struct survey *survey, const struct layout *layout, const char *file)
 {
     array_pad(&survey->tallies, layout->width);
     survey->semicolons |= layout->dialect.separator == ';';
     for (size_t c = 0; c < layout->names.count; c++)
-        check_encoding(survey, file, layout->lines, text_of(layout->names.at[c]));
+        charset_note(&survey->charset, file, layout->lines, text_of(layout->names.at[c]));
 }
 
 /* 1,234 may be over a thousand; 0,234 and 1,23 and 1234,567 cannot. */
@@ -43,7 +37,9 @@ void survey_add_record(struct survey *survey, const struct scanner *scanner)
     const struct cell *cells = scanner->row.cells.at;
 
     survey->rows++;
-    check_encoding(survey, scanner->file, scanner->line, scanner->row.raw);
+    charset_note(&survey->charset, scanner->file, scanner->line, scanner->row.raw);
+    if (survey->options->verbatim)
+        return;
     if (survey->named_rows < NAMES_SAMPLED && cells[0].text.length) {
         dictionary_add(&survey->names, cells[0].text);
         survey->named_rows++;
@@ -61,25 +57,6 @@ void survey_add_record(struct survey *survey, const struct scanner *scanner)
             ALLOCATE(tally->first, COUNT_OF(tally->cells));
         sight(&tally->first[spelling], scanner->file, scanner->line, cells[c].text);
     }
-}
-
-static bool conclude_encoding(struct survey *survey)
-{
-    enum encoding wanted = survey->options->encoding;
-    const struct sighting *other = &survey->not_utf8;
-
-    survey->windows_1252 = wanted == ENCODING_WINDOWS_1252 || (!wanted && other->file);
-    if (other->file && wanted == ENCODING_UTF8)
-        return fail("%s:%zu: this is not UTF-8; try --encoding windows-1252", other->file,
-                    other->line);
-    if (other->file && !wanted && survey->utf8.file)
-        return fail("%s:%zu: this is not UTF-8, though %s:%zu is; mend it, or use adit-import "
-                    "--encoding windows-1252",
-                    other->file, other->line, survey->utf8.file, survey->utf8.line);
-    if (other->file && !wanted)
-        warn("%s:%zu: this is not UTF-8, so the input is read as Windows-1252", other->file,
-             other->line);
-    return true;
 }
 
 /* Commas are decimal if no number has a point, and semicolons or the digits rule out thousands. */
@@ -156,27 +133,12 @@ static char *column_name(const struct survey *survey, const struct layout *layou
         bytes_put_string(&name, "name");
     else if (!written.length)
         bytes_put_integer(&name, (int64_t)c + 1);
-    else if (survey->windows_1252)
+    else if (survey->charset.windows_1252)
         bytes_put_windows_1252(&name, written);
     else
         bytes_put_text(&name, written);
     bytes_put_char(&name, '\0');
     return name.at;
-}
-
-/* Such as id, ID_REF, GeneID, Entrez_Gene_Id, or what pandas calls an index that it read back. */
-static bool sounds_like_ids(const char *name)
-{
-    static const char *const whole[] = {"id", "name", "gene", "geneid", "ID_REF", "Unnamed: 0"};
-    size_t length = strlen(name);
-
-    for (size_t i = 0; i < COUNT_OF(whole); i++)
-        if (text_is_any_case(text_of(name), whole[i]))
-            return true;
-    if (length < 3 || !text_is_any_case(text_of(name + length - 2), "id"))
-        return false;
-    char before = name[length - 3];
-    return strchr("_. ", before) || (before >= 'a' && before <= 'z' && name[length - 2] == 'I');
 }
 
 static void add_field(struct survey *survey, const struct layout *layout, size_t c,
@@ -196,8 +158,8 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
 
     if (names && layout->width > 1)
         role = ROLE_IDENTIFIER;
-    bool verbatim = chosen || names || role != ROLE_DATA;
-    if (role == ROLE_DATA && sounds_like_ids(name) && verdict.type != TYPE_FLOAT &&
+    bool verbatim = options->verbatim || chosen || names || role != ROLE_DATA;
+    if (role == ROLE_DATA && sounds_like_ids(text_of(name)) && verdict.type != TYPE_FLOAT &&
         (c == 0 || (options->matrix && verdict.type == TYPE_INT)))
         role = c == 0 ? ROLE_IDENTIFIER : ROLE_ANNOTATION;
 
@@ -231,7 +193,7 @@ static bool force_type(struct survey *survey, struct schema *schema, const char 
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
 {
     survey->decimal = conclude_decimal(survey);
-    if (!conclude_encoding(survey))
+    if (!charset_conclude(&survey->charset, survey->options))
         return false;
     for (size_t c = 0; c < layout->width; c++)
         add_field(survey, layout, c, schema);
@@ -248,4 +210,5 @@ void survey_free(struct survey *survey)
     array_free(&survey->tallies);
     array_free(&survey->verbatim);
     dictionary_free(&survey->names);
+    charset_free(&survey->charset);
 }

@@ -2,6 +2,7 @@
 #ifndef ADIT_TEXT_SURVEY_H
 #define ADIT_TEXT_SURVEY_H
 
+#include "formats/text/encoding.h"
 #include "formats/text/layout.h"
 #include "lib/base/number.h"
 
@@ -25,11 +26,9 @@ struct survey {
     struct dictionary names; /* the first column's values, in the first rows */
     size_t named_rows;
     bool semicolons;
-    struct sighting utf8;     /* the first text beyond ASCII that is UTF-8 */
-    struct sighting not_utf8; /* and the first that is not */
+    struct charset charset;
 
     /* The conclusions. */
-    bool windows_1252;
     char decimal;
     ARRAY(bool) verbatim; /* for each column: NA and its like are names there */
 };

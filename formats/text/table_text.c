@@ -1,7 +1,6 @@
 /* Every file is read twice: to survey it, and then to convert it. A pipe is spooled for that. */
 #include "formats/text/table_text.h"
 
-#include "formats/text/encoding.h"
 #include "formats/text/survey.h"
 
 struct text_file {
@@ -21,20 +20,7 @@ struct text_reader {
     struct survey survey;
     size_array strings; /* the columns of that type */
     byte_array unescaped;
-    byte_array recoded;
 };
-
-/* Opens the file unless `source` is given. */
-static bool open_file(struct text_reader *reader, const struct text_file *file,
-                      struct source *source)
-{
-    struct scanner *scanner = &reader->scanner;
-
-    scanner->file = source_name(file->path);
-    scanner->source = source ? source : source_open(file->path);
-    return (scanner->source && encoding_prepare(&scanner->source, reader->options.encoding)) ||
-           fail_at("%s", scanner->file);
-}
 
 static bool check_same_columns(const struct text_file *first, const struct text_file *file)
 {
@@ -54,7 +40,7 @@ static bool survey_file(struct text_reader *reader, struct text_file *file, stru
     struct scanner *scanner = &reader->scanner;
     const struct layout *layout = &file->layout;
 
-    if (!open_file(reader, file, source) ||
+    if (!scanner_open(scanner, file->path, source, reader->options.encoding) ||
         !layout_detect(&file->layout, scanner, &reader->options) ||
         !check_same_columns(&reader->files.at[0], file))
         return false;
@@ -80,19 +66,7 @@ static bool survey_file(struct text_reader *reader, struct text_file *file, stru
 
 static struct text text_of_cell(struct text_reader *reader, struct cell cell)
 {
-    struct text text = cell.text;
-
-    if (cell.escaped) {
-        reader->unescaped.count = 0;
-        cell_unescape(cell, &reader->unescaped);
-        text = (struct text){reader->unescaped.at, reader->unescaped.count};
-    }
-    if (reader->survey.windows_1252) {
-        reader->recoded.count = 0;
-        bytes_put_windows_1252(&reader->recoded, text);
-        text = (struct text){reader->recoded.at, reader->recoded.count};
-    }
-    return text;
+    return charset_recode(&reader->survey.charset, cell_own_text(cell, &reader->unescaped));
 }
 
 static bool convert_number(const struct text_reader *reader, struct column *column,
@@ -144,7 +118,8 @@ static bool reopen_file(struct text_reader *reader, const struct text_file *file
         scanner->source = source_of_spool(&file->spool);
         scanner->source->position = file->layout.offset;
     }
-    return (file->spooled || open_file(reader, file, NULL)) && layout_skip(&file->layout, scanner);
+    return (file->spooled || scanner_open(scanner, file->path, NULL, reader->options.encoding)) &&
+           layout_skip(&file->layout, scanner);
 }
 
 static bool fetch(struct reader *base, struct delivery *delivery)
@@ -189,7 +164,6 @@ static void close_reader(struct reader *base)
     array_free(&reader->files);
     array_free(&reader->strings);
     array_free(&reader->unescaped);
-    array_free(&reader->recoded);
     survey_free(&reader->survey);
 }
 

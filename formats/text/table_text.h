@@ -34,10 +34,16 @@ struct text_options {
     string_array types;      /* each COLUMN=TYPE */
     const char *name_column; /* keeps its text, whatever it looks like */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
-    bool matrix; /* numbers are wanted, so 007 and 1E5 after the first column are such */
+    bool matrix;         /* numbers are wanted, so 007 and 1E5 after the first column are such */
+    bool verbatim;       /* every column keeps its text */
+    bool baskets;        /* each line is a basket, and no row of a table... */
+    bool surely_baskets; /* ...however much it looks like one */
 };
 
-/* Reads these files as one table. It takes over `first`, which is paths[0] opened. */
+/* For an option's `parse`: a character, or the name of one. */
+bool separator_parse(const char *name, void *separator);
+
+/* Reads these files as one table. It takes over `first`: paths[0], after encoding_prepare. */
 struct reader *table_text_open(struct source *first, char *const *paths, size_t count,
                                const struct text_options *options);
 

@@ -1,0 +1,178 @@
+#include "formats/record/baskets.h"
+
+#include "lib/base/number.h"
+#include "lib/base/sort.h"
+
+struct label {
+    double value; /* infinite for text */
+    struct text text;
+    size_t code;
+};
+
+static int compare_labels(const void *first, const void *second)
+{
+    const struct label *a = first;
+    const struct label *b = second;
+
+    if (a->value != b->value)
+        return a->value < b->value ? -1 : 1;
+    return text_compare(a->text, b->text);
+}
+
+struct table *items_create(const struct dictionary *labels, index_array *places)
+{
+    struct table *items = table_create_labels("items");
+    struct label *sorted = memory_zeroed(labels->count, sizeof *sorted);
+
+    for (size_t code = 0; code < labels->count; code++) {
+        struct text text = dictionary_text(labels, code);
+        struct number number = number_parse(text);
+        bool numeric = number_is_plain(number) && isfinite(number.real);
+        sorted[code] = (struct label){numeric ? number.real : INFINITY, text, code};
+    }
+    qsort(sorted, labels->count, sizeof *sorted, compare_labels);
+    (void)array_resize(places, labels->count);
+    for (size_t i = 0; i < labels->count; i++) {
+        table_add_label(items, sorted[i].text);
+        places->at[sorted[i].code] = (uint32_t)i;
+    }
+    free(sorted);
+    return items;
+}
+
+void items_end_set(struct column *items)
+{
+    size_t start = items->starts.at[items->count];
+    size_t size = indices_sort_distinct(items->indices.at + start, items->indices.count - start);
+
+    items->indices.count = start + size;
+    column_end_list(items, size);
+}
+
+void names_add_number(struct column *names, size_t number)
+{
+    size_t start = names->text.count;
+
+    bytes_put_integer(&names->text, (int64_t)number);
+    column_end_list(names, names->text.count - start);
+}
+
+enum flag flag_parse(struct text text)
+{
+    if (text_is(text, "1") || text_is_any_case(text, "t") || text_is_any_case(text, "true"))
+        return FLAG_TRUE;
+    if (text_is(text, "0") || text_is_any_case(text, "f") || text_is_any_case(text, "false"))
+        return FLAG_FALSE;
+    return FLAG_NEITHER;
+}
+
+/* All that is left for decoding is where the batch ends. */
+static bool claim_baskets(struct reader *base, struct delivery *delivery)
+{
+    const struct basket_maker *maker = (const struct basket_maker *)base;
+
+    base->done = base->records == maker->count;
+    for (size_t weight = 0; weight < BATCH_WEIGHT && base->records < maker->count;)
+        weight += 32 + 4 * maker->size(maker, base->records++);
+    if (!base->done)
+        bytes_put(&delivery->encoded, &base->records, sizeof base->records);
+    return true;
+}
+
+static bool make_baskets(const struct reader *base, struct delivery *delivery)
+{
+    const struct basket_maker *maker = (const struct basket_maker *)base;
+    struct batch *batch = &delivery->batch;
+    size_t end;
+
+    memcpy(&end, delivery->encoded.at, sizeof end);
+    maker->make(maker, delivery->position, end, batch_column(batch, BASKET_NAME),
+                batch_column(batch, BASKET_ITEMS));
+    batch_end_records(batch, end - delivery->position, delivery->position + 1);
+    return true;
+}
+
+void basket_maker_init(struct basket_maker *maker, const struct head *from, struct table *items)
+{
+    struct head *head = &maker->base.head;
+
+    maker->base.fetch = claim_baskets;
+    maker->base.decode = make_baskets;
+    head_init(head, "baskets", from);
+    schema_add(&head->schema, "name", TYPE_STRING, ROLE_IDENTIFIER);
+    schema_add_labelled(&head->schema, "items", TYPE_SET, items);
+    table_release(items);
+}
+
+void pile_init(struct pile *pile)
+{
+    static const struct field names = {.type = TYPE_STRING};
+    static const struct field items = {.type = TYPE_SET};
+
+    *pile = (struct pile){0};
+    column_reset(&pile->names, &names);
+    column_reset(&pile->items, &items);
+}
+
+void pile_end_basket(struct pile *pile)
+{
+    struct column *items = &pile->items;
+
+    column_end_list(items, items->indices.count - items->starts.at[items->count]);
+}
+
+void pile_free(struct pile *pile)
+{
+    codebook_free(&pile->labels);
+    column_free(&pile->names);
+    column_free(&pile->items);
+}
+
+struct pile_reader {
+    struct basket_maker base;
+    struct pile pile;
+    index_array places;
+};
+
+static size_t size_in_pile(const struct basket_maker *maker, size_t basket)
+{
+    return column_size(&((const struct pile_reader *)maker)->pile.items, basket);
+}
+
+static void make_from_pile(const struct basket_maker *maker, size_t first, size_t end,
+                           struct column *names, struct column *items)
+{
+    const struct pile_reader *reader = (const struct pile_reader *)maker;
+
+    column_copy(names, &reader->pile.names, first, end - first);
+    for (size_t basket = first; basket < end; basket++) {
+        const uint32_t *codes = column_indices(&reader->pile.items, basket);
+        size_t size = column_size(&reader->pile.items, basket);
+        uint32_t *indices = array_extend(&items->indices, size);
+        for (size_t i = 0; i < size; i++)
+            indices[i] = reader->places.at[codes[i]];
+        items_end_set(items);
+    }
+}
+
+static void close_pile(struct reader *base)
+{
+    struct pile_reader *reader = (struct pile_reader *)base;
+
+    pile_free(&reader->pile);
+    array_free(&reader->places);
+}
+
+struct reader *reader_of_pile(struct pile *pile, const struct head *from)
+{
+    struct pile_reader *reader = memory_zeroed(1, sizeof *reader);
+
+    reader->base = (struct basket_maker){.base.close = close_pile,
+                                         .count = pile->items.count,
+                                         .size = size_in_pile,
+                                         .make = make_from_pile};
+    basket_maker_init(&reader->base, from, items_create(&pile->labels.texts, &reader->places));
+    codebook_free(&pile->labels);
+    SWAP(struct pile, reader->pile, *pile);
+    return &reader->base.base;
+}

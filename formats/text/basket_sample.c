@@ -1,0 +1,292 @@
+#include "formats/text/basket_sample.h"
+
+#include "formats/text/heading.h"
+#include "formats/text/sample.h"
+
+/* How many lines it takes to believe a pattern: a glaring one, a likely one, or any. */
+enum { FEW_LINES = 3, SOME_LINES = 8, MANY_LINES = 20 };
+
+enum { MAX_TITLES = 3 };
+
+static bool sample_baskets(struct sample *sample, const struct scanner *scanner, char separator,
+                           const struct text_options *options)
+{
+    struct scanner trial = *scanner;
+    size_t kept = 0;
+
+    trial.dialect.separator = separator;
+    if (!sample_take(sample, &trial, options))
+        return false;
+    for (size_t i = 0; i < sample->rows.count; i++)
+        if (!line_is_comment(sample->rows.at[i].raw))
+            sample->rows.at[kept++] = sample->rows.at[i];
+    sample->rows.count = kept;
+    return true;
+}
+
+static bool is_fimi(struct text line)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (!is_digit(line.at[i]) && !strchr(" \t\r\n", line.at[i]))
+            return false;
+    return true;
+}
+
+struct vote {
+    char separator;
+    size_t split; /* the lines that have it */
+    size_t lines;
+    size_t named; /* the lines that are more than digits and blanks */
+};
+
+static struct vote count_votes(const struct sample *sample)
+{
+    struct vote vote = {.separator = sample->dialect.separator, .lines = sample->rows.count};
+
+    for (size_t i = 0; i < sample->rows.count; i++) {
+        const struct sampled_row *row = &sample->rows.at[i];
+        vote.split += row->cells > 1;
+        vote.named += !is_fimi(row->raw);
+    }
+    return vote;
+}
+
+/* Names hold blanks, so punctuation wins with a tenth of the lines. They may hold commas too. */
+bool basket_sample_separator(struct scanner *scanner, char earlier,
+                             const struct text_options *options)
+{
+    struct vote best = {0};
+
+    if (scanner->dialect.separator)
+        return true;
+    for (const char *separator = "\t;|,"; *separator; separator++) {
+        struct sample sample;
+        if (!sample_baskets(&sample, scanner, *separator, options))
+            return false;
+        struct vote vote = count_votes(&sample);
+        if (!best.separator || vote.split > 2 * best.split)
+            best = vote;
+        array_free(&sample.rows);
+    }
+    scanner->dialect.separator = SEPARATOR_BLANKS;
+    if (best.named && 10 * best.split >= best.lines)
+        scanner->dialect.separator = best.separator;
+    else if (best.named && earlier)
+        scanner->dialect.separator = earlier;
+    else if (best.named && best.split)
+        warn("%s: took blanks to part the items, as few lines have '%c'; if that is wrong, use "
+             "itemize --separator",
+             scanner->file, best.separator);
+    return true;
+}
+
+/* What some lines hold. */
+struct census {
+    size_t lines;
+    size_t misfits;   /* lines of another width than the first of all */
+    size_t padded;    /* lines that end in empty cells */
+    size_t repeating; /* lines that hold something twice */
+    size_t led;       /* lines of words after a number */
+    size_t numbers;
+    size_t decimals;
+    size_t words;
+    size_t headings;
+    size_t numbered; /* words such as V2 */
+    size_t absent;   /* cells such as NA */
+    struct dictionary items;
+    size_array latest; /* for each item, the last line that had it */
+    size_array numbers_by_column;
+};
+
+static void count_cell(struct census *census, struct cell cell, size_t column,
+                       const struct text_options *options)
+{
+    enum spelling spelling = number_parse(cell.text).spelling;
+
+    array_pad(&census->numbers_by_column, column + 1);
+    if (cell_is_missing(cell, &options->missing)) {
+        census->absent += cell.text.length && !text_is_among(cell.text, &options->missing);
+    } else if (spelling == SPELLING_NONE) {
+        census->words++;
+        census->headings += sounds_like_heading(cell.text);
+        census->numbered += is_digit(cell.text.at[cell.text.length - 1]);
+    } else {
+        census->numbers++;
+        census->numbers_by_column.at[column]++;
+        census->decimals += spelling == SPELLING_REAL || spelling == SPELLING_COMMA;
+    }
+}
+
+/* Whether the latest line had the item already. */
+static bool count_item(struct census *census, struct text item)
+{
+    size_t code = dictionary_add(&census->items, item);
+
+    array_pad(&census->latest, code + 1);
+    bool repeated = census->latest.at[code] == census->lines;
+    census->latest.at[code] = census->lines;
+    return repeated;
+}
+
+static struct census take_census(const struct sample *sample, size_t first, size_t end,
+                                 size_t width, const struct text_options *options)
+{
+    struct census census = {0};
+    struct row row = {0};
+
+    for (const struct sampled_row *line = sample->rows.at + first; first < end; first++, line++) {
+        bool repeating = false;
+        census.lines++;
+        if (row_split(&row, sample->dialect, line->raw, true) != SPLIT_ROW)
+            continue;
+        for (size_t c = 0; c < row.filled; c++) {
+            count_cell(&census, row.cells.at[c], c, options);
+            if (!cell_is_missing(row.cells.at[c], &options->missing))
+                repeating |= count_item(&census, row.cells.at[c].text);
+        }
+        census.misfits += !row_fits(line, width);
+        census.padded += line->filled < width;
+        census.repeating += repeating;
+        census.led += line->numbers == 1 && line->words && cell_is_number(row.cells.at[0]);
+    }
+    array_free(&row.cells);
+    return census;
+}
+
+static void census_free(struct census *census)
+{
+    dictionary_free(&census->items);
+    array_free(&census->latest);
+    array_free(&census->numbers_by_column);
+}
+
+static bool has_number_column(const struct census *census)
+{
+    for (size_t c = 0; c < census->numbers_by_column.count; c++)
+        if (census->numbers_by_column.at[c] == census->lines)
+            return true;
+    return false;
+}
+
+static bool recurs(const struct census *top, const struct census *rest)
+{
+    for (size_t code = 0; code < top->items.count; code++)
+        if (dictionary_find(&rest->items, dictionary_text(&top->items, code)) != DICTIONARY_ABSENT)
+            return true;
+    return false;
+}
+
+/* Whether a line whose words never recur is unlike the rest by more than chance. */
+static bool stands_out(const struct census *top, const struct census *rest)
+{
+    bool others_recur = 2 * rest->items.count <= rest->words + rest->numbers;
+
+    return (top->headings && !rest->headings) || (rest->lines >= SOME_LINES && others_recur) ||
+           rest->lines >= MANY_LINES;
+}
+
+static bool heads_table(const struct census *top, const struct census *rest)
+{
+    bool ragged = 10 * rest->padded > rest->lines;
+
+    if (top->words < 2 || top->numbers || !rest->lines || rest->misfits || recurs(top, rest))
+        return false;
+    if (ragged)
+        return has_number_column(rest) && (rest->words || rest->decimals);
+    return (has_number_column(rest) && rest->lines > 1) || stands_out(top, rest);
+}
+
+static bool heads_baskets(const struct census *top, const struct census *rest)
+{
+    bool other_kind = top->numbers ? !top->words && !rest->numbers : !rest->words;
+    bool padded = rest->padded && !rest->misfits;
+    bool numbered = top->numbered == top->words && !top->numbers && !rest->numbered;
+
+    if (!rest->lines || recurs(top, rest))
+        return false;
+    return (top->headings && !rest->headings) || (other_kind && rest->lines >= FEW_LINES) ||
+           (padded && (numbered || stands_out(top, rest)));
+}
+
+/* Why these lines may be a table without a header, or NULL. */
+static const char *sign_of_table(const struct census *all)
+{
+    if (all->lines >= FEW_LINES && all->led == all->lines)
+        return "each line starts with a number, which may be an id";
+    if (all->lines < FEW_LINES || all->misfits || all->padded == all->lines)
+        return NULL;
+    if (2 * all->decimals > all->lines && has_number_column(all))
+        return "the lines are equally wide, and hold decimals";
+    if (all->lines >= SOME_LINES && 2 * all->repeating > all->lines)
+        return "the lines are equally wide, and repeat their values";
+    return NULL;
+}
+
+enum opener { OPENER_BASKET, OPENER_HEADER, OPENER_TABLE };
+
+static enum opener judge_opener(const struct sample *sample, size_t row,
+                                const struct text_options *options)
+{
+    size_t width = sample->rows.at[row].filled;
+    struct census top = take_census(sample, row, row + 1, width, options);
+    struct census rest = take_census(sample, row + 1, sample->rows.count, width, options);
+    enum opener opener = OPENER_BASKET;
+
+    if (heads_table(&top, &rest) && (!row || rest.lines >= FEW_LINES))
+        opener = OPENER_TABLE;
+    else if (heads_baskets(&top, &rest))
+        opener = OPENER_HEADER;
+    census_free(&top);
+    census_free(&rest);
+    return opener;
+}
+
+static bool check_opening(const struct sample *sample, const struct scanner *scanner,
+                          const struct text_options *options)
+{
+    const struct sampled_row *rows = sample->rows.at;
+
+    for (size_t i = 0; i < sample->rows.count && i <= MAX_TITLES; i++) {
+        if (judge_opener(sample, i, options) == OPENER_TABLE)
+            return fail("%s:%zu: this is the header of a table, not a basket; use itemize "
+                        "--basket COL --item COL for one item a line, --wide for one basket a "
+                        "row, or --baskets if these are baskets after all",
+                        scanner->file, scanner->lines_read + 1 + rows[i].line);
+        if (rows[i].filled >= sample->width)
+            break;
+    }
+    if (judge_opener(sample, 0, options) == OPENER_HEADER)
+        warn("%s:%zu: took this line as a basket; if it is a header, use itemize --header",
+             scanner->file, scanner->lines_read + 1 + rows[0].line);
+    return true;
+}
+
+static void check_body(const struct sample *sample, const struct scanner *scanner,
+                       const struct text_options *options)
+{
+    size_t width = MAX(sample->width, 2);
+    struct census all = take_census(sample, 0, sample->rows.count, width, options);
+    const char *sign = sign_of_table(&all);
+
+    if (sign)
+        warn("%s: read as baskets, though %s; for a table use itemize --basket COL --item COL or "
+             "--wide, and otherwise --baskets",
+             scanner->file, sign);
+    else if (!all.misfits && all.absent > 1)
+        warn("%s: cells such as NA or ? were read as items; if they are padding, use itemize --na",
+             scanner->file);
+    census_free(&all);
+}
+
+bool basket_sample_check(const struct scanner *scanner, const struct text_options *options)
+{
+    struct sample sample;
+
+    if (!sample_baskets(&sample, scanner, scanner->dialect.separator, options))
+        return false;
+    bool ok = !sample.rows.count || options->header || check_opening(&sample, scanner, options);
+    if (ok && sample.rows.count)
+        check_body(&sample, scanner, options);
+    array_free(&sample.rows);
+    return ok;
+}

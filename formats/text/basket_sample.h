@@ -1,0 +1,20 @@
+/* A look at the first lines of a basket file: what parts its items, and whether it is a table. */
+#ifndef ADIT_TEXT_BASKET_SAMPLE_H
+#define ADIT_TEXT_BASKET_SAMPLE_H
+
+#include "formats/text/scanner.h"
+
+/* A # that touches a word is part of an item, as in #sale. */
+static inline bool line_is_comment(struct text line)
+{
+    return line.length && *line.at == '#' && (line.length == 1 || strchr(" \r\n", line.at[1]));
+}
+
+/* Gives the scanner a separator if it has none. `earlier` is that of the file before, or 0. */
+bool basket_sample_separator(struct scanner *scanner, char earlier,
+                             const struct text_options *options);
+
+/* Fails if what lies ahead is plainly a table, and warns if it may be one or may have a header. */
+bool basket_sample_check(const struct scanner *scanner, const struct text_options *options);
+
+#endif

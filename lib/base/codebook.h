@@ -1,0 +1,50 @@
+/* A dictionary that finds small whole numbers, which most ids are, without hashing them. */
+#ifndef ADIT_BASE_CODEBOOK_H
+#define ADIT_BASE_CODEBOOK_H
+
+#include "lib/base/dictionary.h"
+
+enum { CODEBOOK_DIGITS = 7 };
+
+/* A zeroed one is empty. */
+struct codebook {
+    struct dictionary texts;
+    index_array by_number; /* code + 1 */
+};
+
+/* The number that `text` spells in the one plain way, so not 007; SIZE_MAX if it is no small one.
+ */
+static inline size_t small_number(struct text text)
+{
+    size_t number = 0;
+
+    if (!text.length || text.length > CODEBOOK_DIGITS || (*text.at == '0' && text.length > 1))
+        return SIZE_MAX;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!is_digit(text.at[i]))
+            return SIZE_MAX;
+        number = number * 10 + (size_t)(text.at[i] - '0');
+    }
+    return number;
+}
+
+/* As dictionary_add. */
+static inline uint32_t codebook_add(struct codebook *book, struct text text)
+{
+    size_t number = small_number(text);
+
+    if (number == SIZE_MAX)
+        return (uint32_t)dictionary_add(&book->texts, text);
+    array_pad(&book->by_number, number + 1);
+    if (!book->by_number.at[number])
+        book->by_number.at[number] = (uint32_t)dictionary_add(&book->texts, text) + 1;
+    return book->by_number.at[number] - 1;
+}
+
+static inline void codebook_free(struct codebook *book)
+{
+    dictionary_free(&book->texts);
+    array_free(&book->by_number);
+}
+
+#endif
