@@ -66,6 +66,14 @@ enum flag flag_parse(struct text text)
     return FLAG_NEITHER;
 }
 
+bool values_are_flags(const struct dictionary *values)
+{
+    for (size_t code = 0; code < values->count; code++)
+        if (flag_parse(dictionary_text(values, code)) == FLAG_NEITHER)
+            return false;
+    return true;
+}
+
 /* All that is left for decoding is where the batch ends. */
 static bool claim_baskets(struct reader *base, struct delivery *delivery)
 {
@@ -114,6 +122,15 @@ void pile_init(struct pile *pile)
     column_reset(&pile->items, &items);
 }
 
+uint32_t pile_code_value(struct pile *pile, const char *name, struct text value)
+{
+    pile->label.count = 0;
+    bytes_put_string(&pile->label, name);
+    bytes_put_char(&pile->label, '=');
+    bytes_put_text(&pile->label, value);
+    return codebook_add(&pile->labels, (struct text){pile->label.at, pile->label.count});
+}
+
 void pile_end_basket(struct pile *pile)
 {
     struct column *items = &pile->items;
@@ -126,6 +143,7 @@ void pile_free(struct pile *pile)
     codebook_free(&pile->labels);
     column_free(&pile->names);
     column_free(&pile->items);
+    array_free(&pile->label);
 }
 
 struct pile_reader {

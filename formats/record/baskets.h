@@ -19,6 +19,7 @@ void names_add_number(struct column *names, size_t number);
 /* How a cell of a one-hot table reads: 0 and 1, true and false, or t and f, in any case. */
 enum flag { FLAG_FALSE, FLAG_TRUE, FLAG_NEITHER };
 enum flag flag_parse(struct text text);
+bool values_are_flags(const struct dictionary *values);
 
 /* A reader that can make any of its baskets at any time, and so makes them on all threads. */
 struct basket_maker {
@@ -41,9 +42,13 @@ struct pile {
     struct codebook labels;
     struct column names;
     struct column items; /* codes of `labels`, which may repeat and be in any order */
+    byte_array label;
 };
 
 void pile_init(struct pile *pile);
+
+/* The code of the item NAME=VALUE. */
+uint32_t pile_code_value(struct pile *pile, const char *name, struct text value);
 
 static inline void pile_add_item(struct pile *pile, uint32_t code)
 {

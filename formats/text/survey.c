@@ -170,7 +170,7 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
     free(name);
 }
 
-static bool force_type(struct survey *survey, struct schema *schema, const char *setting)
+static bool force_type(struct schema *schema, const char *setting)
 {
     const char *equals = strrchr(setting, '=');
     enum type type = TYPE_INT;
@@ -186,7 +186,14 @@ static bool force_type(struct survey *survey, struct schema *schema, const char 
     field->type = type;
     free(field->stray);
     field->stray = NULL;
-    survey->verbatim.at[selector.column] &= type_is_text(type);
+    return true;
+}
+
+bool schema_force_types(struct schema *schema, const string_array *settings)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        if (!force_type(schema, settings->at[i]))
+            return false;
     return true;
 }
 
@@ -197,9 +204,10 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
         return false;
     for (size_t c = 0; c < layout->width; c++)
         add_field(survey, layout, c, schema);
-    for (size_t i = 0; i < survey->options->types.count; i++)
-        if (!force_type(survey, schema, survey->options->types.at[i]))
-            return false;
+    if (!schema_force_types(schema, &survey->options->types))
+        return false;
+    for (size_t c = 0; c < layout->width; c++)
+        survey->verbatim.at[c] &= type_is_text(schema->at[c]->type);
     return true;
 }
 

@@ -6,7 +6,14 @@
 #include "formats/source/source.h"
 
 /* Each list of names follows its enum, and ends in NULL. */
-enum table_format { FORMAT_AUTO, FORMAT_TABLE, FORMAT_GCT, FORMAT_SOFT, FORMAT_SERIES_MATRIX };
+enum table_format {
+    FORMAT_AUTO,
+    FORMAT_TABLE,
+    FORMAT_GCT,
+    FORMAT_SOFT,
+    FORMAT_SERIES_MATRIX,
+    FORMAT_ARFF
+};
 extern const char *const table_format_names[];
 
 enum encoding {
@@ -34,10 +41,12 @@ struct text_options {
     string_array types;      /* each COLUMN=TYPE */
     const char *name_column; /* keeps its text, whatever it looks like */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
-    bool matrix;         /* numbers are wanted, so 007 and 1E5 after the first column are such */
-    bool verbatim;       /* every column keeps its text */
-    bool baskets;        /* each line is a basket, and no row of a table... */
-    bool surely_baskets; /* ...however much it looks like one */
+    bool matrix;          /* numbers are wanted, so 007 and 1E5 after the first column are such */
+    bool verbatim;        /* every column keeps its text */
+    bool baskets;         /* each line is a basket, and no row of a table... */
+    bool surely_baskets;  /* ...however much it looks like one */
+    bool sparse_baskets;  /* only sparse ARFF is baskets... */
+    string_array ignored; /* ...and these attributes give no items */
 };
 
 /* For an option's `parse`: a character, or the name of one. */
