@@ -52,18 +52,23 @@ static bool count_devices(int *count)
     return fail("cannot look for GPUs: %s", cudaGetErrorString(status));
 }
 
+static cudaError_t fill_resident(void *resident, const void *data, size_t bytes)
+{
+    return data ? cudaMemcpy(resident, data, bytes, cudaMemcpyHostToDevice)
+                : cudaMemsetAsync(resident, 0, bytes);
+}
+
 static bool load_residents(card *card, const residents *residents)
 {
     for (size_t i = 0; i < MAX_RESIDENTS; i++) {
         size_t bytes = residents->bytes[i];
         if (bytes &&
             !(succeeded(cudaMalloc(&card->residents[i], bytes), card->number, "allocate") &&
-              succeeded(
-                  cudaMemcpy(card->residents[i], residents->data[i], bytes, cudaMemcpyHostToDevice),
-                  card->number, "copy the matrix")))
+              succeeded(fill_resident(card->residents[i], residents->data[i], bytes), card->number,
+                        "copy the data")))
             return false;
     }
-    return succeeded(cudaDeviceSynchronize(), card->number, "copy the matrix");
+    return succeeded(cudaDeviceSynchronize(), card->number, "copy the data");
 }
 
 static bool open_lane(lane *lane, const card *card, size_t capacity)
@@ -100,7 +105,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
         resident += bytes;
     room -= room / 8; /* for the driver, and the allocator's rounding */
     if (room < resident + lanes * 2 * LANE_PADDING)
-        return fail("GPU %d (%s) has room for %zu KiB, and the matrix needs %zu", number,
+        return fail("GPU %d (%s) has room for %zu KiB, and the data needs %zu", number,
                     properties.name, room / 1024, (resident + lanes * 2 * LANE_PADDING) / 1024);
 
     card *card = &devices->cards[devices->card_count++];
@@ -155,7 +160,8 @@ static bool open_cards(devices *devices, const device_request *request, const re
         if (request->numbers[i] >= available)
             return fail("there is no GPU %d: this machine has %d, numbered from 0",
                         request->numbers[i], available);
-    for (int number = 0; number < available && devices->card_count < MAX_DEVICES; number++) {
+    size_t most = residents->one_card ? 1 : MAX_DEVICES;
+    for (int number = 0; number < available && devices->card_count < most; number++) {
         size_t shares = !request->count;
         for (size_t i = 0; i < request->count; i++)
             shares += request->numbers[i] == number;

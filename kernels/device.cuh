@@ -69,9 +69,24 @@ template <typename T> T *lane_expect(lane *lane, T *to, size_t count)
     return static_cast<T *>(lane_expect_bytes(lane, to, count * sizeof(T)));
 }
 
-template <typename T> const T *lane_resident(const lane *lane, size_t number)
+template <typename T> T *lane_resident(const lane *lane, size_t number)
 {
-    return static_cast<const T *>(lane->residents[number]);
+    return static_cast<T *>(lane->residents[number]);
+}
+
+/* In the stream's order. Either array may be the host's; if `to` is, a failure may leave it torn.
+ */
+template <typename T> void lane_copy(lane *lane, T *to, const T *from, size_t count)
+{
+    if (lane->status == cudaSuccess)
+        lane->status =
+            cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, lane->stream);
+}
+
+template <typename T> void lane_clear(lane *lane, T *array, size_t count)
+{
+    if (lane->status == cudaSuccess)
+        lane->status = cudaMemsetAsync(array, 0, count * sizeof(T), lane->stream);
 }
 
 /* Whether kernels may be launched. Call it after the last lane_send. */

@@ -6,14 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* For a small function in a header that both C and CUDA include. */
-#ifdef __cplusplus
-#define HOST_AND_DEVICE static inline __host__ __device__
-#else
-#define HOST_AND_DEVICE static inline
-#endif
+#include "lib/base/simd.h"
 
-enum { MAX_DEVICES = 64, MAX_RESIDENTS = 4 };
+enum { MAX_DEVICES = 64, MAX_RESIDENTS = 12 };
 
 enum device_choice { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU };
 
@@ -25,8 +20,9 @@ struct device_request {
 
 /* Arrays that go to every device once, and stay. */
 struct residents {
-    const void *data[MAX_RESIDENTS];
+    const void *data[MAX_RESIDENTS]; /* NULL for zeros */
     size_t bytes[MAX_RESIDENTS];
+    bool one_card; /* kernels change them, so only the first card is opened */
 };
 
 struct devices;

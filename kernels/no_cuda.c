@@ -1,5 +1,6 @@
 /* Takes the place of the .cu files in a build without nvcc. */
 #include "kernels/msr.h"
+#include "kernels/swarm.h"
 #include "lib/base/error.h"
 
 static bool fail_unsupported(void)
@@ -47,5 +48,21 @@ bool cover_count_gpu(struct devices *devices, const struct count_job *job, struc
     (void)devices;
     (void)job;
     (void)ticket;
+    return fail_unsupported();
+}
+
+struct devices *hive_open_gpu(const struct hive *hive, const struct device_request *request,
+                              unsigned steps)
+{
+    (void)hive;
+    (void)steps;
+    return devices_open(request, NULL);
+}
+
+bool hive_fly_gpu(struct devices *devices, struct hive *hive, unsigned steps)
+{
+    (void)devices;
+    (void)hive;
+    (void)steps;
     return fail_unsupported();
 }

@@ -36,7 +36,7 @@ refused() {
 
 @test "a matrix that is too big for the card" {
     small_job
-    CUDA_STAND_IN_MEMORY=20K refused 'the matrix needs'
+    CUDA_STAND_IN_MEMORY=20K refused 'the data needs'
 }
 
 @test "the installed tool says why it has no GPU" {

@@ -29,3 +29,15 @@ load helper
 @test "the sorts agree with qsort" {
     "$ADIT_BUILD/tests/unit/sort"
 }
+
+@test "a team's loops run each index once" {
+    "$ADIT_BUILD/tests/unit/team"
+}
+
+@test "baskets are selected and tallied as a plain loop would" {
+    "$ADIT_BUILD/tests/unit/tally"
+}
+
+@test "the exact search and the swarm agree with brute force" {
+    "$ADIT_BUILD/tests/unit/rules"
+}

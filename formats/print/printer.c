@@ -1,5 +1,6 @@
 #include "formats/print/printer.h"
 
+#include "formats/record/rules.h"
 #include "lib/base/number.h"
 
 const char *const print_format_names[] = {"tsv", "csv", "jsonl", "text", "gmt", "gmsr", NULL};
@@ -87,7 +88,9 @@ struct writer *print_writer_open(struct sink sink, const struct head *head,
     byte_array opening = {0};
 
     printer->base = (struct writer){.sink = sink, .render = render, .close = close_printer};
-    printer->style = styles[options.format];
+    printer->head = head;
+    printer->style = options.format == PRINT_TEXT && rules_recognise(head) ? &rule_style
+                                                                           : styles[options.format];
     printer->options = options;
     array_pad(&printer->labels, head->schema.count);
     writer_begin(&printer->base, &head->schema);

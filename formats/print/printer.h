@@ -8,6 +8,7 @@
 
 struct printer {
     struct writer base;
+    const struct head *head;
     const struct print_style *style;
     struct print_options options;
     ARRAY(struct labels) labels; /* for each column */
@@ -23,7 +24,7 @@ struct print_style {
 };
 
 extern const struct print_style tsv_style, csv_style, jsonl_style, text_style, gmt_style,
-    gmsr_style;
+    gmsr_style, rule_style;
 
 /* Prepares the labels of every set and sparse vector, for put_list. */
 void printer_spell_labels(struct printer *printer, escape_function *member, escape_function *entry);

@@ -2,6 +2,7 @@
 #include <wchar.h>
 
 #include "formats/print/print.h"
+#include "formats/print/rule_text.h"
 #include "formats/record/table.h"
 #include "lib/base/number.h"
 
@@ -14,6 +15,7 @@ enum {
 
 struct view {
     struct writer base;
+    const struct head *head;
     size_t width;
     struct batch shown;
 };
@@ -175,6 +177,14 @@ static void put_view(const struct view *view, byte_array *out)
     free(panels);
 }
 
+static void put_rules(const struct view *view, byte_array *out)
+{
+    rule_text_open(view->head, out);
+    for (size_t row = 0; row < view->shown.count; row++)
+        rule_text_line(view->head, &view->shown, row, false, out);
+    put_footer(out, view->shown.count, view->base.records - view->shown.count, 0);
+}
+
 static bool admit(struct writer *base, struct piece *piece)
 {
     struct batch *shown = &((struct view *)base)->shown;
@@ -192,7 +202,7 @@ static bool finish(struct writer *base, const struct tail *tail)
     if (!batch_expand(&view->shown))
         return false;
     locale_t before = uselocale(text_utf8_locale());
-    put_view(view, &out);
+    (rules_recognise(view->head) ? put_rules : put_view)(view, &out);
     uselocale(before);
     bool ok = sink_write(&base->sink, &out);
     array_free(&out);
@@ -210,6 +220,7 @@ struct writer *view_writer_open(struct sink sink, const struct head *head, size_
 
     view->base =
         (struct writer){.sink = sink, .admit = admit, .finish = finish, .close = close_view};
+    view->head = head;
     view->width = width;
     writer_begin(&view->base, &head->schema);
     batch_reset(&view->shown, &head->schema);

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "lib/base/simd.h"
+
 __extension__ typedef unsigned __int128 uint128_t;
 
 static inline size_t bits_words(size_t bits)
@@ -18,7 +20,7 @@ static inline void bits_set(uint64_t *words, size_t bit)
     words[bit / 64] |= (uint64_t)1 << bit % 64;
 }
 
-static inline bool bits_test(const uint64_t *words, size_t bit)
+HOST_AND_DEVICE bool bits_test(const uint64_t *words, size_t bit)
 {
     return words[bit / 64] >> bit % 64 & 1;
 }
@@ -58,7 +60,7 @@ static inline size_t bits_count(const uint64_t *words, size_t count)
 }
 
 /* Maps a uniform word onto 0 to bound - 1, keeping the order of words. */
-static inline size_t word_scale(uint64_t word, size_t bound)
+HOST_AND_DEVICE size_t word_scale(uint64_t word, size_t bound)
 {
     return (size_t)((uint128_t)word * bound >> 64);
 }

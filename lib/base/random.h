@@ -9,7 +9,7 @@ struct random {
 };
 
 /* Scrambles a word. No two words give the same result, and only zero gives zero. */
-static inline uint64_t word_mix(uint64_t word)
+HOST_AND_DEVICE uint64_t word_mix(uint64_t word)
 {
     word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
     word = (word ^ word >> 27) * 0x94d049bb133111eb;
@@ -17,17 +17,19 @@ static inline uint64_t word_mix(uint64_t word)
 }
 
 /* One seed has many sequences. Give each piece of work its own, and threads change nothing. */
-static inline struct random random_start(uint64_t seed, uint64_t sequence)
+HOST_AND_DEVICE struct random random_start(uint64_t seed, uint64_t sequence)
 {
-    return (struct random){word_mix(word_mix(~seed) + sequence)};
+    struct random random = {word_mix(word_mix(~seed) + sequence)};
+
+    return random;
 }
 
-static inline uint64_t random_word(struct random *random)
+HOST_AND_DEVICE uint64_t random_word(struct random *random)
 {
     return word_mix(random->state += 0x9e3779b97f4a7c15);
 }
 
-static inline size_t random_below(struct random *random, size_t bound)
+HOST_AND_DEVICE size_t random_below(struct random *random, size_t bound)
 {
     return word_scale(random_word(random), bound);
 }

@@ -21,4 +21,11 @@ void simd_limit(enum simd limit);
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* For a small function in a header that both C and CUDA include. */
+#ifdef __cplusplus
+#define HOST_AND_DEVICE static inline __host__ __device__
+#else
+#define HOST_AND_DEVICE static inline
+#endif
+
 #endif

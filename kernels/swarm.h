@@ -1,0 +1,125 @@
+/*
+ * One round of the bee swarm, in the paper's three steps: place each bee in a region, evaluate its
+ * rule, and search the rule's neighbours. Any step may run on a GPU, with the same result.
+ */
+#ifndef ADIT_KERNELS_SWARM_H
+#define ADIT_KERNELS_SWARM_H
+
+#include "kernels/baskets.h"
+#include "kernels/device.h"
+#include "kernels/rule.h"
+
+enum regions { REGIONS_GUIDED, REGIONS_NEXT, REGIONS_MODULO, REGIONS_SYNTACTIC };
+enum local_search { SEARCH_TABU, SEARCH_SLS };
+
+/* In the order in which they run. */
+enum { STEP_REGIONS = 1, STEP_EVALUATION = 2, STEP_SEARCH = 4, ALL_STEPS = 7 };
+
+static inline unsigned steps_before(unsigned steps)
+{
+    return steps ? (steps & -steps) - 1 : 0;
+}
+
+enum {
+    WALK = 8,            /* the rounds in an iteration, which starts with new regions */
+    TABU_BITS = 1 << 23, /* a bit for each hash of a rule that some bee has been to */
+};
+
+/* What is fixed for a round. */
+struct flight {
+    struct goal goal;
+    unsigned regions;
+    unsigned search;
+    uint32_t bees;
+    uint32_t flip;
+    uint32_t distance;
+    uint64_t seed;
+
+    uint64_t round;
+    struct standing bar; /* that a rule must reach to be of use */
+    uint32_t least;      /* no rule with a lower count reaches it... */
+    uint32_t items;      /* ...and so none with an item from here on */
+};
+
+enum { ERRAND_WALK_ON, ERRAND_VISIT, ERRAND_PERTURB, ERRAND_SCOUT };
+
+/* Under the guided regions, what a bee is told each round. */
+struct errand {
+    unsigned kind;
+    struct rule rule;
+};
+
+struct bee {
+    struct rule rule;
+    struct rule_counts counts; /* an empty side is in every basket */
+    uint32_t whims;            /* moves still to be made at random */
+    uint32_t ambition;         /* see rule_merit */
+    struct rule next;
+    struct rule best; /* of this iteration */
+    double best_merit;
+};
+
+/* From X -> Y, with the item i. */
+enum move {
+    MOVE_ADD_ANTECEDENT, /* X + i -> Y */
+    MOVE_ADD_CONSEQUENT, /* X -> Y + i */
+    MOVE_REPLACE,        /* X -> i */
+    MOVE_CHAIN,          /* X + Y -> i */
+    MOVE_REVERSE,        /* i -> X */
+    MOVES
+};
+
+/* A neighbour of a bee's rule that reaches the bar, and is not plainly redundant. */
+struct find {
+    uint16_t bee;
+    uint16_t move;
+    uint32_t item;
+    struct rule_counts counts;
+};
+
+struct find_array {
+    struct find *at;
+    size_t count;
+    size_t capacity;
+};
+
+/* Evaluation counts every item in the baskets of a bee's antecedent, consequent, and both. */
+enum { TALLY_BOTH = SIDES, TALLIES };
+
+struct hive {
+    const struct baskets *baskets;
+    struct flight flight;
+    struct errand *errands;
+    struct bee *bees;
+    struct bee *spare_bees; /* a GPU's, until its steps have all succeeded */
+    uint32_t *tabu;
+    uint32_t *tallies;       /* of `flight.items` counts each; only kept if a step needs them */
+    struct find_array finds; /* of the latest round, in no order */
+    struct hive_worker *workers;
+};
+
+/* Every bee starts at `reference`. */
+void hive_init(struct hive *hive, const struct baskets *baskets, const struct flight *flight,
+               const struct rule *reference);
+void hive_free(struct hive *hive);
+
+/* Makes room for the tallies of all bees, for when evaluation and search run apart. */
+void hive_keep_tallies(struct hive *hive);
+
+/* Runs these steps of a round, which are consecutive, on the CPU. */
+void hive_fly(struct hive *hive, unsigned steps);
+
+/* Makes the bees' rules tabu on the host, as a search on the CPU does by itself. */
+void hive_mark(struct hive *hive);
+
+/* Gives room for `count` more finds. */
+struct find *hive_extend_finds(struct hive *hive, size_t count);
+
+/* Copies the baskets and the hive to one card, to run `steps` there. */
+struct devices *hive_open_gpu(const struct hive *hive, const struct device_request *request,
+                              unsigned steps);
+
+/* Only what the host's steps wrote is sent: under ALL_STEPS, nothing but the errands. */
+bool hive_fly_gpu(struct devices *devices, struct hive *hive, unsigned steps);
+
+#endif

@@ -1,0 +1,119 @@
+/*
+ * The swarm's first step, for one bee. The paper sees a rule as a vector with a digit for each
+ * item: 0 outside the rule, 1 in its antecedent, 2 in its consequent. Its regions change digits.
+ */
+#ifndef ADIT_KERNELS_SWARM_REGIONS_H
+#define ADIT_KERNELS_SWARM_REGIONS_H
+
+#include <math.h>
+
+#include "kernels/swarm.h"
+
+/* Each step draws its own numbers, so that it does not matter where the others ran. */
+HOST_AND_DEVICE struct random bee_random(const struct flight *flight, uint32_t bee, unsigned step)
+{
+    return random_start(flight->seed,
+                        (flight->round * flight->bees + bee) * (ALL_STEPS + 1) + step);
+}
+
+/* Drops an item, but never the last of the consequent. */
+HOST_AND_DEVICE void rule_drop_any(struct rule *rule, struct random *random)
+{
+    uint32_t before = rule->size[ANTECEDENT];
+    uint32_t choices = rule->size[CONSEQUENT] > 1 ? rule_length(rule) : before;
+    uint32_t i = (uint32_t)random_below(random, choices);
+
+    if (i < before)
+        rule_remove(rule, ANTECEDENT, rule->items[ANTECEDENT][i]);
+    else if (choices)
+        rule_remove(rule, CONSEQUENT, rule->items[CONSEQUENT][i - before]);
+}
+
+HOST_AND_DEVICE int digit_of_side(unsigned side)
+{
+    return (int)((side + 1) % (SIDES + 1));
+}
+
+/* Gives the item one of its two other digits, if the goal allows. Returns the change in the digit.
+ */
+HOST_AND_DEVICE int change_digit(const struct flight *flight, const struct baskets *baskets,
+                                 struct rule *rule, uint32_t item, struct random *random)
+{
+    unsigned from = rule_side_of(rule, item);
+    unsigned to = (from + 1 + (unsigned)random_below(random, 2)) % (SIDES + 1);
+
+    if (from < SIDES && rule->size[from] == 1)
+        return 0;
+    if (to < SIDES &&
+        (rule->size[to] == flight->goal.max_size[to] || !(baskets->uses[item] >> to & 1)))
+        return 0;
+    if (from < SIDES)
+        rule_remove(rule, from, item);
+    if (to < SIDES)
+        rule_add(rule, to, item);
+    return digit_of_side(to) - digit_of_side(from);
+}
+
+/* Bee k changes `flip` digits from the kth; every flip-th digit from the kth; or digits from the
+ * kth on until their sum is `distance` away from the reference's. */
+HOST_AND_DEVICE void enter_region(const struct flight *flight, const struct baskets *baskets,
+                                  uint32_t k, struct rule *rule, struct random *random)
+{
+    uint32_t digits = flight->items;
+    int64_t distance = flight->distance;
+    int64_t shift = 0;
+
+    if (flight->regions == REGIONS_NEXT)
+        for (uint32_t i = 0; i < flight->flip && i < digits; i++)
+            change_digit(flight, baskets, rule, (k + i) % digits, random);
+    else if (flight->regions == REGIONS_MODULO)
+        for (size_t item = k % digits; item < digits; item += flight->flip)
+            change_digit(flight, baskets, rule, (uint32_t)item, random);
+    else
+        for (uint32_t i = 0; i < digits && -distance < shift && shift < distance; i++)
+            shift += change_digit(flight, baskets, rule, (k + i) % digits, random);
+}
+
+/* Random moves go only to rules that occur, which random digits almost never give. */
+HOST_AND_DEVICE void run_errand(const struct errand *errand, struct bee *bee, struct random *random)
+{
+    bee->rule = errand->rule;
+    bee->ambition = (uint32_t)random_below(random, 4);
+    bee->whims = errand->kind == ERRAND_VISIT ? 0 : (uint32_t)random_below(random, 3);
+    if (errand->kind == ERRAND_PERTURB)
+        for (size_t drops = 1 + random_below(random, bee->rule.size[ANTECEDENT]); drops; drops--)
+            rule_drop_any(&bee->rule, random);
+}
+
+/* The dance: the bee whose rule becomes the reference. */
+HOST_AND_DEVICE uint32_t best_bee(const struct flight *flight, const struct bee *bees)
+{
+    uint32_t best = 0;
+
+    for (uint32_t k = 1; k < flight->bees; k++)
+        if (bees[k].best_merit > bees[best].best_merit)
+            best = k;
+    return best;
+}
+
+HOST_AND_DEVICE void bee_place(const struct flight *flight, const struct baskets *baskets,
+                               const struct rule *reference, const struct errand *errand,
+                               uint32_t k, struct bee *bee)
+{
+    struct random random = bee_random(flight, k, STEP_REGIONS);
+    bool guided = flight->regions == REGIONS_GUIDED;
+
+    bee->counts.both = bee->counts.antecedent = bee->counts.consequent = 0;
+    if (guided && errand->kind != ERRAND_WALK_ON) {
+        run_errand(errand, bee, &random);
+    } else if (!guided && flight->round % WALK == 0) {
+        bee->rule = bee->best = *reference;
+        bee->best_merit = -INFINITY;
+        enter_region(flight, baskets, k, &bee->rule, &random);
+    } else {
+        bee->rule = bee->next;
+        bee->whims -= bee->whims > 0;
+    }
+}
+
+#endif

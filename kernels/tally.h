@@ -1,0 +1,49 @@
+/* Selects the baskets that hold an itemset, and counts other items in them. */
+#ifndef ADIT_KERNELS_TALLY_H
+#define ADIT_KERNELS_TALLY_H
+
+#include "kernels/baskets.h"
+
+/* A bitset that knows which of its stripes are not empty, so the work follows its size. */
+struct selection {
+    uint64_t *bits;
+    uint32_t *stripes; /* ascending */
+    size_t used;
+    uint32_t count; /* of baskets */
+};
+
+void selection_init(struct selection *selection, const struct baskets *baskets);
+void selection_free(struct selection *selection);
+
+/* Selects the baskets of `from`, or of all for NULL, that hold `item`. It may work in place. */
+void selection_narrow(struct selection *to, const struct selection *from,
+                      const struct baskets *baskets, uint32_t item);
+
+/* Selects by one item or more. It is quickest if they ascend. */
+void selection_of(struct selection *to, const struct baskets *baskets, const uint32_t *items,
+                  size_t count);
+
+/* Counts each item under `limit`, by rows or by columns. Both tallies give the cost of their way.
+ */
+size_t selection_tally(const struct selection *selection, const struct baskets *baskets,
+                       uint32_t limit, uint32_t *counts);
+
+/* Counts each of `items`, which ascend. `scratch` has room for a count of every item. */
+size_t selection_tally_some(const struct selection *selection, const struct baskets *baskets,
+                            const uint32_t *items, size_t count, uint32_t *counts,
+                            uint32_t *scratch);
+
+/* The inner loops, in each of their forms. */
+enum { COLUMNS_AT_ONCE = 4 };
+
+/* `to` must be empty, or be `from`. */
+typedef void stripes_and_function(struct selection *to, const struct selection *from,
+                                  const uint64_t *bitset);
+typedef void stripes_count_function(const struct selection *selection,
+                                    const uint64_t *const bitsets[COLUMNS_AT_ONCE],
+                                    uint32_t counts[COLUMNS_AT_ONCE]);
+
+stripes_and_function stripes_and_portable, stripes_and_avx2;
+stripes_count_function stripes_count_portable, stripes_count_avx2;
+
+#endif

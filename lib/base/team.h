@@ -1,0 +1,23 @@
+/*
+ * Parallel loops for work that comes in thousands of short rounds. OpenMP's own barriers spin until
+ * every thread has arrived, which costs a time slice a round once another process shares the cores.
+ * Here the leader starts at once, the others join in if they are awake, and idle ones soon sleep.
+ */
+#ifndef ADIT_BASE_TEAM_H
+#define ADIT_BASE_TEAM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Runs `work` on this thread, while the rest of the OpenMP team stands by for its loops. */
+bool team_lead(bool (*work)(void *context), void *context);
+
+/* Runs `job` for each index under `count`, lowest first. Outside team_lead it gathers a team of its
+ * own, and inside another loop it runs on that thread alone. */
+void team_for(size_t count, void (*job)(void *context, size_t index), void *context);
+
+/* For data that each thread keeps to itself. */
+size_t team_size(void);
+size_t team_member(void);
+
+#endif

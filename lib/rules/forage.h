@@ -1,0 +1,27 @@
+/* Runs the swarm until it stops finding better rules. */
+#ifndef ADIT_RULES_FORAGE_H
+#define ADIT_RULES_FORAGE_H
+
+#include "kernels/swarm.h"
+#include "lib/rules/quest.h"
+
+enum offloading { OFFLOAD_ALL, OFFLOAD_REGIONS, OFFLOAD_SEARCH, OFFLOAD_EVALUATION };
+
+struct swarm_options {
+    unsigned regions;
+    unsigned search;
+    size_t bees;
+    size_t flip;
+    size_t distance;
+    size_t seed;
+    size_t iterations; /* 0 to stop by the work done */
+    double effort;
+    const struct device_request *device;
+    unsigned offload;
+    bool offload_given;
+};
+
+/* With `briefly` it stops at the first lull: the rules only set the bar for an exact search. */
+bool forage(struct quest *quest, const struct swarm_options *options, bool briefly);
+
+#endif

@@ -1,0 +1,94 @@
+#include "lib/rules/rule_reader.h"
+
+#include "formats/record/rules.h"
+#include "lib/base/sort.h"
+
+enum { RULES_PER_BATCH = 8192 };
+
+struct rule_reader {
+    struct reader base;
+    struct goal goal;
+    struct archive archive;
+    index_array labels; /* for each item */
+};
+
+static void add_rule(const struct rule_reader *reader, const struct entry *entry,
+                     struct batch *batch)
+{
+    const uint32_t *items = reader->archive.items.at + entry->start;
+
+    for (unsigned side = 0; side < SIDES; side++) {
+        struct column *column = batch_column(batch, RULE_ANTECEDENT + side);
+        uint32_t *labels = array_extend(&column->indices, entry->size[side]);
+        for (size_t i = 0; i < entry->size[side]; i++)
+            labels[i] = reader->labels.at[*items++];
+        indices_sort(labels, entry->size[side]);
+        column_end_list(column, entry->size[side]);
+    }
+    column_add_integer(batch_column(batch, RULE_COUNT), entry->counts.both);
+    column_add_integer(batch_column(batch, RULE_ANTECEDENT_COUNT), entry->counts.antecedent);
+    column_add_integer(batch_column(batch, RULE_CONSEQUENT_COUNT), entry->counts.consequent);
+    for (unsigned measure = 0; measure < MEASURES; measure++)
+        column_add_real(batch_column(batch, RULE_SUPPORT + measure),
+                        rule_measure(&reader->goal, measure, entry->counts));
+}
+
+static bool fetch(struct reader *base, struct delivery *delivery)
+{
+    const struct rule_reader *reader = (const struct rule_reader *)base;
+    size_t count = MIN(reader->archive.settled - base->records, RULES_PER_BATCH);
+
+    for (size_t i = 0; i < count; i++)
+        add_rule(reader, &reader->archive.entries.at[base->records + i], &delivery->batch);
+    batch_end_records(&delivery->batch, count, base->records + 1);
+    base->records += count;
+    base->done = !count;
+    return true;
+}
+
+static void close_reader(struct reader *base)
+{
+    struct rule_reader *reader = (struct rule_reader *)base;
+
+    archive_free(&reader->archive);
+    array_free(&reader->labels);
+}
+
+static void add_summary(struct head *head, const struct quest *quest)
+{
+    static const char *const endings[] = {"proved", "converged", "iterations", "work", "time"};
+    static const char *const names[] = {"baskets", "rules", "proved", "length_limited"};
+    size_t values[] = {quest->baskets.count, quest->archive.settled, quest->ending == ENDING_PROVED,
+                       quest->length_limited};
+    struct table *summary = table_create("summary");
+
+    for (size_t c = 0; c < COUNT_OF(names); c++)
+        schema_add(&summary->schema, names[c], TYPE_INT, ROLE_ANNOTATION);
+    schema_add(&summary->schema, "ending", TYPE_STRING, ROLE_ANNOTATION);
+    batch_reset(&summary->records, &summary->schema);
+    for (size_t c = 0; c < COUNT_OF(names); c++)
+        column_add_integer(batch_column(&summary->records, c), (int64_t)values[c]);
+    column_add_text(batch_column(&summary->records, COUNT_OF(names)),
+                    text_of(endings[quest->ending]));
+    batch_end_records(&summary->records, 1, 1);
+    tables_add(&head->baggage.tables, summary);
+    table_release(summary);
+}
+
+struct reader *rule_reader_open(struct quest *quest, const struct head *from, struct table *items)
+{
+    struct rule_reader *reader = memory_zeroed(1, sizeof *reader);
+    struct head *head = &reader->base.head;
+    const char *rank = rule_column_names[RULE_SUPPORT + quest->goal.measure];
+
+    reader->base = (struct reader){.fetch = fetch, .close = close_reader};
+    head_init(head, "rules", from);
+    rule_schema_init(&head->schema, items);
+    head_set_rank(head, rank, true);
+    head_add_order(head, rank, true);
+    add_summary(head, quest);
+    reader->goal = quest->goal;
+    array_append(&reader->labels, quest->baskets.labels, quest->baskets.items);
+    SWAP(struct archive, reader->archive, quest->archive);
+    return &reader->base;
+}

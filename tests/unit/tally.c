@@ -1,0 +1,71 @@
+/* Selections and tallies against a plain loop: bitsets and lists, rows and columns, each SIMD form.
+ */
+#include "kernels/tally.h"
+
+#include "tests/unit/check.h"
+#include "tests/unit/random_baskets.h"
+
+static void check_tallies(const struct market *market, const struct selection *selection,
+                          uint64_t itemset, struct random *random)
+{
+    const struct baskets *baskets = &market->baskets;
+    uint32_t limit = (uint32_t)random_below(random, baskets->items + 1);
+    uint32_t some[64];
+    uint32_t counts[64];
+    uint32_t scratch[64];
+    size_t count = 0;
+
+    CHECK(selection->count == naive_count(market, itemset));
+    CHECK(bits_count(selection->bits, baskets->words) == selection->count);
+    selection_tally(selection, baskets, limit, counts);
+    for (uint32_t item = 0; item < limit; item++)
+        CHECK(counts[item] == naive_count(market, itemset | (uint64_t)1 << item));
+    for (uint32_t item = 0; item < baskets->items; item++)
+        if (random_below(random, 2))
+            some[count++] = item;
+    selection_tally_some(selection, baskets, some, count, counts, scratch);
+    for (size_t i = 0; i < count; i++)
+        CHECK(counts[i] == naive_count(market, itemset | (uint64_t)1 << some[i]));
+}
+
+static void check_market(size_t count, size_t labels, double decay)
+{
+    struct random random = random_start(count, labels);
+    struct market market = random_market(&random, count, labels, decay, false, 1);
+    const struct baskets *baskets = &market.baskets;
+    struct selection selections[2];
+
+    CHECK(count < 2000 || decay > 0.9 || baskets->common < baskets->items);
+    selection_init(&selections[0], baskets);
+    selection_init(&selections[1], baskets);
+    for (size_t trial = 0; trial < 40 && baskets->items; trial++) {
+        const struct selection *from = NULL;
+        uint64_t itemset = 0;
+        for (size_t step = 0; step < 3; step++) {
+            struct selection *to = &selections[random_below(&random, 2)];
+            uint32_t item =
+                (uint32_t)random_below(&random, step ? baskets->items / step + 1 : baskets->items) %
+                baskets->items;
+            selection_narrow(to, from, baskets, item);
+            itemset |= (uint64_t)1 << item;
+            check_tallies(&market, from = to, itemset, &random);
+        }
+    }
+    selection_free(&selections[0]);
+    selection_free(&selections[1]);
+    market_free(&market);
+}
+
+int main(void)
+{
+    static const size_t counts[] = {1, 63, 256, 257, 2500, 9000};
+
+    for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
+        simd_limit(level);
+        for (size_t i = 0; i < COUNT_OF(counts); i++) {
+            check_market(counts[i], 5, 1);
+            check_market(counts[i], 64, 0.85);
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,89 @@
+#include "lib/cli/cli.h"
+#include "lib/rules/mine.h"
+
+static struct rule_options settings = {.swarm.device = &cli.device};
+
+static const char *const measures[] = {"support",  "confidence", "lift",
+                                       "leverage", "fitness",    NULL};
+static const char *const regions[] = {"guided", "next", "modulo", "syntactic", NULL};
+static const char *const searches[] = {"tabu", "sls", NULL};
+static const char *const offloads[] = {"all", "regions", "search", "evaluation", NULL};
+
+static const struct option options[] = {
+    {"top", 'n', "N", "how many rules to keep, or all that reach the thresholds", "100",
+     .count = &settings.top, .least = 1, .or_all = true},
+    {"by", 0, "MEASURE", "what ranks them", "leverage", .choice = &settings.by,
+     .choices = measures},
+    {"keep-redundant", 0, NULL, "keep rules that are no more confident than a shorter one",
+     .flag = &settings.keep_redundant},
+    {"one-per-itemset", 0, NULL, "of rules with the same items, keep only the best",
+     .flag = &settings.one_per_itemset},
+    {"min-count", 0, "N", "the fewest baskets that must hold a whole rule", "1",
+     .count = &settings.load.min_count, .least = 1, .most = MAX_BASKETS},
+    {"min-support", 0, "F", "the same, as a share of all baskets", "0",
+     .real = &settings.load.min_support, .most = 1},
+    {"min-confidence", 0, "F", "the least confidence", "0", .real = &settings.min_confidence,
+     .most = 1},
+    {"max-antecedent", 0, "N", "the most items before the arrow", "4",
+     .count = &settings.max_size[ANTECEDENT], .least = 1, .most = MAX_SIDE},
+    {"max-consequent", 0, "N", "the most items after it", "1",
+     .count = &settings.max_size[CONSEQUENT], .least = 1, .most = MAX_SIDE},
+    {"antecedent", 0, "GLOB", "only these items before the arrow; may be repeated",
+     .list = &settings.load.patterns[ANTECEDENT]},
+    {"consequent", 0, "GLOB", "only these items after it; may be repeated",
+     .list = &settings.load.patterns[CONSEQUENT]},
+    {"exclude", 0, "GLOB", "these items on neither side; may be repeated",
+     .list = &settings.load.excluded},
+    {"items", 0, "COL", "the column that holds the baskets", .string = &settings.load.column},
+    {"alpha", 0, "W", "the weight of confidence in fitness", "0.5", .real = &settings.alpha,
+     .most = 1e6},
+    {"beta", 0, "W", "the weight of support in fitness", "0.5", .real = &settings.beta,
+     .most = 1e6},
+    {"exact", 0, NULL, "prove the result by branch and bound", .flag = &settings.exact},
+    {"time", 0, "SECONDS", "search for no longer than this", .real = &settings.seconds},
+    {"effort", 0, "F", "scale the work after which the swarm stops", "1",
+     .real = &settings.swarm.effort},
+    {"iterations", 0, "N", "stop after N iterations instead", .count = &settings.swarm.iterations,
+     .least = 1},
+    {"regions", 0, "HOW", "where the bees start", "guided", .choice = &settings.swarm.regions,
+     .choices = regions},
+    {"search", 0, "HOW", "how they move", "tabu", .choice = &settings.swarm.search,
+     .choices = searches},
+    {"bees", 0, "N", "how many there are", "64", .count = &settings.swarm.bees, .least = 1,
+     .most = 4096},
+    {"flip", 0, "N", "the digits that next changes, and modulo's stride", "3",
+     .count = &settings.swarm.flip, .least = 1, .most = INT32_MAX},
+    {"distance", 0, "N", "how far syntactic goes from the reference", "2",
+     .count = &settings.swarm.distance, .least = 1, .most = INT32_MAX},
+    {"offload", 0, "STEP", "what the GPU does", "all", .choice = &settings.swarm.offload,
+     .choices = offloads, .incidental = true},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "arm-bso",
+    .operands = "[FILE]...",
+    .purpose = "Find the best association rules in baskets, with a bee swarm.",
+    .options = options,
+    .random = true,
+    .kernels = true,
+};
+
+int main(int argc, char **argv)
+{
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    settings.swarm.seed = cli.seed;
+    settings.swarm.offload_given = cli_given("offload");
+    struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
+    struct reader *rules = rules_mine(input, &settings);
+    check(rules);
+
+    head_copy(&head, &rules->head);
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(rules, output));
+    reader_close(rules);
+    input->tail.joined = input->tail.cut = false;
+    return cli_finish(input, &head, output);
+}
