@@ -31,3 +31,60 @@ load helper
     fails 2 'do not fit in 100 rows' adit-synth matrix --rows 100
     fails 2 "unexpected '100'" adit-synth matrix 100
 }
+
+# holding EXPRESSION: how many of the baskets in the file `made` match.
+holding() {
+    adit-filter "$1" made | adit-info --count
+}
+
+# between LOW HIGH: the number on standard input is.
+between() {
+    awk -v low="$1" -v high="$2" '{ print } $1 < low || $1 > high { exit 1 } END { if (!NR) exit 1 }'
+}
+
+mean_length() {
+    adit-print --no-header -c items | awk -F , '{ items += NF } END { print items / NR }'
+}
+
+@test "a basket follows from the seed and its number" {
+    same_at_any_thread_count 'adit-synth baskets --baskets 60000'
+    adit-synth baskets --baskets 2000 | csv > few
+    adit-filter 'row <= 2000' out1 | csv | cmp - few
+    [ "$(adit-synth baskets --baskets 2000 --seed 2 | csv | cksum)" != "$(cksum < few)" ]
+}
+
+@test "baskets have the mean length asked for, and every item occurs" {
+    adit-synth baskets | mean_length | between 9.8 10.2
+    adit-synth baskets --length 2.5 -n 0 | mean_length | between 2.45 2.55
+    adit-synth baskets --length 60 --skew 3 --baskets 4000 | mean_length | between 58 62
+    adit-synth baskets --items 5000 --skew 2 | adit-print --no-header -c items | tr , '\n' |
+        sort -u | wc -l | gives 5000
+}
+
+@test "--skew sets how the items' frequencies fall" {
+    adit-synth baskets -n 0 --length 1 --items 100000 --baskets 50000 > made
+    echo $((100 * $(holding 'items has "2"') / $(holding 'items has "20"'))) | between 700 1000
+    adit-synth baskets -n 0 --items 100 --skew 0 > made
+    holding 'items has "1"' | between 900 1100
+    holding 'items has "100"' | between 900 1100
+}
+
+@test "a planted rule is more confident than its parts" {
+    adit-synth baskets --items 100 -n 3 --support 0.2 > made
+    adit-print --table planted -f csv made | tail -n 1 | gives '"92,93,94",95'
+    whole='items has "92" and items has "93" and items has "94"'
+    part='items has "92" and items has "94"'
+    holding "$whole" | between 1900 2100
+    echo $((100 * $(holding "$whole and items has \"95\"") / $(holding "$whole"))) | between 88 92
+    echo $((100 * $(holding "$part and items has \"95\"") / $(holding "$part"))) | between 55 65
+}
+
+@test "each kind has its own options" {
+    fails 2 "--items does not apply to the kind 'matrix'" adit-synth matrix --items 5
+    fails 2 '5 rules do not fit in 12 items' adit-synth baskets --items 12
+    fails 2 'lower --length' adit-synth baskets --items 50 --length 45
+    warns 'the rules make the mean length' adit-synth baskets -n 40
+    warns '--rows has no effect' adit-synth baskets --rows 5
+    adit-info out | grep -E 'baskets --count=5 --baskets=10000 .* --support=0.1 --seed=1$'
+    adit-synth matrix | adit-info | grep -E -- '--missing=0 --seed=1$'
+}

@@ -1,14 +1,17 @@
 #include "lib/cli/cli.h"
+#include "lib/synth/basket_data.h"
 #include "lib/synth/expression_data.h"
 
 static struct synth_options settings;
+static struct basket_data_options shopping;
 
-static const struct option options[] = {
+static struct option options[] = {
     {"rows", 0, "N", "the rows of the matrix", "1000", .count = &settings.rows, .least = 1,
      .most = MAX_TABLE_RECORDS},
     {"cols", 0, "N", "its columns", "60", .count = &settings.cols, .least = 1,
      .most = MAX_COLUMNS - 1},
-    {"count", 'n', "N", "how many biclusters to plant or to draw", "5", .count = &settings.count},
+    {"count", 'n', "N", "how many biclusters or rules to plant, or biclusters to draw", "5",
+     .count = &settings.count},
     {"height", 0, "N", "the rows of each", "30", .count = &settings.height, .least = 1},
     {"width", 0, "N", "the columns of each", "20", .count = &settings.width, .least = 1},
     {"noise", 0, "SD", "the standard deviation within a planted bicluster", "0.05",
@@ -16,30 +19,99 @@ static const struct option options[] = {
     {"missing", 0, "F", "the share of the other cells that are missing", "0",
      .real = &settings.missing, .most = 1},
     {"linear", 0, NULL, "give intensities, not their base-2 logarithms", .flag = &settings.linear},
+    {"baskets", 0, "N", "how many baskets to make", "10000", .count = &shopping.baskets,
+     .least = 1},
+    {"items", 0, "N", "the items to fill them from", "1000", .count = &shopping.items, .least = 1,
+     .most = MAX_TABLE_RECORDS},
+    {"length", 0, "MEAN", "the mean number of items in a basket", "10", .real = &shopping.length,
+     .least = 1},
+    {"skew", 0, "S", "the exponent of the items' Zipf law; 0 makes all alike", "1",
+     .real = &shopping.skew, .most = 10},
+    {"support", 0, "F", "the share of baskets that hold a planted rule's antecedent", "0.1",
+     .real = &shopping.support, .most = 1},
     {0},
+};
+
+static struct reader *make_matrix(void)
+{
+    return synth_matrix(&settings);
+}
+
+static struct reader *make_biclusters(void)
+{
+    return synth_biclusters(&settings);
+}
+
+static struct reader *make_baskets(void)
+{
+    shopping.seed = settings.seed;
+    shopping.rules = settings.count;
+    return synth_baskets(&shopping);
+}
+
+#define KIND_NAMES "matrix, biclusters or baskets"
+#define MATRIX_OPTIONS "rows cols count height width noise missing linear"
+
+static const struct kind {
+    const char *name;
+    struct reader *(*make)(void);
+    const char *options;
+} kinds[] = {
+    {"matrix", make_matrix, MATRIX_OPTIONS},
+    {"biclusters", make_biclusters, MATRIX_OPTIONS},
+    {"baskets", make_baskets, "count baskets items length skew support"},
 };
 
 static const struct tool tool = {
     .name = "adit-synth",
     .operands = "KIND",
-    .purpose = "Make test data with a known answer. KIND is matrix or biclusters.",
+    .purpose = "Make test data with a known answer. KIND is " KIND_NAMES ".",
     .options = options,
     .random = true,
 };
+
+static const struct kind *take_kind(void)
+{
+    const char *name = cli_take_operand("a kind of data: " KIND_NAMES);
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(name, kinds[i].name) == 0)
+            return &kinds[i];
+    die_usage("no kind '%s'; choose " KIND_NAMES, name);
+}
+
+static bool is_listed(const char *word, const char *list)
+{
+    for (struct text rest = text_of(list); rest.at;)
+        if (text_is(text_split(&rest, ' '), word))
+            return true;
+    return false;
+}
+
+/* Other kinds' options stay out of the provenance. Any kind accepts those of a matrix. */
+static void set_aside_options(const struct kind *kind)
+{
+    for (struct option *option = options; option->name; option++) {
+        option->incidental = !is_listed(option->name, kind->options);
+        if (!option->incidental || !cli_given(option->name))
+            continue;
+        if (!is_listed(option->name, MATRIX_OPTIONS))
+            die_usage("--%s does not apply to the kind '%s'", option->name, kind->name);
+        warn("--%s has no effect on the kind '%s'", option->name, kind->name);
+    }
+}
 
 int main(int argc, char **argv)
 {
     struct head head;
 
     cli_start(&tool, argc, argv);
-    const char *kind = cli_take_operand("a kind of data: matrix or biclusters");
-    bool matrix = strcmp(kind, "matrix") == 0;
-    if (!matrix && strcmp(kind, "biclusters") != 0)
-        die_usage("no kind '%s'; there are matrix and biclusters", kind);
+    const struct kind *kind = take_kind();
     if (cli.operands.count)
         die_usage("unexpected '%s'; sizes are options, as in --rows 100", cli.operands.at[0]);
+    set_aside_options(kind);
     settings.seed = cli.seed;
-    struct reader *data = matrix ? synth_matrix(&settings) : synth_biclusters(&settings);
+    struct reader *data = kind->make();
     check(data);
 
     head_copy(&head, &data->head);

@@ -4,6 +4,7 @@
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
 #include "lib/bicluster/matrix.h"
+#include "lib/synth/labels.h"
 
 /* Each purpose has its own random sequences. */
 enum purpose { FOR_ROW, FOR_PLANTING, FOR_EFFECT, FOR_DRAWING, PURPOSES };
@@ -22,20 +23,6 @@ static struct random sequence(const struct synth_options *options, enum purpose 
                               size_t number)
 {
     return random_start(options->seed, number * PURPOSES + purpose);
-}
-
-static struct table *numbered_labels(const char *name, const char *prefix, size_t count)
-{
-    struct table *table = table_create_labels(name);
-    byte_array label = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        label.count = 0;
-        bytes_printf(&label, "%s%zu", prefix, i + 1);
-        table_add_label(table, (struct text){label.at, label.count});
-    }
-    array_free(&label);
-    return table;
 }
 
 /* As on a microarray, genes differ in level, and a few vary far more than the rest. */

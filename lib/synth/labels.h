@@ -1,0 +1,10 @@
+/* Names for made-up things. */
+#ifndef ADIT_SYNTH_LABELS_H
+#define ADIT_SYNTH_LABELS_H
+
+#include "formats/record/table.h"
+
+/* The table `name`, of the labels PREFIX1, PREFIX2 and so on. */
+struct table *numbered_labels(const char *name, const char *prefix, size_t count);
+
+#endif
