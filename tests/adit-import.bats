@@ -197,3 +197,67 @@ types() {
 @test "a series matrix with an empty table says where the values are" {
     fails 1 supplementary adit-import <(printf '%b\n' '!series_matrix_table_begin' '"ID_REF"\t"GSM1"' '!series_matrix_table_end')
 }
+
+weather() {
+    printf '%s\n' '% A comment, with a "quote' '' "@RELATION 'the weather'" \
+        "@attribute outlook {sunny, rainy, 'never seen'}" '@Attribute temp REAL % Celsius' \
+        "@attribute 'day no' integer" '@attribute note string' '@attribute at date "yyyy-MM-dd"' \
+        '@attribute play{yes,no}' '@data' "rainy,8.5,1,'it\\'s, café\\n',2020-01-01,no % late" \
+        '% between' 'sunny, ?, 2.0, "?", ?, yes'
+}
+
+reads_as_weather() {
+    json -q | gives \
+        '{"outlook":"rainy","temp":8.5,"day no":1,"note":"it'\''s, café\n","at":"2020-01-01","play":"no"}' \
+        '{"outlook":"sunny","temp":null,"day no":2,"note":"?","at":null,"play":"yes"}'
+}
+
+# arff ROWS: a file with a number, a nominal and a string.
+arff() {
+    printf '@relation r\n@attribute n numeric\n@attribute c {b,a}\n@attribute s string\n@data\n%b' "$1"
+}
+
+@test "ARFF, however it is saved" {
+    weather | reads_as_weather
+    weather | sed 's/$/\r/' | gzip | reads_as_weather
+    weather | iconv -f UTF-8 -t UTF-16 | reads_as_weather
+    weather | iconv -f UTF-8 -t WINDOWS-1252 | reads_as_weather
+    { seq -f '%% %g' 50000; weather; } | reads_as_weather
+    weather | sed /RELATION/d | adit-import --from arff | reads_as_weather
+    arff '1\ta\tx\n2 b 5%\n' | csv | gives 1,a,x 2,b,5%
+}
+
+@test "ARFF keeps its types, and its declared values in their order" {
+    weather | adit-import | adit-info > info
+    awk '/^  .* data / { print $1 }' info | paste -sd ' ' | gives 'nominal float int string string nominal'
+    grep -F 'outlook (3 values)' info
+    arff '1,a,x\n' | adit-import | zstd -dc | tr -cd '[:lower:]' | grep -F ba
+    arff '1.10,a,x\n-9,b,y\n' | adit-import --type n=nominal --type c=string --na -9 | json |
+        gives '{"n":"1.10","c":"a","s":"x"}' '{"n":null,"c":"b","s":"y"}'
+}
+
+@test "sparse ARFF is a table too, and files join" {
+    arff '{0 2.5, 2 "x y"}\n{}\n{1 a}\n1,a,z\n' | csv | gives '2.5,b,x y' 0,b, 0,a, 1,a,z
+    adit-import <(arff '1,a,x\n') <(arff '') <(arff '2,b,y') | csv | gives 1,a,x 2,b,y
+    fails 1 "other values for 'c'" adit-import <(arff '') <(arff '' | sed s/b,a/a,b/)
+    fails 1 "expected ARFF's @relation" adit-import <(arff '') <(echo a,b)
+}
+
+@test "faulty ARFF is named by its line" {
+    fails 1 ":7: 'z' is not among the values that attribute 'c'" adit-info <(arff '1,a,x\n2,z,x\n')
+    fails 1 ":6: 'x' in attribute 'n' is not a number" adit-info <(arff 'x,a,x\n')
+    fails 1 ':6: 2 values, where 3' adit-info <(arff '1,a\n')
+    fails 1 ':6: the row goes on' adit-info <(arff '1,a,x,y\n')
+    fails 1 ':6: a quote opens' adit-info <(arff '1,a,"x\n')
+    fails 1 ':6: the row ends in a weight' adit-info <(arff '1,a,x,{0.5}\n')
+    fails 1 ':6: the row ends in a weight' adit-info <(arff '{0 1}, {2}\n')
+    fails 1 'they run from 0 to 2' adit-info <(arff '{3 1}\n')
+    fails 1 'must ascend' adit-info <(arff '{1 a, 0 1}\n')
+    fails 1 'has no value' adit-info <(arff '{1}\n')
+    fails 1 'no closing brace' adit-info <(arff '{0 1\n')
+    fails 1 'not a whole number' adit-info <(arff '1.5,a,x\n' | sed s/numeric/integer/)
+    fails 1 ":4: 's' is a relational" adit-info <(arff '' | sed s/string/relational/)
+    fails 1 ":4: 's' has the type 'text'" adit-info <(arff '' | sed s/string/text/)
+    fails 1 ":3: the values of 'c' have no closing" adit-info <(arff '' | tr -d '}')
+    fails 1 'no @data line' adit-info <(arff '' | head -n 3)
+}

@@ -36,17 +36,18 @@ struct vote {
     char separator;
     size_t split; /* the lines that have it */
     size_t lines;
-    size_t named; /* the lines that are more than digits and blanks */
+    bool fimi; /* there are lines, and they hold only digits and blanks */
 };
 
 static struct vote count_votes(const struct sample *sample)
 {
     struct vote vote = {.separator = sample->dialect.separator, .lines = sample->rows.count};
 
+    vote.fimi = vote.lines;
     for (size_t i = 0; i < sample->rows.count; i++) {
         const struct sampled_row *row = &sample->rows.at[i];
         vote.split += row->cells > 1;
-        vote.named += !is_fimi(row->raw);
+        vote.fimi &= is_fimi(row->raw);
     }
     return vote;
 }
@@ -64,16 +65,18 @@ bool basket_sample_separator(struct scanner *scanner, char earlier,
         if (!sample_baskets(&sample, scanner, *separator, options))
             return false;
         struct vote vote = count_votes(&sample);
-        if (!best.separator || vote.split > 2 * best.split)
+        if (!best.separator || !vote.lines || vote.split > 2 * best.split)
             best = vote;
         array_free(&sample.rows);
     }
     scanner->dialect.separator = SEPARATOR_BLANKS;
-    if (best.named && 10 * best.split >= best.lines)
+    if (best.fimi)
+        return true;
+    if (10 * best.split >= best.lines)
         scanner->dialect.separator = best.separator;
-    else if (best.named && earlier)
+    else if (earlier)
         scanner->dialect.separator = earlier;
-    else if (best.named && best.split)
+    else if (best.split)
         warn("%s: took blanks to part the items, as few lines have '%c'; if that is wrong, use "
              "itemize --separator",
              scanner->file, best.separator);
@@ -241,6 +244,31 @@ static enum opener judge_opener(const struct sample *sample, size_t row,
     return opener;
 }
 
+/* How many lines stand above the only gap, if that is near the top. */
+static size_t count_titles(const struct sample *sample)
+{
+    const struct sampled_row *rows = sample->rows.at;
+    size_t titles = 0;
+
+    for (size_t i = 1; i < sample->rows.count; i++)
+        if (rows[i].line > rows[i - 1].line + 1)
+            titles = i;
+    return titles <= MAX_TITLES && titles + FEW_LINES <= sample->rows.count ? titles : 0;
+}
+
+/* Lines that are set apart at the top, and whose words never recur. */
+static bool has_title(const struct sample *sample, const struct text_options *options)
+{
+    size_t titles = count_titles(sample);
+    struct census top = take_census(sample, 0, titles, 0, options);
+    struct census rest = take_census(sample, titles, sample->rows.count, 0, options);
+    bool found = top.words && !recurs(&top, &rest) && rest.items.count < rest.words + rest.numbers;
+
+    census_free(&top);
+    census_free(&rest);
+    return found;
+}
+
 static bool check_opening(const struct sample *sample, const struct scanner *scanner,
                           const struct text_options *options)
 {
@@ -257,6 +285,9 @@ static bool check_opening(const struct sample *sample, const struct scanner *sca
     }
     if (judge_opener(sample, 0, options) == OPENER_HEADER)
         warn("%s:%zu: took this line as a basket; if it is a header, use itemize --header",
+             scanner->file, scanner->lines_read + 1 + rows[0].line);
+    else if (has_title(sample, options))
+        warn("%s:%zu: took this line as a basket; if it is a title, start it with '# '",
              scanner->file, scanner->lines_read + 1 + rows[0].line);
     return true;
 }

@@ -1,0 +1,154 @@
+#include "lib/itemize/edges.h"
+
+#include "formats/text/basket_sample.h"
+#include "formats/text/heading.h"
+#include "lib/itemize/pairs.h"
+
+struct edge_list {
+    struct pair_file file;
+    struct codebook nodes;
+    size_t known; /* the first nodes, which have baskets */
+    pair_array edges;
+    bool touches_known;
+    size_t incomplete;
+    bool past_first;
+    char *header[2];
+};
+
+/* How a name looks, as bits. */
+enum { HAS_DIGITS = 1, HAS_OTHERS = 2, LIKE_HEADING = 4 };
+
+static unsigned looks_of(struct text name)
+{
+    unsigned looks = 0;
+
+    for (size_t i = 0; i < name.length; i++)
+        looks |= is_digit(name.at[i]) ? HAS_DIGITS : HAS_OTHERS;
+    return looks | (looks & HAS_OTHERS && sounds_like_heading(name) ? LIKE_HEADING : 0);
+}
+
+static bool is_node(const struct edge_list *list, struct text name)
+{
+    return dictionary_find(&list->nodes.texts, name) != DICTIONARY_ABSENT;
+}
+
+/* Being words is not enough, as nodes may be too: a header is unlike every node that is known. */
+static bool is_header(const struct edge_list *list, struct text from, struct text to)
+{
+    unsigned both = looks_of(from) & looks_of(to);
+    unsigned either = looks_of(from) | looks_of(to);
+    unsigned every = ~0U;
+    unsigned some = 0;
+
+    if (is_node(list, from) || is_node(list, to))
+        return false;
+    for (size_t node = 0; node < list->known; node++) {
+        unsigned looks = looks_of(dictionary_text(&list->nodes.texts, node));
+        every &= looks;
+        some |= looks;
+    }
+    return both & ~some & HAS_OTHERS || every & ~either & HAS_DIGITS ||
+           either & ~some & LIKE_HEADING;
+}
+
+static void add_edge(struct edge_list *list, uint32_t from, uint32_t to)
+{
+    list->touches_known |= from < list->known || to < list->known;
+    if (from != to)
+        array_push(&list->edges, (struct pair){from, to});
+}
+
+static void add_line(struct edge_list *list, struct coder *from, struct coder *to)
+{
+    if (!list->past_first && is_header(list, from->text, to->text)) {
+        list->header[0] = text_copy(from->text);
+        list->header[1] = text_copy(to->text);
+    } else {
+        uint32_t start = coder_code(from);
+        add_edge(list, start, coder_code(to));
+    }
+    list->past_first = true;
+}
+
+static bool gather_edges(void *context, struct batch *batch, size_t slot)
+{
+    struct edge_list *list = context;
+    struct coder *from = &list->file.first;
+    struct coder *to = &list->file.second;
+
+    (void)slot;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (!coder_read(from, batch, row) || !coder_read(to, batch, row))
+            list->incomplete++;
+        else if (!line_is_comment(from->text))
+            add_line(list, from, to);
+    }
+    return true;
+}
+
+/* What looked like a header was an edge after all, if other edges have one of its ends. */
+static void reconsider_header(struct edge_list *list)
+{
+    if (!list->header[0])
+        return;
+    struct text from = text_of(list->header[0]);
+    struct text to = text_of(list->header[1]);
+    if (is_node(list, from) || is_node(list, to)) {
+        uint32_t start = codebook_add(&list->nodes, from);
+        add_edge(list, start, codebook_add(&list->nodes, to));
+    }
+}
+
+static bool know_nodes(struct edge_list *list, const struct column *names)
+{
+    for (; list->known < names->count; list->known++) {
+        struct text name = column_text(names, list->known);
+        if (codebook_add(&list->nodes, name) != list->known)
+            return fail("two baskets are called '%.*s', but --edges needs one for each node",
+                        TEXT_ARGS(name));
+    }
+    return true;
+}
+
+static bool finish_edges(struct edge_list *list, struct pile *pile)
+{
+    const struct dictionary *nodes = &list->nodes.texts;
+    const char *file = source_name(list->file.path);
+
+    if (!list->touches_known)
+        return fail(
+            "%s: no edge touches a known node; its first two columns must hold the names of baskets",
+            file);
+    if (list->incomplete)
+        warn("%s: skipped %zu edge%s with a missing end", file, list->incomplete,
+             PLURAL(list->incomplete));
+    reconsider_header(list);
+    size_t strangers = nodes->count - list->known;
+    if (strangers)
+        warn("%s: %zu node%s, such as '%.*s', had no items, and got a basket from the edges alone",
+             file, strangers, PLURAL(strangers), TEXT_ARGS(dictionary_text(nodes, list->known)));
+    for (size_t node = list->known; node < nodes->count; node++) {
+        column_add_text(&pile->names, dictionary_text(nodes, node));
+        pile_end_basket(pile);
+    }
+    return true;
+}
+
+bool edges_read(const char *path, bool directed, struct pile *pile, struct column *neighbours)
+{
+    struct edge_list list = {0};
+    bool ok = know_nodes(&list, &pile->names) &&
+              pair_file_open(&list.file, path, "the ends of each edge", &list.nodes) &&
+              gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, pile);
+
+    pair_file_close(&list.file);
+    codebook_free(&list.nodes);
+    free(list.header[0]);
+    free(list.header[1]);
+    if (ok) {
+        pairs_group(&list.edges, pile->items.count, !directed, neighbours);
+        lists_make_distinct(neighbours);
+    }
+    array_free(&list.edges);
+    return ok;
+}

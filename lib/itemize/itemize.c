@@ -1,0 +1,109 @@
+#include "lib/itemize/itemize.h"
+
+#include <unistd.h>
+
+#include "lib/itemize/long_table.h"
+#include "lib/itemize/stars.h"
+#include "lib/itemize/wide_table.h"
+
+static void keep_text(struct text_options *text, const char *column)
+{
+    byte_array setting = {0};
+
+    bytes_printf(&setting, "%s=%s", column, type_names[TYPE_STRING]);
+    array_push(&text->types, setting.at);
+}
+
+void itemize_prepare(struct text_options *text, const struct itemize_options *options)
+{
+    text->baskets = !options->basket && !options->wide;
+    text->sparse_baskets = options->wide;
+    text->name_column = options->name;
+    text->ignored = options->ignored;
+    if (options->basket) {
+        keep_text(text, options->basket);
+        keep_text(text, options->item);
+    }
+}
+
+/* Only a stream has been through a tool. */
+static bool is_text(const struct reader *input)
+{
+    return !input->head.provenance.count;
+}
+
+static bool is_baskets(const struct reader *input)
+{
+    const struct schema *schema = &input->head.schema;
+
+    return strcmp(input->head.kind, "baskets") == 0 && schema->count == 2 &&
+           schema_find(schema, "name") == BASKET_NAME &&
+           schema_find_type(schema, TYPE_SET, "items") == BASKET_ITEMS;
+}
+
+static bool gather(struct pile *pile, struct naming *naming, struct reader *input,
+                   const struct itemize_options *options)
+{
+    size_t sets = schema_find_type(&input->head.schema, TYPE_SET, "items");
+
+    if (options->basket)
+        return long_table_gather(pile, naming, input, options);
+    /* Text that comes as a table when baskets were asked for is dense ARFF. */
+    if (is_text(input) ? sets == NO_COLUMN : options->wide)
+        return wide_table_gather(pile, input, options);
+    if (sets != NO_COLUMN)
+        return sets_gather(pile, input, sets);
+    return fail("the input is a table, not baskets; use itemize --basket COL --item COL for one "
+                "item a line, or --wide for one basket a row");
+}
+
+static bool check_names_file(const struct reader *input, const struct itemize_options *options)
+{
+    const struct schema *schema = &input->head.schema;
+    struct nearest nearest = {.typed = text_of(options->names)};
+
+    if (strcmp(options->names, "-") == 0 || access(options->names, F_OK) == 0)
+        return true;
+    for (size_t c = 0; options->basket && c < schema->count; c++)
+        nearest_offer(&nearest, text_of(schema->at[c]->name));
+    if (!nearest.best.at)
+        return fail_usage("--names '%s' is neither a file nor a column of a long table",
+                          options->names);
+    return fail_usage("--names '%s' is neither a column nor a file; the nearest column is '%.*s'",
+                      options->names, TEXT_ARGS(nearest.best));
+}
+
+static bool gather_named(struct pile *pile, struct reader *input,
+                         const struct itemize_options *options)
+{
+    struct naming naming = {0};
+    bool ok;
+
+    if (!options->names)
+        return gather(pile, NULL, input, options);
+    if (options->basket && schema_find(&input->head.schema, options->names) != NO_COLUMN)
+        ok = gather(pile, &naming, input, options);
+    else
+        ok = check_names_file(input, options) && gather(pile, NULL, input, options) &&
+             naming_read(&naming, options->names, &pile->labels.texts);
+    if (ok)
+        naming_apply(&naming, &pile->labels);
+    naming_free(&naming);
+    return ok;
+}
+
+struct reader *itemize(struct reader *input, const struct itemize_options *options)
+{
+    bool regroup = options->basket || (options->wide && !is_text(input));
+    struct reader *baskets = NULL;
+    struct pile pile;
+
+    if (is_baskets(input) && !regroup && !options->names && !options->edges)
+        return input;
+    pile_init(&pile);
+    if (gather_named(&pile, input, options))
+        baskets = options->edges ? stars_open(&pile, &input->head, options)
+                                 : reader_of_pile(&pile, &input->head);
+    pile_free(&pile);
+    return baskets;
+}

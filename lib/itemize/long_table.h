@@ -1,0 +1,13 @@
+/* A table with a line for each item of each basket, in any order. */
+#ifndef ADIT_ITEMIZE_LONG_TABLE_H
+#define ADIT_ITEMIZE_LONG_TABLE_H
+
+#include "lib/itemize/itemize.h"
+#include "lib/itemize/naming.h"
+
+/* Fills an empty pile, in order of appearance. Column `names` votes in `naming`, unless it is NULL.
+ */
+bool long_table_gather(struct pile *pile, struct naming *naming, struct reader *input,
+                       const struct itemize_options *options);
+
+#endif

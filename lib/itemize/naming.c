@@ -1,0 +1,126 @@
+#include "lib/itemize/naming.h"
+
+#include "lib/base/sort.h"
+
+struct names_file {
+    struct pair_file columns;
+    struct naming *naming;
+    const struct dictionary *items;
+};
+
+/* A header needs no care: it names a code that no item has. */
+static bool gather_names(void *context, struct batch *batch, size_t slot)
+{
+    struct names_file *file = context;
+    struct coder *code = &file->columns.first;
+    struct coder *name = &file->columns.second;
+
+    (void)slot;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (!coder_read(code, batch, row) || !coder_read(name, batch, row))
+            continue;
+        size_t item = dictionary_find(file->items, code->text);
+        if (item != DICTIONARY_ABSENT)
+            array_push(&file->naming->votes, (struct pair){(uint32_t)item, coder_code(name)});
+    }
+    return true;
+}
+
+bool naming_read(struct naming *naming, const char *path, const struct dictionary *items)
+{
+    struct names_file file = {.naming = naming, .items = items};
+    bool ok = pair_file_open(&file.columns, path, "a code and its name", &naming->names) &&
+              gather_batches(file.columns.reader, gather_names, &file);
+
+    pair_file_close(&file.columns);
+    return ok;
+}
+
+/* The most frequent, and of those the least; NO_CODE if there are none. */
+static uint32_t elect(uint32_t *votes, size_t count)
+{
+    uint32_t winner = NO_CODE;
+    size_t most = 0;
+
+    indices_sort(votes, count);
+    for (size_t i = 0, run = 0; i < count; i++) {
+        run = i && votes[i] == votes[i - 1] ? run + 1 : 1;
+        if (run > most) {
+            most = run;
+            winner = votes[i];
+        }
+    }
+    return winner;
+}
+
+struct election {
+    index_array winners; /* for each item */
+    index_array bearers; /* for each name, how many items would be called so */
+};
+
+static struct election hold_election(struct naming *naming, const struct dictionary *items)
+{
+    struct election election = {0};
+    struct column votes = {0};
+
+    pairs_group(&naming->votes, items->count, false, &votes);
+    array_pad(&election.bearers, naming->names.texts.count);
+    for (size_t item = 0; item < items->count; item++) {
+        uint32_t winner =
+            elect(votes.indices.at + votes.starts.at[item], column_size(&votes, item));
+        size_t borne = winner != NO_CODE
+                           ? winner
+                           : dictionary_find(&naming->names.texts, dictionary_text(items, item));
+        array_push(&election.winners, winner);
+        if (borne != DICTIONARY_ABSENT)
+            election.bearers.at[borne]++;
+    }
+    column_free(&votes);
+    return election;
+}
+
+static void add_distinct(struct dictionary *labels, struct text name, struct text code, bool shared)
+{
+    byte_array label = {0};
+
+    bytes_put_text(&label, name);
+    for (; shared ||
+           dictionary_find(labels, (struct text){label.at, label.count}) != DICTIONARY_ABSENT;
+         shared = false)
+        bytes_printf(&label, " (%.*s)", (int)code.length, code.at);
+    dictionary_add(labels, (struct text){label.at, label.count});
+    array_free(&label);
+}
+
+void naming_apply(struct naming *naming, struct codebook *items)
+{
+    struct election election = hold_election(naming, &items->texts);
+    struct dictionary labels = {0};
+    struct text example = {0};
+    size_t unnamed = 0;
+
+    for (size_t item = 0; item < election.winners.count; item++) {
+        struct text code = dictionary_text(&items->texts, item);
+        uint32_t winner = election.winners.at[item];
+        if (winner == NO_CODE)
+            add_distinct(&labels, code, code, false);
+        else
+            add_distinct(&labels, dictionary_text(&naming->names.texts, winner), code,
+                         election.bearers.at[winner] > 1);
+        if (winner == NO_CODE && !unnamed++)
+            example = code;
+    }
+    if (unnamed)
+        warn("found no name for %zu of the %zu items, such as '%.*s'; they keep their codes",
+             unnamed, labels.count, TEXT_ARGS(example));
+    codebook_free(items);
+    items->texts = labels;
+    array_free(&election.winners);
+    array_free(&election.bearers);
+}
+
+void naming_free(struct naming *naming)
+{
+    codebook_free(&naming->names);
+    array_free(&naming->votes);
+}

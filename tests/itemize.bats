@@ -1,0 +1,244 @@
+#!/usr/bin/env bats
+
+load helper
+
+# shown: each basket on standard input as NAME:ITEM,ITEM.
+shown() {
+    adit-print --no-header | tr '\t' :
+}
+
+# baskets TEXT [OPTION]...: those of the text that printf makes of TEXT. It must draw no warning.
+baskets() {
+    printf '%b' "$1" | itemize "${@:2}" 2> err | shown
+    cat err
+}
+
+shopping() {
+    printf 'whole milk,bread\ncaf\303\251\nbread,"a ""b""",whole milk\n'
+}
+
+reads_as_shopping() {
+    itemize -q | shown | gives '1:bread,whole milk' 2:café '3:a "b",bread,whole milk'
+}
+
+arff() {
+    printf '%s\n' '@relation r' '@attribute id string' '@attribute n numeric' '@attribute f {f,t}' \
+        '@attribute g {true,false}' '@attribute lone {t}' '@attribute c {lo,hi}' '@data' "$@"
+}
+
+# stars EDGES [OPTION]...: the baskets of a small graph, with the warnings in the file `err`.
+stars() {
+    printf 'who,has\nann,x\nbob,x\nbob,y\ncy,x\nann,x\n' > nodes
+    printf '%b' "$1" > edges
+    itemize -b who -i has --edges edges "${@:2}" nodes 2> err | shown
+}
+
+@test "FIMI lines are baskets, named by their line numbers" {
+    baskets '10 9 9 2 \n\n# a "remark\n007 7  x\n#1\n' | gives 1:2,9,10 4:007,7,x 5:#1
+    baskets '1 2\t3\n4\t5 6\n' | gives 1:1,2,3 2:4,5,6
+    baskets '12345678901 3\n1.10 1.1 3\n' | gives 1:3,12345678901 2:1.1,1.10,3
+    itemize <(printf '1 2\n\n') <(echo b,a | gzip) | shown | gives 1:1,2 3:a,b
+    echo b a | itemize | adit-print --table items | gives name a b
+}
+
+@test "named baskets, however they are saved" {
+    shopping | reads_as_shopping
+    for separator in '\t' ';' '|' ' , ' ',,'; do
+        shopping | sed "s/,/$separator/g" | reads_as_shopping
+    done
+    shopping | sed 's/$/,,\r/' | reads_as_shopping
+    shopping | tr '\n' '\r' | head -c -1 | xz | reads_as_shopping
+    { printf '\357\273\277'; shopping; } | reads_as_shopping
+    for encoding in UTF-16 UTF-16BE WINDOWS-1252; do
+        shopping | iconv -f UTF-8 -t $encoding | reads_as_shopping
+    done
+    fails 1 'itemize --encoding' itemize <(printf '\303\251\n\351\n')
+}
+
+@test "the separator is found, or given" {
+    baskets 'milk, whole;tea\ntea;jam, red\n' | gives '1:milk\, whole,tea' '2:jam\, red,tea'
+    baskets '"whole milk" tea\ntea\n' | gives '1:tea,whole milk' 2:tea
+    baskets 'whole milk\ntea\n' --separator comma | gives '1:whole milk' 2:tea
+    baskets 'sep=:\na b:c\n' | gives '2:a b,c'
+    itemize <(echo a,b) <(echo whole milk) | shown | gives 1:a,b '2:whole milk'
+    warns '--separator' itemize <(echo a,b; yes 'c d' | head -n 20)
+}
+
+@test "a file without baskets is an error" {
+    fails 1 'holds no baskets' itemize <(printf '\n# nothing\n')
+    fails 1 'holds no baskets' itemize <(printf ',,\n,,\n')
+    fails 1 'holds no baskets' itemize --header <(echo a,b)
+    fails 1 'holds no baskets' itemize <(arff)
+    fails 1 'it is empty' itemize /dev/null
+    fails 1 ':2: a quote opens' itemize <(printf 'a,b\n"c,a\nb\n')
+}
+
+@test "a table is not taken for baskets" {
+    for table in 'order,item\n1,milk\n1,bread\n2,milk\n' 'order\titem\nA\tmilk\nB\ttea\n' \
+        'a b\n1 2\n3 4\n' 'Spring\n\nno,what\n1,milk\n1,bread\n2,milk\n' \
+        "sky,wind\n$(printf 'sun,low\\nrain,high\\n%.0s' 1 2 3 4)"; do
+        fails 1 'itemize --basket COL --item COL' itemize <(printf '%b' "$table")
+    done
+    fails 1 '--wide for one basket a row, or --baskets' itemize <(printf 'a,b\n1,2\n3,4\n')
+    baskets 'order,item\n1,milk\n1,tea\n' --baskets | gives 1:item,order 2:1,milk 3:1,tea
+    fails 1 'itemize --basket COL --item COL' itemize <(printf 'a,b\n1,2\n' | adit-import)
+}
+
+@test "baskets that happen to be equally long are no table" {
+    baskets 'milk,bread\neggs,beer\neggs,jam\n' | gives 1:bread,milk 2:beer,eggs 3:eggs,jam
+    baskets 'item1,item2\nitem3,item4\nitem5,item6\n' | wc -l | gives 3
+    baskets 'a,b,c\nd,,\ne,f,\n' | gives 1:a,b,c 2:d 3:e,f
+    baskets "$(seq 50 | awk '{ print $1 % 2, 2 + $1 % 3, 5 + $1 }')" | wc -l | gives 50
+    baskets "$(seq 50 | awk '{ print "a=" $1 % 2 ",b=" $1 % 3 }')" | wc -l | gives 50
+}
+
+@test "a likely table or header is warned of" {
+    warns 'hold decimals' itemize <(printf '5.1,3.5,a\n4.9,3,a\n4.7,3.2,b\n')
+    warns 'repeat their values' itemize <(yes 0,1,1,0 | head -n 9)
+    warns 'may be an id' itemize <(printf '1,milk\n1,tea\n2,milk\n')
+    warns '--na' itemize <(printf 'a,b,c\na,NA,NA\n')
+    baskets 'a,b,c\na,NA,NA\n' --na NA | gives 1:a,b,c 2:a
+    for header in 'Item 1,Item 2,Item 3' V1,V2,V3 0,1,2; do
+        warns ':1: took this line as a basket' itemize <(printf '%s\na,b,\nb,,\na,b,c\n' "$header")
+    done
+    warns 'if it is a title' itemize <(printf 'Spring sales\n\na,b\nb\nc,a\n')
+    baskets 'V1,V2,V3\na,b,\nb,,\n' --header | gives 2:a,b 3:b
+}
+
+@test "a stream with a set column passes" {
+    shopping | itemize | reads_as_shopping
+    printf 'g,a,b,c\nx,1,9,8\ny,7,1,1\n' | binarize | itemize | shown | gives x:b,c y:a
+    adit-synth baskets | itemize | adit-print --table planted | wc -l | gives 6
+}
+
+@test "a long table" {
+    printf 'order,sku\n02,1.10\n1,1.1\n02," 7 "\n1,1.1\n,9\n3,NA\n' > long
+    warns "skipped 2 lines with a missing 'order' or 'sku'" itemize --basket order --item sku long
+    shown < out | gives 02:1.10,7 1:1.1
+    adit-import --type order=int --type sku=nominal long | itemize -q -b order -i sku | shown |
+        gives 2:1.10,7 1:1.1
+    baskets 'A x\nB y\nA y\n' --no-header -b 1 -i 2 | gives A:x,y B:y
+    baskets 'a,b\n' -b a -i b | gives
+    fails 2 "the nearest is 'order'" itemize -b ordr -i sku long
+    fails 2 "the nearest is 'sku'" itemize -b order -i SKU <(adit-import long)
+    fails 2 'has the type set' itemize -b name -i items <(echo a b | itemize)
+}
+
+@test "a wide table" {
+    printf 'id,n,c\n7,1,a\n8,2,\n9,NA,a\n' > wide
+    itemize --wide wide | shown | gives 7:c=a,n=1 8:n=2 9:c=a
+    itemize --ignore c wide | shown | gives 7:n=1 8:n=2 9:
+    itemize --name c wide | shown | gives a:n=1 2:n=2 a:
+    adit-filter -c n 'n > 1' wide | itemize --wide | shown | gives 2:n=2
+    fails 2 "the nearest is 'c'" itemize --ignore C wide
+    fails 1 'no data column' itemize --ignore c --ignore n wide
+}
+
+@test "bins hold equal shares, and never split ties" {
+    bins() {
+        printf '%s\n' x "${@:2}" | itemize --bins "$1" | csv items | uniq -c | xargs
+    }
+    bins 4 1 2 3 4 5 6 7 8 | gives '2 x=1..2 2 x=3..4 2 x=5..6 2 x=7..8'
+    bins 3 0 0 0 0 0 0 0 0 1 2 3 4 | gives '8 x=0 2 x=1..2 2 x=3..4'
+    bins 3 1 2 3 9 9 9 9 9 9 9 9 9 | gives '2 x=1..2 1 x=3 9 x=9'
+    bins 2 -2.5 -0.0 0 0.5 1 1e9 | gives '3 x=-2.5..0 3 x=0.5..1000000000'
+    bins 4 1 1 1 1 1 2 3 | gives '5 x=1 1 x=2 1 x=3'
+}
+
+@test "columns that make no useful items are reported" {
+    { echo real,count,code,word; seq 30 | awk '{ print $1 + 0.5 "," $1 ",c" $1 ",w" }'; } > wide
+    warns "left out column 'count'" itemize --wide wide
+    grep -F "left out column 'code'" err
+    shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
+    warns "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+}
+
+@test "a one-hot table gives the names of its columns" {
+    baskets 'tea,jam,ham\n1,True,t\n0,FALSE,f\n1,false,?\n' --wide | gives 1:ham,jam,tea 2: 3:tea
+    baskets 'tea,jam\n1,2\n0,0\n' --wide | gives 1:jam=2,tea=1 2:jam=0,tea=0
+}
+
+@test "a vector's entries are columns" {
+    printf 'g,a,b\nx,1,9\ny,7,1\n' | binarize > matrix
+    itemize --ignore bits matrix | shown | gives x:a=1,b=9 y:a=7,b=1
+    itemize --ignore a matrix | shown | gives x:b,b=9 y:a,b=1
+}
+
+@test "ARFF" {
+    arff '{0 p, 1 2.5, 2 t, 3 false, 4 t, 5 hi}' '{1 0, 5 ?}' '{}' > sparse
+    itemize sparse | shown | gives 1:c=hi,f,id=p,lone,n 2:g 3:c=lo,g
+    itemize --name id --ignore c sparse | shown | gives p:f,lone,n 2:g 3:g
+    arff 'p,1,t,true,?,hi' | itemize | shown | gives p:c=hi,f=t,g=true,n=1
+    fails 1 ":9: 'mid' is not among" itemize <(arff '{5 mid}')
+}
+
+@test "sparse ARFF is not expanded" {
+    { echo @relation r; seq -f '@attribute a%g numeric' 99999; echo @data; seq -f '{%g 1}' 0 99998; } > sparse
+    itemize --wide sparse | shown | tail -n 1 | gives 99999:a99999
+}
+
+@test "--names takes each code's most frequent description" {
+    printf 'o,sku,what\n1,10,damaged\n1,20,mug\n2,10,tea \n2,30,mug\n3,10,tea\n3,40,\n4,10,\n' > long
+    warns "no name for 1 of the 4 items, such as '40'" itemize -b o -i sku --names what long
+    shown < out | gives '1:mug (20),tea' '2:mug (30),tea' 3:40,tea 4:tea
+    fails 2 "neither a column nor a file; the nearest column is 'what'" itemize -b o -i sku --names wat long
+}
+
+@test "--names takes a file, with or without a header" {
+    printf '1\tNA\tx\n2\tthe "Who"\ty\n9\tunused\tz\n' > names
+    baskets '1 2\n' --names names | gives '1:NA,the "Who"'
+    baskets '1 2\n' --names <({ printf 'id\tname\turl\n'; cat names; } | zstd) | gives '1:NA,the "Who"'
+    echo 1 2 | itemize | itemize -q --names <(echo 1,2) | shown | gives '1:2,2 (1)'
+    fails 1 'needs two columns' itemize --names <(seq 3) <(echo 1 2)
+    fails 2 'neither a file nor a column' itemize --names absent <(echo 1 2)
+}
+
+@test "a node has its own attributes, and those of enough neighbours" {
+    stars 'ann bob\nbob ann\nann cy\ncy cy\n' --neighbours 2,1 | gives \
+        'ann:nbr>=1:x,nbr>=1:y,nbr>=2:x,self:x' 'bob:nbr>=1:x,self:x,self:y' 'cy:nbr>=1:x,self:x'
+    gives < err
+    stars 'cy bob\n' --directed | gives ann:self:x bob:self:x,self:y 'cy:nbr>=1:x,nbr>=1:y,self:x'
+    itemize -b who -i has -e edges nodes | adit-print --table items | gives name 'nbr>=1:'{x,y} self:{x,y}
+}
+
+@test "an edge file may have a header or comments, and loses no edge" {
+    stars 'ann bob\n' > wanted
+    for edges in 'source,target,weight\nann,bob,1\n' '# Nodes: 3\n# From\tTo\nann\tbob\n# the end\n'; do
+        stars "$edges" | cmp - wanted
+        gives < err
+    done
+    itemize -b who -i has -e <(printf 'a,b\nann,bob\n' | adit-import) nodes | shown | cmp - wanted
+    stars 'dee eve\neve ann\n' | tail -n 2 | gives dee: 'eve:nbr>=1:x'
+    grep -F "2 nodes, such as 'dee'" err
+    stars 'user eve\neve ann\n' | tail -n 2 | gives 'eve:nbr>=1:x' user:
+    baskets 'a\nb\n' -e <(printf 'u v\n1 2\n') | gives '1:nbr>=1:b,self:a' '2:nbr>=1:a,self:b'
+}
+
+@test "edges that fit no baskets are refused" {
+    fails 1 'no edge touches a known node' itemize -e <(echo 8 9) <(echo a b)
+    fails 1 'needs two columns' itemize -e <(seq 3) <(echo a b)
+    fails 1 'absent: cannot open' itemize -e absent <(echo a b)
+    fails 1 "two baskets are called 'p'" itemize --name n -e <(echo p q) <(printf 'n,v\np,1\np,2\n')
+    warns 'skipped 1 edge with a missing end' itemize -e <(printf '1,2\n2,\n') <(printf 'a\nb\n')
+}
+
+@test "options that do not go together" {
+    fails 2 'go together' itemize --basket a
+    fails 2 'choose one' itemize -b a -i b --bins 3
+    fails 2 'choose one' itemize --baskets --wide
+    fails 2 'need --edges' itemize --directed
+    fails 2 'as in 1,3' itemize -e edges --neighbours 0
+    fails 2 'exclude each other' itemize --header --no-header
+}
+
+@test "the output does not depend on the threads" {
+    adit-synth baskets --baskets 40000 | adit-print --no-header -c items > list
+    awk -F , 'BEGIN { print "b i" } { for (i = 1; i <= NF; i++) print NR, $i }' list > long
+    seq 40000 | awk '{ print $1, $1 * 7919 % 40000 + 1 }' > edges
+    same_at_any_thread_count 'itemize list'
+    csv < out1 > wanted
+    same_at_any_thread_count 'itemize -b b -i i long'
+    csv < out1 | cmp - wanted
+    same_at_any_thread_count 'itemize --edges edges list'
+    same_at_any_thread_count 'adit-synth matrix --rows 5000 | itemize --wide'
+}
