@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # binarize | bibit-gen against the authors' Java, on the first 2,000 genes of Golub's data.
 
-need_peers
+need_peers r-bibitr openjdk
 need_data expression/all_aml_train.gct.zst
 zstd -dc "$ADIT_DATA/expression/all_aml_train.gct.zst" | sed -n '2s/^[0-9]*/2000/; 1,2003p' > golub.gct
 

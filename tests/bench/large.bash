@@ -3,7 +3,7 @@
 
 adit-synth biclusters --rows 8555 --cols 5177 -n 8000 --height 1712 --width 1726 > large.adit
 score='msr-score --device cpu -j 1 large.adit'
-sum=$($score | sum_of_scores)
+sum=$($score | sum_of msr)
 
 # gathering [HOW]: the seconds that msr_plain takes.
 gathering() {

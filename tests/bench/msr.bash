@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # msr-score on the gMSR paper's largest synthetic job: a million biclusters of 30 x 30.
 
-need_peers
+need_peers numpy
 adit-synth biclusters --rows 54675 --cols 65 -n 1000000 --height 30 --width 30 > million.adit
 adit-print --no-header --table matrix --columns values million.adit > matrix.csv
 adit-print --format gmsr million.adit | tr ';' , > members.csv
 score='msr-score --device cpu million.adit'
-sum=$($score | sum_of_scores)
+sum=$($score | sum_of msr)
 
 # The rounds take turns, so that a busy spell on the machine slows all sides alike.
 for _ in 1 2 3 4 5; do

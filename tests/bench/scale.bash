@@ -4,16 +4,6 @@
 need_data expression/ALL_chiaretti.tsv.zst
 binarize "$ADIT_DATA/expression/ALL_chiaretti.tsv.zst" > all.adit
 
-# measured TOOL [ARGUMENT]...: leaves its peak memory, in KiB, in the file TOOL.peak.
-measured() {
-    command time -f %M -o "$1.peak" "$@"
-}
-
-# megabytes FILE...: their sum.
-megabytes() {
-    awk '{ sum += $1 } END { printf "%.0f", sum * 1024 / 1e6 }' "$@"
-}
-
 took=$(seconds 1 'measured bibit-gen --device cpu all.adit | tee every.adit |
     measured msr-score --device cpu --top 100 | measured topn')
 agree "$(adit-info --count every.adit)" 79598940
