@@ -224,7 +224,7 @@ arff() {
     weather | iconv -f UTF-8 -t WINDOWS-1252 | reads_as_weather
     { seq -f '%% %g' 50000; weather; } | reads_as_weather
     weather | sed /RELATION/d | adit-import --from arff | reads_as_weather
-    arff '1\ta\tx\n2 b 5%\n' | csv | gives 1,a,x 2,b,5%
+    arff '1\ta\tx\n2 b 5%\n3,,\n' | csv | gives 1,a,x 2,b,5% 3,,
 }
 
 @test "ARFF keeps its types, and its declared values in their order" {

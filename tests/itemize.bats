@@ -36,6 +36,8 @@ stars() {
 @test "FIMI lines are baskets, named by their line numbers" {
     baskets '10 9 9 2 \n\n# a "remark\n007 7  x\n#1\n' | gives 1:2,9,10 4:007,7,x 5:#1
     baskets '1 2\t3\n4\t5 6\n' | gives 1:1,2,3 2:4,5,6
+    baskets '1\r\n2  03 \r\n \n4 x\r5 6\r7\n8' | gives 1:1 2:2,03 4:4,x 5:5,6 6:7 7:8
+    baskets '1\n2 -1 0\n3 0\n4\n' --na 0 --na -1 | gives 1:1 2:2 3:3 4:4
     baskets '12345678901 3\n1.10 1.1 3\n' | gives 1:3,12345678901 2:1.1,1.10,3
     itemize <(printf '1 2\n\n') <(echo b,a | gzip) | shown | gives 1:1,2 3:a,b
     echo b a | itemize | adit-print --table items | gives name a b

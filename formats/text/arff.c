@@ -221,7 +221,6 @@ static bool read_value(struct arff *arff, struct cursor *cursor, const char *sto
     bool missing = text_is_among(token.text, &arff->options.missing) ||
                    (!token.quoted && (!token.text.length || text_is(token.text, "?")));
     array_push(&arff->values, (struct arff_value){attribute, token.text, missing});
-    take(cursor, ',');
     return true;
 }
 
@@ -237,13 +236,15 @@ static bool check_row_end(struct cursor *cursor)
 static bool read_dense_row(struct arff *arff, struct cursor *cursor)
 {
     const char *stops = has_commas(cursor) ? "," : " \t";
+    bool parted = false; /* a comma promises a value, if only an empty one */
 
     for (size_t a = 0; a < arff->attributes.count; a++) {
-        if (!peek(cursor) && cursor->at[-1] != ',')
+        if (!parted && !peek(cursor))
             return fail("%zu value%s, where %zu attributes are declared", a, PLURAL(a),
                         arff->attributes.count);
         if (!read_value(arff, cursor, stops, a))
             return false;
+        parted = take(cursor, ',');
     }
     return check_row_end(cursor);
 }
@@ -265,6 +266,7 @@ static bool read_sparse_row(struct arff *arff, struct cursor *cursor)
         if (!read_value(arff, cursor, ",}", (size_t)index.integer))
             return false;
         least = (size_t)index.integer + 1;
+        take(cursor, ',');
     }
     return check_row_end(cursor);
 }
