@@ -111,6 +111,16 @@ static void build_rows(struct baskets *baskets, const struct basket_source *sour
     free(key_bits);
 }
 
+static double measure_bias(const struct baskets *baskets)
+{
+    double total = (double)baskets->before[baskets->items];
+    double squares = 0;
+
+    for (size_t row = 0; row < baskets->count; row++)
+        squares += (double)baskets->rows[row].size * (double)baskets->rows[row].size;
+    return total > 0 ? squares * baskets->count / (total * total) : 1;
+}
+
 static void fill_bitsets(struct baskets *baskets, size_t first, size_t end)
 {
     for (size_t row = first; row < end; row++) {
@@ -162,6 +172,7 @@ void baskets_init(struct baskets *baskets, struct basket_source source)
     uint32_t *item_of = number_items(baskets, &source);
     build_rows(baskets, &source, item_of);
     build_columns(baskets);
+    baskets->bias = measure_bias(baskets);
     free(item_of);
 }
 

@@ -23,6 +23,7 @@ struct baskets {
     uint32_t items;
     uint32_t common; /* the items under this have bitsets */
     size_t words;    /* in a bitset, which has whole stripes */
+    double bias;     /* the mean size of a basket that holds some item, over that of any basket */
     size_t capacity; /* of `members`, which has gaps where items were left out */
 
     uint32_t *labels; /* for each item: its number in the source */
@@ -76,7 +77,9 @@ HOST_AND_DEVICE const uint32_t *item_list(const struct baskets *baskets, uint32_
  */
 HOST_AND_DEVICE size_t cost_by_rows(const struct baskets *baskets, size_t count, uint32_t limit)
 {
-    return count * (baskets->before[limit] / baskets->count + 10) + limit / 16;
+    double size = (double)baskets->before[limit] / baskets->count * baskets->bias;
+
+    return (size_t)((double)count * (0.7 * size + 12)) + limit / 16;
 }
 
 HOST_AND_DEVICE size_t cost_of_bitset(size_t stripes)

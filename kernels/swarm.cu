@@ -154,6 +154,7 @@ static baskets baskets_on(const lane *lane, const baskets *host)
     data.items = host->items;
     data.common = host->common;
     data.words = host->words;
+    data.bias = host->bias;
     data.before = lane_resident<size_t>(lane, BEFORE);
     data.uses = lane_resident<uint8_t>(lane, USES);
     data.rows = lane_resident<basket>(lane, ROWS);

@@ -74,16 +74,14 @@ bool values_are_flags(const struct dictionary *values)
     return true;
 }
 
-/* All that is left for decoding is where the batch ends. */
 static bool claim_baskets(struct reader *base, struct delivery *delivery)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
+    size_t end = base->records;
 
-    base->done = base->records == maker->count;
-    for (size_t weight = 0; weight < BATCH_WEIGHT && base->records < maker->count;)
-        weight += 32 + 4 * maker->size(maker, base->records++);
-    if (!base->done)
-        bytes_put(&delivery->encoded, &base->records, sizeof base->records);
+    for (size_t weight = 0; weight < BATCH_WEIGHT && end < maker->count;)
+        weight += 32 + 4 * maker->size(maker, end++);
+    reader_promise(base, delivery, end - base->records);
     return true;
 }
 
@@ -91,9 +89,8 @@ static bool make_baskets(const struct reader *base, struct delivery *delivery)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
     struct batch *batch = &delivery->batch;
-    size_t end;
+    size_t end = delivery->position + delivery_promised(delivery);
 
-    memcpy(&end, delivery->encoded.at, sizeof end);
     maker->make(maker, delivery->position, end, batch_column(batch, BASKET_NAME),
                 batch_column(batch, BASKET_ITEMS));
     batch_end_records(batch, end - delivery->position, delivery->position + 1);

@@ -13,6 +13,22 @@ bool reader_decode(const struct reader *reader, struct delivery *delivery)
     return !delivery->encoded.count || reader->decode(reader, delivery);
 }
 
+void reader_promise(struct reader *reader, struct delivery *delivery, size_t count)
+{
+    if (count)
+        bytes_put(&delivery->encoded, &count, sizeof count);
+    reader->records += count;
+    reader->done = !count;
+}
+
+size_t delivery_promised(const struct delivery *delivery)
+{
+    size_t count;
+
+    memcpy(&count, delivery->encoded.at, sizeof count);
+    return count;
+}
+
 void reader_close(struct reader *reader)
 {
     if (!reader)

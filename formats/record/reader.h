@@ -28,6 +28,10 @@ struct reader {
 bool reader_fetch(struct reader *reader, struct delivery *delivery);
 bool reader_decode(const struct reader *reader, struct delivery *delivery);
 
+/* For a fetch whose records `decode` makes from their position alone. None ends the input. */
+void reader_promise(struct reader *reader, struct delivery *delivery, size_t count);
+size_t delivery_promised(const struct delivery *delivery);
+
 /* Frees the reader, which may be NULL. */
 void reader_close(struct reader *reader);
 void delivery_free(struct delivery *delivery);

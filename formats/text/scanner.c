@@ -1,6 +1,7 @@
 #include "formats/text/scanner.h"
 
 #include "formats/text/encoding.h"
+#include "lib/base/bits.h"
 
 struct splitter {
     const char *at;
@@ -45,9 +46,25 @@ static const char *skip_blanks(const struct splitter *splitter, const char *at)
     return at;
 }
 
+/* Eight bytes at a time, up to the first that is the separator or as low as a line break. */
+static const char *skip_ordinary(const struct splitter *splitter, const char *at)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+
+    for (uint64_t word; splitter->end - at >= 8; at += 8) {
+        memcpy(&word, at, sizeof word);
+        uint64_t apart = word ^ ones * (unsigned char)splitter->separator;
+        uint64_t stops =
+            (((apart - ones) & ~apart) | ((word - ones * ('\r' + 1)) & ~word)) & ones << 7;
+        if (stops)
+            return at + word_first(stops) / 8;
+    }
+    return at;
+}
+
 static enum split split_plain(struct splitter *splitter, struct cell *cell)
 {
-    const char *at = splitter->at;
+    const char *at = skip_ordinary(splitter, splitter->at);
 
     while (at < splitter->end && !ends_cell(splitter, *at))
         at++;

@@ -1,6 +1,6 @@
 /*
- * Parallel loops for work that comes in thousands of short rounds. OpenMP's own barriers spin until
- * every thread has arrived, which costs a time slice a round once another process shares the cores.
+ * Parallel loops for work that comes in thousands of short rounds. OpenMP's own barriers wait for
+ * every thread to arrive, which costs a wake-up a round, or a time slice if the cores are shared.
  * Here the leader starts at once, the others join in if they are awake, and idle ones soon sleep.
  */
 #ifndef ADIT_BASE_TEAM_H

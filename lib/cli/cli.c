@@ -82,6 +82,12 @@ static void answer_and_exit(void)
     exit(EXIT_SUCCESS);
 }
 
+/* Before OpenMP starts. Threads that spin at a barrier take the core from the one they wait for. */
+__attribute__((constructor(101))) static void let_waiting_threads_sleep(void)
+{
+    setenv("OMP_WAIT_POLICY", "passive", false);
+}
+
 static void prepare_process(void)
 {
     /* Were one of these closed, a file would get its number, and messages would end up in it. */

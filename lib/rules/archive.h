@@ -23,8 +23,10 @@ struct archive {
     ARRAY(struct entry) entries;
     size_t settled; /* the first entries, which are in order */
     index_array items;
-    struct standing
-        bar; /* the last rule's, once there are `keep`; until then any rule reaches it */
+
+    /* The last rule's, once there are `keep`. Until then any rule reaches it, and its count is 0.
+     */
+    struct standing bar;
 };
 
 void archive_init(struct archive *archive, const struct goal *goal, size_t keep,

@@ -160,7 +160,7 @@ static inline bool would_do(const struct descent *descent, struct rule_counts n,
 
     return (goal->keep_redundant || rule_improves(n, surest.both, surest.antecedent)) &&
            rule_is_confident(goal, n) &&
-           standing_reaches(rule_standing(goal, n, length), descent->bar);
+           (!descent->bar.count || standing_reaches(rule_standing(goal, n, length), descent->bar));
 }
 
 static void offer(struct descent *descent, struct rule_counts counts)

@@ -3,7 +3,7 @@
 #include "formats/record/rules.h"
 #include "lib/base/sort.h"
 
-enum { RULES_PER_BATCH = 8192 };
+enum { RULES_PER_BATCH = 4096 };
 
 struct rule_reader {
     struct reader base;
@@ -33,16 +33,24 @@ static void add_rule(const struct rule_reader *reader, const struct entry *entry
                         rule_measure(&reader->goal, measure, entry->counts));
 }
 
+/* Only says how many; they are made on any thread. */
 static bool fetch(struct reader *base, struct delivery *delivery)
 {
+    size_t count =
+        MIN(((struct rule_reader *)base)->archive.settled - base->records, RULES_PER_BATCH);
+
+    reader_promise(base, delivery, count);
+    return true;
+}
+
+static bool decode(const struct reader *base, struct delivery *delivery)
+{
     const struct rule_reader *reader = (const struct rule_reader *)base;
-    size_t count = MIN(reader->archive.settled - base->records, RULES_PER_BATCH);
+    size_t count = delivery_promised(delivery);
 
     for (size_t i = 0; i < count; i++)
-        add_rule(reader, &reader->archive.entries.at[base->records + i], &delivery->batch);
-    batch_end_records(&delivery->batch, count, base->records + 1);
-    base->records += count;
-    base->done = !count;
+        add_rule(reader, &reader->archive.entries.at[delivery->position + i], &delivery->batch);
+    batch_end_records(&delivery->batch, count, delivery->position + 1);
     return true;
 }
 
@@ -81,7 +89,7 @@ struct reader *rule_reader_open(struct quest *quest, const struct head *from, st
     struct head *head = &reader->base.head;
     const char *rank = rule_column_names[RULE_SUPPORT + quest->goal.measure];
 
-    reader->base = (struct reader){.fetch = fetch, .close = close_reader};
+    reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     head_init(head, "rules", from);
     rule_schema_init(&head->schema, items);
     head_set_rank(head, rank, true);

@@ -15,11 +15,15 @@ import numpy as np
 
 Rule = tuple[str, tuple[str, ...], int, int, int]
 TOP = 1000
+# pyfim 6.30 refuses its own default for `eval`, so it gets a measure that every rule passes.
+PYFIM = {"zmin": 2, "mode": "o", "eval": "c", "thresh": 0}
 
 
 def read_baskets(path: str) -> list[list[str]]:
-    with open(path, encoding="utf-8") as lines:
-        return [line.rstrip("\n").split(",") if "," in line else line.split() for line in lines]
+    with open(path, encoding="utf-8") as file:
+        text = file.read()
+    separator = "," if "," in text else None
+    return [line.split(separator) for line in text.splitlines()]
 
 
 def productive(rules: Iterable[Rule], baskets: list[list[str]]) -> Iterator[Rule]:
@@ -51,7 +55,7 @@ def top(path: str, min_count: str, which: str) -> tuple[float, str]:
     baskets = read_baskets(path)
     n = len(baskets)
     start = time.perf_counter()
-    rules = fim.arules(baskets, -int(min_count), 0, zmin=2, zmax=5, report="abh", mode="o")
+    rules = fim.arules(baskets, -int(min_count), 0, zmax=5, report="abh", **PYFIM)
     leverage = np.fromiter((c * n - a * b for _, _, c, a, b in rules), np.int64, len(rules))
     ranked: Iterable[Rule] = (rules[i] for i in np.argsort(-leverage))
     if which == "productive":
@@ -64,7 +68,7 @@ def every(path: str, min_count: str, min_confidence: str) -> tuple[float, str]:
     fim = importlib.import_module("fim")
     baskets = read_baskets(path)
     start = time.perf_counter()
-    rules = fim.arules(baskets, -int(min_count), 100 * float(min_confidence), zmin=2, mode="o")
+    rules = fim.arules(baskets, -int(min_count), 100 * float(min_confidence), **PYFIM)
     return time.perf_counter() - start, str(len(rules))
 
 
@@ -77,7 +81,7 @@ def orders(path: str) -> tuple[float, str]:
     baskets = lines[lines.Quantity > 0].groupby("InvoiceNo").StockCode.agg(list).tolist()
     table = pandas.DataFrame(encoder.fit_transform(baskets), columns=encoder.columns_)
     itemsets = patterns.fpgrowth(table, min_support=0.005, use_colnames=True)
-    rules = patterns.association_rules(itemsets, len(baskets), "leverage", 0)
+    rules = patterns.association_rules(itemsets, len(baskets), metric="leverage", min_threshold=0)
     total = rules.leverage.nlargest(TOP).sum()
     return time.perf_counter() - start, f"{total:.8g}"
 
