@@ -111,4 +111,13 @@ HOST_AND_DEVICE size_t stripes_of(const struct baskets *baskets, size_t count)
     return count < baskets->words / STRIPE_WORDS ? count : baskets->words / STRIPE_WORDS;
 }
 
+/* By the cheaper way, when only the number of baskets is known. */
+HOST_AND_DEVICE size_t cost_of_tally(const struct baskets *baskets, size_t count, uint32_t limit)
+{
+    size_t by_rows = cost_by_rows(baskets, count, limit);
+    size_t by_columns = cost_by_columns(baskets, stripes_of(baskets, count), limit);
+
+    return by_rows < by_columns ? by_rows : by_columns;
+}
+
 #endif

@@ -4,6 +4,8 @@
 
 #include "kernels/swarm_regions.h"
 
+enum { DEAR_TALLY = 100000, BEYOND_RAREST = 32 };
+
 /* Which neighbours a rule has, and so what its evaluation must count. */
 struct scope {
     unsigned moves;   /* a bit for each */
@@ -60,7 +62,20 @@ HOST_AND_DEVICE uint32_t tally_baskets(struct rule_counts counts, unsigned tally
                                  : counts.consequent;
 }
 
-/* No neighbour from so few baskets could reach the bar, so they are not counted. */
+HOST_AND_DEVICE uint32_t rarest_item(const struct rule *rule)
+{
+    uint32_t rarest = 0;
+
+    for (unsigned side = 0; side < SIDES; side++)
+        if (rule->size[side] && rule->items[side][rule->size[side] - 1] > rarest)
+            rarest = rule->items[side][rule->size[side] - 1];
+    return rarest;
+}
+
+/*
+ * What is in too few baskets to reach the bar is not counted. Where counting is dear, nor are items
+ * much rarer than the rule's own: those neighbours are reached more cheaply from their rare item.
+ */
 HOST_AND_DEVICE struct scope bee_scope(const struct flight *flight, const struct baskets *baskets,
                                        const struct bee *bee)
 {
@@ -72,6 +87,11 @@ HOST_AND_DEVICE struct scope bee_scope(const struct flight *flight, const struct
     }
     if (bee->counts.antecedent < flight->least)
         scope.moves = scope.tallies = 0;
+
+    uint32_t count = bee->rule.size[ANTECEDENT] ? bee->counts.antecedent : bee->counts.both;
+    uint32_t horizon = rarest_item(&bee->rule) + BEYOND_RAREST;
+    if (horizon < scope.items && cost_of_tally(baskets, count, scope.items) > DEAR_TALLY)
+        scope.items = horizon;
     return scope;
 }
 

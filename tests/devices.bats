@@ -150,3 +150,34 @@ survives_each_failure() {
     fails 1 'does not give a set of its stated size' msr-score in.adit
     fails 1 'does not give a set of its stated size' emulated msr-score --device gpu in.adit
 }
+
+@test "arm-bso takes a card only when asked, or for large data, and each --offload runs its steps" {
+    adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
+    set -- --bees 2 --iterations 1 in.adit
+    arm-bso "$@" > wanted
+    CUDA_STAND_IN_LOG=log emulated arm-bso "$@" | cmp - wanted
+    [ ! -s log ]
+    for way in regions:regions search:mark,search evaluation:select,tally all:mark,regions,search,select,tally; do
+        CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_LOG=$way emulated arm-bso --offload "${way%:*}" "$@" | cmp - wanted
+        awk '$1 == "launch" { print $3 }' "$way" | sort -u | sed 's/_kernel//' | paste -sd, | gives "${way#*:}"
+        cards_used "$way" | gives 0
+    done
+    CUDA_STAND_IN_DEVICES=0 warns 'staying on the CPU' emulated arm-bso --offload all "$@"
+    cmp out wanted
+    CUDA_STAND_IN_MEMORY=20K fails 1 'the data needs' emulated arm-bso --device gpu "$@"
+}
+
+@test "arm-bso loses nothing to a card that fails on the way" {
+    adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
+    set -- --bees 2 --iterations 1 in.adit
+    arm-bso "$@" > wanted
+    for offload in all search evaluation; do
+        CUDA_STAND_IN_LOG=$offload emulated arm-bso --offload $offload "$@" > /dev/null
+        first=$(grep -n '^launch' $offload | sed -n '15s/:.*//p')
+        for call in $(seq "$first" 2 $((first + 24))); do
+            CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated arm-bso --offload $offload "$@"
+            cmp out wanted
+        done
+    done
+    CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated arm-bso --device gpu --offload evaluation "$@"
+}

@@ -41,3 +41,7 @@ load helper
 @test "the exact search and the swarm agree with brute force" {
     "$ADIT_BUILD/tests/unit/rules"
 }
+
+@test "the paper's regions change the digits that it says" {
+    "$ADIT_BUILD/tests/unit/regions"
+}

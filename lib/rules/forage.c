@@ -1,7 +1,5 @@
 #include "lib/rules/forage.h"
 
-#include <stdio.h>
-
 #include "kernels/swarm_search.h"
 #include "lib/rules/bounds.h"
 #include "lib/rules/dance.h"
@@ -12,8 +10,9 @@
  * Work is reckoned from counts, never from a clock, so that a seed gives the same rules anywhere.
  * Its unit is about a nanosecond of one core. --effort scales these limits.
  */
-#define MOST_WORK 2e11
+#define MOST_WORK 1e11
 #define PROOF_WORK 1e9 /* or twice what came before */
+#define PAIR_WORK 2e9  /* then leads take turns, as a higher bar spares the rare items' pairs */
 #define LULL_WORK 3e8
 #define FIRST_LULL 256.0
 #define SHORT_LULL 4000.0 /* visits; enough if they took LULL_WORK, and as much as came before */
@@ -38,6 +37,8 @@ struct forager {
     unsigned gpu_steps;
     struct effort spent;
     struct effort useful; /* up to the latest improvement */
+    double pair_work;
+    double tried; /* the visits before the latest attempt at a proof */
     bool briefly;
     bool may_prove;
 };
@@ -118,12 +119,9 @@ static size_t cost_of_visit(const struct hive *hive, const struct bee *bee)
     size_t cost = COST_OF_VISIT + rule_length(&bee->rule) *
                                       cost_of_bitset(stripes_of(baskets, bee->counts.antecedent));
 
-    for (unsigned tally = 0; tally < TALLIES; tally++) {
-        size_t count = tally_baskets(bee->counts, tally);
+    for (unsigned tally = 0; tally < TALLIES; tally++)
         if (scope.tallies >> tally & 1)
-            cost += MIN(cost_by_rows(baskets, count, scope.items),
-                        cost_by_columns(baskets, stripes_of(baskets, count), scope.items));
-    }
+            cost += cost_of_tally(baskets, tally_baskets(bee->counts, tally), scope.items);
     return cost;
 }
 
@@ -136,8 +134,10 @@ static bool run_round(struct forager *forager)
     flight->bar = quest->archive.bar;
     flight->least = least_count(&quest->goal, flight->bar);
     flight->items = baskets_frequent(&quest->baskets, flight->least);
-    bool pairs =
-        flight->regions == REGIONS_GUIDED && guide_give_errands(&forager->guide, quest, hive);
+    double before = forager->spent.work;
+    bool leads_first = forager->pair_work > MAX(PAIR_WORK, before / 4);
+    bool pairs = flight->regions == REGIONS_GUIDED &&
+                 guide_give_errands(&forager->guide, quest, hive, leads_first);
     if (!fly(forager))
         return false;
     for (uint32_t k = 0; k < flight->bees; k++)
@@ -145,6 +145,7 @@ static bool run_round(struct forager *forager)
     forager->spent.visits += flight->bees;
     if (dance_judge(&forager->dance, quest, hive, &forager->spent.work) || pairs)
         forager->useful = forager->spent;
+    forager->pair_work += pairs ? forager->spent.work - before : 0;
     flight->round += !pairs;
     return true;
 }
@@ -152,16 +153,6 @@ static bool run_round(struct forager *forager)
 static bool is_in_lull(const struct forager *forager)
 {
     return !forager->guide.busy && forager->spent.visits - forager->useful.visits >= FIRST_LULL;
-}
-
-/* Once the bar is high, branch and bound is often quicker than waiting for a long lull. */
-static bool has_proof(struct forager *forager)
-{
-    if (!forager->may_prove || !is_in_lull(forager))
-        return false;
-    forager->may_prove = false;
-    return exact_attempt(forager->quest,
-                         MAX(PROOF_WORK, 2 * forager->spent.work) * forager->options->effort);
 }
 
 static bool has_converged(const struct forager *forager)
@@ -173,6 +164,21 @@ static bool has_converged(const struct forager *forager)
     return is_in_lull(forager) && (forager->briefly || visits >= LONG_LULL * effort ||
                                    (visits >= SHORT_LULL * effort &&
                                     work >= MAX(LULL_WORK, forager->useful.work) * effort));
+}
+
+/* Once the bar is high, branch and bound is often quicker than waiting for a long lull. It is tried
+ * at the first lull, and at the last if the bar has risen. */
+static bool has_proof(struct forager *forager)
+{
+    bool due = forager->tried > 0
+                   ? forager->useful.visits > forager->tried && has_converged(forager)
+                   : is_in_lull(forager);
+
+    if (!forager->may_prove || !due)
+        return false;
+    forager->tried = forager->spent.visits;
+    return exact_attempt(forager->quest,
+                         MAX(PROOF_WORK, 2 * forager->spent.work) * forager->options->effort);
 }
 
 /* Sets the quest's ending, if it is time for one. */
@@ -220,9 +226,6 @@ bool forage(struct quest *quest, const struct swarm_options *options, bool brief
         progress("%.0f rules visited", forager.spent.visits);
     detail("the swarm visited %.0f rules, and found none better in the last %.0f",
            forager.spent.visits, forager.spent.visits - forager.useful.visits);
-    if (getenv("DBG"))
-        fprintf(stderr, "work %.3f useful %.3f\n", forager.spent.work / 1e9,
-                forager.useful.work / 1e9);
     archive_settle(&quest->archive);
     devices_close(forager.devices);
     hive_free(&forager.hive);

@@ -4,12 +4,10 @@
 #include "lib/rules/bounds.h"
 
 /* The best lifts are among the rarest items, and starting there raises the bar soonest. */
-static bool give_pairs(struct guide *guide, struct hive *hive)
+static void give_pairs(struct guide *guide, struct hive *hive)
 {
     const struct flight *flight = &hive->flight;
 
-    if (guide->seeded >= flight->items)
-        return false;
     for (uint32_t k = 0; k < flight->bees; k++) {
         uint32_t turn = MIN(guide->seeded + k, flight->items);
         uint32_t item = flight->goal.measure == BY_LIFT ? flight->items - turn : turn + 1;
@@ -19,7 +17,6 @@ static bool give_pairs(struct guide *guide, struct hive *hive)
             rule_add(&errand->rule, ANTECEDENT, item);
     }
     guide->seeded += flight->bees;
-    return true;
 }
 
 static void add_lead(struct guide *guide, const struct rule *rule)
@@ -96,16 +93,19 @@ static void send_wandering(const struct guide *guide, const struct archive *arch
     }
 }
 
-bool guide_give_errands(struct guide *guide, struct quest *quest, struct hive *hive)
+bool guide_give_errands(struct guide *guide, struct quest *quest, struct hive *hive,
+                        bool leads_first)
 {
     const struct flight *flight = &hive->flight;
     bool anew = flight->round % WALK == 0;
+    bool pairs_left = guide->seeded < flight->items;
+    uint32_t led = pairs_left && !leads_first ? 0 : give_leads(guide, &quest->archive, hive);
 
-    guide->busy = give_pairs(guide, hive);
-    if (guide->busy)
+    guide->busy = pairs_left || led;
+    if (pairs_left && !led) {
+        give_pairs(guide, hive);
         return true;
-    uint32_t led = give_leads(guide, &quest->archive, hive);
-    guide->busy = led > 0;
+    }
     if (anew)
         list_consequents(guide, hive);
     for (uint32_t k = led; k < flight->bees; k++) {

@@ -16,11 +16,12 @@ struct guide {
     ARRAY(struct rule) leads;
     struct word_set visited;
     index_array consequents; /* that scouts may start from */
-    bool busy;               /* pairs or leads were given out in the latest round */
+    bool busy;               /* there were pairs or leads left for the latest round */
 };
 
 /* Fills the hive's errands for its flight. Says whether they are pairs. */
-bool guide_give_errands(struct guide *guide, struct quest *quest, struct hive *hive);
+bool guide_give_errands(struct guide *guide, struct quest *quest, struct hive *hive,
+                        bool leads_first);
 void guide_free(struct guide *guide);
 
 #endif

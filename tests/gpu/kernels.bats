@@ -60,3 +60,17 @@ scores_agree() {
     adit-synth biclusters --rows 90 --cols 700 -n 3 --height 33 --width 600 --missing 0.0001 > in.adit
     scores_agree in.adit --normalize
 }
+
+@test "each of the swarm's steps agrees with the CPU's, round by round" {
+    "$GPU/swarm_kernel"
+}
+
+@test "arm-bso gives the CPU's bytes under every --offload" {
+    adit-synth baskets --baskets 600 --items 30 --length 3 --skew 2 -n 2 > in.adit
+    for way in all:guided regions:next search:modulo evaluation:syntactic; do
+        for regions in guided "${way#*:}"; do
+            set -- -q --regions "$regions" --bees 5 --iterations 1 --max-consequent 2 in.adit
+            "$GPU/arm-bso" --device gpu --offload "${way%:*}" "$@" | cmp - <(arm-bso --device cpu "$@")
+        done
+    done
+}
