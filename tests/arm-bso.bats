@@ -106,9 +106,9 @@ summary() {
 
 @test "the planted rules are found, by the swarm alone too" {
     adit-synth baskets -n 6 > in.adit
-    adit-print --no-header --table planted in.adit | tr '\t' '>' > planted
+    adit-print --no-header --table planted in.adit | tr '\t' '>' > truth
     for how in --effort=1 --iterations=3 --exact; do
-        rules -q $how in.adit | grep -cFxf planted | gives 6
+        rules -q $how in.adit | grep -cFxf truth | gives 6
     done
 }
 
@@ -140,7 +140,7 @@ summary() {
 @test "the paper's regions and both searches give true rules, and differ by seed and size" {
     adit-synth baskets --baskets 400 --items 80 > in.adit
     arm-bso -q -n all --max-antecedent 2 in.adit | csv > every
-    for way in {next,modulo,syntactic}' --search '{tabu,sls} 'next --seed 2' 'next --flip 5' 'syntactic --distance 5'; do
+    for way in {next,modulo,syntactic}' --search '{tabu,sls} 'next --seed 2' 'next --flip 5' 'syntactic --distance 1'; do
         # shellcheck disable=SC2086 # several options
         arm-bso -q --regions $way -n 3000 --bees 4 --iterations 2 --max-antecedent 2 in.adit | csv > found
         [ -s found ]

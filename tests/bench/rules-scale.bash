@@ -16,8 +16,8 @@ report_bounds() {
 rm -f ./*.peak
 adit-synth baskets --baskets 1690000 --items 526765 --length 177 -n 20 > webdocs.adit
 took=$(seconds 1 'measured arm-bso -q --device cpu --top 500000 webdocs.adit -o rules.adit')
-adit-print --no-header --table planted --columns antecedent,consequent webdocs.adit > planted
-agree "$(adit-print --columns antecedent,consequent rules.adit | grep -cFxf planted)" 20
+adit-print --no-header --table planted --columns antecedent,consequent webdocs.adit > truth
+agree "$(adit-print --columns antecedent,consequent rules.adit | grep -cFxf truth)" 20
 report_bounds "WebDocs' shape, with its 20 planted rules found" "$took"
 rm webdocs.adit
 

@@ -17,7 +17,7 @@ race() {
     local mine="arm-bso -q --top 1000 ${*:3}" iterations=1
 
     $mine --exact | adit-print --no-header --columns leverage > wanted
-    while [[ $($mine --iterations $iterations | recall) < 0.990 ]]; do
+    until $mine --iterations $iterations | recall | awk '{ exit $1 < 0.99 }'; do
         iterations=$((iterations + 1 + iterations / 8))
     done
     compare "$1: recall 0.99 in $iterations iterations, against --exact" \
