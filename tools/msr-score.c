@@ -1,5 +1,5 @@
+#include "formats/record/matrix.h"
 #include "formats/text/bicluster_text.h"
-#include "lib/bicluster/matrix.h"
 #include "lib/bicluster/scorer.h"
 #include "lib/cli/cli.h"
 #include "lib/rank/ranker.h"

@@ -7,8 +7,8 @@
 #include "formats/input.h"
 #include "formats/record/biclusters.h"
 #include "formats/record/flow.h"
+#include "formats/record/matrix.h"
 #include "kernels/msr.h"
-#include "lib/bicluster/matrix.h"
 #include "tests/unit/check.h"
 
 struct totals {

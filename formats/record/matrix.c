@@ -1,4 +1,4 @@
-#include "lib/bicluster/matrix.h"
+#include "formats/record/matrix.h"
 
 #include "formats/record/flow.h"
 #include "formats/record/selector.h"

@@ -1,4 +1,4 @@
-#include "lib/bicluster/matrix.h"
+#include "formats/record/matrix.h"
 
 /* Fills a string column with a table's labels, and `to` with its origins. */
 static void copy_labels(struct batch *to, const struct table *from)

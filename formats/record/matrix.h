@@ -1,6 +1,6 @@
-/* An expression matrix: a side table with a name, the values and perhaps the bits of each row. */
-#ifndef ADIT_BICLUSTER_MATRIX_H
-#define ADIT_BICLUSTER_MATRIX_H
+/* A matrix of numbers: a side table with a name, the values and perhaps the bits of each row. */
+#ifndef ADIT_RECORD_MATRIX_H
+#define ADIT_RECORD_MATRIX_H
 
 #include "formats/record/reader.h"
 
