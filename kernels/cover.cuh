@@ -14,7 +14,9 @@ struct device_lists {
     uint32_t *indices;
 };
 
-/* sound[k] says whether both lists had room for just their members. Either way they are in range.
+/*
+ * sound[k] says whether both lists had room for just their members.
+ * Either way they are in range.
  */
 void cover_expand_on(lane *lane, const bit_matrix *matrix, const int64_t *seeds, size_t count,
                      device_lists rows, device_lists cols, bool *sound);

@@ -71,7 +71,7 @@ static bool load_residents(card *card, const residents *residents)
     return succeeded(cudaDeviceSynchronize(), card->number, "copy the data");
 }
 
-static bool open_lane(lane *lane, const card *card, size_t capacity)
+static bool open_lane(lane *lane, const card *card, size_t capacity, size_t scratch)
 {
     int number = card->number;
 
@@ -83,6 +83,7 @@ static bool open_lane(lane *lane, const card *card, size_t capacity)
            succeeded(cudaEventCreate(&lane->started), number, "create an event") &&
            succeeded(cudaEventCreate(&lane->stopped), number, "create an event") &&
            succeeded(cudaMalloc(&lane->memory, capacity), number, "allocate") &&
+           (!scratch || succeeded(cudaMalloc(&lane->scratch, scratch), number, "allocate")) &&
            succeeded(cudaHostAlloc(&lane->pinned, capacity, cudaHostAllocPortable), number,
                      "pin host memory");
 }
@@ -92,7 +93,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
 {
     cudaDeviceProp properties;
     size_t lanes = shares * LANES_PER_DEVICE;
-    size_t resident = 0;
+    size_t resident = lanes * residents->scratch;
     size_t room;
     size_t total;
 
@@ -115,7 +116,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     if (!load_residents(card, residents))
         return false;
     for (size_t i = 0; i < lanes; i++)
-        if (!open_lane(&devices->lanes[devices->lane_count++], card, capacity))
+        if (!open_lane(&devices->lanes[devices->lane_count++], card, capacity, residents->scratch))
             return false;
     detail("GPU %d: %s, %zu lanes of %.1f MiB", number, properties.name, lanes,
            double(capacity) / MEBIBYTE);
@@ -137,6 +138,8 @@ static void close_from(devices *devices, size_t first_card, size_t first_lane)
         if (lane->stopped)
             cudaEventDestroy(lane->stopped);
         cudaFree(lane->memory);
+        if (lane->scratch)
+            cudaFree(lane->scratch);
         cudaFreeHost(lane->pinned);
         *lane = {};
     }

@@ -35,6 +35,7 @@ struct lane {
     cudaEvent_t started, stopped; /* around the kernels */
     char *memory;
     char *pinned;
+    void *scratch;
     size_t capacity;
     size_t used;
     cudaError_t status;
@@ -52,7 +53,9 @@ void *lane_take_bytes(lane *lane, size_t bytes);
 void *lane_send_bytes(lane *lane, const void *data, size_t bytes);
 void *lane_expect_bytes(lane *lane, void *to, size_t bytes);
 
-/* Each gives an array on the device: for scratch; filled from the host; or copied back at the end.
+/*
+ * Each gives an array on the device: for scratch; filled from the host; or copied
+ * back at the end.
  */
 template <typename T> T *lane_take(lane *lane, size_t count)
 {
@@ -74,7 +77,9 @@ template <typename T> T *lane_resident(const lane *lane, size_t number)
     return static_cast<T *>(lane->residents[number]);
 }
 
-/* In the stream's order. Either array may be the host's; if `to` is, a failure may leave it torn.
+/*
+ * In the stream's order. Either array may be the host's; if `to` is,
+ * a failure may leave it torn.
  */
 template <typename T> void lane_copy(lane *lane, T *to, const T *from, size_t count)
 {

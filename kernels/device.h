@@ -22,7 +22,8 @@ struct device_request {
 struct residents {
     const void *data[MAX_RESIDENTS]; /* NULL for zeros */
     size_t bytes[MAX_RESIDENTS];
-    bool one_card; /* kernels change them, so only the first card is opened */
+    size_t scratch; /* bytes that each lane has on its device alone */
+    bool one_card;  /* kernels change them, so only the first card is opened */
 };
 
 struct devices;
@@ -37,7 +38,9 @@ void devices_close(struct devices *devices);
 /* How many chunks the devices can have in hand at once. */
 size_t devices_lanes(const struct devices *devices);
 
-/* A job on its way through the devices. Start with a zeroed one, and keep it until it is collected.
+/*
+ * A job on its way through the devices.
+ * Start with a zeroed one, and keep it until it is collected.
  */
 struct ticket {
     bool submitted; /* all of it */

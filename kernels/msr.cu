@@ -142,7 +142,9 @@ struct mean {
     }
 };
 
-/* As msr_by_definition. Each warp takes rows for their means, and then each thread takes columns.
+/*
+ * As msr_by_definition. Each warp takes rows for their means,
+ * and then each thread takes columns.
  */
 template <unsigned TEAM> static __device__ double score_by_definition(const bicluster &b)
 {

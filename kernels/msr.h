@@ -78,7 +78,9 @@ HOST_AND_DEVICE double msr_scaled_residue(struct msr_sums sums, double height, d
            sums.total * sums.total;
 }
 
-/* Whether the squared residues add up to more than `allowance`, whatever rounding did to the sums.
+/*
+ * Whether the squared residues add up to more than `allowance`,
+ * whatever rounding did to the sums.
  */
 HOST_AND_DEVICE bool msr_exceeds(struct msr_sums sums, double height, double width,
                                  double allowance)

@@ -1,9 +1,12 @@
 #include "kernels/offload.h"
 
+#include "kernels/device_policy.h"
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
 
-/* CUDA is reported to take half a second to start, in which several cores would have been at work.
+/*
+ * CUDA is reported to take half a second to start,
+ * in which several cores would have been at work.
  */
 #define WORTH_A_GPU 4.0
 
@@ -16,44 +19,32 @@ static bool open_devices(struct offload *offload)
     return offload->devices;
 }
 
-static void close_devices(struct offload *offload)
-{
-    devices_close(offload->devices);
-    offload->devices = NULL;
-    offload->given_up = true;
-    offload->lag = 0;
-}
-
 bool offload_begin(struct offload *offload)
 {
     ALLOCATE(offload->tickets, pipeline_slots());
     pthread_mutex_init(&offload->lock, NULL);
     offload->given_up = offload->request->choice == DEVICE_CPU;
     return offload->request->choice != DEVICE_GPU || open_devices(offload) ||
-           fail_at("--device gpu");
+           gpu_do_without(GPU_DEMANDED);
 }
 
 static bool has_devices_for(struct offload *offload, size_t slot)
 {
-    bool named = offload->request->count > 0;
-
     if (offload->devices || offload->given_up)
         return offload->devices;
     offload->seconds += offload->weigh(offload->context, slot);
-    if ((named || offload->seconds >= WORTH_A_GPU) && !open_devices(offload))
-        notify(named ? URGENCY_WARNING : URGENCY_DETAIL, "staying on the CPU: %s",
-               error_latest()->message);
+    enum gpu_wish wish = gpu_wish(offload->request, false, offload->seconds >= WORTH_A_GPU);
+    if (wish && !open_devices(offload))
+        gpu_do_without(wish);
     return offload->devices;
 }
 
 /* The tickets that are still out are never redeemed, which leaves their items to the CPU. */
 static bool recover(struct offload *offload)
 {
-    close_devices(offload);
-    if (offload->request->choice == DEVICE_GPU)
-        return fail_at("--device gpu");
-    warn("going on with the CPU: %s", error_latest()->message);
-    return true;
+    offload->given_up = true;
+    offload->lag = 0;
+    return gpu_give_up(offload->request, &offload->devices);
 }
 
 static bool submit(void *context, size_t slot)
@@ -88,6 +79,6 @@ void offload_add_steps(struct offload *offload, struct pipeline *pipeline)
 
 void offload_end(struct offload *offload)
 {
-    close_devices(offload);
+    devices_close(offload->devices);
     free(offload->tickets);
 }

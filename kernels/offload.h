@@ -32,7 +32,9 @@ struct offload {
 /* Under `gpu`, opens the devices, so that a job fails before it starts if it cannot have them. */
 bool offload_begin(struct offload *offload);
 
-/* Adds a step that submits items, and one that collects them while later ones keep the GPUs busy.
+/*
+ * Adds a step that submits items,
+ * and one that collects them while later ones keep the GPUs busy.
  */
 void offload_add_steps(struct offload *offload, struct pipeline *pipeline);
 

@@ -66,7 +66,9 @@ size_t seen_count(const struct seen *seen);
 /* Leaves it zeroed, and a zeroed one may be freed. */
 void seen_free(struct seen *seen);
 
-/* Adds the pairs of `anchor` with rows `first` to `end` - 1, less those that plainly cannot count.
+/*
+ * Adds the pairs of `anchor` with rows `first` to `end` - 1,
+ * less those that plainly cannot count.
  */
 void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t end,
                   struct candidates *candidates);

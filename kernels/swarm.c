@@ -58,7 +58,7 @@ void hive_mark(struct hive *hive)
 {
     for (uint32_t k = 0; k < hive->flight.bees; k++) {
         uint64_t hash = rule_hash(&hive->bees[k].rule);
-        hive->tabu[hash % TABU_BITS / 32] |= (uint32_t)1 << hash % 32;
+        hive->tabu[tabu_word(hash)] |= tabu_bit(hash);
     }
 }
 
@@ -146,7 +146,7 @@ static void search(const struct hive *hive, uint16_t k, const uint32_t *tallies,
     bee_move(flight, k, best, bee);
 }
 
-struct sortie {
+struct shift {
     struct hive *hive;
     unsigned steps;
 };
@@ -154,17 +154,17 @@ struct sortie {
 /* When one thread does both steps, the tallies need not leave its cache. */
 static void fly_bee(void *context, size_t k)
 {
-    const struct sortie *sortie = context;
-    struct hive *hive = sortie->hive;
+    const struct shift *shift = context;
+    struct hive *hive = shift->hive;
     struct hive_worker *worker = &hive->workers[team_member()];
     size_t per_bee = (size_t)TALLIES * hive->flight.items;
-    bool together = sortie->steps & STEP_EVALUATION && sortie->steps & STEP_SEARCH;
+    bool together = shift->steps & STEP_EVALUATION && shift->steps & STEP_SEARCH;
     uint32_t *tallies =
         together ? array_resize(&worker->tallies, per_bee) : hive->tallies + k * per_bee;
 
-    if (sortie->steps & STEP_EVALUATION)
+    if (shift->steps & STEP_EVALUATION)
         evaluate(hive, &hive->bees[k], worker->selections, tallies);
-    if (sortie->steps & STEP_SEARCH)
+    if (shift->steps & STEP_SEARCH)
         search(hive, (uint16_t)k, tallies, &worker->finds);
 }
 
@@ -175,7 +175,7 @@ void hive_fly(struct hive *hive, unsigned steps)
     if (steps & STEP_SEARCH)
         hive_mark(hive);
     if (steps & (STEP_EVALUATION | STEP_SEARCH))
-        team_for(hive->flight.bees, fly_bee, &(struct sortie){hive, steps});
+        team_for(hive->flight.bees, fly_bee, &(struct shift){hive, steps});
     for (size_t thread = 0; thread < team_size(); thread++) {
         struct find_array *finds = &hive->workers[thread].finds;
         array_append(&hive->finds, finds->at, finds->count);

@@ -51,7 +51,9 @@ static __global__ void __launch_bounds__(BLOCK)
     }
 }
 
-/* Each bee has `parts` warps. Neighbouring warps serve different bees, and so read the same column.
+/*
+ * Each bee has `parts` warps.
+ * Neighbouring warps serve different bees, and so read the same column.
  */
 static __global__ void __launch_bounds__(BLOCK)
     tally_kernel(flight now, baskets data, const bee *bees, const uint64_t *selections,
@@ -89,7 +91,7 @@ static __global__ void __launch_bounds__(BLOCK)
         return;
     uint64_t hash = rule_hash(&bees[team_item<1>()].rule);
 
-    atomicOr(&tabu[hash % TABU_BITS / 32], 1U << hash % 32);
+    atomicOr(&tabu[tabu_word(hash)], tabu_bit(hash));
 }
 
 /* A block for each bee, and its threads across the items. Finds past `room` are only counted. */
@@ -244,7 +246,9 @@ static bool run(devices *devices, const sortie &job, decltype(gpu_task::submit) 
            devices_collect(devices, &receipt);
 }
 
-/* If the finds do not fit, each half of the bees searches again, which moves none of them further.
+/*
+ * If the finds do not fit, each half of the bees searches again,
+ * which moves none of them further.
  */
 // NOLINTNEXTLINE(misc-no-recursion): it halves
 static bool run_and_fetch(devices *devices, sortie job)

@@ -13,7 +13,7 @@ enum regions { REGIONS_GUIDED, REGIONS_NEXT, REGIONS_MODULO, REGIONS_SYNTACTIC }
 enum local_search { SEARCH_TABU, SEARCH_SLS };
 
 /* In the order in which they run. */
-enum { STEP_REGIONS = 1, STEP_EVALUATION = 2, STEP_SEARCH = 4, ALL_STEPS = 7 };
+enum { NO_STEP, STEP_REGIONS = 1, STEP_EVALUATION = 2, STEP_SEARCH = 4, ALL_STEPS = 7 };
 
 static inline unsigned steps_before(unsigned steps)
 {

@@ -34,7 +34,9 @@ HOST_AND_DEVICE int digit_of_side(unsigned side)
     return (int)((side + 1) % (SIDES + 1));
 }
 
-/* Gives the item one of its two other digits, if the goal allows. Returns the change in the digit.
+/*
+ * Gives the item one of its two other digits, if the goal allows.
+ * Returns the change in the digit.
  */
 HOST_AND_DEVICE int change_digit(const struct flight *flight, const struct baskets *baskets,
                                  struct rule *rule, uint32_t item, struct random *random)
@@ -85,7 +87,7 @@ HOST_AND_DEVICE void run_errand(const struct errand *errand, struct bee *bee, st
             rule_drop_any(&bee->rule, random);
 }
 
-/* The dance: the bee whose rule becomes the reference. */
+/* The bee whose rule becomes the reference. */
 HOST_AND_DEVICE uint32_t best_bee(const struct flight *flight, const struct bee *bees)
 {
     uint32_t best = 0;

@@ -13,6 +13,8 @@ struct scope {
     uint32_t items;
 };
 
+#define NO_ITEM UINT32_MAX
+
 struct choice {
     double merit;
     uint32_t move;
@@ -219,7 +221,7 @@ HOST_AND_DEVICE double rule_merit(const struct goal *goal, struct rule_counts n,
 
 HOST_AND_DEVICE bool choice_beats(struct choice a, struct choice b)
 {
-    if (a.merit != b.merit)
+    if (a.merit != b.merit || a.item == NO_ITEM || b.item == NO_ITEM)
         return a.merit > b.merit;
     return a.move != b.move ? a.move < b.move : a.item < b.item;
 }
@@ -228,7 +230,7 @@ HOST_AND_DEVICE bool choice_beats(struct choice a, struct choice b)
 HOST_AND_DEVICE struct choice choice_start(const struct flight *flight, const struct bee *bee)
 {
     const struct goal *goal = &flight->goal;
-    struct choice none = {-INFINITY, 0, UINT32_MAX};
+    struct choice none = {-INFINITY, 0, NO_ITEM};
 
     if (flight->search == SEARCH_SLS && !bee->whims && bee->rule.size[ANTECEDENT] &&
         bee->counts.both >= flight->least)
@@ -237,9 +239,19 @@ HOST_AND_DEVICE struct choice choice_start(const struct flight *flight, const st
     return none;
 }
 
+HOST_AND_DEVICE size_t tabu_word(uint64_t hash)
+{
+    return hash % TABU_BITS / 32;
+}
+
+HOST_AND_DEVICE uint32_t tabu_bit(uint64_t hash)
+{
+    return (uint32_t)1 << hash % 32;
+}
+
 HOST_AND_DEVICE bool tabu_holds(const uint32_t *tabu, uint64_t hash)
 {
-    return tabu[hash % TABU_BITS / 32] >> hash % 32 & 1;
+    return tabu[tabu_word(hash)] & tabu_bit(hash);
 }
 
 /* Weighs a neighbour whose count is at least flight->least, and says whether it is a find. */
@@ -274,7 +286,7 @@ HOST_AND_DEVICE void bee_move(const struct flight *flight, uint32_t k, struct ch
                               struct bee *bee)
 {
     struct random random = bee_random(flight, k, STEP_SEARCH);
-    bool moves = choice.item != UINT32_MAX;
+    bool moves = choice.item != NO_ITEM;
 
     if (moves)
         rule_move(&bee->rule, choice.move, choice.item, &bee->next);

@@ -23,7 +23,9 @@ void selection_narrow(struct selection *to, const struct selection *from,
 void selection_of(struct selection *to, const struct baskets *baskets, const uint32_t *items,
                   size_t count);
 
-/* Counts each item under `limit`, by rows or by columns. Both tallies give the cost of their way.
+/*
+ * Counts each item under `limit`, by rows or by columns.
+ * Both tallies give the cost of their way.
  */
 size_t selection_tally(const struct selection *selection, const struct baskets *baskets,
                        uint32_t limit, uint32_t *counts);

@@ -133,6 +133,24 @@ summary() {
     arm-bso -n all --min-support 0.05 --max-antecedent 32 in.adit 2>&1 > /dev/null | gives
 }
 
+@test "under --top all, a limit that pruned a rule before it was reached is reported too" {
+    printf '%s\n' a,b,c,y a,b,c,y a,b a,c b,c > in
+    warns 'more than 2 items were not tried' arm-bso -n all --consequent y --min-confidence 1 --max-antecedent 2 in
+    rules -n all --consequent y --min-confidence 1 --max-antecedent 3 in | gives 'a,b,c>y'
+}
+
+@test "--top all says that it has no swarm" {
+    shop
+    warns '--regions has no effect' arm-bso -n all --regions next shop
+    fails 2 'nothing for --device gpu' arm-bso -n all --device gpu shop
+}
+
+@test "finding no rule is told from there being none" {
+    shop
+    warns 'the swarm found no rule' arm-bso --iterations 1 --min-count 2 --min-confidence 1 --antecedent tea shop
+    warns 'that the patterns allow' arm-bso --consequent tea --exclude tea shop
+}
+
 @test "a best rule that rests on a few baskets is pointed out" {
     warns 'may be chance; set --min-count' arm-bso --by lift <(adit-synth baskets --baskets 500)
 }

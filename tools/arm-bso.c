@@ -50,7 +50,7 @@ static const struct option options[] = {
     {"search", 0, "HOW", "how they move", "tabu", .choice = &settings.swarm.search,
      .choices = searches},
     {"bees", 0, "N", "how many there are", "64", .count = &settings.swarm.bees, .least = 1,
-     .most = 4096},
+     .most = 1024},
     {"flip", 0, "N", "the digits that next changes, and modulo's stride", "3",
      .count = &settings.swarm.flip, .least = 1, .most = INT32_MAX},
     {"distance", 0, "N", "how far syntactic goes from the reference", "2",
@@ -69,13 +69,26 @@ static const struct tool tool = {
     .kernels = true,
 };
 
+static void settle_options(void)
+{
+    static const char *const of_swarm[] = {"effort", "iterations", "regions", "search", "bees",
+                                           "flip",   "distance",   "offload", "gpus"};
+
+    if (settings.top == SIZE_MAX && cli.device.choice == DEVICE_GPU)
+        die_usage("--top all has no swarm, and so nothing for --device gpu to run");
+    for (size_t i = 0; settings.top == SIZE_MAX && i < COUNT_OF(of_swarm); i++)
+        if (cli_given(of_swarm[i]))
+            warn("--top all has no swarm, so --%s has no effect", of_swarm[i]);
+    settings.swarm.seed = cli.seed;
+    settings.swarm.offload_given = cli_given("offload");
+}
+
 int main(int argc, char **argv)
 {
     struct head head;
 
     cli_start(&tool, argc, argv);
-    settings.swarm.seed = cli.seed;
-    settings.swarm.offload_given = cli_given("offload");
+    settle_options();
     struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
     struct reader *rules = rules_mine(input, &settings);
     check(rules);
@@ -84,6 +97,6 @@ int main(int argc, char **argv)
     struct writer *output = cli_open_output(&head);
     check(flow_copy(rules, output));
     reader_close(rules);
-    input->tail.joined = input->tail.cut = false;
+    input->tail.joined = input->tail.cut = false; /* those were said of the baskets */
     return cli_finish(input, &head, output);
 }

@@ -5,14 +5,12 @@
 
 static double summary_number(const struct head *head, const char *name)
 {
-    for (size_t i = head->baggage.tables.count; i--;) {
-        const struct table *table = head->baggage.tables.at[i];
-        size_t c = schema_find(&table->schema, name);
-        if (strcmp(table->name, "summary") == 0 && table->records.count && c != NO_COLUMN &&
-            type_is_number(table->schema.at[c]->type))
-            return column_number(batch_column(&table->records, c), 0);
-    }
-    return NAN;
+    const struct table *table = baggage_find(&head->baggage, "summary");
+    size_t c = table && table->records.count ? schema_find(&table->schema, name) : NO_COLUMN;
+
+    return c != NO_COLUMN && type_is_number(table->schema.at[c]->type)
+               ? column_number(batch_column(&table->records, c), 0)
+               : NAN;
 }
 
 static size_t last_measure(const struct head *head)

@@ -112,3 +112,29 @@ bool flow_copy_table(struct table *table, struct writer *writer)
     reader_close(reader);
     return ok;
 }
+
+static bool gather(void *context, struct batch *batch, size_t slot)
+{
+    struct batch *records = context;
+
+    (void)slot;
+    if (records->count + batch->count > MAX_TABLE_RECORDS)
+        return fail("there are more than the limit of %zu records", MAX_TABLE_RECORDS);
+    batch_copy(records, batch, 0, batch->count);
+    return true;
+}
+
+struct table *flow_gather(struct reader *reader, const char *name)
+{
+    struct table *table = table_create(name);
+    struct flow flow = {.pipeline.name = "loading"};
+
+    schema_share_all(&table->schema, &reader->head.schema);
+    batch_reset(&table->records, &table->schema);
+    flow_read(&flow, reader);
+    flow_add_ordered(&flow, "gather", gather, &table->records);
+    if (flow_run(&flow, NULL))
+        return table;
+    table_release(table);
+    return NULL;
+}

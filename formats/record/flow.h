@@ -8,7 +8,9 @@
 
 typedef bool flow_function(void *context, struct batch *batch, size_t slot);
 
-/* A zeroed flow has no steps. Its first is flow_read, or an ordered one that ends with flow_stop.
+/*
+ * A zeroed flow has no steps.
+ * Its first is flow_read, or an ordered one that ends with flow_stop.
  */
 struct flow {
     struct pipeline pipeline;
@@ -44,5 +46,8 @@ bool flow_run(struct flow *flow, struct writer *writer);
 /* Moves all of a reader's records to a writer, or just verifies them if that is NULL. */
 bool flow_copy(struct reader *reader, struct writer *writer);
 bool flow_copy_table(struct table *table, struct writer *writer);
+
+/* Reads all of the records into a table of that name. */
+struct table *flow_gather(struct reader *reader, const char *name);
 
 #endif

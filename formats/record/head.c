@@ -94,6 +94,28 @@ void baggage_add(struct baggage *baggage, const struct baggage *from)
     bytes_put(&baggage->chunks, from->chunks.at, from->chunks.count);
 }
 
+struct table *baggage_find(const struct baggage *baggage, const char *name)
+{
+    for (size_t i = 0; i < baggage->tables.count; i++)
+        if (strcmp(baggage->tables.at[i]->name, name) == 0)
+            return baggage->tables.at[i];
+    return NULL;
+}
+
+void baggage_put(struct baggage *baggage, struct table *table)
+{
+    table_array *tables = &baggage->tables;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < tables->count; i++)
+        if (strcmp(tables->at[i]->name, table->name) == 0)
+            table_release(tables->at[i]);
+        else
+            tables->at[kept++] = tables->at[i];
+    tables->count = kept;
+    array_push(tables, table);
+}
+
 void baggage_free(struct baggage *baggage)
 {
     tables_free(&baggage->tables);

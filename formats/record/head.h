@@ -67,6 +67,12 @@ void head_add_stage(struct head *head, const char *tool, const char *version, st
 
 void head_free(struct head *head);
 void baggage_add(struct baggage *baggage, const struct baggage *from);
+
+/* The first table of that name, or NULL. */
+struct table *baggage_find(const struct baggage *baggage, const char *name);
+
+/* Takes over a table that refers to no other, in place of any of its name. */
+void baggage_put(struct baggage *baggage, struct table *table);
 void baggage_free(struct baggage *baggage);
 
 #endif

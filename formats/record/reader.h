@@ -18,7 +18,9 @@ struct reader {
     size_t records;   /* fetched so far */
     bool done;        /* all of the input was read and verified; the last fetch gave nothing */
 
-    /* Adds to the empty batch, or fills `encoded`; either way it adds to `records`. Or sets `done`.
+    /*
+     * Adds to the empty batch, or fills `encoded`; either way it adds to `records`.
+     * Or sets `done`.
      */
     bool (*fetch)(struct reader *reader, struct delivery *delivery);
     bool (*decode)(const struct reader *reader, struct delivery *delivery);
@@ -39,7 +41,9 @@ void delivery_free(struct delivery *delivery);
 /* The side table of that name, once the reader is done. Segments' own ones are joined. */
 struct table *reader_find_table(const struct reader *reader, const char *name);
 
-/* For a table of the reader's records: origins that restart in joined streams are made to run on.
+/*
+ * For a table of the reader's records: origins that restart in joined streams are
+ * made to run on.
  */
 void reader_number_table(const struct reader *reader, struct table *table);
 

@@ -68,7 +68,9 @@ size_t schema_put(struct schema *schema, const char *name, enum type type, enum 
 /* The first column of that name, or NO_COLUMN. */
 size_t schema_find(const struct schema *schema, const char *name);
 
-/* The column called `name` if it has this type, else the first data column that has; or NO_COLUMN.
+/*
+ * The column called `name` if it has this type,
+ * else the first data column that has; or NO_COLUMN.
  */
 size_t schema_find_type(const struct schema *schema, enum type type, const char *name);
 

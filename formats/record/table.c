@@ -29,6 +29,28 @@ void table_add_label(struct table *table, struct text label)
     batch_end_records(&table->records, 1, table->records.count + 1);
 }
 
+struct table *table_create_report(const char *name, const struct heading *headings)
+{
+    struct table *table = table_create(name);
+
+    for (; headings->name; headings++)
+        schema_add(&table->schema, headings->name, headings->type, ROLE_ANNOTATION);
+    batch_reset(&table->records, &table->schema);
+    return table;
+}
+
+void table_add_numbers(struct table *table, const double *values)
+{
+    for (size_t c = 0; c < table->schema.count; c++) {
+        struct column *column = batch_column(&table->records, c);
+        if (column->field->type == TYPE_INT)
+            column_add_integer(column, (int64_t)*values++);
+        else if (column->field->type == TYPE_FLOAT)
+            column_add_real(column, *values++);
+    }
+    batch_end_records(&table->records, 1, table->records.count + 1);
+}
+
 struct table *table_share(struct table *table)
 {
     if (table)

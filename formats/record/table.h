@@ -25,10 +25,23 @@ struct table *table_create(const char *name);
 struct table *table_create_labels(const char *name);
 void table_add_label(struct table *table, struct text label);
 
+struct heading {
+    const char *name;
+    enum type type;
+};
+
+/* A table that describes a result. The headings end with a zeroed one. */
+struct table *table_create_report(const char *name, const struct heading *headings);
+
+/* Ends a record with a value for each int and float column, in turn. The others have theirs. */
+void table_add_numbers(struct table *table, const double *values);
+
 struct table *table_share(struct table *table);
 void table_release(struct table *table);
 
-/* Appends what record `row` is called: its first column if that is text or an int, or its origin.
+/*
+ * Appends what record `row` is called: its first column if that is text or an int,
+ * or its origin.
  */
 void table_label(const struct table *table, size_t row, byte_array *out);
 

@@ -151,7 +151,9 @@ static bool section_decode(const struct section *section, const byte_array *payl
     return true;
 }
 
-/* A matrix that need not move as it grows keeps its huge pages. The count is only a claim so far.
+/*
+ * A matrix that need not move as it grows keeps its huge pages.
+ * The count is only a claim so far.
  */
 static void reserve_table(struct table *table, size_t count)
 {

@@ -175,7 +175,9 @@ bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count)
     return get_planes(&earlier, form, (uint64_t *)values, count) || cursor_spoil(cursor);
 }
 
-/* The decimals that write every value exactly, or -1. A NaN becomes `*gap`, under all the others.
+/*
+ * The decimals that write every value exactly, or -1.
+ * A NaN becomes `*gap`, under all the others.
  */
 static int scale_all(const double *values, size_t count, int64_t *scaled, int64_t *gap)
 {

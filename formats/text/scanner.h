@@ -48,14 +48,6 @@ static inline struct text cell_own_text(struct cell cell, byte_array *room)
     return (struct text){room->at, room->count};
 }
 
-static inline bool text_is_among(struct text text, const string_array *strings)
-{
-    for (size_t i = 0; i < strings->count; i++)
-        if (text_is(text, strings->at[i]))
-            return true;
-    return false;
-}
-
 /* Whether it is empty or spells a missing value, in a usual way or one of `more`. */
 bool cell_is_missing(struct cell cell, const string_array *more);
 

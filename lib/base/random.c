@@ -25,3 +25,12 @@ void random_subset(struct random *random, size_t bound, size_t count, uint64_t *
         }
     }
 }
+
+void random_order(struct random *random, uint32_t *out, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t other = random_below(random, i + 1);
+        out[i] = out[other];
+        out[other] = (uint32_t)i;
+    }
+}

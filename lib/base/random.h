@@ -42,9 +42,14 @@ static inline double random_uniform(struct random *random)
 
 double random_normal(struct random *random);
 
-/* Draws `count` distinct numbers below `bound`, ascending. `marks`: `bound` bits, zero and left so.
+/*
+ * Draws `count` distinct numbers below `bound`, ascending.
+ * `marks`: `bound` bits, zero and left so.
  */
 void random_subset(struct random *random, size_t bound, size_t count, uint64_t *marks,
                    uint32_t *out);
+
+/* The numbers below `count`, shuffled. */
+void random_order(struct random *random, uint32_t *out, size_t count);
 
 #endif

@@ -29,6 +29,14 @@ static inline bool text_is(struct text text, const char *string)
     return text_equal(text, text_of(string));
 }
 
+static inline bool text_is_among(struct text text, const string_array *strings)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        if (text_is(text, strings->at[i]))
+            return true;
+    return false;
+}
+
 static inline bool text_starts_with(struct text text, const char *prefix)
 {
     return text.length >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;

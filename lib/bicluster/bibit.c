@@ -72,7 +72,9 @@ static struct count_job job_of(const struct bibit *bibit, struct counts *counts)
                               array_resize(&counts->widths, count)};
 }
 
-/* What CUDA takes of the host's memory cannot be known, so a limit on it keeps `auto` on the CPU.
+/*
+ * What CUDA takes of the host's memory cannot be known,
+ * so a limit on it keeps `auto` on the CPU.
  */
 static double weigh(void *context, size_t slot)
 {

@@ -2,7 +2,9 @@
 
 #include "lib/base/number.h"
 
-/* So that a value which ties with the mean in decimal is high in whatever order the row is summed.
+/*
+ * So that a value which ties with the mean in decimal is high in whatever order
+ * the row is summed.
  */
 #define TIE_MARGIN 1e-12
 

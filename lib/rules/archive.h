@@ -24,7 +24,9 @@ struct archive {
     size_t settled; /* the first entries, which are in order */
     index_array items;
 
-    /* The last rule's, once there are `keep`. Until then any rule reaches it, and its count is 0.
+    /*
+     * The last rule's, once there are `keep`.
+     * Until then any rule reaches it, and its count is 0.
      */
     struct standing bar;
 };

@@ -259,6 +259,13 @@ static bool open_level(struct descent *descent, size_t depth, uint32_t item, uin
     return true;
 }
 
+/* A list of all rules says whether the limit on length cut it, so at first that must not prune. */
+static bool must_learn_of_limit(const struct descent *descent)
+{
+    return descent->expedition->quest->archive.keep == SIZE_MAX &&
+           !descent->expedition->length_limited;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_SIDE deep
 static void descend(struct descent *descent, const struct lineage *from, size_t k)
 {
@@ -272,7 +279,7 @@ static void descend(struct descent *descent, const struct lineage *from, size_t 
     bool wanted = would_do(descent, n, rule_length(rule) + 1, from->surest);
     bool may_grow = k && (goal->keep_redundant || n.both < n.antecedent);
 
-    if (!room && may_grow && !descent->expedition->length_limited)
+    if (may_grow && !room && !descent->expedition->length_limited)
         descent->expedition->length_limited = true;
     if (!wanted && !(may_grow && room))
         return;
@@ -286,7 +293,8 @@ static void descend(struct descent *descent, const struct lineage *from, size_t 
         descent->work += (k + 1) * COST_OF_CANDIDATE;
         if (descent->work >= REPORT_WORK)
             descent_report(descent);
-        inherit(descent, from, k, room, here.surest, &level->candidates.items);
+        inherit(descent, from, k, must_learn_of_limit(descent) ? MAX_SIDE : room, here.surest,
+                &level->candidates.items);
         if (level->candidates.items.count && !expedition_must_stop(descent->expedition) &&
             open_level(descent, depth, item, here.misses))
             for (size_t j = 0; j < level->candidates.items.count; j++)

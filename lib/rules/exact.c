@@ -109,7 +109,8 @@ bool exact_search(struct quest *quest)
                     "--min-confidence, or ask for fewer with --top",
                     quest->archive.entries.count);
     archive_settle(&quest->archive);
-    quest->length_limited = quest->archive.keep == SIZE_MAX && expedition.length_limited;
+    quest->length_limited = quest->archive.keep == SIZE_MAX && expedition.length_limited &&
+                            quest->goal.max_size[ANTECEDENT] < MAX_SIDE;
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/rules/forage.h"
 
+#include "kernels/device_policy.h"
 #include "kernels/swarm_search.h"
 #include "lib/rules/bounds.h"
 #include "lib/rules/dance.h"
@@ -43,8 +44,7 @@ struct forager {
     bool may_prove;
 };
 
-/* Two items of one basket, so that the paper's regions start from a rule that occurs. */
-static struct rule first_reference(const struct baskets *baskets, size_t seed)
+struct rule first_reference(const struct baskets *baskets, size_t seed)
 {
     struct random random = random_start(seed, UINT64_MAX);
     size_t first = random_below(&random, baskets->count);
@@ -71,21 +71,16 @@ static bool open_gpu(struct forager *forager)
     static const unsigned steps_of[] = {ALL_STEPS, STEP_REGIONS, STEP_SEARCH, STEP_EVALUATION};
     const struct swarm_options *options = forager->options;
     const struct baskets *baskets = &forager->quest->baskets;
-    unsigned choice = options->device->choice;
-    bool asked = choice == DEVICE_GPU || options->device->count || options->offload_given;
-    unsigned steps = steps_of[options->offload];
+    enum gpu_wish wish = gpu_wish(options->device, options->offload_given,
+                                  baskets->before[baskets->items] >= WORTH_A_GPU);
+    unsigned steps = forager->gpu_steps = steps_of[options->offload];
 
-    if (choice == DEVICE_CPU || (!asked && baskets->before[baskets->items] < WORTH_A_GPU))
+    if (!wish)
         return true;
-    forager->devices = hive_open_gpu(&forager->hive, options->device, steps);
-    if (!forager->devices && choice == DEVICE_GPU)
-        return fail_at("--device gpu");
-    if (!forager->devices)
-        notify(asked ? URGENCY_WARNING : URGENCY_DETAIL, "staying on the CPU: %s",
-               error_latest()->message);
-    else if (steps == STEP_SEARCH || steps == STEP_EVALUATION)
+    if (!(forager->devices = hive_open_gpu(&forager->hive, options->device, steps)))
+        return gpu_do_without(wish);
+    if (steps == STEP_SEARCH || steps == STEP_EVALUATION)
         hive_keep_tallies(&forager->hive);
-    forager->gpu_steps = steps;
     return true;
 }
 
@@ -99,11 +94,8 @@ static bool fly(struct forager *forager)
     hive->finds.count = 0;
     hive_fly(hive, earlier);
     if (on_gpu && !hive_fly_gpu(forager->devices, hive, on_gpu)) {
-        if (forager->options->device->choice == DEVICE_GPU)
-            return fail_at("--device gpu");
-        warn("going on with the CPU: %s", error_latest()->message);
-        devices_close(forager->devices);
-        forager->devices = NULL;
+        if (!gpu_give_up(forager->options->device, &forager->devices))
+            return false;
         hive->finds.count = on_gpu = 0;
     }
     if (on_gpu & STEP_SEARCH)

@@ -21,6 +21,9 @@ struct swarm_options {
     bool offload_given;
 };
 
+/* Two items of one basket, so that the paper's regions start from a rule that occurs; or none. */
+struct rule first_reference(const struct baskets *baskets, size_t seed);
+
 /* With `briefly` it stops at the first lull: the rules only set the bar for an exact search. */
 bool forage(struct quest *quest, const struct swarm_options *options, bool briefly);
 

@@ -109,7 +109,7 @@ bool guide_give_errands(struct guide *guide, struct quest *quest, struct hive *h
     if (anew)
         list_consequents(guide, hive);
     for (uint32_t k = led; k < flight->bees; k++) {
-        struct random random = bee_random(flight, k, ALL_STEPS);
+        struct random random = bee_random(flight, k, NO_STEP);
         hive->errands[k].kind = ERRAND_WALK_ON;
         if (anew)
             send_wandering(guide, &quest->archive, &hive->errands[k], random_below(&random, 2),

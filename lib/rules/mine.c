@@ -61,17 +61,22 @@ static bool is_length_limited(const struct quest *quest)
 static void explain_no_rules(const struct quest *quest, const struct rule_options *options)
 {
     const struct baskets *baskets = &quest->baskets;
+    bool chosen = options->load.patterns[ANTECEDENT].count +
+                  options->load.patterns[CONSEQUENT].count + options->load.excluded.count;
 
     if (!baskets->count)
         warn("no rules: there are no baskets");
     else if (baskets->count == 1)
         warn("no rules: there is only one basket, and rules come from comparing many");
+    else if (quest->ending != ENDING_PROVED)
+        warn("the swarm found no rule; --exact would show whether there is any");
+    else if (quest->goal.min_count == 1 && !first_reference(baskets, 0).size[CONSEQUENT])
+        warn("no rules: no basket holds two items%s",
+             chosen ? " that the patterns allow on opposite sides" : "");
     else if (quest->goal.min_count > 1 || options->min_confidence > 0)
         warn(
             "no rule reaches the thresholds in these %u baskets; lower --min-count, --min-support or --min-confidence",
             baskets->count);
-    else if (options->keep_redundant)
-        warn("no rules: no basket holds two items that a rule may have");
     else
         warn(
             "no rules: no item makes another more likely in these %u baskets; --keep-redundant lists those that only occur together",

@@ -62,25 +62,19 @@ static void close_reader(struct reader *base)
     array_free(&reader->labels);
 }
 
-static void add_summary(struct head *head, const struct quest *quest)
+static struct table *summarise(const struct quest *quest)
 {
     static const char *const endings[] = {"proved", "converged", "iterations", "work", "time"};
-    static const char *const names[] = {"baskets", "rules", "proved", "length_limited"};
-    size_t values[] = {quest->baskets.count, quest->archive.settled, quest->ending == ENDING_PROVED,
-                       quest->length_limited};
-    struct table *summary = table_create("summary");
+    static const struct heading headings[] = {{"baskets", TYPE_INT},   {"rules", TYPE_INT},
+                                              {"proved", TYPE_INT},    {"length_limited", TYPE_INT},
+                                              {"ending", TYPE_STRING}, {0}};
+    struct table *summary = table_create_report("summary", headings);
 
-    for (size_t c = 0; c < COUNT_OF(names); c++)
-        schema_add(&summary->schema, names[c], TYPE_INT, ROLE_ANNOTATION);
-    schema_add(&summary->schema, "ending", TYPE_STRING, ROLE_ANNOTATION);
-    batch_reset(&summary->records, &summary->schema);
-    for (size_t c = 0; c < COUNT_OF(names); c++)
-        column_add_integer(batch_column(&summary->records, c), (int64_t)values[c]);
-    column_add_text(batch_column(&summary->records, COUNT_OF(names)),
+    column_add_text(batch_column(&summary->records, summary->schema.count - 1),
                     text_of(endings[quest->ending]));
-    batch_end_records(&summary->records, 1, 1);
-    tables_add(&head->baggage.tables, summary);
-    table_release(summary);
+    table_add_numbers(summary, (double[]){quest->baskets.count, (double)quest->archive.settled,
+                                          quest->ending == ENDING_PROVED, quest->length_limited});
+    return summary;
 }
 
 struct reader *rule_reader_open(struct quest *quest, const struct head *from, struct table *items)
@@ -94,7 +88,7 @@ struct reader *rule_reader_open(struct quest *quest, const struct head *from, st
     rule_schema_init(&head->schema, items);
     head_set_rank(head, rank, true);
     head_add_order(head, rank, true);
-    add_summary(head, quest);
+    baggage_put(&head->baggage, summarise(quest));
     reader->goal = quest->goal;
     array_append(&reader->labels, quest->baskets.labels, quest->baskets.items);
     SWAP(struct archive, reader->archive, quest->archive);

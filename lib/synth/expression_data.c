@@ -66,11 +66,7 @@ static void plant(struct synth *synth, uint64_t *marks)
     struct batch *records = &synth->planted->records;
     uint32_t *rows = memory_zeroed(options->rows, sizeof *rows);
 
-    for (size_t row = 0; row < options->rows; row++) {
-        size_t other = random_below(&random, row + 1);
-        rows[row] = rows[other];
-        rows[other] = (uint32_t)row;
-    }
+    random_order(&random, rows, options->rows);
     ALLOCATE(synth->owners, options->rows);
     for (size_t k = 0; k < options->count; k++) {
         uint32_t *own = rows + k * options->height;
