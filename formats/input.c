@@ -1,35 +1,101 @@
 #include "formats/input.h"
 
+#include "formats/source/walk.h"
 #include "formats/stream/stream.h"
 #include "formats/text/arff_text.h"
 #include "formats/text/basket_text.h"
+#include "formats/text/cluto_text.h"
+#include "formats/text/document_text.h"
+#include "formats/text/prose_sample.h"
 
-static bool prepare_text(struct source **source, const struct text_options *options, bool *arff)
+/* Tells the formats that have readers of their own. Any other stays as it is. */
+static bool recognise(struct source *source, const struct text_options *options,
+                      enum table_format *format)
 {
-    if (!source_window(*source).length)
-        return fail("it is empty; if a tool wrote it, that tool failed");
+    bool table = options->baskets || options->separator || options->header;
+    bool arff = false;
+    bool cluto = false;
+
+    if (!*format && (!arff_recognise(source, &arff) || !(table || cluto_recognise(source, &cluto))))
+        return false;
+    *format = arff ? FORMAT_ARFF : cluto ? FORMAT_CLUTO : *format;
+    return true;
+}
+
+static bool check_not_empty(const struct source *source)
+{
+    return source_window(source).length ||
+           fail("it is empty; if a tool wrote it, that tool failed");
+}
+
+static bool prepare_text(struct source **source, const struct text_options *options,
+                         enum table_format *format)
+{
+    if (!check_not_empty(*source))
+        return false;
     if (options->refusal)
         return fail("this is not a record stream; %s", options->refusal);
-    *arff = options->format == FORMAT_ARFF;
-    return encoding_prepare(source, options->encoding) &&
-           (options->format || arff_recognise(*source, arff));
+    return encoding_prepare(source, options->encoding) && recognise(*source, options, format);
+}
+
+static struct reader *give_up(struct source *source, const char *path)
+{
+    error_prefix("%s", source_name(path));
+    source_close(source);
+    return NULL;
+}
+
+static struct reader *open_records(struct source *source, char *const *paths, size_t count,
+                                   const struct text_options *options)
+{
+    enum table_format format = options->format;
+
+    if (source && stream_recognise(source))
+        return stream_reader_open(source, paths, count);
+    if (!source || !prepare_text(&source, options, &format))
+        return give_up(source, paths[0]);
+    if (format == FORMAT_ARFF)
+        return arff_text_open(source, paths, count, options);
+    if (format == FORMAT_CLUTO)
+        return cluto_text_open(source, paths, count);
+    if (options->baskets)
+        return basket_text_open(source, paths, count, options);
+    return table_text_open(source, paths, count, options);
 }
 
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
 {
-    struct source *source = source_open(paths[0]);
-    bool arff;
+    return open_records(source_open(paths[0]), paths, count, options);
+}
 
-    if (source && stream_recognise(source))
-        return stream_reader_open(source, paths, count);
-    if (!source || !prepare_text(&source, options, &arff)) {
-        error_prefix("%s", source_name(paths[0]));
-        source_close(source);
-        return NULL;
-    }
-    if (arff)
-        return arff_text_open(source, paths, count, options);
-    if (options->baskets)
-        return basket_text_open(source, paths, count, options);
-    return table_text_open(source, paths, count, options);
+static bool holds_records(struct source **source, bool alone, bool by_lines,
+                          const struct text_options *options, bool *records)
+{
+    enum table_format format = FORMAT_AUTO;
+
+    *records = stream_recognise(*source);
+    if (*records)
+        return !by_lines || fail("this is a record stream, which has no lines; use --text COL");
+    if (alone && !check_not_empty(*source))
+        return false;
+    if (by_lines || archive_recognise(*source))
+        return true;
+    if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format))
+        return false;
+    *records = format != FORMAT_AUTO;
+    return *records || encoding_is_binary(*source) || prose_is_table(*source, alone, records);
+}
+
+struct reader *input_open_documents(char *const *paths, size_t count,
+                                    const struct text_options *options, bool by_lines)
+{
+    bool records;
+
+    if (path_is_folder(paths[0]))
+        return document_text_open(NULL, paths, count, by_lines);
+    struct source *source = source_open_whole(paths[0]);
+    if (!source || !holds_records(&source, count == 1, by_lines, options, &records))
+        return give_up(source, paths[0]);
+    return records ? open_records(source, paths, count, options)
+                   : document_text_open(source, paths, count, by_lines);
 }

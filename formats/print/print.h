@@ -4,7 +4,15 @@
 
 #include "formats/record/writer.h"
 
-enum print_format { PRINT_TSV, PRINT_CSV, PRINT_JSONL, PRINT_TEXT, PRINT_GMT, PRINT_GMSR };
+enum print_format {
+    PRINT_TSV,
+    PRINT_CSV,
+    PRINT_JSONL,
+    PRINT_TEXT,
+    PRINT_GMT,
+    PRINT_GMSR,
+    PRINT_CLUTO
+};
 
 /* Follows the enum, and ends in NULL. */
 extern const char *const print_format_names[];
@@ -16,9 +24,12 @@ struct print_options {
     bool terminal; /* control characters must be made visible */
 };
 
-/* In both, `head` must outlive the writer. */
+/* In all of these, `head` must outlive the writer. */
 struct writer *print_writer_open(struct sink sink, const struct head *head,
                                  struct print_options options);
+
+/* What print_writer_open gives for PRINT_CLUTO. */
+struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool no_header);
 
 /* For a terminal that is `width` wide: the first records, aligned and cut to fit. */
 struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width);

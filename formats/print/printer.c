@@ -3,7 +3,8 @@
 #include "formats/record/rules.h"
 #include "lib/base/number.h"
 
-const char *const print_format_names[] = {"tsv", "csv", "jsonl", "text", "gmt", "gmsr", NULL};
+const char *const print_format_names[] = {"tsv", "csv",  "jsonl", "text",
+                                          "gmt", "gmsr", "cluto", NULL};
 
 static const struct print_style *const styles[] = {&tsv_style,  &csv_style, &jsonl_style,
                                                    &text_style, &gmt_style, &gmsr_style};
@@ -84,6 +85,9 @@ static void close_printer(struct writer *base)
 struct writer *print_writer_open(struct sink sink, const struct head *head,
                                  struct print_options options)
 {
+    if (options.format == PRINT_CLUTO)
+        return cluto_writer_open(sink, head, options.no_header);
+
     struct printer *printer = memory_zeroed(1, sizeof *printer);
     byte_array opening = {0};
 

@@ -1,5 +1,7 @@
 #include "formats/record/selector.h"
 
+#include "lib/base/number.h"
+
 struct lookup {
     struct selector found;
     size_t matches;
@@ -71,6 +73,32 @@ bool selector_find_number(struct selector *selector, const struct schema *schema
 {
     return selector_find(selector, schema, name) &&
            (type_is_number(selector->type) || field_lacks_numbers(schema->at[selector->column]));
+}
+
+bool selector_find_scalar(struct selector *selector, const struct schema *schema, struct text name)
+{
+    return selector_find(selector, schema, name) &&
+           (!type_has_labels(selector->type) ||
+            fail_usage("column '%s' has the type %s, and text or numbers are needed",
+                       schema->at[selector->column]->name, type_names[selector->type]));
+}
+
+struct text selector_text(struct selector selector, const struct batch *batch, size_t row,
+                          byte_array *digits)
+{
+    const struct column *column = batch_column(batch, selector.column);
+
+    if (type_is_text(selector.type))
+        return column_text(column, row);
+    double number = selector_number(selector, batch, row);
+    if (isnan(number))
+        return text_of("");
+    digits->count = 0;
+    if (selector.type == TYPE_INT)
+        bytes_put_integer(digits, column->integers.at[row]);
+    else
+        bytes_put_real(digits, number);
+    return (struct text){digits->at, digits->count};
 }
 
 static bool project(struct projection *projection, const struct schema *schema, struct text name)

@@ -16,6 +16,9 @@ bool selector_find(struct selector *selector, const struct schema *schema, struc
 /* As selector_find, and it must hold numbers. */
 bool selector_find_number(struct selector *selector, const struct schema *schema, struct text name);
 
+/* As selector_find, and it must hold text or numbers. */
+bool selector_find_scalar(struct selector *selector, const struct schema *schema, struct text name);
+
 /* Says why a field that is not numeric cannot serve where numbers are needed. Always false. */
 bool field_lacks_numbers(const struct field *field);
 
@@ -28,6 +31,10 @@ static inline double selector_number(struct selector selector, const struct batc
     return selector.entry == NO_COLUMN ? column_number(column, row)
                                        : column_entry(column, row, selector.entry);
 }
+
+/* Text as it is, or a number spelt in `digits`. Empty if it is missing. */
+struct text selector_text(struct selector selector, const struct batch *batch, size_t row,
+                          byte_array *digits);
 
 /* Some columns, in some order. */
 struct projection {

@@ -1,7 +1,5 @@
 #include "formats/record/writer.h"
 
-#include "lib/base/file.h"
-
 bool sink_write(const struct sink *sink, const byte_array *bytes)
 {
     return file_write(sink->descriptor, bytes->at, bytes->count) || fail_at("%s", sink->name);
@@ -56,9 +54,12 @@ bool writer_render(const struct writer *writer, struct parcel *parcel)
 
 bool writer_emit(const struct writer *writer, const struct parcel *parcel)
 {
-    for (size_t i = 0; i < parcel->count; i++)
-        if (!sink_write(&writer->sink, &parcel->pieces.at[i].bytes))
+    for (size_t i = 0; i < parcel->count; i++) {
+        const byte_array *bytes = &parcel->pieces.at[i].bytes;
+        if (writer->held ? !spool_append(writer->held, bytes->at, bytes->count)
+                         : !sink_write(&writer->sink, bytes))
             return false;
+    }
     return true;
 }
 

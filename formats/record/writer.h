@@ -6,6 +6,7 @@
 #define ADIT_RECORD_WRITER_H
 
 #include "formats/record/head.h"
+#include "lib/base/file.h"
 
 struct sink {
     int descriptor;
@@ -27,6 +28,7 @@ struct parcel {
 
 struct writer {
     struct sink sink;
+    struct spool *held; /* if there is one, the pieces go there instead, for `finish` to write */
     const struct schema *schema;
     struct batch pending;
     size_t records; /* in pieces so far */

@@ -1,37 +1,175 @@
-/* The one file in a zip or tar archive, read in place. */
+#include "formats/source/archive.h"
+
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 
-#include "formats/source/source.h"
-
-struct archive_source {
-    struct source base;
-    struct archive *archive;
+enum {
+    TAR_BLOCK = 512,
+    ZIP_END_RECORD = 22,
+    ZIP_ENDING = ZIP_END_RECORD + UINT16_MAX, /* a comment may follow the record */
 };
 
-static la_ssize_t read_below(struct archive *archive, void *context, const void **data)
-{
-    struct source *below = context;
+struct member_source {
+    struct source base;
+    struct unpacker *unpacker;
+};
 
-    if (!source_peek(below, 1)) {
+struct sole_source {
+    struct source base;
+    struct unpacker unpacker;
+};
+
+static bool is_zip(struct text start)
+{
+    return text_starts_with(start, "PK\3\4");
+}
+
+bool archive_recognise(const struct source *source)
+{
+    struct text start = source_window(source);
+
+    return is_zip(start) ||
+           (start.length >= TAR_BLOCK &&
+            (memcmp(start.at + 257, "ustar", 6) == 0 || memcmp(start.at + 257, "ustar  ", 8) == 0));
+}
+
+static void keep_ending(byte_array *ending, struct text more)
+{
+    size_t kept = MIN(ending->count, ZIP_ENDING);
+
+    if (kept)
+        memmove(ending->at, ending->at + ending->count - kept, kept);
+    ending->count = kept;
+    bytes_put_text(ending, more);
+}
+
+/* The bytes are empty only at the end. */
+static bool take_below(struct unpacker *unpacker, struct text *bytes)
+{
+    if (!source_peek(unpacker->below, 1))
+        return false;
+    *bytes = source_window(unpacker->below);
+    source_consume(unpacker->below, bytes->length);
+    if (unpacker->zip)
+        keep_ending(&unpacker->ending, *bytes);
+    return true;
+}
+
+static la_ssize_t read_below(struct archive *archive, void *unpacker, const void **data)
+{
+    struct text bytes;
+
+    if (!take_below(unpacker, &bytes)) {
         archive_set_error(archive, EIO, "%s", error_latest()->message);
         return -1;
     }
-    struct text window = source_window(below);
-    source_consume(below, window.length);
-    *data = window.at;
-    return (la_ssize_t)window.length;
+    *data = bytes.at;
+    return (la_ssize_t)bytes.length;
 }
 
-static bool fail_archive(const struct archive_source *self)
+static bool fail_archive(const struct unpacker *unpacker)
 {
-    const char *cause = archive_error_string(self->archive);
+    const char *cause = archive_error_string(unpacker->archive);
 
     return fail("cannot read the archive: %s", cause ? cause : "it is damaged");
 }
 
-/* What Finder adds to the archives it makes. A name that the locale cannot spell is NULL. */
+bool unpacker_open(struct unpacker *unpacker, struct source *below)
+{
+    *unpacker = (struct unpacker){
+        .archive = archive_read_new(), .below = below, .zip = is_zip(source_window(below))};
+    if (!unpacker->archive)
+        return fail("out of memory for the archive");
+    if (unpacker->zip)
+        archive_read_support_format_zip_streamable(unpacker->archive);
+    else
+        archive_read_support_format_tar(unpacker->archive);
+    return archive_read_open(unpacker->archive, unpacker, NULL, read_below, NULL) == ARCHIVE_OK ||
+           fail_archive(unpacker);
+}
+
+/* libarchive takes a cut between members for the end, which is a block of zeros. */
+static bool tar_is_whole(struct archive *archive)
+{
+    return archive_filter_bytes(archive, 0) - archive_read_header_position(archive) >= TAR_BLOCK;
+}
+
+/* libarchive passes over a member with a damaged signature, but the last record counts them all. */
+static bool zip_is_whole(const struct unpacker *unpacker)
+{
+    for (size_t end = unpacker->ending.count; end >= ZIP_END_RECORD; end--) {
+        const uint8_t *record = (const uint8_t *)unpacker->ending.at + end - ZIP_END_RECORD;
+        size_t entries = record[10] | (size_t)record[11] << 8;
+        if (memcmp(record, "PK\5\6", 4) == 0)
+            return entries == UINT16_MAX || entries == (uint16_t)unpacker->entries;
+    }
+    return false;
+}
+
+/* Whatever compressed the archive has its checksum at the very end. */
+static bool finish(struct unpacker *unpacker)
+{
+    struct text rest;
+
+    unpacker->ended = true;
+    do {
+        if (!take_below(unpacker, &rest))
+            return false;
+    } while (rest.length);
+    return (unpacker->zip ? zip_is_whole(unpacker) : tar_is_whole(unpacker->archive)) ||
+           fail("the archive is cut short or damaged; make or fetch it again");
+}
+
+bool unpacker_next(struct unpacker *unpacker)
+{
+    struct archive_entry *entry;
+
+    do {
+        locale_t before = uselocale(text_utf8_locale());
+        int status = archive_read_next_header(unpacker->archive, &entry);
+        bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
+        unpacker->path = found ? archive_entry_pathname(entry) : NULL;
+        uselocale(before);
+        if (!found)
+            return status == ARCHIVE_EOF ? finish(unpacker) : fail_archive(unpacker);
+        unpacker->entries++;
+    } while (archive_entry_filetype(entry) == AE_IFDIR);
+    unpacker->regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
+    return !unpacker->path || strcmp(unpacker->path, "[Content_Types].xml") != 0 ||
+           fail("this is an Office document; save the sheet as CSV, or the text as plain text");
+}
+
+static bool read_member(struct unpacker *unpacker, char *buffer, size_t size, size_t *got)
+{
+    la_ssize_t count = archive_read_data(unpacker->archive, buffer, size);
+
+    *got = count < 0 ? 0 : (size_t)count;
+    return count >= 0 || fail_archive(unpacker);
+}
+
+static bool fill_from_member(struct source *base, char *buffer, size_t size, size_t *got)
+{
+    return read_member(((struct member_source *)base)->unpacker, buffer, size, got);
+}
+
+struct source *unpacker_member(struct unpacker *unpacker)
+{
+    struct member_source *self = source_create(sizeof *self, NULL);
+
+    self->base.fill = fill_from_member;
+    self->unpacker = unpacker;
+    return &self->base;
+}
+
+void unpacker_close(struct unpacker *unpacker)
+{
+    archive_read_free(unpacker->archive);
+    array_free(&unpacker->ending);
+    *unpacker = (struct unpacker){0};
+}
+
+/* What Finder adds to the archives it makes. */
 static bool is_litter(const char *path)
 {
     if (!path)
@@ -41,79 +179,38 @@ static bool is_litter(const char *path)
     return strstr(path, "__MACOSX/") || text_is(name, ".DS_Store") || text_starts_with(name, "._");
 }
 
-static bool next_file(struct archive_source *self, bool *found)
+static bool next_file(struct unpacker *unpacker)
 {
-    for (;;) {
-        struct archive_entry *entry;
-        locale_t before = uselocale(text_utf8_locale());
-        int status = archive_read_next_header(self->archive, &entry);
-        *found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
-        const char *path = *found ? archive_entry_pathname(entry) : NULL;
-        uselocale(before);
-        if (!*found)
-            return status == ARCHIVE_EOF || fail_archive(self);
-        if (path && text_is(text_of(path), "[Content_Types].xml"))
-            return fail("this is an Office document; save the sheet as CSV");
-        if (archive_entry_filetype(entry) == AE_IFREG && !is_litter(path))
-            return true;
-    }
-}
-
-/* Whatever compressed the archive has its checksum at the very end. */
-static bool finish(struct archive_source *self)
-{
-    struct source *below = self->base.below;
-    bool another;
-
-    if (!next_file(self, &another))
-        return false;
-    if (another)
-        return fail("the archive holds several files; unpack it and name the ones to read");
-    while (!below->ended) {
-        source_consume(below, source_window(below).length);
-        if (!source_peek(below, 1))
+    do {
+        if (!unpacker_next(unpacker))
             return false;
-    }
+    } while (!unpacker->ended && (!unpacker->regular || is_litter(unpacker->path)));
     return true;
 }
 
-static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
+static bool fill_from_sole(struct source *base, char *buffer, size_t size, size_t *got)
 {
-    struct archive_source *self = (struct archive_source *)base;
-    la_ssize_t count = archive_read_data(self->archive, buffer, size);
+    struct unpacker *unpacker = &((struct sole_source *)base)->unpacker;
 
-    *got = count < 0 ? 0 : (size_t)count;
-    if (count < 0)
-        return fail_archive(self);
-    return count || finish(self);
+    if (!read_member(unpacker, buffer, size, got) || (!*got && !next_file(unpacker)))
+        return false;
+    return *got || unpacker->ended ||
+           fail("the archive holds several files; unpack it and name the ones to read");
 }
 
-static void close_archive(struct source *base)
+static void close_sole(struct source *base)
 {
-    archive_read_free(((struct archive_source *)base)->archive);
+    unpacker_close(&((struct sole_source *)base)->unpacker);
 }
 
 bool source_try_archive(struct source **source)
 {
-    struct text start = source_window(*source);
-    bool zip = text_starts_with(start, "PK\3\4");
-    bool tar = start.length >= 512 && (memcmp(start.at + 257, "ustar", 6) == 0 ||
-                                       memcmp(start.at + 257, "ustar  ", 8) == 0);
-    bool found;
-
-    if (!zip && !tar)
+    if (!archive_recognise(*source))
         return true;
-    struct archive_source *self = source_create(sizeof *self, *source);
-    self->base.fill = fill;
-    self->base.close = close_archive;
+    struct sole_source *self = source_create(sizeof *self, *source);
+    self->base.fill = fill_from_sole;
+    self->base.close = close_sole;
     *source = &self->base;
-    if (!(self->archive = archive_read_new()))
-        return fail("out of memory for the archive");
-    if (zip)
-        archive_read_support_format_zip_streamable(self->archive);
-    else
-        archive_read_support_format_tar(self->archive);
-    if (archive_read_open(self->archive, self->base.below, NULL, read_below, NULL) != ARCHIVE_OK)
-        return fail_archive(self);
-    return next_file(self, &found) && (found || fail("the archive holds no file"));
+    return unpacker_open(&self->unpacker, self->base.below) && next_file(&self->unpacker) &&
+           (!self->unpacker.ended || fail("the archive holds no file"));
 }

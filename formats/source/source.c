@@ -140,12 +140,12 @@ static struct source *open_file(const char *path)
     return &source->base;
 }
 
-static bool unpack(struct source **source)
+static bool unpack(struct source **source, bool archives)
 {
     for (int packings = 0; packings <= MAX_PACKINGS; packings++) {
         const struct source *before = *source;
         if (!source_peek(*source, MAGIC_SIZE) || !source_try_decompress(source) ||
-            (*source == before && !source_try_archive(source)))
+            (archives && *source == before && !source_try_archive(source)))
             return false;
         if (*source == before)
             return true;
@@ -153,15 +153,30 @@ static bool unpack(struct source **source)
     return fail("packed more than %d times over; unpack it first", MAX_PACKINGS);
 }
 
-struct source *source_open(const char *path)
+bool source_decompress(struct source **source)
+{
+    return unpack(source, false);
+}
+
+static struct source *open_unpacked(const char *path, bool archives)
 {
     struct source *source = open_file(path);
 
-    if (source && !unpack(&source)) {
+    if (source && !unpack(&source, archives)) {
         source_close(source);
         return NULL;
     }
     return source;
+}
+
+struct source *source_open(const char *path)
+{
+    return open_unpacked(path, true);
+}
+
+struct source *source_open_whole(const char *path)
+{
+    return open_unpacked(path, false);
 }
 
 const char *source_name(const char *path)

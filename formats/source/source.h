@@ -26,6 +26,10 @@ struct source {
 /* Opens a file, or standard input for "-", and unpacks it as often as it was packed. */
 struct source *source_open(const char *path);
 
+/* These only decompress, and leave an archive whole, for formats/source/archive.h. */
+struct source *source_open_whole(const char *path);
+bool source_decompress(struct source **source);
+
 /* What messages call the file at `path`. */
 const char *source_name(const char *path);
 
@@ -60,7 +64,7 @@ struct source *source_of_spool(const struct spool *spool);
 
 /* If the window starts like something they unpack, these put themselves on top of `*source`. */
 bool source_try_decompress(struct source **source);
-bool source_try_archive(struct source **source);
+bool source_try_archive(struct source **source); /* of one file */
 
 /* Puts a converter to UTF-8 on top. */
 struct source *source_from_utf16(struct source *below, bool big_endian);

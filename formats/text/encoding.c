@@ -24,23 +24,34 @@ static enum encoding detect_utf16(struct text start)
     return zeros[0] > length / 4 && !zeros[1] ? ENCODING_UTF16BE : ENCODING_AUTO;
 }
 
-bool encoding_prepare(struct source **source, enum encoding encoding)
+bool encoding_convert(struct source **source, enum encoding encoding)
 {
-    if (stream_recognise(*source))
-        return fail("a record stream cannot follow text; pass the text through adit-import");
     if (encoding == ENCODING_AUTO)
         encoding = detect_utf16(source_window(*source));
     if (encoding == ENCODING_UTF16LE || encoding == ENCODING_UTF16BE)
         *source = source_from_utf16(*source, encoding == ENCODING_UTF16BE);
     if (!source_peek(*source, PROBE_SIZE))
         return false;
-
-    struct text start = source_window(*source);
-    if (memchr(start.at, '\0', MIN(start.length, PROBE_SIZE)))
-        return fail("this is neither text nor a record stream, or its start is damaged");
-    if (text_starts_with(start, "\xef\xbb\xbf"))
+    if (text_starts_with(source_window(*source), "\xef\xbb\xbf"))
         source_consume(*source, 3);
     return true;
+}
+
+bool encoding_is_binary(const struct source *source)
+{
+    struct text start = source_window(source);
+
+    return memchr(start.at, '\0', MIN(start.length, PROBE_SIZE)) ||
+           text_starts_with(start, "%PDF-");
+}
+
+bool encoding_prepare(struct source **source, enum encoding encoding)
+{
+    if (stream_recognise(*source))
+        return fail("a record stream cannot follow text; pass the text through adit-import");
+    return encoding_convert(source, encoding) &&
+           (!encoding_is_binary(*source) ||
+            fail("this is neither text nor a record stream, or its start is damaged"));
 }
 
 void bytes_put_windows_1252(byte_array *out, struct text text)
@@ -56,6 +67,23 @@ void bytes_put_windows_1252(byte_array *out, struct text text)
         unsigned char byte = (unsigned char)text.at[i];
         bytes_put_utf8(out, byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte);
     }
+}
+
+bool bytes_put_mended(byte_array *out, struct text text)
+{
+    size_t sound = 0;
+
+    for (size_t at = text_is_ascii(text) ? text.length : 0, length; at < text.length;
+         at += length) {
+        uint32_t character;
+        if ((length = text_decode((struct text){text.at + at, text.length - at}, &character)))
+            continue;
+        bytes_put(out, text.at + sound, at - sound);
+        bytes_put_windows_1252(out, (struct text){text.at + at, length = 1});
+        sound = at + 1;
+    }
+    bytes_put(out, text.at + sound, text.length - sound);
+    return sound;
 }
 
 void charset_note(struct charset *charset, const char *file, size_t line, struct text text)

@@ -4,10 +4,19 @@
 
 #include "formats/text/table_text.h"
 
-/* Drops a byte order mark, converts UTF-16, and refuses what is not text at all. */
+/* Drops a byte order mark, and converts UTF-16. */
+bool encoding_convert(struct source **source, enum encoding encoding);
+
+/* Whether a converted source starts like no text at all. */
+bool encoding_is_binary(const struct source *source);
+
+/* Converts, and refuses what is binary. */
 bool encoding_prepare(struct source **source, enum encoding encoding);
 
 void bytes_put_windows_1252(byte_array *out, struct text text);
+
+/* Keeps what is UTF-8, and takes any other bytes for Windows-1252. Says whether there were any. */
+bool bytes_put_mended(byte_array *out, struct text text);
 
 struct place {
     const char *file; /* NULL for nowhere */

@@ -12,7 +12,8 @@ enum table_format {
     FORMAT_GCT,
     FORMAT_SOFT,
     FORMAT_SERIES_MATRIX,
-    FORMAT_ARFF
+    FORMAT_ARFF,
+    FORMAT_CLUTO
 };
 extern const char *const table_format_names[];
 

@@ -1,0 +1,32 @@
+/* The files in a zip or tar archive, read in place, one after another. */
+#ifndef ADIT_SOURCE_ARCHIVE_H
+#define ADIT_SOURCE_ARCHIVE_H
+
+#include "formats/source/source.h"
+
+struct unpacker {
+    struct archive *archive;
+    struct source *below;
+    bool zip;
+    size_t entries;    /* so far, folders too */
+    byte_array ending; /* of what has been read of a zip */
+
+    /* The member, valid until the next. */
+    const char *path; /* NULL if the locale cannot spell it */
+    bool regular;     /* and not a link or a device */
+    bool ended;       /* there is none, and the archive is whole */
+};
+
+bool archive_recognise(const struct source *source);
+
+/* It borrows `below`, which archive_recognise has accepted. Close it in any case. */
+bool unpacker_open(struct unpacker *unpacker, struct source *below);
+
+/* Moves on to the next member that is no folder. */
+bool unpacker_next(struct unpacker *unpacker);
+
+/* The member's bytes. Close the source before moving on. */
+struct source *unpacker_member(struct unpacker *unpacker);
+void unpacker_close(struct unpacker *unpacker);
+
+#endif

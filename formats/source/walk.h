@@ -1,0 +1,49 @@
+/* Every file that some paths lead to: through folders in sorted order, and archives in their own.
+ */
+#ifndef ADIT_SOURCE_WALK_H
+#define ADIT_SOURCE_WALK_H
+
+#include "formats/source/archive.h"
+#include "lib/base/word_set.h"
+
+/* Files of some sort, for one warning about them all. */
+struct roll {
+    size_t count;
+    char first[256];
+};
+
+void roll_add(struct roll *roll, const char *file);
+
+/* Says "VERB 3 NOUNs, such as FILE" if there are any, and then `remark`. */
+void roll_warn(const struct roll *roll, const char *verb, const char *noun, const char *remark);
+
+struct walk {
+    char *const *paths;
+    size_t paths_left;
+    bool several;
+    struct source *first;
+    string_array pending; /* what the open folders still hold, the next last */
+    struct word_set visited;
+    struct source *archive;
+    struct unpacker unpacker;
+    size_t root; /* the length of the path to the folder or archive, with a slash */
+    struct roll hidden, irregular;
+
+    /* The file, valid until the next. */
+    struct source *file; /* decompressed; NULL at the end */
+    byte_array path;     /* with a NUL after it */
+};
+
+bool path_is_folder(const char *path);
+
+/* It takes over `first`, which is NULL, or else paths[0] from source_open_whole. */
+void walk_start(struct walk *walk, struct source *first, char *const *paths, size_t count);
+
+/* Archives are entered only if they are among the paths. Errors name the file. */
+bool walk_next(struct walk *walk);
+
+/* The file's path within its folder or archive, or all of it if the walk has several paths. */
+struct text walk_name(const struct walk *walk);
+void walk_free(struct walk *walk);
+
+#endif

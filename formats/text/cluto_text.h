@@ -1,0 +1,14 @@
+/* CLUTO's sparse matrices: `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs a row.
+ */
+#ifndef ADIT_TEXT_CLUTO_TEXT_H
+#define ADIT_TEXT_CLUTO_TEXT_H
+
+#include "formats/text/table_text.h"
+
+/* Whether it starts as such a matrix and no table could. It fails only if reading does. */
+bool cluto_recognise(struct source *source, bool *recognised);
+
+/* As table_text_open, for one file. It gives documents, named from the files beside it. */
+struct reader *cluto_text_open(struct source *first, char *const *paths, size_t count);
+
+#endif

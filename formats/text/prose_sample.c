@@ -1,0 +1,34 @@
+#include "formats/text/prose_sample.h"
+
+#include "formats/text/opening.h"
+
+/* Fewer lines of prose might have equally many commas by chance. */
+enum { CONVINCING_ROWS = 3 };
+
+static bool heads_text(const struct sample *sample, const struct text_options *options)
+{
+    struct opening opening = opening_find(sample, options);
+    struct row header = {0};
+    bool found = false;
+
+    if (opening.row < sample->rows.count)
+        row_split(&header, sample->dialect, sample->rows.at[opening.row].raw, true);
+    for (size_t c = 0; c < header.cells.count; c++)
+        found |= text_is_any_case(header.cells.at[c].text, "text");
+    array_free(&header.cells);
+    return found;
+}
+
+bool prose_is_table(struct source *source, bool alone, bool *table)
+{
+    static const struct text_options automatic;
+    struct scanner scanner = {.source = source, .file = "its start", .dialect.quotes = true};
+    struct sample sample = {0};
+    bool ok = sample_take(&sample, &scanner, &automatic);
+    bool delimited = ok && sample.width > 1 && sample.dialect.separator != SEPARATOR_BLANKS;
+    bool regular = sample.agreeing == sample.voting && sample.voting >= CONVINCING_ROWS;
+
+    *table = delimited && ((alone && regular) || heads_text(&sample, &automatic));
+    array_free(&sample.rows);
+    return ok;
+}

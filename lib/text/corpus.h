@@ -1,0 +1,39 @@
+/* Documents held in memory as lists of stems, because no weight is known until all are read. */
+#ifndef ADIT_TEXT_CORPUS_H
+#define ADIT_TEXT_CORPUS_H
+
+#include "formats/record/documents.h"
+#include "formats/record/reader.h"
+#include "formats/record/selector.h"
+#include "lib/text/recipe.h"
+#include "lib/text/stemming.h"
+
+/* The columns of the input. The name and the label may be NO_COLUMN. */
+struct corpus_columns {
+    struct selector name;
+    struct selector label;
+    struct selector content; /* text, or a sparse vector of counts */
+};
+
+/*
+ * A batch of documents whose `terms` are places in `stems`. From text they repeat, in any order,
+ * and have no entries. From a matrix their entries are the counts.
+ */
+struct bundle {
+    struct batch batch;
+    size_t thread; /* that split it */
+};
+
+/* Start with a zeroed one. */
+struct corpus {
+    struct schema schema;
+    ARRAY(struct bundle *) bundles;
+    size_t count;
+    struct stems stems;
+};
+
+bool corpus_read(struct corpus *corpus, struct reader *input, struct corpus_columns columns,
+                 const struct recipe *recipe);
+void corpus_free(struct corpus *corpus);
+
+#endif

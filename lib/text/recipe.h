@@ -1,0 +1,37 @@
+/* How words become weights. It travels in side tables, so that a later run can follow it. */
+#ifndef ADIT_TEXT_RECIPE_H
+#define ADIT_TEXT_RECIPE_H
+
+#include "formats/record/head.h"
+
+#define NO_LANGUAGE "none"
+
+enum weight { WEIGHT_BM25, WEIGHT_TFIDF, WEIGHT_COUNT };
+
+/* Follows the enum, and ends in NULL. */
+extern const char *const weight_names[];
+
+struct recipe {
+    enum weight weight;
+    double k1;
+    double b;
+    const char *language; /* as language_parse gives it */
+    struct dictionary stop_words;
+    double mean_length; /* in terms, of the documents that gave the vocabulary */
+};
+
+/* For an option's `parse`: the name of a Snowball stemmer, or NO_LANGUAGE. */
+bool language_parse(const char *name, void *language);
+
+/* Takes them from a file, or none for "none", or for NULL the language's own, if it has any. */
+bool recipe_choose_stop_words(struct recipe *recipe, const char *path);
+
+/* Whether the records come with a recipe. If so, recipe_read fills a zeroed one. */
+bool recipe_is_in(const struct head *head);
+bool recipe_read(struct recipe *recipe, const struct head *head);
+
+/* Adds the tables `recipe` and `stop_words`, in place of any earlier ones. */
+void recipe_write(const struct recipe *recipe, struct head *head);
+void recipe_free(struct recipe *recipe);
+
+#endif

@@ -1,0 +1,197 @@
+/*
+ * Text is folded so that its words lie between NULs, and their edges are then found 64 bytes at a
+ * time. Only the runs that go beyond ASCII take the slow way, through utf8proc.
+ */
+#include "lib/text/splitter.h"
+
+#include <utf8proc.h>
+
+#include "lib/base/bits.h"
+
+#define FOLDING \
+    (UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)
+
+enum { BLOCK = 64 };
+
+enum script { SCRIPT_NONE, SCRIPT_SPACED, SCRIPT_UNSPACED };
+
+/* Lowers ASCII's letters and zeroes the rest of it. Says whether that was all there was. */
+static bool fold_ascii(struct text text, byte_array *folded)
+{
+    uint8_t *restrict out = (uint8_t *)array_resize(folded, text.length);
+    uint8_t all = 0;
+
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.at[i];
+        uint8_t lower = byte | 0x20;
+        uint8_t letter = (uint8_t)(lower - 'a') < 26 ? lower : 0;
+        out[i] = byte >= 0x80 ? byte : letter;
+        all |= byte;
+    }
+    return all < 0x80;
+}
+
+/* A bit for each byte that is not NUL. In folded text those have one of their two top bits set. */
+static uint64_t filled_bytes(const char *block)
+{
+    uint64_t bits = 0;
+
+    for (unsigned i = 0; i < BLOCK; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, block + i, sizeof bytes);
+        bits |= ((bytes >> 7 | bytes >> 6) & UINT64_MAX / 255) * 0x0102040810204080 >> 56 << i;
+    }
+    return bits;
+}
+
+/* Lists the runs of two bytes or more. */
+static void list_runs(struct splitter *splitter, byte_array *folded)
+{
+    index_array *edges = &splitter->edges;
+    uint64_t before = 0;
+
+    memset(array_reserve(folded, BLOCK), 0, BLOCK);
+    edges->count = 0;
+    for (size_t at = 0; at <= folded->count; at += BLOCK) {
+        uint64_t filled = filled_bytes(folded->at + at);
+        uint32_t *next = array_reserve(edges, BLOCK);
+        edges->count += (size_t)(word_list(filled ^ (filled << 1 | before), at, next) - next);
+        before = filled >> 63;
+    }
+    struct text *word = array_resize(&splitter->words, edges->count / 2);
+    for (size_t i = 0; i < edges->count; i += 2) {
+        *word = (struct text){folded->at + edges->at[i], edges->at[i + 1] - edges->at[i]};
+        word += word->length > 1;
+    }
+    splitter->words.count = (size_t)(word - splitter->words.at);
+}
+
+static bool is_letter(int32_t character)
+{
+    utf8proc_category_t category = utf8proc_category(character);
+
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+}
+
+static bool is_mark(int32_t character)
+{
+    utf8proc_category_t category = utf8proc_category(character);
+
+    return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
+}
+
+static enum script script_of(int32_t character)
+{
+    /* Thai and Lao, Myanmar, Khmer, and then kana and the ideographs. */
+    static const int32_t unspaced[][2] = {
+        {0x0e00, 0x0eff}, {0x1000, 0x109f}, {0x1780, 0x17ff},   {0x3005, 0x30ff},
+        {0x31f0, 0x9fff}, {0xf900, 0xfaff}, {0x20000, 0x3ffff},
+    };
+
+    if (!is_letter(character))
+        return SCRIPT_NONE;
+    for (size_t i = 0; i < COUNT_OF(unspaced) && character >= unspaced[i][0]; i++)
+        if (character <= unspaced[i][1])
+            return SCRIPT_UNSPACED;
+    return SCRIPT_SPACED;
+}
+
+/*
+ * Symbols go before NFKC can spell them in letters, as it would a trade mark sign. Soft hyphens and
+ * joiners stay, for it to drop. Turkish İ would fold to an i with a second dot.
+ */
+static int32_t prepare_character(int32_t character, void *unused)
+{
+    bool joins = character == 0xad || character == 0x200c || character == 0x200d;
+
+    (void)unused;
+    if (character == 0x130)
+        return 'i';
+    return joins || is_letter(character) || is_mark(character) ? character : ' ';
+}
+
+/* Fills `characters`. Readers give only UTF-8; anything else has none. */
+static void normalise(struct splitter *splitter, struct text run)
+{
+    utf8proc_ssize_t count = (utf8proc_ssize_t)run.length;
+    utf8proc_ssize_t room;
+
+    do {
+        room = count;
+        count = utf8proc_decompose_custom((const uint8_t *)run.at, (utf8proc_ssize_t)run.length,
+                                          array_resize(&splitter->characters, (size_t)room), room,
+                                          FOLDING, prepare_character, NULL);
+    } while (count > room);
+    if (count > 0)
+        count = utf8proc_normalize_utf32(splitter->characters.at, count, FOLDING);
+    splitter->characters.count = (size_t)MAX(count, 0);
+}
+
+static void put_word(byte_array *out, const int32_t *at, const int32_t *end)
+{
+    for (; at < end; at++)
+        bytes_put_utf8(out, (uint32_t)*at);
+    bytes_put_char(out, '\0');
+}
+
+/* What follows a character and its marks. */
+static const int32_t *step(const int32_t *at, const int32_t *end)
+{
+    do
+        at++;
+    while (at < end && is_mark(*at));
+    return at;
+}
+
+/* Puts the words of the characters from `at` on that share its script, and gives their end. */
+static const int32_t *put_stretch(byte_array *out, const int32_t *at, const int32_t *end)
+{
+    enum script script = script_of(*at);
+    const int32_t *latest = at;
+    const int32_t *next = step(at, end);
+
+    while (next < end && script_of(*next) == script) {
+        const int32_t *previous = latest;
+        latest = next;
+        next = step(next, end);
+        if (script == SCRIPT_UNSPACED)
+            put_word(out, previous, next);
+    }
+    if (script == (latest == at ? SCRIPT_UNSPACED : SCRIPT_SPACED))
+        put_word(out, at, next);
+    return next;
+}
+
+static void put_run(struct splitter *splitter, struct text run)
+{
+    if (text_is_ascii(run)) {
+        bytes_put(&splitter->normal, run.at, run.length + 1);
+        return;
+    }
+    normalise(splitter, run);
+    const int32_t *end = splitter->characters.at + splitter->characters.count;
+    for (const int32_t *at = splitter->characters.at; at < end;)
+        at = put_stretch(&splitter->normal, at, end);
+}
+
+void splitter_split(struct splitter *splitter, struct text text)
+{
+    bool ascii = fold_ascii(text, &splitter->folded);
+
+    list_runs(splitter, &splitter->folded);
+    if (ascii)
+        return;
+    splitter->normal.count = 0;
+    for (size_t i = 0; i < splitter->words.count; i++)
+        put_run(splitter, splitter->words.at[i]);
+    list_runs(splitter, &splitter->normal);
+}
+
+void splitter_free(struct splitter *splitter)
+{
+    array_free(&splitter->words);
+    array_free(&splitter->folded);
+    array_free(&splitter->normal);
+    array_free(&splitter->edges);
+    array_free(&splitter->characters);
+}

@@ -1,0 +1,22 @@
+/*
+ * Cuts text into words: runs of two or more letters with their marks, case folded and in NFKC.
+ * Scripts that are written without spaces give each pair of neighbouring characters instead.
+ */
+#ifndef ADIT_TEXT_SPLITTER_H
+#define ADIT_TEXT_SPLITTER_H
+
+#include "lib/text/lexicon.h"
+
+/* Start with a zeroed one. */
+struct splitter {
+    ARRAY(struct text) words; /* padded for a lexicon, and valid until the next text */
+    byte_array folded;
+    byte_array normal;
+    index_array edges;
+    ARRAY(int32_t) characters;
+};
+
+void splitter_split(struct splitter *splitter, struct text text);
+void splitter_free(struct splitter *splitter);
+
+#endif

@@ -1,0 +1,81 @@
+#include "lib/text/stop_words.h"
+
+#include "formats/text/encoding.h"
+#include "formats/text/scanner.h"
+#include "lib/text/splitter.h"
+
+static const char english[] =
+    /* Determiners and quantifiers. */
+    "an the this that these those each every either neither some any no all both few fewer "
+    "many much more most less least little several enough such other others another own same "
+    /* Pronouns. */
+    "me my mine myself we us our ours ourselves you your yours yourself yourselves he him his "
+    "himself she her hers herself it its itself they them their theirs themselves oneself "
+    "anybody anyone anything everybody everyone everything nobody none nothing somebody someone "
+    "something who whom whose which what whoever whichever whatever "
+    /* Auxiliaries, and what an apostrophe leaves of their contractions. */
+    "am is are was were be been being have has had having do does did doing done can cannot could "
+    "may might must shall should will would ought aren isn wasn weren hasn haven hadn don doesn "
+    "didn couldn mightn mustn needn shan shouldn wouldn ain ll re ve "
+    /* Verbs that mean little on their own. */
+    "get gets got getting go goes going gone went come comes came make makes made take takes took "
+    "taken give gives gave given put let say says said see seem seems seemed become becomes became "
+    /* Prepositions. */
+    "about above across after against along amid among amongst around as at before behind below "
+    "beneath beside besides between beyond by despite down during except for from in inside into "
+    "like near of off on onto out outside over past per since than through throughout till to "
+    "toward towards under unlike until up upon versus via with within without "
+    /* Conjunctions and connectives. */
+    "and or nor but yet so if unless because although though while whilst whereas whether when "
+    "whenever where wherever whereby why how however therefore thus hence moreover furthermore "
+    "nevertheless nonetheless otherwise meanwhile instead also accordingly "
+    /* Adverbs of time, place and degree. */
+    "again ago already always ever never now often once sometimes soon still then usually later "
+    "here there anywhere everywhere nowhere somewhere elsewhere away back together almost even "
+    "just only quite rather really somewhat too very well mostly indeed perhaps maybe anyway "
+    "somehow else further not yes "
+    /* Numbers. */
+    "zero one ones two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
+    "ninety hundred thousand first second third fourth fifth last next half twice "
+    /* Abbreviations. */
+    "etc eg ie vs mr mrs ms";
+
+static void add_words(struct dictionary *words, struct splitter *splitter, struct text text)
+{
+    splitter_split(splitter, text);
+    for (size_t i = 0; i < splitter->words.count; i++)
+        dictionary_add(words, splitter->words.at[i]);
+}
+
+void stop_words_add_english(struct dictionary *words)
+{
+    struct splitter splitter = {0};
+
+    add_words(words, &splitter, text_of(english));
+    splitter_free(&splitter);
+}
+
+static struct text drop_comment(struct text line)
+{
+    line = text_split(&line, '#');
+    return text_split(&line, '|');
+}
+
+bool stop_words_read(struct dictionary *words, const char *path)
+{
+    struct scanner scanner = {0};
+    struct splitter splitter = {0};
+    byte_array line = {0};
+    bool ok = scanner_open(&scanner, path, NULL, ENCODING_AUTO);
+
+    while (ok && (ok = scanner_next(&scanner)) && scanner.row.cells.count) {
+        line.count = 0;
+        bytes_put_mended(&line, drop_comment(scanner.row.raw));
+        add_words(words, &splitter, (struct text){line.at, line.count});
+    }
+    scanner_close(&scanner);
+    splitter_free(&splitter);
+    array_free(&line);
+    return ok;
+}

@@ -1,0 +1,216 @@
+#include "lib/text/vectorize.h"
+
+#include "formats/input.h"
+#include "formats/record/flow.h"
+#include "lib/text/corpus.h"
+#include "lib/text/weighting.h"
+
+struct vectorizer {
+    struct reader base;
+    struct recipe recipe;
+    struct corpus corpus;
+    struct vocabulary vocabulary;
+    size_t claimed; /* bundles */
+};
+
+static struct selector select_column(const struct schema *schema, size_t column)
+{
+    return (struct selector){column, NO_COLUMN,
+                             column == NO_COLUMN ? TYPE_STRING : schema->at[column]->type};
+}
+
+/* The column that was `given`, or else any that has the `usual` name, in whatever case. */
+static bool find_column(struct selector *selector, const struct schema *schema, const char *given,
+                        const char *usual)
+{
+    if (given)
+        return selector_find_scalar(selector, schema, text_of(given));
+    *selector = select_column(schema, NO_COLUMN);
+    for (size_t c = schema->count; c--;)
+        if (text_is_any_case(text_of(schema->at[c]->name), usual) && !schema->at[c]->labels)
+            *selector = select_column(schema, c);
+    return true;
+}
+
+static bool find_content(struct selector *content, const struct schema *schema, const char *given)
+{
+    if (!find_column(content, schema, given, "text"))
+        return false;
+    if (content->column != NO_COLUMN)
+        return type_is_text(content->type) ||
+               fail("column '%s' holds numbers; name one that holds text with --text",
+                    schema->at[content->column]->name);
+    *content = select_column(schema, schema_find_type(schema, TYPE_SPARSE, "terms"));
+    return content->column != NO_COLUMN ||
+           fail("the input is a table with no column 'text'; name the one that holds the documents "
+                "with --text COL, or use --lines for one a line");
+}
+
+static bool find_columns(struct corpus_columns *columns, const struct schema *schema,
+                         const struct vectorize_options *options)
+{
+    if (!find_content(&columns->content, schema, options->text) ||
+        !find_column(&columns->name, schema, options->name, "name") ||
+        !find_column(&columns->label, schema, options->label, "label"))
+        return false;
+    for (size_t c = 0; c < schema->count && columns->name.column == NO_COLUMN; c++)
+        if (schema->at[c]->role == ROLE_IDENTIFIER && !schema->at[c]->labels &&
+            c != columns->content.column && c != columns->label.column)
+            columns->name = select_column(schema, c);
+    return true;
+}
+
+static bool follow_earlier_run(struct vectorizer *vectorizer, const char *path)
+{
+    static const struct text_options text = {.refusal = "--like takes what vectorize wrote"};
+    char *paths[] = {(char *)path};
+    struct reader *earlier = input_open(paths, 1, &text);
+    bool ok = earlier && flow_copy(earlier, NULL);
+
+    if (ok && !(recipe_is_in(&earlier->head) &&
+                vocabulary_adopt(&vectorizer->vocabulary, &earlier->head.schema)))
+        ok = fail("%s: it has no vocabulary; %s", source_name(path), text.refusal);
+    ok = ok &&
+         (recipe_read(&vectorizer->recipe, &earlier->head) || fail_at("%s", source_name(path)));
+    reader_close(earlier);
+    return ok;
+}
+
+/* The terms of a matrix were made elsewhere. If that was here, its recipe says how. */
+static bool learn_origin(struct recipe *origin, const struct head *matrix)
+{
+    *origin = (struct recipe){.language = NO_LANGUAGE};
+    if (!recipe_is_in(matrix))
+        return true;
+    return recipe_read(origin, matrix) &&
+           (origin->weight == WEIGHT_COUNT ||
+            fail("these documents are weighted already; pass them to moga-cluster, or start from "
+                 "vectorize --weight count"));
+}
+
+static bool settle_recipe(struct vectorizer *vectorizer, const struct head *input, bool matrix,
+                          const struct vectorize_options *options)
+{
+    struct recipe *recipe = &vectorizer->recipe;
+    struct recipe origin = {0};
+    bool ok = !matrix || learn_origin(&origin, input);
+
+    if (options->like) {
+        ok = ok && follow_earlier_run(vectorizer, options->like);
+    } else if (matrix) {
+        *recipe = options->recipe;
+        recipe->language = origin.language;
+        SWAP(struct dictionary, recipe->stop_words, origin.stop_words);
+    } else {
+        *recipe = options->recipe;
+        ok = recipe_choose_stop_words(recipe, options->stop_words);
+    }
+    recipe_free(&origin);
+    return ok;
+}
+
+static bool settle_vocabulary(struct vectorizer *vectorizer,
+                              const struct vectorize_options *options)
+{
+    struct vocabulary *vocabulary = &vectorizer->vocabulary;
+    const struct corpus *corpus = &vectorizer->corpus;
+
+    if (options->like) {
+        vocabulary_match(vocabulary, &corpus->stems);
+        return true;
+    }
+    if (!vocabulary_choose(vocabulary, &corpus->stems, corpus->count, options->min_df,
+                           options->max_df))
+        return false;
+    vectorizer->recipe.mean_length = vocabulary->occurrences / (double)corpus->count;
+    return true;
+}
+
+static bool claim_bundle(struct reader *base, struct delivery *delivery)
+{
+    struct vectorizer *vectorizer = (struct vectorizer *)base;
+
+    base->done = vectorizer->claimed == vectorizer->corpus.bundles.count;
+    if (!base->done) {
+        bytes_put(&delivery->encoded, &vectorizer->claimed, sizeof vectorizer->claimed);
+        base->records += vectorizer->corpus.bundles.at[vectorizer->claimed++]->batch.count;
+    }
+    return true;
+}
+
+static bool weigh_bundle(const struct reader *base, struct delivery *delivery)
+{
+    const struct vectorizer *vectorizer = (const struct vectorizer *)base;
+    struct batch *batch = &delivery->batch;
+    size_t index;
+
+    memcpy(&index, delivery->encoded.at, sizeof index);
+    const struct batch *held = &vectorizer->corpus.bundles.at[index]->batch;
+    for (size_t c = 0; c < DOCUMENT_TERMS; c++)
+        column_copy(batch_column(batch, c), batch_column(held, c), 0, held->count);
+    weigh_documents(&vectorizer->recipe, &vectorizer->vocabulary,
+                    batch_column(held, DOCUMENT_TERMS), batch_column(batch, DOCUMENT_TERMS));
+    array_append(&batch->origins, held->origins.at, held->count);
+    batch->count = held->count;
+    return true;
+}
+
+static void report(const struct vectorizer *vectorizer)
+{
+    const struct corpus *corpus = &vectorizer->corpus;
+    struct text first = {0};
+    size_t empty = 0;
+
+    for (size_t i = 0; i < corpus->bundles.count; i++) {
+        const struct batch *batch = &corpus->bundles.at[i]->batch;
+        for (size_t row = 0; row < batch->count; row++)
+            if (!has_terms(&vectorizer->vocabulary, batch_column(batch, DOCUMENT_TERMS), row) &&
+                !empty++)
+                first = column_text(batch_column(batch, DOCUMENT_NAME), row);
+    }
+    detail("%zu documents, %zu stems, %zu terms", corpus->count, corpus->stems.count,
+           vectorizer->vocabulary.terms->records.count);
+    if (!corpus->count)
+        warn("the input holds no documents");
+    if (empty)
+        warn("%zu of %zu documents %s no terms, and an empty vector; the first is '%.*s'", empty,
+             corpus->count, empty == 1 ? "has" : "have", TEXT_ARGS(first));
+}
+
+static void make_head(struct vectorizer *vectorizer, const struct head *input)
+{
+    struct head *head = &vectorizer->base.head;
+
+    head_init(head, "documents", input);
+    schema_share_all(&head->schema, &vectorizer->corpus.schema);
+    head->schema.at[DOCUMENT_TERMS]->labels = table_share(vectorizer->vocabulary.terms);
+    recipe_write(&vectorizer->recipe, head);
+}
+
+static void close_vectorizer(struct reader *base)
+{
+    struct vectorizer *vectorizer = (struct vectorizer *)base;
+
+    recipe_free(&vectorizer->recipe);
+    corpus_free(&vectorizer->corpus);
+    vocabulary_free(&vectorizer->vocabulary);
+}
+
+struct reader *vectorize(struct reader *input, const struct vectorize_options *options)
+{
+    struct vectorizer *vectorizer = memory_zeroed(1, sizeof *vectorizer);
+    struct corpus_columns columns;
+
+    vectorizer->base =
+        (struct reader){.fetch = claim_bundle, .decode = weigh_bundle, .close = close_vectorizer};
+    if (!find_columns(&columns, &input->head.schema, options) ||
+        !settle_recipe(vectorizer, &input->head, columns.content.type == TYPE_SPARSE, options) ||
+        !corpus_read(&vectorizer->corpus, input, columns, &vectorizer->recipe) ||
+        !settle_vocabulary(vectorizer, options)) {
+        reader_close(&vectorizer->base);
+        return NULL;
+    }
+    report(vectorizer);
+    make_head(vectorizer, &input->head);
+    return &vectorizer->base;
+}

@@ -1,0 +1,78 @@
+#include "lib/text/vectorize.h"
+#include "lib/cli/cli.h"
+
+static struct vectorize_options settings;
+static bool lines;
+
+/* Those that follow --like are the ones that it settles. */
+static struct option options[] = {
+    {"lines", 'l', NULL, "each line is a document", .flag = &lines},
+    {"text", 't', "COL", "read a table, with a document in COL of each row",
+     .string = &settings.text},
+    {"name", 0, "COL", "name its documents by this column", .string = &settings.name},
+    {"label", 0, "COL", "and label them by this one", .string = &settings.label},
+    {"like", 0, "FILE", "use the vocabulary, weights and settings of this earlier output",
+     .string = &settings.like},
+    {"weight", 'w', "NAME", "what a term's entry is", "bm25", .choice = &settings.recipe.weight,
+     .choices = weight_names},
+    {"k1", 0, "X", "how long repeats of a term keep adding to its BM25 weight", "8",
+     .real = &settings.recipe.k1, .most = 1e6},
+    {"b", 0, "F", "how far BM25 allows for a document's length", "0.75", .real = &settings.recipe.b,
+     .most = 1},
+    {"min-df", 0, "N|P%",
+     "drop terms that are in fewer documents than this (default: 2, from 20 documents on)",
+     .parse = df_limit_parse, .value = &settings.min_df},
+    {"max-df", 0, "N|P%", "and those that are in more (default: 50%, from 20 documents on)",
+     .parse = df_limit_parse, .value = &settings.max_df},
+    {"language", 0, "NAME", "the stemmer: porter, english, french, german and so on, or none",
+     "porter", .parse = language_parse, .value = &settings.recipe.language},
+    {"stop-words", 0, "FILE", "leave out the words in FILE, or none (default: a list for English)",
+     .string = &settings.stop_words},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "vectorize",
+    .operands = "[FILE|FOLDER]...",
+    .purpose = "Make vectors of weighted terms from documents.",
+    .options = options,
+};
+
+static void settle_options(void)
+{
+    bool settled = false;
+
+    for (struct option *option = options; option->name; option++) {
+        if (settled && cli_given(option->name))
+            die_usage("--like takes --%s from the earlier run; leave one of them out",
+                      option->name);
+        option->incidental = settled;
+        settled |= option->string == &settings.like && settings.like;
+    }
+    if (lines && (settings.text || settings.name || settings.label))
+        die_usage("--lines reads no table, so --text, --name and --label do not go with it");
+    if (settings.recipe.weight != WEIGHT_BM25 && (cli_given("k1") || cli_given("b")))
+        die_usage("--k1 and --b apply only to --weight bm25");
+}
+
+int main(int argc, char **argv)
+{
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    settle_options();
+    const string_array *files = cli_files();
+    struct text_options text = {.name_column = settings.name ? settings.name : "name"};
+    struct reader *input = settings.text || settings.name || settings.label
+                               ? cli_open_input(&text)
+                               : input_open_documents(files->at, files->count, &text, lines);
+    check(input);
+    struct reader *documents = vectorize(input, &settings);
+    check(documents);
+
+    head_copy(&head, &documents->head);
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(documents, output));
+    reader_close(documents);
+    return cli_finish(input, &head, output);
+}
