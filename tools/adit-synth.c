@@ -1,16 +1,18 @@
 #include "lib/cli/cli.h"
 #include "lib/synth/basket_data.h"
+#include "lib/synth/corpus_data.h"
 #include "lib/synth/expression_data.h"
 
 static struct synth_options settings;
 static struct basket_data_options shopping;
+static struct corpus_data_options writing;
 
 static struct option options[] = {
     {"rows", 0, "N", "the rows of the matrix", "1000", .count = &settings.rows, .least = 1,
      .most = MAX_TABLE_RECORDS},
     {"cols", 0, "N", "its columns", "60", .count = &settings.cols, .least = 1,
      .most = MAX_COLUMNS - 1},
-    {"count", 'n', "N", "how many biclusters or rules to plant, or biclusters to draw", "5",
+    {"count", 'n', "N", "how many biclusters, rules or topics to plant, or biclusters to draw", "5",
      .count = &settings.count},
     {"height", 0, "N", "the rows of each", "30", .count = &settings.height, .least = 1},
     {"width", 0, "N", "the columns of each", "20", .count = &settings.width, .least = 1},
@@ -23,12 +25,19 @@ static struct option options[] = {
      .least = 1},
     {"items", 0, "N", "the items to fill them from", "1000", .count = &shopping.items, .least = 1,
      .most = MAX_TABLE_RECORDS},
-    {"length", 0, "MEAN", "the mean number of items in a basket", "10", .real = &shopping.length,
-     .least = 1},
-    {"skew", 0, "S", "the exponent of the items' Zipf law; 0 makes all alike", "1",
+    {"length", 0, "MEAN",
+     "the mean number of words in a document, 100 unless given, or of items in a basket", "10",
+     .real = &shopping.length, .least = 1},
+    {"skew", 0, "S", "the exponent of the items' or words' Zipf law; 0 makes all alike", "1",
      .real = &shopping.skew, .most = 10},
     {"support", 0, "F", "the share of baskets that hold a planted rule's antecedent", "0.1",
      .real = &shopping.support, .most = 1},
+    {"documents", 0, "N", "how many documents to make", "1000", .count = &writing.documents,
+     .least = 1},
+    {"words", 0, "N", "the size of their vocabulary", "10000", .count = &writing.words, .least = 1,
+     .most = MAX_TABLE_RECORDS},
+    {"focus", 0, "F", "the mean share of a document's words that come from its topic", "0.2",
+     .real = &writing.focus, .most = 1},
     {0},
 };
 
@@ -49,7 +58,20 @@ static struct reader *make_baskets(void)
     return synth_baskets(&shopping);
 }
 
-#define KIND_NAMES "matrix, biclusters or baskets"
+/* Documents are longer than baskets, and the provenance must tell the length that was used. */
+static struct reader *make_corpus(void)
+{
+    for (struct option *option = options; option->name; option++)
+        if (option->real == &shopping.length)
+            option->preset = "100";
+    writing.length = cli_given("length") ? shopping.length : 100;
+    writing.seed = settings.seed;
+    writing.topics = settings.count;
+    writing.skew = shopping.skew;
+    return synth_corpus(&writing);
+}
+
+#define KIND_NAMES "matrix, biclusters, baskets or corpus"
 #define MATRIX_OPTIONS "rows cols count height width noise missing linear"
 
 static const struct kind {
@@ -60,6 +82,7 @@ static const struct kind {
     {"matrix", make_matrix, MATRIX_OPTIONS},
     {"biclusters", make_biclusters, MATRIX_OPTIONS},
     {"baskets", make_baskets, "count baskets items length skew support"},
+    {"corpus", make_corpus, "count documents words length skew focus"},
 };
 
 static const struct tool tool = {

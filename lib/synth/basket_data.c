@@ -2,13 +2,10 @@
 #include "lib/synth/basket_data.h"
 
 #include "formats/record/baskets.h"
-#include "lib/base/random.h"
+#include "lib/synth/draws.h"
 #include "lib/synth/labels.h"
 
 #define CONFIDENCE 0.9
-
-/* The standard deviation of the logarithm of a basket's length. */
-#define LENGTH_SPREAD 0.6
 
 enum { LONGEST_ANTECEDENT = 3, MAX_DRAWS = 8 };
 
@@ -27,7 +24,7 @@ struct basket_data {
     size_t background;
     size_t dealt;  /* basket i starts with item i up to here, so that every item occurs */
     double length; /* the mean of the background's part in a basket */
-    double reach;  /* the integral of x^-skew from 1 to background + 1 */
+    struct zipf zipf;
 };
 
 /* How many parts an antecedent has that are neither empty nor all of it. */
@@ -62,25 +59,6 @@ static uint64_t draw_from_rule(struct rule rule, double support, struct random *
     return chance < support + rule.partial + rule.stray ? consequent : 0;
 }
 
-/* One more than a log-normal number, rounded at random so that the mean is kept. */
-static size_t draw_length(const struct basket_data *data, struct random *random)
-{
-    double factor = exp(LENGTH_SPREAD * (random_normal(random) - LENGTH_SPREAD / 2));
-    double length = 1 + (data->length - 1) * factor + random_uniform(random);
-
-    return (size_t)MIN(length, (double)data->background);
-}
-
-/* Inverts the integral of x^-skew. */
-static size_t draw_item(const struct basket_data *data, struct random *random)
-{
-    double power = 1 - data->options.skew;
-    double area = data->reach * random_uniform(random);
-    double rank = exp(power == 0 ? area : log1p(power * area) / power);
-
-    return (size_t)MIN(rank, (double)data->background) - 1;
-}
-
 /* A basket that has used up the likely items takes the likeliest that it lacks. */
 static size_t draw_new_item(const struct basket_data *data, const uint64_t *marks,
                             struct random *random)
@@ -88,7 +66,7 @@ static size_t draw_new_item(const struct basket_data *data, const uint64_t *mark
     size_t word = 0;
 
     for (int draws = 0; draws < MAX_DRAWS; draws++) {
-        size_t item = draw_item(data, random);
+        size_t item = zipf_draw(&data->zipf, random);
         if (!bits_test(marks, item))
             return item;
     }
@@ -100,7 +78,7 @@ static size_t draw_new_item(const struct basket_data *data, const uint64_t *mark
 static void add_background(const struct basket_data *data, size_t basket, struct random *random,
                            uint64_t *marks, index_array *items)
 {
-    size_t length = draw_length(data, random);
+    size_t length = draw_length(data->length, data->background, random);
     uint32_t *drawn = array_extend(items, length);
 
     for (size_t i = 0; i < length; i++) {
@@ -211,11 +189,9 @@ struct reader *synth_baskets(const struct basket_data_options *options)
         reader_close(&data->base.base);
         return NULL;
     }
-    double power = 1 - options->skew;
-    double span = log((double)data->background + 1);
     struct table *items = numbered_labels("items", "", options->items);
 
-    data->reach = power == 0 ? span : expm1(power * span) / power;
+    data->zipf = zipf_create(data->background, options->skew);
     data->dealt = options->baskets >= data->background ? data->background : 0;
     basket_maker_init(&data->base, NULL, items);
     list_rules(data, items, &data->base.base.head.baggage.tables);
