@@ -12,8 +12,7 @@ struct codebook {
     index_array by_number; /* code + 1 */
 };
 
-/* The number that `text` spells in the one plain way, so not 007; SIZE_MAX if it is no small one.
- */
+/* The small number that `text` spells in the one plain way, so not 007; or SIZE_MAX. */
 static inline size_t small_number(struct text text)
 {
     size_t number = 0;

@@ -10,8 +10,7 @@
 #include "lib/itemize/edges.h"
 #include "lib/itemize/pairs.h"
 
-/* A pattern is attribute * levels + level. Level 0 is the node itself, and the rest are thresholds.
- */
+/* A pattern is attribute * levels + level: 0 for the node itself, and then the thresholds. */
 struct stars {
     struct basket_maker base;
     struct pile nodes;

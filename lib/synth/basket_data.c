@@ -13,7 +13,7 @@
 enum { LONGEST_ANTECEDENT = 3, MAX_DRAWS = 8 };
 
 /* Its antecedent is `size` items from `first` on, and the next is its consequent. */
-struct rule {
+struct planted_rule {
     uint32_t first;
     unsigned size;
     double partial; /* the share of baskets that hold only a part of the antecedent */
@@ -23,7 +23,7 @@ struct rule {
 struct basket_data {
     struct basket_maker base;
     struct basket_data_options options;
-    ARRAY(struct rule) rules;
+    ARRAY(struct planted_rule) rules;
     size_t background;
     size_t dealt;  /* basket i starts with item i up to here, so that every item occurs */
     double length; /* the mean of the background's part in a basket */
@@ -37,20 +37,21 @@ static unsigned count_parts(unsigned size)
 }
 
 /* Each part occurs alone half as often as the whole, so that no shorter rule is as confident. */
-static struct rule rule_create(size_t first, unsigned size, double support)
+static struct planted_rule plant_rule(size_t first, unsigned size, double support)
 {
     double partial = MIN(count_parts(size) * support / 2, 1 - support);
 
-    return (struct rule){(uint32_t)first, size, partial, MIN(support / 10, 1 - support - partial)};
+    return (struct planted_rule){(uint32_t)first, size, partial,
+                                 MIN(support / 10, 1 - support - partial)};
 }
 
-static double rule_mean_items(struct rule rule, double support)
+static double mean_items_of_rule(struct planted_rule rule, double support)
 {
     return support * (rule.size + CONFIDENCE) + rule.partial * rule.size / 2 + rule.stray;
 }
 
 /* The items of a rule that one basket gets, as bits. */
-static uint64_t draw_from_rule(struct rule rule, double support, struct random *random)
+static uint64_t draw_from_rule(struct planted_rule rule, double support, struct random *random)
 {
     uint64_t consequent = (uint64_t)1 << rule.size;
     double chance = random_uniform(random);
@@ -127,7 +128,7 @@ static void make_baskets(const struct basket_maker *maker, size_t first, size_t 
         struct random random = random_start(data->options.seed, basket);
         add_background(data, basket, &random, marks, &items->indices);
         for (size_t k = 0; k < data->rules.count; k++) {
-            struct rule rule = data->rules.at[k];
+            struct planted_rule rule = data->rules.at[k];
             add_bits(&items->indices, draw_from_rule(rule, data->options.support, &random),
                      rule.first);
         }
@@ -160,8 +161,8 @@ static bool plan_rules(struct basket_data *data)
             return fail_usage("%zu rules do not fit in %zu items; lower --count or raise --items",
                               options->rules, options->items);
         data->background -= size + 1;
-        array_push(&data->rules, rule_create(data->background, size, options->support));
-        data->length -= rule_mean_items(data->rules.at[k], options->support);
+        array_push(&data->rules, plant_rule(data->background, size, options->support));
+        data->length -= mean_items_of_rule(data->rules.at[k], options->support);
     }
     if (data->length > (double)data->background)
         return fail_usage("baskets of %g items do not fit in %zu; lower --length or raise --items",
@@ -188,7 +189,7 @@ static void list_rules(const struct basket_data *data, struct table *items, tabl
     schema_add_labelled(&planted->schema, "consequent", TYPE_SET, items);
     batch_reset(records, &planted->schema);
     for (size_t k = 0; k < data->rules.count; k++) {
-        struct rule rule = data->rules.at[k];
+        struct planted_rule rule = data->rules.at[k];
         add_set(batch_column(records, 0), ((uint64_t)1 << rule.size) - 1, rule.first);
         add_set(batch_column(records, 1), 1, rule.first + rule.size);
     }
