@@ -224,6 +224,17 @@ stars() {
     warns 'skipped 1 edge with a missing end' itemize -e <(printf '1,2\n2,\n') <(printf 'a\nb\n')
 }
 
+@test "advice names itemize where it has the option" {
+    warns 'use itemize --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
+    warns 'with itemize --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    fails 1 'check itemize --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
+    printf 'A1,milk\nA1,jam\nA2,milk\n' > bare
+    for options in '-b 1 -i 2' '--name 1' '--ignore 2'; do
+        # shellcheck disable=SC2086
+        fails 2 'use itemize --no-header' itemize $options bare
+    done
+}
+
 @test "options that do not go together" {
     fails 2 'go together' itemize --basket a
     fails 2 'choose one' itemize -b a -i b --bins 3

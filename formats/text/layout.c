@@ -124,7 +124,7 @@ static bool check_lone_comma(const struct sample *sample, struct opening opening
 }
 
 static void report_opening(const struct sample *sample, struct opening opening,
-                           const struct scanner *scanner)
+                           const struct scanner *scanner, const struct text_options *options)
 {
     size_t line = scanner->lines_read + 1 + sample->rows.at[opening.row].line;
     size_t titles = 0;
@@ -135,8 +135,9 @@ static void report_opening(const struct sample *sample, struct opening opening,
         warn("%s:%zu: the table starts here; skipped %zu title line%s above it", scanner->file,
              line, titles, PLURAL(titles));
     if (opening.doubtful)
-        warn("%s:%zu: took this line as %s; if it is not, use adit-import %s", scanner->file, line,
-             opening.header ? "the header" : "data", opening.header ? "--no-header" : "--header");
+        warn("%s:%zu: took this line as %s; if it is not, use %s %s", scanner->file, line,
+             opening.header ? "the header" : "data", tool_to_advise(options),
+             opening.header ? "--no-header" : "--header");
 }
 
 static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
@@ -155,7 +156,7 @@ static bool open_table(struct layout *layout, struct scanner *scanner, const str
         return next_filled(scanner) && fail("%s: it holds no table", scanner->file);
     if (!check_lone_comma(sample, opening, scanner, options))
         return false;
-    report_opening(sample, opening, scanner);
+    report_opening(sample, opening, scanner, options);
     layout->width = opening.width;
     skip_to_row(scanner, &sample->rows.at[opening.row]);
     return !opening.header || read_names(layout, scanner, opening.short_header);
@@ -200,7 +201,7 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
     struct sample sample = {0};
     bool found = true;
 
-    *layout = (struct layout){.format = format};
+    *layout = (struct layout){.options = options, .format = format};
     if (!scanner_take_separator_line(scanner, &dialect.separator) ||
         (is_geo(format) && !seek_geo_table(scanner, &found)) ||
         (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
@@ -279,8 +280,9 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
             return true;
         size_t count = row->filled > layout->width ? row->filled : row->cells.count;
         return fail("%s:%zu: %zu field%s, where the table has %zu; mend the line, or check "
-                    "adit-import --separator",
-                    scanner->file, scanner->line, count, PLURAL(count), layout->width);
+                    "%s --separator",
+                    scanner->file, scanner->line, count, PLURAL(count), layout->width,
+                    tool_to_advise(layout->options));
     }
 }
 

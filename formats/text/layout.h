@@ -5,6 +5,7 @@
 #include "formats/text/scanner.h"
 
 struct layout {
+    const struct text_options *options;
     enum table_format format;
     struct dialect dialect;
     size_t width;
@@ -17,7 +18,7 @@ struct layout {
     size_t lines;       /* ...and in lines */
 };
 
-/* Reads up to the first record. */
+/* Reads up to the first record. The options must outlive the layout. */
 bool layout_detect(struct layout *layout, struct scanner *scanner,
                    const struct text_options *options);
 

@@ -4,6 +4,7 @@
 
 #include "formats/record/selector.h"
 #include "formats/text/heading.h"
+#include "lib/base/codebook.h"
 
 enum { NAMES_SAMPLED = 20000 };
 
@@ -108,19 +109,23 @@ static struct verdict judge(const struct tally *tally, char decimal, bool codes_
     return verdict;
 }
 
-static char *describe_stray(const struct tally *tally, enum spelling culprit, const char *column)
+static char *describe_stray(const struct tally *tally, enum spelling culprit, const char *column,
+                            const struct text_options *options)
 {
     const struct sighting *first = &tally->first[culprit];
     byte_array message = {0};
 
     bytes_printf(&message, "%s:%zu: '%s' in column '%s' ", first->file, first->line, first->text,
                  column);
-    bytes_printf(
-        &message, "%s",
-        culprit == SPELLING_NONE
-            ? "is not a number; mend it, or if it marks a missing value, say so with adit-import --na"
-            : "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
-              "any thousands separators");
+    if (culprit == SPELLING_NONE)
+        bytes_printf(
+            &message,
+            "is not a number; mend it, or if it marks a missing value, say so with %s --na",
+            tool_to_advise(options));
+    else
+        bytes_printf(&message,
+                     "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
+                     "any thousands separators");
     return message.at;
 }
 
@@ -165,7 +170,7 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
 
     struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
     if (role == ROLE_DATA && !verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
-        field->stray = describe_stray(tally, verdict.culprit, name);
+        field->stray = describe_stray(tally, verdict.culprit, name, options);
     array_push(&survey->verbatim, verbatim);
     free(name);
 }
@@ -197,6 +202,34 @@ bool schema_force_types(struct schema *schema, const string_array *settings)
     return true;
 }
 
+/* Columns have numbers for names only where there is no header. */
+static bool check_numbered(const struct schema *schema, struct text name, const char *tool)
+{
+    size_t number = small_number(name);
+
+    for (size_t c = 0; c < schema->count; c++)
+        if (text_is(name, schema->at[c]->name))
+            return true;
+    return !number || number > schema->count ||
+           fail_usage("no column '%zu': the first line was taken as a header, which calls it '%s'; "
+                      "if that line is data, use %s --no-header",
+                      number, schema->at[number - 1]->name, tool);
+}
+
+static bool check_named_columns(const struct schema *schema, const struct text_options *options)
+{
+    const char *tool = options->tool;
+    bool ok = !options->name_column || check_numbered(schema, text_of(options->name_column), tool);
+
+    for (size_t i = 0; ok && i < options->ignored.count; i++)
+        ok = check_numbered(schema, text_of(options->ignored.at[i]), tool);
+    for (size_t i = 0; ok && i < options->types.count; i++) {
+        struct text setting = text_of(options->types.at[i]);
+        ok = check_numbered(schema, text_split(&setting, '='), tool);
+    }
+    return ok;
+}
+
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
 {
     survey->decimal = conclude_decimal(survey);
@@ -204,7 +237,8 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
         return false;
     for (size_t c = 0; c < layout->width; c++)
         add_field(survey, layout, c, schema);
-    if (!schema_force_types(schema, &survey->options->types))
+    if ((survey->options->tool && !check_named_columns(schema, survey->options)) ||
+        !schema_force_types(schema, &survey->options->types))
         return false;
     for (size_t c = 0; c < layout->width; c++)
         survey->verbatim.at[c] &= type_is_text(schema->at[c]->type);

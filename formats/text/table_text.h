@@ -41,6 +41,7 @@ struct text_options {
     string_array types;      /* each COLUMN=TYPE */
     const char *name_column; /* keeps its text, whatever it looks like */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
+    const char *tool;        /* one that has --header, --separator and --na itself */
     bool matrix;          /* numbers are wanted, so 007 and 1E5 after the first column are such */
     bool verbatim;        /* every column keeps its text */
     bool baskets;         /* each line is a basket, and no row of a table... */
@@ -48,6 +49,12 @@ struct text_options {
     bool sparse_baskets;  /* only sparse ARFF is baskets... */
     string_array ignored; /* ...and these attributes give no items */
 };
+
+/* The tool that advice on those options names. */
+static inline const char *tool_to_advise(const struct text_options *options)
+{
+    return options->tool ? options->tool : "adit-import";
+}
 
 /* For an option's `parse`: a character, or the name of one. */
 bool separator_parse(const char *name, void *separator);

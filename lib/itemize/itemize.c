@@ -16,6 +16,7 @@ static void keep_text(struct text_options *text, const char *column)
 
 void itemize_prepare(struct text_options *text, const struct itemize_options *options)
 {
+    text->tool = "itemize";
     text->baskets = !options->basket && !options->wide;
     text->sparse_baskets = options->wide;
     text->name_column = options->name;
