@@ -216,6 +216,15 @@ stars() {
     baskets 'a\nb\n' -e <(printf 'u v\n1 2\n') | gives '1:nbr>=1:b,self:a' '2:nbr>=1:a,self:b'
 }
 
+@test "KONECT and Matrix Market files are edges" {
+    printf '%s\n' '% sym unweighted' '% 1 2 2' '1 2' '%the end' > konect
+    printf '%s\n' '%%MatrixMarket matrix coordinate pattern general' '%a "b' '' '2 9 1' '1 2' > market
+    for edges in konect market; do
+        baskets 'a\nb\n' -e "$edges" | gives '1:nbr>=1:b,self:a' '2:nbr>=1:a,self:b'
+    done
+    baskets '%a b\n' --names <(printf '%s\n' %a,x b,y) | gives 1:x,y
+}
+
 @test "edges that fit no baskets are refused" {
     fails 1 'no edge touches a known node' itemize -e <(echo 8 9) <(echo a b)
     fails 1 'needs two columns' itemize -e <(seq 3) <(echo a b)

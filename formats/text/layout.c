@@ -191,6 +191,23 @@ static bool finish_gct(struct layout *layout, struct scanner *scanner, const siz
     return true;
 }
 
+/* In a Matrix Market file, the line under the comments gives only sizes. */
+static bool skip_percent_comments(struct scanner *scanner)
+{
+    bool sizes = text_starts_with(source_window(scanner->source), "%%MatrixMarket");
+
+    scanner->dialect = (struct dialect){0};
+    for (;;) {
+        if (!source_peek(scanner->source, 1))
+            return fail_at("%s", scanner->file);
+        struct text rest = source_window(scanner->source);
+        if (!rest.length || !strchr("%\r\n", *rest.at))
+            return !sizes || scanner_next(scanner);
+        if (!scanner_next(scanner))
+            return false;
+    }
+}
+
 bool layout_detect(struct layout *layout, struct scanner *scanner,
                    const struct text_options *options)
 {
@@ -202,7 +219,8 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
     bool found = true;
 
     *layout = (struct layout){.options = options, .format = format};
-    if (!scanner_take_separator_line(scanner, &dialect.separator) ||
+    if ((options->percent_comments && !skip_percent_comments(scanner)) ||
+        !scanner_take_separator_line(scanner, &dialect.separator) ||
         (is_geo(format) && !seek_geo_table(scanner, &found)) ||
         (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
         return false;
@@ -252,8 +270,10 @@ static bool end_geo_table(struct scanner *scanner)
 }
 
 /* A row that starts with #REF! or #N/A is no comment, and is reported if it is faulty. */
-static bool is_comment(const struct row *row, bool fits)
+static bool is_comment(const struct layout *layout, const struct row *row, bool fits)
 {
+    if (*row->raw.at == '%')
+        return layout->options->percent_comments;
     if (*row->raw.at != '#')
         return false;
     if (text_starts_with(row->raw, "# "))
@@ -274,7 +294,7 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
         if (is_geo(layout->format) && (!row->cells.count || is_marker(row, "_table_end")))
             return end_geo_table(scanner);
         bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
-        if (row->cells.count && is_comment(row, fits))
+        if (row->cells.count && is_comment(layout, row, fits))
             continue;
         if (fits || !row->cells.count)
             return true;

@@ -42,12 +42,13 @@ struct text_options {
     const char *name_column; /* keeps its text, whatever it looks like */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
     const char *tool;        /* one that has --header, --separator and --na itself */
-    bool matrix;          /* numbers are wanted, so 007 and 1E5 after the first column are such */
-    bool verbatim;        /* every column keeps its text */
-    bool baskets;         /* each line is a basket, and no row of a table... */
-    bool surely_baskets;  /* ...however much it looks like one */
-    bool sparse_baskets;  /* only sparse ARFF is baskets... */
-    string_array ignored; /* ...and these attributes give no items */
+    bool matrix;           /* numbers are wanted, so 007 and 1E5 after the first column are such */
+    bool verbatim;         /* every column keeps its text */
+    bool percent_comments; /* lines that start with % are comments, as in files of graphs */
+    bool baskets;          /* each line is a basket, and no row of a table... */
+    bool surely_baskets;   /* ...however much it looks like one */
+    bool sparse_baskets;   /* only sparse ARFF is baskets... */
+    string_array ignored;  /* ...and these attributes give no items */
 };
 
 /* The tool that advice on those options names. */

@@ -138,7 +138,7 @@ bool edges_read(const char *path, bool directed, struct pile *pile, struct colum
 {
     struct edge_list list = {0};
     bool ok = know_nodes(&list, &pile->names) &&
-              pair_file_open(&list.file, path, "the ends of each edge", &list.nodes) &&
+              pair_file_open(&list.file, path, "the ends of each edge", true, &list.nodes) &&
               gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, pile);
 
     pair_file_close(&list.file);

@@ -52,9 +52,10 @@ static bool code_column(struct coder *coder, const struct schema *schema, size_t
 }
 
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    struct codebook *book)
+                    bool percent_comments, struct codebook *book)
 {
-    static const struct text_options as_written = {.header = HEADER_ABSENT, .verbatim = true};
+    struct text_options as_written = {
+        .header = HEADER_ABSENT, .verbatim = true, .percent_comments = percent_comments};
 
     *file = (struct pair_file){.path = path};
     file->reader = input_open((char *const *)&file->path, 1, &as_written);

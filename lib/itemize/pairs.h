@@ -28,7 +28,7 @@ struct pair_file {
 
 /* `wanted` says what the columns are, and both are coded in `book`. Close it in any case. */
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    struct codebook *book);
+                    bool percent_comments, struct codebook *book);
 void pair_file_close(struct pair_file *file);
 
 /* Gives `gather` all of a reader's batches, in order. */
