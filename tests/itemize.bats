@@ -113,6 +113,11 @@ stars() {
     adit-synth baskets | itemize | adit-print --table planted | wc -l | gives 6
 }
 
+@test "options for text are refused with a stream" {
+    fails 2 '--na is for text' itemize --na b <(echo a b | itemize)
+    fails 2 '--no-header is for text' itemize --wide --no-header <(printf 'a,b\n1,2\n' | adit-import)
+}
+
 @test "a long table" {
     printf 'order,sku\n02,1.10\n1,1.1\n02," 7 "\n1,1.1\n,9\n3,NA\n' > long
     warns "skipped 2 lines with a missing 'order' or 'sku'" itemize --basket order --item sku long

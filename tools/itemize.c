@@ -61,6 +61,17 @@ static void settle_options(void)
     itemize_prepare(&text, &settings);
 }
 
+static void refuse_text_options(void)
+{
+    static const char *const names[] = {"separator", "header", "no-header", "na", "encoding"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (cli_given(names[i]))
+            die_usage("--%s is for text, and the input is a stream; give it to the adit-import or "
+                      "itemize that reads the text",
+                      names[i]);
+}
+
 int main(int argc, char **argv)
 {
     struct head head;
@@ -68,6 +79,8 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     settle_options();
     struct reader *input = cli_open_input(&text);
+    if (!input_is_text(input))
+        refuse_text_options();
     struct reader *baskets = itemize(input, &settings);
     check(baskets);
 

@@ -27,12 +27,6 @@ void itemize_prepare(struct text_options *text, const struct itemize_options *op
     }
 }
 
-/* Only a stream has been through a tool. */
-static bool is_text(const struct reader *input)
-{
-    return !input->head.provenance.count;
-}
-
 static bool is_baskets(const struct reader *input)
 {
     const struct schema *schema = &input->head.schema;
@@ -50,7 +44,7 @@ static bool gather(struct pile *pile, struct naming *naming, struct reader *inpu
     if (options->basket)
         return long_table_gather(pile, naming, input, options);
     /* Text that comes as a table when baskets were asked for is dense ARFF. */
-    if (is_text(input) ? sets == NO_COLUMN : options->wide)
+    if (input_is_text(input) ? sets == NO_COLUMN : options->wide)
         return wide_table_gather(pile, input, options);
     if (sets != NO_COLUMN)
         return sets_gather(pile, input, sets);
@@ -95,7 +89,7 @@ static bool gather_named(struct pile *pile, struct reader *input,
 
 struct reader *itemize(struct reader *input, const struct itemize_options *options)
 {
-    bool regroup = options->basket || (options->wide && !is_text(input));
+    bool regroup = options->basket || (options->wide && !input_is_text(input));
     struct reader *baskets = NULL;
     struct pile pile;
 

@@ -32,6 +32,12 @@ struct itemize_options {
     struct thresholds neighbours;
 };
 
+/* Only a stream has been through a tool. */
+static inline bool input_is_text(const struct reader *input)
+{
+    return !input->head.provenance.count;
+}
+
 /* Adds to `text` how the input is to be read. Its `types` are the caller's to free. */
 void itemize_prepare(struct text_options *text, const struct itemize_options *options);
 
