@@ -150,6 +150,7 @@ stars() {
     bins 3 1 2 3 9 9 9 9 9 9 9 9 9 | gives '2 x=1..2 1 x=3 9 x=9'
     bins 2 -2.5 -0.0 0 0.5 1 1e9 | gives '3 x=-2.5..0 3 x=0.5..1000000000'
     bins 4 1 1 1 1 1 2 3 | gives '5 x=1 1 x=2 1 x=3'
+    bins 4 -3 9007199254740992 9007199254740993 | gives '1 x=-3 1 x=9007199254740992 1 x=9007199254740993'
 }
 
 @test "columns that make no useful items are reported" {
@@ -158,6 +159,8 @@ stars() {
     grep -F "left out column 'code'" err
     shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
     warns "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    warns "--type 'x=float'" itemize --wide <(echo w,x; printf 'a,%s\n' 01 02 03 10 20)
+    baskets 'w,x\na,01\na,02\n' --wide | gives 1:w=a,x=01 2:w=a,x=02
 }
 
 @test "a one-hot table gives the names of its columns" {

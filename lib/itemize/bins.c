@@ -5,8 +5,13 @@
 
 #define SIGN ((uint64_t)1 << 63)
 
-/* A word that sorts as the number does. Adding 0 makes the two zeros one. */
-static uint64_t key_of(double number)
+uint64_t key_of_integer(int64_t number)
+{
+    return (uint64_t)number ^ SIGN;
+}
+
+/* Adding 0 makes the two zeros one. */
+uint64_t key_of_real(double number)
 {
     uint64_t bits;
 
@@ -15,7 +20,7 @@ static uint64_t key_of(double number)
     return bits & SIGN ? ~bits : bits | SIGN;
 }
 
-static double number_of(uint64_t key)
+static double real_of(uint64_t key)
 {
     uint64_t bits = key & SIGN ? key & ~SIGN : ~key;
     double number;
@@ -48,34 +53,28 @@ static void fill_bins(struct bins *bins, const word_array *keys, size_t most)
                 break;
             end = further;
         }
-        array_push(&bins->ascending,
-                   (struct bin){number_of(keys->at[start]), number_of(keys->at[end - 1])});
+        array_push(&bins->ascending, (struct bin){keys->at[start], keys->at[end - 1]});
     }
 }
 
-struct bins bins_cut(const double *numbers, size_t count, size_t most)
+struct bins bins_cut(word_array *keys, size_t most)
 {
     struct bins bins = {0};
-    word_array keys = {0};
 
-    for (size_t i = 0; i < count; i++)
-        if (!isnan(numbers[i]))
-            array_push(&keys, key_of(numbers[i]));
-    words_sort(keys.at, keys.count);
-    for (size_t start = 0; start < keys.count; start = end_of_ties(&keys, start))
+    words_sort(keys->at, keys->count);
+    for (size_t start = 0; start < keys->count; start = end_of_ties(keys, start))
         bins.distinct++;
-    fill_bins(&bins, &keys, most);
-    array_free(&keys);
+    fill_bins(&bins, keys, most);
     return bins;
 }
 
-size_t bins_find(const struct bins *bins, double number)
+size_t bins_find(const struct bins *bins, uint64_t key)
 {
     size_t low = 0;
 
     for (size_t high = bins->ascending.count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (bins->ascending.at[middle].greatest < number)
+        if (bins->ascending.at[middle].greatest < key)
             low = middle + 1;
         else
             high = middle;
@@ -83,11 +82,19 @@ size_t bins_find(const struct bins *bins, double number)
     return low;
 }
 
-void bin_put_label(byte_array *out, struct bin bin)
+static void put_key(byte_array *out, uint64_t key, bool integer)
 {
-    bytes_put_real(out, bin.least);
+    if (integer)
+        bytes_put_integer(out, (int64_t)(key ^ SIGN));
+    else
+        bytes_put_real(out, real_of(key));
+}
+
+void bin_put_label(byte_array *out, struct bin bin, bool integers)
+{
+    put_key(out, bin.least, integers);
     if (bin.least == bin.greatest)
         return;
     bytes_put_string(out, "..");
-    bytes_put_real(out, bin.greatest);
+    put_key(out, bin.greatest, integers);
 }

@@ -4,9 +4,13 @@
 
 #include "lib/base/array.h"
 
+/* A key is a word that sorts as its number does. A double cannot hold every integer. */
+uint64_t key_of_integer(int64_t number);
+uint64_t key_of_real(double number);
+
 struct bin {
-    double least;
-    double greatest;
+    uint64_t least;
+    uint64_t greatest;
 };
 
 struct bins {
@@ -14,13 +18,13 @@ struct bins {
     size_t distinct; /* the numbers that they hold */
 };
 
-/* With `most` distinct numbers or fewer, each has its own bin. NaNs are passed over. */
-struct bins bins_cut(const double *numbers, size_t count, size_t most);
+/* Sorts the keys. With `most` distinct ones or fewer, each has its own bin. */
+struct bins bins_cut(word_array *keys, size_t most);
 
-/* The bin of one of those numbers. */
-size_t bins_find(const struct bins *bins, double number);
+/* The bin of one of those keys. */
+size_t bins_find(const struct bins *bins, uint64_t key);
 
 /* Appends 17..28, or 17 for a bin of one number. */
-void bin_put_label(byte_array *out, struct bin bin);
+void bin_put_label(byte_array *out, struct bin bin, bool integers);
 
 #endif

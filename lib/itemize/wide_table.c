@@ -1,5 +1,6 @@
 #include "lib/itemize/wide_table.h"
 
+#include "lib/base/number.h"
 #include "lib/itemize/pairs.h"
 #include "lib/itemize/variable.h"
 
@@ -145,6 +146,24 @@ static void make_items(struct variable *variable, bool one_hot, struct pile *pil
     free(items);
 }
 
+static bool values_are_numbers(const struct dictionary *values)
+{
+    for (size_t code = 0; code < values->count; code++)
+        if (!number_is_plain(number_parse(dictionary_text(values, code))))
+            return false;
+    return true;
+}
+
+static void report_lack_of_bins(const struct variable *variable, const struct field *field)
+{
+    if (field->stray)
+        warn("a column of numbers became text, and has no bins: %s", field->stray);
+    else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
+        warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
+             "codes, use adit-import --type '%s=float'",
+             field->name, field->name);
+}
+
 static bool code_variables(struct wide_table *wide, size_t bins, struct pile *pile)
 {
     bool one_hot = true;
@@ -155,9 +174,8 @@ static bool code_variables(struct wide_table *wide, size_t bins, struct pile *pi
     drop_unique(wide);
     for (size_t v = 0; v < wide->variables.count; v++) {
         const struct variable *variable = &wide->variables.at[v];
-        const char *stray = wide->table->schema.at[variable->selector.column]->stray;
-        if (stray && variable->values.texts.count > bins)
-            warn("a column of numbers became text, and has no bins: %s", stray);
+        if (variable->values.texts.count > bins)
+            report_lack_of_bins(variable, wide->table->schema.at[variable->selector.column]);
         one_hot &= values_are_flags(&variable->values.texts);
     }
     for (size_t v = 0; v < wide->variables.count; v++)
