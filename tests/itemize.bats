@@ -176,7 +176,8 @@ stars() {
 
 @test "ARFF" {
     arff '{0 p, 1 2.5, 2 t, 3 false, 4 t, 5 hi}' '{1 0, 5 ?}' '{}' > sparse
-    itemize sparse | shown | gives 1:c=hi,f,id=p,lone,n 2:g 3:c=lo,g
+    itemize sparse | shown | gives p:c=hi,f,lone,n 2:g 3:c=lo,g
+    itemize --name c sparse | shown | gives hi:f,lone,n 2:g lo:g
     itemize --name id --ignore c sparse | shown | gives p:f,lone,n 2:g 3:g
     arff 'p,1,t,true,?,hi' | itemize | shown | gives p:c=hi,f=t,g=true,n=1
     fails 1 ":9: 'mid' is not among" itemize <(arff '{5 mid}')

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "formats/text/heading.h"
+
 /* What is left of a line. */
 struct cursor {
     const char *at;
@@ -333,6 +335,13 @@ void arff_close(struct arff *arff)
     schema_free(&arff->attributes);
     array_free(&arff->values);
     array_free(&arff->unquoted);
+}
+
+bool arff_has_ids(const struct arff *arff)
+{
+    const struct field *first = arff->attributes.at[0];
+
+    return first->type != TYPE_NOMINAL && sounds_like_ids(text_of(first->name));
 }
 
 struct arff_value arff_absent(const struct arff *arff, size_t attribute)

@@ -36,6 +36,9 @@ bool arff_open(struct arff *arff, struct source *first, char *const *paths, size
 bool arff_next(struct arff *arff);
 void arff_close(struct arff *arff);
 
+/* Whether the first attribute names the rows. */
+bool arff_has_ids(const struct arff *arff);
+
 /* What a sparse row means by leaving an attribute out. */
 struct arff_value arff_absent(const struct arff *arff, size_t attribute);
 

@@ -55,6 +55,8 @@ static bool plan(struct gatherer *gatherer)
     for (size_t i = 0; i < options->ignored.count; i++)
         if (!set_use(gatherer, options->ignored.at[i], USE_NONE))
             return false;
+    if (arff_has_ids(gatherer->arff))
+        gatherer->uses.at[0] = options->name_column ? USE_NONE : USE_NAME;
     if (options->name_column && !set_use(gatherer, options->name_column, USE_NAME))
         return false;
     for (size_t a = 0; a < attributes->count; a++)

@@ -1,6 +1,5 @@
 #include "formats/text/arff_text.h"
 
-#include "formats/text/heading.h"
 #include "formats/text/survey.h"
 
 struct arff_reader {
@@ -78,11 +77,11 @@ static void close_reader(struct reader *base)
     arff_close(&((struct arff_reader *)base)->arff);
 }
 
-static void add_field(struct schema *schema, const struct field *attribute,
-                      const struct text_options *options)
+static void add_field(struct schema *schema, const struct arff *arff, size_t a)
 {
-    bool ids = !schema->count && attribute->type != TYPE_NOMINAL &&
-               sounds_like_ids(text_of(attribute->name));
+    const struct field *attribute = arff->attributes.at[a];
+    const struct text_options *options = &arff->options;
+    bool ids = a == 0 && arff_has_ids(arff);
     bool chosen = options->name_column && strcmp(attribute->name, options->name_column) == 0;
 
     schema_add(schema, attribute->name, options->verbatim || chosen ? TYPE_STRING : attribute->type,
@@ -95,7 +94,7 @@ static bool describe_table(const struct arff *arff, struct head *head)
 
     head_init(head, "table", NULL);
     for (size_t a = 0; a < arff->attributes.count; a++)
-        add_field(schema, arff->attributes.at[a], &arff->options);
+        add_field(schema, arff, a);
     if (!schema_force_types(schema, &arff->options.types))
         return false;
     for (size_t a = 0; a < schema->count; a++) {
