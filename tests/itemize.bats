@@ -141,6 +141,16 @@ stars() {
     fails 1 'no data column' itemize --ignore c --ignore n wide
 }
 
+@test "a row of data is not taken for a wide table's header" {
+    printf 'a,a\nx,y\ny,x\nx,y\n' > twice
+    fails 1 'use itemize --no-header' itemize --wide twice
+    fails 1 'use adit-import --no-header' itemize --wide <(adit-import twice)
+    itemize --wide --no-header twice | shown | wc -l | gives 4
+    fails 1 "two columns are called 'n'" itemize <(arff '{1 1}' | sed 's/ lone / n /')
+    warns 'recur in their own columns' itemize --wide <(printf 'y,n\ny,y\ny,n\n')
+    baskets 'y,n\ny,y\ny,n\n' --wide --header | gives 1:n=y,y=y 2:n=n,y=y
+}
+
 @test "bins hold equal shares, and never split ties" {
     bins() {
         printf '%s\n' x "${@:2}" | itemize --bins "$1" | csv items | uniq -c | xargs

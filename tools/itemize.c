@@ -1,8 +1,8 @@
 #include "lib/itemize/itemize.h"
 #include "lib/cli/cli.h"
 
-static struct itemize_options settings;
 static struct text_options text;
+static struct itemize_options settings = {.text = &text};
 static bool header, no_header;
 
 static const struct option options[] = {

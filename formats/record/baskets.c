@@ -74,6 +74,14 @@ bool values_are_flags(const struct dictionary *values)
     return true;
 }
 
+bool item_columns_add(struct dictionary *names, const char *name, const char *advice)
+{
+    size_t earlier = names->count;
+
+    return dictionary_add(names, text_of(name)) == earlier ||
+           fail("two columns are called '%s', and their items would merge; %s", name, advice);
+}
+
 static bool claim_baskets(struct reader *base, struct delivery *delivery)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;

@@ -21,6 +21,9 @@ enum flag { FLAG_FALSE, FLAG_TRUE, FLAG_NEITHER };
 enum flag flag_parse(struct text text);
 bool values_are_flags(const struct dictionary *values);
 
+/* Adds the name of a column that gives items, and fails if an earlier one has it. */
+bool item_columns_add(struct dictionary *names, const char *name, const char *advice);
+
 /* A reader that can make any of its baskets at any time, and so makes them on all threads. */
 struct basket_maker {
     struct reader base;

@@ -44,6 +44,17 @@ static bool set_use(struct gatherer *gatherer, const char *name, enum use use)
     return true;
 }
 
+static bool check_names(const struct schema *attributes)
+{
+    struct dictionary names = {0};
+    bool ok = true;
+
+    for (size_t a = 0; ok && a < attributes->count; a++)
+        ok = item_columns_add(&names, attributes->at[a]->name, "rename one");
+    dictionary_free(&names);
+    return ok;
+}
+
 static bool plan(struct gatherer *gatherer)
 {
     const struct schema *attributes = &gatherer->arff->attributes;
@@ -62,7 +73,7 @@ static bool plan(struct gatherer *gatherer)
     for (size_t a = 0; a < attributes->count; a++)
         if (is_implied(attributes->at[a], gatherer->uses.at[a]))
             array_push(&gatherer->implied, a);
-    return true;
+    return check_names(attributes);
 }
 
 static bool add_value(struct gatherer *gatherer, struct arff_value value)

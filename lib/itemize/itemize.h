@@ -17,6 +17,8 @@ struct thresholds {
 bool thresholds_parse(const char *list, void *thresholds);
 
 struct itemize_options {
+    const struct text_options *text;
+
     const char *basket; /* with `item`, the columns of a long table */
     const char *item;
 

@@ -14,6 +14,8 @@ struct variable {
     bool unique; /* it holds text or whole numbers, enough to judge by and no two alike */
 };
 
+typedef ARRAY(struct variable) variable_array;
+
 void variable_read(struct variable *variable, const struct batch *rows, size_t bins);
 void variable_free(struct variable *variable);
 

@@ -1,8 +1,7 @@
 #include "lib/itemize/wide_table.h"
 
-#include "lib/base/number.h"
 #include "lib/itemize/pairs.h"
-#include "lib/itemize/variable.h"
+#include "lib/itemize/wide_checks.h"
 
 /* A set or a sparse vector. */
 struct members {
@@ -15,7 +14,7 @@ struct wide_table {
     struct coder name;
     bool named;
     ARRAY(struct selector) ignored;
-    ARRAY(struct variable) variables;
+    variable_array variables;
     ARRAY(struct members) members;
     byte_array label;
 };
@@ -146,38 +145,19 @@ static void make_items(struct variable *variable, bool one_hot, struct pile *pil
     free(items);
 }
 
-static bool values_are_numbers(const struct dictionary *values)
-{
-    for (size_t code = 0; code < values->count; code++)
-        if (!number_is_plain(number_parse(dictionary_text(values, code))))
-            return false;
-    return true;
-}
-
-static void report_lack_of_bins(const struct variable *variable, const struct field *field)
-{
-    if (field->stray)
-        warn("a column of numbers became text, and has no bins: %s", field->stray);
-    else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
-        warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
-             "codes, use adit-import --type '%s=float'",
-             field->name, field->name);
-}
-
-static bool code_variables(struct wide_table *wide, size_t bins, struct pile *pile)
+static bool code_variables(struct wide_table *wide, const struct reader *input,
+                           const struct itemize_options *options, struct pile *pile)
 {
     bool one_hot = true;
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
-        variable_read(&wide->variables.at[v], &wide->table->records, bins);
+        variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
+    if (!variables_check(&wide->variables, input, options))
+        return false;
     drop_unique(wide);
-    for (size_t v = 0; v < wide->variables.count; v++) {
-        const struct variable *variable = &wide->variables.at[v];
-        if (variable->values.texts.count > bins)
-            report_lack_of_bins(variable, wide->table->schema.at[variable->selector.column]);
-        one_hot &= values_are_flags(&variable->values.texts);
-    }
+    for (size_t v = 0; v < wide->variables.count; v++)
+        one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
     for (size_t v = 0; v < wide->variables.count; v++)
         make_items(&wide->variables.at[v], one_hot, pile);
     return wide->variables.count || wide->members.count ||
@@ -238,7 +218,7 @@ bool wide_table_gather(struct pile *pile, struct reader *input,
 {
     struct wide_table wide;
     bool ok = start(&wide, &input->head.schema, options->name) && choose_columns(&wide, options) &&
-              read_rows(&wide, input) && code_variables(&wide, options->bins, pile);
+              read_rows(&wide, input) && code_variables(&wide, input, options, pile);
 
     if (ok)
         fill_pile(&wide, pile);

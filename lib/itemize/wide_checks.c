@@ -1,0 +1,73 @@
+#include "lib/itemize/wide_checks.h"
+
+#include "lib/base/number.h"
+
+static bool check_names(const variable_array *variables, const struct reader *input)
+{
+    const char *advice =
+        input_is_text(input)
+            ? "rename one, or if the first line is data, use itemize --no-header"
+            : "rename one, or if the first line was data, use adit-import --no-header";
+    struct dictionary names = {0};
+    bool ok = true;
+
+    for (size_t v = 0; ok && v < variables->count; v++)
+        ok = item_columns_add(&names, variables->at[v].name, advice);
+    dictionary_free(&names);
+    return ok;
+}
+
+/* Names such as 1 and 2 come from no header. */
+static void report_recurring_names(const variable_array *variables, const struct reader *input)
+{
+    const char *example = NULL;
+    size_t recurring = 0;
+    size_t texts = 0;
+
+    for (size_t v = 0; v < variables->count; v++) {
+        const struct variable *variable = &variables->at[v];
+        struct text name = text_of(variable->name);
+        if (variable->selector.type != TYPE_STRING || small_number(name) != SIZE_MAX)
+            continue;
+        texts++;
+        if (dictionary_find(&variable->values.texts, name) != DICTIONARY_ABSENT && !recurring++)
+            example = variable->name;
+    }
+    if (example && 2 * recurring >= texts)
+        warn("names in the header, such as '%s', recur in their own columns; if the first line is "
+             "data, use %s --no-header",
+             example, input_is_text(input) ? "itemize" : "adit-import");
+}
+
+static bool values_are_numbers(const struct dictionary *values)
+{
+    for (size_t code = 0; code < values->count; code++)
+        if (!number_is_plain(number_parse(dictionary_text(values, code))))
+            return false;
+    return true;
+}
+
+static void report_lack_of_bins(const struct variable *variable, const struct field *field)
+{
+    if (field->stray)
+        warn("a column of numbers became text, and has no bins: %s", field->stray);
+    else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
+        warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
+             "codes, use adit-import --type '%s=float'",
+             field->name, field->name);
+}
+
+bool variables_check(const variable_array *variables, const struct reader *input,
+                     const struct itemize_options *options)
+{
+    if (!check_names(variables, input))
+        return false;
+    if (options->text->header == HEADER_AUTO)
+        report_recurring_names(variables, input);
+    for (size_t v = 0; v < variables->count; v++) {
+        const struct variable *variable = &variables->at[v];
+        if (!variable->unique && variable->values.texts.count > options->bins)
+            report_lack_of_bins(variable, input->head.schema.at[variable->selector.column]);
+    }
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Signs that a wide table is not what its items would make it seem. */
+#ifndef ADIT_ITEMIZE_WIDE_CHECKS_H
+#define ADIT_ITEMIZE_WIDE_CHECKS_H
+
+#include "lib/itemize/itemize.h"
+#include "lib/itemize/variable.h"
+
+/* For variables that have been read. Fails if two share a name, and warns of the rest. */
+bool variables_check(const variable_array *variables, const struct reader *input,
+                     const struct itemize_options *options);
+
+#endif
