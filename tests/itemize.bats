@@ -151,6 +151,19 @@ stars() {
     baskets 'y,n\ny,y\ny,n\n' --wide --header | gives 1:n=y,y=y 2:n=n,y=y
 }
 
+@test "a first column that repeats is no identifier" {
+    printf 'smokes,sex\nyes,m\nno,f\nyes,f\nNA,m\n' > wide
+    itemize --wide wide | shown > wanted
+    gives 1:sex=m,smokes=yes 2:sex=f,smokes=no 3:sex=f,smokes=yes 4:sex=m < wanted
+    adit-import wide | itemize --wide | shown | cmp - wanted
+    itemize --name sex --na no wide | shown | gives m:smokes=yes f: f:smokes=yes m:
+    itemize --name smokes wide | shown | gives yes:sex=m no:sex=f yes:sex=f NA:sex=m
+    itemize --ignore smokes wide | shown | gives 1:sex=m 2:sex=f 3:sex=f 4:sex=m
+    baskets 'who,x\nann,a\nbob,a\n' --wide | gives ann:x=a bob:x=a
+    baskets 'id,x\np,a\nq,a\np,b\n' --wide | gives p:x=a q:x=a p:x=b
+    warns 'if it holds ids' itemize --wide <(echo who,x; seq -f 'p%g,a' 30; echo p1,b)
+}
+
 @test "bins hold equal shares, and never split ties" {
     bins() {
         printf '%s\n' x "${@:2}" | itemize --bins "$1" | csv items | uniq -c | xargs

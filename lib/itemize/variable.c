@@ -1,9 +1,7 @@
 #include "lib/itemize/variable.h"
 
+#include "formats/text/scanner.h"
 #include "lib/itemize/bins.h"
-
-/* Fewer values than this may all differ by chance. */
-enum { ENOUGH_VALUES = 20 };
 
 static void read_texts(struct variable *variable, const struct batch *rows)
 {
@@ -11,11 +9,14 @@ static void read_texts(struct variable *variable, const struct batch *rows)
     size_t present = 0;
 
     for (size_t row = 0; row < rows->count; row++) {
-        bool filled = coder_read(&coder, rows, row);
+        bool filled = coder_read(&coder, rows, row) &&
+                      !(variable->missing &&
+                        cell_is_missing((struct cell){.text = coder.text}, variable->missing));
         array_push(&variable->codes, filled ? coder_code(&coder) : NO_CODE);
         present += filled;
     }
-    variable->unique = present >= ENOUGH_VALUES && variable->values.texts.count == present;
+    variable->repeats = variable->values.texts.count < present;
+    variable->unique = present >= ENOUGH_VALUES && !variable->repeats;
     coder_free(&coder);
 }
 

@@ -1,5 +1,6 @@
 #include "lib/itemize/wide_table.h"
 
+#include "formats/text/heading.h"
 #include "lib/itemize/pairs.h"
 #include "lib/itemize/wide_checks.h"
 
@@ -77,7 +78,7 @@ static bool choose_columns(struct wide_table *wide, const struct itemize_options
 {
     const struct schema *schema = &wide->table->schema;
 
-    if (wide->named)
+    if (options->name)
         array_push(&wide->ignored, wide->name.selector);
     for (size_t i = 0; i < options->ignored.count; i++)
         if (!selector_find(array_extend(&wide->ignored, 1), schema,
@@ -105,6 +106,38 @@ static bool read_rows(struct wide_table *wide, struct reader *input)
         if (!column_expand(batch_column(&wide->table->records, wide->members.at[i].column)))
             return false;
     return true;
+}
+
+static bool repeats(struct variable trial, const struct batch *rows, size_t *distinct)
+{
+    variable_read(&trial, rows, 0);
+    *distinct = trial.values.texts.count;
+    variable_free(&trial);
+    return trial.repeats;
+}
+
+/* The reader takes a first column of text for names if over half of it is distinct. */
+static void reconsider_identifier(struct wide_table *wide, const struct itemize_options *options)
+{
+    const struct schema *schema = &wide->table->schema;
+    const struct field *field = schema->count ? schema->at[0] : NULL;
+    struct variable variable = {.selector = {0, NO_COLUMN, TYPE_STRING},
+                                .missing = &options->text->missing};
+    size_t distinct;
+
+    if (!field || field->role != ROLE_IDENTIFIER || field->type != TYPE_STRING ||
+        sounds_like_ids(text_of(field->name)) ||
+        !repeats(variable, &wide->table->records, &distinct))
+        return;
+    wide->named = options->name;
+    if (is_ignored(wide, 0, NO_COLUMN))
+        return;
+    if (distinct >= ENOUGH_VALUES)
+        warn(
+            "column '%s' gives items, as some of its values repeat; if it holds ids, use --name or --ignore",
+            field->name);
+    variable.name = memory_string(field->name);
+    array_push(&wide->variables, variable);
 }
 
 /* Items that occur once each make no rule. */
@@ -150,6 +183,7 @@ static bool code_variables(struct wide_table *wide, const struct reader *input,
 {
     bool one_hot = true;
 
+    reconsider_identifier(wide, options);
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
         variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
