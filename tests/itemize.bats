@@ -131,6 +131,27 @@ stars() {
     fails 2 'has the type set' itemize -b name -i items <(echo a b | itemize)
 }
 
+@test "--split reads a list in one cell" {
+    printf 'TID,Items\nT1,"milk, bread,,x"\nT2,\nT1,tea\n' > lists
+    itemize -b TID -i Items --split , --na x lists | shown | gives T1:bread,milk,tea T2:
+    adit-import lists | itemize -i Items --split comma | shown | gives 1:bread,milk,x 2: 3:tea
+    baskets 'n,l\n1,007  7\n2,7\n' -i l --split blanks | gives 1:007,7 2:7
+    warns "skipped 1 line with a missing 'n'" itemize -b n -i l --split , <(printf 'n,l\n1,a\n,b\n')
+    printf '%s\n' '-1;a,b;c\d' '-1;"e ""f"""' | itemize -s ';' > stream
+    itemize stream -o baskets.csv
+    itemize -b name -i items --split , baskets.csv | shown | cmp - <(shown < stream)
+    fails 2 'needs --item' itemize --split , lists
+    fails 2 'is no file' itemize -i Items --split , --names TID lists
+}
+
+@test "lists that are not split are reported" {
+    printf 'TID,Items\nT1,"milk,bread"\nT2,tea\n' > lists
+    fails 1 '--item COL --split CHAR' itemize lists
+    warns "--item 'Items' --split comma" itemize -b TID -i Items lists
+    warns "--item 'Items' --split comma" itemize --wide lists
+    baskets 'b,i\n1,"Lee, A"\n1,"Kim, B"\n' -b b -i i | gives '1:Kim\, B,Lee\, A'
+}
+
 @test "a wide table" {
     printf 'id,n,c\n7,1,a\n8,2,\n9,NA,a\n' > wide
     itemize --wide wide | shown | gives 7:c=a,n=1 8:n=2 9:c=a

@@ -11,6 +11,9 @@ static const struct option options[] = {
     {"basket", 'b', "COL", "read a long table, where COL tells the baskets apart",
      .string = &settings.basket},
     {"item", 'i', "COL", "and COL holds one item a line", .string = &settings.item},
+    {"split", 0, "CHAR",
+     "or a list of them, parted by CHAR; without --basket, each row is a basket",
+     .parse = separator_parse, .value = &settings.split},
     {"wide", 'w', NULL, "read a table with a basket in each row, of items COL=VALUE",
      .flag = &settings.wide},
     {"bins", 0, "N", "cut its numeric columns into N bins of equal frequency", "4",
@@ -48,11 +51,14 @@ static const struct tool tool = {
 static void settle_options(void)
 {
     settings.wide |= cli_given("bins") || settings.name || settings.ignored.count;
-    if (!settings.basket != !settings.item)
-        die_usage("--basket and --item go together: name both columns of the long table");
-    if (text.surely_baskets + !!settings.basket + settings.wide > 1)
+    if (settings.split && !settings.item)
+        die_usage("--split needs --item, the column that holds the lists");
+    if (!settings.split && !settings.basket != !settings.item)
         die_usage(
-            "choose one of --baskets, --basket with --item, and --wide, which --bins, --name and --ignore imply");
+            "--basket and --item go together: name both columns of the long table, or use --split if a cell holds a whole basket");
+    if (text.surely_baskets + !!settings.item + settings.wide > 1)
+        die_usage(
+            "choose one of --baskets, --item, and --wide, which --bins, --name and --ignore imply");
     if (!settings.edges && (settings.directed || cli_given("neighbours")))
         die_usage("--directed and --neighbours need --edges");
     if (header && no_header)

@@ -277,8 +277,9 @@ static bool check_opening(const struct sample *sample, const struct scanner *sca
     for (size_t i = 0; i < sample->rows.count && i <= MAX_TITLES; i++) {
         if (judge_opener(sample, i, options) == OPENER_TABLE)
             return fail("%s:%zu: this is the header of a table, not a basket; use itemize "
-                        "--basket COL --item COL for one item a line, --wide for one basket a "
-                        "row, or --baskets if these are baskets after all",
+                        "--basket COL --item COL for one item a line, --item COL --split CHAR for "
+                        "a list in one cell, --wide for one basket a row, or --baskets if these "
+                        "are baskets after all",
                         scanner->file, scanner->lines_read + 1 + rows[i].line);
         if (rows[i].filled >= sample->width)
             break;

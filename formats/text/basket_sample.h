@@ -4,6 +4,24 @@
 
 #include "formats/text/scanner.h"
 
+/* What may part the names in a list, the likeliest not to be in a name first. */
+#define PUNCTUATION "\t;|,"
+
+/* For one of those, as separator_parse reads it. */
+static inline const char *separator_name(char mark)
+{
+    return mark == '\t' ? "tab" : mark == ';' ? "semicolon" : mark == '|' ? "bar" : "comma";
+}
+
+static inline size_t count_marks(struct text text, char mark)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < text.length; i++)
+        count += text.at[i] == mark;
+    return count;
+}
+
 /* A # that touches a word is part of an item, as in #sale. */
 static inline bool line_is_comment(struct text line)
 {

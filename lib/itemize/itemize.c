@@ -17,14 +17,14 @@ static void keep_text(struct text_options *text, const char *column)
 void itemize_prepare(struct text_options *text, const struct itemize_options *options)
 {
     text->tool = "itemize";
-    text->baskets = !options->basket && !options->wide;
+    text->baskets = !options->item && !options->wide;
     text->sparse_baskets = options->wide;
     text->name_column = options->name;
     text->ignored = options->ignored;
-    if (options->basket) {
+    if (options->basket)
         keep_text(text, options->basket);
+    if (options->item)
         keep_text(text, options->item);
-    }
 }
 
 static bool is_baskets(const struct reader *input)
@@ -41,15 +41,22 @@ static bool gather(struct pile *pile, struct naming *naming, struct reader *inpu
 {
     size_t sets = schema_find_type(&input->head.schema, TYPE_SET, "items");
 
-    if (options->basket)
+    if (options->item)
         return long_table_gather(pile, naming, input, options);
     /* Text that comes as a table when baskets were asked for is dense ARFF. */
     if (input_is_text(input) ? sets == NO_COLUMN : options->wide)
         return wide_table_gather(pile, input, options);
     if (sets != NO_COLUMN)
         return sets_gather(pile, input, sets);
-    return fail("the input is a table, not baskets; use itemize --basket COL --item COL for one "
-                "item a line, or --wide for one basket a row");
+    return fail(
+        "the input is a table, not baskets; use itemize --basket COL --item COL for one "
+        "item a line, --item COL --split CHAR for a list in one cell, or --wide for one basket a row");
+}
+
+/* Only then can a column describe each item. */
+static bool has_items_singly(const struct itemize_options *options)
+{
+    return options->item && !options->split;
 }
 
 static bool check_names_file(const struct reader *input, const struct itemize_options *options)
@@ -59,8 +66,10 @@ static bool check_names_file(const struct reader *input, const struct itemize_op
 
     if (strcmp(options->names, "-") == 0 || access(options->names, F_OK) == 0)
         return true;
-    for (size_t c = 0; options->basket && c < schema->count; c++)
+    for (size_t c = 0; has_items_singly(options) && c < schema->count; c++)
         nearest_offer(&nearest, text_of(schema->at[c]->name));
+    if (options->split)
+        return fail_usage("--names '%s' is no file, as it must be with --split", options->names);
     if (!nearest.best.at)
         return fail_usage("--names '%s' is neither a file nor a column of a long table",
                           options->names);
@@ -76,7 +85,7 @@ static bool gather_named(struct pile *pile, struct reader *input,
 
     if (!options->names)
         return gather(pile, NULL, input, options);
-    if (options->basket && schema_find(&input->head.schema, options->names) != NO_COLUMN)
+    if (has_items_singly(options) && schema_find(&input->head.schema, options->names) != NO_COLUMN)
         ok = gather(pile, &naming, input, options);
     else
         ok = check_names_file(input, options) && gather(pile, NULL, input, options) &&
@@ -89,7 +98,7 @@ static bool gather_named(struct pile *pile, struct reader *input,
 
 struct reader *itemize(struct reader *input, const struct itemize_options *options)
 {
-    bool regroup = options->basket || (options->wide && !input_is_text(input));
+    bool regroup = options->item || (options->wide && !input_is_text(input));
     struct reader *baskets = NULL;
     struct pile pile;
 

@@ -21,6 +21,7 @@ struct itemize_options {
 
     const char *basket; /* with `item`, the columns of a long table */
     const char *item;
+    char split; /* `item` holds lists with this separator, and `basket` may be NULL */
 
     bool wide;
     size_t bins;

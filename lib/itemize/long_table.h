@@ -1,4 +1,4 @@
-/* A table with a line for each item of each basket, in any order. */
+/* A table with a line for each item of each basket, or for a list of them, in any order. */
 #ifndef ADIT_ITEMIZE_LONG_TABLE_H
 #define ADIT_ITEMIZE_LONG_TABLE_H
 

@@ -1,6 +1,7 @@
 #include "lib/itemize/wide_checks.h"
 
 #include "lib/base/number.h"
+#include "lib/itemize/list_cell.h"
 
 static bool check_names(const variable_array *variables, const struct reader *input)
 {
@@ -66,6 +67,8 @@ bool variables_check(const variable_array *variables, const struct reader *input
         report_recurring_names(variables, input);
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
+        if (variable->selector.type == TYPE_STRING)
+            lists_report(variable->name, &variable->values.texts, variables->count == 1);
         if (!variable->unique && variable->values.texts.count > options->bins)
             report_lack_of_bins(variable, input->head.schema.at[variable->selector.column]);
     }
