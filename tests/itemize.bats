@@ -66,6 +66,28 @@ stars() {
     warns '--separator' itemize <(echo a,b; yes 'c d' | head -n 20)
 }
 
+@test "a stray mark does not beat many separators" {
+    seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 }' > barred
+    warns 'read as baskets, though' itemize barred
+    grep -F 'holds a bar' err
+    shown < out | sed -n 1p | gives '1:1,f,no.|1,t'
+    fails 1 'header of a table' itemize <(echo a b c d e f; seq -f $'%g 2 3 4 5\t"a car"' 9)
+    fails 1 '--split' itemize <(printf 'TID\tItems\n'; seq -f $'T%g\ta,b,c,d,e,f,g' 9)
+}
+
+@test "items that were not parted are warned of, but not names with commas" {
+    warns 'holds a comma' itemize <(seq 9 | awk '{ print "T" $1 "\ta,b,c" $1 }')
+    warns 'almost no item recurs' itemize <(seq -f 'a:b:c%g' 30)
+    baskets "$(seq 30)" --baskets | wc -l | gives 30
+    baskets "$(seq 30 | awk '{ print "Lee, A" $1 "\ttea" }')" | wc -l | gives 30
+    baskets "$(seq 30 | awk '{ print "a, b, c, d, e, f" $1 % 3 "\ttea" }')" | sed -n '1p;31p' |
+        gives '1:a\, b\, c\, d\, e\, f1,tea'
+    printf '"milk,bread"\nrye bread\n"tea,milk"\n' > excel
+    warns '--no-header --separator comma --item 1 --split comma' itemize excel
+    itemize --no-header --separator comma --item 1 --split comma excel | shown |
+        gives 1:bread,milk '2:rye bread' 3:milk,tea
+}
+
 @test "a file without baskets is an error" {
     fails 1 'holds no baskets' itemize <(printf '\n# nothing\n')
     fails 1 'holds no baskets' itemize <(printf ',,\n,,\n')

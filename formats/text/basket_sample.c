@@ -1,167 +1,8 @@
 #include "formats/text/basket_sample.h"
 
-#include "formats/text/heading.h"
-#include "formats/text/sample.h"
-
-/* How many lines it takes to believe a pattern: a glaring one, a likely one, or any. */
-enum { FEW_LINES = 3, SOME_LINES = 8, MANY_LINES = 20 };
+#include "formats/text/basket_census.h"
 
 enum { MAX_TITLES = 3 };
-
-static bool sample_baskets(struct sample *sample, const struct scanner *scanner, char separator,
-                           const struct text_options *options)
-{
-    struct scanner trial = *scanner;
-    size_t kept = 0;
-
-    trial.dialect.separator = separator;
-    if (!sample_take(sample, &trial, options))
-        return false;
-    for (size_t i = 0; i < sample->rows.count; i++)
-        if (!line_is_comment(sample->rows.at[i].raw))
-            sample->rows.at[kept++] = sample->rows.at[i];
-    sample->rows.count = kept;
-    return true;
-}
-
-static bool is_fimi(struct text line)
-{
-    for (size_t i = 0; i < line.length; i++)
-        if (!is_digit(line.at[i]) && !strchr(" \t\r\n", line.at[i]))
-            return false;
-    return true;
-}
-
-struct vote {
-    char separator;
-    size_t split; /* the lines that have it */
-    size_t lines;
-    bool fimi; /* there are lines, and they hold only digits and blanks */
-};
-
-static struct vote count_votes(const struct sample *sample)
-{
-    struct vote vote = {.separator = sample->dialect.separator, .lines = sample->rows.count};
-
-    vote.fimi = vote.lines;
-    for (size_t i = 0; i < sample->rows.count; i++) {
-        const struct sampled_row *row = &sample->rows.at[i];
-        vote.split += row->cells > 1;
-        vote.fimi &= is_fimi(row->raw);
-    }
-    return vote;
-}
-
-/* Names hold blanks, so punctuation wins with a tenth of the lines. They may hold commas too. */
-bool basket_sample_separator(struct scanner *scanner, char earlier,
-                             const struct text_options *options)
-{
-    struct vote best = {0};
-
-    if (scanner->dialect.separator)
-        return true;
-    for (const char *separator = "\t;|,"; *separator; separator++) {
-        struct sample sample;
-        if (!sample_baskets(&sample, scanner, *separator, options))
-            return false;
-        struct vote vote = count_votes(&sample);
-        if (!best.separator || !vote.lines || vote.split > 2 * best.split)
-            best = vote;
-        array_free(&sample.rows);
-    }
-    scanner->dialect.separator = SEPARATOR_BLANKS;
-    if (best.fimi)
-        return true;
-    if (10 * best.split >= best.lines)
-        scanner->dialect.separator = best.separator;
-    else if (earlier)
-        scanner->dialect.separator = earlier;
-    else if (best.split)
-        warn("%s: took blanks to part the items, as few lines have '%c'; if that is wrong, use "
-             "itemize --separator",
-             scanner->file, best.separator);
-    return true;
-}
-
-/* What some lines hold. */
-struct census {
-    size_t lines;
-    size_t misfits;   /* lines of another width than the first of all */
-    size_t padded;    /* lines that end in empty cells */
-    size_t repeating; /* lines that hold something twice */
-    size_t led;       /* lines of words after a number */
-    size_t numbers;
-    size_t decimals;
-    size_t words;
-    size_t headings;
-    size_t numbered; /* words such as V2 */
-    size_t absent;   /* cells such as NA */
-    struct dictionary items;
-    size_array latest; /* for each item, the last line that had it */
-    size_array numbers_by_column;
-};
-
-static void count_cell(struct census *census, struct cell cell, size_t column,
-                       const struct text_options *options)
-{
-    enum spelling spelling = number_parse(cell.text).spelling;
-
-    array_pad(&census->numbers_by_column, column + 1);
-    if (cell_is_missing(cell, &options->missing)) {
-        census->absent += cell.text.length && !text_is_among(cell.text, &options->missing);
-    } else if (spelling == SPELLING_NONE) {
-        census->words++;
-        census->headings += sounds_like_heading(cell.text);
-        census->numbered += is_digit(cell.text.at[cell.text.length - 1]);
-    } else {
-        census->numbers++;
-        census->numbers_by_column.at[column]++;
-        census->decimals += spelling == SPELLING_REAL || spelling == SPELLING_COMMA;
-    }
-}
-
-/* Whether the latest line had the item already. */
-static bool count_item(struct census *census, struct text item)
-{
-    size_t code = dictionary_add(&census->items, item);
-
-    array_pad(&census->latest, code + 1);
-    bool repeated = census->latest.at[code] == census->lines;
-    census->latest.at[code] = census->lines;
-    return repeated;
-}
-
-static struct census take_census(const struct sample *sample, size_t first, size_t end,
-                                 size_t width, const struct text_options *options)
-{
-    struct census census = {0};
-    struct row row = {0};
-
-    for (const struct sampled_row *line = sample->rows.at + first; first < end; first++, line++) {
-        bool repeating = false;
-        census.lines++;
-        if (row_split(&row, sample->dialect, line->raw, true) != SPLIT_ROW)
-            continue;
-        for (size_t c = 0; c < row.filled; c++) {
-            count_cell(&census, row.cells.at[c], c, options);
-            if (!cell_is_missing(row.cells.at[c], &options->missing))
-                repeating |= count_item(&census, row.cells.at[c].text);
-        }
-        census.misfits += !row_fits(line, width);
-        census.padded += line->filled < width;
-        census.repeating += repeating;
-        census.led += line->numbers == 1 && line->words && cell_is_number(row.cells.at[0]);
-    }
-    array_free(&row.cells);
-    return census;
-}
-
-static void census_free(struct census *census)
-{
-    dictionary_free(&census->items);
-    array_free(&census->latest);
-    array_free(&census->numbers_by_column);
-}
 
 static bool has_number_column(const struct census *census)
 {
@@ -317,8 +158,10 @@ bool basket_sample_check(const struct scanner *scanner, const struct text_option
     if (!sample_baskets(&sample, scanner, scanner->dialect.separator, options))
         return false;
     bool ok = !sample.rows.count || options->header || check_opening(&sample, scanner, options);
-    if (ok && sample.rows.count)
+    if (ok && sample.rows.count) {
         check_body(&sample, scanner, options);
+        basket_sample_report_marks(&sample, scanner->file, options);
+    }
     array_free(&sample.rows);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef ADIT_TEXT_BASKET_SAMPLE_H
 #define ADIT_TEXT_BASKET_SAMPLE_H
 
-#include "formats/text/scanner.h"
+#include "formats/text/sample.h"
 
 /* What may part the names in a list, the likeliest not to be in a name first. */
 #define PUNCTUATION "\t;|,"
@@ -31,6 +31,10 @@ static inline bool line_is_comment(struct text line)
 /* Gives the scanner a separator if it has none. `earlier` is that of the file before, or 0. */
 bool basket_sample_separator(struct scanner *scanner, char earlier,
                              const struct text_options *options);
+
+/* Warns if the sample's items seem to hold another separator. */
+void basket_sample_report_marks(const struct sample *sample, const char *file,
+                                const struct text_options *options);
 
 /* Fails if what lies ahead is plainly a table, and warns if it may be one or may have a header. */
 bool basket_sample_check(const struct scanner *scanner, const struct text_options *options);

@@ -1,6 +1,7 @@
 #include "formats/text/basket_text.h"
 
 #include "formats/record/baskets.h"
+#include "formats/text/basket_census.h"
 #include "formats/text/basket_sample.h"
 #include "formats/text/encoding.h"
 
@@ -101,6 +102,14 @@ static bool read_file(struct basket_text *reader, const char *path, struct sourc
     return true;
 }
 
+/* The whole input is judged, since among many items few recur in the first lines. */
+static void report_lack_of_repeats(const struct pile *pile)
+{
+    if (pile->items.count >= MANY_LINES &&
+        10 * pile->labels.texts.count > 9 * pile->items.indices.count)
+        warn("almost no item recurs; check itemize --separator, or use --baskets if that is so");
+}
+
 struct reader *basket_text_open(struct source *first, char *const *paths, size_t count,
                                 const struct text_options *options)
 {
@@ -110,6 +119,8 @@ struct reader *basket_text_open(struct source *first, char *const *paths, size_t
     pile_init(&reader.pile);
     for (size_t i = 0; ok && i < count; i++)
         ok = read_file(&reader, paths[i], i ? NULL : first);
+    if (ok && !options->surely_baskets)
+        report_lack_of_repeats(&reader.pile);
     struct reader *baskets = ok ? reader_of_pile(&reader.pile, NULL) : NULL;
     scanner_close(&reader.scanner);
     charset_free(&reader.charset);
