@@ -66,6 +66,28 @@ stars() {
     warns '--separator' itemize <(echo a,b; yes 'c d' | head -n 20)
 }
 
+@test "a stray mark does not beat many separators" {
+    seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 }' > barred
+    warns 'read as baskets, though' itemize barred
+    grep -F 'holds a bar' err
+    shown < out | sed -n 1p | gives '1:1,f,no.|1,t'
+    fails 1 'header of a table' itemize <(echo a b c d e f; seq -f $'%g 2 3 4 5\t"a car"' 9)
+    fails 1 '--split' itemize <(printf 'TID\tItems\n'; seq -f $'T%g\ta,b,c,d,e,f,g' 9)
+}
+
+@test "items that were not parted are warned of, but not names with commas" {
+    warns 'holds a comma' itemize <(seq 9 | awk '{ print "T" $1 "\ta,b,c" $1 }')
+    warns 'almost no item recurs' itemize <(seq -f 'a:b:c%g' 30)
+    baskets "$(seq 30)" --baskets | wc -l | gives 30
+    baskets "$(seq 30 | awk '{ print "Lee, A" $1 "\ttea" }')" | wc -l | gives 30
+    baskets "$(seq 30 | awk '{ print "a, b, c, d, e, f" $1 % 3 "\ttea" }')" | sed -n '1p;31p' |
+        gives '1:a\, b\, c\, d\, e\, f1,tea'
+    printf '"milk,bread"\nrye bread\n"tea,milk"\n' > excel
+    warns '--no-header --separator comma --item 1 --split comma' itemize excel
+    itemize --no-header --separator comma --item 1 --split comma excel | shown |
+        gives 1:bread,milk '2:rye bread' 3:milk,tea
+}
+
 @test "a file without baskets is an error" {
     fails 1 'holds no baskets' itemize <(printf '\n# nothing\n')
     fails 1 'holds no baskets' itemize <(printf ',,\n,,\n')
@@ -113,6 +135,11 @@ stars() {
     adit-synth baskets | itemize | adit-print --table planted | wc -l | gives 6
 }
 
+@test "options for text are refused with a stream" {
+    fails 2 '--na is for text' itemize --na b <(echo a b | itemize)
+    fails 2 '--no-header is for text' itemize --wide --no-header <(printf 'a,b\n1,2\n' | adit-import)
+}
+
 @test "a long table" {
     printf 'order,sku\n02,1.10\n1,1.1\n02," 7 "\n1,1.1\n,9\n3,NA\n' > long
     warns "skipped 2 lines with a missing 'order' or 'sku'" itemize --basket order --item sku long
@@ -126,6 +153,27 @@ stars() {
     fails 2 'has the type set' itemize -b name -i items <(echo a b | itemize)
 }
 
+@test "--split reads a list in one cell" {
+    printf 'TID,Items\nT1,"milk, bread,,x"\nT2,\nT1,tea\n' > lists
+    itemize -b TID -i Items --split , --na x lists | shown | gives T1:bread,milk,tea T2:
+    adit-import lists | itemize -i Items --split comma | shown | gives 1:bread,milk,x 2: 3:tea
+    baskets 'n,l\n1,007  7\n2,7\n' -i l --split blanks | gives 1:007,7 2:7
+    warns "skipped 1 line with a missing 'n'" itemize -b n -i l --split , <(printf 'n,l\n1,a\n,b\n')
+    printf '%s\n' '-1;a,b;c\d' '-1;"e ""f"""' | itemize -s ';' > stream
+    itemize stream -o baskets.csv
+    itemize -b name -i items --split , baskets.csv | shown | cmp - <(shown < stream)
+    fails 2 'needs --item' itemize --split , lists
+    fails 2 'is no file' itemize -i Items --split , --names TID lists
+}
+
+@test "lists that are not split are reported" {
+    printf 'TID,Items\nT1,"milk,bread"\nT2,tea\n' > lists
+    fails 1 '--item COL --split CHAR' itemize lists
+    warns "--item 'Items' --split comma" itemize -b TID -i Items lists
+    warns "--item 'Items' --split comma" itemize --wide lists
+    baskets 'b,i\n1,"Lee, A"\n1,"Kim, B"\n' -b b -i i | gives '1:Kim\, B,Lee\, A'
+}
+
 @test "a wide table" {
     printf 'id,n,c\n7,1,a\n8,2,\n9,NA,a\n' > wide
     itemize --wide wide | shown | gives 7:c=a,n=1 8:n=2 9:c=a
@@ -134,6 +182,29 @@ stars() {
     adit-filter -c n 'n > 1' wide | itemize --wide | shown | gives 2:n=2
     fails 2 "the nearest is 'c'" itemize --ignore C wide
     fails 1 'no data column' itemize --ignore c --ignore n wide
+}
+
+@test "a row of data is not taken for a wide table's header" {
+    printf 'a,a\nx,y\ny,x\nx,y\n' > twice
+    fails 1 'use itemize --no-header' itemize --wide twice
+    fails 1 'use adit-import --no-header' itemize --wide <(adit-import twice)
+    itemize --wide --no-header twice | shown | wc -l | gives 4
+    fails 1 "two columns are called 'n'" itemize <(arff '{1 1}' | sed 's/ lone / n /')
+    warns 'recur in their own columns' itemize --wide <(printf 'y,n\ny,y\ny,n\n')
+    baskets 'y,n\ny,y\ny,n\n' --wide --header | gives 1:n=y,y=y 2:n=n,y=y
+}
+
+@test "a first column that repeats is no identifier" {
+    printf 'smokes,sex\nyes,m\nno,f\nyes,f\nNA,m\n' > wide
+    itemize --wide wide | shown > wanted
+    gives 1:sex=m,smokes=yes 2:sex=f,smokes=no 3:sex=f,smokes=yes 4:sex=m < wanted
+    adit-import wide | itemize --wide | shown | cmp - wanted
+    itemize --name sex --na no wide | shown | gives m:smokes=yes f: f:smokes=yes m:
+    itemize --name smokes wide | shown | gives yes:sex=m no:sex=f yes:sex=f NA:sex=m
+    itemize --ignore smokes wide | shown | gives 1:sex=m 2:sex=f 3:sex=f 4:sex=m
+    baskets 'who,x\nann,a\nbob,a\n' --wide | gives ann:x=a bob:x=a
+    baskets 'id,x\np,a\nq,a\np,b\n' --wide | gives p:x=a q:x=a p:x=b
+    warns 'if it holds ids' itemize --wide <(echo who,x; seq -f 'p%g,a' 30; echo p1,b)
 }
 
 @test "bins hold equal shares, and never split ties" {
@@ -145,6 +216,7 @@ stars() {
     bins 3 1 2 3 9 9 9 9 9 9 9 9 9 | gives '2 x=1..2 1 x=3 9 x=9'
     bins 2 -2.5 -0.0 0 0.5 1 1e9 | gives '3 x=-2.5..0 3 x=0.5..1000000000'
     bins 4 1 1 1 1 1 2 3 | gives '5 x=1 1 x=2 1 x=3'
+    bins 4 -3 9007199254740992 9007199254740993 | gives '1 x=-3 1 x=9007199254740992 1 x=9007199254740993'
 }
 
 @test "columns that make no useful items are reported" {
@@ -153,6 +225,8 @@ stars() {
     grep -F "left out column 'code'" err
     shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
     warns "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    warns "--type 'x=float'" itemize --wide <(echo w,x; printf 'a,%s\n' 01 02 03 10 20)
+    baskets 'w,x\na,01\na,02\n' --wide | gives 1:w=a,x=01 2:w=a,x=02
 }
 
 @test "a one-hot table gives the names of its columns" {
@@ -168,7 +242,8 @@ stars() {
 
 @test "ARFF" {
     arff '{0 p, 1 2.5, 2 t, 3 false, 4 t, 5 hi}' '{1 0, 5 ?}' '{}' > sparse
-    itemize sparse | shown | gives 1:c=hi,f,id=p,lone,n 2:g 3:c=lo,g
+    itemize sparse | shown | gives p:c=hi,f,lone,n 2:g 3:c=lo,g
+    itemize --name c sparse | shown | gives hi:f,lone,n 2:g lo:g
     itemize --name id --ignore c sparse | shown | gives p:f,lone,n 2:g 3:g
     arff 'p,1,t,true,?,hi' | itemize | shown | gives p:c=hi,f=t,g=true,n=1
     fails 1 ":9: 'mid' is not among" itemize <(arff '{5 mid}')
@@ -216,12 +291,32 @@ stars() {
     baskets 'a\nb\n' -e <(printf 'u v\n1 2\n') | gives '1:nbr>=1:b,self:a' '2:nbr>=1:a,self:b'
 }
 
+@test "KONECT and Matrix Market files are edges" {
+    printf '%s\n' '% sym unweighted' '% 1 2 2' '1 2' '%the end' > konect
+    printf '%s\n' '%%MatrixMarket matrix coordinate pattern general' '%a "b' '' '2 9 1' '1 2' > market
+    for edges in konect market; do
+        baskets 'a\nb\n' -e "$edges" | gives '1:nbr>=1:b,self:a' '2:nbr>=1:a,self:b'
+    done
+    baskets '%a b\n' --names <(printf '%s\n' %a,x b,y) | gives 1:x,y
+}
+
 @test "edges that fit no baskets are refused" {
     fails 1 'no edge touches a known node' itemize -e <(echo 8 9) <(echo a b)
     fails 1 'needs two columns' itemize -e <(seq 3) <(echo a b)
     fails 1 'absent: cannot open' itemize -e absent <(echo a b)
     fails 1 "two baskets are called 'p'" itemize --name n -e <(echo p q) <(printf 'n,v\np,1\np,2\n')
     warns 'skipped 1 edge with a missing end' itemize -e <(printf '1,2\n2,\n') <(printf 'a\nb\n')
+}
+
+@test "advice names itemize where it has the option" {
+    warns 'use itemize --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
+    warns 'with itemize --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    fails 1 'check itemize --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
+    printf 'A1,milk\nA1,jam\nA2,milk\n' > bare
+    for options in '-b 1 -i 2' '--name 1' '--ignore 2'; do
+        # shellcheck disable=SC2086
+        fails 2 'use itemize --no-header' itemize $options bare
+    done
 }
 
 @test "options that do not go together" {

@@ -1,8 +1,8 @@
 #include "lib/itemize/itemize.h"
 #include "lib/cli/cli.h"
 
-static struct itemize_options settings;
 static struct text_options text;
+static struct itemize_options settings = {.text = &text};
 static bool header, no_header;
 
 static const struct option options[] = {
@@ -11,6 +11,9 @@ static const struct option options[] = {
     {"basket", 'b', "COL", "read a long table, where COL tells the baskets apart",
      .string = &settings.basket},
     {"item", 'i', "COL", "and COL holds one item a line", .string = &settings.item},
+    {"split", 0, "CHAR",
+     "or a list of them, parted by CHAR; without --basket, each row is a basket",
+     .parse = separator_parse, .value = &settings.split},
     {"wide", 'w', NULL, "read a table with a basket in each row, of items COL=VALUE",
      .flag = &settings.wide},
     {"bins", 0, "N", "cut its numeric columns into N bins of equal frequency", "4",
@@ -48,17 +51,31 @@ static const struct tool tool = {
 static void settle_options(void)
 {
     settings.wide |= cli_given("bins") || settings.name || settings.ignored.count;
-    if (!settings.basket != !settings.item)
-        die_usage("--basket and --item go together: name both columns of the long table");
-    if (text.surely_baskets + !!settings.basket + settings.wide > 1)
+    if (settings.split && !settings.item)
+        die_usage("--split needs --item, the column that holds the lists");
+    if (!settings.split && !settings.basket != !settings.item)
         die_usage(
-            "choose one of --baskets, --basket with --item, and --wide, which --bins, --name and --ignore imply");
+            "--basket and --item go together: name both columns of the long table, or use --split if a cell holds a whole basket");
+    if (text.surely_baskets + !!settings.item + settings.wide > 1)
+        die_usage(
+            "choose one of --baskets, --item, and --wide, which --bins, --name and --ignore imply");
     if (!settings.edges && (settings.directed || cli_given("neighbours")))
         die_usage("--directed and --neighbours need --edges");
     if (header && no_header)
         die_usage("--header and --no-header exclude each other");
     text.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
     itemize_prepare(&text, &settings);
+}
+
+static void refuse_text_options(void)
+{
+    static const char *const names[] = {"separator", "header", "no-header", "na", "encoding"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (cli_given(names[i]))
+            die_usage("--%s is for text, and the input is a stream; give it to the adit-import or "
+                      "itemize that reads the text",
+                      names[i]);
 }
 
 int main(int argc, char **argv)
@@ -68,6 +85,8 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     settle_options();
     struct reader *input = cli_open_input(&text);
+    if (!input_is_text(input))
+        refuse_text_options();
     struct reader *baskets = itemize(input, &settings);
     check(baskets);
 

@@ -124,7 +124,7 @@ static bool check_lone_comma(const struct sample *sample, struct opening opening
 }
 
 static void report_opening(const struct sample *sample, struct opening opening,
-                           const struct scanner *scanner)
+                           const struct scanner *scanner, const struct text_options *options)
 {
     size_t line = scanner->lines_read + 1 + sample->rows.at[opening.row].line;
     size_t titles = 0;
@@ -135,8 +135,9 @@ static void report_opening(const struct sample *sample, struct opening opening,
         warn("%s:%zu: the table starts here; skipped %zu title line%s above it", scanner->file,
              line, titles, PLURAL(titles));
     if (opening.doubtful)
-        warn("%s:%zu: took this line as %s; if it is not, use adit-import %s", scanner->file, line,
-             opening.header ? "the header" : "data", opening.header ? "--no-header" : "--header");
+        warn("%s:%zu: took this line as %s; if it is not, use %s %s", scanner->file, line,
+             opening.header ? "the header" : "data", tool_to_advise(options),
+             opening.header ? "--no-header" : "--header");
 }
 
 static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
@@ -155,7 +156,7 @@ static bool open_table(struct layout *layout, struct scanner *scanner, const str
         return next_filled(scanner) && fail("%s: it holds no table", scanner->file);
     if (!check_lone_comma(sample, opening, scanner, options))
         return false;
-    report_opening(sample, opening, scanner);
+    report_opening(sample, opening, scanner, options);
     layout->width = opening.width;
     skip_to_row(scanner, &sample->rows.at[opening.row]);
     return !opening.header || read_names(layout, scanner, opening.short_header);
@@ -190,6 +191,23 @@ static bool finish_gct(struct layout *layout, struct scanner *scanner, const siz
     return true;
 }
 
+/* In a Matrix Market file, the line under the comments gives only sizes. */
+static bool skip_percent_comments(struct scanner *scanner)
+{
+    bool sizes = text_starts_with(source_window(scanner->source), "%%MatrixMarket");
+
+    scanner->dialect = (struct dialect){0};
+    for (;;) {
+        if (!source_peek(scanner->source, 1))
+            return fail_at("%s", scanner->file);
+        struct text rest = source_window(scanner->source);
+        if (!rest.length || !strchr("%\r\n", *rest.at))
+            return !sizes || scanner_next(scanner);
+        if (!scanner_next(scanner))
+            return false;
+    }
+}
+
 bool layout_detect(struct layout *layout, struct scanner *scanner,
                    const struct text_options *options)
 {
@@ -200,8 +218,9 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
     struct sample sample = {0};
     bool found = true;
 
-    *layout = (struct layout){.format = format};
-    if (!scanner_take_separator_line(scanner, &dialect.separator) ||
+    *layout = (struct layout){.options = options, .format = format};
+    if ((options->percent_comments && !skip_percent_comments(scanner)) ||
+        !scanner_take_separator_line(scanner, &dialect.separator) ||
         (is_geo(format) && !seek_geo_table(scanner, &found)) ||
         (format == FORMAT_GCT && !read_gct_sizes(scanner, gct_sizes)))
         return false;
@@ -251,8 +270,10 @@ static bool end_geo_table(struct scanner *scanner)
 }
 
 /* A row that starts with #REF! or #N/A is no comment, and is reported if it is faulty. */
-static bool is_comment(const struct row *row, bool fits)
+static bool is_comment(const struct layout *layout, const struct row *row, bool fits)
 {
+    if (*row->raw.at == '%')
+        return layout->options->percent_comments;
     if (*row->raw.at != '#')
         return false;
     if (text_starts_with(row->raw, "# "))
@@ -273,14 +294,15 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
         if (is_geo(layout->format) && (!row->cells.count || is_marker(row, "_table_end")))
             return end_geo_table(scanner);
         bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
-        if (row->cells.count && is_comment(row, fits))
+        if (row->cells.count && is_comment(layout, row, fits))
             continue;
         if (fits || !row->cells.count)
             return true;
         size_t count = row->filled > layout->width ? row->filled : row->cells.count;
         return fail("%s:%zu: %zu field%s, where the table has %zu; mend the line, or check "
-                    "adit-import --separator",
-                    scanner->file, scanner->line, count, PLURAL(count), layout->width);
+                    "%s --separator",
+                    scanner->file, scanner->line, count, PLURAL(count), layout->width,
+                    tool_to_advise(layout->options));
     }
 }
 

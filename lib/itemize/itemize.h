@@ -17,8 +17,11 @@ struct thresholds {
 bool thresholds_parse(const char *list, void *thresholds);
 
 struct itemize_options {
+    const struct text_options *text;
+
     const char *basket; /* with `item`, the columns of a long table */
     const char *item;
+    char split; /* `item` holds lists with this separator, and `basket` may be NULL */
 
     bool wide;
     size_t bins;
@@ -31,6 +34,12 @@ struct itemize_options {
     bool directed;
     struct thresholds neighbours;
 };
+
+/* Only a stream has been through a tool. */
+static inline bool input_is_text(const struct reader *input)
+{
+    return !input->head.provenance.count;
+}
 
 /* Adds to `text` how the input is to be read. Its `types` are the caller's to free. */
 void itemize_prepare(struct text_options *text, const struct itemize_options *options);

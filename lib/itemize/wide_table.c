@@ -1,7 +1,8 @@
 #include "lib/itemize/wide_table.h"
 
+#include "formats/text/heading.h"
 #include "lib/itemize/pairs.h"
-#include "lib/itemize/variable.h"
+#include "lib/itemize/wide_checks.h"
 
 /* A set or a sparse vector. */
 struct members {
@@ -14,7 +15,7 @@ struct wide_table {
     struct coder name;
     bool named;
     ARRAY(struct selector) ignored;
-    ARRAY(struct variable) variables;
+    variable_array variables;
     ARRAY(struct members) members;
     byte_array label;
 };
@@ -77,7 +78,7 @@ static bool choose_columns(struct wide_table *wide, const struct itemize_options
 {
     const struct schema *schema = &wide->table->schema;
 
-    if (wide->named)
+    if (options->name)
         array_push(&wide->ignored, wide->name.selector);
     for (size_t i = 0; i < options->ignored.count; i++)
         if (!selector_find(array_extend(&wide->ignored, 1), schema,
@@ -105,6 +106,38 @@ static bool read_rows(struct wide_table *wide, struct reader *input)
         if (!column_expand(batch_column(&wide->table->records, wide->members.at[i].column)))
             return false;
     return true;
+}
+
+static bool repeats(struct variable trial, const struct batch *rows, size_t *distinct)
+{
+    variable_read(&trial, rows, 0);
+    *distinct = trial.values.texts.count;
+    variable_free(&trial);
+    return trial.repeats;
+}
+
+/* The reader takes a first column of text for names if over half of it is distinct. */
+static void reconsider_identifier(struct wide_table *wide, const struct itemize_options *options)
+{
+    const struct schema *schema = &wide->table->schema;
+    const struct field *field = schema->count ? schema->at[0] : NULL;
+    struct variable variable = {.selector = {0, NO_COLUMN, TYPE_STRING},
+                                .missing = &options->text->missing};
+    size_t distinct;
+
+    if (!field || field->role != ROLE_IDENTIFIER || field->type != TYPE_STRING ||
+        sounds_like_ids(text_of(field->name)) ||
+        !repeats(variable, &wide->table->records, &distinct))
+        return;
+    wide->named = options->name;
+    if (is_ignored(wide, 0, NO_COLUMN))
+        return;
+    if (distinct >= ENOUGH_VALUES)
+        warn(
+            "column '%s' gives items, as some of its values repeat; if it holds ids, use --name or --ignore",
+            field->name);
+    variable.name = memory_string(field->name);
+    array_push(&wide->variables, variable);
 }
 
 /* Items that occur once each make no rule. */
@@ -145,21 +178,20 @@ static void make_items(struct variable *variable, bool one_hot, struct pile *pil
     free(items);
 }
 
-static bool code_variables(struct wide_table *wide, size_t bins, struct pile *pile)
+static bool code_variables(struct wide_table *wide, const struct reader *input,
+                           const struct itemize_options *options, struct pile *pile)
 {
     bool one_hot = true;
 
+    reconsider_identifier(wide, options);
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
-        variable_read(&wide->variables.at[v], &wide->table->records, bins);
+        variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
+    if (!variables_check(&wide->variables, input, options))
+        return false;
     drop_unique(wide);
-    for (size_t v = 0; v < wide->variables.count; v++) {
-        const struct variable *variable = &wide->variables.at[v];
-        const char *stray = wide->table->schema.at[variable->selector.column]->stray;
-        if (stray && variable->values.texts.count > bins)
-            warn("a column of numbers became text, and has no bins: %s", stray);
-        one_hot &= values_are_flags(&variable->values.texts);
-    }
+    for (size_t v = 0; v < wide->variables.count; v++)
+        one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
     for (size_t v = 0; v < wide->variables.count; v++)
         make_items(&wide->variables.at[v], one_hot, pile);
     return wide->variables.count || wide->members.count ||
@@ -220,7 +252,7 @@ bool wide_table_gather(struct pile *pile, struct reader *input,
 {
     struct wide_table wide;
     bool ok = start(&wide, &input->head.schema, options->name) && choose_columns(&wide, options) &&
-              read_rows(&wide, input) && code_variables(&wide, options->bins, pile);
+              read_rows(&wide, input) && code_variables(&wide, input, options, pile);
 
     if (ok)
         fill_pile(&wide, pile);
