@@ -68,34 +68,42 @@ struct reader *input_open(char *const *paths, size_t count, const struct text_op
     return open_records(source_open(paths[0]), paths, count, options);
 }
 
-static bool holds_records(struct source **source, bool alone, bool by_lines,
-                          const struct text_options *options, bool *records)
+enum content { CONTENT_RECORDS, CONTENT_DOCUMENTS, CONTENT_TABLE_OR_PROSE };
+
+static bool classify(struct source **source, const struct text_options *options, bool by_lines,
+                     enum content *content)
 {
     enum table_format format = FORMAT_AUTO;
 
-    *records = stream_recognise(*source);
-    if (*records)
+    *content = stream_recognise(*source) ? CONTENT_RECORDS : CONTENT_DOCUMENTS;
+    if (*content == CONTENT_RECORDS)
         return !by_lines || fail("this is a record stream, which has no lines; use --text COL");
-    if (alone && !check_not_empty(*source))
-        return false;
     if (by_lines || archive_recognise(*source))
         return true;
     if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format))
         return false;
-    *records = format != FORMAT_AUTO;
-    return *records || encoding_is_binary(*source) || prose_is_table(*source, alone, records);
+    if (!encoding_is_binary(*source))
+        *content = format ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
+    return true;
 }
 
 struct reader *input_open_documents(char *const *paths, size_t count,
                                     const struct text_options *options, bool by_lines)
 {
-    bool records;
+    enum content content;
+    bool table = false;
 
     if (path_is_folder(paths[0]))
         return document_text_open(NULL, paths, count, by_lines);
     struct source *source = source_open_whole(paths[0]);
-    if (!source || !holds_records(&source, count == 1, by_lines, options, &records))
+    if (!source || (count == 1 && !check_not_empty(source)) ||
+        !classify(&source, options, by_lines, &content))
         return give_up(source, paths[0]);
-    return records ? open_records(source, paths, count, options)
-                   : document_text_open(source, paths, count, by_lines);
+    if (content == CONTENT_TABLE_OR_PROSE &&
+        !prose_is_table(source, source_name(paths[0]), count == 1, &table)) {
+        source_close(source);
+        return NULL;
+    }
+    return table || content == CONTENT_RECORDS ? open_records(source, paths, count, options)
+                                               : document_text_open(source, paths, count, by_lines);
 }

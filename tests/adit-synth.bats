@@ -88,3 +88,37 @@ mean_length() {
     adit-info out | grep -E 'baskets --count=5 --baskets=10000 .* --support=0.1 --seed=1$'
     adit-synth matrix | adit-info | grep -E -- '--missing=0 --seed=1$'
 }
+
+@test "a corpus has the sizes asked for, and its words survive stemming" {
+    adit-synth corpus --documents 600 -n 3 --length 50 --words 3000 --skew 0 > c.adit
+    csv label < c.adit | sort -u | gives topic1 topic2 topic3
+    csv text < c.adit | tr ' ' '\n' > words
+    run -1 grep -vE '^([b-z][aiou]){2,}$' words
+    [ "$(wc -l < words)" -gt 27000 ]
+    [ "$(wc -l < words)" -lt 33000 ]
+    vectorize --min-df 1 --max-df 100% c.adit | adit-print --table terms -c stem --no-header > stems
+    sort -u words | cmp - stems
+    [ "$(wc -l < stems)" -gt 2990 ]
+    [ "$(wc -l < stems)" -le 3000 ]
+}
+
+@test "a topic's likeliest word marks its documents, as far as the focus says" {
+    share_in_topic() {
+        adit-synth corpus -n 4 "$@" > c.adit
+        word=$(adit-print --table planted -c words --no-header c.adit | awk 'NR == 1 { print $1 }')
+        csv label,text < c.adit | grep -w "$word" |
+            awk '{ own += /^topic1,/ } END { print int(100 * own / NR) }'
+    }
+    [ "$(share_in_topic)" -gt 85 ]
+    [ "$(share_in_topic --focus 0 --skew 0 --words 500)" -lt 40 ]
+}
+
+@test "a document follows from the seed and its number alone" {
+    same_at_any_thread_count 'adit-synth corpus --documents 5000'
+    adit-synth corpus --documents 20 | csv | cmp - <(adit-filter 'row <= 20' out1 | csv)
+    run -1 cmp <(adit-synth corpus --seed 2 | csv) <(adit-synth corpus | csv)
+    adit-info out1 | grep -F -- '--length=100 '
+    fails 2 'change --count' adit-synth corpus -n 0
+    fails 2 "--items does not apply to the kind 'corpus'" adit-synth corpus --items 5
+    fails 2 "--focus does not apply to the kind 'baskets'" adit-synth baskets --focus 1
+}

@@ -61,7 +61,9 @@ bool source_peek(struct source *source, size_t size)
     buffer->count = window.length;
     source->start = 0;
     while (buffer->count < size && !source->ended) {
-        size_t wanted = MAX(size - buffer->count, READ_SIZE);
+        /* Filling up what is there spares each small file a larger buffer. */
+        size_t room = buffer->count < READ_SIZE / 2 ? READ_SIZE - buffer->count : READ_SIZE;
+        size_t wanted = MAX(size - buffer->count, room);
         size_t got;
         if (!fill(source, array_reserve(buffer, wanted), wanted, &got))
             return false;

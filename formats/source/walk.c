@@ -13,11 +13,12 @@ void roll_add(struct roll *roll, const char *file)
         snprintf(roll->first, sizeof roll->first, "%s", file);
 }
 
-void roll_warn(const struct roll *roll, const char *verb, const char *noun, const char *remark)
+void roll_warn(const struct roll *roll, const char *verb, const char *one, const char *many)
 {
-    if (roll->count)
-        warn("%s %zu %s%s %s%s", verb, roll->count, noun, roll->count > 1 ? "s, such as" : ",",
-             roll->first, remark);
+    if (roll->count == 1)
+        warn("%s 1 %s, %s", verb, one, roll->first);
+    else if (roll->count)
+        warn("%s %zu %s, such as %s", verb, roll->count, many, roll->first);
 }
 
 bool path_is_folder(const char *path)

@@ -14,8 +14,8 @@ struct roll {
 
 void roll_add(struct roll *roll, const char *file);
 
-/* Says "VERB 3 NOUNs, such as FILE" if there are any, and then `remark`. */
-void roll_warn(const struct roll *roll, const char *verb, const char *noun, const char *remark);
+/* Says "VERB 3 MANY, such as FILE", if there are any. */
+void roll_warn(const struct roll *roll, const char *verb, const char *one, const char *many);
 
 struct walk {
     char *const *paths;

@@ -133,11 +133,11 @@ static bool take_file(struct document_reader *reader, struct batch *batch)
 
 static void report(const struct document_reader *reader)
 {
-    roll_warn(&reader->walk.hidden, "skipped", "hidden file", "");
-    roll_warn(&reader->walk.irregular, "skipped", "link or special file", "");
-    roll_warn(&reader->binary, "skipped", "binary file", "");
-    roll_warn(&reader->recoded, "found bytes that are not UTF-8 in", "document",
-              "; they are read as Windows-1252");
+    roll_warn(&reader->walk.hidden, "skipped", "hidden file", "hidden files");
+    roll_warn(&reader->walk.irregular, "skipped", "link or special file", "links or special files");
+    roll_warn(&reader->binary, "skipped", "binary file", "binary files");
+    roll_warn(&reader->recoded, "assumed Windows-1252 for bytes that are not UTF-8 in", "document",
+              "documents");
     if (reader->base.records == 1 && reader->whole_files)
         warn("all of %.*s is one document; use --lines for one a line, or --text COL for a table",
              TEXT_ARGS(file_name(reader)));

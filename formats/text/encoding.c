@@ -17,6 +17,8 @@ static enum encoding detect_utf16(struct text start)
         return ENCODING_UTF16LE;
     if (text_starts_with(start, "\xfe\xff"))
         return ENCODING_UTF16BE;
+    if (!memchr(start.at, '\0', length))
+        return ENCODING_AUTO;
     for (size_t i = 0; i < length; i++)
         zeros[i % 2] += !start.at[i];
     if (zeros[1] > length / 4 && !zeros[0])

@@ -19,10 +19,10 @@ static bool heads_text(const struct sample *sample, const struct text_options *o
     return found;
 }
 
-bool prose_is_table(struct source *source, bool alone, bool *table)
+bool prose_is_table(struct source *source, const char *file, bool alone, bool *table)
 {
     static const struct text_options automatic;
-    struct scanner scanner = {.source = source, .file = "its start", .dialect.quotes = true};
+    struct scanner scanner = {.source = source, .file = file, .dialect.quotes = true};
     struct sample sample = {0};
     bool ok = sample_take(&sample, &scanner, &automatic);
     bool delimited = ok && sample.width > 1 && sample.dialect.separator != SEPARATOR_BLANKS;

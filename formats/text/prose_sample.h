@@ -6,8 +6,8 @@
 
 /*
  * It is a table if it has a column `text`, or if it is `alone` and all its rows are equally wide.
- * This consumes nothing, and fails only if reading does.
+ * This consumes nothing, and fails only if reading does, naming the file.
  */
-bool prose_is_table(struct source *source, bool alone, bool *table);
+bool prose_is_table(struct source *source, const char *file, bool alone, bool *table);
 
 #endif

@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+
+load helper
+
+# scores ROW...: of a table with these rows of label,cluster.
+scores() {
+    printf '%s\n' label,cluster "$@" | adit-eval --as clusters
+}
+
+@test "F, NMI and ARI agree with worked examples and with their definitions" {
+    "$ADIT_BUILD/tests/unit/agreement"
+}
+
+@test "one record of scores, whatever the columns' types" {
+    scores a,1 a,1 b,2 b,3 | adit-print -f csv > found
+    printf '%s\n' f_measure,nmi,ari,records,classes,clusters,unclustered \
+        0.83333333333,0.8,0.57142857143,4,2,3,0 > wanted
+    near wanted found
+    scores 1,x 1,x 2,y 2,z | adit-print -f csv | cmp - found
+    scores 0.5,1.5 0.5,1.50 7,2 7,3 | adit-print -f csv | cmp - found
+    printf 'p;t\n1;a\n1;a\n2;b\n3;b\n' | adit-import --type t=nominal |
+        adit-eval --as clusters -t t -p p | adit-print -f csv | cmp - found
+}
+
+@test "records without a class are left out, and those without a cluster stay" {
+    warns "left out 2 records with no value in 'label'" scores a,1 ,1 a,1 b,2 ,3
+    csv < out | gives 1,1,1,3,2,2,0
+    scores a,1 a,1 b, b, | csv | gives 0.5,1,1,4,2,1,2
+    scores a, b, | csv | gives 0,0,0,2,2,0,2
+}
+
+@test "memory follows the pairs, not classes times clusters" {
+    seq 100000 | awk 'BEGIN { print "label,cluster" } { print $1 "," (-$1) }' |
+        adit-eval --as clusters | csv | gives 1,1,1,100000,100000,100000,0
+}
+
+@test "the scores keep the provenance, and none of the side tables" {
+    adit-synth corpus --documents 50 | vectorize | adit-eval --as clusters -p label | adit-info > info
+    grep -F 'vectorize' info
+    grep -Fx 'kind: scores' info
+    run -1 grep '^table' info
+}
+
+@test "what cannot be scored is refused" {
+    printf 'label,clusters\na,1\n' > t.csv
+    fails 2 'use --as clusters' adit-eval t.csv
+    fails 2 'expected one of clusters' adit-eval --as ranks t.csv
+    fails 2 "the nearest is 'clusters'" adit-eval --as clusters t.csv
+    fails 2 'text or numbers are needed' adit-eval --as clusters -p terms <(echo tea | vectorize -l)
+    fails 1 'no records' adit-eval --as clusters -p clusters <(adit-filter 'row > 1' t.csv)
+    fails 1 'with --truth' scores ,1 ,2
+    fails 1 'cut short' adit-eval --as clusters -p label <(adit-import t.csv | head -c -9)
+}

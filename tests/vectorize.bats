@@ -1,0 +1,144 @@
+#!/usr/bin/env bats
+# Words, terms and weights. The forms of input are in documents.bats.
+
+load helper
+
+# terms TEXT [OPTION]...: the counts of each line that printf makes of TEXT.
+terms() {
+    printf '%b' "$1" | vectorize -q --lines --weight count "${@:2}" | adit-print --no-header -c terms
+}
+
+words() {
+    terms "$1" --language none --stop-words none
+}
+
+vocabulary() {
+    adit-print --table terms --no-header -f csv -c "${1:-name}"
+}
+
+# weights: each entry of the documents on standard input, on a line of its own.
+weights() {
+    adit-print --no-header -c terms | tr , '\n' | cut -d : -f 2
+}
+
+# ladder N: that many lines, where all is in each, half in every second, and so on.
+ladder() {
+    seq "$1" | awk '{ print "all", NR % 2 ? "" : "half", NR <= 2 ? "two" : "", NR == 1 ? "one" : "" }'
+}
+
+pruned() {
+    ladder "$1" | vectorize -q -l --stop-words none "${@:2}" | vocabulary | paste -sd ' '
+}
+
+@test "words are runs of two letters or more, in lower case" {
+    words "Tea, TEA; x tea4two o'clock well-known a_b @z[y\`q{\n" | gives clock:1,known:1,tea:3,two:1,well:1
+    words 'abcdefgh abcdefghi abcdefghj abcdefghijklmnopq abcdefghXjklmnopq abcdefgh' |
+        gives abcdefgh:2,abcdefghi:1,abcdefghijklmnopq:1,abcdefghj:1,abcdefghxjklmnopq:1
+    for blanks in 59 60 61 62 63 64; do
+        words "$(printf "%${blanks}s")edge" | gives edge:1
+    done
+}
+
+@test "other scripts are folded and normalised" {
+    words 'CAFÉ café cafe\xcc\x81 é e\xcc\x81' | gives café:3
+    words 'Straße STRASSE ﬁne Ｆｉｎｅ fi\xc2\xadne Brand™ İzmir' | gives brand:1,fine:3,izmir:1,strasse:2
+    words '«Привет»—ПРИВЕТ\xc2\xa0я ΟΔΟΣ οδος 😀 हिन्दी 한국어' | gives οδοσ:2,привет:2,हिन्दी:1,한국어:1
+}
+
+@test "scripts without spaces give pairs of characters" {
+    words '東京都。猫、Unix京都\nน้ำดี\n' | gives unix:1,京都:2,東京:1,猫:1 น้ํา:1,าดี:1
+}
+
+@test "a stem is named by its most frequent word" {
+    terms 'running runs\nRuns ran\nflies\n' | gives runs:2 ran:1,runs:1 flies:1
+    echo 'connected connecting' | vectorize -l | vocabulary name,stem,documents,idf | gives connected,connect,1,1
+    terms 'chevaux cheval the\n' --language French | gives cheval:2,the:1
+    terms 'the cats cat\n' --language none | gives cat:1,cats:1
+    fails 2 'french, german' vectorize --language klingon
+}
+
+@test "stop words come from the list, a file or nowhere" {
+    terms "They wouldn't have had three teas\n" | gives teas:1
+    terms 'the tea\n' --stop-words none | gives tea:1,the:1
+    printf 'TEA | the rest is a remark\r\n# milk\r\ncaf\351, jam\r\n' > stop
+    terms 'the tea teas milk jam café\n' --stop-words stop | gives milk:1,teas:1,the:1
+    fails 1 'absent: cannot open' vectorize -l --stop-words absent stop
+}
+
+@test "the weights are those of the formulas" {
+    printf 'tea tea jam\ntea\nmilk milk\n' > d
+    expect() {
+        awk -v k1="$1" -v b="$2" 'function f(tf) { return k1 < 0 ? tf : tf / (tf + k1 * (1 - b + b * 3 / 2)) }
+            BEGIN {
+                jam = f(1) * (log(4 / 2) + 1); tea = f(2) * (log(4 / 3) + 1); norm = sqrt(jam ^ 2 + tea ^ 2)
+                printf "%.15g\n%.15g\n1\n1\n", jam / norm, tea / norm
+            }' > wanted
+        vectorize -l "${@:3}" d | weights > found
+        near wanted found
+    }
+    expect 8 0.75
+    expect 1.2 0.3 --k1 1.2 --b 0.3
+    expect 0 0.75 --k1 0
+    expect -1 0 --weight tfidf
+    fails 2 'only to --weight bm25' vectorize --weight tfidf --k1 2 d
+}
+
+@test "rare and common terms go, unless there are few documents" {
+    pruned 20 | gives 'half two'
+    pruned 19 | gives 'all half one two'
+    pruned 19 --min-df 2 | gives 'all half two'
+    pruned 20 --min-df 1 --max-df 9 | gives 'one two'
+    pruned 20 --min-df 10% --max-df 1.0 | gives 'all half two'
+    pruned 20 --min-df 0.11 | gives half
+    for bad in 1.5 -1 101% x ''; do
+        fails 2 'such as 0.5 or 50%' vectorize --max-df "$bad"
+    done
+}
+
+@test "an empty vocabulary is an error that names the option" {
+    fails 1 '; raise --max-df' vectorize -l <(printf 'tea\n%.0s' {1..30})
+    fails 1 '; lower --min-df' vectorize -l --min-df 2 <(printf 'tea\njam\n')
+    fails 1 '--stop-words' vectorize -l <(echo the 42)
+    mkdir none
+    fails 1 'no documents' vectorize none
+}
+
+@test "documents without terms keep their records" {
+    warns "2 of 3 documents have no terms, and an empty vector; the first is '2'" \
+        vectorize -l <(printf 'tea\n\nof the\n')
+    json -c terms out | gives '{"terms":{"tea":1}}' '{"terms":{}}' '{"terms":{}}'
+}
+
+@test "--like gives old documents their old vectors, over the same table" {
+    adit-synth corpus --documents 60 > texts.adit
+    vectorize --k1 2 --b 1 --min-df 3 texts.adit > old.adit
+    adit-filter 'row > 55' texts.adit | vectorize --like old.adit > new.adit
+    adit-filter 'row > 55' old.adit | json | cmp - <(json new.adit)
+    adit-info --count old.adit new.adit | gives 65
+    vectorize --like new.adit texts.adit | json | cmp - <(json old.adit)
+    adit-filter 'row < 0' texts.adit | vectorize -q --like old.adit | adit-info --count | gives 0
+}
+
+@test "--like keeps the stemmer and the stop words, and takes no others" {
+    echo chevaux > stop
+    echo 'cheval chats' | vectorize -l -w count --language french --stop-words stop > old.adit
+    echo 'chevaux chat chien' | vectorize -l --like old.adit | csv terms | gives chats:1
+    fails 2 '--like takes --min-df' vectorize --like old.adit --min-df 1 stop
+    fails 1 'what vectorize wrote' vectorize -l --like stop stop
+    fails 1 'no vocabulary' vectorize -l --like <(adit-synth corpus --documents 1) stop
+    echo the teas | vectorize -l --like "$ROOT/tests/streams/1.0-documents.adit" | csv terms | gives tea:1
+}
+
+@test "counts can be weighted later, and weights cannot" {
+    adit-synth corpus --documents 60 > texts.adit
+    vectorize texts.adit > direct.adit
+    vectorize -w count --min-df 1 --max-df 100% texts.adit | vectorize > later.adit
+    json later.adit | cmp - <(json direct.adit)
+    vectorize --like later.adit texts.adit | json | cmp - <(json direct.adit)
+    fails 1 'weighted already' vectorize direct.adit
+}
+
+@test "the output is the same at any thread count" {
+    adit-synth corpus --documents 6000 --words 30000 | csv text | sed 's/a /as /g; s/o /ö /' > d
+    same_at_any_thread_count 'vectorize -q --lines d'
+}
