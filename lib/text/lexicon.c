@@ -9,12 +9,18 @@ enum { GROUP = 32, FIRST_SLOTS = 1024 };
 
 static uint64_t start_of(struct text word)
 {
+    static const uint64_t masks[] = {
+        0,          0xff,         0xffff,         0xffffff,
+        0xffffffff, 0xffffffffff, 0xffffffffffff, 0xffffffffffffff,
+        UINT64_MAX,
+    };
     uint64_t start;
 
     memcpy(&start, word.at, sizeof start);
-    return start & UINT64_MAX >> 8 * (sizeof start - MIN(word.length, sizeof start));
+    return start & masks[MIN(word.length, sizeof start)];
 }
 
+/* A short word's end is its start. The factor is even, so that their sum loses nothing of it. */
 static uint64_t hash_of(struct text word)
 {
     uint64_t hash = start_of(word);
