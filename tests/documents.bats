@@ -164,7 +164,7 @@ matrix() {
     fails 1 'with --text COL' vectorize <(adit-import t.csv)
     fails 1 'use --text COL' vectorize --lines <(adit-import t.csv)
     fails 2 "the nearest is 'review'" vectorize --text reveiw t.csv
-    fails 1 "'stars' holds numbers" vectorize --text stars t.csv
+    fails 1 "'stars' holds no text" vectorize --text stars t.csv
 }
 
 @test "a CLUTO matrix is read, with the files beside it" {

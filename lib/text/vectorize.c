@@ -38,7 +38,7 @@ static bool find_content(struct selector *content, const struct schema *schema, 
         return false;
     if (content->column != NO_COLUMN)
         return type_is_text(content->type) ||
-               fail("column '%s' holds numbers; name one that holds text with --text",
+               fail("column '%s' holds no text; name one that does with --text",
                     schema->at[content->column]->name);
     *content = select_column(schema, schema_find_type(schema, TYPE_SPARSE, "terms"));
     return content->column != NO_COLUMN ||
