@@ -1,4 +1,5 @@
 /* Takes the place of the .cu files in a build without nvcc. */
+#include "kernels/centroids.h"
 #include "kernels/msr.h"
 #include "kernels/swarm.h"
 #include "lib/base/error.h"
@@ -64,5 +65,13 @@ bool hive_fly_gpu(struct devices *devices, struct hive *hive, unsigned steps)
     (void)devices;
     (void)hive;
     (void)steps;
+    return fail_unsupported();
+}
+
+bool products_gpu(struct devices *devices, const struct products_job *job, struct ticket *ticket)
+{
+    (void)devices;
+    (void)job;
+    (void)ticket;
     return fail_unsupported();
 }

@@ -181,3 +181,28 @@ survives_each_failure() {
     done
     CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated arm-bso --device gpu --offload evaluation "$@"
 }
+
+@test "moga-cluster shares a population between small cards, in the layout that is asked for" {
+    adit-synth corpus --documents 400 -n 3 --length 8 --words 60 | vectorize -q > in.adit
+    set -- -q -k 3 --paper --population 12 --generations 0 in.adit
+    CUDA_STAND_IN_LOG=log emulated moga-cluster "$@" > wanted
+    [ ! -s log ]
+    on_cards 3 120K log moga-cluster "$@" | cmp - wanted
+    [ "$(cards_used log)" != 0 ]
+    awk '$1 == "launch" { print $3 }' log | sort -u | gives document_kernel
+    CUDA_STAND_IN_LOG=terms emulated moga-cluster --gpu-layout term "$@" | cmp - wanted
+    awk '$1 == "launch" { print $3 }' terms | sort -u | gives term_product_kernel term_sum_kernel
+}
+
+@test "moga-cluster loses nothing to a card that fails on the way" {
+    printf '%s\n' 1,0,0 2,1,0 0,1,0 0,2,1 0,0,1 1,0,3 > in.csv
+    set -- -k 2 --paper --population 3 --generations 3 in.csv
+    moga-cluster "$@" > wanted
+    CUDA_STAND_IN_LOG=log emulated moga-cluster --gpus 0 "$@" > /dev/null
+    first=$(grep -n '^launch' log | sed -n '2s/:.*//p')
+    for call in $(seq "$first" $((first + 9))); do
+        CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated moga-cluster --gpus 0 "$@"
+        cmp out wanted
+    done
+    CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated moga-cluster --device gpu "$@"
+}

@@ -45,3 +45,15 @@ load helper
 @test "the paper's regions change the digits that it says" {
     "$ADIT_BUILD/tests/unit/regions"
 }
+
+@test "cluster sums, products and local search agree with their definitions" {
+    "$ADIT_BUILD/tests/unit/centroids"
+}
+
+@test "CH and DB agree with their definitions" {
+    "$ADIT_BUILD/tests/unit/validity"
+}
+
+@test "NSGA-II and SPEA2 rank as defined" {
+    "$ADIT_BUILD/tests/unit/pareto"
+}

@@ -142,3 +142,11 @@ pruned() {
     adit-synth corpus --documents 6000 --words 30000 | csv text | sed 's/a /as /g; s/o /ö /' > d
     same_at_any_thread_count 'vectorize -q --lines d'
 }
+
+@test "addresses are skipped, unless this run or the one that it is like keeps them" {
+    echo 'hello,ann.lee@mail.example (see https://web.example/page) @handle fish@ 4://' > in.txt
+    vectorize -q --weight count in.txt | csv terms | gives '"fish:1,handle:1,hello:1,see:1"'
+    vectorize -q --weight count --keep-addresses in.txt > kept.adit
+    csv terms < kept.adit | grep -F 'ann:1,example:2,'
+    vectorize -q --like kept.adit in.txt | csv terms | cmp - <(csv terms < kept.adit)
+}

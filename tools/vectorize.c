@@ -28,6 +28,8 @@ static struct option options[] = {
      "porter", .parse = language_parse, .value = &settings.recipe.language},
     {"stop-words", 0, "FILE", "leave out the words in FILE, or none (default: a list for English)",
      .string = &settings.stop_words},
+    {"keep-addresses", 0, NULL, "cut mail and web addresses into words, and do not skip them",
+     .flag = &settings.recipe.keep_addresses},
     {0},
 };
 

@@ -1,7 +1,5 @@
 #include "lib/itemize/coder.h"
 
-#include "lib/base/number.h"
-
 bool coder_init(struct coder *coder, const struct schema *schema, struct selector selector,
                 struct codebook *book)
 {
@@ -20,29 +18,13 @@ bool coder_find(struct coder *coder, const struct schema *schema, const char *na
            coder_init(coder, schema, selector, book);
 }
 
-static struct text spell_number(struct coder *coder, const struct batch *batch, size_t row)
-{
-    const struct column *column = batch_column(batch, coder->selector.column);
-    double number = selector_number(coder->selector, batch, row);
-
-    coder->digits.count = 0;
-    if (isnan(number))
-        return text_of("");
-    if (coder->selector.type == TYPE_INT)
-        bytes_put_integer(&coder->digits, column->integers.at[row]);
-    else
-        bytes_put_real(&coder->digits, number);
-    return (struct text){coder->digits.at, coder->digits.count};
-}
-
 bool coder_read(struct coder *coder, const struct batch *batch, size_t row)
 {
     const struct column *column = batch_column(batch, coder->selector.column);
 
     if (coder->selector.type == TYPE_NOMINAL)
         coder->value = (size_t)column->integers.at[row];
-    coder->text = type_is_text(coder->selector.type) ? text_trim(column_text(column, row))
-                                                     : spell_number(coder, batch, row);
+    coder->text = text_trim(selector_text(coder->selector, batch, row, &coder->digits));
     return coder->text.length;
 }
 

@@ -167,6 +167,8 @@ bool corpus_read(struct corpus *corpus, struct reader *input, struct corpus_colu
     document_schema_init(&corpus->schema, NULL);
     ALLOCATE(gathering.in_slot, pipeline_slots());
     gathering.workers = memory_aligned(team_size(), sizeof *gathering.workers);
+    for (size_t t = 0; t < team_size(); t++)
+        gathering.workers[t].splitter.skips_addresses = !recipe->keep_addresses;
     flow_read(&flow, input);
     flow_add_ordered(&flow, "name", start_bundle, &gathering);
     if (labels) {

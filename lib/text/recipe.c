@@ -6,14 +6,22 @@
 
 const char *const weight_names[] = {"bm25", "tfidf", "count", NULL};
 
-enum { RECIPE_WEIGHT, RECIPE_LANGUAGE, RECIPE_K1, RECIPE_B, RECIPE_MEAN_LENGTH };
+enum {
+    RECIPE_WEIGHT,
+    RECIPE_LANGUAGE,
+    RECIPE_K1,
+    RECIPE_B,
+    RECIPE_MEAN_LENGTH,
+    RECIPE_KEEP_ADDRESSES
+};
 
-static const char *const column_names[] = {"weight", "language", "k1", "b", "mean_length"};
-
-static enum type column_type(size_t column)
-{
-    return column < RECIPE_K1 ? TYPE_STRING : TYPE_FLOAT;
-}
+static const struct heading headings[] = {{"weight", TYPE_STRING},
+                                          {"language", TYPE_STRING},
+                                          {"k1", TYPE_FLOAT},
+                                          {"b", TYPE_FLOAT},
+                                          {"mean_length", TYPE_FLOAT},
+                                          {"keep_addresses", TYPE_INT},
+                                          {0}};
 
 static const char *find_language(struct text name)
 {
@@ -48,35 +56,26 @@ bool recipe_choose_stop_words(struct recipe *recipe, const char *path)
     return true;
 }
 
-static const struct table *find_table(const struct head *head, const char *name)
-{
-    const table_array *tables = &head->baggage.tables;
-
-    for (size_t i = 0; i < tables->count; i++)
-        if (strcmp(tables->at[i]->name, name) == 0)
-            return tables->at[i];
-    return NULL;
-}
-
 bool recipe_is_in(const struct head *head)
 {
-    const struct table *table = find_table(head, "recipe");
-    const struct table *stop_words = find_table(head, "stop_words");
+    const struct table *table = baggage_find(&head->baggage, "recipe");
+    const struct table *stop_words = baggage_find(&head->baggage, "stop_words");
 
     if (!table || table->records.count != 1 || !stop_words ||
         schema_find_type(&stop_words->schema, TYPE_STRING, "name") != 0)
         return false;
-    for (size_t c = 0; c < COUNT_OF(column_names); c++)
-        if (schema_find(&table->schema, column_names[c]) != c ||
-            table->schema.at[c]->type != column_type(c))
+    for (size_t c = 0; headings[c].name; c++)
+        if (schema_find(&table->schema, headings[c].name) != c ||
+            table->schema.at[c]->type != headings[c].type)
             return false;
     return true;
 }
 
 bool recipe_read(struct recipe *recipe, const struct head *head)
 {
-    const struct batch *record = &find_table(head, "recipe")->records;
-    const struct column *stop_words = batch_column(&find_table(head, "stop_words")->records, 0);
+    const struct batch *record = &baggage_find(&head->baggage, "recipe")->records;
+    const struct column *stop_words =
+        batch_column(&baggage_find(&head->baggage, "stop_words")->records, 0);
     struct text weight = column_text(batch_column(record, RECIPE_WEIGHT), 0);
     struct text language = column_text(batch_column(record, RECIPE_LANGUAGE), 0);
 
@@ -86,6 +85,7 @@ bool recipe_read(struct recipe *recipe, const struct head *head)
     recipe->k1 = column_number(batch_column(record, RECIPE_K1), 0);
     recipe->b = column_number(batch_column(record, RECIPE_B), 0);
     recipe->mean_length = column_number(batch_column(record, RECIPE_MEAN_LENGTH), 0);
+    recipe->keep_addresses = column_number(batch_column(record, RECIPE_KEEP_ADDRESSES), 0) > 0;
     for (size_t row = 0; row < stop_words->count; row++)
         dictionary_add(&recipe->stop_words, column_text(stop_words, row));
     return (weight_names[recipe->weight] && recipe->language) ||
@@ -93,39 +93,20 @@ bool recipe_read(struct recipe *recipe, const struct head *head)
                 TEXT_ARGS(weight), TEXT_ARGS(language));
 }
 
-/* It takes over the table. */
-static void put_table(struct head *head, struct table *table)
-{
-    table_array *tables = &head->baggage.tables;
-    table_array others = {0};
-
-    for (size_t i = 0; i < tables->count; i++)
-        if (strcmp(tables->at[i]->name, table->name) != 0)
-            tables_add(&others, tables->at[i]);
-    tables_free(tables);
-    *tables = others;
-    array_push(tables, table);
-}
-
 void recipe_write(const struct recipe *recipe, struct head *head)
 {
-    struct table *table = table_create("recipe");
+    struct table *table = table_create_report("recipe", headings);
     struct table *stop_words = table_create_labels("stop_words");
     struct batch *record = &table->records;
 
-    for (size_t c = 0; c < COUNT_OF(column_names); c++)
-        schema_add(&table->schema, column_names[c], column_type(c), ROLE_DATA);
-    batch_reset(record, &table->schema);
     column_add_text(batch_column(record, RECIPE_WEIGHT), text_of(weight_names[recipe->weight]));
     column_add_text(batch_column(record, RECIPE_LANGUAGE), text_of(recipe->language));
-    column_add_real(batch_column(record, RECIPE_K1), recipe->k1);
-    column_add_real(batch_column(record, RECIPE_B), recipe->b);
-    column_add_real(batch_column(record, RECIPE_MEAN_LENGTH), recipe->mean_length);
-    batch_end_records(record, 1, 1);
+    table_add_numbers(
+        table, (double[]){recipe->k1, recipe->b, recipe->mean_length, recipe->keep_addresses});
     for (size_t code = 0; code < recipe->stop_words.count; code++)
         table_add_label(stop_words, dictionary_text(&recipe->stop_words, code));
-    put_table(head, table);
-    put_table(head, stop_words);
+    baggage_put(&head->baggage, table);
+    baggage_put(&head->baggage, stop_words);
 }
 
 void recipe_free(struct recipe *recipe)

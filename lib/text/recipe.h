@@ -16,6 +16,7 @@ struct recipe {
     double k1;
     double b;
     const char *language; /* as language_parse gives it */
+    bool keep_addresses;
     struct dictionary stop_words;
     double mean_length; /* in terms, of the documents that gave the vocabulary */
 };

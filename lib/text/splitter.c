@@ -31,6 +31,34 @@ static bool fold_ascii(struct text text, byte_array *folded)
     return all < 0x80;
 }
 
+static bool is_in_address(char c)
+{
+    return c > ' ' && c < 0x7f && !strchr("\"',;<>()[]", c);
+}
+
+/* Zeroes each stretch of address characters that has `sign` inside it. */
+static void blank_addresses(struct text text, const char *sign, char *folded)
+{
+    const char *end = text.at + text.length;
+    size_t length = strlen(sign);
+
+    for (const char *at = text.at; at < end && (at = memchr(at, *sign, (size_t)(end - at)));) {
+        const char *first = at;
+        const char *last = at + length;
+        if ((size_t)(end - at) <= length || memcmp(at, sign, length) != 0 || at == text.at ||
+            !is_in_address(at[-1]) || !is_in_address(*last)) {
+            at++;
+            continue;
+        }
+        while (first > text.at && is_in_address(first[-1]))
+            first--;
+        while (last < end && is_in_address(*last))
+            last++;
+        memset(folded + (first - text.at), 0, (size_t)(last - first));
+        at = last;
+    }
+}
+
 /* A bit for each byte that is not NUL. In folded text those have one of their two top bits set. */
 static uint64_t filled_bytes(const char *block)
 {
@@ -178,6 +206,10 @@ void splitter_split(struct splitter *splitter, struct text text)
 {
     bool ascii = fold_ascii(text, &splitter->folded);
 
+    if (splitter->skips_addresses) {
+        blank_addresses(text, "@", splitter->folded.at);
+        blank_addresses(text, "://", splitter->folded.at);
+    }
     list_runs(splitter, &splitter->folded);
     if (ascii)
         return;

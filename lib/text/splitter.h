@@ -9,6 +9,7 @@
 
 /* Start with a zeroed one. */
 struct splitter {
+    bool skips_addresses;     /* of mail and of the web */
     ARRAY(struct text) words; /* padded for a lexicon, and valid until the next text */
     byte_array folded;
     byte_array normal;

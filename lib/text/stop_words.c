@@ -4,6 +4,7 @@
 #include "formats/text/scanner.h"
 #include "lib/text/splitter.h"
 
+/* Function words only. Common verbs and nouns are left to their low idf. */
 static const char english[] =
     /* Determiners and quantifiers. */
     "an the this that these those each every either neither some any no all both few fewer "
@@ -17,14 +18,11 @@ static const char english[] =
     "am is are was were be been being have has had having do does did doing done can cannot could "
     "may might must shall should will would ought aren isn wasn weren hasn haven hadn don doesn "
     "didn couldn mightn mustn needn shan shouldn wouldn ain ll re ve "
-    /* Verbs that mean little on their own. */
-    "get gets got getting go goes going gone went come comes came make makes made take takes took "
-    "taken give gives gave given put let say says said see seem seems seemed become becomes became "
     /* Prepositions. */
     "about above across after against along amid among amongst around as at before behind below "
     "beneath beside besides between beyond by despite down during except for from in inside into "
     "like near of off on onto out outside over past per since than through throughout till to "
-    "toward towards under unlike until up upon versus via with within without "
+    "toward towards under unlike until up upon via with within without "
     /* Conjunctions and connectives. */
     "and or nor but yet so if unless because although though while whilst whereas whether when "
     "whenever where wherever whereby why how however therefore thus hence moreover furthermore "
@@ -39,7 +37,7 @@ static const char english[] =
     "fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
     "ninety hundred thousand first second third fourth fifth last next half twice "
     /* Abbreviations. */
-    "etc eg ie vs mr mrs ms";
+    "etc eg ie";
 
 static void add_words(struct dictionary *words, struct splitter *splitter, struct text text)
 {

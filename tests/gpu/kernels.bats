@@ -74,3 +74,18 @@ scores_agree() {
         done
     done
 }
+
+@test "a population's products agree with their definition, in both layouts" {
+    "$GPU/centroids_kernel"
+}
+
+@test "moga-cluster gives the CPU's bytes in both layouts" {
+    adit-synth corpus --documents 21 -n 3 --length 20 | vectorize -q > in.adit
+    for layout in document term; do
+        for method in '--paper --generations 2' '--generations 1 --gpus 0,0'; do
+            # shellcheck disable=SC2086 # several options
+            set -- -q -k 2..3 --population 3 $method in.adit
+            "$GPU/moga-cluster" --device gpu --gpu-layout $layout "$@" | cmp - <(moga-cluster --device cpu "$@")
+        done
+    done
+}

@@ -1,4 +1,6 @@
-/* Batches of every column type survive encoding, and no damage to a payload gets past the decoder.
+/*
+ * Batches of every column type survive encoding,
+ * and no damage to a payload gets past the decoder.
  */
 #include "formats/stream/rows.h"
 #include "formats/record/table.h"

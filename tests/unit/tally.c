@@ -1,4 +1,6 @@
-/* Selections and tallies against a plain loop: bitsets and lists, rows and columns, each SIMD form.
+/*
+ * Selections and tallies against a plain loop: bitsets and lists, rows and columns,
+ * each SIMD form.
  */
 #include "kernels/tally.h"
 

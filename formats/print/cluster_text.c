@@ -1,0 +1,52 @@
+#include "formats/print/cluster_text.h"
+
+static const struct column *column_of(const struct table *table, const char *name)
+{
+    return batch_column(&table->records, schema_find(&table->schema, name));
+}
+
+static double number_of(const struct table *table, const char *name, size_t row)
+{
+    return column_number(column_of(table, name), row);
+}
+
+static void put_range(const struct table *range, byte_array *out)
+{
+    bytes_printf(out, "%4s %10s %8s %10s %8s %8s\n", "k", "CH", "DB", "modularity", "largest",
+                 "smallest");
+    for (size_t row = 0; row < range->records.count; row++)
+        bytes_printf(out, "%4.0f %10.4g %8.4g %10.3f %8.0f %8.0f%s\n", number_of(range, "k", row),
+                     number_of(range, "ch", row), number_of(range, "db", row),
+                     number_of(range, "modularity", row), number_of(range, "largest", row),
+                     number_of(range, "smallest", row),
+                     number_of(range, "chosen", row) > 0 ? "  chosen" : "");
+    bytes_put_char(out, '\n');
+}
+
+static void put_cluster(const struct table *clusters, size_t row, byte_array *out)
+{
+    double size = number_of(clusters, "size", row);
+
+    bytes_printf(out, "cluster %zu: %.0f document%s, mean similarity %.2f\n  words:   ", row + 1,
+                 size, PLURAL(size), number_of(clusters, "similarity", row));
+    bytes_put_visible(out, column_text(column_of(clusters, "words"), row));
+    bytes_put_string(out, "\n  central: ");
+    bytes_put_visible(out, column_text(column_of(clusters, "central"), row));
+    bytes_put_char(out, '\n');
+}
+
+bool cluster_text_write(struct sink sink, const struct head *head)
+{
+    const struct table *clusters = baggage_find(&head->baggage, "clusters");
+    const struct table *range = baggage_find(&head->baggage, "range");
+    byte_array out = {0};
+
+    if (range->records.count > 1)
+        put_range(range, &out);
+    for (size_t row = 0; row < clusters->records.count; row++)
+        put_cluster(clusters, row, &out);
+    bytes_put_string(&out, "... pipe to adit-print --columns name,cluster for every document\n");
+    bool ok = sink_write(&sink, &out);
+    array_free(&out);
+    return ok;
+}

@@ -1,0 +1,134 @@
+#include "kernels/centroids.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "lib/base/memory.h"
+
+#define FINEST_SCALE 32768.0 /* so that the product of two rows fits in 32 bits */
+#define GPU_SCRATCH (256 * MIB)
+
+/* Rounding at most doubles a row's length, so no sum's length reaches 2^31. */
+void vectors_init(struct vectors *vectors, size_t count, size_t terms, const size_t *starts,
+                  const uint32_t *indices, const double *values)
+{
+    double scale = MIN(FINEST_SCALE, floor(0x1p30 / ((double)count + 1)));
+
+    *vectors = (struct vectors){count, terms, starts, indices, .scale = scale};
+    ALLOCATE(vectors->weights, starts[count]);
+    ALLOCATE(vectors->squares, count);
+#pragma omp parallel for if (starts[count] > MIB)
+    for (size_t row = 0; row < count; row++) {
+        double square = 0;
+        for (size_t i = starts[row]; i < starts[row + 1]; i++) {
+            double weight = values[i] * scale + 0x1.8p52 - 0x1.8p52;
+            vectors->weights[i] = (float)weight;
+            square += weight * weight;
+        }
+        vectors->squares[row] = (float)square;
+    }
+}
+
+void vectors_free(struct vectors *vectors)
+{
+    free(vectors->weights);
+    free(vectors->squares);
+}
+
+void centroids_init(struct centroids *centroids, const struct vectors *vectors, size_t k)
+{
+    size_t width = divide_up(k, LANES) * LANES;
+
+    *centroids =
+        (struct centroids){k, width, memory_aligned(vectors->terms * width, sizeof(int32_t))};
+}
+
+void centroids_free(struct centroids *centroids)
+{
+    free(centroids->sums);
+}
+
+void centroids_sum(struct centroids *centroids, const struct vectors *vectors, const label *labels)
+{
+    memset(centroids->sums, 0, vectors->terms * centroids->width * sizeof *centroids->sums);
+    for (size_t row = 0; row < vectors->count; row++) {
+        int32_t *sums = centroids->sums + labels[row];
+        size_t end = vectors->starts[row + 1];
+        size_t ahead = end + AHEAD <= vectors->starts[vectors->count] ? AHEAD : 0;
+        for (size_t i = vectors->starts[row]; i < end; i++) {
+            __builtin_prefetch(&sums[vectors->indices[i + ahead] * centroids->width], 1);
+            sums[vectors->indices[i] * centroids->width] += (int32_t)vectors->weights[i];
+        }
+    }
+}
+
+void centroids_move(struct centroids *centroids, const struct vectors *vectors, size_t row,
+                    size_t from, size_t to)
+{
+    for (size_t i = vectors->starts[row]; i < vectors->starts[row + 1]; i++) {
+        int32_t *sums = centroids->sums + vectors->indices[i] * centroids->width;
+        sums[from] -= (int32_t)vectors->weights[i];
+        sums[to] += (int32_t)vectors->weights[i];
+    }
+}
+
+void centroids_dot_portable(const struct centroids *centroids, const struct vectors *vectors,
+                            size_t row, float *dots)
+{
+    const uint32_t *indices = vectors->indices + vectors->starts[row];
+    const float *weights = vectors->weights + vectors->starts[row];
+    size_t size = vectors->starts[row + 1] - vectors->starts[row];
+
+    for (size_t first = 0; first < centroids->width; first += LANES) {
+        float halves[2][LANES] = {0};
+        for (size_t i = 0; i < size; i++) {
+            const int32_t *sums = centroids->sums + indices[i] * centroids->width + first;
+            for (size_t c = 0; c < LANES; c++)
+                halves[i % 2][c] += weights[i] * (float)sums[c];
+        }
+        for (size_t c = 0; c < LANES; c++)
+            dots[first + c] = halves[0][c] + halves[1][c];
+    }
+}
+
+void centroids_multiply_portable(const struct centroids *centroids, size_t terms, int64_t *products)
+{
+    size_t k = centroids->k;
+
+    memset(products, 0, k * k * sizeof *products);
+    for (size_t term = 0; term < terms; term++) {
+        const int32_t *sums = centroids->sums + term * centroids->width;
+        for (size_t a = 0; a < k; a++)
+            for (size_t b = 0; sums[a] && b < k; b++)
+                products[a * k + b] += (int64_t)sums[a] * sums[b];
+    }
+}
+
+size_t centroids_gain_portable(size_t width, const float *lengths, const float *dots, float square,
+                               float *gains)
+{
+    size_t best = 0;
+
+    for (size_t c = 0; c < width; c++) {
+        float more = dots[c] + dots[c] + square;
+        float longer = sqrtf(MAX(lengths[c] * lengths[c] + more, 1));
+        gains[c] = isinf(lengths[c]) ? -INFINITY : more / (longer + lengths[c]);
+        best = gains[c] > gains[best] ? c : best;
+    }
+    return best;
+}
+
+struct residents products_residents(struct products_job *job)
+{
+    const struct vectors *vectors = job->vectors;
+    size_t entries = vectors->starts[vectors->count];
+    size_t each = vectors->terms * job->k * sizeof(int32_t);
+
+    job->at_once = MAX(MIN(job->count, GPU_SCRATCH / each), 1);
+    return (struct residents){
+        {vectors->starts, vectors->indices, vectors->weights},
+        {(vectors->count + 1) * sizeof(size_t), entries * sizeof(uint32_t),
+         entries * sizeof(float)},
+        .scratch = job->at_once * each,
+    };
+}

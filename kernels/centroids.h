@@ -1,0 +1,83 @@
+/*
+ * The vector sums of a partition's clusters, and their products, from which both validity indices
+ * follow. Vectors are rounded to integers, so sums are exact in any order: moves leave no drift,
+ * and every SIMD form, thread count and GPU gives the same bits.
+ */
+#ifndef ADIT_KERNELS_CENTROIDS_H
+#define ADIT_KERNELS_CENTROIDS_H
+
+#include "kernels/device.h"
+
+enum { MAX_CLUSTERS = 1000, LANES = 8 };
+
+/* A rare term's sums are seldom in the cache, so they are fetched this many entries early. */
+enum { AHEAD = 24 };
+
+typedef uint16_t label;
+
+/* Sparse rows of about the length `scale`. */
+struct vectors {
+    size_t count;
+    size_t terms;
+    const size_t *starts;
+    const uint32_t *indices;
+    float *weights; /* whole numbers */
+    float *squares; /* of each row's length */
+    double scale;
+};
+
+/* Rounds rows of unit length, as finely as 32-bit sums and 64-bit products allow. */
+void vectors_init(struct vectors *vectors, size_t count, size_t terms, const size_t *starts,
+                  const uint32_t *indices, const double *values);
+void vectors_free(struct vectors *vectors);
+
+/* Term by term, so that one term's sums are a few SIMD vectors. */
+struct centroids {
+    size_t k;
+    size_t width; /* k, padded to whole vectors with empty clusters */
+    int32_t *sums;
+};
+
+void centroids_init(struct centroids *centroids, const struct vectors *vectors, size_t k);
+void centroids_free(struct centroids *centroids);
+void centroids_sum(struct centroids *centroids, const struct vectors *vectors, const label *labels);
+void centroids_move(struct centroids *centroids, const struct vectors *vectors, size_t row,
+                    size_t from, size_t to);
+
+/* The row's products with all `width` sums. Its even and odd entries are added up apart. */
+typedef void centroids_dot_function(const struct centroids *centroids,
+                                    const struct vectors *vectors, size_t row, float *dots);
+
+/* The k x k products of the sums. */
+typedef void centroids_multiply_function(const struct centroids *centroids, size_t terms,
+                                         int64_t *products);
+
+/*
+ * How much each of `width` sums would lengthen with a row of this square, in a form that does not
+ * cancel. Gives the first of the greatest. A sum of infinite length is never that.
+ */
+typedef size_t centroids_gain_function(size_t width, const float *lengths, const float *dots,
+                                       float square, float *gains);
+
+centroids_dot_function centroids_dot_portable, centroids_dot_avx2;
+centroids_multiply_function centroids_multiply_portable, centroids_multiply_avx2;
+centroids_gain_function centroids_gain_portable, centroids_gain_avx2;
+
+/* The paper's two ways to share a population between a GPU's threads. */
+enum gpu_layout { LAYOUT_DOCUMENT, LAYOUT_TERM };
+
+struct products_job {
+    const struct vectors *vectors;
+    unsigned layout;
+    size_t k;
+    size_t count;        /* of partitions */
+    size_t at_once;      /* as many as the residents have scratch for */
+    const label *labels; /* one partition after another */
+    int64_t *products;
+};
+
+/* For partitions into at most `k` clusters. Sets the job's `at_once`. */
+struct residents products_residents(struct products_job *job);
+bool products_gpu(struct devices *devices, const struct products_job *job, struct ticket *ticket);
+
+#endif

@@ -1,0 +1,37 @@
+/* From documents to described clusters. */
+#ifndef ADIT_CLUSTER_CLUSTER_H
+#define ADIT_CLUSTER_CLUSTER_H
+
+#include "formats/record/reader.h"
+#include "lib/cluster/dataset.h"
+#include "lib/cluster/evolve.h"
+
+struct k_range {
+    size_t least;
+    size_t most;
+};
+
+struct pick {
+    enum { PICK_MODULARITY, PICK_CH, PICK_DB, PICK_NUMBER } rule;
+    size_t number; /* in the table `front`, from 1 */
+};
+
+/* For options. */
+bool k_range_parse(const char *text, void *range);
+bool pick_parse(const char *text, void *pick);
+
+struct cluster_options {
+    struct k_range k;
+    struct pick pick;
+    struct dataset_options dataset;
+    struct evolution_options evolution;
+    const struct device_request *device;
+    unsigned layout;
+    bool layout_given;
+};
+
+/* Reads all of `input`. Gives its records with their clusters, and their head with its tables. */
+struct table *cluster(struct reader *input, const struct cluster_options *options,
+                      struct head *head);
+
+#endif

@@ -1,0 +1,277 @@
+#include "lib/cluster/dataset.h"
+
+#include "formats/record/matrix.h"
+#include "lib/base/random.h"
+#include "lib/base/sort.h"
+#include "lib/base/word_set.h"
+
+/* So many that rounding to a scale of 2^30 / n keeps three digits of a short vector. */
+#define MAX_DOCUMENTS ((size_t)4 << 20)
+
+/* How far behind standardized rows the viewpoint lies, in their root mean square lengths. */
+#define VIEWPOINT 3.0
+
+/* Rows whose mean direction is longer than this are all but parallel. */
+#define PARALLEL 0.95
+
+static bool has_numbers(const struct schema *schema)
+{
+    for (size_t c = 0; c < schema->count; c++)
+        if (type_is_number(schema->at[c]->type) || type_is_vector(schema->at[c]->type) ||
+            schema->at[c]->stray)
+            return true;
+    return false;
+}
+
+static bool is_outcome(const char *name)
+{
+    static const char *const names[] = {"label", "class", "target", "cluster"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is_any_case(text_of(name), names[i]))
+            return true;
+    return false;
+}
+
+/* Text passes through to the output, so leaving it out needs no warning. */
+static struct table *read_matrix(struct table *records, const struct dataset_options *options)
+{
+    struct matrix_options reading = {0};
+    struct reader *reader = reader_of_table(records);
+    bool named = false;
+
+    array_append(&reading.ignored, options->ignored.at, options->ignored.count);
+    for (size_t c = 0; c < records->schema.count; c++) {
+        const struct field *field = records->schema.at[c];
+        bool text = type_is_text(field->type) && !field->stray;
+        bool outcome = type_is_number(field->type) && is_outcome(field->name);
+        named |= field->role == ROLE_IDENTIFIER;
+        if (field->role != ROLE_DATA || text_is_among(text_of(field->name), &options->ignored))
+            continue;
+        if (outcome)
+            warn("left column '%s' out of the clustering, for its name; rename it to have it in",
+                 field->name);
+        if (outcome || (text && (c || named)))
+            array_push(&reading.ignored, field->name);
+    }
+    struct table *matrix = matrix_read(reader, &reading);
+    array_free(&reading.ignored);
+    reader_close(reader);
+    return matrix;
+}
+
+static bool has_gap(const struct column *values, size_t row)
+{
+    for (size_t i = 0; i < column_size(values, row); i++)
+        if (isnan(column_entries(values, row)[i]))
+            return true;
+    return column_is_missing(values, row);
+}
+
+static void standardize_column(struct column *values, const index_array *rows, size_t j)
+{
+    double mean = 0;
+    double squares = 0;
+
+    for (size_t i = 0; i < rows->count; i++) {
+        double step = column_entries(values, rows->at[i])[j] - mean;
+        mean += step / (double)(i + 1);
+        squares += step * step * (double)i / (double)(i + 1);
+    }
+    double deviation = sqrt(squares / (double)rows->count);
+    for (size_t i = 0; i < rows->count; i++) {
+        double *cell = &values->reals.at[values->starts.at[rows->at[i]] + j];
+        *cell = deviation > 0 && isfinite(deviation) ? (*cell - mean) / deviation : 0;
+    }
+}
+
+/* The matrix's rows, each with one more entry of `lift` unless that is 0. */
+struct source_rows {
+    const struct column *values;
+    size_t width;
+    double lift;
+};
+
+static size_t row_size(const struct source_rows *rows, size_t row)
+{
+    return column_size(rows->values, row) + (rows->lift > 0);
+}
+
+static double row_value(const struct source_rows *rows, size_t row, size_t i)
+{
+    return i < column_size(rows->values, row) ? column_entries(rows->values, row)[i] : rows->lift;
+}
+
+static size_t row_entry(const struct source_rows *rows, size_t row, size_t i)
+{
+    return rows->values->field->type == TYPE_SPARSE ? column_indices(rows->values, row)[i] : i;
+}
+
+/* Dividing by the largest entry first keeps squares from overflowing or vanishing. */
+static double row_length(const struct source_rows *rows, size_t row)
+{
+    double largest = 0;
+    double square = 0;
+
+    for (size_t i = 0; i < row_size(rows, row); i++)
+        largest = MAX(largest, fabs(row_value(rows, row, i)));
+    for (size_t i = 0; largest > 0 && i < row_size(rows, row); i++)
+        square += (row_value(rows, row, i) / largest) * (row_value(rows, row, i) / largest);
+    return largest * sqrt(square);
+}
+
+/* Of the direction, to six decimals. It also counts the row's entries into `frequencies`. */
+static uint64_t row_hash(const struct source_rows *rows, size_t row, double length,
+                         uint32_t *frequencies)
+{
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < row_size(rows, row); i++) {
+        if (row_value(rows, row, i) == 0)
+            continue;
+        frequencies[row_entry(rows, row, i)]++;
+        hash += word_mix((row_entry(rows, row, i) << 32) +
+                         (uint32_t)(row_value(rows, row, i) / length * 1e6 + 2e6 + 0.5));
+    }
+    return hash;
+}
+
+/* Turns each entry's frequency into its term. */
+static void number_terms(struct dataset *dataset, uint32_t *frequencies, size_t width)
+{
+    word_array keys = {0};
+
+    for (size_t entry = 0; entry < width; entry++)
+        if (frequencies[entry])
+            array_push(&keys, (uint64_t)~frequencies[entry] << 32 | entry);
+    words_sort(keys.at, keys.count);
+    for (size_t term = 0; term < keys.count; term++) {
+        array_push(&dataset->entries, (uint32_t)keys.at[term]);
+        frequencies[(uint32_t)keys.at[term]] = (uint32_t)term;
+    }
+    dataset->terms = keys.count;
+    array_free(&keys);
+}
+
+static void copy_rows(struct dataset *dataset, const struct source_rows *rows,
+                      const double *lengths, const uint32_t *terms)
+{
+    size_t most = rows->values->reals.count + dataset->count;
+    size_t end = 0;
+
+    ALLOCATE(dataset->indices, most);
+    ALLOCATE(dataset->values, most);
+    array_push(&dataset->starts, 0);
+    for (size_t place = 0; place < dataset->count; place++) {
+        size_t row = dataset->records.at[place];
+        for (size_t i = 0; i < row_size(rows, row); i++) {
+            dataset->indices[end] = terms[row_entry(rows, row, i)];
+            dataset->values[end] = row_value(rows, row, i) / lengths[row];
+            end += row_value(rows, row, i) != 0;
+        }
+        array_push(&dataset->starts, end);
+    }
+}
+
+/* Of the records that are listed, keeps those that have a direction. */
+static void build(struct dataset *dataset, const struct source_rows *rows)
+{
+    uint32_t *terms = memory_zeroed(rows->width + 1, sizeof *terms);
+    double *lengths = memory_zeroed(rows->values->count, sizeof *lengths);
+    struct word_set seen = {0};
+    word_array keys = {0};
+
+    for (size_t i = 0; i < dataset->records.count; i++) {
+        size_t row = dataset->records.at[i];
+        lengths[row] = row_length(rows, row);
+        if (lengths[row] == 0 || isinf(lengths[row]))
+            continue;
+        uint64_t hash = row_hash(rows, row, lengths[row], terms);
+        word_set_add(&seen, hash);
+        array_push(&keys, hash << 32 | row);
+    }
+    words_sort(keys.at, keys.count);
+    dataset->count = dataset->records.count = keys.count;
+    dataset->distinct = seen.count;
+    for (size_t place = 0; place < keys.count; place++)
+        dataset->records.at[place] = (uint32_t)keys.at[place];
+    number_terms(dataset, terms, rows->width + 1);
+    copy_rows(dataset, rows, lengths, terms);
+    word_set_free(&seen);
+    array_free(&keys);
+    free(terms);
+    free(lengths);
+}
+
+static bool is_parallel(const struct dataset *dataset)
+{
+    double *sum = memory_zeroed(dataset->terms, sizeof *sum);
+    double square = 0;
+
+    for (size_t i = 0; i < dataset->starts.at[dataset->count]; i++)
+        sum[dataset->indices[i]] += dataset->values[i];
+    for (size_t term = 0; term < dataset->terms; term++)
+        square += sum[term] * sum[term];
+    free(sum);
+    return sqrt(square) > PARALLEL * (double)dataset->count;
+}
+
+/* Seen from far enough, the angles between standardized rows follow their distances. */
+static void take_rows(struct dataset *dataset, struct column *values, bool standardize)
+{
+    size_t width = dataset->labels->records.count;
+
+    for (uint32_t row = 0; row < values->count; row++)
+        if (!has_gap(values, row))
+            array_push(&dataset->records, row);
+    size_t gaps = values->count - dataset->records.count;
+    for (size_t j = 0; standardize && j < width; j++)
+        standardize_column(values, &dataset->records, j);
+    build(dataset,
+          &(struct source_rows){values, width, standardize ? VIEWPOINT * sqrt((double)width) : 0});
+
+    size_t empty = values->count - gaps - dataset->count;
+    if (gaps)
+        warn("%zu record%s with missing numbers got no cluster", gaps, PLURAL(gaps));
+    if (empty)
+        warn("%zu empty document%s got no cluster", empty, PLURAL(empty));
+    if (values->field->type == TYPE_DENSE && !standardize && is_parallel(dataset))
+        warn(
+            "the rows all point much the same way, and only their directions are compared; for measurements, use --standardize");
+}
+
+bool dataset_init(struct dataset *dataset, struct table *records,
+                  const struct dataset_options *options)
+{
+    if (records->records.count > MAX_DOCUMENTS)
+        return fail("there are more than the limit of %zu documents", MAX_DOCUMENTS);
+    if (!has_numbers(&records->schema))
+        return fail(
+            "the input has no vectors and no columns of numbers; make them from text with vectorize");
+    struct table *matrix = read_matrix(records, options);
+    if (!matrix)
+        return false;
+    struct column *values = matrix_values(matrix);
+    dataset->names = matrix;
+    dataset->labels = matrix_columns(matrix);
+    if (options->standardize && values->field->type == TYPE_SPARSE)
+        return fail_usage(
+            "--standardize is for tables of numbers and dense vectors, not sparse ones");
+    take_rows(dataset, values, options->standardize);
+    array_free(&values->indices);
+    array_free(&values->reals);
+    vectors_init(&dataset->vectors, dataset->count, dataset->terms, dataset->starts.at,
+                 dataset->indices, dataset->values);
+    return true;
+}
+
+void dataset_free(struct dataset *dataset)
+{
+    vectors_free(&dataset->vectors);
+    array_free(&dataset->starts);
+    free(dataset->indices);
+    free(dataset->values);
+    array_free(&dataset->records);
+    array_free(&dataset->entries);
+    table_release(dataset->names);
+}

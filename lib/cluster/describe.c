@@ -1,0 +1,150 @@
+#include "lib/cluster/describe.h"
+
+enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
+
+/* The few highest scores, best first. */
+struct podium {
+    size_t count;
+    double scores[TOP_WORDS];
+    size_t ids[TOP_WORDS];
+};
+
+static void podium_offer(struct podium *podium, size_t places, double score, size_t id)
+{
+    size_t place = podium->count;
+
+    for (; place && (podium->scores[place - 1] < score ||
+                     (podium->scores[place - 1] == score && podium->ids[place - 1] > id));
+         place--) {
+        if (place < places) {
+            podium->scores[place] = podium->scores[place - 1];
+            podium->ids[place] = podium->ids[place - 1];
+        }
+    }
+    if (place < places) {
+        podium->scores[place] = score;
+        podium->ids[place] = id;
+    }
+    podium->count += podium->count < places;
+}
+
+static void add_labels(struct column *column, const struct podium *podium,
+                       const struct table *labels)
+{
+    byte_array text = {0};
+
+    for (size_t i = 0; i < podium->count; i++) {
+        bytes_put_string(&text, i ? ", " : "");
+        table_label(labels, podium->ids[i], &text);
+    }
+    column_add_text(column, (struct text){text.at, text.count});
+    array_free(&text);
+}
+
+struct portrait {
+    double length; /* of the sum */
+    struct podium words;
+    struct podium central;
+};
+
+/* A cluster's words are those that weigh most there, beyond what they weigh in the rest. */
+static void portray_terms(struct portrait *portraits, const struct dataset *dataset,
+                          const struct solution *solution, const double *sums)
+{
+    for (size_t term = 0; term < dataset->terms; term++, sums += solution->k) {
+        double total = 0;
+        for (size_t c = 0; c < solution->k; c++)
+            total += sums[c];
+        for (size_t c = 0; c < solution->k; c++) {
+            double excess = sums[c] / (double)solution->sizes[c] -
+                            (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
+            portraits[c].length += sums[c] * sums[c];
+            if (excess > 0 && dataset->entries.at[term] < dataset->labels->records.count)
+                podium_offer(&portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
+        }
+    }
+    for (size_t c = 0; c < solution->k; c++)
+        portraits[c].length = sqrt(portraits[c].length);
+}
+
+static struct column *put_column(struct table *records, const char *name, enum type type)
+{
+    size_t c = schema_put(&records->schema, name, type, ROLE_ANNOTATION);
+
+    return batch_reset_column(&records->records, c, records->schema.at[c]);
+}
+
+static void portray_documents(struct portrait *portraits, const struct dataset *dataset,
+                              const struct solution *solution, const double *sums,
+                              struct table *records)
+{
+    size_t count = records->records.count;
+    size_t *clusters = memory_zeroed(count, sizeof *clusters);
+    double *cosines = memory_zeroed(count, sizeof *cosines);
+
+    for (size_t row = 0; row < dataset->count; row++) {
+        size_t record = dataset->records.at[row];
+        size_t c = solution->labels[row];
+        double dot = 0;
+        for (size_t i = dataset->starts.at[row]; i < dataset->starts.at[row + 1]; i++)
+            dot += dataset->values[i] * sums[dataset->indices[i] * solution->k + c];
+        clusters[record] = c + 1;
+        cosines[record] = portraits[c].length > 0 ? MIN(dot / portraits[c].length, 1) : 0;
+        podium_offer(&portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
+    }
+    struct column *column = put_column(records, "cluster", TYPE_INT);
+    for (size_t record = 0; record < count; record++)
+        if (clusters[record])
+            column_add_integer(column, (int64_t)clusters[record]);
+        else
+            column_add_missing(column);
+    column = put_column(records, "similarity", TYPE_FLOAT);
+    for (size_t record = 0; record < count; record++)
+        column_add_real(column, clusters[record] ? cosines[record] : NAN);
+    free(clusters);
+    free(cosines);
+}
+
+struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
+                                struct table *records)
+{
+    static const struct heading headings[] = {{"cluster", TYPE_INT},      {"size", TYPE_INT},
+                                              {"similarity", TYPE_FLOAT}, {"words", TYPE_STRING},
+                                              {"central", TYPE_STRING},   {0}};
+    struct table *table = table_create_report("clusters", headings);
+    struct portrait *portraits = memory_zeroed(solution->k, sizeof *portraits);
+    double *sums = solution_sums(solution, dataset);
+
+    portray_terms(portraits, dataset, solution, sums);
+    portray_documents(portraits, dataset, solution, sums, records);
+    for (size_t c = 0; c < solution->k; c++) {
+        double size = (double)solution->sizes[c];
+        add_labels(batch_column(&table->records, 3), &portraits[c].words, dataset->labels);
+        add_labels(batch_column(&table->records, 4), &portraits[c].central, dataset->names);
+        table_add_numbers(table,
+                          (double[]){(double)c + 1, size, MIN(portraits[c].length / size, 1)});
+    }
+    free(portraits);
+    free(sums);
+    return table;
+}
+
+struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
+                                 bool range)
+{
+    static const struct heading headings[] = {
+        {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
+        {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
+        {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};
+    struct table *table = table_create_report(range ? "range" : "front", headings);
+
+    for (size_t i = 0; i < solutions->count; i++) {
+        const struct solution *own = &solutions->at[i];
+        if (own->picked || !range)
+            table_add_numbers(table,
+                              (double[]){(double)own->k, (double)i + 1, own->validity.ch,
+                                         own->validity.db, own->modularity, (double)own->sizes[0],
+                                         (double)own->sizes[own->k - 1], own == chosen});
+    }
+    return table;
+}

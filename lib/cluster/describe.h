@@ -1,0 +1,15 @@
+/* Puts a clustering into records and side tables. */
+#ifndef ADIT_CLUSTER_DESCRIBE_H
+#define ADIT_CLUSTER_DESCRIBE_H
+
+#include "lib/cluster/solution.h"
+
+/* Gives `records` the columns `cluster` and `similarity`, and returns the table `clusters`. */
+struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
+                                struct table *records);
+
+/* The table `front` has every solution, and `range` the one picked for each k. */
+struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
+                                 bool range);
+
+#endif

@@ -1,0 +1,22 @@
+/* The genetic algorithms: parents and children compete, and the better half lives on. */
+#ifndef ADIT_CLUSTER_EVOLVE_H
+#define ADIT_CLUSTER_EVOLVE_H
+
+#include "lib/cluster/population.h"
+
+enum algorithm { ALGORITHM_NSGA2, ALGORITHM_SPEA2, ALGORITHM_GA };
+enum objective { OBJECTIVE_CH, OBJECTIVE_DB };
+
+struct evolution_options {
+    unsigned algorithm;
+    unsigned objective; /* of the plain GA */
+    size_t population;
+    size_t generations;
+    bool paper; /* no local search, and the paper's operators and stop rule */
+    size_t seed;
+};
+
+/* Leaves the last front in the first `*front` members, by falling CH. */
+bool evolve(struct population *population, const struct evolution_options *options, size_t *front);
+
+#endif
