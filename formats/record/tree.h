@@ -1,0 +1,67 @@
+/* A decision tree in memory, and as records of the kind "tree". */
+#ifndef ADIT_RECORD_TREE_H
+#define ADIT_RECORD_TREE_H
+
+#include "formats/record/reader.h"
+
+#define NO_NODE UINT32_MAX
+#define NO_ATTRIBUTE UINT32_MAX
+
+enum { MAX_TREE_DEPTH = 15000 };
+
+/* A sparse attribute is an entry of a sparse vector: a number that is 0 wherever it is absent. */
+enum attribute_kind { ATTRIBUTE_DISCRETE, ATTRIBUTE_CONTINUOUS, ATTRIBUTE_SPARSE };
+
+struct tree_attribute {
+    char *name;
+    enum attribute_kind kind;
+    struct dictionary values; /* of a discrete one, in declared order */
+};
+
+/* The weight of one class among a node's cases. */
+struct share {
+    uint32_t class;
+    float weight;
+};
+
+struct tree_node {
+    uint32_t parent;    /* NO_NODE for the root */
+    uint32_t attribute; /* NO_ATTRIBUTE for a leaf */
+    uint32_t branches;
+    uint32_t class;
+    double threshold; /* of a test on a number, whose first branch is <=; else NaN */
+    double weight;    /* of its cases; 0 for an empty leaf */
+    double estimate;  /* its pessimistic errors; NaN in a tree that was not pruned */
+
+    size_t first_share; /* in the tree's `shares`, by ascending class */
+    size_t share_count;
+    size_t first_value; /* in the tree's `values`, ascending: those of the parent's discrete test */
+    size_t value_count; /* that lead here. A value may lead to no branch */
+
+    size_t first_child; /* in the tree's `children`. tree_link sets these two */
+    size_t first_route; /* in `routes`, for a discrete test: each value's child, or NO_NODE */
+};
+
+/* A zeroed tree is empty. It has only the attributes that it tests. */
+struct tree {
+    char *target;
+    struct dictionary classes;
+    ARRAY(struct tree_attribute) attributes;
+    ARRAY(struct tree_node) nodes; /* in preorder */
+    ARRAY(struct share) shares;
+    index_array values;
+    index_array children;
+    index_array routes;
+};
+
+/* Fills in the children and the routes, from the parents and the values. */
+void tree_link(struct tree *tree);
+void tree_free(struct tree *tree);
+
+/* Gives the tree as records, and takes it over. `from` is the training data's head. */
+struct reader *reader_of_tree(struct tree *tree, const struct head *from);
+
+/* Reads a whole model, and checks all of it. The tree is linked. */
+bool tree_read(struct tree *tree, struct reader *reader);
+
+#endif

@@ -1,0 +1,13 @@
+/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test. */
+#ifndef ADIT_TEXT_C45_TEXT_H
+#define ADIT_TEXT_C45_TEXT_H
+
+#include "formats/record/reader.h"
+
+/*
+ * Gives a table with a float or nominal column for each attribute, and last the nominal class.
+ * Nominals have all of their declared values, in order. Ignored attributes are annotations.
+ */
+struct reader *c45_text_open(const char *names, const char *data);
+
+#endif
