@@ -43,10 +43,15 @@ void table_add_numbers(struct table *table, const double *values)
 {
     for (size_t c = 0; c < table->schema.count; c++) {
         struct column *column = batch_column(&table->records, c);
-        if (column->field->type == TYPE_INT)
-            column_add_integer(column, (int64_t)*values++);
-        else if (column->field->type == TYPE_FLOAT)
-            column_add_real(column, *values++);
+        if (!type_is_number(column->field->type))
+            continue;
+        if (column->field->type == TYPE_FLOAT)
+            column_add_real(column, *values);
+        else if (isnan(*values))
+            column_add_missing(column);
+        else
+            column_add_integer(column, (int64_t)*values);
+        values++;
     }
     batch_end_records(&table->records, 1, table->records.count + 1);
 }

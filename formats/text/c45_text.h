@@ -1,4 +1,5 @@
-/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test. */
+/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test.
+ */
 #ifndef ADIT_TEXT_C45_TEXT_H
 #define ADIT_TEXT_C45_TEXT_H
 

@@ -78,6 +78,15 @@ size_t indices_sort_distinct(uint32_t *indices, size_t count)
     return kept;
 }
 
+void words_sort_by_key(uint64_t *words, size_t count)
+{
+    uint64_t varying = 0;
+
+    for (size_t i = 1; i < count; i++)
+        varying |= words[i] ^ words[0];
+    sort_64_by_bytes(words, count, varying >> 32 << 32);
+}
+
 void words_sort(uint64_t *words, size_t count)
 {
     sort_64(words, count);

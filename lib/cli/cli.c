@@ -82,9 +82,13 @@ static void answer_and_exit(void)
     exit(EXIT_SUCCESS);
 }
 
-/* Before OpenMP starts. Threads that spin at a barrier take the core from the one they wait for. */
-__attribute__((constructor(101))) static void let_waiting_threads_sleep(void)
+/*
+ * Before OpenMP starts. Threads that spin at a barrier take the core from the one they wait for.
+ * Under `ulimit -s unlimited` their stacks would be too small for the deepest trees.
+ */
+__attribute__((constructor(101))) static void prepare_openmp(void)
 {
+    setenv("OMP_STACKSIZE", "8M", false);
     setenv("OMP_WAIT_POLICY", "passive", false);
 }
 

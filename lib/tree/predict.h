@@ -4,7 +4,8 @@
 
 #include "formats/record/tree.h"
 
-/* Reads all of `input`, and counts the records that have a class, and those of them that the tree gets wrong. */
+/* Reads all of `input`, and counts the records that have a class, and those of them that the tree
+ * gets wrong. */
 bool tree_test(const struct tree *tree, struct reader *input, size_t *rows, size_t *errors);
 
 #endif

@@ -1,0 +1,317 @@
+/*
+ * The best cut of a number. A first sweep keeps S, the sum of the two sides' T, up to date in
+ * doubles, at a constant cost for each case. Only the cuts whose S is within rounding of the least
+ * are then weighed as Release 8 would weigh them.
+ *
+ * A sparse feature's zeros are one more place in the order, which holds all of their weight.
+ */
+#include "lib/tree/test.h"
+
+#define LARGEST_SIDE_MINIMUM 25
+
+struct contender {
+    size_t place; /* how many places lie below the cut */
+    double rough;
+};
+
+struct sweep {
+    const struct site *site;
+    const struct lineup *lineup;
+    struct bench *bench;
+    size_t zeros_at; /* their place, or SIZE_MAX */
+    double known;    /* weight */
+    double side;     /* the weight that a cut must leave each side, to count */
+    double viable;   /* and to win */
+    double tolerance;
+
+    double low;  /* the weight below */
+    double phis; /* of both sides' classes */
+    size_t cuts;
+    double bar; /* that S must not exceed */
+};
+
+static double case_weight(const struct cohort *cohort, uint32_t entry)
+{
+    return cohort->weights ? cohort->weights[entry / 2] : 1;
+}
+
+static uint32_t code_at(const struct sweep *sweep, size_t place)
+{
+    const struct feature *feature =
+        &sweep->site->criteria->set->features.at[sweep->lineup->feature];
+
+    if (place == sweep->zeros_at)
+        return feature->zero;
+    return feature_code(
+        feature,
+        sweep->site->cohort->rows[sweep->lineup->order[place - (place > sweep->zeros_at)] / 2]);
+}
+
+static void place_zeros(struct sweep *sweep, const struct feature *feature)
+{
+    size_t low = 0;
+
+    for (size_t high = feature->zero ? sweep->lineup->count : 0; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (code_at(sweep, middle) < feature->zero)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    sweep->zeros_at = low;
+}
+
+/* Finds the known weight of each class, and that of its zeros. */
+static void weigh_known(struct sweep *sweep)
+{
+    const struct site *site = sweep->site;
+    const struct feature *feature = &site->criteria->set->features.at[sweep->lineup->feature];
+    bool partial = sweep->lineup->count < site->cohort->count;
+    bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
+    double *listed = sweep->bench->zeros.at;
+
+    for (uint32_t i = 0; i < site->bud->share_count; i++)
+        listed[site->bud->shares[i].class] = 0;
+    for (size_t i = 0; partial && i < sweep->lineup->count; i++)
+        listed[site->cohort->classes[sweep->lineup->order[i] / 2]] +=
+            case_weight(site->cohort, sweep->lineup->order[i]);
+    for (uint32_t i = 0; i < site->bud->share_count; i++) {
+        uint32_t c = site->bud->shares[i].class;
+        sweep->known += sweep->bench->known.at[c] =
+            partial && !zeros ? listed[c] : site->weights[c];
+        sweep->bench->zeros.at[c] = MAX(site->weights[c] - listed[c], 0);
+        sweep->bench->left.at[c] = 0;
+    }
+    if (zeros)
+        place_zeros(sweep, feature);
+}
+
+static void shortlist(struct sweep *sweep, size_t place, double low, double rough)
+{
+    if (low < sweep->viable || sweep->known - low < sweep->viable)
+        return;
+    array_push(&sweep->bench->shortlist, (struct contender){place, rough});
+    sweep->bar = MIN(sweep->bar, rough + sweep->tolerance);
+}
+
+static void consider(struct sweep *sweep, size_t place)
+{
+    double high = sweep->known - sweep->low;
+
+    if (sweep->low < sweep->side || high < sweep->side)
+        return;
+    double rough = phi(sweep->site->criteria, (float)sweep->low) +
+                   phi(sweep->site->criteria, (float)high) - sweep->phis;
+    sweep->cuts++;
+    if (rough <= sweep->bar)
+        shortlist(sweep, place, sweep->low, rough);
+}
+
+/* Takes the sweep's sums from the weights below, after those have jumped. */
+static void resume(struct sweep *sweep)
+{
+    const struct site *site = sweep->site;
+    struct bench *bench = sweep->bench;
+
+    sweep->low = sweep->phis = 0;
+    for (uint32_t i = 0; i < site->bud->share_count; i++) {
+        uint32_t c = site->bud->shares[i].class;
+        bench->left_phis.at[c] = phi(site->criteria, (float)bench->left.at[c]);
+        bench->right_phis.at[c] =
+            phi(site->criteria, (float)(bench->known.at[c] - bench->left.at[c]));
+        sweep->low += bench->left.at[c];
+        sweep->phis += bench->left_phis.at[c] + bench->right_phis.at[c];
+    }
+}
+
+static void sweep_weighted(struct sweep *sweep, size_t first, size_t end, size_t shift)
+{
+    const struct criteria *criteria = sweep->site->criteria;
+    const struct cohort *cohort = sweep->site->cohort;
+    struct bench *bench = sweep->bench;
+
+    for (size_t i = first; i < end; i++) {
+        uint32_t entry = sweep->lineup->order[i];
+        size_t c = cohort->classes[entry / 2];
+        if (entry & 1)
+            consider(sweep, i + shift);
+        sweep->low += cohort->weights[entry / 2];
+        bench->left.at[c] += cohort->weights[entry / 2];
+        sweep->phis -= bench->left_phis.at[c] + bench->right_phis.at[c];
+        bench->left_phis.at[c] = phi(criteria, (float)bench->left.at[c]);
+        bench->right_phis.at[c] = phi(criteria, (float)(bench->known.at[c] - bench->left.at[c]));
+        sweep->phis += bench->left_phis.at[c] + bench->right_phis.at[c];
+    }
+}
+
+/* The same while every weight is 1, where most of the time goes: counts index the table of phi. */
+static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t shift)
+{
+    const struct bud *bud = sweep->site->bud;
+    const double *table = sweep->site->criteria->phis;
+    const uint16_t *classes = sweep->site->cohort->classes;
+    const uint32_t *order = sweep->lineup->order;
+    uint32_t *tallies = sweep->bench->tallies.at; /* below and above, for each class */
+    size_t known = (size_t)sweep->known;
+    size_t side = (size_t)ceil(sweep->side);
+    size_t span = known < 2 * side ? 0 : known - 2 * side + 1;
+    size_t low = (size_t)sweep->low;
+    size_t cuts = 0;
+    double phis = sweep->phis;
+
+    for (uint32_t i = 0; i < bud->share_count; i++) {
+        size_t c = bud->shares[i].class;
+        tallies[2 * c] = (uint32_t)sweep->bench->left.at[c];
+        tallies[2 * c + 1] = (uint32_t)sweep->bench->known.at[c] - tallies[2 * c];
+    }
+    for (size_t i = first; i < end; i++, low++) {
+        uint32_t *tally = tallies + 2 * (size_t)classes[order[i] / 2];
+        size_t is_cut = order[i] & (low - side < span);
+        double rough = table[low] + table[known - low] - phis;
+        cuts += is_cut;
+        if (__builtin_expect(is_cut & (rough <= sweep->bar), false))
+            shortlist(sweep, i + shift, (double)low, rough);
+        const double *below = table + tally[0]++;
+        const double *above = table + --tally[1];
+        phis += (below[1] - below[0]) - (above[1] - above[0]);
+    }
+    for (uint32_t i = 0; i < bud->share_count; i++)
+        sweep->bench->left.at[bud->shares[i].class] = tallies[2 * (size_t)bud->shares[i].class];
+    sweep->low = (double)low;
+    sweep->phis = phis;
+    sweep->cuts += cuts;
+}
+
+static void move_zeros(const struct sweep *sweep)
+{
+    const struct bud *bud = sweep->site->bud;
+
+    for (uint32_t i = 0; i < bud->share_count; i++)
+        sweep->bench->left.at[bud->shares[i].class] += sweep->bench->zeros.at[bud->shares[i].class];
+}
+
+static void sweep_all(struct sweep *sweep)
+{
+    size_t count = sweep->lineup->count;
+    void (*run)(struct sweep *, size_t, size_t, size_t) =
+        sweep->site->cohort->weights ? sweep_weighted : sweep_whole;
+
+    sweep->bench->shortlist.count = 0;
+    if (sweep->zeros_at) {
+        resume(sweep);
+        run(sweep, 0, MIN(sweep->zeros_at, count), 0);
+    }
+    if (sweep->zeros_at == SIZE_MAX)
+        return;
+    consider(sweep, sweep->zeros_at);
+    move_zeros(sweep);
+    resume(sweep);
+    run(sweep, sweep->zeros_at, count, 1);
+}
+
+/* Moves the weight of these places below. */
+static void advance(const struct sweep *sweep, size_t place, size_t end)
+{
+    const struct cohort *cohort = sweep->site->cohort;
+
+    for (; place < end; place++) {
+        uint32_t entry = sweep->lineup->order[place - (place > sweep->zeros_at)];
+        if (place == sweep->zeros_at)
+            move_zeros(sweep);
+        else
+            sweep->bench->left.at[cohort->classes[entry / 2]] += case_weight(cohort, entry);
+    }
+}
+
+static float split_of(const struct sweep *sweep, double low)
+{
+    const struct site *site = sweep->site;
+    struct information sum = {0};
+
+    information_add(&sum, site->criteria, MAX(site->bud->weight - (float)sweep->known, 0));
+    information_add(&sum, site->criteria, low);
+    information_add(&sum, site->criteria, sweep->known - low);
+    return information_of(sum, site->criteria) / site->bud->weight;
+}
+
+static struct test weigh_shortlist(const struct sweep *sweep, float base)
+{
+    const struct site *site = sweep->site;
+    struct bench *bench = sweep->bench;
+    float known = (float)sweep->known;
+    float unknown_rate = 1 - known / site->bud->weight;
+    float cost = (float)(log((double)sweep->cuts) / M_LN2 / site->bud->weight);
+    struct test best = {0};
+    size_t reached = 0;
+    size_t chosen = 0;
+
+    for (uint32_t i = 0; i < site->bud->share_count; i++)
+        bench->left.at[site->bud->shares[i].class] = 0;
+    for (const struct contender *cut = bench->shortlist.at;
+         cut < bench->shortlist.at + bench->shortlist.count; cut++) {
+        double low = 0;
+        if (cut->rough > sweep->bar)
+            continue;
+        advance(sweep, reached, cut->place);
+        reached = cut->place;
+        for (uint32_t i = 0; i < site->bud->share_count; i++) {
+            uint32_t c = site->bud->shares[i].class;
+            bench->right.at[c] = bench->known.at[c] - bench->left.at[c];
+            low += bench->left.at[c];
+        }
+        float sides =
+            class_information(site, bench->left.at) + class_information(site, bench->right.at);
+        float gain = (1 - unknown_rate) * (base / known - sides / known) - cost;
+        if (gain > best.gain) {
+            best = (struct test){.gain = gain, .split = split_of(sweep, low)};
+            chosen = cut->place;
+        }
+    }
+    if (!chosen)
+        return (struct test){.gain = NO_GAIN};
+    best.threshold = feature_threshold(&site->criteria->set->features.at[sweep->lineup->feature],
+                                       code_at(sweep, chosen - 1), code_at(sweep, chosen));
+    return best;
+}
+
+static void prepare(struct bench *bench, size_t classes)
+{
+    real_array *arrays[] = {&bench->known, &bench->left,      &bench->right,
+                            &bench->zeros, &bench->left_phis, &bench->right_phis};
+
+    for (size_t i = 0; !bench->tallies.count && i < COUNT_OF(arrays); i++)
+        array_pad(arrays[i], classes);
+    array_pad(&bench->tallies, 2 * classes);
+}
+
+struct test test_cuts(const struct site *site, const struct lineup *lineup, struct bench *bench)
+{
+    const struct criteria *criteria = site->criteria;
+    struct sweep sweep = {site, lineup, bench, .zeros_at = SIZE_MAX};
+    double least = (double)criteria->least;
+
+    if (lineup->count < criteria->least)
+        return (struct test){.gain = NO_GAIN, .spent = true};
+    prepare(bench, criteria->set->target.size);
+    weigh_known(&sweep);
+    if ((float)sweep.known < 2 * least)
+        return (struct test){.gain = NO_GAIN, .spent = true};
+
+    float base = class_information(site, bench->known.at);
+    float side = (float)(0.1 * (float)sweep.known / criteria->set->target.size);
+    sweep.side = side <= least ? least : MIN(side, LARGEST_SIDE_MINIMUM);
+    sweep.viable = MAX(sweep.side, least);
+    /* Twice what the floats' roundings can add up to, in each class's term and in the gain. */
+    sweep.tolerance =
+        0x1p-23 * ((site->bud->share_count + 3) * phi(criteria, (float)sweep.known) + 8.0 * base);
+    sweep.bar = base + sweep.tolerance;
+    sweep_all(&sweep);
+
+    if (!sweep.cuts)
+        return (struct test){.gain = NO_GAIN,
+                             .spent = sweep.zeros_at == SIZE_MAX &&
+                                      code_at(&sweep, 0) == code_at(&sweep, lineup->count - 1)};
+    if (base - sweep.bar + 2 * sweep.tolerance < log2((double)sweep.cuts))
+        return (struct test){.gain = NO_GAIN};
+    return weigh_shortlist(&sweep, base);
+}

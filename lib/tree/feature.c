@@ -1,0 +1,114 @@
+#include "lib/tree/feature.h"
+
+#include "lib/base/sort.h"
+
+#define LEAST_GAP 0.00001
+
+/* The bits of a number, in its own order. Adding 0 makes the two zeros one. */
+static uint64_t key_of(double number)
+{
+    uint64_t bits;
+
+    number += 0.0;
+    memcpy(&bits, &number, sizeof bits);
+    return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
+}
+
+/* Sorts by the keys' high halves, and then any that tie by their low ones. Gives how many are
+ * known. */
+static size_t sort_places(const real_array *numbers, uint64_t *places)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < numbers->count; i++)
+        if (!isnan(numbers->at[i]))
+            places[count++] = key_of(numbers->at[i]) >> 32 << 32 | i;
+    words_sort_by_key(places, count);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < count && places[end] >> 32 == places[first] >> 32)
+            end++;
+        for (size_t i = first; end - first > 1 && i < end; i++)
+            places[i] = key_of(numbers->at[(uint32_t)places[i]]) << 32 | (uint32_t)places[i];
+        if (end - first > 1)
+            words_sort(places + first, end - first);
+    }
+    return count;
+}
+
+static bool is_coarse(const real_array *numbers)
+{
+    for (size_t i = 1; i < numbers->count; i++)
+        if (!((float)numbers->at[i - 1] < (float)numbers->at[i] - LEAST_GAP))
+            return false;
+    return true;
+}
+
+void feature_rank(struct feature *feature, size_t rows)
+{
+    bool has_zeros = feature->numbers.count < rows;
+    real_array distinct = {0};
+
+    if (has_zeros)
+        array_push(&feature->numbers, 0);
+    const double *numbers = feature->numbers.at;
+    uint64_t *places = memory_resize(NULL, feature->numbers.count, sizeof *places);
+    uint32_t *codes = array_resize(&feature->codes, feature->numbers.count);
+    size_t known = sort_places(&feature->numbers, places);
+
+    for (size_t i = 0; i < known; i++) {
+        double number = numbers[(uint32_t)places[i]];
+        if (!i || number != distinct.at[distinct.count - 1])
+            array_push(&distinct, number);
+        codes[(uint32_t)places[i]] = (uint32_t)distinct.count - 1;
+    }
+    feature->size = (uint32_t)distinct.count;
+    feature->has_unknowns = known < feature->numbers.count;
+    for (size_t i = 0; feature->has_unknowns && i < feature->numbers.count; i++)
+        codes[i] = isnan(numbers[i]) ? feature->size : codes[i];
+    feature->zero = has_zeros ? codes[--feature->codes.count] : 0;
+    feature->coarse = is_coarse(&distinct);
+    array_free(&feature->numbers);
+    feature->numbers = distinct;
+    free(places);
+}
+
+uint32_t feature_sparse_code(const struct feature *feature, uint32_t row)
+{
+    size_t low = 0;
+
+    for (size_t high = feature->rows.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (feature->rows.at[middle] == row)
+            return feature->codes.at[middle];
+        if (feature->rows.at[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return feature->zero;
+}
+
+uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t high)
+{
+    const double *numbers = feature->numbers.at;
+    float rough = ((float)numbers[low] + (float)numbers[high]) / 2;
+    double fine = numbers[low] / 2 + numbers[high] / 2;
+
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (feature->coarse ? (float)numbers[middle] <= rough : numbers[middle] <= fine)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void feature_free(struct feature *feature)
+{
+    free(feature->name);
+    array_free(&feature->codes);
+    array_free(&feature->numbers);
+    array_free(&feature->rows);
+    dictionary_free(&feature->own_values);
+}

@@ -1,0 +1,39 @@
+/* A column of the training set, coded as small integers: a number by its rank among the distinct
+ * ones. */
+#ifndef ADIT_TREE_FEATURE_H
+#define ADIT_TREE_FEATURE_H
+
+#include "formats/record/tree.h"
+
+struct feature {
+    char *name;
+    enum attribute_kind kind;
+    uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
+    index_array codes; /* for each row, or if it is sparse for each of `rows` */
+    bool has_unknowns;
+
+    const struct dictionary *values; /* a discrete one's: its field's, or `own_values` */
+    struct dictionary own_values;
+
+    real_array numbers; /* for each code; until it is ranked, in place of `codes` */
+    bool coarse;        /* they stay apart as C4.5's floats */
+    index_array rows;   /* of a sparse one: those that are not 0, ascending */
+    uint32_t zero;      /* and the code of the others */
+};
+
+/* Codes the numbers of a feature of so many rows. */
+void feature_rank(struct feature *feature, size_t rows);
+
+uint32_t feature_sparse_code(const struct feature *feature, uint32_t row);
+
+static inline uint32_t feature_code(const struct feature *feature, uint32_t row)
+{
+    return feature->kind == ATTRIBUTE_SPARSE ? feature_sparse_code(feature, row)
+                                             : feature->codes.at[row];
+}
+
+/* The code of the threshold between two codes: the greatest number up to their midpoint. */
+uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t high);
+void feature_free(struct feature *feature);
+
+#endif

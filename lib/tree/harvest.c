@@ -1,0 +1,190 @@
+#include "lib/tree/harvest.h"
+
+#include "lib/base/team.h"
+#include "lib/tree/classify.h"
+
+enum { ROWS_AT_ONCE = 2048 };
+
+/* The branch taken at the nearest test above on subsets of a feature. */
+struct taken {
+    const uint32_t *routes;
+    uint32_t branch;
+};
+
+struct reaper {
+    struct harvest *harvest;
+    const struct training_set *set;
+    bool pruned;
+    uint32_t *attributes; /* for each feature, from 1 */
+    struct taken *taken;  /* for each feature */
+};
+
+static void copy_dictionary(struct dictionary *to, const struct dictionary *from)
+{
+    for (size_t code = 0; from && code < from->count; code++)
+        dictionary_add(to, dictionary_text(from, code));
+}
+
+static uint32_t attribute_of(const struct reaper *reaper, uint32_t f)
+{
+    const struct feature *feature = &reaper->set->features.at[f];
+    struct harvest *harvest = reaper->harvest;
+
+    if (!reaper->attributes[f]) {
+        struct tree_attribute attribute = {memory_string(feature->name), .kind = feature->kind};
+        copy_dictionary(&attribute.values, feature->values);
+        array_push(&harvest->tree.attributes, attribute);
+        array_push(&harvest->features, f);
+        reaper->attributes[f] = (uint32_t)harvest->features.count;
+    }
+    return reaper->attributes[f] - 1;
+}
+
+/* The last branch loses the values that cannot reach it, and goes if none is left. */
+static void tidy(struct bud *bud, struct taken above, uint32_t size)
+{
+    bool reached = false;
+
+    for (uint32_t value = 0; value < size; value++) {
+        if (bud->routes[value] == bud->branches - 1 && above.routes[value] != above.branch)
+            bud->routes[value] = NO_BRANCH;
+        reached |= bud->routes[value] == bud->branches - 1;
+    }
+    bud->branches -= !reached;
+}
+
+static void add_values(const struct reaper *reaper, const struct bud *parent, uint32_t branch)
+{
+    const struct feature *feature = &reaper->set->features.at[parent->feature];
+    index_array *values = &reaper->harvest->tree.values;
+
+    if (feature->kind == ATTRIBUTE_DISCRETE && !parent->routes)
+        array_push(values, branch);
+    for (uint32_t value = 0; parent->routes && value < feature->size; value++)
+        if (parent->routes[value] == branch)
+            array_push(values, value);
+}
+
+/* The values that lead to it are those from `first_value` on. */
+static uint32_t add_node(const struct reaper *reaper, struct bud *bud, uint32_t parent,
+                         size_t first_value)
+{
+    struct tree *tree = &reaper->harvest->tree;
+    struct tree_node node = {
+        .parent = parent,
+        .attribute = NO_ATTRIBUTE,
+        .class = bud->class,
+        .threshold = NAN,
+        .weight = bud->weight,
+        .estimate = reaper->pruned ? bud->estimate : NAN,
+        .first_share = tree->shares.count,
+        .share_count = bud->share_count,
+        .first_value = first_value,
+        .value_count = tree->values.count - first_value,
+    };
+
+    if (bud->branches) {
+        const struct feature *feature = &reaper->set->features.at[bud->feature];
+        if (reaper->pruned && bud->routes && reaper->taken[bud->feature].routes)
+            tidy(bud, reaper->taken[bud->feature], feature->size);
+        node.attribute = attribute_of(reaper, bud->feature);
+        node.branches = bud->branches;
+        node.threshold =
+            feature->kind == ATTRIBUTE_DISCRETE ? NAN : feature->numbers.at[bud->threshold];
+    }
+    array_append(&tree->shares, bud->shares, bud->share_count);
+    array_push(&tree->nodes, node);
+    return (uint32_t)tree->nodes.count - 1;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
+static void add_children(const struct reaper *reaper, const struct bud *bud, uint32_t node)
+{
+    struct taken above = reaper->taken[bud->feature];
+
+    for (uint32_t b = 0; b < bud->branches; b++) {
+        size_t first_value = reaper->harvest->tree.values.count;
+        reaper->taken[bud->feature] = (struct taken){bud->routes, b};
+        add_values(reaper, bud, b);
+        add_children(reaper, &bud->children[b],
+                     add_node(reaper, &bud->children[b], node, first_value));
+    }
+    reaper->taken[bud->feature] = above;
+}
+
+void harvest_init(struct harvest *harvest, struct sapling *sapling, const struct training_set *set,
+                  bool pruned)
+{
+    struct reaper reaper = {harvest, set, .pruned = pruned};
+
+    *harvest = (struct harvest){.tree.target = memory_string(set->target.name)};
+    copy_dictionary(&harvest->tree.classes, set->target.values);
+    ALLOCATE(reaper.attributes, set->features.count);
+    ALLOCATE(reaper.taken, set->features.count);
+    add_children(&reaper, &sapling->root, add_node(&reaper, &sapling->root, NO_NODE, 0));
+    tree_link(&harvest->tree);
+    free(reaper.attributes);
+    free(reaper.taken);
+}
+
+void harvest_free(struct harvest *harvest)
+{
+    tree_free(&harvest->tree);
+    array_free(&harvest->features);
+}
+
+struct examination {
+    const struct harvest *harvest;
+    const struct training_set *set;
+    const uint32_t *rows;
+    size_t count;
+    bool *wrong;
+    _Atomic size_t errors;
+};
+
+struct examinee {
+    const struct examination *examination;
+    uint32_t row;
+};
+
+static double value_of(void *context, size_t attribute)
+{
+    const struct examinee *examinee = context;
+    const struct examination *examination = examinee->examination;
+    const struct feature *feature =
+        &examination->set->features.at[examination->harvest->features.at[attribute]];
+    uint32_t code = feature_code(feature, examinee->row);
+
+    if (code == feature->size)
+        return NAN;
+    return feature->kind == ATTRIBUTE_DISCRETE ? code : feature->numbers.at[code];
+}
+
+static void examine_some(void *context, size_t part)
+{
+    struct examination *examination = context;
+    struct classifier classifier = {.tree = &examination->harvest->tree};
+    size_t errors = 0;
+
+    for (size_t i = part * ROWS_AT_ONCE; i < MIN((part + 1) * ROWS_AT_ONCE, examination->count);
+         i++) {
+        struct examinee examinee = {examination, examination->rows[i]};
+        bool wrong = classify(&classifier, value_of, &examinee) !=
+                     examination->set->target.codes.at[examinee.row];
+        errors += wrong;
+        if (examination->wrong)
+            examination->wrong[i] = wrong;
+    }
+    examination->errors += errors;
+    classifier_free(&classifier);
+}
+
+size_t harvest_errors(const struct harvest *harvest, const struct training_set *set,
+                      const uint32_t *rows, size_t count, bool *wrong)
+{
+    struct examination examination = {harvest, set, rows, count, .errors = 0};
+
+    examination.wrong = wrong;
+    team_for(divide_up(count, ROWS_AT_ONCE), examine_some, &examination);
+    return examination.errors;
+}

@@ -1,0 +1,213 @@
+#include "lib/tree/train.h"
+
+#include "lib/base/pipeline.h"
+#include "lib/base/sort.h"
+#include "lib/base/team.h"
+#include "lib/tree/grow.h"
+#include "lib/tree/harvest.h"
+#include "lib/tree/prune.h"
+
+struct course {
+    struct training *training;
+    const struct train_options *options;
+    struct criteria criteria;
+    struct random random;
+    double growing, pruning; /* seconds */
+};
+
+static bool run_trial(struct course *course, const index_array *rows, struct sapling *sapling,
+                      size_t *unpruned_nodes)
+{
+    const struct train_options *options = course->options;
+    double start = clock_seconds();
+
+    if (options->trials ? !grow_by_window(sapling, &course->criteria, rows->at, rows->count,
+                                          options->window, &course->random)
+                        : !grow(sapling, &course->criteria, rows->at, rows->count, rows->count))
+        return false;
+    *unpruned_nodes = bud_size(&sapling->root);
+    course->growing += clock_seconds() - start;
+    start = clock_seconds();
+    if (!options->unpruned)
+        prune(sapling, course->criteria.set, pessimism_of(options->confidence), rows->at,
+              rows->count);
+    course->pruning += clock_seconds() - start;
+    return true;
+}
+
+/* Of several trials, keeps the first with the lowest estimate. */
+static bool learn(struct course *course, const index_array *rows, struct harvest *harvest,
+                  size_t *unpruned_nodes)
+{
+    struct sapling best = {0};
+    bool ok = true;
+
+    for (size_t trial = 0; ok && trial < MAX(course->options->trials, 1); trial++) {
+        struct sapling sapling;
+        size_t size = 0;
+        ok = run_trial(course, rows, &sapling, &size);
+        if (!trial || sapling.root.estimate < best.root.estimate) {
+            SWAP(struct sapling, best, sapling);
+            *unpruned_nodes = size;
+        }
+        sapling_free(&sapling);
+    }
+    if (ok)
+        harvest_init(harvest, &best, course->criteria.set, !course->options->unpruned);
+    sapling_free(&best);
+    return ok;
+}
+
+/* Shuffles the rows, sorts them by class, and deals them out, so every fold has its share of each.
+ */
+static uint32_t *deal_folds(const struct course *course)
+{
+    const struct training_set *set = course->criteria.set;
+    struct random random = random_start(course->options->seed, 1);
+    uint32_t *folds = memory_zeroed(set->rows, sizeof *folds);
+    uint64_t *order = memory_zeroed(set->rows, sizeof *order);
+
+    random_order(&random, folds, set->rows);
+    for (size_t i = 0; i < set->rows; i++)
+        order[i] = (uint64_t)set->target.codes.at[folds[i]] << 32 | folds[i];
+    words_sort_by_key(order, set->rows);
+    for (size_t i = 0; i < set->rows; i++)
+        folds[(uint32_t)order[i]] = (uint32_t)(i % course->options->folds);
+    free(order);
+    return folds;
+}
+
+static bool cross_validate(struct course *course)
+{
+    const struct training_set *set = course->criteria.set;
+    uint32_t *folds = deal_folds(course);
+    index_array parts[2] = {0}; /* to learn from, and to test on */
+    size_t errors = 0;
+    bool ok = true;
+
+    for (size_t fold = 0; ok && fold < course->options->folds; fold++) {
+        struct harvest harvest;
+        parts[0].count = parts[1].count = 0;
+        for (uint32_t row = 0; row < set->rows; row++)
+            array_push(&parts[folds[row] == fold], row);
+        if ((ok = learn(course, &parts[0], &harvest, &(size_t){0}))) {
+            errors += harvest_errors(&harvest, set, parts[1].at, parts[1].count, NULL);
+            harvest_free(&harvest);
+        }
+    }
+    course->training->cv_errors = (double)errors;
+    array_free(&parts[0]);
+    array_free(&parts[1]);
+    free(folds);
+    return ok;
+}
+
+/* If every row reaches one leaf, and is counted in its shares, the leaves already know their
+ * errors. */
+static size_t count_errors(const struct course *course, const struct harvest *harvest,
+                           const index_array *rows)
+{
+    const struct tree *tree = &harvest->tree;
+    size_t right = 0;
+
+    if (!course->criteria.set->complete || rows->count > (size_t)1 << 24)
+        return harvest_errors(harvest, course->criteria.set, rows->at, rows->count, NULL);
+    for (const struct tree_node *node = tree->nodes.at; node < tree->nodes.at + tree->nodes.count;
+         node++)
+        for (size_t i = node->first_share;
+             !node->branches && i < node->first_share + node->share_count; i++)
+            right +=
+                tree->shares.at[i].class == node->class ? (size_t)tree->shares.at[i].weight : 0;
+    return rows->count - right;
+}
+
+static bool run_course(void *context)
+{
+    struct course *course = context;
+    struct training *training = course->training;
+    index_array rows = {0};
+    struct harvest harvest;
+
+    for (uint32_t row = 0; row < training->rows; row++)
+        array_push(&rows, row);
+    bool ok = learn(course, &rows, &harvest, &training->unpruned_nodes);
+    if (ok) {
+        training->errors = count_errors(course, &harvest, &rows);
+        SWAP(struct tree, training->tree, harvest.tree);
+        harvest_free(&harvest);
+    }
+    array_free(&rows);
+    return ok && (!course->options->folds || cross_validate(course));
+}
+
+static bool check_options(const struct training_set *set, const struct train_options *options)
+{
+    for (size_t f = 0; options->subsets && f < set->features.count; f++)
+        if (set->features.at[f].kind == ATTRIBUTE_DISCRETE &&
+            set->features.at[f].size > MAX_SUBSET_VALUES)
+            return fail("'%s' has %u values, and --subsets can group at most %d; --ignore it",
+                        set->features.at[f].name, set->features.at[f].size, MAX_SUBSET_VALUES);
+    if (!set->features.count)
+        warn("there is no column but the class to learn from");
+    else if (set->rows > 20 && set->target.size > set->rows / 2)
+        warn("the class '%s' has %u values in %zu rows; check --target", set->target.name,
+             set->target.size, set->rows);
+    return options->folds <= set->rows ||
+           fail("cannot make %zu folds of %zu row%s", options->folds, set->rows, PLURAL(set->rows));
+}
+
+static double *tabulate_phi(size_t most)
+{
+    double *phis = memory_resize(NULL, most + 1, sizeof *phis);
+
+#pragma omp parallel for if (most > 100000)
+    for (size_t n = 0; n <= most; n++)
+        phis[n] = phi_by_logarithm((double)n);
+    return phis;
+}
+
+bool train(struct training *training, struct reader *input, const struct train_options *options)
+{
+    struct training_set set = {0};
+    bool ok = training_set_read(&set, input, &options->columns) && check_options(&set, options);
+
+    *training =
+        (struct training){.rows = set.rows, .cv_errors = NAN, .test_rows = NAN, .test_errors = NAN};
+    if (ok) {
+        double *phis = tabulate_phi(set.rows);
+        struct course course = {training,
+                                options,
+                                {&set, options->least, options->subsets, options->by_gain, phis},
+                                .random = random_start(options->seed, 0)};
+        ok = team_lead(run_course, &course);
+        detail("growing took %.3f s, and pruning %.3f s", course.growing, course.pruning);
+        free(phis);
+    }
+    training_set_free(&set);
+    return ok;
+}
+
+struct reader *reader_of_training(struct training *training, const struct train_options *options,
+                                  const struct head *from)
+{
+    static const struct heading headings[] = {{"nodes", TYPE_INT},
+                                              {"unpruned_nodes", TYPE_INT},
+                                              {"train_errors", TYPE_INT},
+                                              {"test_errors", TYPE_INT},
+                                              {"train_rows", TYPE_INT},
+                                              {"test_rows", TYPE_INT},
+                                              {"estimated_errors", TYPE_FLOAT},
+                                              {"cv_errors", TYPE_INT},
+                                              {"folds", TYPE_INT},
+                                              {0}};
+    struct table *summary = table_create_report("summary", headings);
+
+    table_add_numbers(
+        summary, (double[]){(double)training->tree.nodes.count, (double)training->unpruned_nodes,
+                            (double)training->errors, training->test_errors, (double)training->rows,
+                            training->test_rows, training->tree.nodes.at[0].estimate,
+                            training->cv_errors, options->folds ? (double)options->folds : NAN});
+    struct reader *reader = reader_of_tree(&training->tree, from);
+    baggage_put(&reader->head.baggage, summary);
+    return reader;
+}

@@ -1,0 +1,95 @@
+#include "formats/text/c45_text.h"
+#include "lib/cli/cli.h"
+#include "lib/tree/predict.h"
+#include "lib/tree/train.h"
+
+static struct train_options settings;
+static const char *stem, *test_path;
+static bool unseen, batch;
+
+static const struct option options[] = {
+    {"target", 0, "COL", "the class (default: the last data column)",
+     .string = &settings.columns.target},
+    {"ignore", 0, "COL", "leave out this column; may be repeated",
+     .list = &settings.columns.ignored},
+    {"stem", 'f', "STEM", "read C4.5's files STEM.names and STEM.data", .string = &stem,
+     .incidental = true},
+    {"unseen", 'u', NULL, "and count the errors on STEM.test", .flag = &unseen},
+    {"test", 0, "FILE", "count the errors on this table", .string = &test_path, .incidental = true},
+    {"folds", 0, "N", "count the errors of N-fold cross-validation", .count = &settings.folds,
+     .least = 2},
+    {"min-cases", 'm', "N", "the cases that two branches of any test must have", "2",
+     .count = &settings.least, .least = 1, .most = MAX_ROWS},
+    {"confidence", 'c', "PERCENT", "the lower, the harder it prunes", "25",
+     .real = &settings.confidence, .most = 100},
+    {"unpruned", 0, NULL, "do not prune", .flag = &settings.unpruned},
+    {"subsets", 's', NULL, "let a branch take several values of a category",
+     .flag = &settings.subsets},
+    {"gain", 'g', NULL, "choose tests by gain, not by gain ratio", .flag = &settings.by_gain},
+    {"trials", 't', "N",
+     "grow by windowing, and keep the best of N trees (default with -w or -i: 10)",
+     .count = &settings.trials, .least = 1},
+    {"window", 'w', "N", "the rows in the first window", .count = &settings.window.first,
+     .least = 1},
+    {"increment", 'i', "N", "the rows to add to it at a time", .count = &settings.window.increment,
+     .least = 1},
+    {"batch", 'b', NULL, "grow one tree from all of the rows, which is the default",
+     .flag = &batch},
+    {0},
+};
+
+static const struct tool tool = {
+    .name = "c45-train",
+    .operands = "[FILE]...",
+    .purpose = "Grow a decision tree, as C4.5 Release 8 does.",
+    .options = options,
+    .random = true,
+};
+
+static void settle_options(void)
+{
+    if (!settings.trials && (settings.window.first || settings.window.increment))
+        settings.trials = 10;
+    if (settings.trials && (batch || settings.unpruned))
+        die_usage("windowing picks among pruned trees, so it excludes --batch and --unpruned");
+    if (stem && cli.operands.count)
+        die_usage("-f names the input already; leave out '%s'", cli.operands.at[0]);
+    if (unseen && (!stem || test_path))
+        die_usage("-u reads STEM.test, so it needs -f STEM and excludes --test");
+    if (settings.confidence > 0 && settings.confidence < 1)
+        warn("--confidence is in percent, so %g prunes very hard; the default is 25",
+             settings.confidence);
+    settings.seed = cli.seed;
+}
+
+int main(int argc, char **argv)
+{
+    struct training training;
+    struct head head;
+
+    cli_start(&tool, argc, argv);
+    settle_options();
+    byte_array names = {0}, data = {0}, tests = {0};
+    bytes_printf(&names, "%s.names", stem ? stem : "");
+    bytes_printf(&data, "%s.data", stem ? stem : "");
+    bytes_printf(&tests, "%s.test", stem ? stem : "");
+    struct reader *input = stem ? c45_text_open(names.at, data.at) : cli_open_input(NULL);
+    check(input);
+    check(train(&training, input, &settings));
+    if (unseen) {
+        struct reader *t = c45_text_open(names.at, tests.at);
+        size_t rows, errors;
+        check(t);
+        check(tree_test(&training.tree, t, &rows, &errors));
+        training.test_rows = (double)rows;
+        training.test_errors = (double)errors;
+    }
+
+    struct reader *model = reader_of_training(&training, &settings, &input->head);
+    head_copy(&head, &model->head);
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(model, output));
+    reader_close(model);
+    input->tail.joined = input->tail.cut = false; /* those were said of the rows */
+    return cli_finish(input, &head, output);
+}
