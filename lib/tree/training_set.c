@@ -30,7 +30,7 @@ static bool choose_target(struct loader *loader, const char *name)
     size_t c = schema->count;
 
     if (name)
-        return selector_find_scalar(&loader->target, schema, name);
+        return selector_find_scalar(&loader->target, schema, text_of(name));
     while (c && schema->at[c - 1]->role != ROLE_DATA)
         c--;
     if (!c || type_has_labels(schema->at[c - 1]->type))
