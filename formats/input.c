@@ -4,6 +4,8 @@
 #include "formats/stream/stream.h"
 #include "formats/text/arff_text.h"
 #include "formats/text/basket_text.h"
+#include "formats/text/c45_names.h"
+#include "formats/text/c45_text.h"
 #include "formats/text/cluto_text.h"
 #include "formats/text/document_text.h"
 #include "formats/text/prose_sample.h"
@@ -63,8 +65,37 @@ static struct reader *open_records(struct source *source, char *const *paths, si
     return table_text_open(source, paths, count, options);
 }
 
+/* Many a STEM.names is prose about a table, and not C4.5's. */
+static bool has_c45_names(const char *path)
+{
+    char *names = c45_names_beside(path);
+    struct schema schema = {0};
+    bool sound = names && c45_names_read(names, &schema);
+
+    if (names && !sound)
+        warn("%s is read as a plain table, since its names are not in C4.5's form: %s", path,
+             error_latest()->message);
+    schema_free(&schema);
+    free(names);
+    return sound;
+}
+
+static struct reader *open_c45(char *const *paths, size_t count)
+{
+    char *names = c45_names_beside(paths[0]);
+    struct reader *reader = names ? c45_text_open_all(names, paths, count) : NULL;
+
+    if (!names)
+        error_set(BLAME_DATA, "%s: expected STEM.data or STEM.test, with STEM.names beside it",
+                  source_name(paths[0]));
+    free(names);
+    return reader;
+}
+
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
 {
+    if (options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0])))
+        return open_c45(paths, count);
     return open_records(source_open(paths[0]), paths, count, options);
 }
 

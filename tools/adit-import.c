@@ -37,6 +37,12 @@ static const struct tool tool = {
     .options = options,
 };
 
+static bool describes_table(void)
+{
+    return text.separator || text.header || text.types.count || text.missing.count ||
+           text.encoding || text.decimal;
+}
+
 int main(int argc, char **argv)
 {
     struct head head;
@@ -45,6 +51,9 @@ int main(int argc, char **argv)
     if (header && no_header)
         die_usage("--header and --no-header exclude each other");
     text.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
+    if (text.format == FORMAT_C45 && describes_table())
+        die_usage("--from c45 takes no options about the text; STEM.names describes it");
+    text.heed_names = !text.format && !describes_table();
     struct reader *input = cli_open_input(&text);
     head_copy(&head, &input->head);
     for (size_t c = 0; c < head.schema.count; c++)

@@ -12,6 +12,9 @@ enum { MAX_TREE_DEPTH = 15000 };
 /* A sparse attribute is an entry of a sparse vector: a number that is 0 wherever it is absent. */
 enum attribute_kind { ATTRIBUTE_DISCRETE, ATTRIBUTE_CONTINUOUS, ATTRIBUTE_SPARSE };
 
+/* Follows the enum, and ends in NULL. */
+extern const char *const attribute_kind_names[];
+
 struct tree_attribute {
     char *name;
     enum attribute_kind kind;
@@ -58,10 +61,48 @@ struct tree {
 void tree_link(struct tree *tree);
 void tree_free(struct tree *tree);
 
+/* Whether there is such a node, and it tests a discrete attribute. */
+static inline bool tree_tests_values(const struct tree *tree, uint32_t node)
+{
+    uint32_t attribute = node == NO_NODE ? NO_ATTRIBUTE : tree->nodes.at[node].attribute;
+
+    return attribute != NO_ATTRIBUTE && tree->attributes.at[attribute].kind == ATTRIBUTE_DISCRETE;
+}
+
+/* The node's weight, less that of its class. */
+double tree_errors(const struct tree *tree, const struct tree_node *node);
+
+enum {
+    TREE_NODE,
+    TREE_PARENT,
+    TREE_ATTRIBUTE,
+    TREE_BRANCHES,
+    TREE_THRESHOLD,
+    TREE_CLASS,
+    TREE_WEIGHT,
+    TREE_ERRORS,
+    TREE_ESTIMATE,
+    TREE_VALUES,
+    TREE_CLASSES,
+    TREE_COLUMNS
+};
+
+/* Follows the enum. */
+extern const struct heading tree_headings[TREE_COLUMNS];
+
+/* Whether the records are nodes that still have those columns, in their places, and no more. */
+bool tree_recognise(const struct head *head);
+
+/* The side table `classes`, which labels a vector over them. */
+struct table *tree_class_labels(const struct tree *tree);
+
 /* Gives the tree as records, and takes it over. `from` is the training data's head. */
 struct reader *reader_of_tree(struct tree *tree, const struct head *from);
 
 /* Reads a whole model, and checks all of it. The tree is linked. */
 bool tree_read(struct tree *tree, struct reader *reader);
+
+/* The same, from all of its records. On failure either leaves the tree empty. */
+bool tree_load(struct tree *tree, const struct head *head, const struct batch *records);
 
 #endif

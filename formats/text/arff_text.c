@@ -95,7 +95,7 @@ static bool describe_table(const struct arff *arff, struct head *head)
     head_init(head, "table", NULL);
     for (size_t a = 0; a < arff->attributes.count; a++)
         add_field(schema, arff, a);
-    if (!schema_force_types(schema, &arff->options.types))
+    if (!schema_force_types(schema, &arff->options))
         return false;
     for (size_t a = 0; a < schema->count; a++) {
         const struct dictionary *declared = &arff->attributes.at[a]->values;

@@ -1,4 +1,5 @@
-/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test. */
+/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test.
+ */
 #ifndef ADIT_TEXT_C45_TEXT_H
 #define ADIT_TEXT_C45_TEXT_H
 
@@ -9,5 +10,8 @@
  * Nominals have all of their declared values, in order. Ignored attributes are annotations.
  */
 struct reader *c45_text_open(const char *names, const char *data);
+
+/* The same, for several files of rows as one table. */
+struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count);
 
 #endif

@@ -175,7 +175,22 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
     free(name);
 }
 
-static bool force_type(struct schema *schema, const char *setting)
+static void set_type(struct field *field, enum type type)
+{
+    field->type = type;
+    free(field->stray);
+    field->stray = NULL;
+}
+
+static void hint_type(struct schema *schema, struct text name, enum type type)
+{
+    for (size_t c = 0; c < schema->count; c++)
+        if (text_is(name, schema->at[c]->name) &&
+            type_is_text(schema->at[c]->type) != type_is_text(type))
+            set_type(schema->at[c], type);
+}
+
+static bool force_type(struct schema *schema, const char *setting, bool hint)
 {
     const char *equals = strrchr(setting, '=');
     enum type type = TYPE_INT;
@@ -185,19 +200,20 @@ static bool force_type(struct schema *schema, const char *setting)
         type++;
     if (!equals || type > TYPE_NOMINAL)
         return fail_usage("--type %s: write COLUMN=int, float, string or nominal", setting);
-    if (!selector_find(&selector, schema, (struct text){setting, (size_t)(equals - setting)}))
+    struct text name = {setting, (size_t)(equals - setting)};
+    if (hint)
+        hint_type(schema, name, type);
+    else if (selector_find(&selector, schema, name))
+        set_type(schema->at[selector.column], type);
+    else
         return false;
-    struct field *field = schema->at[selector.column];
-    field->type = type;
-    free(field->stray);
-    field->stray = NULL;
     return true;
 }
 
-bool schema_force_types(struct schema *schema, const string_array *settings)
+bool schema_force_types(struct schema *schema, const struct text_options *options)
 {
-    for (size_t i = 0; i < settings->count; i++)
-        if (!force_type(schema, settings->at[i]))
+    for (size_t i = 0; i < options->types.count; i++)
+        if (!force_type(schema, options->types.at[i], options->types_are_hints))
             return false;
     return true;
 }
@@ -238,7 +254,7 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
     for (size_t c = 0; c < layout->width; c++)
         add_field(survey, layout, c, schema);
     if ((survey->options->tool && !check_named_columns(schema, survey->options)) ||
-        !schema_force_types(schema, &survey->options->types))
+        !schema_force_types(schema, survey->options))
         return false;
     for (size_t c = 0; c < layout->width; c++)
         survey->verbatim.at[c] &= type_is_text(schema->at[c]->type);

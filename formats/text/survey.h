@@ -40,7 +40,7 @@ void survey_add_record(struct survey *survey, const struct scanner *scanner);
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema);
 void survey_free(struct survey *survey);
 
-/* Applies settings of the form COLUMN=TYPE. */
-bool schema_force_types(struct schema *schema, const string_array *settings);
+/* Applies the `types` of the options. */
+bool schema_force_types(struct schema *schema, const struct text_options *options);
 
 #endif

@@ -13,7 +13,8 @@ enum table_format {
     FORMAT_SOFT,
     FORMAT_SERIES_MATRIX,
     FORMAT_ARFF,
-    FORMAT_CLUTO
+    FORMAT_CLUTO,
+    FORMAT_C45
 };
 extern const char *const table_format_names[];
 
@@ -43,6 +44,8 @@ struct text_options {
     const char *name_column; /* keeps its text, whatever it looks like */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
     const char *tool;        /* one that has --header, --separator and --na itself */
+    bool types_are_hints;    /* their columns may be absent, and they only tell text from numbers */
+    bool heed_names;         /* STEM.data and STEM.test are C4.5's, if there is such a STEM.names */
     bool matrix;           /* numbers are wanted, so 007 and 1E5 after the first column are such */
     bool verbatim;         /* every column keeps its text */
     bool percent_comments; /* lines that start with % are comments, as in files of graphs */

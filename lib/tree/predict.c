@@ -1,0 +1,156 @@
+#include "lib/tree/predict.h"
+
+#include "formats/record/flow.h"
+#include "lib/tree/matching.h"
+
+enum { PREDICTED, PROBABILITY, PROBABILITIES, MOST_ADDED };
+
+struct trial {
+    struct matching matching;
+    struct selector truth;
+    _Atomic size_t rows;
+    _Atomic size_t errors;
+};
+
+struct tree_predictor {
+    struct matching matching;
+    const struct schema *schema;
+    size_t added;
+    size_t places[MOST_ADDED]; /* in the schema */
+};
+
+static bool count_errors(void *context, struct batch *batch, size_t slot)
+{
+    struct trial *trial = context;
+    const struct dictionary *classes = &trial->matching.tree->classes;
+    const double *probabilities;
+    byte_array digits = {0};
+    size_t rows = 0;
+    size_t errors = 0;
+
+    matching_begin(&trial->matching, batch, slot);
+    for (size_t row = 0; row < batch->count; row++) {
+        struct text truth = selector_text(trial->truth, batch, row, &digits);
+        if (!truth.length)
+            continue;
+        uint32_t class = matching_classify(&trial->matching, slot, row, &probabilities);
+        errors += !text_equal(truth, dictionary_text(classes, class));
+        rows++;
+    }
+    trial->rows += rows;
+    trial->errors += errors;
+    array_free(&digits);
+    return true;
+}
+
+bool tree_test(const struct tree *tree, struct reader *input, size_t *rows, size_t *errors)
+{
+    const struct schema *schema = &input->head.schema;
+    struct flow flow = {.pipeline.name = "testing"};
+    struct trial trial = {0};
+
+    flow_read(&flow, input);
+    flow_add_parallel(&flow, "classify", count_errors, &trial);
+    bool ok = matching_init(&trial.matching, tree, schema) &&
+              selector_find_scalar(&trial.truth, schema, text_of(tree->target)) &&
+              flow_run(&flow, NULL);
+    if (ok)
+        matching_report(&trial.matching);
+    matching_free(&trial.matching);
+    *rows = trial.rows;
+    *errors = trial.errors;
+    return ok;
+}
+
+static void list_type(string_array *types, const char *column, enum type type)
+{
+    byte_array setting = {0};
+
+    bytes_printf(&setting, "%s=%s", column, type_names[type]);
+    array_push(types, setting.at);
+}
+
+void tree_list_types(const struct tree *tree, string_array *types)
+{
+    list_type(types, tree->target, TYPE_STRING);
+    for (size_t a = 0; a < tree->attributes.count; a++)
+        list_type(types, tree->attributes.at[a].name,
+                  tree->attributes.at[a].kind == ATTRIBUTE_DISCRETE ? TYPE_STRING : TYPE_FLOAT);
+}
+
+static struct field *add_field(struct tree_predictor *predictor, struct head *head,
+                               const char *name, enum type type)
+{
+    size_t place = schema_put(&head->schema, name, type, ROLE_ANNOTATION);
+
+    head_forget_order(head, name);
+    predictor->places[predictor->added++] = place;
+    return head->schema.at[place];
+}
+
+struct tree_predictor *tree_predictor_create(const struct tree *tree, struct head *head,
+                                             bool all_probabilities)
+{
+    struct tree_predictor *predictor = memory_zeroed(1, sizeof *predictor);
+
+    if (!matching_init(&predictor->matching, tree, &head->schema)) {
+        matching_free(&predictor->matching);
+        free(predictor);
+        return NULL;
+    }
+    predictor->schema = &head->schema;
+    struct field *predicted = add_field(predictor, head, "predicted", TYPE_NOMINAL);
+    for (size_t code = 0; code < tree->classes.count; code++)
+        dictionary_add(&predicted->values, dictionary_text(&tree->classes, code));
+    add_field(predictor, head, "probability", TYPE_FLOAT);
+    if (all_probabilities)
+        add_field(predictor, head, "probabilities", TYPE_DENSE)->labels = tree_class_labels(tree);
+    return predictor;
+}
+
+static void predict_row(struct tree_predictor *predictor, size_t slot, size_t row,
+                        struct column *added)
+{
+    size_t classes = predictor->matching.tree->classes.count;
+    const double *probabilities;
+    uint32_t class = matching_classify(&predictor->matching, slot, row, &probabilities);
+
+    column_add_integer(&added[PREDICTED], class);
+    column_add_real(&added[PROBABILITY], probabilities[class]);
+    if (predictor->added > PROBABILITIES) {
+        array_append(&added[PROBABILITIES].reals, probabilities, classes);
+        column_end_list(&added[PROBABILITIES], classes);
+    }
+}
+
+/* The new columns are built behind the rest, since the tree may test those that they replace. */
+static bool predict_batch(void *context, struct batch *batch, size_t slot)
+{
+    struct tree_predictor *predictor = context;
+    size_t width = predictor->schema->count;
+
+    for (size_t i = 0; i < predictor->added; i++)
+        batch_reset_column(batch, width + i, predictor->schema->at[predictor->places[i]]);
+    matching_begin(&predictor->matching, batch, slot);
+    for (size_t row = 0; row < batch->count; row++)
+        predict_row(predictor, slot, row, batch_column(batch, width));
+    for (size_t i = 0; i < predictor->added; i++)
+        SWAP(struct column, batch->columns.at[predictor->places[i]], batch->columns.at[width + i]);
+    batch->width = width;
+    return true;
+}
+
+bool tree_predictor_run(struct tree_predictor *predictor, struct reader *input,
+                        struct writer *output)
+{
+    struct flow flow = {0};
+
+    flow_read(&flow, input);
+    flow_add_parallel(&flow, "predict", predict_batch, predictor);
+    bool ok = flow_run(&flow, output);
+    if (ok)
+        matching_report(&predictor->matching);
+    matching_free(&predictor->matching);
+    free(predictor);
+    return ok;
+}
