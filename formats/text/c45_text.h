@@ -11,4 +11,7 @@
  */
 struct reader *c45_text_open(const char *names, const char *data);
 
+/* The same, for several files of rows as one table. */
+struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count);
+
 #endif
