@@ -57,3 +57,7 @@ load helper
 @test "NSGA-II and SPEA2 rank as defined" {
     "$ADIT_BUILD/tests/unit/pareto"
 }
+
+@test "the search for a cut agrees with weighing every one" {
+    "$ADIT_BUILD/tests/unit/cuts"
+}

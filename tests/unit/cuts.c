@@ -1,0 +1,129 @@
+/* The two-sweep search for a cut against weighing every cut, and the pessimistic estimate by hand. */
+#include "lib/base/random.h"
+#include "lib/tree/pessimism.h"
+#include "lib/tree/test.h"
+#include "tests/unit/check.h"
+
+enum { CLASSES = 4, MOST = 3000 };
+
+static float information(const double *weights)
+{
+    float total = 0;
+    float sum = 0;
+
+    for (size_t c = 0; c < CLASSES; c++) {
+        total += (float)weights[c];
+        sum = (float)(sum + phi_by_logarithm(weights[c]));
+    }
+    return (float)(phi_by_logarithm(total) - sum);
+}
+
+/* Gives the greatest code below the best cut, or UINT32_MAX. */
+static uint32_t naive_cut(const struct training_set *set, double least, float *best)
+{
+    const struct feature *feature = &set->features.at[0];
+    double (*below)[CLASSES] = memory_zeroed(feature->size + 2, sizeof *below);
+    double *known = below[feature->size - 1];
+    size_t sizes[MOST + 1] = {0};
+    uint32_t chosen = UINT32_MAX;
+    size_t cuts = 0;
+
+    for (uint32_t row = 0; row < set->rows; row++)
+        for (uint32_t code = feature_code(feature, row); code < feature->size; sizes[code++]++)
+            below[code][set->target.codes.at[row]]++;
+    float total = (float)sizes[feature->size - 1];
+    float side = (float)(0.1 * total / CLASSES);
+    side = side <= least ? (float)least : MIN(side, 25);
+    for (uint32_t code = 0; code < feature->size; code++)
+        cuts += (float)sizes[code] >= side && total - (float)sizes[code] >= side;
+    *best = 0;
+    for (uint32_t code = 0; cuts && code < feature->size; code++) {
+        double above[CLASSES];
+        if (MIN((float)sizes[code], total - (float)sizes[code]) < MAX(side, least))
+            continue;
+        for (size_t c = 0; c < CLASSES; c++)
+            above[c] = known[c] - below[code][c];
+        float gain = (1 - (1 - total / (float)set->rows)) * (information(known) / total - (information(below[code]) + information(above)) / total) -
+                     (float)(log((double)cuts) / M_LN2 / (double)set->rows);
+        chosen = gain > *best ? code : chosen;
+        *best = MAX(*best, gain);
+    }
+    free(below);
+    return chosen;
+}
+
+/* Few or many distinct numbers; dense, with unknowns, or sparse with either sign. */
+static struct training_set random_set(struct random *random)
+{
+    struct training_set set = {.rows = 4 + random_below(random, random_below(random, 4) ? 60 : MOST - 4), .target.size = CLASSES};
+    size_t flavour = random_below(random, 3);
+    size_t spread = random_below(random, 2) ? 4 : 400;
+    struct feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
+
+    for (uint32_t row = 0; row < set.rows; row++) {
+        double number = row && !random_below(random, 3) ? 0 : (double)random_below(random, 2 * spread) - (double)spread;
+        array_push(&set.target.codes, (uint32_t)(random_below(random, 2) ? random_below(random, CLASSES) : number > 1));
+        if (flavour == 2 && number != 0)
+            array_push(&feature.rows, row);
+        if (flavour != 2 || number != 0)
+            array_push(&feature.numbers, flavour == 1 && row % 5 == 1 ? NAN : number);
+    }
+    feature_rank(&feature, set.rows);
+    array_push(&set.features, feature);
+    return set;
+}
+
+/* Says whether there was a cut. */
+static bool check_set(const struct training_set *set, const double *phis, size_t least, bool weighted)
+{
+    struct criteria criteria = {set, least, .phis = phis};
+    double weights[CLASSES] = {0};
+    uint32_t rows[MOST];
+    float ones[MOST];
+    struct sapling sapling;
+    struct bench bench = {0};
+    float gain;
+
+    for (uint32_t row = 0; row < set->rows; row++) {
+        weights[set->target.codes.at[rows[row] = row]]++;
+        ones[row] = 1;
+    }
+    sapling_init(&sapling);
+    bud_weigh(&sapling.root, &sapling, weights, CLASSES);
+    struct cohort *cohort = cohort_create(set, rows, set->rows);
+    cohort->weights = weighted ? ones : NULL;
+    struct test test = test_cuts(&(struct site){&criteria, cohort, &sapling.root, weights}, cohort->lineups, &bench);
+    uint32_t wanted = naive_cut(set, (double)least, &gain);
+    CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN : test.gain == gain && test.threshold == wanted);
+    cohort_free(cohort);
+    bench_free(&bench);
+    sapling_free(&sapling);
+    return wanted != UINT32_MAX;
+}
+
+static void check_pessimism(void)
+{
+    static const float examples[][3] = {{1, 0, 0.750F}, {6, 0, 1.238F}, {16, 1, 2.507F}, {100, 10, 12.815F}};
+
+    for (size_t i = 0; i < COUNT_OF(examples); i++)
+        CHECK(fabsf(pessimistic_errors(pessimism_of(25), examples[i][0], examples[i][1]) - examples[i][2]) < 0.0005);
+    CHECK(pessimistic_errors(pessimism_of(100), 5, 0) == 0 && pessimistic_errors(pessimism_of(0), 5, 0) == 5);
+}
+
+int main(void)
+{
+    double phis[MOST + 1];
+    size_t found = 0;
+
+    for (size_t n = 0; n <= MOST; n++)
+        phis[n] = phi_by_logarithm((double)n);
+    for (size_t seed = 0; seed < 600; seed++) {
+        struct random random = random_start(seed, 0);
+        struct training_set set = random_set(&random);
+        found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 3 == 0);
+        training_set_free(&set);
+    }
+    CHECK(found > 200);
+    check_pessimism();
+    return 0;
+}
