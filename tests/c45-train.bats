@@ -164,3 +164,10 @@ rows() {
         same_at_any_thread_count "c45-train -q $options"
     done
 }
+
+@test "a very deep tree" {
+    seq 0 14999 | awk 'NR == 1 { print "x,y" } { print $1 "," (int($1 / 25) % 2 ? "a" : "b") }' > in.csv
+    c45-train in.csv > tree.adit
+    summary nodes,train_errors < tree.adit | gives 1199,0
+    adit-filter 'parent > 0' tree.adit | csv node,parent | awk -F, '{ depth[$1] = depth[$2] + 1 } END { print depth[$1] }' | gives 599
+}

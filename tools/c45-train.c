@@ -62,6 +62,34 @@ static void settle_options(void)
     settings.seed = cli.seed;
 }
 
+/* The readers keep their paths, so these last as long as the process. */
+static const char *stem_path(const char *ending)
+{
+    static string_array paths;
+    byte_array path = {0};
+
+    bytes_printf(&path, "%s.%s", stem, ending);
+    array_push(&paths, path.at);
+    return path.at;
+}
+
+static void test_tree(struct training *training)
+{
+    struct text_options text = {.types_are_hints = true, .heed_names = true};
+    size_t rows;
+    size_t errors;
+
+    tree_list_types(&training->tree, &text.types);
+    struct reader *input = unseen ? c45_text_open(stem_path("names"), stem_path("test"))
+                                  : input_open((char *const *)&test_path, 1, &text);
+    check(input);
+    check(tree_test(&training->tree, input, &rows, &errors));
+    training->test_rows = (double)rows;
+    training->test_errors = (double)errors;
+    reader_close(input);
+    strings_free(&text.types);
+}
+
 int main(int argc, char **argv)
 {
     struct training training;
@@ -69,21 +97,12 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options();
-    byte_array names = {0}, data = {0}, tests = {0};
-    bytes_printf(&names, "%s.names", stem ? stem : "");
-    bytes_printf(&data, "%s.data", stem ? stem : "");
-    bytes_printf(&tests, "%s.test", stem ? stem : "");
-    struct reader *input = stem ? c45_text_open(names.at, data.at) : cli_open_input(NULL);
+    struct reader *input = stem ? c45_text_open(stem_path("names"), stem_path("data"))
+                                : cli_open_input(&(struct text_options){.heed_names = true});
     check(input);
     check(train(&training, input, &settings));
-    if (unseen) {
-        struct reader *t = c45_text_open(names.at, tests.at);
-        size_t rows, errors;
-        check(t);
-        check(tree_test(&training.tree, t, &rows, &errors));
-        training.test_rows = (double)rows;
-        training.test_errors = (double)errors;
-    }
+    if (unseen || test_path)
+        test_tree(&training);
 
     struct reader *model = reader_of_training(&training, &settings, &input->head);
     head_copy(&head, &model->head);

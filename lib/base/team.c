@@ -117,7 +117,9 @@ void team_for(size_t count, void (*job)(void *context, size_t index), void *cont
 {
     struct loop loop = {job, context, count, 0};
 
-    if (count < 2 || in_loop || team_size() == 1)
+    if (count == 1)
+        job(context, 0);
+    else if (!count || in_loop || team_size() == 1)
         run_loop(&loop);
     else
         team_lead(lead_loop, &loop);

@@ -26,6 +26,7 @@ struct gate {
     size_t start;
     size_t count;
     double weight;
+    float estimate; /* the caller's */
 };
 
 /* Sorts the crowd by the bud's test, keeping its order otherwise. Free the gates with free(). */

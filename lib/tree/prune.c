@@ -58,29 +58,55 @@ static float leaf_cost(const struct pruning *pruning, const double *weights)
 }
 
 /*
- * The estimate of a pruned subtree for the crowd. With `besides`, the crowd comes on top of the
- * cases that it was pruned by, and branches that the crowd does not reach keep their estimate.
+ * A crowd on trial in a pruned subtree. With `besides`, it comes on top of the cases that the
+ * subtree was pruned by, and branches that it does not reach keep their estimate.
  */
+struct trial {
+    const struct pruning *pruning;
+    const struct bud *bud;
+    struct crowd crowd;
+    bool besides;
+    struct gate *gates;
+};
+
+static float cost(struct trial trial, bool shared);
+
+/* Leaves the branch's estimate in its gate. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
-static float cost(const struct pruning *pruning, const struct bud *bud, struct crowd crowd,
-                  bool besides)
+static void cost_branch(void *context, size_t b)
 {
+    const struct trial *trial = context;
+    const struct bud *bud = trial->bud;
+
+    if (!trial->gates[b].count) {
+        trial->gates[b].estimate = trial->besides ? bud->children[b].estimate : 0;
+        return;
+    }
+    struct crowd part = crowd_part(trial->crowd, trial->gates, bud->branches, (uint32_t)b);
+    trial->gates[b].estimate =
+        cost((struct trial){trial->pruning, &bud->children[b], part, trial->besides, NULL}, false);
+    crowd_part_free(part, trial->gates, bud->branches);
+}
+
+/* Gives the subtree's estimate. With `shared`, the threads take its branches. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
+static float cost(struct trial trial, bool shared)
+{
+    const struct pruning *pruning = trial.pruning;
     float sum = 0;
 
-    if (!bud->branches)
-        return leaf_cost(pruning, weigh(pruning, crowd, besides ? bud : NULL));
-    struct gate *gates =
-        crowd_sort(crowd, pruning->set, bud, &pruning->pruners[team_member()].usher);
-    for (uint32_t b = 0; b < bud->branches; b++) {
-        if (gates[b].count) {
-            struct crowd part = crowd_part(crowd, gates, bud->branches, b);
-            sum += cost(pruning, &bud->children[b], part, besides);
-            crowd_part_free(part, gates, bud->branches);
-        } else if (besides) {
-            sum += bud->children[b].estimate;
-        }
+    if (!trial.bud->branches)
+        return leaf_cost(pruning, weigh(pruning, trial.crowd, trial.besides ? trial.bud : NULL));
+    trial.gates =
+        crowd_sort(trial.crowd, pruning->set, trial.bud, &pruning->pruners[team_member()].usher);
+    if (shared)
+        team_for(trial.bud->branches, cost_branch, &trial);
+    for (uint32_t b = 0; b < trial.bud->branches; b++) {
+        if (!shared)
+            cost_branch(&trial, b);
+        sum += trial.gates[b].estimate;
     }
-    free(gates);
+    free(trial.gates);
     return sum;
 }
 
@@ -94,13 +120,14 @@ static float cost_of_raising(const struct pruning *pruning, const struct visit *
     struct crowd crowd = visit->crowd;
 
     if (!pruning->set->complete)
-        return cost(pruning, child, crowd, false);
+        return cost((struct trial){pruning, child, crowd, false, NULL}, crowd.count > LEAST_SHARED);
     struct crowd others = {memory_resize(NULL, crowd.count - gate.count, sizeof *crowd.at),
                            crowd.count - gate.count};
     memcpy(others.at, crowd.at, gate.start * sizeof *crowd.at);
     memcpy(others.at + gate.start, crowd.at + gate.start + gate.count,
            (others.count - gate.start) * sizeof *crowd.at);
-    float raised = cost(pruning, child, others, true);
+    float raised =
+        cost((struct trial){pruning, child, others, true, NULL}, others.count > LEAST_SHARED);
     free(others.at);
     return raised;
 }

@@ -1,4 +1,5 @@
-/* The two-sweep search for a cut against weighing every cut, and the pessimistic estimate by hand. */
+/* The two-sweep search for a cut against weighing every cut, and the pessimistic estimate by hand.
+ */
 #include "lib/base/random.h"
 #include "lib/tree/pessimism.h"
 #include "lib/tree/test.h"
@@ -22,7 +23,7 @@ static float information(const double *weights)
 static uint32_t naive_cut(const struct training_set *set, double least, float *best)
 {
     const struct feature *feature = &set->features.at[0];
-    double (*below)[CLASSES] = memory_zeroed(feature->size + 2, sizeof *below);
+    double(*below)[CLASSES] = memory_zeroed(feature->size + 2, sizeof *below);
     double *known = below[feature->size - 1];
     size_t sizes[MOST + 1] = {0};
     uint32_t chosen = UINT32_MAX;
@@ -43,7 +44,9 @@ static uint32_t naive_cut(const struct training_set *set, double least, float *b
             continue;
         for (size_t c = 0; c < CLASSES; c++)
             above[c] = known[c] - below[code][c];
-        float gain = (1 - (1 - total / (float)set->rows)) * (information(known) / total - (information(below[code]) + information(above)) / total) -
+        float gain = (1 - (1 - total / (float)set->rows)) *
+                         (information(known) / total -
+                          (information(below[code]) + information(above)) / total) -
                      (float)(log((double)cuts) / M_LN2 / (double)set->rows);
         chosen = gain > *best ? code : chosen;
         *best = MAX(*best, gain);
@@ -55,14 +58,20 @@ static uint32_t naive_cut(const struct training_set *set, double least, float *b
 /* Few or many distinct numbers; dense, with unknowns, or sparse with either sign. */
 static struct training_set random_set(struct random *random)
 {
-    struct training_set set = {.rows = 4 + random_below(random, random_below(random, 4) ? 60 : MOST - 4), .target.size = CLASSES};
+    struct training_set set = {
+        .rows = 4 + random_below(random, random_below(random, 4) ? 60 : MOST - 4),
+        .target.size = CLASSES};
     size_t flavour = random_below(random, 3);
     size_t spread = random_below(random, 2) ? 4 : 400;
     struct feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
 
     for (uint32_t row = 0; row < set.rows; row++) {
-        double number = row && !random_below(random, 3) ? 0 : (double)random_below(random, 2 * spread) - (double)spread;
-        array_push(&set.target.codes, (uint32_t)(random_below(random, 2) ? random_below(random, CLASSES) : number > 1));
+        double number = row && !random_below(random, 3)
+                            ? 0
+                            : (double)random_below(random, 2 * spread) - (double)spread;
+        array_push(
+            &set.target.codes,
+            (uint32_t)(random_below(random, 2) ? random_below(random, CLASSES) : number > 1));
         if (flavour == 2 && number != 0)
             array_push(&feature.rows, row);
         if (flavour != 2 || number != 0)
@@ -74,7 +83,8 @@ static struct training_set random_set(struct random *random)
 }
 
 /* Says whether there was a cut. */
-static bool check_set(const struct training_set *set, const double *phis, size_t least, bool weighted)
+static bool check_set(const struct training_set *set, const double *phis, size_t least,
+                      bool weighted)
 {
     struct criteria criteria = {set, least, .phis = phis};
     double weights[CLASSES] = {0};
@@ -92,9 +102,11 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     bud_weigh(&sapling.root, &sapling, weights, CLASSES);
     struct cohort *cohort = cohort_create(set, rows, set->rows);
     cohort->weights = weighted ? ones : NULL;
-    struct test test = test_cuts(&(struct site){&criteria, cohort, &sapling.root, weights}, cohort->lineups, &bench);
+    struct test test = test_cuts(&(struct site){&criteria, cohort, &sapling.root, weights},
+                                 cohort->lineups, &bench);
     uint32_t wanted = naive_cut(set, (double)least, &gain);
-    CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN : test.gain == gain && test.threshold == wanted);
+    CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN
+                               : test.gain == gain && test.threshold == wanted);
     cohort_free(cohort);
     bench_free(&bench);
     sapling_free(&sapling);
@@ -103,11 +115,14 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
 
 static void check_pessimism(void)
 {
-    static const float examples[][3] = {{1, 0, 0.750F}, {6, 0, 1.238F}, {16, 1, 2.507F}, {100, 10, 12.815F}};
+    static const float examples[][3] = {
+        {1, 0, 0.750F}, {6, 0, 1.238F}, {16, 1, 2.507F}, {100, 10, 12.815F}};
 
     for (size_t i = 0; i < COUNT_OF(examples); i++)
-        CHECK(fabsf(pessimistic_errors(pessimism_of(25), examples[i][0], examples[i][1]) - examples[i][2]) < 0.0005);
-    CHECK(pessimistic_errors(pessimism_of(100), 5, 0) == 0 && pessimistic_errors(pessimism_of(0), 5, 0) == 5);
+        CHECK(fabsf(pessimistic_errors(pessimism_of(25), examples[i][0], examples[i][1]) -
+                    examples[i][2]) < 0.0005);
+    CHECK(pessimistic_errors(pessimism_of(100), 5, 0) == 0 &&
+          pessimistic_errors(pessimism_of(0), 5, 0) == 5);
 }
 
 int main(void)
