@@ -1,5 +1,6 @@
 #include "lib/cli/cli.h"
 #include "lib/synth/basket_data.h"
+#include "lib/synth/class_data.h"
 #include "lib/synth/corpus_data.h"
 #include "lib/synth/expression_data.h"
 
@@ -8,15 +9,16 @@ static struct basket_data_options shopping;
 static struct corpus_data_options writing;
 
 static struct option options[] = {
-    {"rows", 0, "N", "the rows of the matrix", "1000", .count = &settings.rows, .least = 1,
+    {"rows", 0, "N", "the rows of the table", "1000", .count = &settings.rows, .least = 1,
      .most = MAX_TABLE_RECORDS},
     {"cols", 0, "N", "its columns", "60", .count = &settings.cols, .least = 1,
      .most = MAX_COLUMNS - 1},
-    {"count", 'n', "N", "how many biclusters, rules or topics to plant, or biclusters to draw", "5",
-     .count = &settings.count},
+    {"count", 'n', "N", "how many biclusters, rules, topics or classes (2 unless given) to make",
+     "5", .count = &settings.count},
     {"height", 0, "N", "the rows of each", "30", .count = &settings.height, .least = 1},
     {"width", 0, "N", "the columns of each", "20", .count = &settings.width, .least = 1},
-    {"noise", 0, "SD", "the standard deviation within a planted bicluster", "0.05",
+    {"noise", 0, "SD",
+     "the standard deviation within a planted bicluster, or the share of wrong classes", "0.05",
      .real = &settings.noise},
     {"missing", 0, "F", "the share of the other cells that are missing", "0",
      .real = &settings.missing, .most = 1},
@@ -58,12 +60,17 @@ static struct reader *make_baskets(void)
     return synth_baskets(&shopping);
 }
 
-/* Documents are longer than baskets, and the provenance must tell the length that was used. */
-static struct reader *make_corpus(void)
+/* Where a kind has a default of its own, the provenance must tell that one. */
+static void change_preset(const char *name, const char *preset)
 {
     for (struct option *option = options; option->name; option++)
-        if (option->real == &shopping.length)
-            option->preset = "100";
+        if (strcmp(option->name, name) == 0)
+            option->preset = preset;
+}
+
+static struct reader *make_corpus(void)
+{
+    change_preset("length", "100");
     writing.length = cli_given("length") ? shopping.length : 100;
     writing.seed = settings.seed;
     writing.topics = settings.count;
@@ -71,7 +78,24 @@ static struct reader *make_corpus(void)
     return synth_corpus(&writing);
 }
 
-#define KIND_NAMES "matrix, biclusters, baskets or corpus"
+static struct reader *make_poker(void)
+{
+    return synth_poker(settings.seed, settings.rows);
+}
+
+static struct reader *make_classes(void)
+{
+    change_preset("count", "2");
+    return synth_classes(&(struct class_data_options){
+        .seed = settings.seed,
+        .rows = settings.rows,
+        .cols = settings.cols,
+        .classes = cli_given("count") ? settings.count : 2,
+        .noise = settings.noise,
+    });
+}
+
+#define KIND_NAMES "matrix, biclusters, baskets, corpus, poker or classes"
 #define MATRIX_OPTIONS "rows cols count height width noise missing linear"
 
 static const struct kind {
@@ -83,6 +107,8 @@ static const struct kind {
     {"biclusters", make_biclusters, MATRIX_OPTIONS},
     {"baskets", make_baskets, "count baskets items length skew support"},
     {"corpus", make_corpus, "count documents words length skew focus"},
+    {"poker", make_poker, "rows"},
+    {"classes", make_classes, "rows cols count noise"},
 };
 
 static const struct tool tool = {

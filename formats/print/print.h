@@ -11,7 +11,9 @@ enum print_format {
     PRINT_TEXT,
     PRINT_GMT,
     PRINT_GMSR,
-    PRINT_CLUTO
+    PRINT_CLUTO,
+    PRINT_DOT,
+    PRINT_RULES
 };
 
 /* Follows the enum, and ends in NULL. */
@@ -30,6 +32,13 @@ struct writer *print_writer_open(struct sink sink, const struct head *head,
 
 /* What print_writer_open gives for PRINT_CLUTO. */
 struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool no_header);
+
+/*
+ * A tree as PRINT_DOT, PRINT_RULES, or at most `most` lines of PRINT_TEXT. Records that are no
+ * whole tree go to `fallback`, which it takes over, or are an error if that is NULL.
+ */
+struct writer *tree_writer_open(struct sink sink, const struct head *head,
+                                struct print_options options, size_t most, struct writer *fallback);
 
 /* For a terminal that is `width` wide: the first records, aligned and cut to fit. */
 struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width);

@@ -1,13 +1,24 @@
 #include "formats/print/printer.h"
 
 #include "formats/record/rules.h"
+#include "formats/record/tree.h"
 #include "lib/base/number.h"
 
-const char *const print_format_names[] = {"tsv", "csv",  "jsonl", "text",
-                                          "gmt", "gmsr", "cluto", NULL};
+const char *const print_format_names[] = {"tsv",  "csv",   "jsonl", "text",  "gmt",
+                                          "gmsr", "cluto", "dot",   "rules", NULL};
 
 static const struct print_style *const styles[] = {&tsv_style,  &csv_style, &jsonl_style,
                                                    &text_style, &gmt_style, &gmsr_style};
+
+double summary_number(const struct head *head, const char *name)
+{
+    const struct table *table = baggage_find(&head->baggage, "summary");
+    size_t c = table && table->records.count ? schema_find(&table->schema, name) : NO_COLUMN;
+
+    return c != NO_COLUMN && type_is_number(table->schema.at[c]->type)
+               ? column_number(batch_column(&table->records, c), 0)
+               : NAN;
+}
 
 void printer_spell_labels(struct printer *printer, escape_function *member, escape_function *entry)
 {
@@ -82,19 +93,15 @@ static void close_printer(struct writer *base)
     strings_free(&printer->keys);
 }
 
-struct writer *print_writer_open(struct sink sink, const struct head *head,
-                                 struct print_options options)
+static struct writer *open_printer(struct sink sink, const struct head *head,
+                                   struct print_options options, const struct print_style *style)
 {
-    if (options.format == PRINT_CLUTO)
-        return cluto_writer_open(sink, head, options.no_header);
-
     struct printer *printer = memory_zeroed(1, sizeof *printer);
     byte_array opening = {0};
 
     printer->base = (struct writer){.sink = sink, .render = render, .close = close_printer};
     printer->head = head;
-    printer->style = options.format == PRINT_TEXT && rules_recognise(head) ? &rule_style
-                                                                           : styles[options.format];
+    printer->style = style;
     printer->options = options;
     array_pad(&printer->labels, head->schema.count);
     writer_begin(&printer->base, &head->schema);
@@ -106,4 +113,22 @@ struct writer *print_writer_open(struct sink sink, const struct head *head,
     if (!ok)
         writer_close(&printer->base);
     return ok ? &printer->base : NULL;
+}
+
+struct writer *print_writer_open(struct sink sink, const struct head *head,
+                                 struct print_options options)
+{
+    enum print_format format = options.format;
+
+    if (format == PRINT_CLUTO)
+        return cluto_writer_open(sink, head, options.no_header);
+    if ((format == PRINT_TEXT || format == PRINT_RULES) && rules_recognise(head))
+        return open_printer(sink, head, options, &rule_style);
+    if (format == PRINT_DOT || format == PRINT_RULES)
+        return tree_writer_open(sink, head, options, SIZE_MAX, NULL);
+
+    struct writer *printer = open_printer(sink, head, options, styles[format]);
+    return printer && format == PRINT_TEXT && tree_check_head(head)
+               ? tree_writer_open(sink, head, options, SIZE_MAX, printer)
+               : printer;
 }

@@ -26,6 +26,9 @@ struct print_style {
 extern const struct print_style tsv_style, csv_style, jsonl_style, text_style, gmt_style,
     gmsr_style, rule_style;
 
+/* A figure from the side table `summary`; NaN if there is none. */
+double summary_number(const struct head *head, const char *name);
+
 /* Prepares the labels of every set and sparse vector, for put_list. */
 void printer_spell_labels(struct printer *printer, escape_function *member, escape_function *entry);
 

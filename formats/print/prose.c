@@ -1,5 +1,6 @@
 /* For reading: a paragraph for each record, and a line for each of its values. */
 #include "formats/print/printer.h"
+#include "formats/print/score_text.h"
 
 static void escape_listed(byte_array *out, struct text text)
 {
@@ -11,7 +12,8 @@ static bool begin(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
 
-    (void)out;
+    if (class_scores_recognise(printer->head))
+        score_text_open(printer->head, SIZE_MAX, out);
     printer_spell_labels(printer, escape_listed, escape_listed);
     for (size_t c = 0; c < schema->count; c++) {
         enum type type = schema->at[c]->type;

@@ -3,16 +3,6 @@
 #include "formats/print/printer.h"
 #include "lib/base/number.h"
 
-static double summary_number(const struct head *head, const char *name)
-{
-    const struct table *table = baggage_find(&head->baggage, "summary");
-    size_t c = table && table->records.count ? schema_find(&table->schema, name) : NO_COLUMN;
-
-    return c != NO_COLUMN && type_is_number(table->schema.at[c]->type)
-               ? column_number(batch_column(&table->records, c), 0)
-               : NAN;
-}
-
 static size_t last_measure(const struct head *head)
 {
     return head->rank.column && strcmp(head->rank.column, "fitness") == 0 ? RULE_FITNESS

@@ -3,11 +3,14 @@
 
 #include "formats/print/print.h"
 #include "formats/print/rule_text.h"
-#include "formats/record/table.h"
+#include "formats/print/score_text.h"
+#include "formats/record/tree.h"
 #include "lib/base/number.h"
 
 enum {
     SHOWN_RECORDS = 20,
+    SHOWN_BRANCHES = 40,
+    SHOWN_CLASSES = 26,
     GAP = 2,
     NARROWEST_TEXT = 12,
     LONGEST_LIST = 200, /* elements: more than any terminal has room for */
@@ -201,6 +204,8 @@ static bool finish(struct writer *base, const struct tail *tail)
     (void)tail;
     if (!batch_expand(&view->shown))
         return false;
+    if (class_scores_recognise(view->head))
+        score_text_open(view->head, SHOWN_CLASSES, &out);
     locale_t before = uselocale(text_utf8_locale());
     (rules_recognise(view->head) ? put_rules : put_view)(view, &out);
     uselocale(before);
@@ -224,5 +229,8 @@ struct writer *view_writer_open(struct sink sink, const struct head *head, size_
     view->width = width;
     writer_begin(&view->base, &head->schema);
     batch_reset(&view->shown, &head->schema);
-    return &view->base;
+    if (!tree_check_head(head))
+        return &view->base;
+    return tree_writer_open(sink, head, (struct print_options){.format = PRINT_TEXT},
+                            SHOWN_BRANCHES, &view->base);
 }

@@ -39,6 +39,16 @@ struct table *table_create_report(const char *name, const struct heading *headin
     return table;
 }
 
+bool schema_follows(const struct schema *schema, const struct heading *headings)
+{
+    size_t c = 0;
+
+    while (c < schema->count && headings[c].name && schema->at[c]->type == headings[c].type &&
+           strcmp(schema->at[c]->name, headings[c].name) == 0)
+        c++;
+    return c == schema->count && !headings[c].name;
+}
+
 void table_add_numbers(struct table *table, const double *values)
 {
     for (size_t c = 0; c < table->schema.count; c++) {

@@ -33,6 +33,9 @@ struct heading {
 /* A table that describes a result. The headings end with a zeroed one. */
 struct table *table_create_report(const char *name, const struct heading *headings);
 
+/* Whether a schema has just those columns, in their order. */
+bool schema_follows(const struct schema *schema, const struct heading *headings);
+
 /* Ends a record with a value for each int and float column, in turn. The others have theirs. */
 void table_add_numbers(struct table *table, const double *values);
 

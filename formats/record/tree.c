@@ -2,22 +2,20 @@
 
 const char *const attribute_kind_names[] = {"discrete", "continuous", "sparse", NULL};
 
-const struct heading tree_headings[TREE_COLUMNS] = {
+const struct heading tree_headings[] = {
     {"node", TYPE_INT},     {"parent", TYPE_INT},      {"attribute", TYPE_NOMINAL},
     {"branches", TYPE_INT}, {"threshold", TYPE_FLOAT}, {"class", TYPE_NOMINAL},
     {"weight", TYPE_FLOAT}, {"errors", TYPE_FLOAT},    {"estimate", TYPE_FLOAT},
-    {"values", TYPE_SET},   {"classes", TYPE_SPARSE},
+    {"values", TYPE_SET},   {"classes", TYPE_SPARSE},  {0},
 };
 
-bool tree_recognise(const struct head *head)
+bool tree_check_head(const struct head *head)
 {
-    const struct schema *schema = &head->schema;
-    bool fits = strcmp(head->kind, "tree") == 0 && schema->count == TREE_COLUMNS;
-
-    for (size_t c = 0; fits && c < TREE_COLUMNS; c++)
-        fits = schema->at[c]->type == tree_headings[c].type && !schema->at[c]->seeding &&
-               strcmp(schema->at[c]->name, tree_headings[c].name) == 0;
-    return fits;
+    if (strcmp(head->kind, "tree") != 0)
+        return fail("records of the kind '%s' are no tree; c45-train makes one", head->kind);
+    return (schema_follows(&head->schema, tree_headings) &&
+            !head->schema.at[TREE_VALUES]->seeding) ||
+           fail("not a whole tree: its columns were changed; use the model as it was trained");
 }
 
 struct table *tree_class_labels(const struct tree *tree)

@@ -87,11 +87,11 @@ enum {
     TREE_COLUMNS
 };
 
-/* Follows the enum. */
-extern const struct heading tree_headings[TREE_COLUMNS];
+/* Follows the enum, and ends with a zeroed one. */
+extern const struct heading tree_headings[];
 
-/* Whether the records are nodes that still have those columns, in their places, and no more. */
-bool tree_recognise(const struct head *head);
+/* Fails unless the records are nodes that still have just those columns. */
+bool tree_check_head(const struct head *head);
 
 /* The side table `classes`, which labels a vector over them. */
 struct table *tree_class_labels(const struct tree *tree);

@@ -201,21 +201,13 @@ static bool link_and_check(struct tree *tree)
     return true;
 }
 
-static bool check_head(const struct head *head)
-{
-    if (strcmp(head->kind, "tree") != 0)
-        return fail("records of the kind '%s' are no tree; c45-train makes one", head->kind);
-    return tree_recognise(head) ||
-           fail("not a whole tree: its columns were changed; use the model as it was trained");
-}
-
 bool tree_load(struct tree *tree, const struct head *head, const struct batch *records)
 {
     struct loader loader = {.tree = tree, .columns = records->columns.at};
     struct field *const *fields = head->schema.at;
 
     *tree = (struct tree){0};
-    if (!check_head(head))
+    if (!tree_check_head(head))
         return false;
     bool ok =
         load_classes(tree, baggage_find(&head->baggage, "target"), fields[TREE_CLASSES]->labels) &&
@@ -235,7 +227,7 @@ bool tree_load(struct tree *tree, const struct head *head, const struct batch *r
 bool tree_read(struct tree *tree, struct reader *reader)
 {
     *tree = (struct tree){0};
-    struct table *nodes = check_head(&reader->head) ? flow_gather(reader, "nodes") : NULL;
+    struct table *nodes = tree_check_head(&reader->head) ? flow_gather(reader, "nodes") : NULL;
     bool ok = nodes && tree_load(tree, &reader->head, &nodes->records);
 
     table_release(nodes);

@@ -3,8 +3,9 @@
 #include "formats/record/flow.h"
 #include "formats/record/selector.h"
 #include "lib/eval/agreement.h"
+#include "lib/eval/confusion.h"
 
-const char *const outcome_names[] = {"clusters", NULL};
+const char *const outcome_names[] = {"clusters", "classes", NULL};
 
 struct evaluation {
     struct selector truth, predicted;
@@ -56,7 +57,18 @@ static void score_clusters(struct table *scores, const struct contingency *table
     add_count(scores, "unclustered", unclustered);
 }
 
-static void (*const scorers[])(struct table *, const struct contingency *) = {score_clusters};
+static void score_classes(struct table *scores, const struct contingency *table,
+                          struct baggage *details)
+{
+    struct class_scores found = confusion_score(table, details);
+
+    add_measure(scores, "accuracy", (double)found.correct / (double)table->records);
+    add_count(scores, "errors", table->records - found.correct);
+    add_count(scores, "records", table->records);
+    add_measure(scores, "macro_precision", found.precision);
+    add_measure(scores, "macro_recall", found.recall);
+    add_measure(scores, "macro_f1", found.f1);
+}
 
 static bool check_coverage(size_t scored, size_t records, const char *truth)
 {
@@ -70,7 +82,8 @@ static bool check_coverage(size_t scored, size_t records, const char *truth)
     return true;
 }
 
-struct table *evaluate(struct reader *input, const struct evaluate_options *options)
+struct table *evaluate(struct reader *input, const struct evaluate_options *options,
+                       struct baggage *details)
 {
     const struct schema *schema = &input->head.schema;
     struct evaluation self = {0};
@@ -84,7 +97,10 @@ struct table *evaluate(struct reader *input, const struct evaluate_options *opti
         flow_run(&flow, NULL) &&
         check_coverage(self.table.records, input->records, options->truth)) {
         scores = table_create("scores");
-        scorers[options->outcome](scores, &self.table);
+        if (options->outcome == OUTCOME_CLASSES)
+            score_classes(scores, &self.table, details);
+        else
+            score_clusters(scores, &self.table);
         batch_end_records(&scores->records, 1, 1);
     }
     array_free(&self.truth_digits);

@@ -5,7 +5,7 @@
 #include "formats/record/reader.h"
 
 /* What the two columns hold, which decides the measures. */
-enum outcome { OUTCOME_CLUSTERS };
+enum outcome { OUTCOME_CLUSTERS, OUTCOME_CLASSES };
 
 /* Follows the enum, and ends in NULL. */
 extern const char *const outcome_names[];
@@ -16,7 +16,8 @@ struct evaluate_options {
     enum outcome outcome;
 };
 
-/* Reads all of `input`, and gives a table of one record. */
-struct table *evaluate(struct reader *input, const struct evaluate_options *options);
+/* Reads all of `input`, and gives a table of one record. Any side tables join `details`. */
+struct table *evaluate(struct reader *input, const struct evaluate_options *options,
+                       struct baggage *details);
 
 #endif

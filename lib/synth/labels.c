@@ -13,3 +13,17 @@ struct table *numbered_labels(const char *name, const char *prefix, size_t count
     array_free(&label);
     return table;
 }
+
+void add_numbered_nominal(struct schema *schema, const char *name, const char *prefix, size_t first,
+                          size_t count)
+{
+    struct field *field = schema_add(schema, name, TYPE_NOMINAL, ROLE_DATA);
+    byte_array value = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        value.count = 0;
+        bytes_printf(&value, "%s%zu", prefix, first + i);
+        dictionary_add(&field->values, (struct text){value.at, value.count});
+    }
+    array_free(&value);
+}

@@ -1,0 +1,31 @@
+#include "formats/record/scores.h"
+
+const struct heading class_headings[] = {
+    {"class", TYPE_STRING},
+    {"count", TYPE_INT},
+    {"predicted", TYPE_INT},
+    {"precision", TYPE_FLOAT},
+    {"recall", TYPE_FLOAT},
+    {"f1", TYPE_FLOAT},
+    {0},
+};
+
+const struct heading confusion_headings[] = {
+    {"truth", TYPE_STRING},
+    {"predicted", TYPE_STRING},
+    {"count", TYPE_INT},
+    {0},
+};
+
+static bool has_table(const struct head *head, const char *name, const struct heading *headings)
+{
+    const struct table *table = baggage_find(&head->baggage, name);
+
+    return table && schema_follows(&table->schema, headings);
+}
+
+bool class_scores_recognise(const struct head *head)
+{
+    return strcmp(head->kind, "scores") == 0 && has_table(head, "classes", class_headings) &&
+           has_table(head, "confusion", confusion_headings);
+}
