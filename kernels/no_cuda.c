@@ -52,18 +52,18 @@ bool cover_count_gpu(struct devices *devices, const struct count_job *job, struc
     return fail_unsupported();
 }
 
-struct devices *hive_open_gpu(const struct hive *hive, const struct device_request *request,
+struct devices *hive_open_gpu(const struct hive *home, const struct device_request *request,
                               unsigned steps)
 {
-    (void)hive;
+    (void)home;
     (void)steps;
     return devices_open(request, NULL);
 }
 
-bool hive_fly_gpu(struct devices *devices, struct hive *hive, unsigned steps)
+bool hive_fly_gpu(struct devices *devices, struct hive *home, unsigned steps)
 {
     (void)devices;
-    (void)hive;
+    (void)home;
     (void)steps;
     return fail_unsupported();
 }

@@ -130,7 +130,7 @@ static void search(const struct hive *hive, uint16_t k, const uint32_t *tallies,
     struct choice best = choice_start(flight, bee);
     struct outlook look = outlook_of(flight, hive->baskets, hive->bees, k, tallies, hive->tabu);
 
-    for (uint16_t move = 0; move < MOVES; move++) {
+    for (unsigned move = 0; move < MOVES; move++) {
         const uint32_t *counts = tallies + (size_t)move_tally(move) * flight->items;
         if (!(scope.moves >> move & 1))
             continue;
@@ -138,7 +138,7 @@ static void search(const struct hive *hive, uint16_t k, const uint32_t *tallies,
         for (uint32_t item = 0;
              (item = next_reaching(counts, item, scope.items, flight->least)) < scope.items;
              item++) {
-            struct find find = {k, move, item, {0}};
+            struct find find = {k, (uint16_t)move, item, {0}};
             if (consider(&look, item, &find.counts, &best))
                 array_push(finds, find);
         }

@@ -116,10 +116,10 @@ void hive_mark(struct hive *hive);
 struct find *hive_extend_finds(struct hive *hive, size_t count);
 
 /* Copies the baskets and the hive to one card, to run `steps` there. */
-struct devices *hive_open_gpu(const struct hive *hive, const struct device_request *request,
+struct devices *hive_open_gpu(const struct hive *home, const struct device_request *request,
                               unsigned steps);
 
 /* Only what the host's steps wrote is sent: under ALL_STEPS, nothing but the errands. */
-bool hive_fly_gpu(struct devices *devices, struct hive *hive, unsigned steps);
+bool hive_fly_gpu(struct devices *devices, struct hive *home, unsigned steps);
 
 #endif

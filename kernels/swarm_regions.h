@@ -110,7 +110,7 @@ HOST_AND_DEVICE void bee_place(const struct flight *flight, const struct baskets
         run_errand(errand, bee, &random);
     } else if (!guided && flight->round % WALK == 0) {
         bee->rule = bee->best = *reference;
-        bee->best_merit = -INFINITY;
+        bee->best_merit = -HUGE_VAL;
         enter_region(flight, baskets, k, &bee->rule, &random);
     } else {
         bee->rule = bee->next;

@@ -230,7 +230,7 @@ HOST_AND_DEVICE bool choice_beats(struct choice a, struct choice b)
 HOST_AND_DEVICE struct choice choice_start(const struct flight *flight, const struct bee *bee)
 {
     const struct goal *goal = &flight->goal;
-    struct choice none = {-INFINITY, 0, NO_ITEM};
+    struct choice none = {-HUGE_VAL, 0, NO_ITEM};
 
     if (flight->search == SEARCH_SLS && !bee->whims && bee->rule.size[ANTECEDENT] &&
         bee->counts.both >= flight->least)

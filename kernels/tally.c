@@ -115,11 +115,11 @@ void selection_narrow(struct selection *to, const struct selection *from,
         copy_bitset(to, baskets, item_bitset(baskets, item));
         return;
     }
-    if (to != from)
+    if (!from || to != from)
         clear(to);
     if (common)
         (SIMD_PICK(stripes_and))(to, from, item_bitset(baskets, item));
-    else if (to == from)
+    else if (from && to == from)
         narrow_by_list_in_place(to, item_list(baskets, item), item_frequency(baskets, item));
     else
         narrow_by_list(to, from, item_list(baskets, item), item_frequency(baskets, item));
