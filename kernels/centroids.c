@@ -37,7 +37,7 @@ void vectors_free(struct vectors *vectors)
 
 void centroids_init(struct centroids *centroids, const struct vectors *vectors, size_t k)
 {
-    size_t width = divide_up(k, LANES) * LANES;
+    size_t width = divide_up(k, SUMS_PER_VECTOR) * SUMS_PER_VECTOR;
 
     *centroids =
         (struct centroids){k, width, memory_aligned(vectors->terms * width, sizeof(int32_t))};
@@ -79,14 +79,14 @@ void centroids_dot_portable(const struct centroids *centroids, const struct vect
     const float *weights = vectors->weights + vectors->starts[row];
     size_t size = vectors->starts[row + 1] - vectors->starts[row];
 
-    for (size_t first = 0; first < centroids->width; first += LANES) {
-        float halves[2][LANES] = {0};
+    for (size_t first = 0; first < centroids->width; first += SUMS_PER_VECTOR) {
+        float halves[2][SUMS_PER_VECTOR] = {0};
         for (size_t i = 0; i < size; i++) {
             const int32_t *sums = centroids->sums + indices[i] * centroids->width + first;
-            for (size_t c = 0; c < LANES; c++)
+            for (size_t c = 0; c < SUMS_PER_VECTOR; c++)
                 halves[i % 2][c] += weights[i] * (float)sums[c];
         }
-        for (size_t c = 0; c < LANES; c++)
+        for (size_t c = 0; c < SUMS_PER_VECTOR; c++)
             dots[first + c] = halves[0][c] + halves[1][c];
     }
 }

@@ -12,7 +12,7 @@ extern "C" {
 enum { STARTS, INDICES, WEIGHTS };
 
 /* The partitions of one chunk. Products are signed, but atomics add them as unsigned. */
-struct population {
+struct partitions {
     const size_t *starts;
     const uint32_t *indices;
     const float *weights;
@@ -48,7 +48,7 @@ struct population {
 };
 
 /* Document-Threads: a block for each partition, and its threads over the documents. */
-static __global__ void __launch_bounds__(BLOCK) document_kernel(population all)
+static __global__ void __launch_bounds__(BLOCK) document_kernel(partitions all)
 {
     for (size_t document = threadIdx.x; document < all.documents; document += BLOCK)
         all.add(blockIdx.x, document, 0, 1);
@@ -60,13 +60,13 @@ static __global__ void __launch_bounds__(BLOCK) document_kernel(population all)
 }
 
 /* Term-Threads: a block for each document, and its threads over the terms. */
-static __global__ void __launch_bounds__(BLOCK) term_sum_kernel(population all)
+static __global__ void __launch_bounds__(BLOCK) term_sum_kernel(partitions all)
 {
     for (size_t member = 0; member < all.count; member++)
         all.add(member, blockIdx.x, threadIdx.x, BLOCK);
 }
 
-static __global__ void __launch_bounds__(BLOCK) term_product_kernel(population all)
+static __global__ void __launch_bounds__(BLOCK) term_product_kernel(partitions all)
 {
     if (all.starts[blockIdx.x] + threadIdx.x / WARP * WARP >= all.starts[blockIdx.x + 1])
         return;
@@ -94,7 +94,7 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
     const products_job *job = static_cast<const products_job *>(context);
     size_t documents = job->vectors->count;
     size_t square = job->k * job->k;
-    population all = {
+    partitions all = {
         lane_resident<size_t>(lane, STARTS),
         lane_resident<uint32_t>(lane, INDICES),
         lane_resident<float>(lane, WEIGHTS),

@@ -8,7 +8,7 @@
 
 #include "kernels/device.h"
 
-enum { MAX_CLUSTERS = 1000, LANES = 8 };
+enum { MAX_CLUSTERS = 1000, SUMS_PER_VECTOR = 8 };
 
 /* A rare term's sums are seldom in the cache, so they are fetched this many entries early. */
 enum { AHEAD = 24 };

@@ -31,7 +31,7 @@ ALWAYS_INLINE void dot_vectors(const int32_t *sums, size_t width, const struct v
             const int32_t *later = sums + vectors->indices[ahead] * width;
             __builtin_prefetch(later);
             if (count > 1)
-                __builtin_prefetch(later + count * LANES - 1);
+                __builtin_prefetch(later + count * SUMS_PER_VECTOR - 1);
         }
         add_entry(even, count, sums + vectors->indices[i] * width, vectors->weights[i]);
         add_entry(odd, count, sums + vectors->indices[i + 1] * width, vectors->weights[i + 1]);
@@ -39,7 +39,7 @@ ALWAYS_INLINE void dot_vectors(const int32_t *sums, size_t width, const struct v
     if (i < end)
         add_entry(even, count, sums + vectors->indices[i] * width, vectors->weights[i]);
     for (size_t v = 0; v < count; v++)
-        _mm256_storeu_ps(dots + v * LANES, _mm256_add_ps(even[v], odd[v]));
+        _mm256_storeu_ps(dots + v * SUMS_PER_VECTOR, _mm256_add_ps(even[v], odd[v]));
 }
 
 void centroids_dot_avx2(const struct centroids *centroids, const struct vectors *vectors,
@@ -47,9 +47,9 @@ void centroids_dot_avx2(const struct centroids *centroids, const struct vectors 
 {
     size_t width = centroids->width;
 
-    for (size_t first = 0, count; first < width; first += count * LANES) {
+    for (size_t first = 0, count; first < width; first += count * SUMS_PER_VECTOR) {
         const int32_t *sums = centroids->sums + first;
-        size_t left = (width - first) / LANES;
+        size_t left = (width - first) / SUMS_PER_VECTOR;
         if (left >= MOST_VECTORS)
             dot_vectors(sums, width, vectors, row, count = MOST_VECTORS, dots + first);
         else if (left >= 4)
@@ -82,13 +82,13 @@ void centroids_multiply_avx2(const struct centroids *centroids, size_t terms, in
 
     for (size_t term = 0; term < terms; term++) {
         const int32_t *sums = centroids->sums + term * width;
-        for (size_t first = 0; first < width; first += LANES) {
+        for (size_t first = 0; first < width; first += SUMS_PER_VECTOR) {
             __m256i zeros = _mm256_cmpeq_epi32(_mm256_load_si256((const __m256i *)(sums + first)),
                                                _mm256_setzero_si256());
             for (int held = _mm256_movemask_ps(_mm256_castsi256_ps(zeros)) ^ 255; held;
                  held &= held - 1) {
                 size_t a = first + word_first((uint64_t)held);
-                add_multiples(padded + a * width, sums, first + LANES, sums[a]);
+                add_multiples(padded + a * width, sums, first + SUMS_PER_VECTOR, sums[a]);
             }
         }
     }
@@ -104,7 +104,7 @@ size_t centroids_gain_avx2(size_t width, const float *lengths, const float *dots
     const __m256 never = _mm256_set1_ps(-INFINITY);
     __m256 most = never;
 
-    for (size_t c = 0; c < width; c += LANES) {
+    for (size_t c = 0; c < width; c += SUMS_PER_VECTOR) {
         __m256 length = _mm256_loadu_ps(lengths + c);
         __m256 dot = _mm256_loadu_ps(dots + c);
         __m256 more = _mm256_add_ps(_mm256_add_ps(dot, dot), _mm256_set1_ps(square));
@@ -118,7 +118,7 @@ size_t centroids_gain_avx2(size_t width, const float *lengths, const float *dots
     most = _mm256_max_ps(most, _mm256_permute2f128_ps(most, most, 1));
     most = _mm256_max_ps(most, _mm256_permute_ps(most, _MM_SHUFFLE(1, 0, 3, 2)));
     most = _mm256_max_ps(most, _mm256_permute_ps(most, _MM_SHUFFLE(2, 3, 0, 1)));
-    for (size_t c = 0; c < width; c += LANES) {
+    for (size_t c = 0; c < width; c += SUMS_PER_VECTOR) {
         int equal = _mm256_movemask_ps(_mm256_cmp_ps(_mm256_loadu_ps(gains + c), most, _CMP_EQ_OQ));
         if (equal)
             return c + word_first((uint64_t)equal);

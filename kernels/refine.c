@@ -4,8 +4,8 @@
 
 #include "lib/base/memory.h"
 
-/* Rows go in runs, which memory streams, as long as there are this many runs to shuffle. */
-enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + LANES };
+/* Rows go in blocks, which memory streams, as long as there are this many blocks to shuffle. */
+enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + SUMS_PER_VECTOR };
 
 /* A move must gain this share of a row's length, which rounding errors do not reach. */
 #define LEAST_GAIN 1e-6F

@@ -45,7 +45,7 @@ static void mutate(const struct mating *mating)
     }
 }
 
-void breed_plainly(const struct mating *mating)
+void breed_by_crossover(const struct mating *mating)
 {
     cross(mating, NULL);
     mutate(mating);
@@ -91,7 +91,7 @@ static void dissolve_and_split(const struct mating *mating)
     }
 }
 
-void breed_boldly(const struct mating *mating)
+void breed_by_matching(const struct mating *mating)
 {
     label names[MAX_CLUSTERS];
 

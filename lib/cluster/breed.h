@@ -18,12 +18,12 @@ struct mating {
 void breed_from_nothing(const struct mating *mating);
 
 /* The paper's: crossover at four points, nine times in ten, and one mutation on average. */
-void breed_plainly(const struct mating *mating);
+void breed_by_crossover(const struct mating *mating);
 
 /*
  * For local search to follow. The father's clusters are first matched to the mother's. Half of the
  * children then have one cluster dissolved and another split, which no single moves could do.
  */
-void breed_boldly(const struct mating *mating);
+void breed_by_matching(const struct mating *mating);
 
 #endif

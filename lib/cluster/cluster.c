@@ -96,7 +96,8 @@ static bool search(struct clustering *run)
                                     .job.layout = options->layout};
     bool ok = habitat_open(&run->habitat, options->evolution.population, most,
                            !options->evolution.paper, options->layout_given);
-    neighbours_find(&run->neighbours, &run->dataset.vectors);
+    if (ok)
+        neighbours_find(&run->neighbours, &run->dataset.vectors);
     for (size_t k = options->k.least; ok && k <= most; k++)
         ok = add_front(run, k);
     neighbours_free(&run->neighbours);

@@ -219,7 +219,7 @@ static bool is_parallel(const struct dataset *dataset)
 /* Seen from far enough, the angles between standardized rows follow their distances. */
 static void take_rows(struct dataset *dataset, struct column *values, bool standardize)
 {
-    size_t width = dataset->labels->records.count;
+    size_t width = dataset->term_names->records.count;
 
     for (uint32_t row = 0; row < values->count; row++)
         if (!has_gap(values, row))
@@ -252,8 +252,8 @@ bool dataset_init(struct dataset *dataset, struct table *records,
     if (!matrix)
         return false;
     struct column *values = matrix_values(matrix);
-    dataset->names = matrix;
-    dataset->labels = matrix_columns(matrix);
+    dataset->matrix = matrix;
+    dataset->term_names = matrix_columns(matrix);
     if (options->standardize && values->field->type == TYPE_SPARSE)
         return fail_usage(
             "--standardize is for tables of numbers and dense vectors, not sparse ones");
@@ -273,5 +273,5 @@ void dataset_free(struct dataset *dataset)
     free(dataset->values);
     array_free(&dataset->records);
     array_free(&dataset->entries);
-    table_release(dataset->names);
+    table_release(dataset->matrix);
 }

@@ -24,9 +24,9 @@ struct dataset {
     struct vectors vectors; /* the same, rounded */
 
     index_array records; /* for each row */
-    index_array entries; /* for each term: its row in `labels`, or one past the last */
-    struct table *labels;
-    struct table *names; /* for each record */
+    index_array entries; /* for each term: its row in `term_names`, or one past the last */
+    struct table *term_names;
+    struct table *matrix; /* kept for the names of its rows, which are the records */
 };
 
 /* Records with no direction, or with a missing number, are set aside with a warning. */

@@ -59,7 +59,7 @@ static void portray_terms(struct portrait *portraits, const struct dataset *data
             double excess = sums[c] / (double)solution->sizes[c] -
                             (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
             portraits[c].length += sums[c] * sums[c];
-            if (excess > 0 && dataset->entries.at[term] < dataset->labels->records.count)
+            if (excess > 0 && dataset->entries.at[term] < dataset->term_names->records.count)
                 podium_offer(&portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
         }
     }
@@ -119,8 +119,8 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
     portray_documents(portraits, dataset, solution, sums, records);
     for (size_t c = 0; c < solution->k; c++) {
         double size = (double)solution->sizes[c];
-        add_labels(batch_column(&table->records, 3), &portraits[c].words, dataset->labels);
-        add_labels(batch_column(&table->records, 4), &portraits[c].central, dataset->names);
+        add_labels(batch_column(&table->records, 3), &portraits[c].words, dataset->term_names);
+        add_labels(batch_column(&table->records, 4), &portraits[c].central, dataset->matrix);
         table_add_numbers(table,
                           (double[]){(double)c + 1, size, MIN(portraits[c].length / size, 1)});
     }

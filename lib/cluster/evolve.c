@@ -14,7 +14,7 @@ static const struct recipe {
     size_t later_passes;
     size_t patience; /* generations without... */
     double gain;     /* ...so much relative gain in either index */
-} recipes[] = {{breed_boldly, 30, 3, 3, 1e-4}, {breed_plainly, 0, 0, 20, 0}};
+} recipes[] = {{breed_by_matching, 30, 3, 3, 1e-4}, {breed_by_crossover, 0, 0, 20, 0}};
 
 struct evolution {
     struct population *population;
@@ -45,7 +45,7 @@ static size_t count_differences(const label *a, const label *b, size_t count)
     return differences;
 }
 
-static void bear(void *context, size_t i)
+static void make_child(void *context, size_t i)
 {
     const struct evolution *evolution = context;
     const struct population *population = evolution->population;
@@ -58,7 +58,7 @@ static void bear(void *context, size_t i)
 
     if (!evolution->generation) {
         breed_from_nothing(&mating);
-        member_mature(population, child, NULL, evolution->recipe->first_passes, &random);
+        member_refine_and_score(population, child, NULL, evolution->recipe->first_passes, &random);
         return;
     }
     const struct member *mother = choose_parent(population, &random);
@@ -69,8 +69,8 @@ static void bear(void *context, size_t i)
     evolution->recipe->breed(&mating);
     bool maternal = count_differences(child->labels, mother->labels, count) <=
                     count_differences(child->labels, father->labels, count);
-    member_mature(population, child, maternal ? mother : father, evolution->recipe->later_passes,
-                  &random);
+    member_refine_and_score(population, child, maternal ? mother : father,
+                            evolution->recipe->later_passes, &random);
 }
 
 /* The plain GA has one cost, twice over. */
@@ -174,7 +174,7 @@ static bool run_generations(void *context)
 
     for (size_t idle = 0;; evolution->generation++) {
         size_t first = evolution->generation ? population->size : 0;
-        team_for(population->size, bear, evolution);
+        team_for(population->size, make_child, evolution);
         if (!population_score(population, first))
             return false;
         select_survivors(evolution, first + population->size);

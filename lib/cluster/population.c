@@ -17,7 +17,7 @@ bool habitat_open(struct habitat *habitat, size_t size, size_t k, bool refined, 
     bool gram = !refined && vectors->count <= MOST_FOR_GRAM;
     bool worth =
         !refined && !gram && (double)vectors->starts[vectors->count] * (double)size >= WORTH_A_GPU;
-    double sums = (double)vectors->terms * (double)(k + LANES) * sizeof(int32_t);
+    double sums = (double)vectors->terms * (double)(k + SUMS_PER_VECTOR) * sizeof(int32_t);
     double member = (double)vectors->count * sizeof(label) + (double)(k * k * sizeof(int64_t));
 
     if (!memory_check_fits((double)team_size() * sums + 3 * (double)size * member,
@@ -101,8 +101,8 @@ static void multiply_by_gram(const struct population *population, struct member 
     gram_update(population->habitat->gram, count, k, labels, member->labels, member->products);
 }
 
-void member_mature(const struct population *population, struct member *member,
-                   const struct member *kin, size_t passes, struct random *random)
+void member_refine_and_score(const struct population *population, struct member *member,
+                             const struct member *kin, size_t passes, struct random *random)
 {
     const struct habitat *habitat = population->habitat;
     struct refiner *refiner = &population->refiners[team_member()];
@@ -158,7 +158,7 @@ static void finish_member(void *context, size_t i)
     if (scoring->population->habitat->devices)
         score(scoring->population, &scoring->members[i]);
     else
-        member_mature(scoring->population, &scoring->members[i], NULL, 0, NULL);
+        member_refine_and_score(scoring->population, &scoring->members[i], NULL, 0, NULL);
 }
 
 bool population_score(struct population *population, size_t first)

@@ -44,8 +44,8 @@ void population_free(struct population *population);
  * On any thread, gives a member its local search, if `passes` is not 0, and scores it, unless that
  * is left to a GPU. `kin` is a scored member much like it, or NULL.
  */
-void member_mature(const struct population *population, struct member *member,
-                   const struct member *kin, size_t passes, struct random *random);
+void member_refine_and_score(const struct population *population, struct member *member,
+                             const struct member *kin, size_t passes, struct random *random);
 
 /* Afterwards, scores what was left to a GPU among the `size` members from `first` on. */
 bool population_score(struct population *population, size_t first);
