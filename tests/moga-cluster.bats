@@ -125,7 +125,7 @@ directions() {
 @test "too few distinct documents" {
     directions
     fails 1 'cannot make 4 clusters of 3 distinct documents' moga-cluster -k 4 in.csv
-    warns 'no more than 3 clusters' moga-cluster in.csv
+    warns 'no more than 3 clusters' moga-cluster -k 2..12 in.csv
     table range --columns k out | gives 2 3
     fails 1 'of 1 distinct document' moga-cluster -q -k 2 <(head -n 2 in.csv)
     fails 1 'of 0 distinct documents' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
@@ -163,4 +163,25 @@ directions() {
     script -qec 'moga-cluster -k 2..3 in.csv' /dev/null < /dev/null | tr -d '\r' > screen
     grep -E '^ +3 .* chosen$' screen
     grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 documents, mean similarity 1.00' '  words:   z' '  central: b, d, e'
+}
+
+@test "a few documents get a few clusters, and none of one if that can be helped" {
+    corpus 24 3
+    moga-cluster in.adit 2> err | table range --columns k | gives 2 3 4
+    gives < err
+    printf '%s\n' 9,1,0 9,0,1 9,1,1 0,9,1 1,9,0 1,9,1 > in.csv
+    moga-cluster in.csv | table range --columns k | gives 2
+    moga-cluster -k 2..6 in.csv | table range --columns k,chosen | grep ',1$' | gives 2,1
+}
+
+@test "a solution that is picked by number stands for its K" {
+    corpus 100
+    set -- -k 5..6 --paper --population 40 --generations 30 in.adit
+    moga-cluster "$@" | table front --columns solution > numbers
+    [ "$(wc -l < numbers)" -gt 2 ]
+    for number in $(< numbers); do
+        moga-cluster --pick "$number" "$@" > out
+        table range --columns k out | gives 5 6
+        table range --columns solution,chosen out | grep ',1$' | gives "$number,1"
+    done
 }

@@ -10,7 +10,8 @@ static const char *const objectives[] = {"ch", "db", NULL};
 static const char *const layouts[] = {"document", "term", NULL};
 
 static const struct option options[] = {
-    {"clusters", 'k', "K", "how many clusters to make, or a range to choose from", "2..12",
+    {"clusters", 'k', "K",
+     "how many clusters to make, or a range to choose from (default: 2..12, or less for under 60 documents)",
      .parse = k_range_parse, .value = &settings.k},
     {"fast", 0, NULL, "local search alone, with no breeding", .flag = &fast},
     {"paper", 0, NULL, "the paper's method, with no local search",

@@ -5,6 +5,9 @@
 #include "lib/base/team.h"
 #include "lib/cluster/describe.h"
 
+/* Among a few documents the indices favour the greatest K, whose clusters are ones and twos. */
+enum { DEFAULT_MOST = 12, DOCUMENTS_PER_CLUSTER = 5 };
+
 static size_t parse_count(struct text text)
 {
     struct number number = number_parse(text);
@@ -81,16 +84,24 @@ static bool add_front(struct clustering *run, size_t k)
     return ok;
 }
 
+static struct k_range default_range(size_t documents)
+{
+    size_t most = MIN(documents / DOCUMENTS_PER_CLUSTER, DEFAULT_MOST);
+
+    return (struct k_range){2, MAX(most, 2)};
+}
+
 static bool search(struct clustering *run)
 {
     const struct cluster_options *options = run->options;
     size_t distinct = run->dataset.distinct;
-    size_t most = MIN(options->k.most, distinct);
+    struct k_range range = options->k.most ? options->k : default_range(run->dataset.count);
+    size_t most = MIN(range.most, distinct);
 
-    if (options->k.least > distinct)
-        return fail("cannot make %zu clusters of %zu distinct document%s%s", options->k.least,
-                    distinct, PLURAL(distinct), distinct > 1 ? "; lower -k" : "");
-    if (most < options->k.most)
+    if (range.least > distinct)
+        return fail("cannot make %zu clusters of %zu distinct document%s%s", range.least, distinct,
+                    PLURAL(distinct), distinct > 1 ? "; lower -k" : "");
+    if (most < range.most)
         warn("tried no more than %zu clusters, as there are only so many distinct documents", most);
     run->habitat = (struct habitat){&run->dataset.vectors, .request = options->device,
                                     .job.layout = options->layout};
@@ -98,20 +109,38 @@ static bool search(struct clustering *run)
                            !options->evolution.paper, options->layout_given);
     if (ok)
         neighbours_find(&run->neighbours, &run->dataset.vectors);
-    for (size_t k = options->k.least; ok && k <= most; k++)
+    for (size_t k = range.least; ok && k <= most; k++)
         ok = add_front(run, k);
     neighbours_free(&run->neighbours);
     habitat_close(&run->habitat);
     return ok;
 }
 
-/* CH / DB, compared without dividing: DB may be 0. */
+static bool has_singleton(const struct solution *solution)
+{
+    return solution->sizes[solution->k - 1] == 1;
+}
+
+/* CH / DB is compared without dividing: DB may be 0. */
 static bool has_better_k(const struct solution *a, const struct solution *b)
 {
+    if (has_singleton(a) != has_singleton(b))
+        return has_singleton(b);
     return a->validity.ch * b->validity.db > b->validity.ch * a->validity.db;
 }
 
-static const struct solution *choose(const struct clustering *run)
+/* It stands for its K, in place of the one that was picked there. */
+static const struct solution *pick_by_number(solution_array *solutions, size_t number)
+{
+    const struct solution *chosen = &solutions->at[number - 1];
+
+    for (size_t i = 0; i < solutions->count; i++)
+        if (solutions->at[i].k == chosen->k)
+            solutions->at[i].picked = &solutions->at[i] == chosen;
+    return chosen;
+}
+
+static const struct solution *choose(struct clustering *run)
 {
     struct pick pick = run->options->pick;
     const struct solution *chosen = NULL;
@@ -122,7 +151,7 @@ static const struct solution *choose(const struct clustering *run)
         return NULL;
     }
     if (pick.rule == PICK_NUMBER)
-        return &run->solutions.at[pick.number - 1];
+        return pick_by_number(&run->solutions, pick.number);
     for (size_t i = 0; i < run->solutions.count; i++)
         if (run->solutions.at[i].picked && (!chosen || has_better_k(&run->solutions.at[i], chosen)))
             chosen = &run->solutions.at[i];

@@ -21,7 +21,7 @@ bool k_range_parse(const char *text, void *range);
 bool pick_parse(const char *text, void *pick);
 
 struct cluster_options {
-    struct k_range k;
+    struct k_range k; /* zero for a range that suits the input */
     struct pick pick;
     struct dataset_options dataset;
     struct evolution_options evolution;
