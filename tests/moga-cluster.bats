@@ -185,3 +185,10 @@ directions() {
         table range --columns solution,chosen out | grep ',1$' | gives "$number,1"
     done
 }
+
+@test "the order makes no difference among so many rows that halves of their hashes collide" {
+    awk 'BEGIN { for (i = 0; i < 250000; i++) print 500 "," i % 500 + 1 "," int(i / 500) + 1 }' > in.csv
+    set -- -q -k 9 --paper --population 1 --generations 0
+    moga-cluster "$@" in.csv | csv similarity > wanted
+    tac in.csv | moga-cluster "$@" | csv similarity | tac | cmp - wanted
+}

@@ -173,11 +173,26 @@ static void copy_rows(struct dataset *dataset, const struct source_rows *rows,
     }
 }
 
+/* Sorts keys of a hash's low half and a row. Those that tie are sorted again by the high half. */
+static void sort_by_hash(word_array *keys, const uint64_t *hashes)
+{
+    words_sort(keys->at, keys->count);
+    for (size_t first = 0, end = 0; first < keys->count; first = end) {
+        uint64_t low = keys->at[first] >> 32;
+        for (; end < keys->count && keys->at[end] >> 32 == low; end++) {
+            uint32_t row = (uint32_t)keys->at[end];
+            keys->at[end] = hashes[row] >> 32 << 32 | row;
+        }
+        words_sort(keys->at + first, end - first);
+    }
+}
+
 /* Of the records that are listed, keeps those that have a direction. */
 static void build(struct dataset *dataset, const struct source_rows *rows)
 {
     uint32_t *terms = memory_zeroed(rows->width + 1, sizeof *terms);
     double *lengths = memory_zeroed(rows->values->count, sizeof *lengths);
+    uint64_t *hashes = memory_zeroed(rows->values->count, sizeof *hashes);
     struct word_set seen = {0};
     word_array keys = {0};
 
@@ -186,11 +201,11 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
         lengths[row] = row_length(rows, row);
         if (lengths[row] == 0 || isinf(lengths[row]))
             continue;
-        uint64_t hash = row_hash(rows, row, lengths[row], terms);
-        word_set_add(&seen, hash);
-        array_push(&keys, hash << 32 | row);
+        hashes[row] = row_hash(rows, row, lengths[row], terms);
+        word_set_add(&seen, hashes[row]);
+        array_push(&keys, hashes[row] << 32 | row);
     }
-    words_sort(keys.at, keys.count);
+    sort_by_hash(&keys, hashes);
     dataset->count = dataset->records.count = keys.count;
     dataset->distinct = seen.count;
     for (size_t place = 0; place < keys.count; place++)
@@ -201,6 +216,7 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
     array_free(&keys);
     free(terms);
     free(lengths);
+    free(hashes);
 }
 
 static bool is_parallel(const struct dataset *dataset)
