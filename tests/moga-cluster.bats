@@ -192,3 +192,25 @@ directions() {
     moga-cluster "$@" in.csv | csv similarity > wanted
     tac in.csv | moga-cluster "$@" | csv similarity | tac | cmp - wanted
 }
+
+@test "an earlier run's columns in a table are left out and replaced" {
+    printf '%s\n' x,y,cluster,similarity 1,0,7,900 1,0,8,0 0,1,7,900 0,1,8,0 > in.csv
+    warns "'similarity' out of the clustering, and the output replaces it" moga-cluster -k 2 in.csv
+    grep -F "'cluster' out of the clustering, and the output replaces it" err
+    csv < out | gives 1,0,1,1 1,0,1,1 0,1,2,1 0,1,2,1
+    moga-cluster -k 2 out 2>&1 > again | gives
+}
+
+@test "labels in the first column do not name the rows" {
+    for labels in 'a a b b' 'a b c d'; do
+        # shellcheck disable=SC2086 # four labels
+        printf 'label,x,y\n%s,1,0\n%s,2,0\n%s,0,1\n%s,0,2\n' $labels | moga-cluster -k 2 |
+            table clusters --columns central | gives '"1, 2"' '"3, 4"'
+    done
+}
+
+@test "huge and tiny columns are standardized like any other" {
+    for power in e0 e200 e-200; do
+        printf "%s.0$power,5\n" 1 9 2 8 | moga-cluster -k 2 --standardize | csv cluster | gives 1 2 1 2
+    done
+}

@@ -25,7 +25,7 @@ static bool has_numbers(const struct schema *schema)
 
 static bool is_outcome(const char *name)
 {
-    static const char *const names[] = {"label", "class", "target", "cluster"};
+    static const char *const names[] = {"label", "class", "target", "cluster", "similarity"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is_any_case(text_of(name), names[i]))
@@ -34,6 +34,20 @@ static bool is_outcome(const char *name)
 }
 
 /* Text passes through to the output, so leaving it out needs no warning. */
+static void warn_of_column(const struct field *field)
+{
+    bool replaced = strcmp(field->name, "cluster") == 0 || strcmp(field->name, "similarity") == 0;
+
+    if (replaced && field->role != ROLE_ANNOTATION)
+        warn(
+            "left column '%s' out of the clustering, and the output replaces it; rename it to keep it",
+            field->name);
+    else if (field->role == ROLE_DATA && type_is_number(field->type) && is_outcome(field->name))
+        warn("left column '%s' out of the clustering, for its name; rename it to have it in",
+             field->name);
+}
+
+/* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
     struct matrix_options reading = {0};
@@ -44,14 +58,12 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
     for (size_t c = 0; c < records->schema.count; c++) {
         const struct field *field = records->schema.at[c];
         bool text = type_is_text(field->type) && !field->stray;
-        bool outcome = type_is_number(field->type) && is_outcome(field->name);
+        bool outcome = (text || type_is_number(field->type)) && is_outcome(field->name);
         named |= field->role == ROLE_IDENTIFIER;
-        if (field->role != ROLE_DATA || text_is_among(text_of(field->name), &options->ignored))
+        if (text_is_among(text_of(field->name), &options->ignored))
             continue;
-        if (outcome)
-            warn("left column '%s' out of the clustering, for its name; rename it to have it in",
-                 field->name);
-        if (outcome || (text && (c || named)))
+        warn_of_column(field);
+        if (outcome || (field->role == ROLE_DATA && text && (c || named)))
             array_push(&reading.ignored, field->name);
     }
     struct table *matrix = matrix_read(reader, &reading);
@@ -68,20 +80,31 @@ static bool has_gap(const struct column *values, size_t row)
     return column_is_missing(values, row);
 }
 
+/* The power of two of the largest entry. Dividing by it is exact, and keeps squares in range. */
+static int column_exponent(const struct column *values, const index_array *rows, size_t j)
+{
+    double largest = 0;
+
+    for (size_t i = 0; i < rows->count; i++)
+        largest = MAX(largest, fabs(column_entries(values, rows->at[i])[j]));
+    return largest > 0 ? ilogb(largest) : 0;
+}
+
 static void standardize_column(struct column *values, const index_array *rows, size_t j)
 {
+    int exponent = column_exponent(values, rows, j);
     double mean = 0;
     double squares = 0;
 
     for (size_t i = 0; i < rows->count; i++) {
-        double step = column_entries(values, rows->at[i])[j] - mean;
+        double step = ldexp(column_entries(values, rows->at[i])[j], -exponent) - mean;
         mean += step / (double)(i + 1);
         squares += step * step * (double)i / (double)(i + 1);
     }
     double deviation = sqrt(squares / (double)rows->count);
     for (size_t i = 0; i < rows->count; i++) {
         double *cell = &values->reals.at[values->starts.at[rows->at[i]] + j];
-        *cell = deviation > 0 && isfinite(deviation) ? (*cell - mean) / deviation : 0;
+        *cell = deviation > 0 ? (ldexp(*cell, -exponent) - mean) / deviation : 0;
     }
 }
 
