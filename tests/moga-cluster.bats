@@ -117,18 +117,18 @@ directions() {
 
 @test "empty rows and rows with gaps keep their record, without a cluster" {
     printf '%s\n' x,y 1,0 0,0 2,0 NA,1 0,1 0,3 > in.csv
-    warns '1 empty document got no cluster' moga-cluster -k 2 in.csv
+    warns '1 row of zeros got no cluster' moga-cluster -k 2 in.csv
     grep -F '1 record with missing numbers' err
     csv cluster,similarity < out | gives 1,1 , 1,1 , 2,1 2,1
 }
 
 @test "too few distinct documents" {
     directions
-    fails 1 'cannot make 4 clusters of 3 distinct documents' moga-cluster -k 4 in.csv
+    fails 1 'cannot make 4 clusters of 3 distinct directions' moga-cluster -k 4 in.csv
     warns 'no more than 3 clusters' moga-cluster -k 2..12 in.csv
     table range --columns k out | gives 2 3
-    fails 1 'of 1 distinct document' moga-cluster -q -k 2 <(head -n 2 in.csv)
-    fails 1 'of 0 distinct documents' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
+    fails 1 'of 1 distinct direction' moga-cluster -q -k 2 <(head -n 2 in.csv)
+    fails 1 'of 0 distinct directions' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
     for method in --fast --paper; do
         moga-cluster -k 3 $method <(head -n 4 in.csv) | csv cluster | gives 1 2 3
     done
@@ -213,4 +213,19 @@ directions() {
     for power in e0 e200 e-200; do
         printf "%s.0$power,5\n" 1 9 2 8 | moga-cluster -k 2 --standardize | csv cluster | gives 1 2 1 2
     done
+}
+
+@test "advice suits the input" {
+    printf '%s\n' x,y 1,0 inf,1 0,1 > in.csv
+    fails 1 'with adit-import --na=Inf' moga-cluster in.csv
+    adit-import --na=Inf in.csv | moga-cluster -q | csv y,cluster | gives 0,1 1, 1,2
+    script -qec 'grep -v inf in.csv | moga-cluster' /dev/null < /dev/null | grep -F 'adit-print for every'
+    mkdir d
+    echo tea | tee d/a > d/b
+    tar czf d.tgz d
+    fails 1 'with vectorize' moga-cluster d
+    fails 1 'with vectorize' moga-cluster d.tgz
+    fails 1 'absent: cannot open' moga-cluster absent
+    fails 1 'of 1 distinct document' moga-cluster <(vectorize d)
+    warns '1 empty document got' moga-cluster <(printf 'tea\n\njam\n' | vectorize -ql)
 }

@@ -1,4 +1,5 @@
 #include "formats/print/cluster_text.h"
+#include "formats/source/walk.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/cluster.h"
 
@@ -62,6 +63,21 @@ static void settle_options(struct evolution_options *evolution)
     settings.layout_given = cli_given("gpu-layout");
 }
 
+static struct reader *open_input(void)
+{
+    const string_array *files = cli_files();
+    struct reader *input =
+        input_open(files->at, files->count, &(struct text_options){.matrix = true});
+
+    if (!input && path_is_collection(files->at[0]))
+        error_set(
+            BLAME_DATA,
+            "%s: this is a folder or an archive of files; make vectors of its documents with vectorize, or name the tables in it",
+            files->at[0]);
+    check(input);
+    return input;
+}
+
 int main(int argc, char **argv)
 {
     struct writer *output = NULL;
@@ -69,7 +85,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options(&settings.evolution);
-    struct reader *input = cli_open_input(&(struct text_options){.matrix = true});
+    struct reader *input = open_input();
     struct table *records = cluster(input, &settings, &head);
     check(records);
     if (cli_shows_view()) {

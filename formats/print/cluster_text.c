@@ -45,7 +45,8 @@ bool cluster_text_write(struct sink sink, const struct head *head)
         put_range(range, &out);
     for (size_t row = 0; row < clusters->records.count; row++)
         put_cluster(clusters, row, &out);
-    bytes_put_string(&out, "... pipe to adit-print --columns name,cluster for every document\n");
+    bytes_printf(&out, "... pipe to adit-print%s for every document\n",
+                 schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster");
     bool ok = sink_write(&sink, &out);
     array_free(&out);
     return ok;

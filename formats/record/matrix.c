@@ -13,6 +13,7 @@ struct loader {
     size_array texts; /* data columns that are left out */
     real_array missing;
     byte_array label;
+    const char *na_option; /* for advice */
 };
 
 struct table *matrix_create(struct table *columns, enum type type)
@@ -188,10 +189,10 @@ static bool fail_infinite(struct loader *loader, size_t row, size_t entry)
     table_label(matrix_columns(loader->matrix),
                 values->field->type == TYPE_SPARSE ? column_indices(values, row)[entry] : entry,
                 &loader->label);
-    return fail(
-        "row %lld is infinite in column '%.*s'; mend it, or make it missing with --na=%sInf",
-        (long long)loader->matrix->records.origins.at[row], (int)loader->label.count,
-        loader->label.at, column_entries(values, row)[entry] < 0 ? "-" : "");
+    return fail("row %lld is infinite in column '%.*s'; mend it, or make it missing with %s=%sInf",
+                (long long)loader->matrix->records.origins.at[row], (int)loader->label.count,
+                loader->label.at, loader->na_option,
+                column_entries(values, row)[entry] < 0 ? "-" : "");
 }
 
 static bool clean_row(struct loader *loader, size_t row)
@@ -231,7 +232,8 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
 
 struct table *matrix_read(struct reader *reader, const struct matrix_options *options)
 {
-    struct loader loader = {.schema = &reader->head.schema};
+    struct loader loader = {.schema = &reader->head.schema,
+                            .na_option = options->lacks_na ? "adit-import --na" : "--na"};
     struct flow flow = {.pipeline.name = "loading"};
 
     for (size_t i = 0; i < options->missing.count; i++) {

@@ -10,6 +10,7 @@ struct matrix_options {
     const char *name; /* the column that names the rows; by default the identifier */
     string_array ignored;
     string_array missing; /* those that are numbers mark missing cells */
+    bool lacks_na;        /* the tool has no --na, so advice names adit-import's */
 };
 
 /* An empty matrix over these columns. `type` is TYPE_DENSE or TYPE_SPARSE. */

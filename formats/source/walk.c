@@ -201,3 +201,18 @@ void walk_free(struct walk *walk)
     word_set_free(&walk->visited);
     array_free(&walk->path);
 }
+
+bool path_is_collection(char *path)
+{
+    struct error latest = *error_latest();
+    struct stat status;
+    struct walk walk;
+
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return path_is_folder(path);
+    walk_start(&walk, NULL, &path, 1);
+    bool several = walk_next(&walk) && walk.file && walk_next(&walk) && walk.file;
+    walk_free(&walk);
+    *error_latest() = latest;
+    return several;
+}

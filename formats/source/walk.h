@@ -36,6 +36,9 @@ struct walk {
 
 bool path_is_folder(const char *path);
 
+/* A folder, or an archive of several files. It reads no pipe, and leaves the latest error alone. */
+bool path_is_collection(char *path);
+
 /* It takes over `first`, which is NULL, or else paths[0] from source_open_whole. */
 void walk_start(struct walk *walk, struct source *first, char *const *paths, size_t count);
 

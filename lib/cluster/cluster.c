@@ -94,15 +94,16 @@ static struct k_range default_range(size_t documents)
 static bool search(struct clustering *run)
 {
     const struct cluster_options *options = run->options;
+    const char *noun = run->dataset.sparse ? "document" : "direction";
     size_t distinct = run->dataset.distinct;
     struct k_range range = options->k.most ? options->k : default_range(run->dataset.count);
     size_t most = MIN(range.most, distinct);
 
     if (range.least > distinct)
-        return fail("cannot make %zu clusters of %zu distinct document%s%s", range.least, distinct,
+        return fail("cannot make %zu clusters of %zu distinct %s%s%s", range.least, distinct, noun,
                     PLURAL(distinct), distinct > 1 ? "; lower -k" : "");
     if (most < range.most)
-        warn("tried no more than %zu clusters, as there are only so many distinct documents", most);
+        warn("tried no more than %zu clusters, as there are only so many distinct %ss", most, noun);
     run->habitat = (struct habitat){&run->dataset.vectors, .request = options->device,
                                     .job.layout = options->layout};
     bool ok = habitat_open(&run->habitat, options->evolution.population, most,

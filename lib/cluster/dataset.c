@@ -50,7 +50,7 @@ static void warn_of_column(const struct field *field)
 /* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
-    struct matrix_options reading = {0};
+    struct matrix_options reading = {.lacks_na = true};
     struct reader *reader = reader_of_table(records);
     bool named = false;
 
@@ -273,8 +273,10 @@ static void take_rows(struct dataset *dataset, struct column *values, bool stand
     if (gaps)
         warn("%zu record%s with missing numbers got no cluster", gaps, PLURAL(gaps));
     if (empty)
-        warn("%zu empty document%s got no cluster", empty, PLURAL(empty));
-    if (values->field->type == TYPE_DENSE && !standardize && is_parallel(dataset))
+        warn(dataset->sparse ? "%zu empty document%s got no cluster"
+                             : "%zu row%s of zeros got no cluster",
+             empty, PLURAL(empty));
+    if (!dataset->sparse && !standardize && is_parallel(dataset))
         warn(
             "the rows all point much the same way, and only their directions are compared; for measurements, use --standardize");
 }
@@ -293,7 +295,8 @@ bool dataset_init(struct dataset *dataset, struct table *records,
     struct column *values = matrix_values(matrix);
     dataset->matrix = matrix;
     dataset->term_names = matrix_columns(matrix);
-    if (options->standardize && values->field->type == TYPE_SPARSE)
+    dataset->sparse = values->field->type == TYPE_SPARSE;
+    if (options->standardize && dataset->sparse)
         return fail_usage(
             "--standardize is for tables of numbers and dense vectors, not sparse ones");
     take_rows(dataset, values, options->standardize);

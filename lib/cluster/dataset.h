@@ -18,6 +18,7 @@ struct dataset {
     size_t count;
     size_t distinct;
     size_t terms;
+    bool sparse; /* so messages speak of documents, and not of rows and their directions */
     size_array starts;
     uint32_t *indices;
     double *values;
