@@ -18,9 +18,10 @@ bool habitat_open(struct habitat *habitat, size_t size, size_t k, bool refined, 
     bool worth =
         !refined && !gram && (double)vectors->starts[vectors->count] * (double)size >= WORTH_A_GPU;
     double sums = (double)vectors->terms * (double)(k + SUMS_PER_VECTOR) * sizeof(int32_t);
+    double unrounded = (double)vectors->terms * (double)k * sizeof(double); /* solution_sums */
     double member = (double)vectors->count * sizeof(label) + (double)(k * k * sizeof(int64_t));
 
-    if (!memory_check_fits((double)team_size() * sums + 3 * (double)size * member,
+    if (!memory_check_fits((double)team_size() * (sums + unrounded) + 3 * (double)size * member,
                            "a search with this -k, --population and --threads"))
         return false;
     habitat->job.vectors = vectors;
