@@ -16,7 +16,8 @@ static bool recognise(struct source *source, const struct text_options *options,
     bool arff = false;
     bool cluto = false;
 
-    if (!*format && (!arff_recognise(source, &arff) || !(table || cluto_recognise(source, &cluto))))
+    if (!*format && (!arff_recognise(source, &arff) ||
+                     !(table || cluto_recognise(source, options->even_cluto, &cluto))))
         return false;
     *format = arff ? FORMAT_ARFF : cluto ? FORMAT_CLUTO : *format;
     return true;
@@ -45,6 +46,16 @@ static struct reader *give_up(struct source *source, const char *path)
     return NULL;
 }
 
+static struct reader *open_table(struct source *source, char *const *paths, size_t count,
+                                 struct text_options options)
+{
+    if (prose_is_one_column(source, options.text_column)) {
+        options.separator = SEPARATOR_NONE;
+        options.header = HEADER_PRESENT;
+    }
+    return table_text_open(source, paths, count, &options);
+}
+
 static struct reader *open_records(struct source *source, char *const *paths, size_t count,
                                    const struct text_options *options)
 {
@@ -60,7 +71,7 @@ static struct reader *open_records(struct source *source, char *const *paths, si
         return cluto_text_open(source, paths, count);
     if (options->baskets)
         return basket_text_open(source, paths, count, options);
-    return table_text_open(source, paths, count, options);
+    return open_table(source, paths, count, *options);
 }
 
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)

@@ -212,3 +212,27 @@ matrix() {
     json -c terms v.mat | cmp - <(json -c terms v.adit)
     fails 1 'sparse vectors' adit-print -f cluto <(echo 1,2)
 }
+
+@test "a table of one column is not cut at blanks or commas" {
+    printf 'text\ngreat tea\nfast jam\n' > t.csv
+    counted --text text t.csv | gives '1||great:1,tea:1' '2||fast:1,jam:1'
+    counted t.csv | gives '1||great:1,tea:1' '2||fast:1,jam:1'
+    printf '"My review"\r\ntea, jam\r\n"milk,\noil"\r\n' | counted --text 'My review' |
+        gives '1||jam:1,tea:1' '2||milk:1,oil:1'
+}
+
+@test "several tables without a column of text get a warning" {
+    printf 'id,review\n1,tea\n2,jam\n' | tee a.csv > b.csv
+    warns 'a.csv looks like a table' vectorize a.csv b.csv
+}
+
+@test "equally long rows are CLUTO's to vectorize and moga-cluster, if the counts match" {
+    printf '2 4 4\n1 1 2 1\n3 1 4 1\n' > even
+    counted even | gives '1||1:1,2:1' '2||3:1,4:1'
+    moga-cluster even | csv terms,cluster | gives '"1:1,2:1",1' '"3:1,4:1",2'
+    for counts in '3 4 4' '1 4 4' '2 4 5'; do
+        sed "1c$counts" even | counted -q | cut -d '|' -f 1 | gives 'standard input'
+    done
+    (echo 70000 9 70000 && seq 70000 | sed 's/.*\(.\)/1 1\1/') > long
+    vectorize --max-df 100% long | adit-info --count | gives 70000
+}

@@ -66,8 +66,8 @@ static void settle_options(struct evolution_options *evolution)
 static struct reader *open_input(void)
 {
     const string_array *files = cli_files();
-    struct reader *input =
-        input_open(files->at, files->count, &(struct text_options){.matrix = true});
+    struct reader *input = input_open(files->at, files->count,
+                                      &(struct text_options){.matrix = true, .even_cluto = true});
 
     if (!input && path_is_collection(files->at[0]))
         error_set(

@@ -64,7 +64,9 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     settle_options();
     const string_array *files = cli_files();
-    struct text_options text = {.name_column = settings.name ? settings.name : "name"};
+    struct text_options text = {.name_column = settings.name ? settings.name : "name",
+                                .text_column = settings.text ? settings.text : "text",
+                                .even_cluto = true};
     struct reader *input = settings.text || settings.name || settings.label
                                ? cli_open_input(&text)
                                : input_open_documents(files->at, files->count, &text, lines);

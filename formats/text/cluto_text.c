@@ -72,26 +72,40 @@ static bool take_row(struct row *row, struct text *rest, bool last)
     return true;
 }
 
+/* `seen` counts rows up to the last that is filled. Unless it saw the `last`, more may follow. */
+static bool sizes_agree(struct sizes stated, struct sizes seen, size_t lines, bool last)
+{
+    if (last)
+        return seen.rows <= stated.rows && stated.rows <= lines && seen.entries == stated.entries;
+    return seen.rows <= stated.rows && seen.entries <= stated.entries;
+}
+
 /* Rows that are all equally long could be a table's, under a title or R's short header. */
-static bool are_ragged_pairs(struct row *row, struct text rest, bool last, size_t columns)
+static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct sizes stated,
+                            bool even)
 {
     word_array order = {0};
     real_array values = {0};
+    struct sizes seen = {0};
+    size_t lines = 0;
     size_t width = 0;
     bool ragged = false;
     bool pairs = true;
 
     while (pairs && take_row(row, &rest, last)) {
-        pairs = parse_pairs(row, columns, &order, &values);
+        pairs = parse_pairs(row, stated.columns, &order, &values);
         ragged |= width && row->filled && row->filled != width;
         width = MAX(width, row->filled);
+        lines++;
+        if (row->filled)
+            seen = (struct sizes){.rows = lines, .entries = values.count};
     }
     array_free(&order);
     array_free(&values);
-    return pairs && ragged;
+    return pairs && (ragged || (even && sizes_agree(stated, seen, lines, last)));
 }
 
-bool cluto_recognise(struct source *source, bool *recognised)
+bool cluto_recognise(struct source *source, bool even, bool *recognised)
 {
     struct text rest = source_window(source);
     struct row row = {0};
@@ -103,7 +117,7 @@ bool cluto_recognise(struct source *source, bool *recognised)
     bool last = rest.length < PROBE_SIZE;
     rest.length = MIN(rest.length, PROBE_SIZE);
     *recognised = ok && likely && take_row(&row, &rest, last) &&
-                  are_ragged_pairs(&row, rest, last, sizes.columns);
+                  are_matrix_rows(&row, rest, last, sizes, even);
     array_free(&row.cells);
     return ok;
 }

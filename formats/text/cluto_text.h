@@ -5,8 +5,11 @@
 
 #include "formats/text/table_text.h"
 
-/* Whether it starts as such a matrix and no table could. It fails only if reading does. */
-bool cluto_recognise(struct source *source, bool *recognised);
+/*
+ * Whether it starts as such a matrix and no table could; or with `even`, its first line counts
+ * what follows. It fails only if reading does.
+ */
+bool cluto_recognise(struct source *source, bool even, bool *recognised);
 
 /* As table_text_open, for one file. It gives documents, named from the files beside it. */
 struct reader *cluto_text_open(struct source *first, char *const *paths, size_t count);

@@ -19,6 +19,19 @@ static bool heads_text(const struct sample *sample, const struct text_options *o
     return found;
 }
 
+bool prose_is_one_column(const struct source *source, const char *name)
+{
+    struct dialect whole_lines = {SEPARATOR_NONE, true};
+    struct row header = {0};
+    bool found =
+        name &&
+        row_split(&header, whole_lines, source_window(source), source->ended) == SPLIT_ROW &&
+        text_is_any_case(header.cells.at[0].text, name);
+
+    array_free(&header.cells);
+    return found;
+}
+
 bool prose_is_table(struct source *source, const char *file, bool alone, bool *table)
 {
     static const struct text_options automatic;
@@ -28,7 +41,11 @@ bool prose_is_table(struct source *source, const char *file, bool alone, bool *t
     bool delimited = ok && sample.width > 1 && sample.dialect.separator != SEPARATOR_BLANKS;
     bool regular = sample.agreeing == sample.voting && sample.voting >= CONVINCING_ROWS;
 
-    *table = delimited && ((alone && regular) || heads_text(&sample, &automatic));
+    *table = (ok && prose_is_one_column(source, "text")) ||
+             (delimited && ((alone && regular) || heads_text(&sample, &automatic)));
+    if (delimited && regular && !*table)
+        warn("%s looks like a table, but each file is one document; use --text COL for one a row",
+             file);
     array_free(&sample.rows);
     return ok;
 }

@@ -4,8 +4,12 @@
 
 #include "formats/source/source.h"
 
+/* Whether the first line is `name` and no more. That may be NULL. */
+bool prose_is_one_column(const struct source *source, const char *name);
+
 /*
  * It is a table if it has a column `text`, or if it is `alone` and all its rows are equally wide.
+ * Such rows get a warning if it is not alone.
  * This consumes nothing, and fails only if reading does, naming the file.
  */
 bool prose_is_table(struct source *source, const char *file, bool alone, bool *table);

@@ -31,6 +31,9 @@ enum header { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT };
 /* Stands for runs of spaces and tabs. */
 #define SEPARATOR_BLANKS ' '
 
+/* Leaves each line in one cell. */
+#define SEPARATOR_NONE '\n'
+
 /* Whatever is zero is worked out from the input. */
 struct text_options {
     enum table_format format;
@@ -41,9 +44,11 @@ struct text_options {
     string_array missing;    /* more spellings of a missing value */
     string_array types;      /* each COLUMN=TYPE */
     const char *name_column; /* keeps its text, whatever it looks like */
+    const char *text_column; /* if the first line is just this, the table has one column */
     const char *refusal;     /* text is of no use to the tool, and this says what to do */
     const char *tool;        /* one that has --header, --separator and --na itself */
     bool matrix;           /* numbers are wanted, so 007 and 1E5 after the first column are such */
+    bool even_cluto;       /* equally long rows are CLUTO's too, if the first line counts them */
     bool verbatim;         /* every column keeps its text */
     bool percent_comments; /* lines that start with % are comments, as in files of graphs */
     bool baskets;          /* each line is a basket, and no row of a table... */
