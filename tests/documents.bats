@@ -236,3 +236,27 @@ matrix() {
     (echo 70000 9 70000 && seq 70000 | sed 's/.*\(.\)/1 1\1/') > long
     vectorize --max-df 100% long | adit-info --count | gives 70000
 }
+
+@test "binary files need no NUL, and text may have a few controls" {
+    mkdir d
+    for seed in {1..20}; do
+        awk -v seed="$seed" 'BEGIN { srand(seed); while (n++ < 3000) printf "%c", 1 + int(rand() * 255) }' > "d/$seed"
+    done
+    printf '\33[1m tea\33[0m\f\33[1m\33[0m\32' > d/log
+    counted d | gives 'log||tea:1'
+    grep -F 'skipped 20 binary files' err
+}
+
+@test "a real folder goes before a link to it" {
+    mkdir -p d/fruit d/.old fruity
+    echo pear | tee d/fruit/a d/.old/a > fruity/a
+    ln -s fruit d/alias
+    ln -s .old d/bygone
+    ln -s ../fruity d/outer
+    ln -s d link
+    for folder in d link; do
+        counted $folder | gives 'bygone/a|bygone|pear:1' 'fruit/a|fruit|pear:1' 'outer/a|outer|pear:1'
+    done
+    counted d/alias/ d/fruit/ | gives 'd/fruit/a|fruit|pear:1'
+    counted -q d/alias | gives 'a||pear:1'
+}

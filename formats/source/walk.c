@@ -28,10 +28,36 @@ bool path_is_folder(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* A slash at the end would make lstat follow the link. */
+static bool is_link(const char *path)
+{
+    struct text name = text_of(path);
+    struct stat status;
+
+    while (name.length > 1 && name.at[name.length - 1] == '/')
+        name.length--;
+    char *bare = text_copy(name);
+    bool link = lstat(bare, &status) == 0 && S_ISLNK(status.st_mode);
+    free(bare);
+    return link;
+}
+
+static bool add_tree(struct walk *walk, const char *folder)
+{
+    char *real = realpath(folder, NULL);
+
+    if (real)
+        array_push(&walk->trees, real);
+    return real;
+}
+
 void walk_start(struct walk *walk, struct source *first, char *const *paths, size_t count)
 {
     *walk =
         (struct walk){.paths = paths, .paths_left = count, .several = count > 1, .first = first};
+    for (size_t i = 0; i < count; i++)
+        if (path_is_folder(paths[i]) && !is_link(paths[i]))
+            add_tree(walk, paths[i]);
 }
 
 static bool is_dots(struct text name)
@@ -68,11 +94,37 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+static bool is_read_with(const char *folder, const char *tree)
+{
+    size_t length = strlen(tree);
+
+    return strncmp(folder, tree, length) == 0 && (!folder[length] || folder[length] == '/') &&
+           !is_hidden(folder + length);
+}
+
+/* Not to a folder that is read anyway, which is to keep its own name. */
+static bool follow_link(struct walk *walk)
+{
+    string_array *trees = &walk->trees;
+    size_t earlier = trees->count;
+
+    if (!add_tree(walk, walk->path.at))
+        return true;
+    for (size_t i = 0; i < earlier; i++) {
+        if (is_read_with(trees->at[earlier], trees->at[i])) {
+            free(trees->at[--trees->count]);
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool enter_folder(struct walk *walk, const struct stat *status)
 {
     struct dirent **entries;
 
-    if (!word_set_add(&walk->visited, word_mix(word_mix(status->st_dev) + status->st_ino))) {
+    if ((is_link(walk->path.at) && !follow_link(walk)) ||
+        !word_set_add(&walk->visited, word_mix(word_mix(status->st_dev) + status->st_ino))) {
         roll_add(&walk->irregular, walk->path.at);
         return true;
     }
@@ -198,6 +250,7 @@ void walk_free(struct walk *walk)
     source_close(walk->first);
     leave_archive(walk);
     strings_free(&walk->pending);
+    strings_free(&walk->trees);
     word_set_free(&walk->visited);
     array_free(&walk->path);
 }

@@ -24,6 +24,7 @@ struct walk {
     struct source *first;
     string_array pending; /* what the open folders still hold, the next last */
     struct word_set visited;
+    string_array trees; /* the real paths of folders that are read with all below them */
     struct source *archive;
     struct unpacker unpacker;
     size_t root; /* the length of the path to the folder or archive, with a slash */

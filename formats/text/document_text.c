@@ -120,7 +120,7 @@ static bool take_file(struct document_reader *reader, struct batch *batch)
 
     if (!encoding_convert(&walk->file, ENCODING_AUTO))
         return false;
-    if (encoding_is_binary(walk->file))
+    if (encoding_is_not_prose(walk->file))
         return skip_binary(reader);
     reader->name.count = 0;
     bytes_put_mended(&reader->name, walk_name(walk));

@@ -47,6 +47,24 @@ bool encoding_is_binary(const struct source *source)
            text_starts_with(start, "%PDF-");
 }
 
+/* Backspaces and escapes are what terminals' logs are marked up with. */
+static bool is_odd_control(unsigned char byte)
+{
+    return (byte < ' ' && !strchr("\b\t\n\v\f\r\033", byte)) || byte == 0x7f;
+}
+
+/* One random byte in ten is such a control. A short text may have a stray one or two. */
+bool encoding_is_not_prose(const struct source *source)
+{
+    struct text start = source_window(source);
+    size_t length = MIN(start.length, PROBE_SIZE);
+    size_t controls = 0;
+
+    for (size_t i = 0; i < length; i++)
+        controls += is_odd_control((unsigned char)start.at[i]);
+    return controls > 2 + length / 32 || encoding_is_binary(source);
+}
+
 bool encoding_prepare(struct source **source, enum encoding encoding)
 {
     if (stream_recognise(*source))

@@ -10,6 +10,9 @@ bool encoding_convert(struct source **source, enum encoding encoding);
 /* Whether a converted source starts like no text at all. */
 bool encoding_is_binary(const struct source *source);
 
+/* The same, or with more control bytes than prose has: a binary file may start without a NUL. */
+bool encoding_is_not_prose(const struct source *source);
+
 /* Converts, and refuses what is binary. */
 bool encoding_prepare(struct source **source, enum encoding encoding);
 
