@@ -150,3 +150,17 @@ pruned() {
     csv terms < kept.adit | grep -F 'ann:1,example:2,'
     vectorize -q --like kept.adit in.txt | csv terms | cmp - <(csv terms < kept.adit)
 }
+
+@test "addresses may go beyond ASCII, but leave unspaced text alone" {
+    words 'tea josé@example.com jose\xcc\x81@éx.fr «иван@почта.рф»—jam' | gives jam:1,tea:1
+    words '東京ann@mail.example京都\nดีann@mail.example\n東京@京都\n' | gives 京都:1,東京:1 ดี:1 京都:1,東京:1
+}
+
+@test "counts keep the way that their words were made, and take no other" {
+    echo ann@mail.example > in.txt
+    vectorize -l -w count --keep-addresses in.txt > counts.adit
+    vectorize counts.adit | adit-print --table recipe --no-header -c keep_addresses | gives 1
+    for option in --language=french --stop-words=none --keep-addresses; do
+        fails 2 "${option%=*} applies only to text" vectorize "$option" counts.adit
+    done
+}

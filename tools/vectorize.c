@@ -42,6 +42,7 @@ static const struct tool tool = {
 
 static void settle_options(void)
 {
+    static const char *const word_options[] = {"language", "stop-words", "keep-addresses"};
     bool settled = false;
 
     for (struct option *option = options; option->name; option++) {
@@ -51,6 +52,9 @@ static void settle_options(void)
         option->incidental = settled;
         settled |= option->string == &settings.like && settings.like;
     }
+    for (size_t i = 0; i < COUNT_OF(word_options); i++)
+        if (cli_given(word_options[i]))
+            settings.word_option = word_options[i];
     if (lines && (settings.text || settings.name || settings.label))
         die_usage("--lines reads no table, so --text, --name and --label do not go with it");
     if (settings.recipe.weight != WEIGHT_BM25 && (cli_given("k1") || cli_given("b")))

@@ -31,34 +31,6 @@ static bool fold_ascii(struct text text, byte_array *folded)
     return all < 0x80;
 }
 
-static bool is_in_address(char c)
-{
-    return c > ' ' && c < 0x7f && !strchr("\"',;<>()[]", c);
-}
-
-/* Zeroes each stretch of address characters that has `sign` inside it. */
-static void blank_addresses(struct text text, const char *sign, char *folded)
-{
-    const char *end = text.at + text.length;
-    size_t length = strlen(sign);
-
-    for (const char *at = text.at; at < end && (at = memchr(at, *sign, (size_t)(end - at)));) {
-        const char *first = at;
-        const char *last = at + length;
-        if ((size_t)(end - at) <= length || memcmp(at, sign, length) != 0 || at == text.at ||
-            !is_in_address(at[-1]) || !is_in_address(*last)) {
-            at++;
-            continue;
-        }
-        while (first > text.at && is_in_address(first[-1]))
-            first--;
-        while (last < end && is_in_address(*last))
-            last++;
-        memset(folded + (first - text.at), 0, (size_t)(last - first));
-        at = last;
-    }
-}
-
 /* A bit for each byte that is not NUL. In folded text those have one of their two top bits set. */
 static uint64_t filled_bytes(const char *block)
 {
@@ -108,7 +80,7 @@ static bool is_mark(int32_t character)
     return category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME;
 }
 
-static enum script script_of(int32_t character)
+static bool is_unspaced(int32_t character)
 {
     /* Thai and Lao, Myanmar, Khmer, and then kana and the ideographs. */
     static const int32_t unspaced[][2] = {
@@ -116,12 +88,68 @@ static enum script script_of(int32_t character)
         {0x31f0, 0x9fff}, {0xf900, 0xfaff}, {0x20000, 0x3ffff},
     };
 
-    if (!is_letter(character))
-        return SCRIPT_NONE;
     for (size_t i = 0; i < COUNT_OF(unspaced) && character >= unspaced[i][0]; i++)
         if (character <= unspaced[i][1])
-            return SCRIPT_UNSPACED;
-    return SCRIPT_SPACED;
+            return true;
+    return false;
+}
+
+static enum script script_of(int32_t character)
+{
+    if (!is_letter(character))
+        return SCRIPT_NONE;
+    return is_unspaced(character) ? SCRIPT_UNSPACED : SCRIPT_SPACED;
+}
+
+/* The length of the character at `at`, or 0 if no address has it. Unspaced text would be lost. */
+static size_t address_character(const char *at, const char *end)
+{
+    uint32_t code;
+
+    if ((uint8_t)*at < 0x80)
+        return *at > ' ' && *at < 0x7f && !strchr("\"',;<>()[]", *at);
+    size_t length = text_decode((struct text){at, (size_t)(end - at)}, &code);
+    if (!length || is_unspaced((int32_t)code))
+        return 0;
+    return is_letter((int32_t)code) || is_mark((int32_t)code) ? length : 0;
+}
+
+static const char *address_start(const char *start, const char *at)
+{
+    for (const char *before = at; before > start;) {
+        if ((*--before & 0xc0) == 0x80)
+            continue;
+        if (!address_character(before, at))
+            break;
+        at = before;
+    }
+    return at;
+}
+
+static const char *address_end(const char *at, const char *end)
+{
+    for (size_t length; at < end && (length = address_character(at, end));)
+        at += length;
+    return at;
+}
+
+/* Zeroes each stretch of address characters that has `sign` inside it. */
+static void blank_addresses(struct text text, const char *sign, char *folded)
+{
+    const char *end = text.at + text.length;
+    size_t length = strlen(sign);
+
+    for (const char *at = text.at; at < end && (at = memchr(at, *sign, (size_t)(end - at)));) {
+        bool opens = (size_t)(end - at) > length && memcmp(at, sign, length) == 0 &&
+                     address_character(at + length, end);
+        const char *first = opens ? address_start(text.at, at) : at;
+        if (first == at) {
+            at++;
+            continue;
+        }
+        at = address_end(at + length, end);
+        memset(folded + (first - text.at), 0, (size_t)(at - first));
+    }
 }
 
 /*

@@ -93,13 +93,18 @@ static bool settle_recipe(struct vectorizer *vectorizer, const struct head *inpu
 {
     struct recipe *recipe = &vectorizer->recipe;
     struct recipe origin = {0};
-    bool ok = !matrix || learn_origin(&origin, input);
 
+    if (matrix && options->word_option)
+        return fail_usage(
+            "--%s applies only to text, and the input is a matrix, whose terms are made already",
+            options->word_option);
+    bool ok = !matrix || learn_origin(&origin, input);
     if (options->like) {
         ok = ok && follow_earlier_run(vectorizer, options->like);
     } else if (matrix) {
         *recipe = options->recipe;
         recipe->language = origin.language;
+        recipe->keep_addresses = origin.keep_addresses;
         SWAP(struct dictionary, recipe->stop_words, origin.stop_words);
     } else {
         *recipe = options->recipe;

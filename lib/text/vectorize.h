@@ -13,6 +13,7 @@ struct vectorize_options {
     const char *like; /* an earlier run, which settles all that follows */
     struct recipe recipe;
     const char *stop_words;
+    const char *word_option; /* one that was given and that applies only to text */
     struct df_limit min_df;
     struct df_limit max_df;
 };
