@@ -13,7 +13,7 @@ struct loader {
     size_array texts; /* data columns that are left out */
     real_array missing;
     byte_array label;
-    const char *na_option; /* for advice */
+    bool lacks_na;
 };
 
 struct table *matrix_create(struct table *columns, enum type type)
@@ -184,15 +184,15 @@ static void add_values(struct loader *loader, const struct batch *batch)
 static bool fail_infinite(struct loader *loader, size_t row, size_t entry)
 {
     const struct column *values = matrix_values(loader->matrix);
+    const char *option = column_entries(values, row)[entry] < 0 ? "--na=-Inf" : "--na=Inf";
 
     loader->label.count = 0;
     table_label(matrix_columns(loader->matrix),
                 values->field->type == TYPE_SPARSE ? column_indices(values, row)[entry] : entry,
                 &loader->label);
-    return fail("row %lld is infinite in column '%.*s'; mend it, or make it missing with %s=%sInf",
+    return fail("row %lld is infinite in column '%.*s'; mend it, or make it missing with %s",
                 (long long)loader->matrix->records.origins.at[row], (int)loader->label.count,
-                loader->label.at, loader->na_option,
-                column_entries(values, row)[entry] < 0 ? "-" : "");
+                loader->label.at, loader->lacks_na ? "adit-import --na" : option);
 }
 
 static bool clean_row(struct loader *loader, size_t row)
@@ -232,8 +232,7 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
 
 struct table *matrix_read(struct reader *reader, const struct matrix_options *options)
 {
-    struct loader loader = {.schema = &reader->head.schema,
-                            .na_option = options->lacks_na ? "adit-import --na" : "--na"};
+    struct loader loader = {.schema = &reader->head.schema, .lacks_na = options->lacks_na};
     struct flow flow = {.pipeline.name = "loading"};
 
     for (size_t i = 0; i < options->missing.count; i++) {
