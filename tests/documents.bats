@@ -231,7 +231,7 @@ matrix() {
     counted even | gives '1||1:1,2:1' '2||3:1,4:1'
     moga-cluster even | csv terms,cluster | gives '"1:1,2:1",1' '"3:1,4:1",2'
     for counts in '3 4 4' '1 4 4' '2 4 5'; do
-        sed "1c$counts" even | counted -q | cut -d '|' -f 1 | gives 'standard input'
+        sed "1c$counts" even | moga-cluster -q | adit-print -f csv | sed -n 1p | grep -v terms
     done
     (echo 70000 9 70000 && seq 70000 | sed 's/.*\(.\)/1 1\1/') > long
     vectorize --max-df 100% long | adit-info --count | gives 70000

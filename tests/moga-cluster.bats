@@ -160,6 +160,7 @@ directions() {
 
 @test "a terminal shows what each cluster is about" {
     directions
+    echo g,0,7,0 >> in.csv
     script -qec 'moga-cluster -k 2..3 in.csv' /dev/null < /dev/null | tr -d '\r' > screen
     grep -E '^ +3 .* chosen$' screen
     grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 documents, mean similarity 1.00' '  words:   z' '  central: b, d, e'
