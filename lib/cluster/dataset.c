@@ -154,7 +154,7 @@ static uint64_t row_hash(const struct source_rows *rows, size_t row, double leng
             continue;
         frequencies[row_entry(rows, row, i)]++;
         hash += word_mix((row_entry(rows, row, i) << 32) +
-                         (uint32_t)(row_value(rows, row, i) / length * 1e6 + 2e6 + 0.5));
+                         (uint32_t)lround(row_value(rows, row, i) / length * 1e6 + 2e6));
     }
     return hash;
 }
