@@ -242,7 +242,7 @@ matrix() {
     for seed in {1..20}; do
         awk -v seed="$seed" 'BEGIN { srand(seed); while (n++ < 3000) printf "%c", 1 + int(rand() * 255) }' > "d/$seed"
     done
-    printf '\33[1m tea\33[0m\f\33[1m\33[0m\32' > d/log
+    printf '\33[1m tea\33[0m\f\33[1m\33[0m\32\32\32\32\32\32\32\32' > d/log
     counted d | gives 'log||tea:1'
     grep -F 'skipped 20 binary files' err
 }

@@ -53,16 +53,24 @@ static bool is_odd_control(unsigned char byte)
     return (byte < ' ' && !strchr("\b\t\n\v\f\r\033", byte)) || byte == 0x7f;
 }
 
-/* One random byte in ten is such a control. A short text may have a stray one or two. */
+/* One random byte in ten is such a control. Text may be ruled or padded with one or two kinds. */
 bool encoding_is_not_prose(const struct source *source)
 {
     struct text start = source_window(source);
     size_t length = MIN(start.length, PROBE_SIZE);
+    bool seen[128] = {0};
     size_t controls = 0;
+    size_t kinds = 0;
 
-    for (size_t i = 0; i < length; i++)
-        controls += is_odd_control((unsigned char)start.at[i]);
-    return controls > 2 + length / 32 || encoding_is_binary(source);
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)start.at[i];
+        if (!is_odd_control(byte))
+            continue;
+        controls++;
+        kinds += !seen[byte];
+        seen[byte] = true;
+    }
+    return (controls > length / 32 && kinds > 2) || encoding_is_binary(source);
 }
 
 bool encoding_prepare(struct source **source, enum encoding encoding)
