@@ -1,4 +1,5 @@
 #include "formats/print/cluster_text.h"
+#include "formats/source/walk.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/cluster.h"
 
@@ -10,7 +11,8 @@ static const char *const objectives[] = {"ch", "db", NULL};
 static const char *const layouts[] = {"document", "term", NULL};
 
 static const struct option options[] = {
-    {"clusters", 'k', "K", "how many clusters to make, or a range to choose from", "2..12",
+    {"clusters", 'k', "K",
+     "how many clusters to make, or a range to choose from (default: 2..12, or less for under 60 documents)",
      .parse = k_range_parse, .value = &settings.k},
     {"fast", 0, NULL, "local search alone, with no breeding", .flag = &fast},
     {"paper", 0, NULL, "the paper's method, with no local search",
@@ -61,6 +63,21 @@ static void settle_options(struct evolution_options *evolution)
     settings.layout_given = cli_given("gpu-layout");
 }
 
+static struct reader *open_input(void)
+{
+    const string_array *files = cli_files();
+    struct reader *input = input_open(files->at, files->count,
+                                      &(struct text_options){.matrix = true, .even_cluto = true});
+
+    if (!input && path_is_collection(files->at[0]))
+        error_set(
+            BLAME_DATA,
+            "%s: this is a folder or an archive of files; make vectors of its documents with vectorize, or name the tables in it",
+            files->at[0]);
+    check(input);
+    return input;
+}
+
 int main(int argc, char **argv)
 {
     struct writer *output = NULL;
@@ -68,7 +85,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options(&settings.evolution);
-    struct reader *input = cli_open_input(&(struct text_options){.matrix = true});
+    struct reader *input = open_input();
     struct table *records = cluster(input, &settings, &head);
     check(records);
     if (cli_shows_view()) {

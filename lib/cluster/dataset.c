@@ -25,7 +25,7 @@ static bool has_numbers(const struct schema *schema)
 
 static bool is_outcome(const char *name)
 {
-    static const char *const names[] = {"label", "class", "target", "cluster"};
+    static const char *const names[] = {"label", "class", "target", "cluster", "similarity"};
 
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is_any_case(text_of(name), names[i]))
@@ -34,9 +34,23 @@ static bool is_outcome(const char *name)
 }
 
 /* Text passes through to the output, so leaving it out needs no warning. */
+static void warn_of_column(const struct field *field)
+{
+    bool replaced = strcmp(field->name, "cluster") == 0 || strcmp(field->name, "similarity") == 0;
+
+    if (replaced && field->role != ROLE_ANNOTATION)
+        warn(
+            "left column '%s' out of the clustering, and the output replaces it; rename it to keep it",
+            field->name);
+    else if (field->role == ROLE_DATA && type_is_number(field->type) && is_outcome(field->name))
+        warn("left column '%s' out of the clustering, for its name; rename it to have it in",
+             field->name);
+}
+
+/* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
-    struct matrix_options reading = {0};
+    struct matrix_options reading = {.lacks_na = true};
     struct reader *reader = reader_of_table(records);
     bool named = false;
 
@@ -44,14 +58,12 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
     for (size_t c = 0; c < records->schema.count; c++) {
         const struct field *field = records->schema.at[c];
         bool text = type_is_text(field->type) && !field->stray;
-        bool outcome = type_is_number(field->type) && is_outcome(field->name);
+        bool outcome = (text || type_is_number(field->type)) && is_outcome(field->name);
         named |= field->role == ROLE_IDENTIFIER;
-        if (field->role != ROLE_DATA || text_is_among(text_of(field->name), &options->ignored))
+        if (text_is_among(text_of(field->name), &options->ignored))
             continue;
-        if (outcome)
-            warn("left column '%s' out of the clustering, for its name; rename it to have it in",
-                 field->name);
-        if (outcome || (text && (c || named)))
+        warn_of_column(field);
+        if (outcome || (field->role == ROLE_DATA && text && (c || named)))
             array_push(&reading.ignored, field->name);
     }
     struct table *matrix = matrix_read(reader, &reading);
@@ -68,20 +80,31 @@ static bool has_gap(const struct column *values, size_t row)
     return column_is_missing(values, row);
 }
 
+/* The power of two of the largest entry. Dividing by it is exact, and keeps squares in range. */
+static int column_exponent(const struct column *values, const index_array *rows, size_t j)
+{
+    double largest = 0;
+
+    for (size_t i = 0; i < rows->count; i++)
+        largest = MAX(largest, fabs(column_entries(values, rows->at[i])[j]));
+    return largest > 0 ? ilogb(largest) : 0;
+}
+
 static void standardize_column(struct column *values, const index_array *rows, size_t j)
 {
+    int exponent = column_exponent(values, rows, j);
     double mean = 0;
     double squares = 0;
 
     for (size_t i = 0; i < rows->count; i++) {
-        double step = column_entries(values, rows->at[i])[j] - mean;
+        double step = ldexp(column_entries(values, rows->at[i])[j], -exponent) - mean;
         mean += step / (double)(i + 1);
         squares += step * step * (double)i / (double)(i + 1);
     }
     double deviation = sqrt(squares / (double)rows->count);
     for (size_t i = 0; i < rows->count; i++) {
         double *cell = &values->reals.at[values->starts.at[rows->at[i]] + j];
-        *cell = deviation > 0 && isfinite(deviation) ? (*cell - mean) / deviation : 0;
+        *cell = deviation > 0 ? (ldexp(*cell, -exponent) - mean) / deviation : 0;
     }
 }
 
@@ -131,7 +154,7 @@ static uint64_t row_hash(const struct source_rows *rows, size_t row, double leng
             continue;
         frequencies[row_entry(rows, row, i)]++;
         hash += word_mix((row_entry(rows, row, i) << 32) +
-                         (uint32_t)(row_value(rows, row, i) / length * 1e6 + 2e6 + 0.5));
+                         (uint32_t)lround(row_value(rows, row, i) / length * 1e6 + 2e6));
     }
     return hash;
 }
@@ -173,11 +196,26 @@ static void copy_rows(struct dataset *dataset, const struct source_rows *rows,
     }
 }
 
+/* Sorts keys of a hash's low half and a row. Those that tie are sorted again by the high half. */
+static void sort_by_hash(word_array *keys, const uint64_t *hashes)
+{
+    words_sort(keys->at, keys->count);
+    for (size_t first = 0, end = 0; first < keys->count; first = end) {
+        uint64_t low = keys->at[first] >> 32;
+        for (; end < keys->count && keys->at[end] >> 32 == low; end++) {
+            uint32_t row = (uint32_t)keys->at[end];
+            keys->at[end] = hashes[row] >> 32 << 32 | row;
+        }
+        words_sort(keys->at + first, end - first);
+    }
+}
+
 /* Of the records that are listed, keeps those that have a direction. */
 static void build(struct dataset *dataset, const struct source_rows *rows)
 {
     uint32_t *terms = memory_zeroed(rows->width + 1, sizeof *terms);
     double *lengths = memory_zeroed(rows->values->count, sizeof *lengths);
+    uint64_t *hashes = memory_zeroed(rows->values->count, sizeof *hashes);
     struct word_set seen = {0};
     word_array keys = {0};
 
@@ -186,11 +224,11 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
         lengths[row] = row_length(rows, row);
         if (lengths[row] == 0 || isinf(lengths[row]))
             continue;
-        uint64_t hash = row_hash(rows, row, lengths[row], terms);
-        word_set_add(&seen, hash);
-        array_push(&keys, hash << 32 | row);
+        hashes[row] = row_hash(rows, row, lengths[row], terms);
+        word_set_add(&seen, hashes[row]);
+        array_push(&keys, hashes[row] << 32 | row);
     }
-    words_sort(keys.at, keys.count);
+    sort_by_hash(&keys, hashes);
     dataset->count = dataset->records.count = keys.count;
     dataset->distinct = seen.count;
     for (size_t place = 0; place < keys.count; place++)
@@ -201,6 +239,7 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
     array_free(&keys);
     free(terms);
     free(lengths);
+    free(hashes);
 }
 
 static bool is_parallel(const struct dataset *dataset)
@@ -219,7 +258,7 @@ static bool is_parallel(const struct dataset *dataset)
 /* Seen from far enough, the angles between standardized rows follow their distances. */
 static void take_rows(struct dataset *dataset, struct column *values, bool standardize)
 {
-    size_t width = dataset->labels->records.count;
+    size_t width = dataset->term_names->records.count;
 
     for (uint32_t row = 0; row < values->count; row++)
         if (!has_gap(values, row))
@@ -234,8 +273,10 @@ static void take_rows(struct dataset *dataset, struct column *values, bool stand
     if (gaps)
         warn("%zu record%s with missing numbers got no cluster", gaps, PLURAL(gaps));
     if (empty)
-        warn("%zu empty document%s got no cluster", empty, PLURAL(empty));
-    if (values->field->type == TYPE_DENSE && !standardize && is_parallel(dataset))
+        warn(dataset->sparse ? "%zu empty document%s got no cluster"
+                             : "%zu row%s of zeros got no cluster",
+             empty, PLURAL(empty));
+    if (!dataset->sparse && !standardize && is_parallel(dataset))
         warn(
             "the rows all point much the same way, and only their directions are compared; for measurements, use --standardize");
 }
@@ -252,9 +293,10 @@ bool dataset_init(struct dataset *dataset, struct table *records,
     if (!matrix)
         return false;
     struct column *values = matrix_values(matrix);
-    dataset->names = matrix;
-    dataset->labels = matrix_columns(matrix);
-    if (options->standardize && values->field->type == TYPE_SPARSE)
+    dataset->matrix = matrix;
+    dataset->term_names = matrix_columns(matrix);
+    dataset->sparse = values->field->type == TYPE_SPARSE;
+    if (options->standardize && dataset->sparse)
         return fail_usage(
             "--standardize is for tables of numbers and dense vectors, not sparse ones");
     take_rows(dataset, values, options->standardize);
@@ -273,5 +315,5 @@ void dataset_free(struct dataset *dataset)
     free(dataset->values);
     array_free(&dataset->records);
     array_free(&dataset->entries);
-    table_release(dataset->names);
+    table_release(dataset->matrix);
 }

@@ -18,15 +18,16 @@ struct dataset {
     size_t count;
     size_t distinct;
     size_t terms;
+    bool sparse; /* so messages speak of documents, and not of rows and their directions */
     size_array starts;
     uint32_t *indices;
     double *values;
     struct vectors vectors; /* the same, rounded */
 
     index_array records; /* for each row */
-    index_array entries; /* for each term: its row in `labels`, or one past the last */
-    struct table *labels;
-    struct table *names; /* for each record */
+    index_array entries; /* for each term: its row in `term_names`, or one past the last */
+    struct table *term_names;
+    struct table *matrix; /* kept for the names of its rows, which are the records */
 };
 
 /* Records with no direction, or with a missing number, are set aside with a warning. */
