@@ -14,12 +14,12 @@ cluster_peer() {
 
 # mean_f SEEDS COMMAND: prints the median seconds and the mean F.
 mean_f() {
-    rm -f times scores
+    rm -f timings scores
     for seed in $(seq "$1"); do
-        seconds 1 "$2 -q --seed $seed -o clusters.adit" >> times
+        seconds 1 "$2 -q --seed $seed -o clusters.adit" >> timings
         adit-eval -q clusters.adit | adit-print --no-header --columns f_measure >> scores
     done
-    echo "$(median < times) $(awk '{ sum += $1 } END { printf "%.3f", sum / NR }' scores)"
+    echo "$(median < timings) $(awk '{ sum += $1 } END { printf "%.3f", sum / NR }' scores)"
 }
 
 # contest NAME K SEEDS [TARGET FAST_TARGET]

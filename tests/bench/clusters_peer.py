@@ -11,7 +11,7 @@ import sys
 import tarfile
 import time
 from collections import Counter
-from typing import Any, Callable, Iterable
+from typing import Any, Callable
 
 
 def load(name: str) -> Any:
@@ -27,7 +27,7 @@ def f_measure(labels: list[str], clusters: list[int]) -> float:
     ) / len(labels)
 
 
-def report(run: Callable[[int], Iterable[int]], labels: list[str], seeds: str) -> None:
+def report(run: Callable[[int], Any], labels: list[str], seeds: str) -> None:
     seconds, scores = [], []
     for seed in range(1, int(seeds) + 1):
         start = time.perf_counter()
