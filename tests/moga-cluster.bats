@@ -117,18 +117,18 @@ directions() {
 
 @test "empty rows and rows with gaps keep their record, without a cluster" {
     printf '%s\n' x,y 1,0 0,0 2,0 NA,1 0,1 0,3 > in.csv
-    warns '1 empty document got no cluster' moga-cluster -k 2 in.csv
+    warns '1 row of zeros got no cluster' moga-cluster -k 2 in.csv
     grep -F '1 record with missing numbers' err
     csv cluster,similarity < out | gives 1,1 , 1,1 , 2,1 2,1
 }
 
 @test "too few distinct documents" {
     directions
-    fails 1 'cannot make 4 clusters of 3 distinct documents' moga-cluster -k 4 in.csv
-    warns 'no more than 3 clusters' moga-cluster in.csv
+    fails 1 'cannot make 4 clusters of 3 distinct directions' moga-cluster -k 4 in.csv
+    warns 'no more than 3 clusters' moga-cluster -k 2..12 in.csv
     table range --columns k out | gives 2 3
-    fails 1 'of 1 distinct document' moga-cluster -q -k 2 <(head -n 2 in.csv)
-    fails 1 'of 0 distinct documents' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
+    fails 1 'of 1 distinct direction' moga-cluster -q -k 2 <(head -n 2 in.csv)
+    fails 1 'of 0 distinct directions' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
     for method in --fast --paper; do
         moga-cluster -k 3 $method <(head -n 4 in.csv) | csv cluster | gives 1 2 3
     done
@@ -160,7 +160,73 @@ directions() {
 
 @test "a terminal shows what each cluster is about" {
     directions
+    echo g,0,7,0 >> in.csv
     script -qec 'moga-cluster -k 2..3 in.csv' /dev/null < /dev/null | tr -d '\r' > screen
     grep -E '^ +3 .* chosen$' screen
     grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 documents, mean similarity 1.00' '  words:   z' '  central: b, d, e'
+}
+
+@test "a few documents get a few clusters, and none of one if that can be helped" {
+    corpus 24 3
+    moga-cluster in.adit 2> err | table range --columns k | gives 2 3 4
+    gives < err
+    printf '%s\n' 9,1,0 9,0,1 9,1,1 0,9,1 1,9,0 1,9,1 > in.csv
+    moga-cluster in.csv | table range --columns k | gives 2
+    moga-cluster -k 2..6 in.csv | table range --columns k,chosen | grep ',1$' | gives 2,1
+}
+
+@test "a solution that is picked by number stands for its K" {
+    corpus 100
+    set -- -k 5..6 --paper --population 40 --generations 30 in.adit
+    moga-cluster "$@" | table front --columns solution > numbers
+    [ "$(wc -l < numbers)" -gt 2 ]
+    for number in $(< numbers); do
+        moga-cluster --pick "$number" "$@" > out
+        table range --columns k out | gives 5 6
+        table range --columns solution,chosen out | grep ',1$' | gives "$number,1"
+    done
+}
+
+@test "the order makes no difference among so many rows that halves of their hashes collide" {
+    awk 'BEGIN { for (i = 0; i < 250000; i++) print 500 "," i % 500 + 1 "," int(i / 500) + 1 }' > in.csv
+    set -- -q -k 9 --paper --population 1 --generations 0
+    moga-cluster "$@" in.csv | csv similarity > wanted
+    tac in.csv | moga-cluster "$@" | csv similarity | tac | cmp - wanted
+}
+
+@test "an earlier run's columns in a table are left out and replaced" {
+    printf '%s\n' x,y,cluster,similarity 1,0,7,900 1,0,8,0 0,1,7,900 0,1,8,0 > in.csv
+    warns "'similarity' out of the clustering, and the output replaces it" moga-cluster -k 2 in.csv
+    grep -F "'cluster' out of the clustering, and the output replaces it" err
+    csv < out | gives 1,0,1,1 1,0,1,1 0,1,2,1 0,1,2,1
+    moga-cluster -k 2 out 2>&1 > again | gives
+}
+
+@test "labels in the first column do not name the rows" {
+    for labels in 'a a b b' 'a b c d'; do
+        # shellcheck disable=SC2086 # four labels
+        printf 'label,x,y\n%s,1,0\n%s,2,0\n%s,0,1\n%s,0,2\n' $labels | moga-cluster -k 2 |
+            table clusters --columns central | gives '"1, 2"' '"3, 4"'
+    done
+}
+
+@test "huge and tiny columns are standardized like any other" {
+    for power in e0 e200 e-200; do
+        printf "%s.0$power,5\n" 1 9 2 8 | moga-cluster -k 2 --standardize | csv cluster | gives 1 2 1 2
+    done
+}
+
+@test "advice suits the input" {
+    printf '%s\n' x,y 1,0 inf,1 0,1 > in.csv
+    fails 1 'with adit-import --na' moga-cluster in.csv
+    adit-import --na=inf in.csv | moga-cluster -q | csv y,cluster | gives 0,1 1, 1,2
+    script -qec 'grep -v inf in.csv | moga-cluster' /dev/null < /dev/null | grep -F 'adit-print for every'
+    mkdir d
+    echo tea | tee d/a > d/b
+    tar czf d.tgz d
+    fails 1 'with vectorize' moga-cluster d
+    fails 1 'with vectorize' moga-cluster d.tgz
+    fails 1 'absent: cannot open' moga-cluster absent
+    fails 1 'of 1 distinct document' moga-cluster <(vectorize d)
+    warns '1 empty document got' moga-cluster <(printf 'tea\n\njam\n' | vectorize -ql)
 }
