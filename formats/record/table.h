@@ -33,8 +33,10 @@ struct heading {
 /* A table that describes a result. The headings end with a zeroed one. */
 struct table *table_create_report(const char *name, const struct heading *headings);
 
-/* Ends a record with a value for each int and float column, in turn, or NaN. The others have
- * theirs. */
+/* Whether a schema has just those columns, in their order. */
+bool schema_follows(const struct schema *schema, const struct heading *headings);
+
+/* Ends a record with a number or NaN for each int and float column. The others have theirs. */
 void table_add_numbers(struct table *table, const double *values);
 
 struct table *table_share(struct table *table);
