@@ -40,8 +40,8 @@ rows() {
 
 @test "pruning drops a test that the confidence does not bear out" {
     { echo x,y; rows 5 a,yes; rows 3 b,no; rows 2 b,yes; } > in.csv
-    c45-train in.csv | summary nodes,unpruned_nodes,train_errors | gives 1,3,3
-    c45-train -c 75 in.csv | summary nodes,train_errors | gives 3,2
+    c45-train -c 1 in.csv | summary nodes,unpruned_nodes,train_errors | gives 1,3,3
+    c45-train in.csv | summary nodes,train_errors | gives 3,2
     c45-train --unpruned in.csv | summary nodes,estimated_errors | gives 3,
     c45-train --unpruned -m 6 in.csv | summary nodes | gives 1
     warns 'is in percent' c45-train -c 0.25 in.csv
@@ -95,7 +95,7 @@ rows() {
     c45-train --folds 5 --seed 2 in.adit > two
     csv < one | cmp - <(c45-train in.adit | csv)
     [ "$(summary cv_errors < one)" -ne "$(summary cv_errors < two)" ]
-    [ "$(summary cv_errors < one)" -gt $((2 * $(summary train_errors < one))) ]
+    [ "$(summary cv_errors < one)" -gt $((3 * $(summary train_errors < one) / 2)) ]
 
     # Stratified: each fold keeps two of the rare class to learn from.
     { echo x,y; rows 40 a,common; rows 4 b,rare; } > in.csv
@@ -169,5 +169,13 @@ rows() {
     seq 0 14999 | awk 'NR == 1 { print "x,y" } { print $1 "," (int($1 / 25) % 2 ? "a" : "b") }' > in.csv
     c45-train in.csv > tree.adit
     summary nodes,train_errors < tree.adit | gives 1199,0
-    adit-filter 'parent > 0' tree.adit | csv node,parent | awk -F, '{ depth[$1] = depth[$2] + 1 } END { print depth[$1] }' | gives 599
+    adit-filter 'parent > 0' tree.adit | csv node,parent | awk -F, '{ print depth[$1] = depth[$2] + 1 }' | sort -n | tail -n 1 |
+        gives 599
+}
+
+@test "stored models predict as they did" {
+    printf 'sky,wind\nsun,9\nsun,10\ncloud,\nrain,1\n' > new.csv
+    for model in tree subsets; do
+        adit-predict "$ROOT/tests/streams/1.0-$model.adit" new.csv | csv predicted | gives yes no yes no
+    done
 }

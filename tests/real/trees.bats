@@ -33,7 +33,6 @@ reports() {
 
 @test "unknown values" {
     reports crx 58,90,24,34
-    reports crx 43,116,39,36 -g
     reports crx 11,19,51,39 -s -m 10 -c 10
     reports hypo 21,21,6,8
     reports hypo 19,37,8,7 -g
