@@ -51,3 +51,12 @@ scores() {
     fails 1 'with --truth' scores ,1 ,2
     fails 1 'cut short' adit-eval --as clusters -p label <(adit-import t.csv | head -c -9)
 }
+
+@test "classes match by spelling, and no ratio is NaN" {
+    printf '%s\n' label,predicted 10,10 10,x 9,9 9, | adit-eval --as classes > scores.adit
+    csv accuracy,errors,records < scores.adit | gives 0.5,2,4
+    adit-print -t classes -f csv -c class,count,predicted,precision,recall --no-header scores.adit |
+        gives 9,2,1,1,0.5 10,2,1,1,0.5 x,0,1,0,0
+    adit-print -t confusion -f csv --no-header scores.adit | gives 9,9,1 9,,1 10,10,1 10,x,1
+    adit-print -f text scores.adit | grep -Fx '   0   1   1   0  (b) 10'
+}

@@ -122,3 +122,18 @@ mean_length() {
     fails 2 "--items does not apply to the kind 'corpus'" adit-synth corpus --items 5
     fails 2 "--focus does not apply to the kind 'baskets'" adit-synth baskets --focus 1
 }
+
+@test "poker hands come as often as they should" {
+    same_at_any_thread_count 'adit-synth poker --rows 100000'
+    csv class < out1 | awk '{ n[$1]++ } END {
+        split("50118 42257 4754 2113 392 197 144 24", due)
+        for (k = 0; k < 8; k++) if ((n[k] - due[k + 1]) ^ 2 > 16 * due[k + 1]) exit 1 }'
+}
+
+@test "planted classes can be learnt, down to the noise" {
+    same_at_any_thread_count 'adit-synth classes --rows 20000 --cols 12 -n 3'
+    adit-filter 'row <= 15000' out1 | c45-train > tree.adit
+    adit-filter 'row > 15000' out1 | adit-predict tree.adit | adit-eval --as classes -t class |
+        adit-filter 'accuracy > 0.7 and accuracy < 0.96' | adit-info --count | gives 1
+    fails 2 'from 2 to' adit-synth classes -n 1
+}

@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+
+load helper
+
+# train HEADER ROW...: tree.adit, from five copies of each row.
+train() {
+    { echo "$1"; for _ in 1 2 3 4 5; do printf '%s\n' "${@:2}"; done; } > train.csv
+    c45-train train.csv > tree.adit
+}
+
+# predict LINE...
+predict() {
+    printf '%s\n' "$@" > new.csv
+    adit-predict tree.adit new.csv
+}
+
+@test "columns are matched by name, and an unknown value takes every branch" {
+    train x,y 1,low 2,low 3,low 8,high
+    predict note,x a,3 b,3.5 c,? | csv | gives a,3,low,1 b,3.5,high,1 c,,low,0.75
+    adit-predict -p tree.adit new.csv | csv low,high | gives 1,0 0,1 0.75,0.25
+    adit-predict tree.adit new.csv | adit-predict tree.adit | csv | cmp - <(adit-predict tree.adit new.csv | csv)
+}
+
+@test "categories that look like numbers match, and unseen ones are counted" {
+    train code,y 007,a 1.50,b 3,c x,a y,a z,a
+    predict n,code 1,1.50 2,3 | csv code,predicted | gives 1.50,b 3,c
+    printf 'code\n3\n' | adit-import | adit-predict tree.adit | csv predicted | gives c
+    warns "column 'code' has 2 values that the model never saw" predict n,code 1,7 2,007 3,9
+    csv probability < out | awk '{ print ($1 < 1) }' | gives 1 0 1
+}
+
+@test "a term that the input lacks is 0" {
+    printf '%s\n' label,text oil,crude{,,,,} tea,leaf{,,,,} | vectorize --text text --min-df 1 --max-df 1.0 |
+        c45-train --target label > tree.adit
+    printf 'apples\npears\n' | vectorize -l --min-df 1 > new.adit
+    warns 'vocabulary lacks 1 term' adit-predict tree.adit new.adit
+    csv probability < out | gives 1 1
+}
+
+@test "input that does not suit the model is refused" {
+    train size,y 1,low 8,high
+    fails 2 "no column 'size'; the nearest is 'sizes'" predict n,sizes 1,2
+    fails 1 "new.csv:3: 'big' in column 'size'" predict n,size 1,2 2,big
+    fails 2 'cannot both be standard input' adit-predict - < tree.adit
+}
+
+@test "only a whole tree is a model" {
+    train x,y 1,low 8,high
+    fails 1 'name the model first' adit-predict train.csv tree.adit
+    fails 1 'are no model' adit-predict <(adit-import train.csv) train.csv
+    for kept in 'node < 3' 'node != 2' 'node > 9'; do
+        fails 1 'nodes were dropped' adit-predict <(adit-filter "$kept" tree.adit) train.csv
+    done
+    fails 1 'one model at a time' adit-predict <(cat tree.adit tree.adit) train.csv
+    fails 1 'columns were changed' adit-predict <(adit-filter 'node > 0' --columns node tree.adit) train.csv
+}
+
+@test "the errors are those that training reported, at any thread count" {
+    adit-synth poker --rows 30000 > hands.adit
+    c45-train hands.adit > tree.adit
+    same_at_any_thread_count 'adit-predict tree.adit hands.adit'
+    adit-eval --as classes -t class out1 | csv errors |
+        cmp - <(adit-print -t summary -c train_errors --no-header tree.adit)
+}
