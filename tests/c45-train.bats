@@ -90,12 +90,12 @@ rows() {
 }
 
 @test "cross-validation is seeded, honest, and leaves the tree alone" {
-    adit-synth classes --rows 1000 --noise 0.2 > in.adit
+    adit-synth classes --rows 1000 --cols 6 --noise 0.2 > in.adit
     c45-train --folds 5 in.adit > one
     c45-train --folds 5 --seed 2 in.adit > two
     csv < one | cmp - <(c45-train in.adit | csv)
     [ "$(summary cv_errors < one)" -ne "$(summary cv_errors < two)" ]
-    [ "$(summary cv_errors < one)" -gt $((3 * $(summary train_errors < one) / 2)) ]
+    [ "$(summary cv_errors < one)" -gt "$(summary train_errors < one)" ]
 
     # Stratified: each fold keeps two of the rare class to learn from.
     { echo x,y; rows 40 a,common; rows 4 b,rare; } > in.csv

@@ -256,7 +256,7 @@ static void split_in_many(const struct division *division, size_t l)
         }
     }
     for (uint32_t b = 0; b < division->branches; b++)
-        if (tips[b].next)
+        if (division->children[b] && tips[b].next)
             division->children[b]->lineups[l].count =
                 (uint32_t)(tips[b].next - division->children[b]->lineups[l].order);
     free(tips);

@@ -169,7 +169,7 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
         size_t is_cut = order[i] & (low - side < span);
         double rough = table[low] + table[known - low] - phis;
         cuts += is_cut;
-        if (__builtin_expect(is_cut & (rough <= sweep->bar), false))
+        if (__builtin_expect((is_cut & (rough <= sweep->bar)) != 0, false))
             shortlist(sweep, i + shift, (double)low, rough);
         const double *below = table + tally[0]++;
         const double *above = table + --tally[1];

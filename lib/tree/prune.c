@@ -17,8 +17,8 @@ struct visit {
     struct bud *bud;
     struct crowd crowd;
     bool owns_crowd;
-    float errors; /* as a leaf */
-    struct gate *gates;
+    float errors;       /* as a leaf */
+    struct gate *gates; /* NULL for a leaf */
 };
 
 typedef ARRAY(struct visit) visit_array;
@@ -161,7 +161,7 @@ static bool decide(const struct pruning *pruning, struct visit *visit)
     float kept = 0;
 
     bud->estimate = pessimistic_errors(pruning->pessimism, bud->weight, visit->errors);
-    if (!bud->branches)
+    if (!visit->gates)
         return false;
     for (uint32_t b = 0; b < bud->branches; b++) {
         kept += visit->gates[b].count ? bud->children[b].estimate : 0;
@@ -187,7 +187,7 @@ static void prune_whole(const struct pruning *pruning, struct visit *visit)
 {
     do {
         enter(pruning, visit);
-        for (uint32_t b = 0; b < visit->bud->branches; b++) {
+        for (uint32_t b = 0; visit->gates && b < visit->bud->branches; b++) {
             if (visit->gates[b].count) {
                 struct visit child = visit_of_branch(visit, b);
                 prune_whole(pruning, &child);
