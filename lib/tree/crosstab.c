@@ -6,8 +6,8 @@ enum { FEW_CELLS = 1024 };
 
 void bench_free(struct bench *bench)
 {
-    real_array *reals[] = {&bench->known,     &bench->left,       &bench->right, &bench->zeros,
-                           &bench->left_phis, &bench->right_phis, &bench->cells, &bench->totals};
+    real_array *reals[] = {&bench->known, &bench->left,  &bench->right, &bench->zeros,
+                           &bench->phis,  &bench->cells, &bench->totals};
 
     for (size_t i = 0; i < COUNT_OF(reals); i++)
         array_free(reals[i]);

@@ -107,41 +107,55 @@ static void consider(struct sweep *sweep, size_t place)
         shortlist(sweep, place, sweep->low, rough);
 }
 
-/* Takes the sweep's sums from the weights below, after those have jumped. */
-static void resume(struct sweep *sweep)
+/* Brings the sum of phis up to date with the classes in `stale`, whose terms were taken out. */
+static void refresh(struct sweep *sweep, const uint32_t *stale, size_t count)
 {
-    const struct site *site = sweep->site;
     struct bench *bench = sweep->bench;
 
-    sweep->low = sweep->phis = 0;
-    for (uint32_t i = 0; i < site->bud->share_count; i++) {
-        uint32_t c = site->bud->shares[i].class;
-        bench->left_phis.at[c] = phi(site->criteria, (float)bench->left.at[c]);
-        bench->right_phis.at[c] =
-            phi(site->criteria, (float)(bench->known.at[c] - bench->left.at[c]));
-        sweep->low += bench->left.at[c];
-        sweep->phis += bench->left_phis.at[c] + bench->right_phis.at[c];
+    for (const uint32_t *c = stale; c < stale + count; c++) {
+        bench->phis.at[*c] =
+            phi(sweep->site->criteria, (float)bench->left.at[*c]) +
+            phi(sweep->site->criteria, (float)(bench->known.at[*c] - bench->left.at[*c]));
+        sweep->phis += bench->phis.at[*c];
     }
 }
 
+/* Takes the sweep's sums from the weights below, after those have jumped. */
+static void resume(struct sweep *sweep)
+{
+    const struct bud *bud = sweep->site->bud;
+
+    sweep->low = sweep->phis = 0;
+    for (uint32_t i = 0; i < bud->share_count; i++) {
+        sweep->low += sweep->bench->left.at[bud->shares[i].class];
+        refresh(sweep, &bud->shares[i].class, 1);
+    }
+}
+
+/* Fractions need logarithms, so those wait for the end of each run of equal numbers. */
 static void sweep_weighted(struct sweep *sweep, size_t first, size_t end, size_t shift)
 {
-    const struct criteria *criteria = sweep->site->criteria;
     const struct cohort *cohort = sweep->site->cohort;
     struct bench *bench = sweep->bench;
+    size_t stale = 0;
 
     for (size_t i = first; i < end; i++) {
         uint32_t entry = sweep->lineup->order[i];
-        size_t c = cohort->classes[entry / 2];
-        if (entry & 1)
+        uint32_t c = cohort->classes[entry / 2];
+        if (entry & 1) {
+            refresh(sweep, bench->tallies.at, stale);
             consider(sweep, i + shift);
+            stale = 0;
+        }
         sweep->low += cohort->weights[entry / 2];
         bench->left.at[c] += cohort->weights[entry / 2];
-        sweep->phis -= bench->left_phis.at[c] + bench->right_phis.at[c];
-        bench->left_phis.at[c] = phi(criteria, (float)bench->left.at[c]);
-        bench->right_phis.at[c] = phi(criteria, (float)(bench->known.at[c] - bench->left.at[c]));
-        sweep->phis += bench->left_phis.at[c] + bench->right_phis.at[c];
+        if (!isnan(bench->phis.at[c])) {
+            sweep->phis -= bench->phis.at[c];
+            bench->phis.at[c] = NAN;
+            bench->tallies.at[stale++] = c;
+        }
     }
+    refresh(sweep, bench->tallies.at, stale);
 }
 
 /* The same while every weight is 1, where most of the time goes: counts index the table of phi. */
@@ -276,8 +290,8 @@ static struct test weigh_shortlist(const struct sweep *sweep, float base)
 
 static void prepare(struct bench *bench, size_t classes)
 {
-    real_array *arrays[] = {&bench->known, &bench->left,      &bench->right,
-                            &bench->zeros, &bench->left_phis, &bench->right_phis};
+    real_array *arrays[] = {&bench->known, &bench->left, &bench->right, &bench->zeros,
+                            &bench->phis};
 
     for (size_t i = 0; !bench->tallies.count && i < COUNT_OF(arrays); i++)
         array_pad(arrays[i], classes);

@@ -38,8 +38,7 @@ struct test {
 
 /* One thread's scratch. Start with a zeroed one. */
 struct bench {
-    real_array known, left, right, zeros; /* for each class */
-    real_array left_phis, right_phis;
+    real_array known, left, right, zeros, phis; /* for each class */
     index_array tallies;
     ARRAY(struct contender) shortlist;
     index_array values, slots;

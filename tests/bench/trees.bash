@@ -10,7 +10,7 @@ need_peers pandas scikit-learn
 
 for ending in names data; do
     need_data trees/adult.$ending
-    cp "$ADIT_DATA/trees/adult.$ending" .
+    sed 's/, */,/g' "$ADIT_DATA/trees/adult.$ending" > adult.$ending # Weka keeps blanks after commas
 done
 adit-synth poker --rows 1000000 | adit-print --format csv --no-header > poker.data
 {
@@ -32,7 +32,7 @@ c50() {
 j48() {
     local status=0
 
-    timeout $J48_LIMIT java -Xmx8g -Xss64m -cp "$WEKA" weka.classifiers.trees.J48 -t "$1.names" -no-cv -o > j48.log || status=$?
+    timeout $J48_LIMIT java -Xmx8g -Xss64m -cp "$WEKA" weka.classifiers.trees.J48 -t "$1.names" -no-cv -o > j48.log 2>&1 || status=$?
     if [ $status -eq 124 ]; then echo $J48_LIMIT; else grep -oP 'build model: \K[0-9.]+' j48.log; fi
 }
 
@@ -45,9 +45,12 @@ for task in adult:488415:1: poker:11000000:1:1.6 numbers:25500000:4:1.6; do
         seconds 1 "measured c45-train -j 2 -f $name -o two.adit" >> two
     done
     cmp one.adit two.adit
-    compare "$name, one thread, against C5.0" "$(median < one)" "$(c50 "$name")" "$lead"
-    compare "$name, one thread, against J48, stopped at $J48_LIMIT s" "$(median < one)" "$(j48 "$name")" 1
-    compare "$name, one thread, against scikit-learn" "$(median < one)" "$("$PEERS/bin/python" "$BENCH/trees_peer.py" "$name.data")" 1
+    by_c50=$(c50 "$name")
+    by_j48=$(j48 "$name")
+    by_sklearn=$("$PEERS/bin/python" "$BENCH/trees_peer.py" "$name.data")
+    compare "$name, one thread, against C5.0" "$(median < one)" "$by_c50" "$lead"
+    compare "$name, one thread, against J48, stopped at $J48_LIMIT s" "$(median < one)" "$by_j48" 1
+    compare "$name, one thread, against scikit-learn" "$(median < one)" "$by_sklearn" 1
     compare "$name, two threads, against one" "$(median < two)" "$(median < one)" "$gain"
     [ -z "$gain" ] || printf '| %s, peak memory | %s MB | | | %d MB%s |\n' "$name" "$(megabytes c45-train.peak)" \
         $((cells * 24 / 1000000)) "$([ "$(megabytes c45-train.peak)" -lt $((cells * 24 / 1000000)) ] || echo ', MISSED')"
