@@ -91,10 +91,10 @@ static bool has_c45_names(const char *path)
     return sound;
 }
 
-static struct reader *open_c45(char *const *paths, size_t count)
+static struct reader *open_c45(char *const *paths, size_t count, bool new_cases)
 {
     char *names = c45_names_beside(paths[0]);
-    struct reader *reader = names ? c45_text_open_all(names, paths, count) : NULL;
+    struct reader *reader = names ? c45_text_open_all(names, paths, count, new_cases) : NULL;
 
     if (!names)
         error_set(BLAME_DATA, "%s: expected STEM.data or STEM.test, with STEM.names beside it",
@@ -106,7 +106,7 @@ static struct reader *open_c45(char *const *paths, size_t count)
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
 {
     if (options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0])))
-        return open_c45(paths, count);
+        return open_c45(paths, count, options->types_are_hints);
     return open_records(source_open(paths[0]), paths, count, options);
 }
 

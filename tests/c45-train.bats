@@ -179,3 +179,48 @@ rows() {
         adit-predict "$ROOT/tests/streams/1.0-$model.adit" new.csv | csv predicted | gives yes no yes no
     done
 }
+
+@test "classes that are numbers match however the files spell them" {
+    for pair in '0.0 1.0' '-1 +1' '01 02'; do
+        { echo x,y; rows 3 "1,${pair% *}" "2,${pair#* }"; } > in.csv
+        c45-train --test in.csv in.csv > tree.adit
+        summary test_errors < tree.adit | gives 0
+        adit-predict tree.adit in.csv | adit-eval --as classes --truth y | csv accuracy | gives 1
+    done
+}
+
+@test "a category called NA is known to the model that was trained on it" {
+    { printf '@relation r\n@attribute region {NA,EU}\n@attribute y {p,q}\n@data\n'; rows 3 NA,p EU,q EU,q; } > in.arff
+    printf 'n,region\n1,NA\n2,\n' | adit-predict <(c45-train in.arff) | csv region,predicted | gives NA,p ,q
+}
+
+@test "new cases in C4.5's form may lack a class, or have a new value" {
+    printf 'no, yes.\nsky: sun, rain.\n' > w.names
+    rows 3 sun,yes rain,no rain,no > w.data
+    printf 'sun,?\nfog,?\n' > w.test
+    warns "'sky'" adit-predict <(c45-train -f w) w.test
+    csv predicted < out | gives yes no
+}
+
+@test "faults in a test file are pointed out" {
+    { echo x,y; rows 3 1,a 2,b; } > in.csv
+    warns '1 test row of a class that training never saw' c45-train --test <(printf 'x,y\n1,A\n1,\n2,b\n') in.csv
+    grep -F 'left 1 row with no class out of the test' err
+    fails 1 'the test file: no row has a class' c45-train -q --test <(printf 'x,y\n1,\n') in.csv
+    fails 2 "the test file: no column 'y'" c45-train --test <(printf 'x,z\n1,a\n') in.csv
+    fails 1 'absent.csv: cannot open' c45-train --test absent.csv in.csv
+    fails 2 'cannot both be standard input' c45-train --test -
+}
+
+@test "an identifier whose values repeat is not dropped in silence" {
+    { echo gene,x,y; rows 4 a,1,p b,1,q; } > in.csv
+    warns "left out 'gene' as an identifier" c45-train in.csv
+    fails 1 "several columns are called 'y'" c45-train <(printf 'y,x,y\n1,2,a\n')
+}
+
+@test "unknown values that would fill memory are refused" {
+    without_sanitizers 'it limits memory'
+    seq 0 59999 | awk 'NR == 1 { print "n,x,y" } { print $1 % 7 "," ($1 < 40000 ? "v" $1 % 10000 : "") "," ($1 % 10000 % 3 ? "a" : "b") }' > in.csv
+    ulimit -v 1000000
+    fails 1 "each unknown value of 'x'" c45-train -j 2 in.csv
+}

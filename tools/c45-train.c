@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "formats/text/c45_text.h"
 #include "lib/cli/cli.h"
 #include "lib/tree/predict.h"
@@ -56,9 +58,14 @@ static void settle_options(void)
         die_usage("-f names the input already; leave out '%s'", cli.operands.at[0]);
     if (unseen && (!stem || test_path))
         die_usage("-u reads STEM.test, so it needs -f STEM and excludes --test");
-    if (settings.confidence > 0 && settings.confidence < 1)
+    if (settings.confidence < 1)
         warn("--confidence is in percent, so %g prunes very hard; the default is 25",
              settings.confidence);
+    if (test_path && strcmp(test_path, "-") == 0 && !stem &&
+        text_is_among(text_of("-"), cli_files()))
+        die_usage("the training and test rows cannot both be standard input; name a FILE");
+    if (test_path && strcmp(test_path, "-") != 0)
+        check(access(test_path, R_OK) == 0 || fail_errno("%s: cannot open", test_path));
     settings.seed = cli.seed;
 }
 
@@ -100,7 +107,7 @@ int main(int argc, char **argv)
     struct reader *input = stem ? c45_text_open(stem_path("names"), stem_path("data"))
                                 : cli_open_input(&(struct text_options){.heed_names = true});
     check(input);
-    check(train(&training, input, &settings));
+    check(tree_train(&training, input, &settings));
     if (unseen || test_path)
         test_tree(&training);
 

@@ -128,8 +128,7 @@ static void describe_classes(const struct tree *tree, struct head *head)
 
     table_add_label(target, text_of(tree->target));
     baggage_put(&head->baggage, target);
-    for (size_t code = 0; code < tree->classes.count; code++)
-        dictionary_add(&head->schema.at[TREE_CLASS]->values, dictionary_text(&tree->classes, code));
+    dictionary_add_all(&head->schema.at[TREE_CLASS]->values, &tree->classes);
     head->schema.at[TREE_CLASSES]->labels = tree_class_labels(tree);
 }
 

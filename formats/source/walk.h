@@ -1,4 +1,6 @@
-/* Every file that some paths lead to: through folders in sorted order, and archives in their own.
+/*
+ * Every file that some paths lead to: through folders in sorted order,
+ * and archives in their own.
  */
 #ifndef ADIT_SOURCE_WALK_H
 #define ADIT_SOURCE_WALK_H

@@ -62,7 +62,8 @@ static bool add_value(struct column *column, struct text token, bool is_class)
         return fail("column '%s' is empty; write ? for an unknown value", field->name);
     if (text_is(token, "?")) {
         column_add_missing(column);
-        return !is_class || fail("the class is unknown; remove the row");
+        return !is_class || field->type == TYPE_STRING ||
+               fail("the class is unknown; remove the row");
     }
     if (field->type == TYPE_STRING) {
         column_add_text(column, token);

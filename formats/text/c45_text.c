@@ -99,16 +99,23 @@ static void close_reader(struct reader *base)
     strings_free(&reader->paths);
 }
 
-struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count)
+struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count,
+                                 bool new_cases)
 {
     struct c45_reader *reader = memory_zeroed(1, sizeof *reader);
+    struct schema *schema = &reader->base.head.schema;
 
     reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     head_init(&reader->base.head, "table", NULL);
     for (size_t i = 0; i < count; i++)
         array_push(&reader->paths, memory_string(paths[i]));
-    if (c45_names_read(names, &reader->base.head.schema) &&
-        (open_file(reader) || fail_at("%s", source_name(paths[0]))))
+    bool ok = c45_names_read(names, schema);
+    for (size_t c = 0; new_cases && c < schema->count; c++) {
+        if (schema->at[c]->type == TYPE_NOMINAL)
+            schema->at[c]->type = TYPE_STRING;
+        dictionary_free(&schema->at[c]->values);
+    }
+    if (ok && (open_file(reader) || fail_at("%s", source_name(paths[0]))))
         return &reader->base;
     reader_close(&reader->base);
     return NULL;
@@ -116,5 +123,5 @@ struct reader *c45_text_open_all(const char *names, char *const *paths, size_t c
 
 struct reader *c45_text_open(const char *names, const char *data)
 {
-    return c45_text_open_all(names, (char *[]){(char *)data}, 1);
+    return c45_text_open_all(names, (char *[]){(char *)data}, 1, false);
 }

@@ -1,4 +1,6 @@
-/* C4.5's own files: STEM.names declares the classes and the attributes of STEM.data and STEM.test.
+/*
+ * C4.5's own files: STEM.names declares the classes and the attributes of
+ * STEM.data and STEM.test.
  */
 #ifndef ADIT_TEXT_C45_TEXT_H
 #define ADIT_TEXT_C45_TEXT_H
@@ -11,7 +13,8 @@
  */
 struct reader *c45_text_open(const char *names, const char *data);
 
-/* The same, for several files of rows as one table. */
-struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count);
+/* The same, for several files as one table. New cases may have any text, and may lack a class. */
+struct reader *c45_text_open_all(const char *names, char *const *paths, size_t count,
+                                 bool new_cases);
 
 #endif

@@ -202,7 +202,7 @@ static bool force_type(struct schema *schema, const char *setting, bool hint)
         return fail_usage("--type %s: write COLUMN=int, float, string or nominal", setting);
     struct text name = {setting, (size_t)(equals - setting)};
     if (hint)
-        hint_type(schema, name, type);
+        hint_type(schema, name, type_is_text(type) ? TYPE_STRING : type);
     else if (selector_find(&selector, schema, name))
         set_type(schema->at[selector.column], type);
     else
@@ -246,6 +246,18 @@ static bool check_named_columns(const struct schema *schema, const struct text_o
     return ok;
 }
 
+/* The hint "nominal" says that NA, or another such spelling, is one of the column's values. */
+static bool is_hinted_verbatim(const struct text_options *options, const char *name)
+{
+    size_t length = strlen(name);
+
+    for (size_t i = 0; options->types_are_hints && i < options->types.count; i++)
+        if (strncmp(options->types.at[i], name, length) == 0 &&
+            strcmp(options->types.at[i] + length, "=nominal") == 0)
+            return true;
+    return false;
+}
+
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
 {
     survey->decimal = conclude_decimal(survey);
@@ -257,7 +269,9 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
         !schema_force_types(schema, survey->options))
         return false;
     for (size_t c = 0; c < layout->width; c++)
-        survey->verbatim.at[c] &= type_is_text(schema->at[c]->type);
+        survey->verbatim.at[c] =
+            type_is_text(schema->at[c]->type) &&
+            (survey->verbatim.at[c] || is_hinted_verbatim(survey->options, schema->at[c]->name));
     return true;
 }
 

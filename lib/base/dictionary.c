@@ -58,6 +58,12 @@ size_t dictionary_add(struct dictionary *dictionary, struct text text)
     return *slot - 1;
 }
 
+void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *from)
+{
+    for (size_t code = 0; code < from->count; code++)
+        dictionary_add(dictionary, dictionary_text(from, code));
+}
+
 size_t dictionary_find(const struct dictionary *dictionary, struct text text)
 {
     uint32_t slot = dictionary->count ? *probe(dictionary, text) : 0;

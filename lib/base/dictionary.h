@@ -21,6 +21,7 @@ size_t dictionary_find(const struct dictionary *dictionary, struct text text);
 
 /* The entry is followed by a NUL. */
 struct text dictionary_text(const struct dictionary *dictionary, size_t code);
+void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *from);
 void dictionary_free(struct dictionary *dictionary);
 
 #endif

@@ -1,4 +1,6 @@
-/* How many records have each pair of a true and a predicted value. Only pairs that occur are held.
+/*
+ * How many records have each pair of a true and a predicted value.
+ * Only pairs that occur are held.
  */
 #ifndef ADIT_EVAL_CONTINGENCY_H
 #define ADIT_EVAL_CONTINGENCY_H

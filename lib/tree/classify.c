@@ -72,7 +72,7 @@ static uint32_t conclude(struct classifier *classifier)
     return best;
 }
 
-uint32_t classify(struct classifier *classifier, value_function *value, void *context)
+uint32_t tree_classify(struct classifier *classifier, value_function *value, void *context)
 {
     const struct tree *tree = classifier->tree;
 

@@ -16,7 +16,7 @@ struct classifier {
 };
 
 /* Gives the class of greatest total, the first on ties. */
-uint32_t classify(struct classifier *classifier, value_function *value, void *context);
+uint32_t tree_classify(struct classifier *classifier, value_function *value, void *context);
 void classifier_free(struct classifier *classifier);
 
 #endif

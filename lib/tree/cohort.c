@@ -183,7 +183,9 @@ static bool may_split(const struct cohort *cohort, size_t least)
     return false;
 }
 
-/* A child with most of the cases takes over the parent's orders, which are then thinned in place.
+/*
+ * A child with most of the cases takes over the parent's orders,
+ * which are then thinned in place.
  */
 static void give_lineups(struct cohort *parent, struct cohort *child,
                          const struct training_set *set)
@@ -288,7 +290,19 @@ static void share_lineups(struct division *division, struct cohort *parent,
     team_for(parent->lineup_count, split_lineup, division);
 }
 
-void cohort_divide(struct cohort *cohort, const struct training_set *set, const struct bud *bud,
+/* Every branch that is taken gets every unknown case, here and again in pruning. */
+static bool copies_fit(const struct division *division)
+{
+    double copies = 0;
+
+    for (uint32_t b = 0; b < division->branches && division->sizes[division->branches]; b++)
+        copies += division->sizes[b] ? division->sizes[division->branches] : 0;
+    double bytes =
+        copies * (12 + 4 * (double)division->parent->room / (double)division->parent->count);
+    return bytes < 64 * MIB || bytes < memory_limit() / 4;
+}
+
+bool cohort_divide(struct cohort *cohort, const struct training_set *set, const struct bud *bud,
                    size_t least, struct cohort **children)
 {
     uint32_t *scratch = memory_resize(NULL, 2 * cohort->count + bud->branches + 1, sizeof *scratch);
@@ -304,8 +318,12 @@ void cohort_divide(struct cohort *cohort, const struct training_set *set, const 
     sort_cases(&division, &set->features.at[bud->feature], bud);
     division.plain =
         bud->branches == 2 && !division.sizes[2] && division.sizes[0] && division.sizes[1];
-    share_cases(&division, least);
-    share_lineups(&division, cohort, set, least);
+    bool fits = copies_fit(&division);
+    if (fits) {
+        share_cases(&division, least);
+        share_lineups(&division, cohort, set, least);
+    }
     free(scratch);
     cohort_free(cohort);
+    return fits;
 }

@@ -1,4 +1,6 @@
-/* The cases at a growing node. Numbers are sorted once, at the root, and stay so on the way down.
+/*
+ * The cases at a growing node.
+ * Numbers are sorted once, at the root, and stay so on the way down.
  */
 #ifndef ADIT_TREE_COHORT_H
 #define ADIT_TREE_COHORT_H
@@ -23,8 +25,8 @@ struct cohort {
     float *weights; /* NULL while all are 1 */
     struct lineup *lineups;
     size_t lineup_count;
-    uint32_t *orders; /* where the lineups' lie */
-    size_t room;      /* there */
+    uint32_t *orders; /* one block that holds every lineup's order */
+    size_t room;      /* its size, in entries */
 };
 
 /* These rows, which ascend. */
@@ -36,9 +38,9 @@ size_t cohort_load(const struct cohort *cohort);
 /*
  * Shares the cases out by the bud's test, and frees the cohort. A branch that no known case takes
  * gets NULL. Those too light or too pure to be split, with `least` cases a side, may get no
- * lineups.
+ * lineups. It is false if the unknown cases would not fit in memory.
  */
-void cohort_divide(struct cohort *cohort, const struct training_set *set, const struct bud *bud,
+bool cohort_divide(struct cohort *cohort, const struct training_set *set, const struct bud *bud,
                    size_t least, struct cohort **children);
 void cohort_free(struct cohort *cohort);
 

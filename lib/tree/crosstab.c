@@ -4,36 +4,36 @@
 
 enum { FEW_CELLS = 1024 };
 
-void bench_free(struct bench *bench)
+void test_scratch_free(struct test_scratch *scratch)
 {
-    real_array *reals[] = {&bench->known, &bench->left,  &bench->right, &bench->zeros,
-                           &bench->phis,  &bench->cells, &bench->totals};
+    real_array *reals[] = {&scratch->known, &scratch->left,  &scratch->right, &scratch->zeros,
+                           &scratch->phis,  &scratch->cells, &scratch->totals};
 
     for (size_t i = 0; i < COUNT_OF(reals); i++)
         array_free(reals[i]);
-    array_free(&bench->tallies);
-    array_free(&bench->shortlist);
-    array_free(&bench->values);
-    array_free(&bench->slots);
+    array_free(&scratch->tallies);
+    array_free(&scratch->shortlist);
+    array_free(&scratch->values);
+    array_free(&scratch->slots);
 }
 
 /* Gives each code a row, the unknown last. Of very many, only those that occur get one. */
 static size_t assign_rows(const struct site *site, const struct feature *feature,
-                          struct bench *bench)
+                          struct test_scratch *scratch)
 {
     const struct cohort *cohort = site->cohort;
     bool all = feature->size <= cohort->count ||
                (size_t)feature->size * site->criteria->set->target.size <= FEW_CELLS;
     size_t count = all ? feature->size : cohort->count;
-    uint32_t *values = array_resize(&bench->values, count + 1);
+    uint32_t *values = array_resize(&scratch->values, count + 1);
 
     for (uint32_t i = 0; i < count; i++)
         values[i] = all ? i : feature->codes.at[cohort->rows[i]];
     values[count++] = feature->size;
     count = all ? count : indices_sort_distinct(values, count);
-    array_pad(&bench->slots, (size_t)feature->size + 1);
+    array_pad(&scratch->slots, (size_t)feature->size + 1);
     for (uint32_t row = 0; row < count; row++)
-        bench->slots.at[values[row]] = row;
+        scratch->slots.at[values[row]] = row;
     return count - 1;
 }
 
@@ -50,20 +50,20 @@ static void count_cells(const struct site *site, const struct feature *feature,
 }
 
 static struct crosstab tabulate(const struct site *site, const struct feature *feature,
-                                struct bench *bench)
+                                struct test_scratch *scratch)
 {
     const struct bud *bud = site->bud;
     size_t classes = site->criteria->set->target.size;
-    size_t count = assign_rows(site, feature, bench);
-    struct crosstab table = {site, count, bench->values.at,
-                             array_resize(&bench->cells, (count + 1) * classes),
-                             .totals = array_resize(&bench->totals, count + 1)};
+    size_t count = assign_rows(site, feature, scratch);
+    struct crosstab table = {site, count, scratch->values.at,
+                             array_resize(&scratch->cells, (count + 1) * classes),
+                             .totals = array_resize(&scratch->totals, count + 1)};
     double known = 0;
     double phis = 0;
 
     memset(table.cells, 0, (count + 1) * classes * sizeof *table.cells);
     memset(table.totals, 0, (count + 1) * sizeof *table.totals);
-    count_cells(site, feature, bench->slots.at, table.cells);
+    count_cells(site, feature, scratch->slots.at, table.cells);
     for (uint32_t i = 0; i < bud->share_count; i++) {
         const double *column = table.cells + bud->shares[i].class;
         double weight = 0;
@@ -104,10 +104,10 @@ static struct test ordinary_test(const struct crosstab *table, size_t least)
                          .spent = heavy < 2};
 }
 
-struct test test_values(const struct site *site, const struct feature *feature, struct bench *bench,
-                        uint32_t *routes, uint32_t *branches)
+struct test test_values(const struct site *site, const struct feature *feature,
+                        struct test_scratch *scratch, uint32_t *routes, uint32_t *branches)
 {
-    struct crosstab table = tabulate(site, feature, bench);
+    struct crosstab table = tabulate(site, feature, scratch);
 
     if (!tests_subsets(site->criteria, feature))
         return ordinary_test(&table, site->criteria->least);

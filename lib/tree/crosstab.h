@@ -2,7 +2,7 @@
 #ifndef ADIT_TREE_CROSSTAB_H
 #define ADIT_TREE_CROSSTAB_H
 
-#include "lib/tree/test.h"
+#include "lib/tree/candidate.h"
 
 struct crosstab {
     const struct site *site;

@@ -1,12 +1,12 @@
 #include "lib/tree/crowd.h"
 
 struct gate *crowd_sort(struct crowd crowd, const struct training_set *set, const struct bud *bud,
-                        struct usher *usher)
+                        struct crowd_scratch *scratch)
 {
     const struct feature *feature = &set->features.at[bud->feature];
     struct gate *gates = memory_zeroed((size_t)bud->branches + 1, sizeof *gates);
-    uint32_t *branches = array_resize(&usher->branches, crowd.count);
-    struct traveller *spare = array_resize(&usher->spare, crowd.count);
+    uint32_t *branches = array_resize(&scratch->branches, crowd.count);
+    struct weighted_row *spare = array_resize(&scratch->spare, crowd.count);
 
     for (size_t i = 0; i < crowd.count; i++) {
         spare[i] = crowd.at[i];
@@ -54,8 +54,8 @@ void crowd_part_free(struct crowd part, const struct gate *gates, uint32_t branc
         free(part.at);
 }
 
-void usher_free(struct usher *usher)
+void crowd_scratch_free(struct crowd_scratch *scratch)
 {
-    array_free(&usher->branches);
-    array_free(&usher->spare);
+    array_free(&scratch->branches);
+    array_free(&scratch->spare);
 }

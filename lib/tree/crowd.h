@@ -4,21 +4,21 @@
 
 #include "lib/tree/sapling.h"
 
-struct traveller {
+struct weighted_row {
     uint32_t row;
     uint32_t class;
     float weight;
 };
 
 struct crowd {
-    struct traveller *at;
+    struct weighted_row *at;
     size_t count;
 };
 
 /* One thread's scratch. Start with a zeroed one. */
-struct usher {
+struct crowd_scratch {
     index_array branches;
-    ARRAY(struct traveller) spare;
+    ARRAY(struct weighted_row) spare;
 };
 
 /* Where each branch's known cases lie in a crowd, and after them the unknown ones. */
@@ -31,13 +31,13 @@ struct gate {
 
 /* Sorts the crowd by the bud's test, keeping its order otherwise. Free the gates with free(). */
 struct gate *crowd_sort(struct crowd crowd, const struct training_set *set, const struct bud *bud,
-                        struct usher *usher);
+                        struct crowd_scratch *scratch);
 
 /* The cases of a branch: a part of the crowd, or a copy if it has a share of unknown ones too. */
 struct crowd crowd_part(struct crowd crowd, const struct gate *gates, uint32_t branches,
                         uint32_t branch);
 void crowd_part_free(struct crowd part, const struct gate *gates, uint32_t branches);
 
-void usher_free(struct usher *usher);
+void crowd_scratch_free(struct crowd_scratch *scratch);
 
 #endif

@@ -5,7 +5,7 @@
  *
  * A sparse feature's zeros are one more place in the order, which holds all of their weight.
  */
-#include "lib/tree/test.h"
+#include "lib/tree/candidate.h"
 
 #define LARGEST_SIDE_MINIMUM 25
 
@@ -17,7 +17,7 @@ struct contender {
 struct sweep {
     const struct site *site;
     const struct lineup *lineup;
-    struct bench *bench;
+    struct test_scratch *scratch;
     size_t zeros_at; /* their place, or SIZE_MAX */
     double known;    /* weight */
     double side;     /* the weight that a cut must leave each side, to count */
@@ -68,7 +68,7 @@ static void weigh_known(struct sweep *sweep)
     const struct feature *feature = &site->criteria->set->features.at[sweep->lineup->feature];
     bool partial = sweep->lineup->count < site->cohort->count;
     bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
-    double *listed = sweep->bench->zeros.at;
+    double *listed = sweep->scratch->zeros.at;
 
     for (uint32_t i = 0; i < site->bud->share_count; i++)
         listed[site->bud->shares[i].class] = 0;
@@ -77,10 +77,10 @@ static void weigh_known(struct sweep *sweep)
             case_weight(site->cohort, sweep->lineup->order[i]);
     for (uint32_t i = 0; i < site->bud->share_count; i++) {
         uint32_t c = site->bud->shares[i].class;
-        sweep->known += sweep->bench->known.at[c] =
+        sweep->known += sweep->scratch->known.at[c] =
             partial && !zeros ? listed[c] : site->weights[c];
-        sweep->bench->zeros.at[c] = MAX(site->weights[c] - listed[c], 0);
-        sweep->bench->left.at[c] = 0;
+        sweep->scratch->zeros.at[c] = MAX(site->weights[c] - listed[c], 0);
+        sweep->scratch->left.at[c] = 0;
     }
     if (zeros)
         place_zeros(sweep, feature);
@@ -90,7 +90,7 @@ static void shortlist(struct sweep *sweep, size_t place, double low, double roug
 {
     if (low < sweep->viable || sweep->known - low < sweep->viable)
         return;
-    array_push(&sweep->bench->shortlist, (struct contender){place, rough});
+    array_push(&sweep->scratch->shortlist, (struct contender){place, rough});
     sweep->bar = MIN(sweep->bar, rough + sweep->tolerance);
 }
 
@@ -110,13 +110,13 @@ static void consider(struct sweep *sweep, size_t place)
 /* Brings the sum of phis up to date with the classes in `stale`, whose terms were taken out. */
 static void refresh(struct sweep *sweep, const uint32_t *stale, size_t count)
 {
-    struct bench *bench = sweep->bench;
+    struct test_scratch *scratch = sweep->scratch;
 
     for (const uint32_t *c = stale; c < stale + count; c++) {
-        bench->phis.at[*c] =
-            phi(sweep->site->criteria, (float)bench->left.at[*c]) +
-            phi(sweep->site->criteria, (float)(bench->known.at[*c] - bench->left.at[*c]));
-        sweep->phis += bench->phis.at[*c];
+        scratch->phis.at[*c] =
+            phi(sweep->site->criteria, (float)scratch->left.at[*c]) +
+            phi(sweep->site->criteria, (float)(scratch->known.at[*c] - scratch->left.at[*c]));
+        sweep->phis += scratch->phis.at[*c];
     }
 }
 
@@ -127,7 +127,7 @@ static void resume(struct sweep *sweep)
 
     sweep->low = sweep->phis = 0;
     for (uint32_t i = 0; i < bud->share_count; i++) {
-        sweep->low += sweep->bench->left.at[bud->shares[i].class];
+        sweep->low += sweep->scratch->left.at[bud->shares[i].class];
         refresh(sweep, &bud->shares[i].class, 1);
     }
 }
@@ -136,26 +136,26 @@ static void resume(struct sweep *sweep)
 static void sweep_weighted(struct sweep *sweep, size_t first, size_t end, size_t shift)
 {
     const struct cohort *cohort = sweep->site->cohort;
-    struct bench *bench = sweep->bench;
+    struct test_scratch *scratch = sweep->scratch;
     size_t stale = 0;
 
     for (size_t i = first; i < end; i++) {
         uint32_t entry = sweep->lineup->order[i];
         uint32_t c = cohort->classes[entry / 2];
         if (entry & 1) {
-            refresh(sweep, bench->tallies.at, stale);
+            refresh(sweep, scratch->tallies.at, stale);
             consider(sweep, i + shift);
             stale = 0;
         }
         sweep->low += cohort->weights[entry / 2];
-        bench->left.at[c] += cohort->weights[entry / 2];
-        if (!isnan(bench->phis.at[c])) {
-            sweep->phis -= bench->phis.at[c];
-            bench->phis.at[c] = NAN;
-            bench->tallies.at[stale++] = c;
+        scratch->left.at[c] += cohort->weights[entry / 2];
+        if (!isnan(scratch->phis.at[c])) {
+            sweep->phis -= scratch->phis.at[c];
+            scratch->phis.at[c] = NAN;
+            scratch->tallies.at[stale++] = c;
         }
     }
-    refresh(sweep, bench->tallies.at, stale);
+    refresh(sweep, scratch->tallies.at, stale);
 }
 
 /* The same while every weight is 1, where most of the time goes: counts index the table of phi. */
@@ -165,7 +165,7 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
     const double *table = sweep->site->criteria->phis;
     const uint16_t *classes = sweep->site->cohort->classes;
     const uint32_t *order = sweep->lineup->order;
-    uint32_t *tallies = sweep->bench->tallies.at; /* below and above, for each class */
+    uint32_t *tallies = sweep->scratch->tallies.at; /* below and above, for each class */
     size_t known = (size_t)sweep->known;
     size_t side = (size_t)ceil(sweep->side);
     size_t span = known < 2 * side ? 0 : known - 2 * side + 1;
@@ -175,8 +175,8 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
 
     for (uint32_t i = 0; i < bud->share_count; i++) {
         size_t c = bud->shares[i].class;
-        tallies[2 * c] = (uint32_t)sweep->bench->left.at[c];
-        tallies[2 * c + 1] = (uint32_t)sweep->bench->known.at[c] - tallies[2 * c];
+        tallies[2 * c] = (uint32_t)sweep->scratch->left.at[c];
+        tallies[2 * c + 1] = (uint32_t)sweep->scratch->known.at[c] - tallies[2 * c];
     }
     for (size_t i = first; i < end; i++, low++) {
         uint32_t *tally = tallies + 2 * (size_t)classes[order[i] / 2];
@@ -190,7 +190,7 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
         phis += (below[1] - below[0]) - (above[1] - above[0]);
     }
     for (uint32_t i = 0; i < bud->share_count; i++)
-        sweep->bench->left.at[bud->shares[i].class] = tallies[2 * (size_t)bud->shares[i].class];
+        sweep->scratch->left.at[bud->shares[i].class] = tallies[2 * (size_t)bud->shares[i].class];
     sweep->low = (double)low;
     sweep->phis = phis;
     sweep->cuts += cuts;
@@ -201,7 +201,8 @@ static void move_zeros(const struct sweep *sweep)
     const struct bud *bud = sweep->site->bud;
 
     for (uint32_t i = 0; i < bud->share_count; i++)
-        sweep->bench->left.at[bud->shares[i].class] += sweep->bench->zeros.at[bud->shares[i].class];
+        sweep->scratch->left.at[bud->shares[i].class] +=
+            sweep->scratch->zeros.at[bud->shares[i].class];
 }
 
 static void sweep_all(struct sweep *sweep)
@@ -210,7 +211,7 @@ static void sweep_all(struct sweep *sweep)
     void (*run)(struct sweep *, size_t, size_t, size_t) =
         sweep->site->cohort->weights ? sweep_weighted : sweep_whole;
 
-    sweep->bench->shortlist.count = 0;
+    sweep->scratch->shortlist.count = 0;
     if (sweep->zeros_at) {
         resume(sweep);
         run(sweep, 0, MIN(sweep->zeros_at, count), 0);
@@ -233,7 +234,7 @@ static void advance(const struct sweep *sweep, size_t place, size_t end)
         if (place == sweep->zeros_at)
             move_zeros(sweep);
         else
-            sweep->bench->left.at[cohort->classes[entry / 2]] += case_weight(cohort, entry);
+            sweep->scratch->left.at[cohort->classes[entry / 2]] += case_weight(cohort, entry);
     }
 }
 
@@ -251,7 +252,7 @@ static float split_of(const struct sweep *sweep, double low)
 static struct test weigh_shortlist(const struct sweep *sweep, float base)
 {
     const struct site *site = sweep->site;
-    struct bench *bench = sweep->bench;
+    struct test_scratch *scratch = sweep->scratch;
     float known = (float)sweep->known;
     float unknown_rate = 1 - known / site->bud->weight;
     float cost = (float)(log((double)sweep->cuts) / M_LN2 / site->bud->weight);
@@ -260,9 +261,9 @@ static struct test weigh_shortlist(const struct sweep *sweep, float base)
     size_t chosen = 0;
 
     for (uint32_t i = 0; i < site->bud->share_count; i++)
-        bench->left.at[site->bud->shares[i].class] = 0;
-    for (const struct contender *cut = bench->shortlist.at;
-         cut < bench->shortlist.at + bench->shortlist.count; cut++) {
+        scratch->left.at[site->bud->shares[i].class] = 0;
+    for (const struct contender *cut = scratch->shortlist.at;
+         cut < scratch->shortlist.at + scratch->shortlist.count; cut++) {
         double low = 0;
         if (cut->rough > sweep->bar)
             continue;
@@ -270,11 +271,11 @@ static struct test weigh_shortlist(const struct sweep *sweep, float base)
         reached = cut->place;
         for (uint32_t i = 0; i < site->bud->share_count; i++) {
             uint32_t c = site->bud->shares[i].class;
-            bench->right.at[c] = bench->known.at[c] - bench->left.at[c];
-            low += bench->left.at[c];
+            scratch->right.at[c] = scratch->known.at[c] - scratch->left.at[c];
+            low += scratch->left.at[c];
         }
         float sides =
-            class_information(site, bench->left.at) + class_information(site, bench->right.at);
+            class_information(site, scratch->left.at) + class_information(site, scratch->right.at);
         float gain = (1 - unknown_rate) * (base / known - sides / known) - cost;
         if (gain > best.gain) {
             best = (struct test){.gain = gain, .split = split_of(sweep, low)};
@@ -288,30 +289,31 @@ static struct test weigh_shortlist(const struct sweep *sweep, float base)
     return best;
 }
 
-static void prepare(struct bench *bench, size_t classes)
+static void prepare(struct test_scratch *scratch, size_t classes)
 {
-    real_array *arrays[] = {&bench->known, &bench->left, &bench->right, &bench->zeros,
-                            &bench->phis};
+    real_array *arrays[] = {&scratch->known, &scratch->left, &scratch->right, &scratch->zeros,
+                            &scratch->phis};
 
-    for (size_t i = 0; !bench->tallies.count && i < COUNT_OF(arrays); i++)
+    for (size_t i = 0; !scratch->tallies.count && i < COUNT_OF(arrays); i++)
         array_pad(arrays[i], classes);
-    array_pad(&bench->tallies, 2 * classes);
+    array_pad(&scratch->tallies, 2 * classes);
 }
 
-struct test test_cuts(const struct site *site, const struct lineup *lineup, struct bench *bench)
+struct test test_cuts(const struct site *site, const struct lineup *lineup,
+                      struct test_scratch *scratch)
 {
     const struct criteria *criteria = site->criteria;
-    struct sweep sweep = {site, lineup, bench, .zeros_at = SIZE_MAX};
+    struct sweep sweep = {site, lineup, scratch, .zeros_at = SIZE_MAX};
     double least = (double)criteria->least;
 
     if (lineup->count < criteria->least)
         return (struct test){.gain = NO_GAIN, .spent = true};
-    prepare(bench, criteria->set->target.size);
+    prepare(scratch, criteria->set->target.size);
     weigh_known(&sweep);
     if ((float)sweep.known < 2 * least)
         return (struct test){.gain = NO_GAIN, .spent = true};
 
-    float base = class_information(site, bench->known.at);
+    float base = class_information(site, scratch->known.at);
     float side = (float)(0.1 * (float)sweep.known / criteria->set->target.size);
     sweep.side = side <= least ? least : MIN(side, LARGEST_SIDE_MINIMUM);
     sweep.viable = MAX(sweep.side, least);

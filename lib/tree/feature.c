@@ -35,7 +35,7 @@ static size_t sort_places(const real_array *numbers, uint64_t *places)
     return count;
 }
 
-static bool is_coarse(const real_array *numbers)
+static bool stay_apart_as_floats(const real_array *numbers)
 {
     for (size_t i = 1; i < numbers->count; i++)
         if (!((float)numbers->at[i - 1] < (float)numbers->at[i] - LEAST_GAP))
@@ -66,7 +66,7 @@ void feature_rank(struct feature *feature, size_t rows)
     for (size_t i = 0; feature->has_unknowns && i < feature->numbers.count; i++)
         codes[i] = isnan(numbers[i]) ? feature->size : codes[i];
     feature->zero = has_zeros ? codes[--feature->codes.count] : 0;
-    feature->coarse = is_coarse(&distinct);
+    feature->fits_floats = stay_apart_as_floats(&distinct);
     array_free(&feature->numbers);
     feature->numbers = distinct;
     free(places);
@@ -96,7 +96,7 @@ uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t
 
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        if (feature->coarse ? (float)numbers[middle] <= rough : numbers[middle] <= fine)
+        if (feature->fits_floats ? (float)numbers[middle] <= rough : numbers[middle] <= fine)
             low = middle;
         else
             high = middle;

@@ -16,7 +16,7 @@ struct feature {
     struct dictionary own_values;
 
     real_array numbers; /* for each code; until it is ranked, in place of `codes` */
-    bool coarse;        /* they stay apart as C4.5's floats */
+    bool fits_floats;   /* they stay apart as C4.5's floats */
     index_array rows;   /* of a sparse one: those that are not 0, ascending */
     uint32_t zero;      /* and the code of the others */
 };

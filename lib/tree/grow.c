@@ -2,10 +2,10 @@
 
 #include "lib/base/team.h"
 
-enum { SUBTREES_PER_THREAD = 16, LEAST_SHARED_LOAD = 20000 };
+enum { LEAST_SHARED_LOAD = 20000 };
 
 struct grower {
-    _Alignas(CACHE_LINE) struct bench bench;
+    _Alignas(CACHE_LINE) struct test_scratch scratch;
     real_array weights; /* of the node that this thread is at */
     ARRAY(struct test) tests;
 };
@@ -27,6 +27,7 @@ struct growth {
     struct grower *growers;
     shoot_array subtrees;
     _Atomic bool too_deep;
+    const struct feature *_Atomic too_wide; /* whose unknown cases did not fit */
 };
 
 struct survey {
@@ -39,13 +40,13 @@ static void test_lineup(void *context, size_t l)
 {
     const struct survey *survey = context;
     const struct lineup *lineup = &survey->site.cohort->lineups[l];
-    struct bench *bench = &survey->growth->growers[team_member()].bench;
+    struct test_scratch *scratch = &survey->growth->growers[team_member()].scratch;
 
     survey->tests[l] =
         lineup->order
-            ? test_cuts(&survey->site, lineup, bench)
+            ? test_cuts(&survey->site, lineup, scratch)
             : test_values(&survey->site, &survey->site.criteria->set->features.at[lineup->feature],
-                          bench, NULL, NULL);
+                          scratch, NULL, NULL);
 }
 
 static float mean_gain(const struct survey *survey)
@@ -103,7 +104,7 @@ static void adopt_test(const struct survey *survey, size_t chosen, struct bud *b
     bud->branches = exhausts ? feature->size : 2;
     if (tests_subsets(growth->criteria, feature)) {
         bud->routes = sapling_take(growth->sapling, feature->size, sizeof *bud->routes);
-        test_values(&survey->site, feature, &growth->growers[team_member()].bench, bud->routes,
+        test_values(&survey->site, feature, &growth->growers[team_member()].scratch, bud->routes,
                     &bud->branches);
     }
     bud->children = sapling_take(growth->sapling, bud->branches, sizeof *bud->children);
@@ -125,7 +126,7 @@ static bool find_test(struct growth *growth, struct shoot shoot)
         weights[cohort->classes[i]] += cohort->weights ? cohort->weights[i] : 1;
     shoot.bud->errors = bud_weigh(shoot.bud, growth->sapling, weights, classes);
     if (shoot.bud->errors == 0 || shoot.bud->weight < 2 * (float)growth->criteria->least ||
-        growth->too_deep)
+        growth->too_deep || growth->too_wide)
         return false;
 
     struct survey survey = {growth,
@@ -151,7 +152,11 @@ static void sprout(struct growth *growth, struct shoot shoot, shoot_array *shoot
         return;
     }
     struct cohort **cohorts = memory_resize(NULL, bud->branches, sizeof(struct cohort *));
-    cohort_divide(shoot.cohort, growth->criteria->set, bud, growth->criteria->least, cohorts);
+    if (!cohort_divide(shoot.cohort, growth->criteria->set, bud, growth->criteria->least,
+                       cohorts)) {
+        growth->too_wide = &growth->criteria->set->features.at[bud->feature];
+        bud->branches = 0;
+    }
     for (uint32_t b = bud->branches; b--;)
         if (cohorts[b])
             array_push(shoots, (struct shoot){&bud->children[b], cohorts[b], shoot.depth + 1, 0});
@@ -232,8 +237,8 @@ static double many_values(const struct criteria *criteria, size_t population)
     return INFINITY;
 }
 
-bool grow(struct sapling *sapling, const struct criteria *criteria, const uint32_t *rows,
-          size_t count, size_t population)
+bool sapling_grow(struct sapling *sapling, const struct criteria *criteria, const uint32_t *rows,
+                  size_t count, size_t population)
 {
     struct growth growth = {sapling, criteria, many_values(criteria, population),
                             .growers = memory_aligned(team_size(), sizeof(struct grower))};
@@ -248,12 +253,17 @@ bool grow(struct sapling *sapling, const struct criteria *criteria, const uint32
     team_for(growth.subtrees.count, grow_subtree, &growth);
     collapse_up(&inner);
     for (size_t thread = 0; thread < team_size(); thread++) {
-        bench_free(&growth.growers[thread].bench);
+        test_scratch_free(&growth.growers[thread].scratch);
         array_free(&growth.growers[thread].weights);
         array_free(&growth.growers[thread].tests);
     }
     free(growth.growers);
     array_free(&growth.subtrees);
+    const struct feature *wide = growth.too_wide;
+    if (wide)
+        return fail(
+            "each unknown value of '%s' goes down all of its %u branches, which memory cannot hold; give the gaps a value, or --ignore it",
+            wide->name, wide->size);
     return !growth.too_deep ||
            fail(
                "the tree grows past the limit of %d levels; raise --min-cases, or --ignore a column that only counts the rows",

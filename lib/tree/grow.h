@@ -5,11 +5,13 @@
 #ifndef ADIT_TREE_GROW_H
 #define ADIT_TREE_GROW_H
 
-#include "lib/tree/test.h"
+#include "lib/tree/candidate.h"
 
-/* From these rows, which ascend, out of `population` that could be had. Fails if it gets too deep.
+/*
+ * From these rows, which ascend, out of `population` that could be had.
+ * Fails if it gets too deep.
  */
-bool grow(struct sapling *sapling, const struct criteria *criteria, const uint32_t *rows,
-          size_t count, size_t population);
+bool sapling_grow(struct sapling *sapling, const struct criteria *criteria, const uint32_t *rows,
+                  size_t count, size_t population);
 
 #endif

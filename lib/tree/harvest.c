@@ -11,7 +11,7 @@ struct taken {
     uint32_t branch;
 };
 
-struct reaper {
+struct harvester {
     struct harvest *harvest;
     const struct training_set *set;
     bool pruned;
@@ -19,25 +19,20 @@ struct reaper {
     struct taken *taken;  /* for each feature */
 };
 
-static void copy_dictionary(struct dictionary *to, const struct dictionary *from)
+static uint32_t attribute_of(const struct harvester *harvester, uint32_t f)
 {
-    for (size_t code = 0; from && code < from->count; code++)
-        dictionary_add(to, dictionary_text(from, code));
-}
+    const struct feature *feature = &harvester->set->features.at[f];
+    struct harvest *harvest = harvester->harvest;
 
-static uint32_t attribute_of(const struct reaper *reaper, uint32_t f)
-{
-    const struct feature *feature = &reaper->set->features.at[f];
-    struct harvest *harvest = reaper->harvest;
-
-    if (!reaper->attributes[f]) {
+    if (!harvester->attributes[f]) {
         struct tree_attribute attribute = {memory_string(feature->name), .kind = feature->kind};
-        copy_dictionary(&attribute.values, feature->values);
+        if (feature->values)
+            dictionary_add_all(&attribute.values, feature->values);
         array_push(&harvest->tree.attributes, attribute);
         array_push(&harvest->features, f);
-        reaper->attributes[f] = (uint32_t)harvest->features.count;
+        harvester->attributes[f] = (uint32_t)harvest->features.count;
     }
-    return reaper->attributes[f] - 1;
+    return harvester->attributes[f] - 1;
 }
 
 /* The last branch loses the values that cannot reach it, and goes if none is left. */
@@ -53,10 +48,10 @@ static void tidy(struct bud *bud, struct taken above, uint32_t size)
     bud->branches -= !reached;
 }
 
-static void add_values(const struct reaper *reaper, const struct bud *parent, uint32_t branch)
+static void add_values(const struct harvester *harvester, const struct bud *parent, uint32_t branch)
 {
-    const struct feature *feature = &reaper->set->features.at[parent->feature];
-    index_array *values = &reaper->harvest->tree.values;
+    const struct feature *feature = &harvester->set->features.at[parent->feature];
+    index_array *values = &harvester->harvest->tree.values;
 
     if (feature->kind == ATTRIBUTE_DISCRETE && !parent->routes)
         array_push(values, branch);
@@ -66,17 +61,17 @@ static void add_values(const struct reaper *reaper, const struct bud *parent, ui
 }
 
 /* The values that lead to it are those from `first_value` on. */
-static uint32_t add_node(const struct reaper *reaper, struct bud *bud, uint32_t parent,
+static uint32_t add_node(const struct harvester *harvester, struct bud *bud, uint32_t parent,
                          size_t first_value)
 {
-    struct tree *tree = &reaper->harvest->tree;
+    struct tree *tree = &harvester->harvest->tree;
     struct tree_node node = {
         .parent = parent,
         .attribute = NO_ATTRIBUTE,
         .class = bud->class,
         .threshold = NAN,
         .weight = bud->weight,
-        .estimate = reaper->pruned ? bud->estimate : NAN,
+        .estimate = harvester->pruned ? bud->estimate : NAN,
         .first_share = tree->shares.count,
         .share_count = bud->share_count,
         .first_value = first_value,
@@ -84,10 +79,10 @@ static uint32_t add_node(const struct reaper *reaper, struct bud *bud, uint32_t 
     };
 
     if (bud->branches) {
-        const struct feature *feature = &reaper->set->features.at[bud->feature];
-        if (reaper->pruned && bud->routes && reaper->taken[bud->feature].routes)
-            tidy(bud, reaper->taken[bud->feature], feature->size);
-        node.attribute = attribute_of(reaper, bud->feature);
+        const struct feature *feature = &harvester->set->features.at[bud->feature];
+        if (harvester->pruned && bud->routes && harvester->taken[bud->feature].routes)
+            tidy(bud, harvester->taken[bud->feature], feature->size);
+        node.attribute = attribute_of(harvester, bud->feature);
         node.branches = bud->branches;
         node.threshold =
             feature->kind == ATTRIBUTE_DISCRETE ? NAN : feature->numbers.at[bud->threshold];
@@ -98,33 +93,33 @@ static uint32_t add_node(const struct reaper *reaper, struct bud *bud, uint32_t 
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
-static void add_children(const struct reaper *reaper, const struct bud *bud, uint32_t node)
+static void add_children(const struct harvester *harvester, const struct bud *bud, uint32_t node)
 {
-    struct taken above = reaper->taken[bud->feature];
+    struct taken above = harvester->taken[bud->feature];
 
     for (uint32_t b = 0; b < bud->branches; b++) {
-        size_t first_value = reaper->harvest->tree.values.count;
-        reaper->taken[bud->feature] = (struct taken){bud->routes, b};
-        add_values(reaper, bud, b);
-        add_children(reaper, &bud->children[b],
-                     add_node(reaper, &bud->children[b], node, first_value));
+        size_t first_value = harvester->harvest->tree.values.count;
+        harvester->taken[bud->feature] = (struct taken){bud->routes, b};
+        add_values(harvester, bud, b);
+        add_children(harvester, &bud->children[b],
+                     add_node(harvester, &bud->children[b], node, first_value));
     }
-    reaper->taken[bud->feature] = above;
+    harvester->taken[bud->feature] = above;
 }
 
 void harvest_init(struct harvest *harvest, struct sapling *sapling, const struct training_set *set,
                   bool pruned)
 {
-    struct reaper reaper = {harvest, set, .pruned = pruned};
+    struct harvester harvester = {harvest, set, .pruned = pruned};
 
     *harvest = (struct harvest){.tree.target = memory_string(set->target.name)};
-    copy_dictionary(&harvest->tree.classes, set->target.values);
-    ALLOCATE(reaper.attributes, set->features.count);
-    ALLOCATE(reaper.taken, set->features.count);
-    add_children(&reaper, &sapling->root, add_node(&reaper, &sapling->root, NO_NODE, 0));
+    dictionary_add_all(&harvest->tree.classes, set->target.values);
+    ALLOCATE(harvester.attributes, set->features.count);
+    ALLOCATE(harvester.taken, set->features.count);
+    add_children(&harvester, &sapling->root, add_node(&harvester, &sapling->root, NO_NODE, 0));
     tree_link(&harvest->tree);
-    free(reaper.attributes);
-    free(reaper.taken);
+    free(harvester.attributes);
+    free(harvester.taken);
 }
 
 void harvest_free(struct harvest *harvest)
@@ -169,7 +164,7 @@ static void examine_some(void *context, size_t part)
     for (size_t i = part * ROWS_AT_ONCE; i < MIN((part + 1) * ROWS_AT_ONCE, examination->count);
          i++) {
         struct examinee examinee = {examination, examination->rows[i]};
-        bool wrong = classify(&classifier, value_of, &examinee) !=
+        bool wrong = tree_classify(&classifier, value_of, &examinee) !=
                      examination->set->target.codes.at[examinee.row];
         errors += wrong;
         if (examination->wrong)

@@ -152,7 +152,7 @@ uint32_t matching_classify(struct matching *matching, size_t slot, size_t row,
     struct case_reader *reader = &matching->slots[slot];
 
     reader->row = row;
-    uint32_t class = classify(&reader->classifier, value_of, reader);
+    uint32_t class = tree_classify(&reader->classifier, value_of, reader);
     *probabilities = reader->classifier.totals.at;
     return class;
 }

@@ -1,15 +1,18 @@
 #include "lib/tree/predict.h"
 
 #include "formats/record/flow.h"
+#include "formats/text/scanner.h"
+#include "lib/base/number.h"
 #include "lib/tree/matching.h"
 
 enum { PREDICTED, PROBABILITY, PROBABILITIES, MOST_ADDED };
 
-struct trial {
+struct testing {
     struct matching matching;
     struct selector truth;
     _Atomic size_t rows;
     _Atomic size_t errors;
+    _Atomic size_t strangers; /* rows of a class that the tree never saw */
 };
 
 struct tree_predictor {
@@ -21,24 +24,27 @@ struct tree_predictor {
 
 static bool count_errors(void *context, struct batch *batch, size_t slot)
 {
-    struct trial *trial = context;
-    const struct dictionary *classes = &trial->matching.tree->classes;
+    struct testing *testing = context;
+    const struct dictionary *classes = &testing->matching.tree->classes;
     const double *probabilities;
     byte_array digits = {0};
     size_t rows = 0;
     size_t errors = 0;
+    size_t strangers = 0;
 
-    matching_begin(&trial->matching, batch, slot);
+    matching_begin(&testing->matching, batch, slot);
     for (size_t row = 0; row < batch->count; row++) {
-        struct text truth = selector_text(trial->truth, batch, row, &digits);
+        struct text truth = selector_text(testing->truth, batch, row, &digits);
         if (!truth.length)
             continue;
-        uint32_t class = matching_classify(&trial->matching, slot, row, &probabilities);
+        uint32_t class = matching_classify(&testing->matching, slot, row, &probabilities);
         errors += !text_equal(truth, dictionary_text(classes, class));
+        strangers += dictionary_find(classes, truth) == DICTIONARY_ABSENT;
         rows++;
     }
-    trial->rows += rows;
-    trial->errors += errors;
+    testing->rows += rows;
+    testing->errors += errors;
+    testing->strangers += strangers;
     array_free(&digits);
     return true;
 }
@@ -47,19 +53,26 @@ bool tree_test(const struct tree *tree, struct reader *input, size_t *rows, size
 {
     const struct schema *schema = &input->head.schema;
     struct flow flow = {.pipeline.name = "testing"};
-    struct trial trial = {0};
+    struct testing testing = {0};
 
     flow_read(&flow, input);
-    flow_add_parallel(&flow, "classify", count_errors, &trial);
-    bool ok = matching_init(&trial.matching, tree, schema) &&
-              selector_find_scalar(&trial.truth, schema, text_of(tree->target)) &&
+    flow_add_parallel(&flow, "classify", count_errors, &testing);
+    bool ok = matching_init(&testing.matching, tree, schema) &&
+              selector_find_scalar(&testing.truth, schema, text_of(tree->target)) &&
               flow_run(&flow, NULL);
+    size_t classless = input->records - testing.rows;
+    size_t strangers = testing.strangers;
     if (ok)
-        matching_report(&trial.matching);
-    matching_free(&trial.matching);
-    *rows = trial.rows;
-    *errors = trial.errors;
-    return ok;
+        matching_report(&testing.matching);
+    if (ok && classless)
+        warn("left %zu row%s with no class out of the test", classless, PLURAL(classless));
+    if (ok && strangers)
+        warn("counted as errors %zu test row%s of a class that training never saw", strangers,
+             PLURAL(strangers));
+    matching_free(&testing.matching);
+    *rows = testing.rows;
+    *errors = testing.errors;
+    return (ok && (*rows || fail("no row has a class"))) || fail_at("the test file");
 }
 
 static void list_type(string_array *types, const char *column, enum type type)
@@ -70,12 +83,43 @@ static void list_type(string_array *types, const char *column, enum type type)
     array_push(types, setting.at);
 }
 
+/* Nominal keeps a value such as NA from being read as missing. */
+static enum type type_for(const struct dictionary *values)
+{
+    for (size_t code = 0; code < values->count; code++)
+        if (cell_is_missing((struct cell){.text = dictionary_text(values, code)},
+                            &(string_array){0}))
+            return TYPE_NOMINAL;
+    return TYPE_STRING;
+}
+
+/* As they are when they came from a column of numbers, which may have spelt 1 as 1.0 or +1. */
+static bool are_spelt_as_numbers(const struct dictionary *classes)
+{
+    byte_array digits = {0};
+    bool same = true;
+
+    for (size_t code = 0; same && code < classes->count; code++) {
+        struct number number = number_parse(dictionary_text(classes, code));
+        digits.count = 0;
+        bytes_put_integer(&digits, number.integer);
+        same = number.spelling == SPELLING_INTEGER &&
+               text_equal((struct text){digits.at, digits.count}, dictionary_text(classes, code));
+    }
+    array_free(&digits);
+    return same;
+}
+
 void tree_list_types(const struct tree *tree, string_array *types)
 {
-    list_type(types, tree->target, TYPE_STRING);
-    for (size_t a = 0; a < tree->attributes.count; a++)
-        list_type(types, tree->attributes.at[a].name,
-                  tree->attributes.at[a].kind == ATTRIBUTE_DISCRETE ? TYPE_STRING : TYPE_FLOAT);
+    if (!are_spelt_as_numbers(&tree->classes))
+        list_type(types, tree->target, type_for(&tree->classes));
+    for (size_t a = 0; a < tree->attributes.count; a++) {
+        const struct tree_attribute *attribute = &tree->attributes.at[a];
+        list_type(types, attribute->name,
+                  attribute->kind == ATTRIBUTE_DISCRETE ? type_for(&attribute->values)
+                                                        : TYPE_FLOAT);
+    }
 }
 
 static struct field *add_field(struct tree_predictor *predictor, struct head *head,
@@ -100,8 +144,7 @@ struct tree_predictor *tree_predictor_create(const struct tree *tree, struct hea
     }
     predictor->schema = &head->schema;
     struct field *predicted = add_field(predictor, head, "predicted", TYPE_NOMINAL);
-    for (size_t code = 0; code < tree->classes.count; code++)
-        dictionary_add(&predicted->values, dictionary_text(&tree->classes, code));
+    dictionary_add_all(&predicted->values, &tree->classes);
     add_field(predictor, head, "probability", TYPE_FLOAT);
     if (all_probabilities)
         add_field(predictor, head, "probabilities", TYPE_DENSE)->labels = tree_class_labels(tree);

@@ -12,7 +12,9 @@ bool tree_test(const struct tree *tree, struct reader *input, size_t *rows, size
 /* Adds a COLUMN=TYPE for the target and for each attribute, as text_options has them. */
 void tree_list_types(const struct tree *tree, string_array *types);
 
-/* Adds the columns of the predictions to `head`, a copy of the input's. The tree must outlive it.
+/*
+ * Adds the columns of the predictions to `head`, a copy of the input's.
+ * The tree must outlive it.
  */
 struct tree_predictor *tree_predictor_create(const struct tree *tree, struct head *head,
                                              bool all_probabilities);

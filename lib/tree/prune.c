@@ -5,10 +5,10 @@
 
 #define SLACK 0.1 /* errors that a simpler tree may cost */
 
-enum { SUBTREES_PER_THREAD = 16, LEAST_SHARED = 4096 };
+enum { LEAST_SHARED = 4096 };
 
 struct pruner {
-    _Alignas(CACHE_LINE) struct usher usher;
+    _Alignas(CACHE_LINE) struct crowd_scratch scratch;
     real_array weights;
 };
 
@@ -58,10 +58,10 @@ static float leaf_cost(const struct pruning *pruning, const double *weights)
 }
 
 /*
- * A crowd on trial in a pruned subtree. With `besides`, it comes on top of the cases that the
+ * A crowd sent down a pruned subtree. With `besides`, it comes on top of the cases that the
  * subtree was pruned by, and branches that it does not reach keep their estimate.
  */
-struct trial {
+struct probe {
     const struct pruning *pruning;
     const struct bud *bud;
     struct crowd crowd;
@@ -69,48 +69,50 @@ struct trial {
     struct gate *gates;
 };
 
-static float cost(struct trial trial, bool shared);
+static float cost(struct probe probe, bool shared);
 
 /* Leaves the branch's estimate in its gate. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
 static void cost_branch(void *context, size_t b)
 {
-    const struct trial *trial = context;
-    const struct bud *bud = trial->bud;
+    const struct probe *probe = context;
+    const struct bud *bud = probe->bud;
 
-    if (!trial->gates[b].count) {
-        trial->gates[b].estimate = trial->besides ? bud->children[b].estimate : 0;
+    if (!probe->gates[b].count) {
+        probe->gates[b].estimate = probe->besides ? bud->children[b].estimate : 0;
         return;
     }
-    struct crowd part = crowd_part(trial->crowd, trial->gates, bud->branches, (uint32_t)b);
-    trial->gates[b].estimate =
-        cost((struct trial){trial->pruning, &bud->children[b], part, trial->besides, NULL}, false);
-    crowd_part_free(part, trial->gates, bud->branches);
+    struct crowd part = crowd_part(probe->crowd, probe->gates, bud->branches, (uint32_t)b);
+    probe->gates[b].estimate =
+        cost((struct probe){probe->pruning, &bud->children[b], part, probe->besides, NULL}, false);
+    crowd_part_free(part, probe->gates, bud->branches);
 }
 
 /* Gives the subtree's estimate. With `shared`, the threads take its branches. */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_TREE_DEPTH deep
-static float cost(struct trial trial, bool shared)
+static float cost(struct probe probe, bool shared)
 {
-    const struct pruning *pruning = trial.pruning;
+    const struct pruning *pruning = probe.pruning;
     float sum = 0;
 
-    if (!trial.bud->branches)
-        return leaf_cost(pruning, weigh(pruning, trial.crowd, trial.besides ? trial.bud : NULL));
-    trial.gates =
-        crowd_sort(trial.crowd, pruning->set, trial.bud, &pruning->pruners[team_member()].usher);
+    if (!probe.bud->branches)
+        return leaf_cost(pruning, weigh(pruning, probe.crowd, probe.besides ? probe.bud : NULL));
+    probe.gates =
+        crowd_sort(probe.crowd, pruning->set, probe.bud, &pruning->pruners[team_member()].scratch);
     if (shared)
-        team_for(trial.bud->branches, cost_branch, &trial);
-    for (uint32_t b = 0; b < trial.bud->branches; b++) {
+        team_for(probe.bud->branches, cost_branch, &probe);
+    for (uint32_t b = 0; b < probe.bud->branches; b++) {
         if (!shared)
-            cost_branch(&trial, b);
-        sum += trial.gates[b].estimate;
+            cost_branch(&probe, b);
+        sum += probe.gates[b].estimate;
     }
-    free(trial.gates);
+    free(probe.gates);
     return sum;
 }
 
-/* With no unknown values a branch's own cases go where they went, and only the others need be sent.
+/*
+ * With no unknown values a branch's own cases go where they went,
+ * and only the others need be sent.
  */
 static float cost_of_raising(const struct pruning *pruning, const struct visit *visit,
                              uint32_t branch)
@@ -120,14 +122,14 @@ static float cost_of_raising(const struct pruning *pruning, const struct visit *
     struct crowd crowd = visit->crowd;
 
     if (!pruning->set->complete)
-        return cost((struct trial){pruning, child, crowd, false, NULL}, crowd.count > LEAST_SHARED);
+        return cost((struct probe){pruning, child, crowd, false, NULL}, crowd.count > LEAST_SHARED);
     struct crowd others = {memory_resize(NULL, crowd.count - gate.count, sizeof *crowd.at),
                            crowd.count - gate.count};
     memcpy(others.at, crowd.at, gate.start * sizeof *crowd.at);
     memcpy(others.at + gate.start, crowd.at + gate.start + gate.count,
            (others.count - gate.start) * sizeof *crowd.at);
     float raised =
-        cost((struct trial){pruning, child, others, true, NULL}, others.count > LEAST_SHARED);
+        cost((struct probe){pruning, child, others, true, NULL}, others.count > LEAST_SHARED);
     free(others.at);
     return raised;
 }
@@ -139,7 +141,7 @@ static void enter(const struct pruning *pruning, struct visit *visit)
     visit->errors = bud_weigh(bud, pruning->sapling, weigh(pruning, visit->crowd, NULL),
                               pruning->set->target.size);
     visit->gates = bud->branches ? crowd_sort(visit->crowd, pruning->set, bud,
-                                              &pruning->pruners[team_member()].usher)
+                                              &pruning->pruners[team_member()].scratch)
                                  : NULL;
 }
 
@@ -152,7 +154,9 @@ static struct visit visit_of_branch(const struct visit *visit, uint32_t b)
                           .owns_crowd = visit->gates[branches].count};
 }
 
-/* Once its children are pruned. Says whether one of them took its place, and must be pruned again.
+/*
+ * Once its children are pruned.
+ * Says whether one of them took its place, and must be pruned again.
  */
 static bool decide(const struct pruning *pruning, struct visit *visit)
 {
@@ -257,18 +261,18 @@ static void prune_together(struct pruning *pruning, struct visit root)
     array_free(&levels);
 }
 
-void prune(struct sapling *sapling, const struct training_set *set, struct pessimism pessimism,
-           const uint32_t *rows, size_t count)
+void sapling_prune(struct sapling *sapling, const struct training_set *set,
+                   struct pessimism pessimism, const uint32_t *rows, size_t count)
 {
     struct pruning pruning = {sapling, set, pessimism,
                               .pruners = memory_aligned(team_size(), sizeof(struct pruner))};
     struct crowd crowd = {memory_resize(NULL, count, sizeof *crowd.at), count};
 
     for (size_t i = 0; i < count; i++)
-        crowd.at[i] = (struct traveller){rows[i], set->target.codes.at[rows[i]], 1};
+        crowd.at[i] = (struct weighted_row){rows[i], set->target.codes.at[rows[i]], 1};
     prune_together(&pruning, (struct visit){&sapling->root, crowd, .owns_crowd = true});
     for (size_t thread = 0; thread < team_size(); thread++) {
-        usher_free(&pruning.pruners[thread].usher);
+        crowd_scratch_free(&pruning.pruners[thread].scratch);
         array_free(&pruning.pruners[thread].weights);
     }
     free(pruning.pruners);

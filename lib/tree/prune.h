@@ -9,7 +9,7 @@
 #include "lib/tree/sapling.h"
 
 /* By these rows, which include those that it was grown from. */
-void prune(struct sapling *sapling, const struct training_set *set, struct pessimism pessimism,
-           const uint32_t *rows, size_t count);
+void sapling_prune(struct sapling *sapling, const struct training_set *set,
+                   struct pessimism pessimism, const uint32_t *rows, size_t count);
 
 #endif

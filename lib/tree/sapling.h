@@ -6,6 +6,9 @@
 
 #define NO_BRANCH UINT32_MAX
 
+/* How finely growing and pruning cut a tree up, so that the threads finish together. */
+enum { SUBTREES_PER_THREAD = 16 };
+
 /* A zeroed one is an empty leaf. */
 struct bud {
     struct bud *children;
@@ -21,7 +24,7 @@ struct bud {
     float estimate; /* the same, pessimistically, once it is pruned */
 };
 
-/* Start with a zeroed one. Each thread takes its memory from a pool of its own. */
+/* Each thread takes its memory from a pool of its own. */
 struct sapling {
     struct bud root;
     struct pool *pools;

@@ -36,7 +36,9 @@ static struct figures with_score(const struct criteria *criteria, float gain, fl
     return figures;
 }
 
-/* Of the list as it would be with `merged` in the place `i` and without `j`; or as it is, for NULL.
+/*
+ * Of the list as it would be with `merged` in the place `i` and without `j`; or
+ * as it is, for NULL.
  */
 static struct figures measure(const struct grouping *list, const struct group *merged, size_t i,
                               size_t j, size_t least)
@@ -136,7 +138,9 @@ static size_t count_heavy(const struct grouping *list, size_t *barred)
     return heavy;
 }
 
-/* Merges the best pair, unless it is time to stop. A pair is preferred that keeps the gain `half`.
+/*
+ * Merges the best pair, unless it is time to stop.
+ * A pair is preferred that keeps the gain `half`.
  */
 static bool merge_best_pair(struct grouping *list, struct figures *current, float half,
                             double *scratch)

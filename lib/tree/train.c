@@ -21,16 +21,17 @@ static bool run_trial(struct course *course, const index_array *rows, struct sap
     const struct train_options *options = course->options;
     double start = clock_seconds();
 
-    if (options->trials ? !grow_by_window(sapling, &course->criteria, rows->at, rows->count,
-                                          options->window, &course->random)
-                        : !grow(sapling, &course->criteria, rows->at, rows->count, rows->count))
+    if (options->trials
+            ? !grow_by_window(sapling, &course->criteria, rows->at, rows->count, options->window,
+                              &course->random)
+            : !sapling_grow(sapling, &course->criteria, rows->at, rows->count, rows->count))
         return false;
     *unpruned_nodes = bud_size(&sapling->root);
     course->growing += clock_seconds() - start;
     start = clock_seconds();
     if (!options->unpruned)
-        prune(sapling, course->criteria.set, pessimism_of(options->confidence), rows->at,
-              rows->count);
+        sapling_prune(sapling, course->criteria.set, pessimism_of(options->confidence), rows->at,
+                      rows->count);
     course->pruning += clock_seconds() - start;
     return true;
 }
@@ -58,7 +59,9 @@ static bool learn(struct course *course, const index_array *rows, struct harvest
     return ok;
 }
 
-/* Shuffles the rows, sorts them by class, and deals them out, so every fold has its share of each.
+/*
+ * Shuffles the rows, sorts them by class, and deals them out,
+ * so every fold has its share of each.
  */
 static uint32_t *deal_folds(const struct course *course)
 {
@@ -166,7 +169,8 @@ static double *tabulate_phi(size_t most)
     return phis;
 }
 
-bool train(struct training *training, struct reader *input, const struct train_options *options)
+bool tree_train(struct training *training, struct reader *input,
+                const struct train_options *options)
 {
     struct training_set set = {0};
     bool ok = training_set_read(&set, input, &options->columns) && check_options(&set, options);

@@ -28,7 +28,8 @@ struct training {
 };
 
 /* Reads all of `input`. */
-bool train(struct training *training, struct reader *input, const struct train_options *options);
+bool tree_train(struct training *training, struct reader *input,
+                const struct train_options *options);
 
 /* Gives the tree as records, with the side table `summary`, and takes it over. */
 struct reader *reader_of_training(struct training *training, const struct train_options *options,

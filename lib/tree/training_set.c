@@ -33,8 +33,12 @@ static bool choose_target(struct loader *loader, const char *name)
         return selector_find_scalar(&loader->target, schema, text_of(name));
     while (c && schema->at[c - 1]->role != ROLE_DATA)
         c--;
-    if (!c || type_has_labels(schema->at[c - 1]->type))
-        return fail_usage("the last data column cannot be a class; name one with --target");
+    if (!c)
+        return fail_usage("there is no data column to be the class; name one with --target");
+    if (type_has_labels(schema->at[c - 1]->type))
+        return fail_usage(
+            "the last data column, '%s', holds lists and cannot be the class; name one with --target, such as label or cluster",
+            schema->at[c - 1]->name);
     loader->target = (struct selector){c - 1, NO_COLUMN, schema->at[c - 1]->type};
     return true;
 }
@@ -84,8 +88,9 @@ static bool check_names(const struct training_set *set)
     struct dictionary names = {0};
     size_t f = 0;
 
+    dictionary_add(&names, text_of(set->target.name));
     while (f < set->features.count &&
-           dictionary_add(&names, text_of(set->features.at[f].name)) == f)
+           dictionary_add(&names, text_of(set->features.at[f].name)) == f + 1)
         f++;
     dictionary_free(&names);
     return f == set->features.count ||
@@ -106,7 +111,8 @@ static bool choose_features(struct loader *loader, const string_array *ignored)
         if (is_left_out(loader, c, NO_COLUMN) || field->role == ROLE_ANNOTATION)
             continue;
         if (field->stray)
-            return field_lacks_numbers(field);
+            return fail("%s; or make it a category with adit-import --type, or --ignore it",
+                        field->stray);
         if (field->role == ROLE_IDENTIFIER)
             detail("left out the identifier column '%s'", field->name);
         else if (field->type == TYPE_SET)
@@ -206,6 +212,24 @@ static bool check_classes(struct loader *loader, struct batch *batch)
     return true;
 }
 
+/* A heading such as `gene` makes an identifier of a column that may be worth learning from. */
+static void check_identifier(struct loader *loader, const struct batch *batch, size_t c)
+{
+    const struct field *field = loader->schema->at[c];
+    struct dictionary values = {0};
+
+    if (field->role != ROLE_IDENTIFIER || field->labels || is_left_out(loader, c, NO_COLUMN))
+        return;
+    for (size_t row = 0; row < batch->count; row++)
+        dictionary_add(&values, selector_text((struct selector){c, NO_COLUMN, field->type}, batch,
+                                              row, &loader->digits));
+    if (2 * values.count <= batch->count)
+        warn(
+            "left out '%s' as an identifier, though its values repeat; rename it to learn from it, or --ignore it",
+            field->name);
+    dictionary_free(&values);
+}
+
 static bool add_batch(void *context, struct batch *batch, size_t slot)
 {
     struct loader *loader = context;
@@ -213,6 +237,8 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
     (void)slot;
     if (!check_classes(loader, batch))
         return false;
+    for (size_t c = 0; !loader->set->rows && batch->count && c < batch->width; c++)
+        check_identifier(loader, batch, c);
     add_values(loader, &loader->set->target, loader->target, batch);
     for (size_t i = 0; i < loader->origins.count; i++)
         if (!add_origin(loader, &loader->origins.at[i], batch))

@@ -80,7 +80,7 @@ bool grow_by_window(struct sapling *best, const struct criteria *criteria, const
     for (size_t more = count; ok && more;) {
         struct sapling sapling;
         widen(&window, more);
-        ok = grow(&sapling, criteria, window.inside.at, window.inside.count, count);
+        ok = sapling_grow(&sapling, criteria, window.inside.at, window.inside.count, count);
         size_t wrong = ok ? choose_wrong(&window, &sapling, criteria->set) : 0;
         double errors = roundf(sapling.root.errors) + (double)wrong;
         if (errors < fewest) {

@@ -3,7 +3,7 @@
 #define ADIT_TREE_WINDOW_H
 
 #include "lib/base/random.h"
-#include "lib/tree/test.h"
+#include "lib/tree/candidate.h"
 
 /* 0 stands for C4.5's default. */
 struct window_sizes {

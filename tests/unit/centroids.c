@@ -1,4 +1,6 @@
-/* Sums, products and local search against their definitions, with the same bits in each SIMD form.
+/*
+ * Sums, products and local search against their definitions,
+ * with the same bits in each SIMD form.
  */
 #include "kernels/gram.h"
 #include "kernels/refine.h"

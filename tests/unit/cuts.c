@@ -1,8 +1,10 @@
-/* The two-sweep search for a cut against weighing every cut, and the pessimistic estimate by hand.
+/*
+ * The two-sweep search for a cut against weighing every cut,
+ * and the pessimistic estimate by hand.
  */
 #include "lib/base/random.h"
+#include "lib/tree/candidate.h"
 #include "lib/tree/pessimism.h"
-#include "lib/tree/test.h"
 #include "tests/unit/check.h"
 
 enum { CLASSES = 4, MOST = 3000 };
@@ -91,7 +93,7 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     uint32_t rows[MOST];
     float ones[MOST];
     struct sapling sapling;
-    struct bench bench = {0};
+    struct test_scratch scratch = {0};
     float gain;
 
     for (uint32_t row = 0; row < set->rows; row++) {
@@ -103,12 +105,12 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     struct cohort *cohort = cohort_create(set, rows, set->rows);
     cohort->weights = weighted ? ones : NULL;
     struct test test = test_cuts(&(struct site){&criteria, cohort, &sapling.root, weights},
-                                 cohort->lineups, &bench);
+                                 cohort->lineups, &scratch);
     uint32_t wanted = naive_cut(set, (double)least, &gain);
     CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN
                                : test.gain == gain && test.threshold == wanted);
     cohort_free(cohort);
-    bench_free(&bench);
+    test_scratch_free(&scratch);
     sapling_free(&sapling);
     return wanted != UINT32_MAX;
 }

@@ -2,8 +2,8 @@
  * Finds the best test of each feature at a node. Release 8 computes in floats, with logarithms in
  * doubles, and its ties fall by that rounding; so every rounding here is deliberate.
  */
-#ifndef ADIT_TREE_TEST_H
-#define ADIT_TREE_TEST_H
+#ifndef ADIT_TREE_CANDIDATE_H
+#define ADIT_TREE_CANDIDATE_H
 
 #include "lib/tree/cohort.h"
 
@@ -37,7 +37,7 @@ struct test {
 };
 
 /* One thread's scratch. Start with a zeroed one. */
-struct bench {
+struct test_scratch {
     real_array known, left, right, zeros, phis; /* for each class */
     index_array tallies;
     ARRAY(struct contender) shortlist;
@@ -45,14 +45,15 @@ struct bench {
     real_array cells, totals;
 };
 
-void bench_free(struct bench *bench);
+void test_scratch_free(struct test_scratch *scratch);
 
-struct test test_cuts(const struct site *site, const struct lineup *lineup, struct bench *bench);
+struct test test_cuts(const struct site *site, const struct lineup *lineup,
+                      struct test_scratch *scratch);
 
 /* If it tests subsets and `routes` is not NULL, that gets each value's branch, and `branches` their
  * number. */
-struct test test_values(const struct site *site, const struct feature *feature, struct bench *bench,
-                        uint32_t *routes, uint32_t *branches);
+struct test test_values(const struct site *site, const struct feature *feature,
+                        struct test_scratch *scratch, uint32_t *routes, uint32_t *branches);
 
 static inline bool tests_subsets(const struct criteria *criteria, const struct feature *feature)
 {
