@@ -41,11 +41,10 @@ static void count_cells(const struct site *site, const struct feature *feature,
                         const uint32_t *slots, double *cells)
 {
     const struct cohort *cohort = site->cohort;
-    const uint32_t *codes = feature->codes.at;
     size_t classes = site->criteria->set->target.size;
 
     for (size_t i = 0; i < cohort->count; i++)
-        cells[slots[codes[cohort->rows[i]]] * classes + cohort->classes[i]] +=
+        cells[slots[feature_code(feature, cohort->rows[i])] * classes + cohort->classes[i]] +=
             cohort->weights ? cohort->weights[i] : 1;
 }
 

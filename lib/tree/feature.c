@@ -72,6 +72,16 @@ void feature_rank(struct feature *feature, size_t rows)
     free(places);
 }
 
+void feature_narrow(struct feature *feature)
+{
+    if (feature->kind == ATTRIBUTE_SPARSE || feature->size > UINT8_MAX)
+        return;
+    uint8_t *bytes = ALLOCATE(feature->bytes, feature->codes.count);
+    const uint32_t *codes = feature->codes.at;
+    for (size_t row = 0, count = feature->codes.count; row < count; row++)
+        bytes[row] = (uint8_t)codes[row];
+}
+
 uint32_t feature_sparse_code(const struct feature *feature, uint32_t row)
 {
     size_t low = 0;
@@ -107,6 +117,7 @@ uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t
 void feature_free(struct feature *feature)
 {
     free(feature->name);
+    free(feature->bytes);
     array_free(&feature->codes);
     array_free(&feature->numbers);
     array_free(&feature->rows);

@@ -10,6 +10,7 @@ struct feature {
     enum attribute_kind kind;
     uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
     index_array codes; /* for each row, or if it is sparse for each of `rows` */
+    uint8_t *bytes;    /* the same, if they are dense and fit: deep nodes read them at random */
     bool has_unknowns;
 
     const struct dictionary *values; /* a discrete one's: its field's, or `own_values` */
@@ -24,10 +25,15 @@ struct feature {
 /* Codes the numbers of a feature of so many rows. */
 void feature_rank(struct feature *feature, size_t rows);
 
+/* Makes `bytes`, if it can. */
+void feature_narrow(struct feature *feature);
+
 uint32_t feature_sparse_code(const struct feature *feature, uint32_t row);
 
 static inline uint32_t feature_code(const struct feature *feature, uint32_t row)
 {
+    if (feature->bytes)
+        return feature->bytes[row];
     return feature->kind == ATTRIBUTE_SPARSE ? feature_sparse_code(feature, row)
                                              : feature->codes.at[row];
 }

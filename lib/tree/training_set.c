@@ -267,6 +267,7 @@ static void finish_feature(void *context, size_t f)
         finish_values(feature);
     else
         feature_rank(feature, set->rows);
+    feature_narrow(feature);
 }
 
 static bool finish(const struct loader *loader)

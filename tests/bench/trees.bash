@@ -40,7 +40,7 @@ j48() {
 for task in adult:488415:1: poker:11000000:1:1.6 numbers:25500000:4:1.6; do
     IFS=: read -r name cells lead gain <<< "$task"
     rm -f one two
-    for _ in 1 2 3 4 5; do
+    for _ in $(seq 9); do
         seconds 1 "c45-train -j 1 -f $name -o one.adit" >> one
         seconds 1 "measured c45-train -j 2 -f $name -o two.adit" >> two
     done
