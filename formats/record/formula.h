@@ -1,0 +1,106 @@
+/* A regression in memory, and as records of the kind "formula". */
+#ifndef ADIT_RECORD_FORMULA_H
+#define ADIT_RECORD_FORMULA_H
+
+#include "formats/record/reader.h"
+
+enum { MAX_FORMULA_DEGREE = 1000, MAX_FORMULA_LAG = 1000000 };
+
+/*
+ * A number is a column, or an entry of a dense vector by its label. An entry of a sparse vector is
+ * 0 wherever it is absent. An indicator is 1 where a column has a certain text, and else 0.
+ */
+enum input_kind { INPUT_NUMBER, INPUT_SPARSE, INPUT_INDICATOR };
+
+/* Follows the enum, and ends in NULL. */
+extern const char *const input_kind_names[];
+
+/* Its strings belong to the formula. */
+struct formula_input {
+    enum input_kind kind;
+    char *column;
+    char *value; /* of an indicator; else NULL */
+    size_t lag;  /* it is read from the record so many before */
+    double centre;
+    double scale; /* above 0 */
+};
+
+/* A coefficient times a product of inputs. */
+struct formula_term {
+    double coefficient;
+    size_t first; /* in `factors`: the inputs, ascending, and repeated for powers */
+    size_t degree;
+};
+
+struct polynomial {
+    ARRAY(struct formula_term) terms;
+    index_array factors;
+};
+
+/* A zeroed formula is empty. */
+struct formula {
+    char *target;
+    ARRAY(struct formula_input) inputs;
+
+    /* The form to compute with, in which an input stands for (x - centre) / scale. */
+    double intercept;
+    struct polynomial scaled;
+};
+
+/* The inputs may come in any order. None make the constant term. */
+void polynomial_add(struct polynomial *polynomial, double coefficient, const uint32_t *inputs,
+                    size_t degree);
+void polynomial_free(struct polynomial *polynomial);
+
+static inline const uint32_t *polynomial_factors(const struct polynomial *polynomial, size_t term)
+{
+    return polynomial->factors.at + polynomial->terms.at[term].first;
+}
+
+/* How often the first of `count` ascending factors is repeated. */
+static inline size_t factor_power(const uint32_t *factors, size_t count)
+{
+    size_t power = 1;
+
+    while (power < count && factors[power] == factors[0])
+        power++;
+    return power;
+}
+
+/*
+ * Appends the name of a product of ascending inputs: 1, x, x^2, a*b, x[t-1], colour=red or
+ * (colour=red)*x. A column's name that would read as a number or a product stands in backquotes.
+ */
+void formula_name_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
+                       byte_array *out);
+void formula_free(struct formula *formula);
+
+enum { FORMULA_TERM, FORMULA_COEFFICIENT };
+
+/* The first columns of the side table `summary`. A part with no rows has a missing error. */
+enum { SUMMARY_TERMS, SUMMARY_TRAIN_RMSE, SUMMARY_VALIDATION_RMSE, SUMMARY_HOLDOUT_RMSE };
+
+/* Follows the first enum, and ends with a zeroed one. */
+extern const struct heading formula_headings[];
+
+/*
+ * Gives a record for each term of `raw`, which is the formula multiplied out in the data's own
+ * units. `from` is the training data's head. The reader's head has the side tables `target`,
+ * `inputs` and `scaled`, and may be given more. Fails if a number is not finite.
+ *
+ * Only the inputs that `scaled` uses are stored, and the other indicators of their columns: list
+ * one for each value that training saw, so that new values can be told apart.
+ */
+struct reader *reader_of_formula(const struct formula *formula, const struct polynomial *raw,
+                                 const struct head *from);
+
+/*
+ * Loads the formula from a head's side tables, and checks all of it. `records` is how many the
+ * whole model has. On failure either of these leaves the formula empty.
+ */
+bool formula_load(struct formula *formula, const struct head *head, size_t *records);
+
+/* Reads a whole model. Fails if its records were dropped, changed or joined with another's. */
+bool formula_read(struct formula *formula, struct reader *reader);
+
+#endif
