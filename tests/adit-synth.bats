@@ -137,3 +137,30 @@ mean_length() {
         adit-filter 'accuracy > 0.7 and accuracy < 0.96' | adit-info --count | gives 1
     fails 2 'from 2 to' adit-synth classes -n 1
 }
+
+# misfit FILE: the root mean square of y less the planted formula, in thousandths.
+misfit() {
+    { adit-print --table planted -c coefficient --no-header "$1" | paste -sd,; csv < "$1"; } | awk -F , '
+        NR == 1 { terms = split($0, b); next }
+        { e = $NF - b[1]; for (j = 2; j <= terms; j++) e -= b[j] * $(j - 1); sum += e * e }
+        END { printf "%.6f\n", 1000 * sqrt(sum / (NR - 1)) }'
+}
+
+@test "a regression is the paper's experiment, unless told otherwise" {
+    same_at_any_thread_count 'adit-synth regression'
+    adit-info out1 | grep -F -- '--rows=4000 --cols=1000 --count=10 --noise=0 --seed=1'
+    adit-print --table planted -f csv out1 | sed -n '2,3p;$p' | gives 1,6.29447 x1,9.37736 x10,2.64719
+    adit-filter 'row <= 50' out1 > few
+    misfit few | gives 0.000000
+    csv x1000 < out1 | awk '{ sum += $1 } END { print sum / NR }' | between 0.48 0.52
+    adit-synth regression --cols 3 --rows 50 | csv x1,x2,x3 | cmp - <(csv x1,x2,x3 < few)
+}
+
+@test "a regression has the true variables and the noise asked for" {
+    adit-synth regression --cols 30 -n 25 --noise 0.5 > made
+    adit-print --table planted --no-header made | wc -l | gives 26
+    misfit made | between 480 520
+    adit-synth regression --cols 2 -n 0 > made
+    misfit made | between 960 1040
+    fails 2 '4 true variables do not fit in 3 columns' adit-synth regression --cols 3 -n 4
+}

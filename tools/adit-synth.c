@@ -1,25 +1,29 @@
+#include <stdio.h>
+
 #include "lib/cli/cli.h"
 #include "lib/synth/basket_data.h"
 #include "lib/synth/class_data.h"
 #include "lib/synth/corpus_data.h"
 #include "lib/synth/expression_data.h"
+#include "lib/synth/regression_data.h"
 
 static struct synth_options settings;
 static struct basket_data_options shopping;
 static struct corpus_data_options writing;
 
 static struct option options[] = {
-    {"rows", 0, "N", "the rows of the table", "1000", .count = &settings.rows, .least = 1,
-     .most = MAX_TABLE_RECORDS},
-    {"cols", 0, "N", "its columns", "60", .count = &settings.cols, .least = 1,
-     .most = MAX_COLUMNS - 1},
-    {"count", 'n', "N", "how many biclusters, rules, topics or classes (2 unless given) to make",
+    {"rows", 0, "N", "the rows of the table; 4000 for a regression unless given", "1000",
+     .count = &settings.rows, .least = 1, .most = MAX_TABLE_RECORDS},
+    {"cols", 0, "N", "its columns; 1000 for a regression unless given", "60",
+     .count = &settings.cols, .least = 1, .most = MAX_COLUMNS - 1},
+    {"count", 'n', "N",
+     "how many biclusters, rules, topics, classes (2 unless given) or true variables (10) to make",
      "5", .count = &settings.count},
     {"height", 0, "N", "the rows of each", "30", .count = &settings.height, .least = 1},
     {"width", 0, "N", "the columns of each", "20", .count = &settings.width, .least = 1},
     {"noise", 0, "SD",
-     "the standard deviation within a planted bicluster, or the share of wrong classes", "0.05",
-     .real = &settings.noise},
+     "the standard deviation within a planted bicluster or of a regression's error (0 unless given), or the share of wrong classes",
+     "0.05", .real = &settings.noise},
     {"missing", 0, "F", "the share of the other cells that are missing", "0",
      .real = &settings.missing, .most = 1},
     {"linear", 0, NULL, "give intensities, not their base-2 logarithms", .flag = &settings.linear},
@@ -61,17 +65,27 @@ static struct reader *make_baskets(void)
 }
 
 /* Where a kind has a default of its own, the provenance must tell that one. */
-static void change_preset(const char *name, const char *preset)
+static void change_preset(const char *name, size_t value)
 {
-    for (struct option *option = options; option->name; option++)
-        if (strcmp(option->name, name) == 0)
-            option->preset = preset;
+    static char presets[COUNT_OF(options)][24];
+    size_t i = 0;
+
+    if (cli_given(name))
+        return;
+    while (strcmp(options[i].name, name) != 0)
+        i++;
+    snprintf(presets[i], sizeof presets[i], "%zu", value);
+    options[i].preset = presets[i];
+    if (options[i].count)
+        *options[i].count = value;
+    else
+        *options[i].real = (double)value;
 }
 
 static struct reader *make_corpus(void)
 {
-    change_preset("length", "100");
-    writing.length = cli_given("length") ? shopping.length : 100;
+    change_preset("length", 100);
+    writing.length = shopping.length;
     writing.seed = settings.seed;
     writing.topics = settings.count;
     writing.skew = shopping.skew;
@@ -85,17 +99,32 @@ static struct reader *make_poker(void)
 
 static struct reader *make_classes(void)
 {
-    change_preset("count", "2");
+    change_preset("count", 2);
     return synth_classes(&(struct class_data_options){
         .seed = settings.seed,
         .rows = settings.rows,
         .cols = settings.cols,
-        .classes = cli_given("count") ? settings.count : 2,
+        .classes = settings.count,
         .noise = settings.noise,
     });
 }
 
-#define KIND_NAMES "matrix, biclusters, baskets, corpus, poker or classes"
+static struct reader *make_regression(void)
+{
+    change_preset("rows", 4000);
+    change_preset("cols", 1000);
+    change_preset("count", MIN(settings.cols, 10));
+    change_preset("noise", settings.count ? 0 : 1);
+    return synth_regression(&(struct regression_data_options){
+        .seed = settings.seed,
+        .rows = settings.rows,
+        .cols = settings.cols,
+        .relevant = settings.count,
+        .noise = settings.noise,
+    });
+}
+
+#define KIND_NAMES "matrix, biclusters, baskets, corpus, poker, classes or regression"
 #define MATRIX_OPTIONS "rows cols count height width noise missing linear"
 
 static const struct kind {
@@ -109,6 +138,7 @@ static const struct kind {
     {"corpus", make_corpus, "count documents words length skew focus"},
     {"poker", make_poker, "rows"},
     {"classes", make_classes, "rows cols count noise"},
+    {"regression", make_regression, "rows cols count noise"},
 };
 
 static const struct tool tool = {

@@ -135,19 +135,13 @@ static void close_data(struct reader *base)
 static void describe_table(const struct class_data *data, struct head *head)
 {
     struct table *planted = table_create_labels("planted");
-    byte_array name = {0};
 
     head_init(head, "table", NULL);
-    for (size_t c = 0; c < data->options.cols; c++) {
-        name.count = 0;
-        bytes_printf(&name, "x%zu", c + 1);
-        schema_add(&head->schema, name.at, TYPE_FLOAT, ROLE_DATA);
-    }
+    add_numbered_floats(&head->schema, "x", data->options.cols);
     add_numbered_nominal(&head->schema, "class", "c", 1, data->options.classes);
     for (size_t i = 0; i < data->relevant_count; i++)
         table_add_label(planted, text_of(head->schema.at[data->relevant[i]]->name));
     baggage_put(&head->baggage, planted);
-    array_free(&name);
 }
 
 static bool check_options(const struct class_data_options *options)

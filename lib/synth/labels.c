@@ -14,6 +14,18 @@ struct table *numbered_labels(const char *name, const char *prefix, size_t count
     return table;
 }
 
+void add_numbered_floats(struct schema *schema, const char *prefix, size_t count)
+{
+    byte_array name = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        name.count = 0;
+        bytes_printf(&name, "%s%zu", prefix, i + 1);
+        schema_add(schema, name.at, TYPE_FLOAT, ROLE_DATA);
+    }
+    array_free(&name);
+}
+
 void add_numbered_nominal(struct schema *schema, const char *name, const char *prefix, size_t first,
                           size_t count)
 {
