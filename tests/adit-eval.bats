@@ -60,3 +60,40 @@ scores() {
     adit-print -t confusion -f csv --no-header scores.adit | gives 9,9,1 9,,1 10,10,1 10,x,1
     adit-print -f text scores.adit | grep -Fx '   0   1   1   0  (b) 10'
 }
+
+# numbers ROW...: the scores of a table with these rows of y,predicted.
+numbers() {
+    printf '%s\n' y,predicted "$@" | adit-eval --as numbers -t y
+}
+
+@test "numbers get RMSE, MAE and R2, and none is NaN" {
+    numbers 1,1 2,2 3,3 4,4 5,9 | csv > found
+    echo 1.788854382,0.8,-0.6,5,0 > wanted
+    near wanted found
+    numbers 0.1,0.1 0.1,0.1 0.1,0.1 | csv | gives 0,0,1,3,0
+    numbers 7,6 7,8 | csv | gives 1,1,0,2,0
+    numbers 1e300,2e300 -1e300,-2e300 | csv > found
+    echo 1e300,1e300,0,2,0 > wanted
+    near wanted found
+    warns "left out 1 record with no value in 'predicted'" numbers 1,2 3, ,4 5,4
+    csv < out | gives 1,1,0.75,2,1
+    fails 1 'record 2 has an infinite value' numbers 1,2 3,Inf
+    fails 1 'numbers are needed' numbers 1,a 2,b
+}
+
+@test "a large offset costs R2 no digits, over many batches" {
+    seq 300000 | awk 'BEGIN { print "y,predicted" }
+        { printf "%.0f,%.0f\n", 1e15 + $1, 1e15 + $1 + ($1 % 2 ? 50000 : -50000) }' > t.csv
+    same_at_any_thread_count 'adit-eval --as numbers -t y t.csv'
+    csv < out1 > found
+    echo 50000,50000,0.66666666666,300000,0 > wanted
+    near wanted found
+}
+
+@test "only adit-predict's own column tells how to score it" {
+    printf '%s\n' x,label {1,2,3},a {7,8,9},b > t.csv
+    c45-train t.csv | adit-predict - t.csv > predicted.adit
+    adit-eval predicted.adit | cmp - <(adit-eval --as classes predicted.adit)
+    fails 2 'use --as' adit-eval -p x predicted.adit
+    fails 2 'use --as' adit-eval <(adit-print predicted.adit)
+}

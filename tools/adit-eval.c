@@ -5,26 +5,42 @@ static struct evaluate_options settings;
 
 static struct option options[] = {
     {"truth", 't', "COL", "the column of true values", "label", .string = &settings.truth},
-    {"predicted", 'p', "COL", "the column to score; for classes it is predicted unless given",
-     "cluster", .string = &settings.predicted},
-    {"as", 0, "WHAT", "what the columns hold, unless the kind of records tells",
-     .choice = &settings.outcome, .choices = outcome_names},
+    {"predicted", 'p', "COL",
+     "the column to score; for classes and numbers it is predicted unless given", "cluster",
+     .string = &settings.predicted},
+    {"as", 0, "WHAT", "what the columns hold, unless the records tell", .choice = &settings.outcome,
+     .choices = outcome_names},
     {0},
 };
 
 static const struct tool tool = {
     .name = "adit-eval",
     .operands = "[FILE]...",
-    .purpose = "Score predicted classes, or clusters, against known classes.",
+    .purpose = "Score predicted classes, numbers or clusters against the truth.",
     .options = options,
 };
 
-/* The provenance must tell the column that was used. */
-static void expect_predicted_column(void)
+/* The provenance must tell what was used. */
+static void change_preset(const char *name, const char *preset)
 {
     for (struct option *option = options; option->name; option++)
-        if (option->string == &settings.predicted)
-            settings.predicted = option->preset = "predicted";
+        if (strcmp(option->name, name) == 0)
+            option->preset = preset;
+}
+
+/* Only adit-predict's own column tells: in a table, numbers may stand for anything. */
+static void guess_outcome(const struct head *head)
+{
+    size_t column = schema_find(&head->schema, "predicted");
+
+    if (column == NO_COLUMN || head->schema.at[column]->role != ROLE_ANNOTATION ||
+        (cli_given("predicted") && strcmp(settings.predicted, "predicted") != 0))
+        die_usage(
+            "records of the kind '%s' do not tell how to score them; use --as clusters, classes or numbers",
+            head->kind);
+    settings.outcome =
+        head->schema.at[column]->type == TYPE_FLOAT ? OUTCOME_NUMBERS : OUTCOME_CLASSES;
+    change_preset("as", outcome_names[settings.outcome]);
 }
 
 int main(int argc, char **argv)
@@ -34,11 +50,9 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     struct reader *input = cli_open_input(NULL);
     if (!cli_given("as") && strcmp(input->head.kind, "clusters") != 0)
-        die_usage(
-            "records of the kind '%s' do not tell how to score them; use --as clusters or --as classes",
-            input->head.kind);
-    if (settings.outcome == OUTCOME_CLASSES && !cli_given("predicted"))
-        expect_predicted_column();
+        guess_outcome(&input->head);
+    if (settings.outcome != OUTCOME_CLUSTERS && !cli_given("predicted"))
+        change_preset("predicted", settings.predicted = "predicted");
     head_init(&head, "scores", NULL);
     struct table *scores = evaluate(input, &settings, &head.baggage);
     check(scores);

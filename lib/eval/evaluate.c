@@ -1,16 +1,23 @@
 #include "lib/eval/evaluate.h"
 
+#include <inttypes.h>
+
 #include "formats/record/flow.h"
 #include "formats/record/selector.h"
 #include "lib/eval/agreement.h"
 #include "lib/eval/confusion.h"
+#include "lib/eval/residuals.h"
 
-const char *const outcome_names[] = {"clusters", "classes", NULL};
+const char *const outcome_names[] = {"clusters", "classes", "numbers", NULL};
 
 struct evaluation {
     struct selector truth, predicted;
     byte_array truth_digits, predicted_digits;
     struct contingency table;
+
+    real_array truths, predictions; /* a batch's pairs of numbers */
+    struct residuals residuals;
+    size_t unpredicted;
 };
 
 static bool count_pairs(void *context, struct batch *batch, size_t slot)
@@ -24,6 +31,31 @@ static bool count_pairs(void *context, struct batch *batch, size_t slot)
             contingency_add(&self->table, truth,
                             selector_text(self->predicted, batch, row, &self->predicted_digits));
     }
+    return true;
+}
+
+static bool measure_pairs(void *context, struct batch *batch, size_t slot)
+{
+    struct evaluation *self = context;
+    double *truths = array_resize(&self->truths, batch->count);
+    double *predictions = array_resize(&self->predictions, batch->count);
+    size_t count = 0;
+
+    (void)slot;
+    for (size_t row = 0; row < batch->count; row++) {
+        truths[count] = selector_number(self->truth, batch, row);
+        predictions[count] = selector_number(self->predicted, batch, row);
+        if (isnan(truths[count]))
+            continue;
+        if (isinf(truths[count]) || isinf(predictions[count]))
+            return fail("record %" PRId64 " has an infinite value; drop it with adit-filter",
+                        batch->origins.at[row]);
+        if (isnan(predictions[count]))
+            self->unpredicted++;
+        else
+            count++;
+    }
+    residuals_add(&self->residuals, truths, predictions, count);
     return true;
 }
 
@@ -70,6 +102,15 @@ static void score_classes(struct table *scores, const struct contingency *table,
     add_measure(scores, "macro_f1", found.f1);
 }
 
+static void score_numbers(struct table *scores, const struct evaluation *self)
+{
+    add_measure(scores, "rmse", residuals_rmse(&self->residuals));
+    add_measure(scores, "mae", residuals_mae(&self->residuals));
+    add_measure(scores, "r2", residuals_r2(&self->residuals));
+    add_count(scores, "records", self->residuals.count);
+    add_count(scores, "unpredicted", self->unpredicted);
+}
+
 static bool check_coverage(size_t scored, size_t records, const char *truth)
 {
     if (!records)
@@ -82,22 +123,52 @@ static bool check_coverage(size_t scored, size_t records, const char *truth)
     return true;
 }
 
+static bool read_labels(struct evaluation *self, struct reader *input,
+                        const struct evaluate_options *options)
+{
+    const struct schema *schema = &input->head.schema;
+    struct flow flow = {0};
+
+    flow_read(&flow, input);
+    flow_add_ordered(&flow, "count", count_pairs, self);
+    return selector_find_scalar(&self->truth, schema, text_of(options->truth)) &&
+           selector_find_scalar(&self->predicted, schema, text_of(options->predicted)) &&
+           flow_run(&flow, NULL) &&
+           check_coverage(self->table.records, input->records, options->truth);
+}
+
+static bool read_numbers(struct evaluation *self, struct reader *input,
+                         const struct evaluate_options *options)
+{
+    const struct schema *schema = &input->head.schema;
+    struct flow flow = {0};
+
+    flow_read(&flow, input);
+    flow_add_ordered(&flow, "measure", measure_pairs, self);
+    if (!selector_find_number(&self->truth, schema, text_of(options->truth)) ||
+        !selector_find_number(&self->predicted, schema, text_of(options->predicted)) ||
+        !flow_run(&flow, NULL) ||
+        !check_coverage(self->residuals.count + self->unpredicted, input->records, options->truth))
+        return false;
+    if (!self->residuals.count)
+        return fail("no record with a true value has one in '%s'", options->predicted);
+    if (self->unpredicted)
+        warn("left out %zu record%s with no value in '%s'", self->unpredicted,
+             PLURAL(self->unpredicted), options->predicted);
+    return true;
+}
+
 struct table *evaluate(struct reader *input, const struct evaluate_options *options,
                        struct baggage *details)
 {
-    const struct schema *schema = &input->head.schema;
     struct evaluation self = {0};
-    struct flow flow = {0};
     struct table *scores = NULL;
 
-    flow_read(&flow, input);
-    flow_add_ordered(&flow, "count", count_pairs, &self);
-    if (selector_find_scalar(&self.truth, schema, text_of(options->truth)) &&
-        selector_find_scalar(&self.predicted, schema, text_of(options->predicted)) &&
-        flow_run(&flow, NULL) &&
-        check_coverage(self.table.records, input->records, options->truth)) {
+    if ((options->outcome == OUTCOME_NUMBERS ? read_numbers : read_labels)(&self, input, options)) {
         scores = table_create("scores");
-        if (options->outcome == OUTCOME_CLASSES)
+        if (options->outcome == OUTCOME_NUMBERS)
+            score_numbers(scores, &self);
+        else if (options->outcome == OUTCOME_CLASSES)
             score_classes(scores, &self.table, details);
         else
             score_clusters(scores, &self.table);
@@ -105,6 +176,8 @@ struct table *evaluate(struct reader *input, const struct evaluate_options *opti
     }
     array_free(&self.truth_digits);
     array_free(&self.predicted_digits);
+    array_free(&self.truths);
+    array_free(&self.predictions);
     contingency_free(&self.table);
     return scores;
 }

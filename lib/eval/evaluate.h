@@ -5,7 +5,7 @@
 #include "formats/record/reader.h"
 
 /* What the two columns hold, which decides the measures. */
-enum outcome { OUTCOME_CLUSTERS, OUTCOME_CLASSES };
+enum outcome { OUTCOME_CLUSTERS, OUTCOME_CLASSES, OUTCOME_NUMBERS };
 
 /* Follows the enum, and ends in NULL. */
 extern const char *const outcome_names[];
