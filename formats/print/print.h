@@ -40,6 +40,11 @@ struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool
 struct writer *tree_writer_open(struct sink sink, const struct head *head,
                                 struct print_options options, size_t most, struct writer *fallback);
 
+/* A regression's equation, with at most `most` terms. The fallback is as for a tree. */
+struct writer *formula_writer_open(struct sink sink, const struct head *head,
+                                   struct print_options options, size_t most,
+                                   struct writer *fallback);
+
 /* For a terminal that is `width` wide: the first records, aligned and cut to fit. */
 struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width);
 

@@ -1,5 +1,6 @@
 #include "formats/print/printer.h"
 
+#include "formats/record/formula.h"
 #include "formats/record/rules.h"
 #include "formats/record/tree.h"
 #include "lib/base/number.h"
@@ -128,7 +129,10 @@ struct writer *print_writer_open(struct sink sink, const struct head *head,
         return tree_writer_open(sink, head, options, SIZE_MAX, NULL);
 
     struct writer *printer = open_printer(sink, head, options, styles[format]);
-    return printer && format == PRINT_TEXT && tree_check_head(head)
-               ? tree_writer_open(sink, head, options, SIZE_MAX, printer)
-               : printer;
+    if (!printer || format != PRINT_TEXT)
+        return printer;
+    if (formula_check_head(head))
+        return formula_writer_open(sink, head, options, SIZE_MAX, printer);
+    return tree_check_head(head) ? tree_writer_open(sink, head, options, SIZE_MAX, printer)
+                                 : printer;
 }

@@ -4,12 +4,14 @@
 #include "formats/print/print.h"
 #include "formats/print/rule_text.h"
 #include "formats/print/score_text.h"
+#include "formats/record/formula.h"
 #include "formats/record/tree.h"
 #include "lib/base/number.h"
 
 enum {
     SHOWN_RECORDS = 20,
     SHOWN_BRANCHES = 40,
+    SHOWN_TERMS = 100,
     SHOWN_CLASSES = 26,
     GAP = 2,
     NARROWEST_TEXT = 12,
@@ -222,6 +224,7 @@ static void close_view(struct writer *base)
 struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width)
 {
     struct view *view = memory_zeroed(1, sizeof *view);
+    struct print_options text = {.format = PRINT_TEXT};
 
     view->base =
         (struct writer){.sink = sink, .admit = admit, .finish = finish, .close = close_view};
@@ -229,8 +232,9 @@ struct writer *view_writer_open(struct sink sink, const struct head *head, size_
     view->width = width;
     writer_begin(&view->base, &head->schema);
     batch_reset(&view->shown, &head->schema);
-    if (!tree_check_head(head))
-        return &view->base;
-    return tree_writer_open(sink, head, (struct print_options){.format = PRINT_TEXT},
-                            SHOWN_BRANCHES, &view->base);
+    if (formula_check_head(head))
+        return formula_writer_open(sink, head, text, SHOWN_TERMS, &view->base);
+    if (tree_check_head(head))
+        return tree_writer_open(sink, head, text, SHOWN_BRANCHES, &view->base);
+    return &view->base;
 }

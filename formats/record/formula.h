@@ -94,13 +94,14 @@ extern const struct heading formula_headings[];
 struct reader *reader_of_formula(const struct formula *formula, const struct polynomial *raw,
                                  const struct head *from);
 
-/*
- * Loads the formula from a head's side tables, and checks all of it. `records` is how many the
- * whole model has. On failure either of these leaves the formula empty.
- */
-bool formula_load(struct formula *formula, const struct head *head, size_t *records);
+/* Fails unless the records are terms that still have just their columns. */
+bool formula_check_head(const struct head *head);
 
-/* Reads a whole model. Fails if its records were dropped, changed or joined with another's. */
+/* Reads a whole model, and checks all of it. It fails if terms were dropped, or streams joined. */
 bool formula_read(struct formula *formula, struct reader *reader);
+
+/* The same, for a stream that had so many records. On failure either leaves the formula empty. */
+bool formula_load(struct formula *formula, const struct head *head, size_t records,
+                  const struct tail *tail);
 
 #endif

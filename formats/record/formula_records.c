@@ -176,16 +176,15 @@ static bool check_table(const struct table *table, const char *name, const struc
            fail("its side table '%s' is absent or has other columns", name);
 }
 
-static bool load_target(struct formula *formula, const struct table *target, size_t *records)
+static bool load_target(struct formula *formula, const struct table *target, size_t records)
 {
     if (!check_table(target, "target", target_headings))
         return false;
     if (target->records.count != 1)
         return fail("it has %zu targets", target->records.count);
     double count = column_number(cells(target, TARGET_RECORDS), 0);
-    if (!(count >= 0 && count <= MAX_TABLE_RECORDS))
-        return fail("it claims %g records", count);
-    *records = (size_t)count;
+    if (count != (double)records)
+        return fail("it has %zu of its %.0f terms; use the model as it was fitted", records, count);
     formula->target = text_copy(column_text(cells(target, TARGET_NAME), 0));
     return true;
 }
@@ -250,14 +249,22 @@ static bool load_scaled(struct formula *formula, const struct table *scaled)
     return ok;
 }
 
-bool formula_load(struct formula *formula, const struct head *head, size_t *records)
+bool formula_check_head(const struct head *head)
 {
-    *formula = (struct formula){0};
     if (strcmp(head->kind, "formula") != 0)
         return fail("records of the kind '%s' are no formula; gria-fit makes one", head->kind);
-    if (!schema_follows(&head->schema, formula_headings))
-        return fail(
-            "not a whole formula: its columns were changed; use the model as it was fitted");
+    return schema_follows(&head->schema, formula_headings) ||
+           fail("not a whole formula: its columns were changed; use the model as it was fitted");
+}
+
+bool formula_load(struct formula *formula, const struct head *head, size_t records,
+                  const struct tail *tail)
+{
+    *formula = (struct formula){0};
+    if (!formula_check_head(head))
+        return false;
+    if (tail->joined)
+        return fail("several streams were joined; use one model at a time");
     if (load_target(formula, baggage_find(&head->baggage, "target"), records) &&
         load_scaled(formula, baggage_find(&head->baggage, "scaled")))
         return true;
@@ -265,22 +272,9 @@ bool formula_load(struct formula *formula, const struct head *head, size_t *reco
     return fail_at("not a whole formula");
 }
 
-static bool check_whole(const struct reader *reader, size_t records)
-{
-    if (reader->tail.joined)
-        return fail("several streams were joined; use one model at a time");
-    return reader->records == records ||
-           fail("not a whole formula: it has %zu of its %zu terms; use the model as it was fitted",
-                reader->records, records);
-}
-
 bool formula_read(struct formula *formula, struct reader *reader)
 {
-    size_t records;
-
-    if (formula_load(formula, &reader->head, &records) && flow_copy(reader, NULL) &&
-        check_whole(reader, records))
-        return true;
-    formula_free(formula);
-    return false;
+    *formula = (struct formula){0};
+    return formula_check_head(&reader->head) && flow_copy(reader, NULL) &&
+           formula_load(formula, &reader->head, reader->records, &reader->tail);
 }

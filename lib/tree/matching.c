@@ -1,5 +1,6 @@
 #include "lib/tree/matching.h"
 
+#include "formats/record/entries.h"
 #include "lib/base/pipeline.h"
 
 /* A discrete attribute's values in one batch. */
@@ -18,62 +19,30 @@ struct case_reader {
     byte_array digits;
 };
 
-/* The entries of all sparse vectors, by their labels. */
-struct terms {
-    bool offered;
-    struct dictionary labels;
-    ARRAY(struct selector) selectors;
-};
-
-static void add_terms(struct terms *terms, const struct table *labels, size_t column)
-{
-    byte_array label = {0};
-
-    terms->offered = true;
-    for (size_t entry = 0; entry < labels->records.count; entry++) {
-        label.count = 0;
-        table_label(labels, entry, &label);
-        size_t code = dictionary_add(&terms->labels, (struct text){label.at, label.count});
-        if (code == terms->selectors.count)
-            array_push(&terms->selectors, (struct selector){column, entry, TYPE_FLOAT});
-    }
-    array_free(&label);
-}
-
 static bool match(struct selector *selector, const struct tree_attribute *attribute,
-                  const struct schema *schema, const struct terms *terms)
+                  struct entries *entries)
 {
     struct text name = text_of(attribute->name);
 
     if (attribute->kind == ATTRIBUTE_DISCRETE)
-        return selector_find_scalar(selector, schema, name);
-    if (attribute->kind == ATTRIBUTE_CONTINUOUS || !terms->offered)
-        return selector_find_number(selector, schema, name);
-    size_t code = dictionary_find(&terms->labels, name);
-    *selector = code < terms->selectors.count ? terms->selectors.at[code]
-                                              : (struct selector){.column = NO_COLUMN};
-    return true;
+        return selector_find_scalar(selector, entries->schema, name);
+    if (attribute->kind == ATTRIBUTE_CONTINUOUS)
+        return selector_find_number(selector, entries->schema, name);
+    return entries_find(entries, selector, name);
 }
 
 static bool match_all(struct matching *matching, const struct schema *schema)
 {
     const struct tree *tree = matching->tree;
-    struct terms terms = {0};
-    size_t absent = 0;
+    struct entries entries;
     bool ok = true;
 
-    for (size_t c = 0; c < schema->count; c++)
-        if (schema->at[c]->type == TYPE_SPARSE)
-            add_terms(&terms, schema->at[c]->labels, c);
-    for (size_t a = 0; ok && a < tree->attributes.count; a++) {
-        ok = match(&matching->selectors[a], &tree->attributes.at[a], schema, &terms);
-        absent += matching->selectors[a].column == NO_COLUMN;
-    }
-    if (ok && absent)
-        warn("the input's vocabulary lacks %zu term%s that the model tests, taken as 0", absent,
-             PLURAL(absent));
-    dictionary_free(&terms.labels);
-    array_free(&terms.selectors);
+    entries_init(&entries, schema);
+    for (size_t a = 0; ok && a < tree->attributes.count; a++)
+        ok = match(&matching->selectors[a], &tree->attributes.at[a], &entries);
+    if (ok)
+        entries_report(&entries);
+    entries_free(&entries);
     return ok || fail_at("the input does not suit the model");
 }
 

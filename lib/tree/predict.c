@@ -1,7 +1,7 @@
 #include "lib/tree/predict.h"
 
 #include "formats/record/flow.h"
-#include "formats/text/scanner.h"
+#include "formats/text/hints.h"
 #include "lib/base/number.h"
 #include "lib/tree/matching.h"
 
@@ -75,24 +75,6 @@ bool tree_test(const struct tree *tree, struct reader *input, size_t *rows, size
     return (ok && (*rows || fail("no row has a class"))) || fail_at("the test file");
 }
 
-static void list_type(string_array *types, const char *column, enum type type)
-{
-    byte_array setting = {0};
-
-    bytes_printf(&setting, "%s=%s", column, type_names[type]);
-    array_push(types, setting.at);
-}
-
-/* Nominal keeps a value such as NA from being read as missing. */
-static enum type type_for(const struct dictionary *values)
-{
-    for (size_t code = 0; code < values->count; code++)
-        if (cell_is_missing((struct cell){.text = dictionary_text(values, code)},
-                            &(string_array){0}))
-            return TYPE_NOMINAL;
-    return TYPE_STRING;
-}
-
 /* As they are when they came from a column of numbers, which may have spelt 1 as 1.0 or +1. */
 static bool are_spelt_as_numbers(const struct dictionary *classes)
 {
@@ -113,12 +95,13 @@ static bool are_spelt_as_numbers(const struct dictionary *classes)
 void tree_list_types(const struct tree *tree, string_array *types)
 {
     if (!are_spelt_as_numbers(&tree->classes))
-        list_type(types, tree->target, type_for(&tree->classes));
+        hint_categories(types, tree->target, &tree->classes);
     for (size_t a = 0; a < tree->attributes.count; a++) {
         const struct tree_attribute *attribute = &tree->attributes.at[a];
-        list_type(types, attribute->name,
-                  attribute->kind == ATTRIBUTE_DISCRETE ? type_for(&attribute->values)
-                                                        : TYPE_FLOAT);
+        if (attribute->kind == ATTRIBUTE_DISCRETE)
+            hint_categories(types, attribute->name, &attribute->values);
+        else
+            hint_numbers(types, attribute->name);
     }
 }
 
