@@ -11,11 +11,13 @@ enum { CUTS = 4 };
 
 void breed_from_nothing(const struct mating *mating)
 {
-    for (size_t row = 0; row < mating->vectors->count; row++) {
-        size_t other = random_below(mating->random, row + 1);
-        mating->child[row] = mating->child[other];
-        mating->child[other] = (label)(row % mating->k);
-    }
+    size_t count = mating->vectors->count;
+    uint32_t *order = memory_resize(NULL, count, sizeof *order);
+
+    random_order(mating->random, order, count);
+    for (size_t row = 0; row < count; row++)
+        mating->child[row] = (label)(order[row] % mating->k);
+    free(order);
 }
 
 /* `names` renumbers the father's clusters, unless it is NULL. */

@@ -1,41 +1,18 @@
 #include "lib/cluster/describe.h"
 
+#include "lib/cluster/podium.h"
+
 enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
+enum { CLUSTERS_CLUSTER, CLUSTERS_SIZE, CLUSTERS_SIMILARITY, CLUSTERS_WORDS, CLUSTERS_CENTRAL };
 
-/* The few highest scores, best first. */
-struct podium {
-    size_t count;
-    double scores[TOP_WORDS];
-    size_t ids[TOP_WORDS];
-};
-
-static void podium_offer(struct podium *podium, size_t places, double score, size_t id)
-{
-    size_t place = podium->count;
-
-    for (; place && (podium->scores[place - 1] < score ||
-                     (podium->scores[place - 1] == score && podium->ids[place - 1] > id));
-         place--) {
-        if (place < places) {
-            podium->scores[place] = podium->scores[place - 1];
-            podium->ids[place] = podium->ids[place - 1];
-        }
-    }
-    if (place < places) {
-        podium->scores[place] = score;
-        podium->ids[place] = id;
-    }
-    podium->count += podium->count < places;
-}
-
-static void add_labels(struct column *column, const struct podium *podium,
+static void add_labels(struct column *column, const struct placing *podium, size_t places,
                        const struct table *labels)
 {
     byte_array text = {0};
 
-    for (size_t i = 0; i < podium->count; i++) {
+    for (size_t i = 0; i < places && podium[i].score > -INFINITY; i++) {
         bytes_put_string(&text, i ? ", " : "");
-        table_label(labels, podium->ids[i], &text);
+        table_label(labels, podium[i].id, &text);
     }
     column_add_text(column, (struct text){text.at, text.count});
     array_free(&text);
@@ -43,8 +20,8 @@ static void add_labels(struct column *column, const struct podium *podium,
 
 struct portrait {
     double length; /* of the sum */
-    struct podium words;
-    struct podium central;
+    struct placing words[TOP_WORDS];
+    struct placing central[CENTRAL_DOCUMENTS];
 };
 
 /* A cluster's words are those that weigh most there, beyond what they weigh in the rest. */
@@ -60,7 +37,7 @@ static void portray_terms(struct portrait *portraits, const struct dataset *data
                             (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
             portraits[c].length += sums[c] * sums[c];
             if (excess > 0 && dataset->entries.at[term] < dataset->term_names->records.count)
-                podium_offer(&portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
+                podium_offer(portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
         }
     }
     for (size_t c = 0; c < solution->k; c++)
@@ -90,7 +67,7 @@ static void portray_documents(struct portrait *portraits, const struct dataset *
             dot += dataset->values[i] * sums[dataset->indices[i] * solution->k + c];
         clusters[record] = c + 1;
         cosines[record] = portraits[c].length > 0 ? MIN(dot / portraits[c].length, 1) : 0;
-        podium_offer(&portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
+        podium_offer(portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
     }
     struct column *column = put_column(records, "cluster", TYPE_INT);
     for (size_t record = 0; record < count; record++)
@@ -115,12 +92,18 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
     struct portrait *portraits = memory_zeroed(solution->k, sizeof *portraits);
     double *sums = solution_sums(solution, dataset);
 
+    for (size_t c = 0; c < solution->k; c++) {
+        podium_clear(portraits[c].words, TOP_WORDS, -INFINITY);
+        podium_clear(portraits[c].central, CENTRAL_DOCUMENTS, -INFINITY);
+    }
     portray_terms(portraits, dataset, solution, sums);
     portray_documents(portraits, dataset, solution, sums, records);
     for (size_t c = 0; c < solution->k; c++) {
         double size = (double)solution->sizes[c];
-        add_labels(batch_column(&table->records, 3), &portraits[c].words, dataset->term_names);
-        add_labels(batch_column(&table->records, 4), &portraits[c].central, dataset->matrix);
+        add_labels(batch_column(&table->records, CLUSTERS_WORDS), portraits[c].words, TOP_WORDS,
+                   dataset->term_names);
+        add_labels(batch_column(&table->records, CLUSTERS_CENTRAL), portraits[c].central,
+                   CENTRAL_DOCUMENTS, dataset->matrix);
         table_add_numbers(table,
                           (double[]){(double)c + 1, size, MIN(portraits[c].length / size, 1)});
     }

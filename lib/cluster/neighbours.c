@@ -4,6 +4,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/team.h"
+#include "lib/cluster/podium.h"
 
 enum { SAMPLE = 2000, AT_ONCE = 32 };
 
@@ -39,20 +40,13 @@ static void invert(struct search *search)
 
 static void keep_nearest(const float *dots, size_t count, uint32_t *nearest)
 {
-    float best[NEIGHBOURS] = {0};
+    struct placing best[NEIGHBOURS];
 
-    memset(nearest, 0xff, NEIGHBOURS * sizeof *nearest);
-    for (uint32_t row = 0; row < count; row++) {
-        size_t place = NEIGHBOURS - 1;
-        if (dots[row] <= best[place])
-            continue;
-        for (; place && best[place - 1] < dots[row]; place--) {
-            best[place] = best[place - 1];
-            nearest[place] = nearest[place - 1];
-        }
-        best[place] = dots[row];
-        nearest[place] = row;
-    }
+    podium_clear(best, NEIGHBOURS, 0);
+    for (size_t row = 0; row < count; row++)
+        podium_offer(best, NEIGHBOURS, dots[row], row);
+    for (size_t place = 0; place < NEIGHBOURS; place++)
+        nearest[place] = best[place].score > 0 ? (uint32_t)best[place].id : NO_NEIGHBOUR;
 }
 
 static void search_some(void *context, size_t part)

@@ -7,6 +7,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/cluster/pareto.h"
+#include "lib/cluster/podium.h"
 
 #define NONE SIZE_MAX
 
@@ -58,33 +59,24 @@ static void rank_by_strength(struct point *points, size_t count)
     }
 }
 
-/* Keeps the `k` least values, ascending. */
-static void keep_least(double *least, size_t k, double value)
-{
-    if (value >= least[k - 1])
-        return;
-    for (k--; k && least[k - 1] > value; k--)
-        least[k] = least[k - 1];
-    least[k] = value;
-}
-
+/* The scores in `nearest` are the squares of distances, negated. */
 static double kth_distance(const struct spot *spots, size_t count, size_t i, size_t k,
-                           double *least)
+                           struct placing *nearest)
 {
-    for (size_t j = 0; j < k; j++)
-        least[j] = INFINITY;
+    podium_clear(nearest, k, -INFINITY);
     for (size_t step = 1, near = 1; near; step++) {
         size_t others[] = {i - step, i + step};
         near = 0;
         for (size_t side = 0; side < COUNT_OF(others); side++) {
             const struct spot *other = others[side] < count ? &spots[others[side]] : NULL;
-            if (other && (other->x - spots[i].x) * (other->x - spots[i].x) < least[k - 1]) {
-                keep_least(least, k, square_distance(other, &spots[i]));
+            if (other &&
+                (other->x - spots[i].x) * (other->x - spots[i].x) < -nearest[k - 1].score) {
+                podium_offer(nearest, k, -square_distance(other, &spots[i]), 0);
                 near++;
             }
         }
     }
-    return sqrt(least[k - 1]);
+    return sqrt(-nearest[k - 1].score);
 }
 
 /* Along a front, distances grow both ways, so merging the two sides lists them in order. */
@@ -151,12 +143,12 @@ void spea2_sort(struct point *points, size_t count, size_t keep)
         return;
     points_sort_by_costs(points, count);
     struct spot *spots = scale_points(points, count);
-    double *least = memory_zeroed(k, sizeof *least);
+    struct placing *nearest = memory_zeroed(k, sizeof *nearest);
     rank_by_strength(points, count);
     for (size_t i = 0; i < count; i++)
-        points[i].crowding = 1 / (kth_distance(spots, count, i, k, least) + 2);
+        points[i].crowding = 1 / (kth_distance(spots, count, i, k, nearest) + 2);
     truncate_front(points, spots, count, keep);
     points_sort_by_rank(points, count);
     free(spots);
-    free(least);
+    free(nearest);
 }
