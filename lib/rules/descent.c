@@ -113,6 +113,15 @@ void descent_report(struct descent *descent)
         expedition->late = true;
 }
 
+/*
+ * For an item that leaves so many of an antecedent's misses. One that removes none here removes
+ * none further down, and only makes rules redundant.
+ */
+static inline bool is_of_use(const struct goal *goal, uint32_t left, uint32_t misses)
+{
+    return goal->keep_redundant || left < misses;
+}
+
 void descent_open_root(struct descent *descent, struct root *root)
 {
     const struct baskets *baskets = descent->baskets;
@@ -142,9 +151,7 @@ void descent_open_root(struct descent *descent, struct root *root)
         if (hits < least || !(baskets->uses[item] & MAY_PRECEDE) ||
             rule_side_of(&root->rule, item) != SIDES)
             continue;
-        /* As in count_tries, an item that removes no miss is of no use. */
-        if (!goal->keep_redundant &&
-            item_frequency(baskets, item) - hits == baskets->count - root->count)
+        if (!is_of_use(goal, item_frequency(baskets, item) - hits, baskets->count - root->count))
             continue;
         array_push(&candidates->items, item);
         array_push(&candidates->hits, hits);
@@ -221,7 +228,6 @@ static void count_hits(struct descent *descent, struct level *level)
     candidates->items.count = kept;
 }
 
-/* An item that removes no miss here removes none further down, and only makes rules redundant. */
 static void count_tries(struct descent *descent, struct level *level, uint32_t misses)
 {
     struct candidates *candidates = &level->candidates;
@@ -236,7 +242,7 @@ static void count_tries(struct descent *descent, struct level *level, uint32_t m
         items[kept] = items[j];
         hits[kept] = hits[j];
         tries[kept] = tries[j];
-        kept += descent->goal->keep_redundant || tries[j] - hits[j] < misses;
+        kept += is_of_use(descent->goal, tries[j] - hits[j], misses);
     }
     candidates->items.count = kept;
 }
