@@ -72,7 +72,7 @@ numbers() {
     near wanted found
     numbers 0.1,0.1 0.1,0.1 0.1,0.1 | csv | gives 0,0,1,3,0
     numbers 7,6 7,8 | csv | gives 1,1,0,2,0
-    numbers 1e300,2e300 -1e300,-2e300 | csv > found
+    numbers 1e+300,2e+300 -1e+300,-2e+300 | csv > found
     echo 1e300,1e300,0,2,0 > wanted
     near wanted found
     warns "left out 1 record with no value in 'predicted'" numbers 1,2 3, ,4 5,4
