@@ -46,46 +46,46 @@ struct formula_predictor {
     _Atomic size_t unpredicted;
 };
 
-static void add_feed(struct formula_predictor *self, struct dictionary *keys, size_t index)
+static void add_feed(struct formula_predictor *predictor, struct dictionary *keys, size_t index)
 {
-    const struct formula_input *input = &self->formula->inputs.at[index];
-    struct feed *feed = &self->feeds[index];
+    const struct formula_input *input = &predictor->formula->inputs.at[index];
+    struct feed *feed = &predictor->feeds[index];
     byte_array key = {0};
 
     bytes_printf(&key, "%s %s", input_kind_names[input->kind], input->column);
     feed->source = dictionary_add(keys, text_of(key.at));
-    struct source *source = &self->sources[feed->source];
+    struct source *source = &predictor->sources[feed->source];
     source->name = input->column;
     source->kind = input->kind;
     if (input->value)
         feed->code = (double)dictionary_add(&source->values, text_of(input->value));
     if (feed->used)
         source->reach = MAX(source->reach, input->lag);
-    self->reach = MAX(self->reach, source->reach);
+    predictor->reach = MAX(predictor->reach, source->reach);
     array_free(&key);
 }
 
 struct formula_predictor *formula_predictor_create(const struct formula *formula)
 {
-    struct formula_predictor *self = memory_zeroed(1, sizeof *self);
+    struct formula_predictor *predictor = memory_zeroed(1, sizeof *predictor);
     struct dictionary keys = {0};
 
-    self->formula = formula;
-    ALLOCATE(self->sources, formula->inputs.count);
-    ALLOCATE(self->feeds, formula->inputs.count);
+    predictor->formula = formula;
+    ALLOCATE(predictor->sources, formula->inputs.count);
+    ALLOCATE(predictor->feeds, formula->inputs.count);
     for (size_t f = 0; f < formula->scaled.factors.count; f++)
-        self->feeds[formula->scaled.factors.at[f]].used = true;
+        predictor->feeds[formula->scaled.factors.at[f]].used = true;
     for (size_t i = 0; i < formula->inputs.count; i++)
-        add_feed(self, &keys, i);
-    self->source_count = keys.count;
+        add_feed(predictor, &keys, i);
+    predictor->source_count = keys.count;
     dictionary_free(&keys);
-    return self;
+    return predictor;
 }
 
-void formula_predictor_list_types(const struct formula_predictor *self, string_array *types)
+void formula_predictor_list_types(const struct formula_predictor *predictor, string_array *types)
 {
-    for (size_t s = 0; s < self->source_count; s++) {
-        const struct source *source = &self->sources[s];
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        const struct source *source = &predictor->sources[s];
         if (source->kind == INPUT_INDICATOR)
             hint_categories(types, source->name, &source->values);
         else
@@ -104,21 +104,21 @@ static bool match(struct source *source, struct entries *entries)
     return entries_find(entries, &source->selector, name);
 }
 
-bool formula_predictor_match(struct formula_predictor *self, struct head *head)
+bool formula_predictor_match(struct formula_predictor *predictor, struct head *head)
 {
     struct entries entries;
     bool ok = true;
 
     entries_init(&entries, &head->schema);
-    for (size_t s = 0; ok && s < self->source_count; s++)
-        ok = match(&self->sources[s], &entries);
+    for (size_t s = 0; ok && s < predictor->source_count; s++)
+        ok = match(&predictor->sources[s], &entries);
     if (ok)
         entries_report(&entries);
     entries_free(&entries);
     if (!ok)
         return fail_at("the input does not suit the model");
-    self->place = schema_put(&head->schema, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
-    self->predicted = head->schema.at[self->place];
+    predictor->place = schema_put(&head->schema, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
+    predictor->predicted = head->schema.at[predictor->place];
     head_forget_order(head, "predicted");
     return true;
 }
@@ -146,11 +146,12 @@ static void read_numbers(struct selector selector, const struct batch *batch, do
 
 static bool gather(void *context, struct batch *batch, size_t slot)
 {
-    struct formula_predictor *self = context;
+    struct formula_predictor *predictor = context;
 
-    for (size_t s = 0; s < self->source_count; s++) {
-        struct source *source = &self->sources[s];
-        double *series = array_resize(&self->slots[slot].series[s], source->reach + batch->count);
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        struct source *source = &predictor->sources[s];
+        double *series =
+            array_resize(&predictor->slots[slot].series[s], source->reach + batch->count);
         if (source->kind == INPUT_INDICATOR)
             read_codes(source, batch, series + source->reach);
         else
@@ -161,27 +162,27 @@ static bool gather(void *context, struct batch *batch, size_t slot)
 
 static bool hand_on(void *context, struct batch *batch, size_t slot)
 {
-    const struct formula_predictor *self = context;
+    const struct formula_predictor *predictor = context;
 
-    for (size_t s = 0; s < self->source_count; s++) {
-        const struct source *source = &self->sources[s];
-        double *series = self->slots[slot].series[s].at;
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        const struct source *source = &predictor->sources[s];
+        double *series = predictor->slots[slot].series[s].at;
         memcpy(series, source->latest, source->reach * sizeof *series);
         memcpy(source->latest, series + batch->count, source->reach * sizeof *series);
     }
     return true;
 }
 
-static void scale_inputs(const struct formula_predictor *self, const struct workspace *space,
+static void scale_inputs(const struct formula_predictor *predictor, const struct workspace *space,
                          size_t first, size_t count)
 {
-    for (size_t i = 0; i < self->formula->inputs.count; i++) {
-        struct formula_input input = self->formula->inputs.at[i];
-        struct feed feed = self->feeds[i];
+    for (size_t i = 0; i < predictor->formula->inputs.count; i++) {
+        struct formula_input input = predictor->formula->inputs.at[i];
+        struct feed feed = predictor->feeds[i];
         if (!feed.used)
             continue;
-        const double *series =
-            space->series[feed.source].at + self->sources[feed.source].reach - input.lag + first;
+        const double *series = space->series[feed.source].at +
+                               predictor->sources[feed.source].reach - input.lag + first;
         for (size_t row = 0; row < count; row++) {
             double x = input.value && !isnan(series[row]) ? series[row] == feed.code : series[row];
             space->scaled[i][row] = (x - input.centre) / input.scale;
@@ -213,16 +214,16 @@ static void sum_terms(const struct formula *formula, double (*scaled)[BLOCK], si
 
 static bool predict(void *context, struct batch *batch, size_t slot)
 {
-    struct formula_predictor *self = context;
-    struct column *column = batch_reset_column(batch, self->place, self->predicted);
+    struct formula_predictor *predictor = context;
+    struct column *column = batch_reset_column(batch, predictor->place, predictor->predicted);
     double *predictions = array_resize(&column->reals, batch->count);
     size_t unpredicted = 0;
 
     column->count = batch->count;
     for (size_t first = 0; first < batch->count; first += BLOCK) {
         size_t count = MIN(batch->count - first, BLOCK);
-        scale_inputs(self, &self->slots[slot], first, count);
-        sum_terms(self->formula, self->slots[slot].scaled, count, predictions + first);
+        scale_inputs(predictor, &predictor->slots[slot], first, count);
+        sum_terms(predictor->formula, predictor->slots[slot].scaled, count, predictions + first);
     }
     for (size_t row = 0; row < batch->count; row++) {
         if (!isfinite(predictions[row])) {
@@ -230,83 +231,83 @@ static bool predict(void *context, struct batch *batch, size_t slot)
             unpredicted++;
         }
     }
-    self->unpredicted += unpredicted;
+    predictor->unpredicted += unpredicted;
     return true;
 }
 
-static bool prepare(struct formula_predictor *self)
+static bool prepare(struct formula_predictor *predictor)
 {
     double values = 0;
 
-    for (size_t s = 0; s < self->source_count; s++)
-        values += (double)self->sources[s].reach;
+    for (size_t s = 0; s < predictor->source_count; s++)
+        values += (double)predictor->sources[s].reach;
     if (!memory_check_fits(values * sizeof(double) * (double)(pipeline_slots() + 1),
                            "the past that the model's lags reach"))
         return false;
-    for (size_t s = 0; s < self->source_count; s++) {
-        struct source *source = &self->sources[s];
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        struct source *source = &predictor->sources[s];
         ALLOCATE(source->latest, source->reach);
         for (size_t i = 0; i < source->reach; i++)
             source->latest[i] = NAN;
     }
-    ALLOCATE(self->slots, pipeline_slots());
+    ALLOCATE(predictor->slots, pipeline_slots());
     for (size_t slot = 0; slot < pipeline_slots(); slot++) {
-        ALLOCATE(self->slots[slot].series, self->source_count);
-        ALLOCATE(self->slots[slot].scaled, self->formula->inputs.count);
+        ALLOCATE(predictor->slots[slot].series, predictor->source_count);
+        ALLOCATE(predictor->slots[slot].scaled, predictor->formula->inputs.count);
     }
     return true;
 }
 
-static void report(const struct formula_predictor *self, size_t records)
+static void report(const struct formula_predictor *predictor, size_t records)
 {
-    size_t early = MIN(self->reach, records);
-    size_t others = self->unpredicted - early;
+    size_t early = MIN(predictor->reach, records);
+    size_t others = predictor->unpredicted - early;
 
-    for (size_t s = 0; s < self->source_count; s++) {
-        size_t unseen = self->sources[s].unseen;
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        size_t unseen = predictor->sources[s].unseen;
         if (unseen)
             warn(
                 "column '%s' has %zu value%s that the model never saw, for which its indicators are 0",
-                self->sources[s].name, unseen, PLURAL(unseen));
+                predictor->sources[s].name, unseen, PLURAL(unseen));
     }
     if (early)
         warn("no prediction for the first %zu record%s, since the model looks %zu back", early,
-             PLURAL(early), self->reach);
+             PLURAL(early), predictor->reach);
     if (others)
         warn("no prediction for %zu record%s, where a value is missing or too large", others,
              PLURAL(others));
 }
 
-bool formula_predictor_run(struct formula_predictor *self, struct reader *input,
+bool formula_predictor_run(struct formula_predictor *predictor, struct reader *input,
                            struct writer *output)
 {
     struct flow flow = {0};
 
     flow_read(&flow, input);
-    flow_add_parallel(&flow, "gather", gather, self);
-    if (self->reach)
-        flow_add_ordered(&flow, "lags", hand_on, self);
-    flow_add_parallel(&flow, "predict", predict, self);
-    if (!prepare(self) || !flow_run(&flow, output))
+    flow_add_parallel(&flow, "gather", gather, predictor);
+    if (predictor->reach)
+        flow_add_ordered(&flow, "lags", hand_on, predictor);
+    flow_add_parallel(&flow, "predict", predict, predictor);
+    if (!prepare(predictor) || !flow_run(&flow, output))
         return false;
-    report(self, input->records);
+    report(predictor, input->records);
     return true;
 }
 
-void formula_predictor_free(struct formula_predictor *self)
+void formula_predictor_free(struct formula_predictor *predictor)
 {
-    for (size_t slot = 0; self->slots && slot < pipeline_slots(); slot++) {
-        for (size_t s = 0; s < self->source_count; s++)
-            array_free(&self->slots[slot].series[s]);
-        free(self->slots[slot].series);
-        free(self->slots[slot].scaled);
+    for (size_t slot = 0; predictor->slots && slot < pipeline_slots(); slot++) {
+        for (size_t s = 0; s < predictor->source_count; s++)
+            array_free(&predictor->slots[slot].series[s]);
+        free(predictor->slots[slot].series);
+        free(predictor->slots[slot].scaled);
     }
-    for (size_t s = 0; s < self->source_count; s++) {
-        dictionary_free(&self->sources[s].values);
-        free(self->sources[s].latest);
+    for (size_t s = 0; s < predictor->source_count; s++) {
+        dictionary_free(&predictor->sources[s].values);
+        free(predictor->sources[s].latest);
     }
-    free(self->slots);
-    free(self->sources);
-    free(self->feeds);
-    free(self);
+    free(predictor->slots);
+    free(predictor->sources);
+    free(predictor->feeds);
+    free(predictor);
 }
