@@ -7,6 +7,7 @@
 #include <string.h>
 
 static _Thread_local struct error latest;
+static _Thread_local bool hushed;
 static void (*notice_handler)(enum urgency, const char *);
 static void (*fatal_handler)(void);
 
@@ -63,8 +64,13 @@ void notify(enum urgency urgency, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (notice_handler)
+    if (notice_handler && !(hushed && urgency == URGENCY_WARNING))
         notice_handler(urgency, message);
+}
+
+void warnings_hush(bool hush)
+{
+    hushed = hush;
 }
 
 void error_fatal(void)

@@ -38,6 +38,9 @@ void notify(enum urgency urgency, const char *format, ...) PRINTF_LIKE(2, 3);
 #define detail(...) notify(URGENCY_DETAIL, __VA_ARGS__)
 #define progress(...) notify(URGENCY_PROGRESS, __VA_ARGS__)
 
+/* Drops this thread's warnings, or lets them through again. For input that is read anew. */
+void warnings_hush(bool hush);
+
 /* Gives up with the latest failure. Only for exhausted memory, which no caller could mend. */
 __attribute__((noreturn)) void error_fatal(void);
 

@@ -1,0 +1,58 @@
+#include "kernels/normal.h"
+
+#include <math.h>
+
+#include "lib/base/simd.h"
+
+/* A piece is a square. Three strips of a band of rows fit the first cache. */
+enum { PIECE_WIDTH = 4 * TILE_WIDTH, BAND = 256 };
+
+size_t normal_pieces(const struct normal_update *update)
+{
+    size_t side = divide_up(update->panel.width, PIECE_WIDTH);
+
+    return side * (side + 1) / 2;
+}
+
+void normal_add_piece(void *context, size_t piece)
+{
+    const struct normal_update *update = context;
+    const struct panel *panel = &update->panel;
+    tile_add_function *tile_add = SIMD_PICK(tile_add);
+    size_t across = (size_t)((sqrt(8 * (double)piece + 1) - 1) / 2);
+    size_t top = (piece - across * (across + 1) / 2) * PIECE_WIDTH;
+    size_t left = across * PIECE_WIDTH;
+    size_t band = divide_up(panel->depth, MAX(divide_up(panel->depth, BAND), 1));
+
+    for (size_t row = 0; row < panel->depth; row += band)
+        for (size_t j = left; j < MIN(left + PIECE_WIDTH, panel->width); j += TILE_WIDTH)
+            for (size_t i = top; i < MIN(top + PIECE_WIDTH, j + TILE_WIDTH); i += STRIP)
+                tile_add(update->matrix + i * update->stride + j, update->stride, update->sign,
+                         panel_column(panel, i) + row * STRIP, panel_column(panel, j) + row * STRIP,
+                         panel->depth * STRIP, MIN(band, panel->depth - row));
+}
+
+void tile_add_portable(double *tile, size_t stride, double sign, const double *left,
+                       const double *right, size_t gap, size_t depth)
+{
+    for (size_t first = 0; first < TILE_WIDTH; first += STRIP, right += gap) {
+        double sums[STRIP][STRIP] = {0};
+        for (size_t row = 0; row < depth; row++)
+            for (size_t i = 0; i < STRIP; i++)
+#pragma omp simd
+                for (size_t j = 0; j < STRIP; j++)
+                    sums[i][j] += left[row * STRIP + i] * right[row * STRIP + j];
+        for (size_t i = 0; i < STRIP; i++)
+            for (size_t j = 0; j < STRIP; j++)
+                tile[i * stride + first + j] += sign * sums[i][j];
+    }
+}
+
+void vectors_add_portable(double *sum, const double *const *vectors, const double *weights,
+                          size_t count, size_t width)
+{
+    for (size_t i = 0; i < count; i++)
+#pragma omp simd
+        for (size_t j = 0; j < width; j++)
+            sum[j] += weights[i] * vectors[i][j];
+}

@@ -1,0 +1,39 @@
+/* A regression's errors, from the rows themselves. */
+#ifndef ADIT_KERNELS_RESIDUAL_H
+#define ADIT_KERNELS_RESIDUAL_H
+
+#include "kernels/offspring.h"
+#include "lib/base/wide.h"
+
+enum { RESIDUAL_LANES = 16, WIDE_ROWS = 256 };
+
+struct error_sums {
+    double squares;
+    double sizes;
+};
+
+/* A double-double number for each of some rows. */
+struct wide_block {
+    double high[WIDE_ROWS];
+    double low[WIDE_ROWS];
+};
+
+/*
+ * Predicts a*model + b*term, and sums its distances from the target. `rows` is a multiple of
+ * RESIDUAL_LANES.
+ */
+typedef struct error_sums blend_measure_function(double *predicted, struct blend blend,
+                                                 const double *model, const double *term,
+                                                 const double *target, size_t rows);
+
+typedef void block_multiply_function(struct wide_block *product, const struct wide_block *factor);
+typedef void block_subtract_function(struct wide_block *rest, struct wide weight,
+                                     const struct wide_block *term);
+typedef struct wide block_dot_function(const struct wide_block *a, const struct wide_block *b);
+
+blend_measure_function blend_measure_portable, blend_measure_avx2;
+block_multiply_function block_multiply_portable, block_multiply_avx2;
+block_subtract_function block_subtract_portable, block_subtract_avx2;
+block_dot_function block_dot_portable, block_dot_avx2;
+
+#endif

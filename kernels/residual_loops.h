@@ -1,0 +1,41 @@
+/* The loops of residual.h that the compiler vectorises. FORM(name) names them for the includer. */
+#include "kernels/residual.h"
+
+ALWAYS_INLINE struct wide block_get(const struct wide_block *block, size_t row)
+{
+    return (struct wide){block->high[row], block->low[row]};
+}
+
+ALWAYS_INLINE void block_set(struct wide_block *block, size_t row, struct wide value)
+{
+    block->high[row] = value.high;
+    block->low[row] = value.low;
+}
+
+void FORM(block_multiply)(struct wide_block *restrict product, const struct wide_block *factor)
+{
+    for (size_t row = 0; row < WIDE_ROWS; row++)
+        block_set(product, row, wide_multiply(block_get(product, row), block_get(factor, row)));
+}
+
+void FORM(block_subtract)(struct wide_block *restrict rest, struct wide weight,
+                          const struct wide_block *term)
+{
+    for (size_t row = 0; row < WIDE_ROWS; row++) {
+        struct wide part = wide_multiply(weight, block_get(term, row));
+        block_set(rest, row, wide_add(block_get(rest, row), wide_negate(part)));
+    }
+}
+
+/* The products are folded in halves, whose sums do not wait for each other. */
+struct wide FORM(block_dot)(const struct wide_block *a, const struct wide_block *b)
+{
+    struct wide_block sums = *a;
+
+    FORM(block_multiply)(&sums, b);
+#pragma GCC unroll 8
+    for (size_t half = WIDE_ROWS / 2; half; half /= 2)
+        for (size_t row = 0; row < half; row++)
+            block_set(&sums, row, wide_add(block_get(&sums, row), block_get(&sums, half + row)));
+    return block_get(&sums, 0);
+}

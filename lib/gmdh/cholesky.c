@@ -1,0 +1,96 @@
+#include "lib/gmdh/cholesky.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "kernels/normal.h"
+#include "kernels/offspring.h"
+#include "lib/base/simd.h"
+#include "lib/base/team.h"
+
+/* So many rows are factored by one thread, and then all take them from the rest. */
+enum { BAND = 4 * TILE_WIDTH };
+
+void cholesky_init(struct cholesky *cholesky, size_t count)
+{
+    *cholesky = (struct cholesky){count, panel_width(count), NULL};
+    ALLOCATE(cholesky->cells, cholesky->stride * cholesky->stride);
+}
+
+static void factor_row(struct cholesky *cholesky, size_t top, size_t i, double square)
+{
+    const double *above[BAND];
+    double weights[BAND];
+    double *row = cholesky_row(cholesky, i);
+
+    for (size_t k = top; k < i; k++) {
+        above[k - top] = cholesky_row(cholesky, k) + i;
+        weights[k - top] = -above[k - top][0];
+    }
+    SIMD_PICK(vectors_add)(row + i, above, weights, i - top, cholesky->count - i);
+    double scale = row[i] > LEAST_PIVOT * square && square > 0 ? 1 / sqrt(row[i]) : 0;
+    for (size_t j = i; j < cholesky->count; j++)
+        row[j] *= scale;
+}
+
+static void subtract_band(struct cholesky *cholesky, size_t top, double *cells)
+{
+    size_t next = top + BAND;
+    struct normal_update update = {{cells, cholesky->stride - next, BAND},
+                                   -1,
+                                   cholesky_row(cholesky, next) + next,
+                                   cholesky->stride};
+
+    for (size_t j = 0; j < update.panel.width; j += STRIP)
+        for (size_t k = 0; k < BAND; k++)
+            memcpy(panel_column(&update.panel, j) + k * STRIP,
+                   cholesky_row(cholesky, top + k) + next + j, STRIP * sizeof(double));
+    team_for(normal_pieces(&update), normal_add_piece, &update);
+}
+
+void cholesky_factor(struct cholesky *cholesky)
+{
+    double *squares = memory_zeroed(cholesky->count, sizeof *squares);
+    double *cells = memory_aligned(cholesky->stride * BAND, sizeof *cells);
+
+    for (size_t i = 0; i < cholesky->count; i++)
+        squares[i] = cholesky_row(cholesky, i)[i];
+    for (size_t top = 0; top < cholesky->count; top += BAND) {
+        for (size_t i = top; i < MIN(top + BAND, cholesky->count); i++)
+            factor_row(cholesky, top, i, squares[i]);
+        if (top + BAND < cholesky->count)
+            subtract_band(cholesky, top, cells);
+    }
+    free(squares);
+    free(cells);
+}
+
+/* Solves U x = b for the first `count` columns. */
+static void substitute_back(const struct cholesky *cholesky, size_t count, double *vector)
+{
+    for (size_t i = count; i--;) {
+        const double *row = cholesky_row(cholesky, i);
+        double rest = vector[i];
+        for (size_t j = i + 1; j < count; j++)
+            rest -= row[j] * vector[j];
+        vector[i] = row[i] ? rest / row[i] : 0;
+    }
+}
+
+void cholesky_solve(const struct cholesky *cholesky, double *vector)
+{
+    for (size_t i = 0; i < cholesky->count; i++) {
+        const double *row = cholesky_row(cholesky, i);
+        double solved = vector[i] = row[i] ? vector[i] / row[i] : 0;
+        for (size_t j = i + 1; j < cholesky->count; j++)
+            vector[j] -= solved * row[j];
+    }
+    substitute_back(cholesky, cholesky->count, vector);
+}
+
+void cholesky_explain(const struct cholesky *cholesky, size_t column, double *weights)
+{
+    for (size_t i = 0; i < column; i++)
+        weights[i] = cholesky_row(cholesky, i)[column];
+    substitute_back(cholesky, column, weights);
+}

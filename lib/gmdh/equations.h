@@ -1,0 +1,63 @@
+/*
+ * The first stage: the normal matrices of the training and the validation rows. In them each term,
+ * and the target, is *standard*: it has a mean of 0 and a length of 1 in the training rows. So the
+ * intercept is never searched for. Without an intercept nothing is centred.
+ */
+#ifndef ADIT_GMDH_EQUATIONS_H
+#define ADIT_GMDH_EQUATIONS_H
+
+#include "kernels/normal.h"
+#include "lib/gmdh/terms.h"
+
+struct part_equations {
+    double size;     /* in rows */
+    double **rows;   /* see equations_require */
+    double *squares; /* the diagonal */
+    double *sums;    /* of the terms before they were made standard */
+    double *matrix;
+    struct panel panel; /* all of the part's rows, where there is no matrix */
+};
+
+struct equations {
+    size_t count; /* of terms, and so the index of the target */
+    size_t width; /* of every vector */
+    struct part_equations parts[FITTED_PARTS];
+    double *means; /* a standard term is (term - mean) * unit */
+    double *units; /* 0 for a term that does not vary */
+    bool centred;
+    bool on_demand; /* the terms far outnumber the rows, so there are no whole matrices */
+    size_t held;    /* how many of their rows there are */
+    void *memory;
+};
+
+/* The memory for so many terms. `rows` is 0 if the matrices must be whole. */
+double equations_bytes(double terms, size_t rows);
+
+/* The number of rows to give equations_bytes. */
+size_t equations_depth(const struct rows *rows);
+
+bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows);
+
+/* Makes sure of these terms' rows in both matrices, until the next call. The target's stay. */
+void equations_require(struct equations *equations, const uint32_t *terms, size_t count);
+
+/* An entry of the training matrix, whether its row is there or not. */
+double equations_correlation(const struct equations *equations, size_t term, size_t other);
+
+/* No model can choose a term whose square in the training rows is 0. */
+static inline bool term_is_live(const struct equations *equations, size_t term)
+{
+    return equations->parts[TRAINING].squares[term] > 0;
+}
+
+static inline void term_retire(struct equations *equations, size_t term)
+{
+    equations->parts[TRAINING].squares[term] = 0;
+}
+
+/* Whether a validation row is so far out that the training rows all seem alike. */
+bool term_is_dwarfed(const struct equations *equations, size_t term);
+
+void equations_free(struct equations *equations);
+
+#endif

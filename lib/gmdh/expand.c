@@ -1,0 +1,146 @@
+#include "lib/gmdh/expand.h"
+
+#include <float.h>
+
+/* Parts that cancel to this share of their sizes leave only the data's own rounding. */
+#define CANCELLED 0x1p-50
+
+/* A product of inputs that are scaled but not centred. */
+struct monomial {
+    struct text factors; /* as bytes */
+    struct wide sum;
+    double sizes; /* of the sum's parts */
+    bool wanted;  /* even if it is 0 */
+};
+
+struct expansion {
+    const struct inputs *inputs;
+    struct dictionary known;
+    ARRAY(struct monomial) monomials;
+    uint32_t factors[MAX_FORMULA_DEGREE];
+};
+
+static struct monomial *add_part(struct expansion *expansion, size_t degree, struct wide part)
+{
+    size_t code = dictionary_add(
+        &expansion->known, (struct text){(char *)expansion->factors, degree * sizeof(uint32_t)});
+
+    array_pad(&expansion->monomials, code + 1);
+    struct monomial *monomial = &expansion->monomials.at[code];
+    monomial->factors = dictionary_text(&expansion->known, code);
+    monomial->sum = wide_add(monomial->sum, part);
+    monomial->sizes += fabs(part.high);
+    return monomial;
+}
+
+/* Adds `weight` times the `degree` factors so far times the `left` centred inputs of `rest`. */
+static void multiply_out(struct expansion *expansion, size_t degree, struct wide weight,
+                         const uint32_t *rest, size_t left)
+{
+    if (!left) {
+        add_part(expansion, degree, weight);
+        return;
+    }
+    const struct input *input = &expansion->inputs->at[*rest];
+    struct wide shift = wide_of(-input->centre * input->inverse_scale);
+    size_t power = factor_power(rest, left);
+    double ways = 1;
+
+    for (size_t kept = power;; kept--) {
+        for (size_t i = 0; i < kept; i++)
+            expansion->factors[degree + i] = *rest;
+        multiply_out(expansion, degree + kept, wide_multiply(weight, wide_of(ways)), rest + power,
+                     left - power);
+        if (!kept || shift.high == 0)
+            break;
+        weight = wide_multiply(weight, shift);
+        ways = round(ways * (double)kept / (double)(power - kept + 1));
+    }
+}
+
+static size_t read_factors(const struct monomial *monomial, uint32_t *factors)
+{
+    memcpy(factors, monomial->factors.at, monomial->factors.length);
+    return monomial->factors.length / sizeof *factors;
+}
+
+static int compare_monomials(const void *one, const void *other)
+{
+    struct text a = ((const struct monomial *)one)->factors;
+    struct text b = ((const struct monomial *)other)->factors;
+
+    if (a.length != b.length)
+        return a.length < b.length ? -1 : 1;
+    for (size_t at = 0; at < a.length; at += sizeof(uint32_t)) {
+        uint32_t factors[2];
+        memcpy(&factors[0], a.at + at, sizeof *factors);
+        memcpy(&factors[1], b.at + at, sizeof *factors);
+        if (factors[0] != factors[1])
+            return factors[0] < factors[1] ? -1 : 1;
+    }
+    return 0;
+}
+
+static bool fail_range(const struct formula *formula, const uint32_t *factors, size_t degree)
+{
+    byte_array name = {0};
+
+    formula_name_term(formula, factors, degree, &name);
+    error_set(BLAME_DATA,
+              "the coefficient of '%.*s' is beyond the range of numbers; change the columns' units",
+              (int)name.count, name.at);
+    array_free(&name);
+    return false;
+}
+
+/* The scales are powers of two, and come in last, so that only the result can leave the range. */
+static bool write_monomial(struct expansion *expansion, const struct monomial *monomial,
+                           struct polynomial *raw)
+{
+    const struct inputs *inputs = expansion->inputs;
+    size_t degree = read_factors(monomial, expansion->factors);
+    int exponent = -ilogb(inputs_target(inputs)->inverse_scale);
+    bool cancelled = fabs(monomial->sum.high) <= CANCELLED * monomial->sizes;
+
+    for (size_t i = 0; i < degree; i++)
+        exponent += ilogb(inputs->at[expansion->factors[i]].inverse_scale);
+    double coefficient = cancelled ? 0 : ldexp(monomial->sum.high, exponent);
+    if (!isfinite(monomial->sizes) || !isfinite(coefficient) ||
+        (degree && !cancelled && fabs(coefficient) < DBL_MIN))
+        return fail_range(inputs->formula, expansion->factors, degree);
+    if (!cancelled || monomial->wanted)
+        polynomial_add(raw, coefficient, expansion->factors, degree);
+    return true;
+}
+
+bool solution_expand(const struct solution *solution, const struct terms *terms,
+                     const struct fit_settings *settings, struct polynomial *raw)
+{
+    struct expansion expansion = {.inputs = terms->inputs};
+    struct formula *formula = terms->inputs->formula;
+    const struct input *target = inputs_target(terms->inputs);
+    struct wide intercept = wide_add(solution->weights[solution->terms.count],
+                                     wide_of(target->centre * target->inverse_scale));
+    bool ok = true;
+
+    formula->intercept = intercept.high / target->inverse_scale;
+    add_part(&expansion, 0, intercept)->wanted = !settings->no_intercept || !solution->terms.count;
+    for (size_t i = 0; i < solution->terms.count; i++) {
+        size_t term = solution->terms.at[i];
+        const uint32_t *factors = polynomial_factors(&terms->products, term);
+        size_t degree = term_degree(terms, term);
+        polynomial_add(&formula->scaled, solution->weights[i].high / target->inverse_scale, factors,
+                       degree);
+        multiply_out(&expansion, 0, solution->weights[i], factors, degree);
+        memcpy(expansion.factors, factors, degree * sizeof *factors);
+        add_part(&expansion, degree, wide_of(0))->wanted =
+            settings->all_terms || term < terms->forced;
+    }
+    qsort(expansion.monomials.at, expansion.monomials.count, sizeof(struct monomial),
+          compare_monomials);
+    for (size_t i = 0; ok && i < expansion.monomials.count; i++)
+        ok = write_monomial(&expansion, &expansion.monomials.at[i], raw);
+    dictionary_free(&expansion.known);
+    array_free(&expansion.monomials);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* The final model in its two written forms. */
+#ifndef ADIT_GMDH_EXPAND_H
+#define ADIT_GMDH_EXPAND_H
+
+#include "lib/gmdh/solution.h"
+
+/*
+ * Completes the inputs' formula, and multiplies it out into `raw`, in order of degree. Fails if a
+ * coefficient in the data's own units is beyond the range of a double.
+ */
+bool solution_expand(const struct solution *solution, const struct terms *terms,
+                     const struct fit_settings *settings, struct polynomial *raw);
+
+#endif

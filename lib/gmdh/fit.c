@@ -1,0 +1,250 @@
+#include "lib/gmdh/fit.h"
+
+#include "lib/base/pipeline.h"
+#include "lib/base/team.h"
+#include "lib/gmdh/expand.h"
+#include "lib/gmdh/polish.h"
+#include "lib/gmdh/screen.h"
+#include "lib/gmdh/search.h"
+#include "lib/gmdh/tables.h"
+#include "lib/gmdh/trial.h"
+
+enum phase { MEASURING, FORMING, SCREENING, ITERATING, TRYING, POLISHING, REFINING, PHASES };
+
+static const char *const phase_names[PHASES] = {"standardising", "normal matrices", "screening",
+                                                "iterations",    "errors",          "polishing",
+                                                "refining"};
+
+struct fit {
+    const struct fit_settings *settings;
+    struct rows rows;
+    struct formula formula;
+    struct inputs inputs;
+    struct terms terms;
+    struct equations equations;
+    struct lineage lineage;
+    index_array ranking;
+    struct solution solution;
+    struct polynomial raw;
+
+    double seconds[PHASES];
+    double since;
+};
+
+static void end_phase(struct fit *fit, enum phase phase)
+{
+    double now = clock_seconds();
+
+    fit->seconds[phase] += now - fit->since;
+    fit->since = now;
+}
+
+/* Beside the matrices there is a factor: of all the terms, or of the inputs for screening. */
+static bool check_memory(const struct fit *fit, double terms)
+{
+    const struct fit_settings *settings = fit->settings;
+    double factored = settings->all_terms ? terms : inputs_foreseen(&fit->rows.variables);
+    double rows = (double)(fit->rows.sizes[TRAINING] + fit->rows.sizes[VALIDATION]);
+    double matrices = equations_bytes(terms, equations_depth(&fit->rows)) +
+                      (factored <= rows ? sizeof(double) * factored * factored : 0);
+    double search = settings->all_terms ? 0 : search_bytes(terms, fit->terms.forced, settings);
+    const char *advice = "--ignore some columns, or use fewer --lags";
+
+    if (matrices + search <= memory_limit())
+        return true;
+    if (search > matrices && matrices < memory_limit())
+        advice = "lower --freedom or --iterations";
+    else if (settings->degree > 1 && settings->generator == GENERATOR_EXHAUSTIVE)
+        advice = "lower --degree, or use --generator directed";
+    if (!(terms < 1e15))
+        return fail("over 1e15 terms cannot fit in memory; %s", advice);
+    return fail("%.0f terms need %.3g GiB of memory, and there are %.3g; %s", terms,
+                (matrices + search) / 1024 / MIB, memory_limit() / 1024 / MIB, advice);
+}
+
+static size_t first_degree(const struct fit_settings *settings)
+{
+    return settings->generator == GENERATOR_DIRECTED ? 1 : settings->degree;
+}
+
+static bool check_foreseen(const struct fit *fit)
+{
+    return check_memory(
+        fit, terms_foreseen(inputs_foreseen(&fit->rows.variables), first_degree(fit->settings)));
+}
+
+static bool generate_terms(struct fit *fit)
+{
+    const struct fit_settings *settings = fit->settings;
+
+    if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_foreseen(fit))
+        return false;
+    fit->terms.inputs = &fit->inputs;
+    for (size_t i = 0; i < settings->forced.count; i++)
+        if (!terms_force(&fit->terms, settings->forced.at[i]))
+            return false;
+    terms_add_all(&fit->terms, first_degree(settings), !settings->all_terms);
+    if (inputs_target(&fit->inputs)->constant)
+        warn("the target '%s' is constant in the training rows", fit->formula.target);
+    else if (!terms_count(&fit->terms))
+        warn("there is no column to explain '%s' with; for a series, use --lags",
+             fit->formula.target);
+    end_phase(fit, MEASURING);
+    return true;
+}
+
+static bool form_equations(struct fit *fit, bool first)
+{
+    equations_free(&fit->equations);
+    if (!check_memory(fit, (double)terms_count(&fit->terms)) ||
+        !equations_form(&fit->equations, &fit->terms, &fit->rows))
+        return false;
+    end_phase(fit, FORMING);
+    if (!screen_terms(&fit->equations, &fit->terms, first))
+        return false;
+    if (first && !fit->settings->all_terms)
+        screen_collinear(&fit->equations, &fit->terms);
+    end_phase(fit, SCREENING);
+    return true;
+}
+
+static void polish_model(struct fit *fit, size_t model)
+{
+    real_array weights = {0};
+
+    lineage_spell(&fit->lineage, model, &fit->solution.terms, &weights);
+    if (!inputs_target(&fit->inputs)->constant)
+        polish(&fit->solution.terms, &fit->equations, fit->terms.forced);
+    array_free(&weights);
+    end_phase(fit, POLISHING);
+}
+
+/* The directed generator searches again, for as long as the model's terms have new multiples. */
+static bool search_models(struct fit *fit)
+{
+    struct fit_settings settings = *fit->settings;
+
+    if (inputs_target(&fit->inputs)->constant)
+        settings.iterations = 0;
+    for (size_t degree = first_degree(&settings);; degree++) {
+        size_t had = terms_count(&fit->terms);
+        if (!form_equations(fit, !fit->lineage.models.count))
+            return false;
+        lineage_free(&fit->lineage);
+        search_run(&fit->lineage, &fit->equations, fit->terms.forced, &settings);
+        end_phase(fit, ITERATING);
+        if (degree == settings.degree)
+            break;
+        polish_model(fit, fit->lineage.best);
+        terms_add_multiples(&fit->terms, &fit->solution.terms, settings.degree);
+        if (terms_count(&fit->terms) == had)
+            break;
+    }
+    if (!trial_run(&fit->lineage, &fit->equations, &fit->terms, &fit->rows))
+        return false;
+    end_phase(fit, TRYING);
+    trial_rank(&fit->lineage, MAX(settings.models, 1), &fit->ranking);
+    return true;
+}
+
+static bool take_all_terms(struct fit *fit)
+{
+    size_t rows = fit->rows.sizes[TRAINING] + fit->rows.sizes[VALIDATION];
+    size_t unknowns = terms_count(&fit->terms) + !fit->settings->no_intercept;
+
+    if (unknowns > rows)
+        return fail("too few rows: --all-terms has %zu coefficients to fit, and %zu complete "
+                    "training and validation row%s",
+                    unknowns, rows, PLURAL(rows));
+    if (!form_equations(fit, true))
+        return false;
+    for (uint32_t term = 0; term < terms_count(&fit->terms); term++)
+        if (term_is_live(&fit->equations, term))
+            array_push(&fit->solution.terms, term);
+    return true;
+}
+
+static bool solve(struct fit *fit)
+{
+    struct equations *equations = &fit->equations;
+    index_array *terms = &fit->solution.terms;
+    struct cholesky factor;
+
+    pooled_factor(&factor, equations, terms);
+    screen_warn_spanned(&factor, terms->at, &fit->terms, "left out", "term");
+    pooled_drop_spanned(&factor, equations, terms);
+    double *weights = memory_zeroed(terms->count, sizeof *weights);
+    for (size_t i = 0; i < terms->count; i++)
+        weights[i] = pooled_product(equations, equations->count, terms->at[i]);
+    cholesky_solve(&factor, weights);
+    solution_weigh(&fit->solution, equations, weights, true);
+    bool ok = solution_measure(&fit->solution, equations, &factor, &fit->terms, &fit->rows);
+    free(weights);
+    free(factor.cells);
+    return ok;
+}
+
+static bool take_best_model(struct fit *fit)
+{
+    real_array weights = {0};
+
+    lineage_spell(&fit->lineage, fit->ranking.at[0], &fit->solution.terms, &weights);
+    solution_weigh(&fit->solution, &fit->equations, weights.at, false);
+    array_free(&weights);
+    return solution_measure(&fit->solution, &fit->equations, NULL, &fit->terms, &fit->rows);
+}
+
+static bool find_model(void *context)
+{
+    struct fit *fit = context;
+    const struct fit_settings *settings = fit->settings;
+
+    fit->since = clock_seconds();
+    if (!generate_terms(fit) || !(settings->all_terms ? take_all_terms(fit) : search_models(fit)))
+        return false;
+    if (!settings->all_terms && !settings->paper)
+        polish_model(fit, fit->ranking.at[0]);
+    if (!(settings->paper ? take_best_model(fit) : solve(fit)))
+        return false;
+    end_phase(fit, REFINING);
+    for (size_t phase = 0; phase < PHASES; phase++)
+        detail("%s took %.4f s", phase_names[phase], fit->seconds[phase]);
+    if (isinf(fit->solution.errors[HOLDOUT].squares))
+        warn("a holdout row lies so far out that the error overflows");
+    return solution_expand(&fit->solution, &fit->terms, settings, &fit->raw);
+}
+
+static struct reader *reader_of_fit(const struct fit *fit, const struct head *from)
+{
+    struct reader *model = reader_of_formula(&fit->formula, &fit->raw, from);
+
+    if (!model)
+        return NULL;
+    baggage_put(&model->head.baggage,
+                table_of_summary(&fit->solution, &fit->lineage, &fit->terms, &fit->rows));
+    baggage_put(&model->head.baggage,
+                table_of_models(&fit->lineage, fit->ranking.at,
+                                MIN(fit->settings->models, fit->ranking.count), &fit->equations,
+                                &fit->terms, &fit->rows));
+    return model;
+}
+
+struct reader *gmdh_fit(struct reader *input, const string_array *files,
+                        const struct fit_settings *settings)
+{
+    struct fit fit = {.settings = settings};
+    bool ok = rows_open(&fit.rows, input, files, settings) && check_foreseen(&fit) &&
+              rows_survey(&fit.rows, input) && check_foreseen(&fit) && team_lead(find_model, &fit);
+    struct reader *model = ok ? reader_of_fit(&fit, &input->head) : NULL;
+
+    polynomial_free(&fit.raw);
+    solution_free(&fit.solution);
+    array_free(&fit.ranking);
+    lineage_free(&fit.lineage);
+    equations_free(&fit.equations);
+    terms_free(&fit.terms);
+    free(fit.inputs.at);
+    formula_free(&fit.formula);
+    rows_free(&fit.rows);
+    return model;
+}

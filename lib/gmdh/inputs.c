@@ -1,0 +1,180 @@
+#include "lib/gmdh/inputs.h"
+
+#include "lib/gmdh/mention.h"
+
+enum { INPUTS_AT_ONCE = 8 };
+
+/* A page's cells, each times this, have a finite sum. */
+#define SHRINK 0x1p-17
+
+/* Less spread than this share of the mean is rounding. */
+#define LEAST_SPREAD 1e-13
+
+struct extent {
+    double least[FITTED_PARTS];
+    double most[FITTED_PARTS];
+    double mean; /* of the training rows */
+};
+
+struct measuring {
+    const struct inputs *inputs;
+    struct extent *extents;
+    size_t sizes[PARTS];
+    const struct page *page;
+};
+
+static size_t count_inputs(const struct variable *variable)
+{
+    return variable->lags * (type_is_text(variable->from.type) ? variable->levels.count : 1);
+}
+
+double inputs_foreseen(const struct variables *variables)
+{
+    double count = 0;
+
+    for (size_t v = 0; v < variables->list.count; v++)
+        count += (double)count_inputs(&variables->list.at[v]);
+    return count;
+}
+
+static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
+{
+    const struct variable *variable = &rows->variables.list.at[v];
+    const struct fit_settings *settings = rows->settings;
+
+    for (size_t i = 0; i < count_inputs(variable); i++) {
+        struct formula_input named = {variable->sparse ? INPUT_SPARSE : INPUT_NUMBER,
+                                      memory_string(variable->name), .scale = 1};
+        struct input input = {v, v * rows->stride, -1, .inverse_scale = 1};
+        if (type_is_text(variable->from.type)) {
+            named.kind = INPUT_INDICATOR;
+            named.value = text_copy(dictionary_text(&variable->levels, i));
+            input.level = (double)i;
+            input.implied = !i && !settings->no_intercept;
+        } else {
+            named.lag = variable->first_lag + i;
+            input.offset -= named.lag;
+        }
+        inputs->at[inputs->count++] = input;
+        array_push(&inputs->formula->inputs, named);
+    }
+}
+
+/* Gives the sum of the values, shrunk. */
+static double widen(double *least, double *most, const struct input *input, const struct page *page,
+                    const index_array *rows)
+{
+    double low = *least;
+    double high = *most;
+    double sum = 0;
+
+    for (size_t i = 0; i < rows->count; i++) {
+        double value = input_value(input, page, rows->at[i]);
+        low = MIN(low, value);
+        high = MAX(high, value);
+        sum += value * SHRINK;
+    }
+    *least = low;
+    *most = high;
+    return sum;
+}
+
+static void measure_some(void *context, size_t index)
+{
+    const struct measuring *measuring = context;
+    size_t first = index * INPUTS_AT_ONCE;
+
+    for (size_t i = first; i < MIN(first + INPUTS_AT_ONCE, measuring->inputs->count + 1); i++) {
+        struct extent *extent = &measuring->extents[i];
+        for (size_t part = 0; part < FITTED_PARTS; part++) {
+            const index_array *rows = &measuring->page->parts[part];
+            double sum = widen(&extent->least[part], &extent->most[part], &measuring->inputs->at[i],
+                               measuring->page, rows);
+            if (part == TRAINING && rows->count)
+                extent->mean += (sum / (double)rows->count / SHRINK - extent->mean) *
+                                ((double)rows->count / (double)measuring->sizes[TRAINING]);
+        }
+    }
+}
+
+static void measure_page(void *context, struct pass *pass, const struct page *page)
+{
+    struct measuring *measuring = context;
+
+    measuring->page = page;
+    for (size_t part = 0; part < PARTS; part++)
+        measuring->sizes[part] += page->parts[part].count;
+    pass_for(pass, divide_up(measuring->inputs->count + 1, INPUTS_AT_ONCE), measure_some, context);
+}
+
+static void standardise(struct input *input, const struct extent *extent, bool centred)
+{
+    double least = extent->least[TRAINING];
+    double most = extent->most[TRAINING];
+    int exponent;
+
+    input->constant =
+        centred ? most - least <= LEAST_SPREAD * fabs(extent->mean) : least == 0 && most == 0;
+    if (input_is_indicator(input))
+        return;
+    input->centre = centred ? fmin(fmax(extent->mean, least), most) : 0;
+    frexp(fmax(fmax(most, extent->most[VALIDATION]) - input->centre,
+               input->centre - fmin(least, extent->least[VALIDATION])),
+          &exponent);
+    input->inverse_scale = ldexp(1, -MAX(exponent, -1022));
+}
+
+static void standardise_all(struct inputs *inputs, const struct extent *extents, bool centred)
+{
+    struct mentions constant = {0};
+
+    for (uint32_t i = 0; i < inputs->count; i++) {
+        standardise(&inputs->at[i], &extents[i], centred);
+        inputs->formula->inputs.at[i].centre = inputs->at[i].centre;
+        inputs->formula->inputs.at[i].scale = 1 / inputs->at[i].inverse_scale;
+        byte_array *out = inputs->at[i].constant ? mentions_next(&constant) : NULL;
+        if (out)
+            formula_name_term(inputs->formula, &i, 1, out);
+    }
+    mentions_warn(&constant, "left out", "column", "as constant in the training rows");
+    standardise(&inputs->at[inputs->count], &extents[inputs->count], centred);
+}
+
+static bool check_sizes(const struct rows *rows)
+{
+    const struct fit_settings *settings = rows->settings;
+    const size_t *sizes = rows->sizes;
+
+    if (settings->all_terms ? !sizes[TRAINING] : sizes[TRAINING] < 2 || !sizes[VALIDATION])
+        return fail("too few complete rows: %zu for training and %zu for validation; %s",
+                    sizes[TRAINING], sizes[VALIDATION],
+                    settings->all_terms ? "a fit needs 1 for training"
+                                        : "the search needs 2 and 1, or use --all-terms");
+    if (!sizes[HOLDOUT] && settings->split.shares[HOLDOUT])
+        warn("no row is left for the holdout part, so no error is independent");
+    return true;
+}
+
+bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows *rows)
+{
+    size_t count = (size_t)inputs_foreseen(&rows->variables);
+    struct measuring measuring = {.inputs = inputs};
+
+    *inputs = (struct inputs){.formula = formula};
+    ALLOCATE(inputs->at, count + 1);
+    for (size_t v = 0; v < rows->variables.list.count; v++)
+        add_inputs(inputs, rows, v);
+    inputs->at[count] = (struct input){.variable = TARGET_VARIABLE, .level = -1};
+    formula->target = memory_string(rows->variables.list.at[TARGET_VARIABLE].name);
+
+    ALLOCATE(measuring.extents, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        measuring.extents[i] = (struct extent){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0};
+    bool ok = rows_pass(rows, "measuring the columns", measure_page, &measuring);
+    if (ok)
+        rows_count_parts(rows, measuring.sizes);
+    if ((ok = ok && check_sizes(rows)))
+        standardise_all(inputs, measuring.extents, !rows->settings->no_intercept);
+    free(measuring.extents);
+    return ok;
+}

@@ -1,0 +1,280 @@
+#include "lib/gmdh/polish.h"
+
+#include "lib/base/simd.h"
+#include "lib/base/sort.h"
+#include "lib/gmdh/search.h"
+
+#define LEAST_GAIN 1e-6
+#define LEAST_NEW 1e-9 /* the share of an added term's square that the others must leave */
+
+struct polishing {
+    struct equations *equations;
+    index_array *terms;
+    size_t forced;
+    size_t most;       /* terms */
+    double rows;       /* n */
+    double candidates; /* m */
+    double total;      /* the target's square */
+};
+
+/* The model's terms made orthonormal, one by one, and what they leave of each candidate. */
+struct span {
+    ARRAY(double *) directions; /* each one's products with all terms, and the target */
+    double *squares;
+    double *residuals; /* the products with the residual */
+    double error;
+};
+
+static double pooled_size(const struct equations *equations)
+{
+    return equations->parts[TRAINING].size + equations->parts[VALIDATION].size;
+}
+
+double pooled_mean(const struct equations *equations, size_t term)
+{
+    return (equations->parts[TRAINING].sums[term] + equations->parts[VALIDATION].sums[term]) /
+           pooled_size(equations);
+}
+
+/* How far pooling moves a standard term's mean. */
+static double shift(const struct equations *equations, size_t term)
+{
+    return (pooled_mean(equations, term) - equations->means[term]) * equations->units[term];
+}
+
+double pooled_product(const struct equations *equations, size_t term, size_t other)
+{
+    return equations->parts[TRAINING].rows[term][other] +
+           equations->parts[VALIDATION].rows[term][other] -
+           pooled_size(equations) * (shift(equations, term) * shift(equations, other));
+}
+
+static double pooled_square(const struct equations *equations, size_t term)
+{
+    return equations->parts[TRAINING].squares[term] + equations->parts[VALIDATION].squares[term] -
+           pooled_size(equations) * (shift(equations, term) * shift(equations, term));
+}
+
+void pooled_factor(struct cholesky *factor, struct equations *equations, const index_array *terms)
+{
+    equations_require(equations, terms->at, terms->count);
+    cholesky_init(factor, terms->count);
+    for (size_t i = 0; i < terms->count; i++)
+        for (size_t j = i; j < terms->count; j++)
+            cholesky_row(factor, i)[j] = pooled_product(equations, terms->at[i], terms->at[j]);
+    cholesky_factor(factor);
+}
+
+void pooled_drop_spanned(struct cholesky *factor, struct equations *equations, index_array *terms)
+{
+    for (;;) {
+        terms->count = 0;
+        for (size_t i = 0; i < factor->count; i++)
+            if (!cholesky_is_spanned(factor, i))
+                terms->at[terms->count++] = terms->at[i];
+        if (terms->count == factor->count)
+            return;
+        free(factor->cells);
+        pooled_factor(factor, equations, terms);
+    }
+}
+
+/* n ln RSS + k ln n + 2 ln C(m, k), in which k stops growing at m/2. */
+static double criterion(const struct polishing *polishing, double error, size_t terms)
+{
+    double m = polishing->candidates;
+    double k = fmin((double)(terms - MIN(terms, polishing->forced)), floor(m / 2));
+    int sign;
+
+    return polishing->rows * log(fmax(error, ERROR_FLOOR * polishing->total)) +
+           (double)terms * log(polishing->rows) +
+           2 * (lgamma_r(m + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(m - k + 1, &sign));
+}
+
+/* A least-squares fit from which terms are taken. */
+struct elimination {
+    size_t count;
+    double *inverse; /* of its matrix */
+    double *weights;
+    double error;
+    size_t *ranks; /* how many terms were left after each one went; SIZE_MAX while it stays */
+};
+
+static void elimination_init(struct elimination *fit, const struct polishing *polishing)
+{
+    struct equations *equations = polishing->equations;
+    const index_array *terms = polishing->terms;
+    struct cholesky factor;
+
+    pooled_factor(&factor, equations, terms);
+    pooled_drop_spanned(&factor, equations, polishing->terms);
+    *fit = (struct elimination){.count = terms->count, .error = polishing->total};
+    ALLOCATE(fit->inverse, fit->count * fit->count);
+    ALLOCATE(fit->weights, fit->count);
+    ALLOCATE(fit->ranks, fit->count);
+    for (size_t i = 0; i < fit->count; i++) {
+        fit->inverse[i * fit->count + i] = 1;
+        cholesky_solve(&factor, fit->inverse + i * fit->count);
+        fit->weights[i] = pooled_product(equations, equations->count, terms->at[i]);
+        fit->ranks[i] = SIZE_MAX;
+    }
+    cholesky_solve(&factor, fit->weights);
+    for (size_t i = 0; i < fit->count; i++)
+        fit->error -= fit->weights[i] * pooled_product(equations, equations->count, terms->at[i]);
+    free(factor.cells);
+}
+
+static double loss(const struct elimination *fit, size_t i)
+{
+    return fit->weights[i] * fit->weights[i] / fit->inverse[i * fit->count + i];
+}
+
+/* Takes out the term that is missed least, from `first` on. */
+static void eliminate(struct elimination *fit, size_t first, size_t left)
+{
+    size_t least = SIZE_MAX;
+
+    for (size_t i = first; i < fit->count; i++)
+        if (fit->ranks[i] == SIZE_MAX && (least == SIZE_MAX || loss(fit, i) <= loss(fit, least)))
+            least = i;
+    const double *row = fit->inverse + least * fit->count;
+    fit->error += loss(fit, least);
+    fit->ranks[least] = left;
+    for (size_t i = 0; i < fit->count; i++) {
+        if (fit->ranks[i] != SIZE_MAX)
+            continue;
+        double share = -row[i] / row[least];
+        fit->weights[i] += share * fit->weights[least];
+        SIMD_PICK(vectors_add)(fit->inverse + i * fit->count, &row, &share, 1, fit->count);
+    }
+}
+
+/* Drops terms all the way, and returns to the best point on it. Gives the criterion there. */
+static double prune(const struct polishing *polishing)
+{
+    index_array *terms = polishing->terms;
+    struct elimination fit;
+    double lowest = INFINITY;
+    size_t forced = 0;
+
+    elimination_init(&fit, polishing);
+    while (forced < terms->count && terms->at[forced] < polishing->forced)
+        forced++;
+    size_t best = forced;
+    for (size_t left = fit.count;; eliminate(&fit, forced, --left)) {
+        double value = criterion(polishing, fit.error, left);
+        if (left <= polishing->most && value <= lowest) {
+            lowest = value;
+            best = left;
+        }
+        if (left == forced)
+            break;
+    }
+    terms->count = 0;
+    for (size_t i = 0; i < fit.count; i++)
+        if (i < forced || fit.ranks[i] < best)
+            terms->at[terms->count++] = terms->at[i];
+    free(fit.inverse);
+    free(fit.weights);
+    free(fit.ranks);
+    return lowest;
+}
+
+static void span_add(struct span *span, struct equations *equations, uint32_t term)
+{
+    double *direction = memory_zeroed(equations->count, sizeof *direction);
+    double *weights = memory_zeroed(span->directions.count, sizeof *weights);
+    double scale = span->squares[term] > 0 ? 1 / sqrt(span->squares[term]) : 0;
+    double along = span->residuals[term] * scale;
+
+    for (size_t j = 0; j < equations->count; j++)
+        direction[j] = pooled_product(equations, term, j);
+    for (size_t i = 0; i < span->directions.count; i++)
+        weights[i] = -span->directions.at[i][term];
+    SIMD_PICK(vectors_add)
+    (direction, (const double *const *)span->directions.at, weights, span->directions.count,
+     equations->count);
+    for (size_t j = 0; j < equations->count; j++) {
+        direction[j] *= scale;
+        span->squares[j] -= direction[j] * direction[j];
+        span->residuals[j] -= along * direction[j];
+    }
+    span->squares[term] = 0;
+    span->error -= along * along;
+    array_push(&span->directions, direction);
+    free(weights);
+}
+
+/* Adds the term that gains most, if that lowers the criterion. */
+static bool add_best(const struct polishing *polishing, struct span *span)
+{
+    struct equations *equations = polishing->equations;
+    index_array *terms = polishing->terms;
+    uint32_t best = 0;
+    double most = 0;
+
+    for (uint32_t j = 0; j < equations->count; j++) {
+        if (!term_is_live(equations, j) ||
+            span->squares[j] <= LEAST_NEW * pooled_square(equations, j))
+            continue;
+        double gain = span->residuals[j] * span->residuals[j] / span->squares[j];
+        if (gain > most) {
+            most = gain;
+            best = j;
+        }
+    }
+    if (!most || terms->count >= polishing->most ||
+        criterion(polishing, span->error - most, terms->count + 1) >
+            criterion(polishing, span->error, terms->count) - LEAST_GAIN)
+        return false;
+    array_push(terms, best);
+    equations_require(equations, terms->at, terms->count);
+    span_add(span, equations, best);
+    return true;
+}
+
+/* Pruning takes the cube of the terms, so a long model gains several at a time. */
+static bool extend(const struct polishing *polishing)
+{
+    struct equations *equations = polishing->equations;
+    index_array *terms = polishing->terms;
+    struct span span = {.error = polishing->total};
+    size_t had = terms->count;
+
+    ALLOCATE(span.squares, equations->count);
+    ALLOCATE(span.residuals, equations->count);
+    for (size_t j = 0; j < equations->count; j++) {
+        span.squares[j] = pooled_square(equations, j);
+        span.residuals[j] = pooled_product(equations, equations->count, j);
+    }
+    for (size_t i = 0; i < had; i++)
+        span_add(&span, equations, terms->at[i]);
+    while (add_best(polishing, &span) && had >= 64 && terms->count < had + had / 4)
+        continue;
+    indices_sort(terms->at, terms->count);
+    for (size_t i = 0; i < span.directions.count; i++)
+        free(span.directions.at[i]);
+    array_free(&span.directions);
+    free(span.squares);
+    free(span.residuals);
+    return terms->count > had;
+}
+
+void polish(index_array *terms, struct equations *equations, size_t forced)
+{
+    size_t rows = (size_t)pooled_size(equations);
+    struct polishing polishing = {
+        equations, terms, forced, .rows = (double)rows,
+        .total = fmax(pooled_product(equations, equations->count, equations->count), 1e-200)};
+
+    /* The criterion trusts any exact fit, so two rows must stand behind each term. */
+    polishing.most = MAX(forced, rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4));
+    for (size_t term = forced; term < equations->count; term++)
+        polishing.candidates += term_is_live(equations, term);
+    for (double before = INFINITY;;) {
+        double now = prune(&polishing);
+        if (!(now < before) || !extend(&polishing))
+            break;
+        before = now;
+    }
+}

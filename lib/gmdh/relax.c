@@ -1,0 +1,69 @@
+/* The relaxational step, a*f + b*x. A term may come again, which alone corrects its weight. */
+#include "lib/base/simd.h"
+#include "lib/gmdh/screen.h"
+#include "lib/gmdh/step.h"
+
+static double count_cells(double width, double most_terms)
+{
+    (void)most_terms;
+    return 2 * width;
+}
+
+static struct paired lay_out(const struct step_basis *basis, const struct survivor *model)
+{
+    return (struct paired){model->cells, model->cells + basis->products.width};
+}
+
+static void blend_in(const struct step_basis *basis, struct relaxed *child, struct relaxed f,
+                     size_t j, struct blend blend)
+{
+    const struct term_products *x = &basis->products;
+    const struct part_equations *parts = basis->equations->parts;
+    double a = blend.model;
+    double b = blend.term;
+
+    child->square_a = a * (a * f.square_a + 2 * b * f.terms.a[j]) + b * b * x->squares.a[j];
+    child->square_b = a * (a * f.square_b + 2 * b * f.terms.b[j]) + b * b * x->squares.b[j];
+    child->target_b = a * f.target_b + b * x->target.b[j];
+    SIMD_PICK(relaxed_blend)(child->terms.a, blend, f.terms.a, parts[TRAINING].rows[j], x->width);
+    SIMD_PICK(relaxed_blend)(child->terms.b, blend, f.terms.b, parts[VALIDATION].rows[j], x->width);
+}
+
+static double start(const struct step_basis *basis, struct survivor *model, struct recipe recipe)
+{
+    struct relaxed *f = &model->relaxed;
+    struct cholesky factor;
+
+    *f = (struct relaxed){.terms = lay_out(basis, model)};
+    memset(model->cells, 0, 2 * basis->products.width * sizeof(double));
+    screen_factor_forced(&factor, basis->equations, basis->forced);
+    memcpy(recipe.weights, basis->products.target.a, basis->forced * sizeof(double));
+    cholesky_solve(&factor, recipe.weights);
+    free(factor.cells);
+    for (size_t j = 0; j < basis->forced; j++)
+        blend_in(basis, f, *f, j, (struct blend){1, recipe.weights[j]});
+    return basis->products.total - 2 * f->target_b + f->square_b;
+}
+
+static void grow(const struct step_basis *basis, struct survivor *child,
+                 const struct survivor *parent, struct recipe recipe, double *scratch)
+{
+    const struct term_products *x = &basis->products;
+    const struct relaxed *f = &parent->relaxed;
+    size_t j = *recipe.terms;
+    double along = f->terms.a[j] * relaxed_inverse(f);
+    double b = (x->target.a[j] - f->terms.a[j]) / (x->squares.a[j] - f->terms.a[j] * along);
+
+    (void)scratch;
+    *recipe.inherited = 1 - b * along;
+    *recipe.weights = b;
+    child->relaxed.terms = lay_out(basis, child);
+    blend_in(basis, &child->relaxed, *f, j, (struct blend){*recipe.inherited, b});
+}
+
+static void score(const struct step_basis *basis, const struct survivor *model, double *errors)
+{
+    SIMD_PICK(relaxed_score)(errors, &model->relaxed, &basis->products);
+}
+
+const struct step_methods relax_methods = {count_cells, start, grow, score};

@@ -1,0 +1,174 @@
+#include "lib/gmdh/screen.h"
+
+#include "lib/base/sort.h"
+#include "lib/gmdh/mention.h"
+
+/* Two standard terms this near to each other, or to each other's negative, are one. */
+#define SAME_DISTANCE 1e-6
+#define NO_TERM SIZE_MAX
+
+/* Each live term, behind the size of its correlation with the target in steps of SAME_DISTANCE. */
+static word_array order_by_correlation(const struct equations *equations)
+{
+    const double *correlations = equations->parts[TRAINING].rows[equations->count];
+    word_array order = {0};
+
+    for (size_t term = 0; term < equations->count; term++)
+        if (term_is_live(equations, term))
+            array_push(&order, (uint64_t)(fabs(correlations[term]) / SAME_DISTANCE) << 32 | term);
+    words_sort(order.at, order.count);
+    return order;
+}
+
+/* Only a term's neighbours in that order can be the same as it. */
+static size_t find_original(const struct equations *equations, const word_array *order,
+                            size_t place)
+{
+    uint64_t step = order->at[place] >> 32;
+    uint32_t term = (uint32_t)order->at[place];
+
+    while (place && (order->at[place - 1] >> 32) + 1 >= step)
+        place--;
+    for (; place < order->count && order->at[place] >> 32 <= step + 1; place++) {
+        uint32_t other = (uint32_t)order->at[place];
+        if (other < term && term_is_live(equations, other) &&
+            2 * (1 - fabs(equations_correlation(equations, term, other))) <=
+                SAME_DISTANCE * SAME_DISTANCE)
+            return other;
+    }
+    return NO_TERM;
+}
+
+static void retire_repeats(struct equations *equations, const struct terms *terms, bool aloud)
+{
+    word_array order = order_by_correlation(equations);
+    size_t *places = memory_zeroed(equations->count, sizeof *places);
+    struct mentions repeats = {0};
+
+    for (size_t place = 0; place < order.count; place++)
+        places[(uint32_t)order.at[place]] = place;
+    for (size_t term = terms->forced; term < equations->count; term++) {
+        size_t original = term_is_live(equations, term)
+                              ? find_original(equations, &order, places[term])
+                              : NO_TERM;
+        if (original == NO_TERM)
+            continue;
+        term_retire(equations, term);
+        byte_array *out = aloud && term_degree(terms, term) == 1 ? mentions_next(&repeats) : NULL;
+        if (out) {
+            term_name(terms, term, out);
+            bytes_put_string(out, " (of ");
+            term_name(terms, original, out);
+            bytes_put_char(out, ')');
+        }
+    }
+    mentions_warn(&repeats, "left out", "duplicate column", "in the training rows, units aside");
+    array_free(&order);
+    free(places);
+}
+
+static void warn_of_dwarfed(const struct equations *equations, const struct terms *terms)
+{
+    struct mentions dwarfed = {0};
+
+    for (size_t term = 0; term < equations->count; term++) {
+        bool wanted = term_degree(terms, term) == 1 && term_is_dwarfed(equations, term);
+        byte_array *out = wanted ? mentions_next(&dwarfed) : NULL;
+        if (out)
+            term_name(terms, term, out);
+    }
+    mentions_warn(&dwarfed, "left out", "column",
+                  "in which a validation row dwarfs the training rows");
+}
+
+void screen_factor_forced(struct cholesky *factor, const struct equations *equations, size_t forced)
+{
+    cholesky_init(factor, forced);
+    for (size_t i = 0; i < forced; i++)
+        for (size_t j = i; j < forced; j++)
+            cholesky_row(factor, i)[j] = equations_correlation(equations, i, j);
+    cholesky_factor(factor);
+}
+
+static bool check_forced(const struct equations *equations, const struct terms *terms)
+{
+    struct cholesky factor;
+    byte_array name = {0};
+    size_t term = 0;
+
+    screen_factor_forced(&factor, equations, terms->forced);
+    while (term < terms->forced && !cholesky_is_spanned(&factor, term))
+        term++;
+    free(factor.cells);
+    if (term == terms->forced)
+        return true;
+    term_name(terms, term, &name);
+    error_set(BLAME_DATA,
+              "cannot force '%.*s': in the training rows it is constant, or a combination of the "
+              "terms forced before it",
+              (int)name.count, name.at);
+    array_free(&name);
+    return false;
+}
+
+bool screen_terms(struct equations *equations, const struct terms *terms, bool aloud)
+{
+    if (aloud)
+        warn_of_dwarfed(equations, terms);
+    retire_repeats(equations, terms, aloud);
+    return check_forced(equations, terms);
+}
+
+static void explain(const struct cholesky *factor, const uint32_t *factored, size_t column,
+                    const struct terms *terms, byte_array *out)
+{
+    double *weights = memory_zeroed(column, sizeof *weights);
+    struct mentions partners = {0};
+
+    cholesky_explain(factor, column, weights);
+    for (size_t i = 0; i < column; i++) {
+        byte_array *name = fabs(weights[i]) > 1e-4 ? mentions_next(&partners) : NULL;
+        if (name)
+            term_name(terms, factored[i], name);
+    }
+    term_name(terms, factored[column], out);
+    bytes_printf(out, " (with %s)", mentions_text(&partners));
+    array_free(&partners.names);
+    free(weights);
+}
+
+void screen_warn_spanned(const struct cholesky *factor, const uint32_t *factored,
+                         const struct terms *terms, const char *before, const char *noun)
+{
+    struct mentions spanned = {0};
+
+    for (size_t i = 0; i < factor->count; i++) {
+        byte_array *out = cholesky_is_spanned(factor, i) ? mentions_next(&spanned) : NULL;
+        if (out)
+            explain(factor, factored, i, terms, out);
+    }
+    mentions_warn(&spanned, before, noun, "collinear with earlier ones");
+}
+
+/* Columns that outnumber the rows are always collinear, and so are all of a column's indicators. */
+void screen_collinear(const struct equations *equations, const struct terms *terms)
+{
+    const struct part_equations *training = &equations->parts[TRAINING];
+    index_array columns = {0};
+    struct cholesky factor;
+
+    for (uint32_t term = 0; term < equations->count; term++)
+        if (term_is_live(equations, term) && term_degree(terms, term) == 1 &&
+            !terms->inputs->at[*polynomial_factors(&terms->products, term)].implied)
+            array_push(&columns, term);
+    if (training->matrix && (double)columns.count < training->size) {
+        cholesky_init(&factor, columns.count);
+        for (size_t i = 0; i < columns.count; i++)
+            for (size_t j = i; j < columns.count; j++)
+                cholesky_row(&factor, i)[j] = training->rows[columns.at[i]][columns.at[j]];
+        cholesky_factor(&factor);
+        screen_warn_spanned(&factor, columns.at, terms, "found", "column");
+        free(factor.cells);
+    }
+    array_free(&columns);
+}

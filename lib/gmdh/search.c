@@ -1,0 +1,275 @@
+#include "lib/gmdh/search.h"
+
+#include <float.h>
+
+#include "lib/base/simd.h"
+#include "lib/base/team.h"
+#include "lib/gmdh/shortlist.h"
+#include "lib/gmdh/step.h"
+
+/* A job is as many models as have about so many candidates. */
+enum { JOB_CANDIDATES = 4096 };
+
+struct worker {
+    _Alignas(CACHE_LINE) candidate_array list;
+    double *scratch;
+    uint32_t *hits;
+};
+
+/* The models that one iteration kept, best first. */
+struct generation {
+    struct survivor *models;
+    uint64_t *hashes; /* of their sets of terms */
+    size_t count;
+    size_t first; /* in the lineage */
+};
+
+struct search {
+    struct lineage *lineage;
+    struct equations *equations;
+    const struct fit_settings *settings;
+    const struct step_methods *methods;
+    struct step_basis basis;
+    size_t job_size;
+    size_t iteration;
+    bool last;
+    struct generation parents, children;
+    candidate_array chosen;
+    struct worker *workers;
+    candidate_array **lists; /* theirs */
+    void *memory;
+
+    /* Some thread has enough candidates within this, so none need keep a worse one. */
+    _Alignas(CACHE_LINE) _Atomic double bar;
+};
+
+static const struct step_methods *methods_of(const struct fit_settings *settings)
+{
+    return settings->step == STEP_REFIT ? &refit_methods : &relax_methods;
+}
+
+static double most_terms(double terms, size_t forced, const struct fit_settings *settings)
+{
+    return fmin(terms, (double)(forced + settings->iterations));
+}
+
+double search_bytes(double terms, size_t forced, const struct fit_settings *settings)
+{
+    double most = most_terms(terms, forced, settings);
+    double model = sizeof(struct descendant) + PARTS * sizeof(struct error_sums) + 40 +
+                   (settings->step == STEP_REFIT ? 6 * most : 0);
+
+    return (double)settings->freedom *
+           (2 * sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +
+            model * (double)settings->iterations);
+}
+
+/*
+ * Refitted models with the same terms are the same. Relaxed ones are not, and merging them slows
+ * the search, except for the first pairs, which are fitted exactly.
+ */
+static const uint64_t *merging_hashes(const struct search *search)
+{
+    bool exact =
+        search->settings->step == STEP_REFIT || (search->iteration == 1 && !search->basis.forced);
+
+    return exact ? search->children.hashes : NULL;
+}
+
+static void trim(struct search *search, candidate_array *list, bool sorted)
+{
+    double bar = shortlist_trim(list, search->settings->freedom, merging_hashes(search), sorted);
+
+    if (bar < search->bar)
+        search->bar = bar; /* a race leaves a higher bar, which is still a sound one */
+}
+
+/* Offering the term just added again would change nothing. */
+static void offer_terms(struct search *search, struct worker *worker, size_t model, size_t added)
+{
+    double *errors = worker->scratch;
+
+    search->methods->score(&search->basis, &search->children.models[model], errors);
+    errors[added] = INFINITY;
+    size_t count =
+        SIMD_PICK(errors_within)(worker->hits, errors, search->bar, search->equations->width);
+    candidate *found = array_extend(&worker->list, count);
+    for (size_t i = 0; i < count; i++)
+        found[i] = candidate_of(errors[worker->hits[i]], model, worker->hits[i]);
+    if (worker->list.count >= 2 * search->settings->freedom)
+        trim(search, &worker->list, false);
+}
+
+static struct recipe recipe_of(const struct lineage *lineage, size_t model)
+{
+    struct descendant *one = &lineage->models.at[model];
+
+    return (struct recipe){&one->inherited, lineage->terms.at + one->first,
+                           lineage->weights.at + one->first};
+}
+
+/* A model is scored as soon as it is made, while its vectors are in the cache. */
+static void raise_children(void *context, size_t job)
+{
+    struct search *search = context;
+    struct worker *worker = &search->workers[team_member()];
+    size_t first = job * search->job_size;
+
+    for (size_t i = first; i < MIN(first + search->job_size, search->children.count); i++) {
+        candidate chosen = search->chosen.at[i];
+        search->methods->grow(&search->basis, &search->children.models[i],
+                              &search->parents.models[candidate_parent(chosen)],
+                              recipe_of(search->lineage, search->children.first + i),
+                              worker->scratch);
+        if (!search->last)
+            offer_terms(search, worker, i, candidate_term(chosen));
+    }
+}
+
+static void sort_list(void *context, size_t member)
+{
+    struct search *search = context;
+    candidate_array *list = search->lists[member];
+    candidate limit = candidate_of(search->bar + 0.0, UINT32_MAX, UINT32_MAX);
+    size_t kept = 0;
+
+    for (size_t i = 0; i < list->count; i++) {
+        list->at[kept] = list->at[i];
+        kept += list->at[i] <= limit;
+    }
+    list->count = kept;
+    trim(search, list, true);
+}
+
+static void choose(struct search *search)
+{
+    team_for(team_size(), sort_list, search);
+    shortlists_merge(&search->chosen, search->lists, team_size(), search->settings->freedom,
+                     merging_hashes(search));
+    search->bar = DBL_MAX;
+}
+
+/* Enters the chosen models in the lineage, with the terms of their recipes. */
+static void record_children(struct search *search)
+{
+    struct lineage *lineage = search->lineage;
+    struct generation *children = &search->children;
+    bool refit = search->settings->step == STEP_REFIT;
+    size_t size = refit ? search->basis.forced + search->iteration : 1;
+    size_t first_term = lineage->terms.count;
+
+    SWAP(struct generation, search->parents, search->children);
+    children->count = search->chosen.count;
+    children->first = lineage->models.count;
+    struct descendant *models = array_extend(&lineage->models, children->count);
+    uint32_t *terms = array_extend(&lineage->terms, children->count * size);
+    (void)array_extend(&lineage->weights, children->count * size);
+    for (size_t i = 0; i < children->count; i++, terms += size) {
+        size_t parent = candidate_parent(search->chosen.at[i]);
+        size_t forebear = search->parents.first + parent;
+        models[i] = (struct descendant){refit ? 0 : (uint32_t)forebear, (uint32_t)search->iteration,
+                                        0, first_term + i * size, size};
+        if (refit)
+            memcpy(terms, recipe_of(lineage, forebear).terms, (size - 1) * sizeof *terms);
+        terms[size - 1] = candidate_term(search->chosen.at[i]);
+        children->hashes[i] = search->parents.hashes[parent] ^ term_hash(terms[size - 1]);
+    }
+    equations_require(search->equations, lineage->terms.at + first_term, children->count * size);
+}
+
+static double start(struct search *search)
+{
+    struct lineage *lineage = search->lineage;
+    size_t forced = search->basis.forced;
+
+    array_push(&lineage->models, (struct descendant){.count = forced});
+    uint32_t *terms = array_extend(&lineage->terms, forced);
+    (void)array_extend(&lineage->weights, forced);
+    for (uint32_t term = 0; term < forced; term++)
+        terms[term] = term;
+    equations_require(search->equations, terms, forced);
+    return search->methods->start(&search->basis, search->children.models, recipe_of(lineage, 0));
+}
+
+static void search_init(struct search *search, size_t forced)
+{
+    const struct equations *equations = search->equations;
+    const struct part_equations *a = &equations->parts[TRAINING];
+    const struct part_equations *b = &equations->parts[VALIDATION];
+    size_t target = equations->count;
+    size_t width = equations->width;
+    size_t freedom = search->settings->freedom;
+    double most = most_terms((double)target, forced, search->settings);
+    size_t bytes = sizeof(double) * (size_t)search->methods->cells((double)width, most);
+
+    search->basis = (struct step_basis){equations,
+                                        {width,
+                                         {a->squares, b->squares},
+                                         {a->rows[target], b->rows[target]},
+                                         b->rows[target][target]},
+                                        forced,
+                                        (size_t)most};
+    search->job_size = divide_up(JOB_CANDIDATES, width);
+    bytes = divide_up(bytes, CACHE_LINE) * CACHE_LINE;
+    char *cells = search->memory = memory_resize(NULL, 2 * freedom + 1, bytes);
+    cells += -(uintptr_t)cells % CACHE_LINE;
+    for (size_t turn = 0; turn < 2; turn++) {
+        SWAP(struct generation, search->parents, search->children);
+        ALLOCATE(search->children.models, freedom);
+        ALLOCATE(search->children.hashes, freedom);
+        for (size_t i = 0; i < freedom; i++, cells += bytes)
+            search->children.models[i].cells = (double *)cells;
+    }
+    search->workers = memory_aligned(team_size(), sizeof *search->workers);
+    ALLOCATE(search->lists, team_size());
+    for (size_t i = 0; i < team_size(); i++) {
+        search->workers[i].scratch = memory_aligned(SCRATCH_VECTORS * width, sizeof(double));
+        ALLOCATE(search->workers[i].hits, width);
+        search->lists[i] = &search->workers[i].list;
+    }
+}
+
+static void search_free(struct search *search)
+{
+    for (size_t i = 0; i < team_size(); i++) {
+        array_free(&search->workers[i].list);
+        free(search->workers[i].scratch);
+        free(search->workers[i].hits);
+    }
+    free(search->workers);
+    free(search->lists);
+    free(search->parents.models);
+    free(search->parents.hashes);
+    free(search->children.models);
+    free(search->children.hashes);
+    free(search->memory);
+    array_free(&search->chosen);
+}
+
+void search_run(struct lineage *lineage, struct equations *equations, size_t forced,
+                const struct fit_settings *settings)
+{
+    struct search search = {lineage, equations, settings, methods_of(settings), .bar = DBL_MAX};
+
+    search_init(&search, forced);
+    double floor = settings->paper ? -INFINITY : ERROR_FLOOR * search.basis.products.total;
+    double lowest = start(&search);
+    search.last = !settings->iterations;
+    if (!search.last)
+        offer_terms(&search, search.workers, 0, equations->count);
+    while (!search.last) {
+        choose(&search);
+        if (!search.chosen.count)
+            break;
+        search.iteration++;
+        record_children(&search);
+        if (candidate_error(search.chosen.at[0]) < lowest) {
+            lowest = candidate_error(search.chosen.at[0]);
+            lineage->best = search.children.first;
+        }
+        search.last = search.iteration == settings->iterations || lowest <= floor;
+        progress("iteration %zu of %zu", search.iteration, settings->iterations);
+        team_for(divide_up(search.children.count, search.job_size), raise_children, &search);
+    }
+    search_free(&search);
+}

@@ -1,0 +1,15 @@
+/* The third stage: the errors of every kept model in each part, from the rows themselves. */
+#ifndef ADIT_GMDH_TRIAL_H
+#define ADIT_GMDH_TRIAL_H
+
+#include "lib/gmdh/equations.h"
+#include "lib/gmdh/lineage.h"
+
+/* Fills in the lineage's errors. */
+bool trial_run(struct lineage *lineage, const struct equations *equations,
+               const struct terms *terms, struct rows *rows);
+
+/* Lists the best `wanted` models: by their validation errors, and then the earliest. */
+void trial_rank(const struct lineage *lineage, size_t wanted, index_array *ranking);
+
+#endif

@@ -1,0 +1,218 @@
+#include "lib/gmdh/variables.h"
+
+#include "lib/gmdh/mention.h"
+
+enum { MAX_LEVELS = 1000 };
+
+/* The difference of two such numbers has a power of two above it, and that has an inverse. */
+#define LARGEST_CELL 1e307
+
+typedef ARRAY(struct selector) selector_array;
+
+static bool choose_target(struct selector *target, const struct schema *schema, const char *name)
+{
+    size_t c = schema->count;
+
+    if (name)
+        return selector_find_number(target, schema, text_of(name));
+    while (c && schema->at[c - 1]->role != ROLE_DATA)
+        c--;
+    if (!c)
+        return fail_usage("there is no data column to be the target; name one with --target");
+    const struct field *field = schema->at[c - 1];
+    *target = (struct selector){c - 1, NO_COLUMN, field->type};
+    if (field->stray)
+        return field_lacks_numbers(field);
+    return type_is_number(field->type) ||
+           fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
+                      "one with --target",
+                      field->name, type_names[field->type]);
+}
+
+static bool is_among(const selector_array *selectors, size_t column, size_t entry)
+{
+    for (size_t i = 0; i < selectors->count; i++)
+        if (selectors->at[i].column == column && selectors->at[i].entry == entry)
+            return true;
+    return false;
+}
+
+static void add_variable(struct variables *variables, const struct schema *schema,
+                         struct selector from, size_t first_lag, size_t lags)
+{
+    const struct field *field = schema->at[from.column];
+    byte_array name = {0};
+
+    if (from.entry == NO_COLUMN)
+        bytes_put_string(&name, field->name);
+    else
+        table_label(field->labels, from.entry, &name);
+    bytes_put_char(&name, '\0');
+    array_push(&variables->list, (struct variable){name.at, from, field->type == TYPE_SPARSE,
+                                                   .first_lag = first_lag, .lags = lags});
+}
+
+static bool add_column(struct variables *variables, const struct schema *schema, size_t c,
+                       const selector_array *left_out, size_t lags)
+{
+    const struct field *field = schema->at[c];
+
+    if (field->stray)
+        return fail("%s; or make it a category with adit-import --type, or --ignore it",
+                    field->stray);
+    if (field->role == ROLE_IDENTIFIER)
+        detail("left out the identifier column '%s'", field->name);
+    else if (field->type == TYPE_SET)
+        warn("left out column '%s', which holds sets", field->name);
+    else if (!field->labels)
+        add_variable(variables, schema, (struct selector){c, NO_COLUMN, field->type}, 0,
+                     type_is_text(field->type) ? 1 : lags + 1);
+    else
+        for (size_t entry = 0; entry < field->labels->records.count; entry++)
+            if (!is_among(left_out, c, entry))
+                add_variable(variables, schema, (struct selector){c, entry, TYPE_FLOAT}, 0,
+                             lags + 1);
+    return true;
+}
+
+/* A model knows its inputs by name alone. */
+static bool check_names(const struct variables *variables)
+{
+    struct dictionary names = {0};
+    size_t v = 0;
+
+    while (v < variables->list.count &&
+           dictionary_add(&names, text_of(variables->list.at[v].name)) == v)
+        v++;
+    dictionary_free(&names);
+    return v == variables->list.count ||
+           fail("several columns are called '%s'; rename them, or if the first line is data, use "
+                "adit-import --no-header",
+                variables->list.at[v].name);
+}
+
+bool variables_choose(struct variables *variables, const struct schema *schema,
+                      const struct fit_settings *settings)
+{
+    selector_array left_out = {0};
+    struct selector target;
+    bool ok = choose_target(&target, schema, settings->target);
+
+    for (size_t i = 0; ok && i < settings->ignored.count; i++)
+        ok = selector_find(array_extend(&left_out, 1), schema, text_of(settings->ignored.at[i]));
+    if (ok) {
+        add_variable(variables, schema, target, 1,
+                     is_among(&left_out, target.column, target.entry) ? 0 : settings->lags);
+        array_push(&left_out, target);
+    }
+    for (size_t c = 0; ok && c < schema->count; c++)
+        if (!is_among(&left_out, c, NO_COLUMN) && schema->at[c]->role != ROLE_ANNOTATION)
+            ok = add_column(variables, schema, c, &left_out, settings->lags);
+    array_free(&left_out);
+    return ok && check_names(variables);
+}
+
+static void fill_levels(struct variable *variable, const struct column *column, size_t first,
+                        size_t count, double *cells)
+{
+    for (size_t row = 0; row < count; row++)
+        if (variable->levels.count > MAX_LEVELS || column_is_missing(column, first + row))
+            cells[row] = NAN;
+        else
+            cells[row] =
+                (double)dictionary_add(&variable->levels, column_text(column, first + row));
+}
+
+static void fill_one(struct variable *variable, const struct batch *batch, size_t first,
+                     size_t count, double *cells)
+{
+    const struct column *column = batch_column(batch, variable->from.column);
+
+    if (column->field->type == TYPE_FLOAT)
+        memcpy(cells, column->reals.at + first, count * sizeof *cells);
+    else if (type_is_text(column->field->type))
+        fill_levels(variable, column, first, count, cells);
+    else
+        for (size_t row = 0; row < count; row++)
+            cells[row] = selector_number(variable->from, batch, first + row);
+}
+
+/* Infinities and NaNs have the largest exponent, so a sum of the high bits finds all at once. */
+static bool are_ordinary(const double *cells, size_t count)
+{
+    uint64_t carries = 0;
+
+    for (size_t row = 0; row < count; row++) {
+        uint64_t bits;
+        memcpy(&bits, cells + row, sizeof bits);
+        carries |= (bits & INT64_MAX) + ((uint64_t)8 << 52);
+    }
+    return !(carries >> 63);
+}
+
+static bool check_cells(struct variable *variable, const double *cells, const int64_t *origins,
+                        size_t count, bool counting)
+{
+    for (size_t row = 0; row < count; row++) {
+        variable->missing += counting && isnan(cells[row]);
+        if (fabs(cells[row]) > LARGEST_CELL)
+            return fail("row %lld is %s in column '%s'; mend it, or make it missing with "
+                        "adit-import --na",
+                        (long long)origins[row], isinf(cells[row]) ? "infinite" : "beyond 1e307",
+                        variable->name);
+    }
+    return true;
+}
+
+bool variables_fill(struct variables *variables, const struct batch *batch, size_t first,
+                    size_t count, double *cells, size_t stride)
+{
+    for (size_t v = 0; v < variables->list.count; v++, cells += stride) {
+        struct variable *variable = &variables->list.at[v];
+        fill_one(variable, batch, first, count, cells);
+        if (!are_ordinary(cells, count) &&
+            !check_cells(variable, cells, batch->origins.at + first, count, !variables->surveyed))
+            return false;
+    }
+    return true;
+}
+
+static void leave_out(struct variable *variable, struct mentions *mentions)
+{
+    byte_array *out = mentions_next(mentions);
+
+    if (out)
+        bytes_put_string(out, variable->name);
+    variable->lags = 0;
+}
+
+bool variables_settle(struct variables *variables, size_t rows)
+{
+    struct mentions empty = {0};
+    struct mentions diverse = {0};
+
+    variables->surveyed = true;
+    if (!rows)
+        return fail("the input has no rows");
+    if (variables->list.at[TARGET_VARIABLE].missing == rows)
+        return fail("the target '%s' has no values", variables->list.at[TARGET_VARIABLE].name);
+    for (size_t v = TARGET_VARIABLE + 1; v < variables->list.count; v++) {
+        struct variable *variable = &variables->list.at[v];
+        if (variable->missing == rows)
+            leave_out(variable, &empty);
+        else if (variable->levels.count > MIN(MAX_LEVELS, MAX(rows / 2, 2)))
+            leave_out(variable, &diverse);
+    }
+    mentions_warn(&empty, "left out", "column", "with no values");
+    mentions_warn(&diverse, "left out", "text column", "with too many different values");
+    return true;
+}
+
+void variables_free(struct variables *variables)
+{
+    for (size_t v = 0; v < variables->list.count; v++) {
+        free(variables->list.at[v].name);
+        dictionary_free(&variables->list.at[v].levels);
+    }
+    array_free(&variables->list);
+}
