@@ -64,7 +64,7 @@ static struct reader *open_records(struct source *source, char *const *paths, si
     enum table_format format = options->format;
 
     if (source && stream_recognise(source))
-        return stream_reader_open(source, paths, count);
+        return stream_reader_open(source, paths, count, NULL);
     if (!source || !prepare_text(&source, options, &format))
         return give_up(source, paths[0]);
     if (format == FORMAT_ARFF)

@@ -1,7 +1,7 @@
 #include "lib/cli/cli.h"
 #include "lib/rules/mine.h"
 
-static struct rule_options settings = {.swarm.device = &cli.device};
+static struct rule_options settings = {.load.shard = &cli.shard, .swarm.device = &cli.device};
 
 static const char *const measures[] = {"support",  "confidence", "lift",
                                        "leverage", "fitness",    NULL};
@@ -67,6 +67,7 @@ static const struct tool tool = {
     .options = options,
     .random = true,
     .kernels = true,
+    .shards = true,
 };
 
 static void settle_options(void)
@@ -79,6 +80,8 @@ static void settle_options(void)
     for (size_t i = 0; settings.top == SIZE_MAX && i < COUNT_OF(of_swarm); i++)
         if (cli_given(of_swarm[i]))
             warn("--top all has no swarm, so --%s has no effect", of_swarm[i]);
+    if (cli.shard.count > 1 && (settings.exact || settings.top == SIZE_MAX))
+        warn("an exact search has one answer, so every shard finds the same rules");
     settings.swarm.seed = cli.seed;
     settings.swarm.offload_given = cli_given("offload");
 }

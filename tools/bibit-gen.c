@@ -3,7 +3,7 @@
 #include "lib/bicluster/histogram.h"
 #include "lib/cli/cli.h"
 
-static struct bibit_options settings = {.device = &cli.device};
+static struct bibit_options settings = {.device = &cli.device, .shard = &cli.shard};
 static bool only_histogram;
 
 static const struct option options[] = {
@@ -23,6 +23,7 @@ static const struct tool tool = {
     .purpose = "Find the biclusters of a binary matrix with BiBit.",
     .options = options,
     .kernels = true,
+    .shards = true,
 };
 
 /* Replaces `head` with the histogram's. */
@@ -33,8 +34,10 @@ static struct writer *write_histogram(struct flow *flow, struct head *head, cons
     flow_add_ordered(flow, "count", histogram_add, &histogram);
     check(flow_run(flow, NULL));
     struct table *table = histogram_finish(&histogram);
+    struct shard shard = head->shard;
     head_free(head);
     head_init(head, "histogram", from);
+    head->shard = shard;
     schema_share_all(&head->schema, &table->schema);
     head_add_order(head, "n_rows", false);
     head_add_order(head, "n_cols", false);
@@ -55,6 +58,7 @@ int main(int argc, char **argv)
     struct table *matrix = bit_table_read(input);
     check(matrix);
     bibit_head_init(&head, &input->head, matrix);
+    shard_begin(&head, cli.shard, table_hash(matrix));
     struct bibit *bibit = bibit_start(&flow, &head, &settings);
     check(bibit);
     if (only_histogram) {

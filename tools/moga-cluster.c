@@ -45,6 +45,7 @@ static const struct tool tool = {
     .options = options,
     .random = true,
     .kernels = true,
+    .shards = true,
 };
 
 static void settle_options(struct evolution_options *evolution)
@@ -57,8 +58,12 @@ static void settle_options(struct evolution_options *evolution)
         evolution->population = evolution->paper ? 300 : 16;
     if (!cli_given("generations") && !fast)
         evolution->generations = evolution->paper ? 1000 : 30;
-    if (!cli_given("pick") && evolution->paper)
-        settings.pick.rule = PICK_CH;
+    if (!cli_given("pick"))
+        settings.pick = pick_by_default(evolution->paper);
+    if (cli.shard.count && settings.pick.rule == PICK_NUMBER)
+        die_usage("each shard numbers its own front; give --pick %zu to adit-merge",
+                  settings.pick.number);
+    settings.shard = cli.shard;
     evolution->seed = cli.seed;
     settings.layout_given = cli_given("gpu-layout");
 }
@@ -75,6 +80,7 @@ static struct reader *open_input(void)
             "%s: this is a folder or an archive of files; make vectors of its documents with vectorize, or name the tables in it",
             files->at[0]);
     check(input);
+    cli_check_unsharded(input);
     return input;
 }
 

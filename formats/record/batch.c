@@ -33,6 +33,18 @@ void batch_copy(struct batch *batch, const struct batch *from, size_t first, siz
     batch->count += count;
 }
 
+void batch_gather(struct batch *batch, const struct record *records, size_t count)
+{
+    for (size_t c = 0; c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        for (size_t i = 0; i < count; i++)
+            column_copy_one(column, batch_column(records[i].batch, c), records[i].row);
+    }
+    for (size_t i = 0; i < count; i++)
+        array_push(&batch->origins, records[i].batch->origins.at[records[i].row]);
+    batch->count += count;
+}
+
 void batch_keep(struct batch *batch, const uint32_t *rows, size_t count)
 {
     if (count == batch->count)
@@ -66,6 +78,18 @@ size_t batch_span(const struct batch *batch, size_t first, size_t weight)
             high = middle;
     }
     return low;
+}
+
+void batch_recode(struct batch *batch, const struct schema *schema)
+{
+    for (size_t c = 0; c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        for (size_t row = 0; column->field->type == TYPE_NOMINAL && row < batch->count; row++)
+            if (!column_is_missing(column, row))
+                column->integers.at[row] =
+                    (int64_t)dictionary_add(&schema->at[c]->values, column_text(column, row));
+        column->field = schema->at[c];
+    }
 }
 
 bool batch_expand(struct batch *batch)

@@ -30,6 +30,14 @@ void batch_end_records(struct batch *batch, size_t count, size_t origin);
 
 void batch_copy(struct batch *batch, const struct batch *from, size_t first, size_t count);
 
+struct record {
+    const struct batch *batch;
+    size_t row;
+};
+
+/* As batch_copy for each in turn, but column by column. */
+void batch_gather(struct batch *batch, const struct record *records, size_t count);
+
 /* Keeps only these records, which ascend. */
 void batch_keep(struct batch *batch, const uint32_t *rows, size_t count);
 
@@ -37,6 +45,9 @@ size_t batch_weight(const struct batch *batch, size_t first, size_t count);
 
 /* The fewest records from `first` on that reach `weight`, or all that there are. */
 size_t batch_span(const struct batch *batch, size_t first, size_t weight);
+
+/* Moves its nominals to the dictionaries of a schema that agrees with their own. */
+void batch_recode(struct batch *batch, const struct schema *schema);
 
 bool batch_expand(struct batch *batch);
 void batch_free(struct batch *batch);

@@ -86,6 +86,21 @@ static inline void column_end_list(struct column *column, size_t size)
 /* Appends records of another column of the same field. */
 void column_copy(struct column *column, const struct column *from, size_t first, size_t count);
 
+/* The same for one record, quickly where it is a number or a seed. */
+static inline void column_copy_one(struct column *column, const struct column *from, size_t row)
+{
+    if (column->field->type == TYPE_FLOAT) {
+        column_add_real(column, from->reals.at[row]);
+    } else if (column->field->type == TYPE_INT && !from->missing.count) {
+        column_add_integer(column, from->integers.at[row]);
+    } else if (column->field->seeding && !from->missing.count) {
+        array_push(&column->integers, from->integers.at[row]);
+        column_end_list(column, column_size(from, row));
+    } else {
+        column_copy(column, from, row, 1);
+    }
+}
+
 /* Keeps only these records, which ascend. */
 void column_keep(struct column *column, const uint32_t *rows, size_t count);
 

@@ -71,6 +71,14 @@ void head_add_stage(struct head *head, const char *tool, const char *version, st
                (struct stage){memory_string(tool), memory_string(version), options});
 }
 
+const char *stage_option(const struct stage *stage, const char *name)
+{
+    for (size_t i = 0; i < stage->options.count; i++)
+        if (text_starts_with(text_of(stage->options.at[i]), name))
+            return stage->options.at[i] + strlen(name);
+    return NULL;
+}
+
 void head_free(struct head *head)
 {
     for (size_t i = 0; i < head->provenance.count; i++) {
@@ -102,18 +110,23 @@ struct table *baggage_find(const struct baggage *baggage, const char *name)
     return NULL;
 }
 
-void baggage_put(struct baggage *baggage, struct table *table)
+void baggage_drop(struct baggage *baggage, const char *name)
 {
     table_array *tables = &baggage->tables;
     size_t kept = 0;
 
     for (size_t i = 0; i < tables->count; i++)
-        if (strcmp(tables->at[i]->name, table->name) == 0)
+        if (strcmp(tables->at[i]->name, name) == 0)
             table_release(tables->at[i]);
         else
             tables->at[kept++] = tables->at[i];
     tables->count = kept;
-    array_push(tables, table);
+}
+
+void baggage_put(struct baggage *baggage, struct table *table)
+{
+    baggage_drop(baggage, table->name);
+    array_push(&baggage->tables, table);
 }
 
 void baggage_free(struct baggage *baggage)

@@ -2,6 +2,7 @@
 #ifndef ADIT_RECORD_HEAD_H
 #define ADIT_RECORD_HEAD_H
 
+#include "formats/record/shard.h"
 #include "formats/record/table.h"
 
 struct sort_key {
@@ -14,13 +15,6 @@ struct stage {
     char *tool;
     char *version;
     string_array options;
-};
-
-/* Part `index` of `count`, from 1, of the run with this hash. All 0 if the run is whole. */
-struct shard {
-    uint64_t index;
-    uint64_t count;
-    uint64_t run;
 };
 
 /* What rides beside the records, and is passed on by tools that have no use for it. */
@@ -65,11 +59,16 @@ void head_add_provenance(struct head *head, const struct head *from);
 /* The stage takes over `options`. */
 void head_add_stage(struct head *head, const char *tool, const char *version, string_array options);
 
+/* What follows `name` in the stage's first option that starts with it, or NULL. */
+const char *stage_option(const struct stage *stage, const char *name);
+
 void head_free(struct head *head);
 void baggage_add(struct baggage *baggage, const struct baggage *from);
 
 /* The first table of that name, or NULL. */
 struct table *baggage_find(const struct baggage *baggage, const char *name);
+
+void baggage_drop(struct baggage *baggage, const char *name);
 
 /* Takes over a table that refers to no other, in place of any of its name. */
 void baggage_put(struct baggage *baggage, struct table *table);

@@ -45,19 +45,15 @@ void delivery_free(struct delivery *delivery)
     array_free(&delivery->encoded);
 }
 
-/* Nominal codes differ from table to table. */
 static void append_table(struct table *whole, const struct table *part)
 {
-    size_t first = whole->records.count;
+    struct batch records = {0};
 
-    batch_copy(&whole->records, &part->records, 0, part->records.count);
-    for (size_t c = 0; c < whole->schema.count; c++) {
-        const struct column *from = batch_column(&part->records, c);
-        for (size_t row = 0; from->field->type == TYPE_NOMINAL && row < from->count; row++)
-            if (!column_is_missing(from, row))
-                batch_column(&whole->records, c)->integers.at[first + row] =
-                    (int64_t)dictionary_add(&whole->schema.at[c]->values, column_text(from, row));
-    }
+    batch_reset(&records, &part->schema);
+    batch_copy(&records, &part->records, 0, part->records.count);
+    batch_recode(&records, &whole->schema);
+    batch_copy(&whole->records, &records, 0, records.count);
+    batch_free(&records);
 }
 
 struct table *reader_find_table(const struct reader *reader, const char *name)
@@ -138,4 +134,16 @@ struct reader *reader_of_table(struct table *table)
     head_init(&reader->base.head, "table", NULL);
     schema_share_all(&reader->base.head.schema, &table->schema);
     return &reader->base;
+}
+
+struct reader *reader_of_result(struct table *table, struct head *head, const struct tail *tail)
+{
+    struct reader *reader = reader_of_table(table);
+
+    SWAP(struct head, reader->head, *head);
+    reader->tail.cut = tail->cut;
+    baggage_add(&reader->tail.baggage, &tail->baggage);
+    head_free(head);
+    table_release(table);
+    return reader;
 }

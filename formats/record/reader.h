@@ -50,4 +50,7 @@ void reader_number_table(const struct reader *reader, struct table *table);
 /* Reads out a table. */
 struct reader *reader_of_table(struct table *table);
 
+/* The same, with their head and tail. It takes over the table and the head. */
+struct reader *reader_of_result(struct table *table, struct head *head, const struct tail *tail);
+
 #endif

@@ -9,8 +9,13 @@
 /* Whether a newly opened source starts like a stream. */
 bool stream_recognise(const struct source *source);
 
-/* Reads these files as one stream. It takes over `first`, which is paths[0] opened. */
-struct reader *stream_reader_open(struct source *first, char *const *paths, size_t count);
+/*
+ * Reads these files as one stream. It takes over `first`, which is paths[0] opened. A table that
+ * equals a `known` one is shared, and not held twice. That may be NULL, and must outlive the
+ * reading.
+ */
+struct reader *stream_reader_open(struct source *first, char *const *paths, size_t count,
+                                  const table_array *known);
 
 /* Writes the head and its tables at once. `head` must outlive the writer. */
 struct writer *stream_writer_open(struct sink sink, const struct head *head);

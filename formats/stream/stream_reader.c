@@ -16,6 +16,7 @@ struct stream_reader {
     char *const *paths;
     size_t path_count;
     struct source *source;
+    const table_array *known; /* or NULL */
 
     /* The chunk at hand, read but not yet dealt with. */
     struct chunk_header header;
@@ -196,6 +197,24 @@ static bool read_table_records(struct stream_reader *reader, struct table *table
            fail("damaged stream: table '%s' does not match its hash", table->name);
 }
 
+static struct table *find_twin(const table_array *tables, struct table *table)
+{
+    for (size_t i = 0; tables && i < tables->count; i++)
+        if (strcmp(tables->at[i]->name, table->name) == 0 && table_equal(tables->at[i], table))
+            return tables->at[i];
+    return NULL;
+}
+
+static void share_if_known(struct stream_reader *reader, struct table **table)
+{
+    struct table *twin = find_twin(reader->known, *table);
+
+    if (twin) {
+        table_release(*table);
+        *table = table_share(twin);
+    }
+}
+
 /* Reads tables for as long as one is at hand. */
 static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
 {
@@ -213,6 +232,7 @@ static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
         if (!ok || !read_table_records(reader, table, count, baggage) ||
             !read_chunk(reader, baggage))
             return false;
+        share_if_known(reader, &reader->tables.at[reader->tables.count - 1]);
     }
     return true;
 }
@@ -246,22 +266,13 @@ static bool check_joinable(const struct head *first, const struct head *next)
 
     if (a->index != b->index || a->count != b->count || a->run != b->run)
         return fail("shard %" PRIu64 "/%" PRIu64 " cannot simply follow shard %" PRIu64 "/%" PRIu64
-                    ", as a missing one would go unnoticed",
+                    ", as a missing one would go unnoticed; give adit-merge their files",
                     b->index, b->count, a->index, a->count);
     if (strcmp(first->kind, next->kind) != 0)
         return fail("records of the kind '%s' cannot follow the kind '%s'", next->kind,
                     first->kind);
     return schema_agrees(&first->schema, &next->schema) ||
            fail_at("a stream cannot follow the one before it");
-}
-
-static bool holds_table(const struct baggage *baggage, struct table *table)
-{
-    for (size_t i = 0; i < baggage->tables.count; i++)
-        if (strcmp(baggage->tables.at[i]->name, table->name) == 0 &&
-            table_equal(baggage->tables.at[i], table))
-            return true;
-    return false;
 }
 
 /* Reads what follows the segment's records. Tables that are new go to the tail. */
@@ -281,7 +292,8 @@ static bool end_segment(struct stream_reader *reader)
     tail->cut |= (flags & END_CUT) != 0;
     for (size_t i = 0; i < reader->tables.count; i++) {
         struct table *table = reader->tables.at[i];
-        if (!holds_table(&reader->base.head.baggage, table) && !holds_table(&tail->baggage, table))
+        if (!find_twin(&reader->base.head.baggage.tables, table) &&
+            !find_twin(&tail->baggage.tables, table))
             array_push(&tail->baggage.tables, table_share(table));
     }
     return !cursor.bad || fail_damaged("END is malformed");
@@ -366,7 +378,8 @@ static void close_reader(struct reader *base)
     tables_free(&reader->tables);
 }
 
-struct reader *stream_reader_open(struct source *first, char *const *paths, size_t count)
+struct reader *stream_reader_open(struct source *first, char *const *paths, size_t count,
+                                  const table_array *known)
 {
     struct stream_reader *reader = memory_zeroed(1, sizeof *reader);
     struct head *head = &reader->base.head;
@@ -375,6 +388,7 @@ struct reader *stream_reader_open(struct source *first, char *const *paths, size
     reader->paths = paths;
     reader->path_count = count;
     reader->source = first;
+    reader->known = known;
     if (begin_segment(reader, head, &head->baggage)) {
         tables_add_all(&head->baggage.tables, &reader->tables);
         if (seek_rows(reader))

@@ -25,6 +25,14 @@ struct number {
 /* The whole text must be the number. */
 struct number number_parse(struct text text);
 
+/* A whole number from 1, or else 0. */
+static inline size_t number_parse_count(struct text text)
+{
+    struct number number = number_parse(text);
+
+    return number.spelling == SPELLING_INTEGER && number.integer > 0 ? (size_t)number.integer : 0;
+}
+
 /* Whether it is a number wherever nothing is known of decimal commas. */
 static inline bool number_is_plain(struct number number)
 {

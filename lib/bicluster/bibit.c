@@ -231,7 +231,7 @@ struct bibit *bibit_start(struct flow *flow, const struct head *head,
                                       .context = bibit,
                                       .weigh = weigh,
                                       .submit = submit};
-    pairing_init(&bibit->pairing, table->bits, options->min_cols);
+    pairing_init(&bibit->pairing, table->bits, options->min_cols, *options->shard);
     ALLOCATE(bibit->counts, bibit->pairing.item_count);
     if (offload_begin(&bibit->offload)) {
         struct seen_plan plan = passes_plan(&bibit->pairing, memory);

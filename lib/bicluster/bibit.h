@@ -13,6 +13,7 @@ struct bibit_options {
     size_t min_cols;
     size_t memory; /* for the whole process; 0 for most of what the machine has */
     const struct device_request *device;
+    const struct shard *shard;
 };
 
 /* `table` comes from bit_table_read. */

@@ -2,18 +2,24 @@
 
 #include "formats/record/biclusters.h"
 
-bool histogram_add(void *context, struct batch *batch, size_t slot)
-{
-    struct histogram *histogram = context;
+enum { HEIGHT, WIDTH, COUNT };
 
+static const struct heading headings[] = {
+    {"n_rows", TYPE_INT}, {"n_cols", TYPE_INT}, {"count", TYPE_INT}, {"at_least", TYPE_INT}, {0}};
+
+static void tally(struct histogram *histogram, size_t height, size_t width, size_t count)
+{
+    array_pad(&histogram->counts, width + 1);
+    array_pad(&histogram->counts.at[width], height + 1);
+    histogram->counts.at[width].at[height] += count;
+}
+
+bool histogram_add(void *histogram, struct batch *batch, size_t slot)
+{
     (void)slot;
-    for (size_t row = 0; row < batch->count; row++) {
-        size_t height = column_size(batch_column(batch, BICLUSTER_ROWS), row);
-        size_t width = column_size(batch_column(batch, BICLUSTER_COLS), row);
-        array_pad(&histogram->counts, width + 1);
-        array_pad(&histogram->counts.at[width], height + 1);
-        histogram->counts.at[width].at[height]++;
-    }
+    for (size_t row = 0; row < batch->count; row++)
+        tally(histogram, column_size(batch_column(batch, BICLUSTER_ROWS), row),
+              column_size(batch_column(batch, BICLUSTER_COLS), row), 1);
     return true;
 }
 
@@ -45,13 +51,12 @@ static void add_height(struct batch *records, const struct histogram *histogram,
 
 struct table *histogram_finish(struct histogram *histogram)
 {
-    static const char *const names[] = {"n_rows", "n_cols", "count", "at_least"};
     struct table *table = table_create("histogram");
     size_t *remaining = memory_zeroed(histogram->counts.count, sizeof *remaining);
     size_t heights = 0;
 
-    for (size_t c = 0; c < COUNT_OF(names); c++)
-        schema_add(&table->schema, names[c], TYPE_INT, ROLE_DATA);
+    for (const struct heading *heading = headings; heading->name; heading++)
+        schema_add(&table->schema, heading->name, TYPE_INT, ROLE_DATA);
     batch_reset(&table->records, &table->schema);
     for (size_t width = 0; width < histogram->counts.count; width++) {
         heights = MAX(heights, histogram->counts.at[width].count);
@@ -65,4 +70,32 @@ struct table *histogram_finish(struct histogram *histogram)
     array_free(&histogram->counts);
     free(remaining);
     return table;
+}
+
+static bool add_counts(void *histogram, struct batch *batch, size_t slot)
+{
+    (void)slot;
+    for (size_t row = 0; row < batch->count; row++) {
+        size_t height = (size_t)batch_column(batch, HEIGHT)->integers.at[row];
+        size_t width = (size_t)batch_column(batch, WIDTH)->integers.at[row];
+        if (height > MAX_TABLE_RECORDS || width > MAX_TABLE_RECORDS)
+            return fail("a histogram has a shape that no bicluster can have");
+        tally(histogram, height, width, (size_t)batch_column(batch, COUNT)->integers.at[row]);
+    }
+    return true;
+}
+
+struct reader *histogram_join(struct reader *parts)
+{
+    struct histogram histogram = {0};
+    struct flow flow = {0};
+    struct reader *sum = NULL;
+
+    flow_read(&flow, parts);
+    flow_add_ordered(&flow, "count", add_counts, &histogram);
+    if (schema_follows(&parts->head.schema, headings) ? flow_run(&flow, NULL)
+                                                      : fail("these are not a histogram's columns"))
+        sum = reader_of_result(histogram_finish(&histogram), &parts->head, &parts->tail);
+    reader_close(parts);
+    return sum;
 }

@@ -15,4 +15,7 @@ bool histogram_add(void *histogram, struct batch *batch, size_t slot);
 /* Frees the histogram, and gives its records: n_rows, n_cols, count and at_least. */
 struct table *histogram_finish(struct histogram *histogram);
 
+/* Reads the records of several histograms, and gives their sum. It closes `parts`. */
+struct reader *histogram_join(struct reader *parts);
+
 #endif

@@ -7,13 +7,17 @@ enum { ITEM_PAIRS = 32 * 1024, DIRECT_ITEM_PAIRS = 128 * 1024 };
  * A copy of an earlier row only repeats that row's patterns, except the one that it gives with the
  * row itself. So a second copy serves only as a partner, and further copies not at all.
  */
-void pairing_init(struct pairing *pairing, const struct bit_matrix *matrix, size_t min_cols)
+void pairing_init(struct pairing *pairing, const struct bit_matrix *matrix, size_t min_cols,
+                  struct shard shard)
 {
     struct dictionary distinct = {0};
     size_array copies = {0};
 
-    *pairing =
-        (struct pairing){.matrix = matrix, .min_cols = min_cols, .item_count = pipeline_slots()};
+    *pairing = (struct pairing){.matrix = matrix,
+                                .min_cols = min_cols,
+                                .share = MAX(shard.index, 1) - 1,
+                                .shares = MAX(shard.count, 1),
+                                .item_count = pipeline_slots()};
     ALLOCATE(pairing->items, pairing->item_count);
     for (size_t row = 0; row < matrix->rows; row++) {
         const uint64_t *bits = bit_matrix_row(matrix, row);
@@ -45,7 +49,8 @@ void pairing_free(struct pairing *pairing)
 
 double pairing_most_patterns(const struct pairing *pairing)
 {
-    return MIN(pairing_pairs(pairing), exp2((double)pairing->matrix->cols));
+    return MIN(pairing_pairs(pairing), exp2((double)pairing->matrix->cols)) /
+           (double)pairing->shares;
 }
 
 /* Items are whole anchors, since a cover costs less the more pairs share its anchor. */
@@ -92,6 +97,8 @@ static bool propose(void *context, size_t slot)
 
 void pairing_add_proposing(struct pairing *pairing, struct seen_plan plan)
 {
+    plan.class_number += pairing->share * plan.classes;
+    plan.classes *= pairing->shares;
     seen_init(&pairing->seen, pairing->bits.at, pairing->rows.count, pairing->matrix->cols,
               pairing->min_cols, plan);
     pipeline_add_parallel(&pairing->flow->pipeline, "pairs", propose, pairing);

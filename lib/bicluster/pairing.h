@@ -9,6 +9,8 @@
 struct pairing {
     const struct bit_matrix *matrix;
     size_t min_cols;
+    size_t share;  /* of the patterns, from 0: they are split by hash... */
+    size_t shares; /* ...into this many, one for each shard */
 
     /* The rows that can be in a first pair. Candidates number their rows among these. */
     index_array rows;
@@ -34,7 +36,8 @@ struct pairing {
     double pairs_done;
 };
 
-void pairing_init(struct pairing *pairing, const struct bit_matrix *matrix, size_t min_cols);
+void pairing_init(struct pairing *pairing, const struct bit_matrix *matrix, size_t min_cols,
+                  struct shard shard);
 void pairing_free(struct pairing *pairing);
 
 static inline double pairing_pairs(const struct pairing *pairing)
@@ -42,13 +45,14 @@ static inline double pairing_pairs(const struct pairing *pairing)
     return (double)pairing->rows.count * ((double)pairing->rows.count - 1) / 2;
 }
 
-/* The most distinct patterns that there can be. */
+/* The most distinct patterns that the share can have, or about that many. */
 double pairing_most_patterns(const struct pairing *pairing);
 
 /* Starts `flow` with a step that makes the items, as yet without candidates. */
 void pairing_add_planning(struct pairing *pairing, struct flow *flow);
 
-/* Adds a step that proposes each item's candidates, to a seen set that starts afresh. */
+/* Adds a step that proposes each item's candidates to a fresh seen set. The plan splits the share.
+ */
 void pairing_add_proposing(struct pairing *pairing, struct seen_plan plan);
 
 /* Adds the steps that decide which candidates are fresh. */

@@ -11,8 +11,8 @@ enum { MANY_PASSES = 20 };
 /* Hashing splits the patterns evenly, so one class of many tells how many there are in all. */
 static double estimate_patterns(struct pairing *pairing, double most, double fitting)
 {
-    size_t classes =
-        (size_t)MIN(MAX(ceil(most / fitting * GROWTH_ALLOWANCE), SAMPLE_CLASSES), UINT32_MAX);
+    size_t classes = (size_t)MIN(MAX(ceil(most / fitting * GROWTH_ALLOWANCE), SAMPLE_CLASSES),
+                                 (double)(UINT32_MAX / pairing->shares));
     struct flow flow = {.pipeline.name = "sampling"};
 
     pairing_add_planning(pairing, &flow);

@@ -50,6 +50,12 @@ static const struct option device_options[] = {
     {0},
 };
 
+static const struct option shard_options[] = {
+    {"shard", 0, "I/N", "do part I of N, from 1; adit-merge joins the parts", .parse = shard_parse,
+     .value = &cli.shard},
+    {0},
+};
+
 static struct option seed_options[] = {
     {"seed", 0, "N", "the seed of any random choices", "1", .count = &cli.seed},
     {0},
@@ -130,6 +136,8 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     report_start(tool->name, VERBOSITY_NORMAL);
     seed_options[0].incidental = !tool->random;
     options_add(&arguments, tool->options);
+    if (tool->shards)
+        options_add(&arguments, shard_options);
     if (tool->kernels)
         options_add(&arguments, device_options);
     options_add(&arguments, seed_options);
@@ -139,6 +147,7 @@ void cli_start(const struct tool *tool, int argc, char **argv)
         answer_and_exit();
 
     cli.operands = arguments.operands;
+    cli.seed = shard_seed(cli.shard, cli.seed);
     report_start(tool->name, quiet     ? VERBOSITY_QUIET
                              : verbose ? VERBOSITY_VERBOSE
                                        : VERBOSITY_NORMAL);
@@ -173,6 +182,12 @@ const string_array *cli_files(void)
     return cli.operands.count ? &cli.operands : &only_standard_input;
 }
 
+void cli_check_unsharded(const struct reader *input)
+{
+    check(!cli.shard.count || !input->head.shard.count ||
+          fail("the input is a shard already; join the shards with adit-merge before --shard"));
+}
+
 struct reader *cli_open_input(const struct text_options *options)
 {
     static const struct text_options automatic;
@@ -180,6 +195,7 @@ struct reader *cli_open_input(const struct text_options *options)
     struct reader *reader = input_open(files->at, files->count, options ? options : &automatic);
 
     check(reader);
+    cli_check_unsharded(reader);
     return reader;
 }
 
@@ -224,6 +240,7 @@ struct writer *cli_open_output(struct head *head)
         array_push(&words, memory_string(*taken));
     options_describe(&arguments, &words);
     head_add_stage(head, running->name, ADIT_VERSION, words);
+    shard_absorb_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
     if (cli_output_format(&print.format))
         writer = print_writer_open(sink, head, print);
     else if (isatty(sink.descriptor))

@@ -18,6 +18,7 @@ struct tool {
     const struct option *options;
     bool random;  /* --seed affects its results */
     bool kernels; /* it takes --device and --gpus */
+    bool shards;  /* it takes --shard */
 };
 
 /* What the command line said, beyond the tool's own options. */
@@ -26,6 +27,7 @@ struct cli {
     const char *output;
     size_t seed;
     struct device_request device;
+    struct shard shard;
 };
 
 extern struct cli cli;
@@ -39,6 +41,9 @@ const char *cli_take_operand(const char *what);
 
 /* The operands as input files: standard input if there are none. */
 const string_array *cli_files(void);
+
+/* A shard cannot be split again. cli_open_input sees to this. */
+void cli_check_unsharded(const struct reader *input);
 
 /* `options` may be NULL. */
 struct reader *cli_open_input(const struct text_options *options);

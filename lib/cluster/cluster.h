@@ -5,20 +5,15 @@
 #include "formats/record/reader.h"
 #include "lib/cluster/dataset.h"
 #include "lib/cluster/evolve.h"
+#include "lib/cluster/front.h"
 
 struct k_range {
     size_t least;
     size_t most;
 };
 
-struct pick {
-    enum { PICK_MODULARITY, PICK_CH, PICK_DB, PICK_NUMBER } rule;
-    size_t number; /* in the table `front`, from 1 */
-};
-
 /* For options. */
 bool k_range_parse(const char *text, void *range);
-bool pick_parse(const char *text, void *pick);
 
 struct cluster_options {
     struct k_range k; /* zero for a range that suits the input */
@@ -26,6 +21,7 @@ struct cluster_options {
     struct dataset_options dataset;
     struct evolution_options evolution;
     const struct device_request *device;
+    struct shard shard;
     unsigned layout;
     bool layout_given;
 };

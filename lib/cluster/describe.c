@@ -112,14 +112,15 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
     return table;
 }
 
+const struct heading solution_headings[] = {
+    {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
+    {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
+    {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};
+
 struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
                                  bool range)
 {
-    static const struct heading headings[] = {
-        {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
-        {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
-        {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};
-    struct table *table = table_create_report(range ? "range" : "front", headings);
+    struct table *table = table_create_report(range ? "range" : "front", solution_headings);
 
     for (size_t i = 0; i < solutions->count; i++) {
         const struct solution *own = &solutions->at[i];

@@ -50,19 +50,25 @@ static struct validity measure(const struct solution *solution, const struct dat
     return validity;
 }
 
-void solution_init(struct solution *solution, const struct dataset *dataset,
-                   const struct neighbours *neighbours, size_t k, const label *labels)
+void solution_init(struct solution *solution, const struct dataset *dataset, size_t k,
+                   const label *labels)
 {
     *solution = (struct solution){.k = k};
     ALLOCATE(solution->labels, dataset->count);
     ALLOCATE(solution->sizes, k);
     number_by_size(solution, dataset, labels);
     solution->validity = measure(solution, dataset);
-    solution->modularity = neighbours_modularity(neighbours, solution->labels, k, solution->sizes);
 }
 
 void solution_free(struct solution *solution)
 {
     free(solution->labels);
     free(solution->sizes);
+}
+
+void solutions_free(solution_array *solutions)
+{
+    for (size_t i = 0; i < solutions->count; i++)
+        solution_free(&solutions->at[i]);
+    array_free(solutions);
 }

@@ -6,7 +6,6 @@
 #define ADIT_CLUSTER_SOLUTION_H
 
 #include "lib/cluster/dataset.h"
-#include "lib/cluster/neighbours.h"
 #include "lib/cluster/validity.h"
 
 struct solution {
@@ -20,10 +19,17 @@ struct solution {
 
 typedef ARRAY(struct solution) solution_array;
 
-/* Copies the labels, of which each must occur. */
-void solution_init(struct solution *solution, const struct dataset *dataset,
-                   const struct neighbours *neighbours, size_t k, const label *labels);
+/* Copies the labels, of which each must occur. The modularity is left to the caller. */
+void solution_init(struct solution *solution, const struct dataset *dataset, size_t k,
+                   const label *labels);
 void solution_free(struct solution *solution);
+
+static inline bool solution_has_singleton(const struct solution *solution)
+{
+    return solution->sizes[solution->k - 1] == 1;
+}
+
+void solutions_free(solution_array *solutions);
 
 /* The clusters' vector sums, term by term. Freed with free(). */
 double *solution_sums(const struct solution *solution, const struct dataset *dataset);

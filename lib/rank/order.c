@@ -2,6 +2,21 @@
 
 #define SIGN_BIT ((uint64_t)1 << 63)
 
+bool order_of_head(struct order *order, const struct head *head)
+{
+    const struct sort_key *keys = head->order.at;
+    size_t count = head->order.count;
+
+    *order =
+        (struct order){.by.column = NO_COLUMN,
+                       .descending = count && keys[0].descending,
+                       .id = count > 1 ? schema_find(&head->schema, keys[1].column) : NO_COLUMN};
+    if (count > 2 || (count == 2 && (keys[1].descending || order->id == NO_COLUMN ||
+                                     head->schema.at[order->id]->labels)))
+        return fail("the records are in an order that this adit cannot follow");
+    return !count || selector_find_number(&order->by, &head->schema, text_of(keys[0].column));
+}
+
 static uint64_t ascending_bits(struct selector selector, const struct batch *batch, size_t row)
 {
     uint64_t bits;
@@ -17,7 +32,7 @@ struct rank rank_of(const struct order *order, const struct batch *batch, size_t
 {
     struct rank rank = {.row = (uint32_t)row, .id = UINT64_MAX};
 
-    rank.unscored = isnan(selector_number(order->by, batch, row));
+    rank.unscored = order->by.column == NO_COLUMN || isnan(selector_number(order->by, batch, row));
     if (!rank.unscored)
         rank.score = ascending_bits(order->by, batch, row) ^ (order->descending ? UINT64_MAX : 0);
     if (order->id != NO_COLUMN && !column_is_missing(batch_column(batch, order->id), row)) {

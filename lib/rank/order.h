@@ -5,10 +5,13 @@
 #include "formats/record/selector.h"
 
 struct order {
-    struct selector by;
+    struct selector by; /* of the column NO_COLUMN if there is no score */
     bool descending;
     size_t id; /* or NO_COLUMN */
 };
+
+/* The order that a head declares. */
+bool order_of_head(struct order *order, const struct head *head);
 
 /* A record's place in the order, as unsigned numbers that ascend. */
 struct rank {

@@ -32,81 +32,34 @@ bool runs_add(struct runs *runs, const struct batch *batch, const struct rank *s
     return ok;
 }
 
-static bool load_batch(struct runs *runs, struct run *run)
+static bool load_batch(void *context, size_t number, struct batch *batch)
 {
+    struct runs *runs = context;
+    struct run *run = &runs->runs.at[number];
     size_t size;
 
-    batch_reset(&run->batch, runs->schema);
+    batch_reset(batch, runs->schema);
+    if (run->next == run->end)
+        return true;
     if (!spool_read(&runs->spool, run->next, &size, sizeof size) ||
-        !spool_read(&runs->spool, run->next + sizeof size, array_resize(&runs->buffer, size),
-                    size) ||
-        !rows_decode(&runs->buffer, &run->batch))
+        !spool_read(&runs->spool, run->next + sizeof size, array_resize(&runs->buffer, size), size))
         return false;
     run->next += sizeof size + size;
-    run->first = rank_of(runs->order, &run->batch, 0);
-    return true;
-}
-
-static bool comes_first(const struct runs *runs, size_t a, size_t b)
-{
-    const struct run *left = &runs->runs.at[a];
-    const struct run *right = &runs->runs.at[b];
-    int order = rank_compare(runs->order, left->first, &left->batch, right->first, &right->batch);
-
-    return order ? order < 0 : a < b;
-}
-
-static void sift_down(struct runs *runs, size_t parent)
-{
-    size_t *heap = runs->heap.at;
-
-    for (size_t child; (child = 2 * parent + 1) < runs->heap.count; parent = child) {
-        child += child + 1 < runs->heap.count && comes_first(runs, heap[child + 1], heap[child]);
-        if (comes_first(runs, heap[parent], heap[child]))
-            break;
-        SWAP(size_t, heap[parent], heap[child]);
-    }
-}
-
-static bool begin_merging(struct runs *runs)
-{
-    runs->merging = true;
-    for (size_t i = 0; i < runs->runs.count; i++) {
-        array_push(&runs->heap, i);
-        if (!load_batch(runs, &runs->runs.at[i]))
-            return false;
-    }
-    for (size_t i = runs->heap.count; i--;)
-        sift_down(runs, i);
-    return true;
+    return rows_decode(&runs->buffer, batch);
 }
 
 bool runs_merge(struct runs *runs, struct batch *batch)
 {
+    if (!runs->merger.order)
+        runs->merger = (struct merger){runs->order, runs->runs.count, load_batch, .context = runs};
     batch_reset(batch, runs->schema);
-    if (!runs->merging && !begin_merging(runs))
-        return false;
-    while (runs->heap.count &&
-           (batch->count % 16 || batch_weight(batch, 0, batch->count) < RUN_BATCH_WEIGHT)) {
-        struct run *run = &runs->runs.at[runs->heap.at[0]];
-        batch_copy(batch, &run->batch, run->first.row, 1);
-        if (run->first.row + 1 < run->batch.count)
-            run->first = rank_of(runs->order, &run->batch, run->first.row + 1);
-        else if (run->next == run->end)
-            runs->heap.at[0] = runs->heap.at[--runs->heap.count];
-        else if (!load_batch(runs, run))
-            return false;
-        sift_down(runs, 0);
-    }
-    return true;
+    return merger_next(&runs->merger, batch, RUN_BATCH_WEIGHT);
 }
 
 void runs_free(struct runs *runs)
 {
-    for (size_t i = 0; i < runs->runs.count; i++)
-        batch_free(&runs->runs.at[i].batch);
+    merger_free(&runs->merger);
     array_free(&runs->runs);
-    array_free(&runs->heap);
     array_free(&runs->buffer);
     spool_free(&runs->spool);
 }

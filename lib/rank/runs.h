@@ -3,13 +3,11 @@
 #define ADIT_RANK_RUNS_H
 
 #include "lib/base/file.h"
-#include "lib/rank/order.h"
+#include "lib/rank/merger.h"
 
 struct run {
     size_t next; /* where its next batch is in the spool */
     size_t end;
-    struct batch batch;
-    struct rank first; /* its best record that has not been merged */
 };
 
 /* Start with a zeroed one, `order` and `schema`. */
@@ -18,8 +16,7 @@ struct runs {
     const struct schema *schema;
     struct spool spool;
     ARRAY(struct run) runs;
-    size_array heap; /* the runs that have records left, once merging has begun */
-    bool merging;
+    struct merger merger;
     byte_array buffer;
 };
 

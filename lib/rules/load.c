@@ -169,6 +169,8 @@ struct table *baskets_load(struct baskets *baskets, struct reader *input,
     if (ok && loader.missing)
         warn("left out %zu record%s whose items are missing", loader.missing,
              PLURAL(loader.missing));
+    shard_absorb(options->shard, loader.starts.at, loader.starts.count * sizeof(size_t));
+    shard_absorb(options->shard, loader.members.at, loader.members.count * sizeof(uint32_t));
     if (ok)
         baskets_init(baskets,
                      (struct basket_source){count, loader.starts.at, loader.members.at,

@@ -12,6 +12,7 @@ struct load_options {
     string_array excluded;
     size_t min_count;
     double min_support;
+    struct shard *shard; /* its run is to stand for the baskets too */
 };
 
 /* Gives the table that names the items, which `input` owns, and the count that both limits ask. */

@@ -154,6 +154,8 @@ struct reader *rules_mine(struct reader *input, const struct rule_options *optio
     archive_init(&quest.archive, &quest.goal, options->top, options->one_per_itemset);
     bool ok = team_lead(search, &(struct mining){&quest, options});
     struct reader *rules = ok ? rule_reader_open(&quest, &input->head, items) : NULL;
+    if (rules)
+        shard_begin(&rules->head, *options->load.shard, table_hash(items));
     archive_free(&quest.archive);
     judges_free(quest.judges);
     baskets_free(&quest.baskets);

@@ -2,6 +2,7 @@
 
 #include "formats/record/rules.h"
 #include "lib/base/sort.h"
+#include "lib/rules/summary.h"
 
 enum { RULES_PER_BATCH = 4096 };
 
@@ -62,21 +63,6 @@ static void close_reader(struct reader *base)
     array_free(&reader->labels);
 }
 
-static struct table *summarise(const struct quest *quest)
-{
-    static const char *const endings[] = {"proved", "converged", "iterations", "work", "time"};
-    static const struct heading headings[] = {{"baskets", TYPE_INT},   {"rules", TYPE_INT},
-                                              {"proved", TYPE_INT},    {"length_limited", TYPE_INT},
-                                              {"ending", TYPE_STRING}, {0}};
-    struct table *summary = table_create_report("summary", headings);
-
-    column_add_text(batch_column(&summary->records, summary->schema.count - 1),
-                    text_of(endings[quest->ending]));
-    table_add_numbers(summary, (double[]){quest->baskets.count, (double)quest->archive.settled,
-                                          quest->ending == ENDING_PROVED, quest->length_limited});
-    return summary;
-}
-
 struct reader *rule_reader_open(struct quest *quest, const struct head *from, struct table *items)
 {
     struct rule_reader *reader = memory_zeroed(1, sizeof *reader);
@@ -88,7 +74,9 @@ struct reader *rule_reader_open(struct quest *quest, const struct head *from, st
     rule_schema_init(&head->schema, items);
     head_set_rank(head, rank, true);
     head_add_order(head, rank, true);
-    baggage_put(&head->baggage, summarise(quest));
+    baggage_put(&head->baggage, rule_summary_write((struct rule_summary){
+                                    quest->baskets.count, quest->archive.settled, quest->ending,
+                                    quest->length_limited}));
     reader->goal = quest->goal;
     array_append(&reader->labels, quest->baskets.labels, quest->baskets.items);
     SWAP(struct archive, reader->archive, quest->archive);

@@ -1,0 +1,68 @@
+#include "lib/rank/interleave.h"
+
+#include "lib/rank/merger.h"
+
+struct interleaver {
+    struct reader base;
+    const struct roster *roster;
+    struct order order;
+    struct merger merger;
+    struct delivery delivery;
+};
+
+static bool refill(void *context, size_t number, struct batch *batch)
+{
+    struct interleaver *self = context;
+    const struct enrolled *shard = &self->roster->shards.at[number];
+    struct delivery *delivery = &self->delivery;
+
+    do {
+        if (!reader_fetch(shard->reader, delivery) || !reader_decode(shard->reader, delivery))
+            return false;
+    } while (!delivery->batch.count && !shard->reader->done);
+    if (shard->reader->tail.joined)
+        return fail("%s: it holds several streams, and a shard is one", shard->name);
+    batch_recode(&delivery->batch, &self->base.head.schema);
+    SWAP(struct batch, *batch, delivery->batch);
+    self->base.tail.cut |= shard->reader->tail.cut;
+    return true;
+}
+
+static bool fetch(struct reader *base, struct delivery *delivery)
+{
+    struct interleaver *self = (struct interleaver *)base;
+    struct batch *batch = &delivery->batch;
+
+    if (!merger_next(&self->merger, batch, BATCH_WEIGHT))
+        return false;
+    for (size_t row = 0; row < batch->count; row++)
+        batch->origins.at[row] = (int64_t)++base->records;
+    if ((base->done = !batch->count))
+        baggage_add(&base->tail.baggage, &roster_reader(self->roster, 0)->tail.baggage);
+    return true;
+}
+
+static void close_reader(struct reader *base)
+{
+    struct interleaver *self = (struct interleaver *)base;
+
+    merger_free(&self->merger);
+    delivery_free(&self->delivery);
+}
+
+struct reader *interleave(const struct roster *roster)
+{
+    struct interleaver *self = memory_zeroed(1, sizeof *self);
+
+    self->base = (struct reader){.fetch = fetch, .close = close_reader};
+    self->roster = roster;
+    self->merger = (struct merger){&self->order, roster->shards.count, refill, .context = self};
+    roster_head(roster, &self->base.head);
+    if (!order_of_head(&self->order, &self->base.head)) {
+        reader_close(&self->base);
+        return NULL;
+    }
+    if (!self->base.head.order.count)
+        warn("the column that ordered these records is gone, so each shard just follows the last");
+    return &self->base;
+}

@@ -1,0 +1,97 @@
+#include "lib/rules/join.h"
+
+#include "formats/record/flow.h"
+#include "formats/record/rules.h"
+#include "lib/base/number.h"
+#include "lib/base/word_set.h"
+#include "lib/rules/summary.h"
+
+struct joiner {
+    size_t columns[SIDES];
+    size_t top;
+    bool one_per_itemset;
+    struct word_set seen;
+    struct table *kept;
+};
+
+static bool find_sides(struct joiner *joiner, const struct schema *schema)
+{
+    for (unsigned side = 0; side < SIDES; side++) {
+        const char *name = rule_column_names[RULE_ANTECEDENT + side];
+        size_t c = joiner->columns[side] = schema_find(schema, name);
+        if (c == NO_COLUMN || schema->at[c]->type != TYPE_SET || schema->at[c]->seeding)
+            return fail("without the column '%s', rules cannot be told apart; merge them first",
+                        name);
+    }
+    return true;
+}
+
+static size_t top_of(const struct stage *miner)
+{
+    const char *top = stage_option(miner, "--top=");
+    size_t count = top ? number_parse_count(text_of(top)) : 0;
+
+    return count ? count : SIZE_MAX;
+}
+
+static bool keep_distinct(void *context, struct batch *batch, size_t slot)
+{
+    struct joiner *joiner = context;
+    struct batch *kept = &joiner->kept->records;
+
+    (void)slot;
+    for (size_t row = 0; row < batch->count && kept->count < joiner->top; row++) {
+        uint64_t hash = 0;
+        for (unsigned side = 0; side < SIDES; side++) {
+            const struct column *items = batch_column(batch, joiner->columns[side]);
+            hash += items_hash(column_indices(items, row), (uint32_t)column_size(items, row),
+                               joiner->one_per_itemset ? ANTECEDENT : side);
+        }
+        if (word_set_add(&joiner->seen, hash)) {
+            batch->origins.at[row] = (int64_t)kept->count + 1;
+            batch_copy(kept, batch, row, 1);
+        }
+    }
+    return true;
+}
+
+/* One shard's proof holds for all. */
+static bool join_summaries(const struct roster *roster, struct rule_summary *joint)
+{
+    *joint = (struct rule_summary){.ending = ENDING_TIME};
+    for (size_t i = 0; i < roster->shards.count; i++) {
+        struct rule_summary own;
+        if (!rule_summary_read(baggage_find(&roster_reader(roster, i)->head.baggage, "summary"),
+                               &own))
+            return fail_at("%s", roster->shards.at[i].name);
+        joint->baskets = own.baskets;
+        joint->ending = MIN(joint->ending, own.ending);
+        joint->length_limited |= own.length_limited;
+    }
+    return true;
+}
+
+struct reader *rules_join(const struct roster *roster, struct reader *all)
+{
+    struct joiner joiner = {.top = top_of(roster->miner),
+                            .one_per_itemset = stage_option(roster->miner, "--one-per-itemset"),
+                            .kept = table_create("rules")};
+    struct rule_summary summary;
+    struct flow flow = {0};
+    struct reader *best = NULL;
+
+    schema_share_all(&joiner.kept->schema, &all->head.schema);
+    batch_reset(&joiner.kept->records, &joiner.kept->schema);
+    flow_read(&flow, all);
+    flow_add_ordered(&flow, "choose", keep_distinct, &joiner);
+    if (find_sides(&joiner, &all->head.schema) && join_summaries(roster, &summary) &&
+        flow_run(&flow, NULL)) {
+        summary.rules = joiner.kept->records.count;
+        baggage_put(&all->head.baggage, rule_summary_write(summary));
+        best = reader_of_result(table_share(joiner.kept), &all->head, &all->tail);
+    }
+    table_release(joiner.kept);
+    word_set_free(&joiner.seen);
+    reader_close(all);
+    return best;
+}
