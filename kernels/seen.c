@@ -9,7 +9,7 @@
 #include "lib/base/random.h"
 #include "lib/base/simd.h"
 
-enum { PREFETCH_DISTANCE = 16, FIRST_CAPACITY = 96 * 1024 };
+enum { PREFETCH_DISTANCE = 16, FIRST_COUNT = 75 * 1024, SIFTED = 256 };
 
 static size_t capacity_for(size_t count)
 {
@@ -27,7 +27,8 @@ void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t col
         .row_bits = cols > 64 ? word_width(count) : 0,
         .most = (size_t)(plan.patterns * 1.01 / SEEN_PARTS),
     };
-    seen->first_capacity = MIN(capacity_for(seen->most), plan.at_once ? SIZE_MAX : FIRST_CAPACITY);
+    seen->first_capacity = MIN(capacity_for(seen->most),
+                               plan.at_once ? SIZE_MAX : capacity_for(FIRST_COUNT / plan.classes));
     seen->nursery = memory_aligned(SEEN_PARTS * seen->first_capacity, sizeof(uint64_t));
     for (size_t part = 0; part < SEEN_PARTS; part++)
         seen->parts[part] = (struct seen_part){seen->nursery + part * seen->first_capacity,
@@ -102,30 +103,57 @@ ALWAYS_INLINE void propose_narrow(const struct seen *seen, size_t anchor, size_t
     }
 }
 
-/* An empty word adds nothing to the hash, so only the anchor's other words are looked at. */
+/* An empty word adds nothing to the hash, so only the anchor's `used` words are looked at. */
+ALWAYS_INLINE uint64_t hash_wide(const uint64_t *ones, const uint64_t *other, const uint32_t *used,
+                                 size_t count, size_t *size)
+{
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = ones[used[i]] & other[used[i]];
+        uint128_t product = (uint128_t)word * ((2 * (uint64_t)used[i] + 1) * 0x9e3779b97f4a7c15);
+        hash += (uint64_t)product ^ (uint64_t)(product >> 64);
+        *size += word_ones(word);
+    }
+    return word_mix(hash);
+}
+
+/* Whether a pattern is in the class cannot be predicted, so a run of them is sifted without a
+ * branch. */
+ALWAYS_INLINE void sift_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                             const uint32_t *used, size_t count, struct candidates *candidates)
+{
+    const uint64_t *ones = seen->rows + anchor * seen->words;
+    uint64_t hashes[SIFTED];
+    size_t partners[SIFTED];
+
+    for (size_t partner = first; partner < end;) {
+        size_t kept = 0;
+        for (size_t stop = MIN(partner + SIFTED, end); partner < stop; partner++) {
+            size_t size = 0;
+            uint64_t hash = hash_wide(ones, seen->rows + partner * seen->words, used, count, &size);
+            hashes[kept] = hash;
+            partners[kept] = partner;
+            kept += (size >= seen->min_cols) & in_class(seen, hash);
+        }
+        for (size_t i = 0; i < kept; i++)
+            add_candidate(seen, candidates, hashes[i], anchor, partners[i]);
+    }
+}
+
 ALWAYS_INLINE void propose_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
                                 struct candidates *candidates)
 {
-    const uint64_t *ones = seen->rows + anchor * seen->words;
     index_array used = {0};
 
-    for (uint32_t w = 0; w < seen->words; w++)
-        if (ones[w])
-            array_push(&used, w);
-    for (size_t partner = first; partner < end; partner++) {
-        const uint64_t *other = seen->rows + partner * seen->words;
-        uint64_t hash = 0;
-        size_t size = 0;
-        for (size_t i = 0; i < used.count; i++) {
-            uint64_t word = ones[used.at[i]] & other[used.at[i]];
-            uint128_t product =
-                (uint128_t)word * ((2 * (uint64_t)used.at[i] + 1) * 0x9e3779b97f4a7c15);
-            hash += (uint64_t)product ^ (uint64_t)(product >> 64);
-            size += word_ones(word);
-        }
-        if (size >= seen->min_cols && in_class(seen, word_mix(hash)))
-            add_candidate(seen, candidates, word_mix(hash), anchor, partner);
+    if (seen->words == 2) {
+        sift_wide(seen, anchor, first, end, (const uint32_t[]){0, 1}, 2, candidates);
+        return;
     }
+    for (uint32_t w = 0; w < seen->words; w++)
+        if (seen->rows[anchor * seen->words + w])
+            array_push(&used, w);
+    sift_wide(seen, anchor, first, end, used.at, used.count, candidates);
     array_free(&used);
 }
 
@@ -184,7 +212,8 @@ ALWAYS_INLINE bool insert(const struct seen *seen, struct seen_part *part, uint6
     return true;
 }
 
-/* Small tables grow boldly, and none grows past what the worst case needs. */
+/* Small tables grow boldly, as far as all classes together are small, and none grows past what the
+ * worst case needs. */
 static void make_room(const struct seen *seen, struct seen_part *part, size_t more)
 {
     struct seen_part old = *part;
@@ -192,7 +221,8 @@ static void make_room(const struct seen *seen, struct seen_part *part, size_t mo
 
     if (needed <= old.capacity)
         return;
-    size_t wanted = MIN(old.capacity * (old.capacity < MIB ? 4 : 2), capacity_for(seen->most));
+    size_t wanted = MIN(old.capacity * (old.capacity * seen->plan.classes < MIB ? 4 : 2),
+                        capacity_for(seen->most));
     part->capacity = MAX(needed + needed / 16, wanted);
     part->entries = memory_aligned(part->capacity, sizeof *part->entries);
     for (size_t slot = 0; slot < old.capacity; slot++)
