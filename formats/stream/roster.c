@@ -157,8 +157,11 @@ static bool check_complete(const struct roster *roster, bool partial)
              list.at, count, verb);
     else if (missing)
         error_set(BLAME_DATA,
-                  "shard%s %s of %" PRIu64 " %s missing; run %s, or accept the rest with --partial",
-                  PLURAL(missing), list.at, count, verb, missing == 1 ? "it" : "them");
+                  "shard%s %s of %" PRIu64 " %s missing; %s, or accept the rest with --partial",
+                  PLURAL(missing), list.at, count, verb,
+                  roster->shards.count == 1 ? "give every shard as a file of its own"
+                  : missing == 1            ? "run it"
+                                            : "run them");
     array_free(&list);
     return partial || !missing;
 }

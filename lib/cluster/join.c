@@ -121,10 +121,7 @@ static bool admit(struct joiner *joiner, const struct contender *contender)
         ok = !(fabs(solution->validity.ch - contender->ch) > 1e-6 * contender->ch);
     }
     free(labels);
-    return ok ||
-           fail(
-               "%s: its front does not fit its records; were data columns called 'cluster' or 'similarity'?",
-               contender->file);
+    return ok || fail("%s: its front does not fit its records", contender->file);
 }
 
 static bool admit_undominated(struct joiner *joiner)
