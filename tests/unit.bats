@@ -61,3 +61,11 @@ load helper
 @test "the search for a cut agrees with weighing every one" {
     "$ADIT_BUILD/tests/unit/cuts"
 }
+
+@test "each form of the regression's kernels agrees with its definition" {
+    "$ADIT_BUILD/tests/unit/regression_kernels"
+}
+
+@test "GRIA's recurrences keep the models that fitting each one to the rows would" {
+    "$ADIT_BUILD/tests/unit/gria"
+}

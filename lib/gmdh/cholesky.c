@@ -7,14 +7,20 @@
 #include "kernels/offspring.h"
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
+#include "lib/gmdh/slab.h"
 
 /* So many rows are factored by one thread, and then all take them from the rest. */
 enum { BAND = 4 * TILE_WIDTH };
 
 void cholesky_init(struct cholesky *cholesky, size_t count)
 {
-    *cholesky = (struct cholesky){count, panel_width(count), NULL};
-    ALLOCATE(cholesky->cells, cholesky->stride * cholesky->stride);
+    *cholesky = (struct cholesky){count, .stride = panel_width(count)};
+    cholesky->cells = slab_reserve(&cholesky->memory, cholesky->stride * cholesky->stride);
+}
+
+void cholesky_free(struct cholesky *cholesky)
+{
+    free(cholesky->memory);
 }
 
 static void factor_row(struct cholesky *cholesky, size_t top, size_t i, double square)

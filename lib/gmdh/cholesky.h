@@ -9,10 +9,12 @@ struct cholesky {
     size_t count;
     size_t stride;
     double *cells;
+    void *memory;
 };
 
-/* Makes room for M, whose upper triangle the caller fills in. Free `cells` afterwards. */
+/* Makes room for M, whose upper triangle the caller fills in. */
 void cholesky_init(struct cholesky *cholesky, size_t count);
+void cholesky_free(struct cholesky *cholesky);
 
 static inline double *cholesky_row(const struct cholesky *cholesky, size_t row)
 {

@@ -2,12 +2,13 @@
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
+#include "lib/gmdh/slab.h"
 
 /* A term varies if centring leaves this share of its square, and validation does not dwarf that. */
 #define LEAST_VARIATION 1e-12
 #define LEAST_BALANCE 1e-100
 
-#define PANEL_BYTES (8 * MIB)
+#define PANEL_BYTES (4 * MIB)
 #define HELD_BYTES (256 * MIB)
 
 enum { LEAST_DEPTH = 256, LEAST_ON_DEMAND = 2048, COLUMNS_AT_ONCE = 2 * TILE_WIDTH };
@@ -185,22 +186,15 @@ static void complete_band(void *context, size_t index)
             part->matrix[j * width + i] = part->matrix[i * width + j];
 }
 
-/* Zeroed memory on a cache line, whose pages are first touched by the threads that fill them. */
-static double *reserve(struct equations *equations, size_t cells)
-{
-    char *memory = equations->memory = memory_zeroed(cells + CACHE_LINE, sizeof(double));
-
-    return (double *)(memory + -(uintptr_t)memory % CACHE_LINE);
-}
-
 static bool form_whole(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
     size_t width = equations->width;
     size_t depth = MAX(PANEL_BYTES / sizeof(double) / width, LEAST_DEPTH);
 
-    forming->most_depth = MIN(depth, rows->sizes[TRAINING] + rows->sizes[VALIDATION]);
-    double *cells = reserve(equations, (FITTED_PARTS * width + forming->most_depth) * width);
+    forming->most_depth = MIN(depth, MAX(rows->sizes[TRAINING], rows->sizes[VALIDATION]));
+    double *cells =
+        slab_reserve(&equations->memory, (FITTED_PARTS * width + forming->most_depth) * width);
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         equations->parts[part].matrix = cells;
         for (size_t term = 0; term < width; term++, cells += width)
@@ -213,7 +207,7 @@ static bool form_whole(struct forming *forming, struct rows *rows)
 static bool form_panels(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
-    double *cells = reserve(equations, equations->width * equations_depth(rows));
+    double *cells = slab_reserve(&equations->memory, equations->width * equations_depth(rows));
 
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         equations->parts[part].panel = (struct panel){cells, equations->width, rows->sizes[part]};

@@ -180,7 +180,7 @@ static bool solve(struct fit *fit)
     solution_weigh(&fit->solution, equations, weights, true);
     bool ok = solution_measure(&fit->solution, equations, &factor, &fit->terms, &fit->rows);
     free(weights);
-    free(factor.cells);
+    cholesky_free(&factor);
     return ok;
 }
 

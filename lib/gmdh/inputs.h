@@ -11,7 +11,7 @@
  */
 struct input {
     size_t variable;
-    size_t offset; /* added to a row's place, it gives the input's cell in a page */
+    size_t offset; /* plus a row's place, it gives the input's cell in a page */
     double level;  /* of an indicator; else negative */
     double centre;
     double inverse_scale;

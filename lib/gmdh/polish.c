@@ -19,7 +19,7 @@ struct polishing {
 
 /* The model's terms made orthonormal, one by one, and what they leave of each candidate. */
 struct span {
-    ARRAY(double *) directions; /* each one's products with all terms, and the target */
+    ARRAY(double *) directions; /* each one's products with all terms */
     double *squares;
     double *residuals; /* the products with the residual */
     double error;
@@ -74,7 +74,7 @@ void pooled_drop_spanned(struct cholesky *factor, struct equations *equations, i
                 terms->at[terms->count++] = terms->at[i];
         if (terms->count == factor->count)
             return;
-        free(factor->cells);
+        cholesky_free(factor);
         pooled_factor(factor, equations, terms);
     }
 }
@@ -121,7 +121,7 @@ static void elimination_init(struct elimination *fit, const struct polishing *po
     cholesky_solve(&factor, fit->weights);
     for (size_t i = 0; i < fit->count; i++)
         fit->error -= fit->weights[i] * pooled_product(equations, equations->count, terms->at[i]);
-    free(factor.cells);
+    cholesky_free(&factor);
 }
 
 static double loss(const struct elimination *fit, size_t i)

@@ -35,11 +35,10 @@ static double start(const struct step_basis *basis, struct survivor *model, stru
     struct cholesky factor;
 
     *f = (struct relaxed){.terms = lay_out(basis, model)};
-    memset(model->cells, 0, 2 * basis->products.width * sizeof(double));
     screen_factor_forced(&factor, basis->equations, basis->forced);
     memcpy(recipe.weights, basis->products.target.a, basis->forced * sizeof(double));
     cholesky_solve(&factor, recipe.weights);
-    free(factor.cells);
+    cholesky_free(&factor);
     for (size_t j = 0; j < basis->forced; j++)
         blend_in(basis, f, *f, j, (struct blend){1, recipe.weights[j]});
     return basis->products.total - 2 * f->target_b + f->square_b;

@@ -95,8 +95,7 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
 {
     *rows = (struct rows){.settings = settings,
                           .files = are_repeatable(files) ? files : NULL,
-                          .schema = &input->head.schema,
-                          .keep_bytes = KEEP_BYTES};
+                          .schema = &input->head.schema};
     if (!variables_choose(&rows->variables, rows->schema, settings))
         return false;
 
@@ -128,7 +127,7 @@ static bool turn_page(struct rows *rows)
 {
     size_t count = rows->kept.count;
 
-    rows->large |= count && (count + 1) * page_bytes(rows) > rows->keep_bytes;
+    rows->large |= count && (count + 1) * page_bytes(rows) > KEEP_BYTES;
     if (rows->large) {
         bool ok = put_pages_aside(rows);
         page_begin(rows, rows->kept.at, rows->kept.at);

@@ -31,7 +31,6 @@ struct rows {
     ARRAY(struct page) kept; /* none if the input is large */
     bool large;
     struct spool spool;
-    size_t keep_bytes;
 };
 
 /* Chooses the variables. `files` and `input` must outlive the rows. */

@@ -99,7 +99,7 @@ static bool check_forced(const struct equations *equations, const struct terms *
     screen_factor_forced(&factor, equations, terms->forced);
     while (term < terms->forced && !cholesky_is_spanned(&factor, term))
         term++;
-    free(factor.cells);
+    cholesky_free(&factor);
     if (term == terms->forced)
         return true;
     term_name(terms, term, &name);
@@ -168,7 +168,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
                 cholesky_row(&factor, i)[j] = training->rows[columns.at[i]][columns.at[j]];
         cholesky_factor(&factor);
         screen_warn_spanned(&factor, columns.at, terms, "found", "column");
-        free(factor.cells);
+        cholesky_free(&factor);
     }
     array_free(&columns);
 }

@@ -5,6 +5,7 @@
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/shortlist.h"
+#include "lib/gmdh/slab.h"
 #include "lib/gmdh/step.h"
 
 /* A job is as many models as have about so many candidates. */
@@ -200,7 +201,8 @@ static void search_init(struct search *search, size_t forced)
     size_t width = equations->width;
     size_t freedom = search->settings->freedom;
     double most = most_terms((double)target, forced, search->settings);
-    size_t bytes = sizeof(double) * (size_t)search->methods->cells((double)width, most);
+    size_t line = CACHE_LINE / sizeof(double);
+    size_t size = divide_up((size_t)search->methods->cells((double)width, most), line) * line;
 
     search->basis = (struct step_basis){equations,
                                         {width,
@@ -210,15 +212,13 @@ static void search_init(struct search *search, size_t forced)
                                         forced,
                                         (size_t)most};
     search->job_size = divide_up(JOB_CANDIDATES, width);
-    bytes = divide_up(bytes, CACHE_LINE) * CACHE_LINE;
-    char *cells = search->memory = memory_resize(NULL, 2 * freedom + 1, bytes);
-    cells += -(uintptr_t)cells % CACHE_LINE;
+    double *cells = slab_reserve(&search->memory, 2 * freedom * size);
     for (size_t turn = 0; turn < 2; turn++) {
         SWAP(struct generation, search->parents, search->children);
         ALLOCATE(search->children.models, freedom);
         ALLOCATE(search->children.hashes, freedom);
-        for (size_t i = 0; i < freedom; i++, cells += bytes)
-            search->children.models[i].cells = (double *)cells;
+        for (size_t i = 0; i < freedom; i++, cells += size)
+            search->children.models[i].cells = cells;
     }
     search->workers = memory_aligned(team_size(), sizeof *search->workers);
     ALLOCATE(search->lists, team_size());

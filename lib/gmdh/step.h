@@ -12,7 +12,7 @@ struct step_basis {
     size_t most_terms; /* that a refitted model can come to have */
 };
 
-/* A kept model. Its step lays out the cells, which are not zeroed. */
+/* A kept model. Its step lays out the cells. */
 struct survivor {
     double *cells;
     union {
@@ -35,7 +35,7 @@ enum { SCRATCH_VECTORS = 3 };
 struct step_methods {
     double (*cells)(double width, double most_terms);
 
-    /* The least-squares model of the forced terms. Gives its validation error. */
+    /* The least-squares model of the forced terms. Gives its validation error. The cells are 0. */
     double (*start)(const struct step_basis *basis, struct survivor *model, struct recipe recipe);
 
     /* A relaxed model's recipe is the one term. A refitted one's has all, and comes filled in. */

@@ -8,6 +8,7 @@
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/shortlist.h"
+#include "lib/gmdh/slab.h"
 
 enum { BLOCK_ROWS = 512, LEAST_STRETCH = 128, TERMS_AT_ONCE = 16, ROWS_AT_ONCE = 64 };
 
@@ -185,12 +186,13 @@ bool trial_run(struct lineage *lineage, const struct equations *equations,
 {
     struct trial trial = {.lineage = lineage, .equations = equations, .terms = terms};
     size_t count = lineage->models.count;
+    void *memory;
 
     list_used(&trial);
     plan_walk(&trial);
     trial.stretch = MAX(LEAST_STRETCH, 8 * trial.depth);
     trial.stride = MIN(BLOCK_ROWS, divide_up(rows->count, RESIDUAL_LANES) * RESIDUAL_LANES);
-    trial.block = memory_aligned(trial.used.count * trial.stride, sizeof(double));
+    trial.block = slab_reserve(&memory, trial.used.count * trial.stride);
     ALLOCATE(trial.stacks, team_size());
     for (size_t i = 0; i < team_size(); i++)
         trial.stacks[i] = memory_aligned((trial.depth + 1) * (trial.stride + 1), sizeof(double));
@@ -207,7 +209,7 @@ bool trial_run(struct lineage *lineage, const struct equations *equations,
     for (size_t i = 0; i < team_size(); i++)
         free(trial.stacks[i]);
     free(trial.stacks);
-    free(trial.block);
+    free(memory);
     free(trial.walk);
     free(trial.columns);
     array_free(&trial.used);

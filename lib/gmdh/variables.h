@@ -16,7 +16,6 @@ struct variable {
     size_t missing;
 };
 
-/* The target comes first. Then those of one vector are neighbours, in its order. */
 struct variables {
     ARRAY(struct variable) list;
     bool surveyed; /* the missing cells are counted */

@@ -1,0 +1,250 @@
+#!/usr/bin/env bats
+# tests/real holds the results on NIST's and other public data.
+
+load helper
+
+# table ROWS HEADER CELLS: the cells are awk's, from the row i and a, b, c, d and e, uniform in [0, 1).
+table() {
+    awk -v rows="$1" -v header="$2" '
+        function draw() { state = state * 48271 % 2147483647; return int(state / 2147.483647) / 1e6 }
+        BEGIN {
+            OFS = ","; OFMT = CONVFMT = "%.17g"; state = 987654321; print header
+            for (i = 1; i <= rows; i++) { a = draw(); b = draw(); c = draw(); d = draw(); e = draw(); print '"$3"' }
+        }'
+}
+
+# The model on standard input, on one line, to 6 digits.
+rounded() {
+    csv | awk -F , '{ printf "%s%s:%.6g", (NR > 1 ? " " : ""), $1, $2 } END { print "" }'
+}
+
+terms() {
+    csv term | paste -sd ' '
+}
+
+summary() {
+    adit-print --no-header --format csv --table summary --columns "$1"
+}
+
+TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
+
+@test "the paper's experiment gives its formula, by either step and by the paper's rule" {
+    adit-synth regression > in.adit
+    wanted='1:6.29447 x1:9.37736 x2:8.26752 x3:-8.04919 x4:8.11584 x5:-7.46026 x6:-7.29046 x7:6.70017 x8:-5.57932 x9:-3.83666 x10:2.64719'
+    gria-fit in.adit | rounded | gives "$wanted"
+    gria-fit --step refit in.adit | rounded | gives "$wanted"
+    gria-fit --paper --split 3000:500:500 --ordered in.adit > model.adit
+    adit-filter 'coefficient > 1e-6 or coefficient < -1e-6' model.adit | rounded | gives "$wanted"
+    summary train_rows,validation_rows,holdout_rows,iterations < model.adit | gives 3000,500,500,50
+}
+
+@test "with noise it finds just the ten true variables, in at least 9 of 10 seeds" {
+    without_sanitizers 'it is too slow'
+    for noise in 0.1 1 5; do
+        for seed in $(seq 10); do
+            adit-synth regression --noise $noise --seed "$seed" | gria-fit | terms
+        done > found
+        [ "$(grep -cx "$TRUE_TERMS" found)" -ge 9 ]
+    done
+}
+
+@test "in pure noise it finds nothing" {
+    without_sanitizers 'it is too slow'
+    for seed in $(seq 10); do
+        adit-synth regression -n 0 --noise 1 --seed "$seed" | gria-fit | terms | gives 1
+    done
+}
+
+@test "the output is the same at any thread count, and near on the portable path" {
+    adit-synth regression --rows 1500 --cols 130 --noise 1 > in.adit
+    for options in '' '--paper' '--step refit --iterations 12' '--degree 2 --generator directed --freedom 20' --all-terms; do
+        same_at_any_thread_count "gria-fit --models all $options in.adit"
+        csv < out1 > fast
+        # shellcheck disable=SC2086
+        ADIT_SIMD=scalar gria-fit $options in.adit | csv > portable
+        near fast portable
+    done
+}
+
+@test "products are found, and written in the data's own units" {
+    table 300 a,b,c,y '10 * a, b - 3, c, 4 + 20 * a * (b - 3) - 5 * c * c' > in.csv
+    gria-fit --degree 2 in.csv > model.adit
+    rounded < model.adit | gives '1:4 a*b:2 c^2:-5'
+    summary terms,candidates < model.adit | gives 5,9
+    gria-fit --degree 3 --generator directed in.csv | rounded | gives '1:4 a*b:2 c^2:-5'
+}
+
+@test "the directed generator reaches a degree that the exhaustive one cannot" {
+    adit-synth regression --rows 600 --cols 200 -n 0 | csv | awk -F , -v OFS=, '{ $201 = sprintf("%.17g", 3 * $7 ^ 4 + $9); print }' > in.csv
+    adit-import --no-header in.csv > in.adit
+    fails 1 'terms need' gria-fit --degree 4 in.adit
+    gria-fit --degree 4 --generator directed in.adit | csv coefficient | awk '$1 ^ 2 > 1e-18 { printf "%.6g\n", $1 }' | gives 1 3
+}
+
+@test "the summary's errors are those of the predictions, and the holdout is left alone" {
+    table 500 a,b,y 'a, b, a * a - b + e / 5' > in.csv
+    gria-fit --degree 2 in.csv > model.adit
+    adit-predict model.adit in.csv | csv y,predicted | awk -F , '
+        { part = NR % 5 == 0 ? 3 : NR % 5 == 4 ? 2 : 1; e = $1 - $2; n[part]++; s[part] += e * e; m[part] += e < 0 ? -e : e }
+        END { printf "%.17g,%.17g,%.17g,%.17g\n", sqrt(s[1] / n[1]), sqrt(s[2] / n[2]), sqrt(s[3] / n[3]), m[3] / n[3] }' > measured
+    summary train_rmse,validation_rmse,holdout_rmse,holdout_mae < model.adit > reported
+    near measured reported
+    awk 'NR % 5 == 1 && NR > 1 { $0 = "1e9,-7,12" } 1' in.csv | gria-fit --degree 2 | csv | cmp - <(csv < model.adit)
+}
+
+@test "the models are ranked, and the paper's rule takes the first" {
+    adit-synth regression --rows 300 --cols 20 --noise 2 > in.adit
+    gria-fit --paper --freedom 10 --iterations 6 --models all in.adit > model.adit
+    adit-print --table models --no-header --columns validation_rmse model.adit > errors
+    [ "$(wc -l < errors)" -eq 61 ]
+    sort -gc errors
+    adit-print --table models --no-header --format csv --columns terms,train_rmse,validation_rmse,holdout_rmse,holdout_mae model.adit | sed -n 1p > first
+    summary terms,train_rmse,validation_rmse,holdout_rmse,holdout_mae < model.adit > chosen
+    near first chosen
+    adit-print --table models --no-header --columns uses model.adit | sed -n '1s/ + / /gp' | gives "$(terms < model.adit | cut -c3-)"
+}
+
+@test "--all-terms is least squares, with or without an intercept" {
+    printf '%s\n' x,y 1,1 2,3 3,2 4,6 > in.csv
+    gria-fit --all-terms --split 1:0:0 in.csv > model.adit
+    rounded < model.adit | gives '1:-0.5 x:1.4'
+    summary validation_rmse,holdout_rmse,iterations < model.adit | gives ,,0
+    gria-fit --all-terms --split 1:1:0 --no-intercept in.csv | rounded | gives x:1.23333
+    table 100 a,b,y 'a, b, 2 * b' | gria-fit --no-intercept | rounded | gives b:2
+    fails 1 'has 5 coefficients to fit, and 4' gria-fit --all-terms --split 1:0:0 --degree 4 in.csv
+}
+
+@test "an ill-conditioned polynomial keeps its digits" {
+    table 21 x,y 'x = i - 1, 1 + x + x ^ 2 + x ^ 3 + x ^ 4 + x ^ 5 + x ^ 6 + x ^ 7' |
+        gria-fit --all-terms --split 1:0:0 --degree 7 | csv coefficient | uniq -c | grep -x ' *8 1'
+}
+
+@test "forced terms stay" {
+    table 400 'a,b,c d,kind,y' 'a, b, c, (d < 0.3 ? "p" : d < 0.6 ? "q" : "r"), 3 * a + e / 10' > in.csv
+    gria-fit in.csv | terms | gives '1 a'
+    for how in --step=relax --step=refit; do
+        gria-fit $how --force 'c d' --force 'b^2' in.csv | terms | gives '1 a b c d b^2'
+    done
+    gria-fit --force kind in.csv | terms | grep -o kind= | gives kind= kind=
+    gria-fit --force '(kind=q)*b' in.csv | terms | gives '1 a kind=q b*(kind=q)'
+    gria-fit --paper --iterations 1 --force b in.csv | terms | gives '1 a b'
+    fails 2 "the nearest is 'c d'" gria-fit --force 'a*cd' in.csv
+    fails 2 'expected a term' gria-fit --force 'a^0' in.csv
+    fails 2 'only one indicator' gria-fit --force 'kind=p*kind=q' in.csv
+    fails 1 "cannot force 'kind=r'" gria-fit --force kind=p --force kind=q --force kind=r in.csv
+}
+
+@test "text columns become indicators, unless they have too many values" {
+    table 300 colour,when,x,y '(i % 3 == 0 ? "red" : i % 3 == 1 ? "blue" : "grey"), "day " i, a, 1 + 2 * a + 5 * (i % 3 == 0)' > in.csv
+    warns '1 text column with too many different values: when' gria-fit in.csv
+    rounded < out | gives '1:1 colour=red:5 x:2'
+    gria-fit --ignore when --all-terms in.csv 2> err | rounded | gives '1:1 colour=grey:0 colour=red:5 x:2'
+    [ ! -s err ]
+}
+
+@test "lags reach back over pages, and never over a gap" {
+    table 140000 u,y 'a, (i == 70000 ? "" : y = 0.5 * y + 2 * before) substr(before = a, 1, 0)' > in.csv
+    warns 'left out 3 of 140000 rows for missing cells in y (1)' gria-fit --lags 2 --force 'y[t-1]' in.csv
+    adit-filter 'coefficient > 1e-9' out | rounded | gives 'y[t-1]:0.5 u[t-1]:2'
+    summary unused_rows,holdout_rows < out | gives 5,27999
+    gria-fit -q --lags 1 --ignore y --target y in.csv | terms | gives '1 u[t-1]'
+}
+
+@test "a vector's entries are columns" {
+    table 60 name,a,b,c '"r" i, a, b, 3 * a - 1' | binarize > in.adit
+    gria-fit -q --target c --ignore b in.adit | rounded | gives '1:-1 a:3'
+    fails 2 'name one with --target' gria-fit in.adit
+}
+
+@test "there may be more columns than rows, even far more" {
+    adit-synth regression --rows 150 --cols 600 -n 4 --noise 0.1 | gria-fit | terms | gives '1 x1 x2 x3 x4'
+    adit-synth regression --rows 100 --cols 60000 -n 3 --noise 0.1 > in.adit
+    same_at_any_thread_count 'gria-fit --freedom 40 --iterations 15 in.adit'
+    terms < out1 | gives '1 x1 x2 x3'
+    gria-fit --freedom 10 --iterations 6 --step refit --force x9 in.adit | terms | gives '1 x1 x2 x3 x9'
+}
+
+@test "constant, duplicate and collinear columns are named and counted" {
+    table 200 a,five,b,fahrenheit,sum,nil,y 'a, 5, b, 32 + 1.8 * a, a + b, "", 2 * a + 2 * b' > in.csv
+    warns 'left out 1 column as constant in the training rows: five' gria-fit in.csv
+    grep -F '1 duplicate column in the training rows, units aside: fahrenheit (of a)' err
+    grep -F 'found 1 column collinear with earlier ones: sum (with a, b)' err
+    grep -F '1 column with no values: nil' err
+    adit-filter 'coefficient > 1e-9' out | rounded | gives sum:2
+    warns 'left out 1 term collinear with earlier ones: sum (with a, b)' gria-fit --all-terms in.csv
+    terms < out | gives '1 a b'
+}
+
+@test "rows with missing cells are counted, with their columns" {
+    table 100 a,b,y '(i % 10 == 1 ? "NA" : a), (i < 3 ? "" : b), (i == 50 ? "" : a - b + 1)' > in.csv
+    warns 'left out 12 of 100 rows for missing cells in y (1), a (10), b (2)' gria-fit in.csv
+    rounded < out | gives '1:1 a:1 b:-1'
+    warns 'left out 3 of 100 rows' gria-fit --ignore a in.csv
+}
+
+@test "one column, a constant target and few rows" {
+    table 50 y 'i % 5 ? 7 + i % 2 : 0' > one.csv
+    warns "no column to explain 'y'" gria-fit one.csv
+    rounded < out | gives 1:7.5
+    table 50 a,y 'a, 0.1' > flat.csv
+    for how in --paper --all-terms --force=a --degree=3; do
+        warns "the target 'y' is constant" gria-fit $how flat.csv
+        adit-filter 'coefficient != 0' out | csv | gives 1,0.1
+    done
+    table 5 x,y 'i, 2 * i + 1' | gria-fit | rounded | gives '1:1 x:2'
+    warns 'no row is left for the holdout' gria-fit <(table 4 x,y 'i, i')
+    fails 1 'too few complete rows: 3 for training and 0 for validation' gria-fit <(table 3 x,y 'i, i')
+    fails 1 'too few complete rows' gria-fit --lags 60 flat.csv
+    fails 1 'no rows' gria-fit <(adit-filter 'a > 9' flat.csv)
+}
+
+@test "extreme numbers give a result or an error, and never NaN" {
+    table 100 a,b,y 'a * 1e300, b * 1e-5, (a + b) * 1e300' | gria-fit --degree 3 | adit-filter 'term != "1"' | rounded | gives 'a:1 b:1e+305'
+    table 100 a,y 'a * 1e-300, (1 + a) * 1e-300' | gria-fit | rounded | gives '1:1e-300 a:1'
+    fails 1 "coefficient of 'a^2' is beyond the range" gria-fit --degree 2 <(table 100 a,y 'a * 1e300, a * a')
+    fails 1 "coefficient of 'a' is beyond the range" gria-fit <(table 100 a,y 'a * 1e-300, a * 1e300')
+    fails 1 "row 7 is infinite in column 'a'" gria-fit <(table 20 a,y '(i == 7 ? "-Inf" : a), a')
+    fails 1 "row 7 is beyond 1e307 in column 'y'" gria-fit <(table 20 a,y 'a, (i == 7 ? 1.7e308 : a)')
+    warns 'dwarfs the training rows: b' gria-fit --degree 2 <(table 100 a,b,y 'a, (i == 4 ? 1e300 : b), 1 + a')
+    rounded < out | gives '1:1 a:1'
+    warns 'the error overflows' gria-fit --degree 3 <(table 100 a,y '(i == 5 ? 1e300 : a), a ^ 3 - a')
+    summary holdout_rmse < out | gives Inf
+    for row in 1 4 5; do
+        for cells in "(i == $row ? 1e300 : a), b, a + b" "a, b, (i == $row ? -1e300 : a)" "(i == $row ? 1e40 : a), b, a * b"; do
+            for how in --step=relax --step=refit --paper --all-terms; do
+                table 60 a,b,y "$cells" | gria-fit -q --degree 2 $how > out 2> err || { grep 'beyond the range' err; continue; }
+                { json out; json --table summary out; json --table models out; } > all
+                run -1 grep -iE 'nan|null[,}]' <(grep -v '"uses":""' all)
+            done
+        done
+    done
+}
+
+@test "a degree that cannot fit is refused before the rows are read" {
+    adit-synth regression --rows 2000 | head -c 3000000 > cut.adit || true
+    fails 1 '167668500 terms need' gria-fit --degree 3 cut.adit
+    fails 1 'lower --degree' gria-fit --degree 900 cut.adit
+    fails 1 'lower --freedom' gria-fit --freedom 1000000000 --iterations 1 cut.adit
+}
+
+@test "a large file is read again, a large pipe is spooled, and both give the same" {
+    without_sanitizers 'it is too slow'
+    adit-synth regression --rows 400000 --cols 99 --noise 1 > in.adit
+    TMPDIR=/nonexistent command time -f %M -o peak gria-fit --freedom 5 --iterations 12 in.adit > file.adit
+    [ "$(cat peak)" -lt 190000 ]
+    terms < file.adit | gives "$TRUE_TERMS"
+    gria-fit -j 1 --freedom 5 --iterations 12 < in.adit | cmp - file.adit
+    TMPDIR=/nonexistent fails 1 'set TMPDIR' gria-fit - < in.adit
+}
+
+@test "faulty options and columns" {
+    table 20 a,word,y 'a, "w" i % 2, b' > in.csv
+    fails 2 'three shares' gria-fit --split 80:20 in.csv
+    fails 2 'three shares' gria-fit --split 1:1:1:1 in.csv
+    fails 2 'cannot be 0' gria-fit --split 0:1:1 in.csv
+    fails 2 'needs validation rows' gria-fit --split 80:0:20 in.csv
+    fails 2 'does not search' gria-fit --all-terms --paper in.csv
+    fails 2 "the nearest is 'word'" gria-fit --ignore wrd in.csv
+    fails 1 'numbers are needed' gria-fit --target word in.csv
+    fails 2 'cannot be the target' gria-fit <(cut -d , -f 1,2 in.csv)
+}
