@@ -37,7 +37,9 @@ struct normal_update {
 };
 
 size_t normal_pieces(const struct normal_update *update);
-void normal_add_piece(void *update, size_t piece);
+
+/* A job for team_for, whose context is the update. */
+void normal_add_piece(void *context, size_t piece);
 
 /* The inner loops, in each of their forms. */
 

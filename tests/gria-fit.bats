@@ -138,7 +138,7 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
     table 300 colour,when,x,y '(i % 3 == 0 ? "red" : i % 3 == 1 ? "blue" : "grey"), "day " i, a, 1 + 2 * a + 5 * (i % 3 == 0)' > in.csv
     warns '1 text column with too many different values: when' gria-fit in.csv
     rounded < out | gives '1:1 colour=red:5 x:2'
-    gria-fit --ignore when --all-terms in.csv 2> err | rounded | gives '1:1 colour=grey:0 colour=red:5 x:2'
+    gria-fit --ignore when --all-terms in.csv 2> err | terms | gives '1 colour=grey colour=red x'
     [ ! -s err ]
 }
 

@@ -19,6 +19,7 @@ static void page_free(struct page *page)
     free(page->cells);
     for (size_t part = 0; part < PARTS; part++)
         array_free(&page->parts[part]);
+    page->cells = NULL;
 }
 
 /* Empties the page for the rows after `before`, which may be itself, or NULL at the start. */

@@ -13,6 +13,7 @@ static word_array order_by_correlation(const struct equations *equations)
     const double *correlations = equations->parts[TRAINING].rows[equations->count];
     word_array order = {0};
 
+    (void)array_reserve(&order, equations->count);
     for (size_t term = 0; term < equations->count; term++)
         if (term_is_live(equations, term))
             array_push(&order, (uint64_t)(fabs(correlations[term]) / SAME_DISTANCE) << 32 | term);
@@ -157,6 +158,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
     index_array columns = {0};
     struct cholesky factor;
 
+    (void)array_reserve(&columns, equations->count);
     for (uint32_t term = 0; term < equations->count; term++)
         if (term_is_live(equations, term) && term_degree(terms, term) == 1 &&
             !terms->inputs->at[*polynomial_factors(&terms->products, term)].implied)
