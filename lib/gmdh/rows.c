@@ -19,7 +19,6 @@ static void page_free(struct page *page)
     free(page->cells);
     for (size_t part = 0; part < PARTS; part++)
         array_free(&page->parts[part]);
-    page->cells = NULL;
 }
 
 /* Empties the page for the rows after `before`, which may be itself, or NULL at the start. */
@@ -113,14 +112,11 @@ static bool put_pages_aside(struct rows *rows)
 {
     bool ok = true;
 
-    for (size_t i = 0; i < rows->kept.count; i++) {
-        ok = ok &&
-             (rows->files || spool_append(&rows->spool, rows->kept.at[i].cells, page_bytes(rows)));
-        if (i + 1 < rows->kept.count)
-            page_free(&rows->kept.at[i]);
-    }
-    rows->kept.at[0] = rows->kept.at[rows->kept.count - 1];
-    rows->kept.count = 1;
+    for (size_t i = 0; ok && !rows->files && i < rows->kept.count; i++)
+        ok = spool_append(&rows->spool, rows->kept.at[i].cells, page_bytes(rows));
+    SWAP(struct page, rows->kept.at[0], rows->kept.at[rows->kept.count - 1]);
+    while (rows->kept.count > 1)
+        page_free(&rows->kept.at[--rows->kept.count]);
     return ok;
 }
 

@@ -11,6 +11,9 @@
 /* A job is as many models as have about so many candidates. */
 enum { JOB_CANDIDATES = 4096 };
 
+/* About what the third stage needs for each model. */
+enum { TRIAL_BYTES = 400 };
+
 struct worker {
     _Alignas(CACHE_LINE) candidate_array list;
     double *scratch;
@@ -57,8 +60,8 @@ static double most_terms(double terms, size_t forced, const struct fit_settings 
 double search_bytes(double terms, size_t forced, const struct fit_settings *settings)
 {
     double most = most_terms(terms, forced, settings);
-    double model = sizeof(struct descendant) + PARTS * sizeof(struct error_sums) + 40 +
-                   (settings->step == STEP_REFIT ? 6 * most : 0);
+    double model =
+        sizeof(struct descendant) + TRIAL_BYTES + (settings->step == STEP_REFIT ? 6 * most : 0);
 
     return (double)settings->freedom *
            (2 * sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +

@@ -225,6 +225,15 @@ void term_values(const struct terms *terms, size_t term, const struct page *page
     }
 }
 
+void term_prefetch(const struct terms *terms, size_t term, const struct page *page,
+                   const uint32_t *rows, size_t count)
+{
+    uint32_t last = polynomial_factors(&terms->products, term)[term_degree(terms, term) - 1];
+
+    for (size_t i = 0; i < count; i += 2)
+        __builtin_prefetch(&page->cells[terms->inputs->at[last].offset + rows[i]]);
+}
+
 void terms_free(struct terms *terms)
 {
     polynomial_free(&terms->products);

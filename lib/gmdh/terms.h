@@ -42,6 +42,10 @@ void term_name(const struct terms *terms, size_t term, byte_array *out);
  */
 void term_values(const struct terms *terms, size_t term, const struct page *page,
                  const uint32_t *rows, size_t count, double *values, size_t step);
+
+/* Starts to fetch the cells of a term's last factor, for some rows. */
+void term_prefetch(const struct terms *terms, size_t term, const struct page *page,
+                   const uint32_t *rows, size_t count);
 void terms_free(struct terms *terms);
 
 #endif

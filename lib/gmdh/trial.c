@@ -1,23 +1,33 @@
 /*
- * A model's predictions are one step from its parent's, so the family tree is walked depth first,
- * for a block of rows at a time. Threads share out stretches of the walk, not the rows: each sum
- * is then one thread's at a time, and grows in the order of the rows.
+ * A model's predictions are one step from its parent's, so a thread walks the family tree depth
+ * first, for a block of rows that its cache can hold. The blocks' sums are then added in order.
  */
 #include "lib/gmdh/trial.h"
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/shortlist.h"
-#include "lib/gmdh/slab.h"
 
-enum { BLOCK_ROWS = 512, LEAST_STRETCH = 128, TERMS_AT_ONCE = 16, ROWS_AT_ONCE = 64 };
+enum { BLOCK_ROWS = 128, LEAST_ROUND = 16, MODELS_AT_ONCE = 1024, TERMS_AT_ONCE = 64 };
 
 struct visit {
     uint32_t model;
-    uint32_t depth; /* from 1 */
-    uint32_t above; /* the parent's visit */
-    uint32_t column;
-    struct blend blend; /* of the parent, and the last term, whose column that is */
+    uint32_t depth;     /* from 1 */
+    uint32_t column;    /* of the last term */
+    struct blend blend; /* of the parent and that term */
+};
+
+struct block {
+    enum part part;
+    const uint32_t *rows;
+    size_t count;
+};
+
+typedef double block_values[BLOCK_ROWS];
+
+struct bench {
+    block_values *columns; /* the standard values of the used terms */
+    block_values *stack;   /* the predictions at each depth */
 };
 
 struct trial {
@@ -26,21 +36,15 @@ struct trial {
     const struct terms *terms;
     struct visit *walk;
     size_t depth;
-    size_t stretch;
-    struct error_sums *sums[PARTS]; /* in the order of the walk */
-    double **stacks;                /* for each thread: the predictions at each depth */
+    index_array used;      /* the target, and the terms that any model has */
+    uint32_t *columns;     /* each term's place among those */
+    struct bench *benches; /* one for each thread */
 
-    index_array used;  /* the target, and the terms that any model has */
-    uint32_t *columns; /* each term's place among those */
-    double *block;     /* their standard values */
-    size_t stride;
-
-    /* The block at hand. */
+    /* The blocks of one round, and for each the models' sums. */
     const struct page *page;
-    const uint32_t *rows;
-    size_t count;
-    size_t padded;
-    enum part part;
+    ARRAY(struct block) blocks;
+    struct error_sums **sums;
+    size_t round;
 };
 
 static void list_used(struct trial *trial)
@@ -73,7 +77,7 @@ static void plan_walk(struct trial *trial)
         const struct descendant *one = &lineage->models.at[model];
         struct family *parent = &families[one->parent];
         struct visit visit = {model, model ? trial->walk[parent->visit].depth + 1 : 1,
-                              parent->visit, .blend.model = one->inherited};
+                              .blend.model = one->inherited};
         if (one->count) {
             visit.column = trial->columns[lineage->terms.at[one->first + one->count - 1]];
             visit.blend.term = lineage->weights.at[one->first + one->count - 1];
@@ -87,79 +91,89 @@ static void plan_walk(struct trial *trial)
     free(families);
 }
 
-static void stage_terms(void *context, size_t index)
+static void stage_terms(const struct trial *trial, const struct block *block, size_t padded,
+                        block_values *columns)
 {
-    const struct trial *trial = context;
-    size_t first = index * TERMS_AT_ONCE;
-
-    for (size_t i = first; i < MIN(first + TERMS_AT_ONCE, trial->used.count); i++) {
-        double *values = trial->block + i * trial->stride;
-        double mean = trial->equations->means[trial->used.at[i]];
-        double unit = trial->equations->units[trial->used.at[i]];
-        term_values(trial->terms, trial->used.at[i], trial->page, trial->rows, trial->count, values,
-                    1);
-        for (size_t row = 0; row < trial->count; row++)
-            values[row] = (values[row] - mean) * unit;
-        memset(values + trial->count, 0, (trial->padded - trial->count) * sizeof *values);
+    for (size_t i = 0; i < trial->used.count; i++) {
+        size_t term = trial->used.at[i];
+        double mean = trial->equations->means[term];
+        double unit = trial->equations->units[term];
+        if (i + 2 < trial->used.count)
+            term_prefetch(trial->terms, trial->used.at[i + 2], trial->page, block->rows,
+                          block->count);
+        term_values(trial->terms, term, trial->page, block->rows, block->count, columns[i], 1);
+        for (size_t row = 0; row < block->count; row++)
+            columns[i][row] = (columns[i][row] - mean) * unit;
+        memset(columns[i] + block->count, 0, (padded - block->count) * sizeof(double));
     }
 }
 
-/* The sum of all of a model's terms but the last. */
-static void sum_terms(const struct trial *trial, const struct descendant *model, double *sum)
+/* Leaves the sum of all of a model's terms but the last at the bottom of the stack. */
+static void sum_terms(const struct trial *trial, size_t model, struct bench bench, size_t padded)
 {
     const struct lineage *lineage = trial->lineage;
-    const double *columns[ROWS_AT_ONCE];
+    const struct descendant *one = &lineage->models.at[model];
+    const double *columns[TERMS_AT_ONCE];
 
-    memset(sum, 0, trial->padded * sizeof *sum);
-    for (size_t at = model->first, end = at + model->count; at + 1 < end; at += ROWS_AT_ONCE) {
-        size_t some = MIN(ROWS_AT_ONCE, end - 1 - at);
+    memset(*bench.stack, 0, padded * sizeof(double));
+    for (size_t at = one->first, end = at + one->count; at + 1 < end; at += TERMS_AT_ONCE) {
+        size_t some = MIN(TERMS_AT_ONCE, end - 1 - at);
         for (size_t i = 0; i < some; i++)
-            columns[i] = trial->block + trial->columns[lineage->terms.at[at + i]] * trial->stride;
-        SIMD_PICK(vectors_add)(sum, columns, lineage->weights.at + at, some, trial->padded);
+            columns[i] = bench.columns[trial->columns[lineage->terms.at[at + i]]];
+        SIMD_PICK(vectors_add)(*bench.stack, columns, lineage->weights.at + at, some, padded);
     }
 }
 
-static struct error_sums predict(const struct trial *trial, const struct visit *visit,
-                                 double *stack)
-{
-    double *predicted = stack + visit->depth * trial->stride;
-    const double *rest = predicted - trial->stride;
-    struct blend blend = visit->blend;
-
-    if (blend.model == 0) {
-        sum_terms(trial, &trial->lineage->models.at[visit->model], stack);
-        rest = stack;
-        blend.model = 1;
-    }
-    return SIMD_PICK(blend_measure)(predicted, blend, rest,
-                                    trial->block + visit->column * trial->stride, trial->block,
-                                    trial->padded);
-}
-
-static void predict_ancestors(const struct trial *trial, const struct visit *visit, double *stack)
-{
-    size_t count = visit->depth - 1;
-    uint32_t *path = (uint32_t *)(stack + (trial->depth + 1) * trial->stride);
-
-    for (size_t i = count; i--; visit = &trial->walk[visit->above])
-        path[i] = visit->above;
-    for (size_t i = 0; i < count; i++)
-        predict(trial, &trial->walk[path[i]], stack);
-}
-
-static void walk_stretch(void *context, size_t index)
+static void try_block(void *context, size_t index)
 {
     const struct trial *trial = context;
-    double *stack = trial->stacks[team_member()];
-    struct error_sums *sums = trial->sums[trial->part];
-    size_t first = index * trial->stretch;
+    const struct block *block = &trial->blocks.at[index];
+    struct bench *bench = &trial->benches[team_member()];
+    blend_measure_function *blend_measure = SIMD_PICK(blend_measure);
+    size_t padded = divide_up(block->count, RESIDUAL_LANES) * RESIDUAL_LANES;
+    size_t count = trial->lineage->models.count;
 
-    predict_ancestors(trial, &trial->walk[first], stack);
-    for (size_t i = first; i < MIN(first + trial->stretch, trial->lineage->models.count); i++) {
-        struct error_sums more = predict(trial, &trial->walk[i], stack);
-        sums[i].squares += more.squares;
-        sums[i].sizes += more.sizes;
+    if (!bench->columns) {
+        bench->columns = memory_aligned(trial->used.count + trial->depth + 1, sizeof(block_values));
+        bench->stack = bench->columns + trial->used.count;
     }
+    if (!trial->sums[index])
+        trial->sums[index] = memory_resize(NULL, count, sizeof(struct error_sums));
+    stage_terms(trial, block, padded, bench->columns);
+    for (size_t i = 0; i < count; i++) {
+        struct visit visit = trial->walk[i];
+        const double *rest = bench->stack[visit.depth - 1];
+        if (visit.blend.model == 0) {
+            sum_terms(trial, visit.model, *bench, padded);
+            rest = *bench->stack;
+            visit.blend.model = 1;
+        }
+        trial->sums[index][visit.model] =
+            blend_measure(bench->stack[visit.depth], visit.blend, rest,
+                          bench->columns[visit.column], *bench->columns, padded);
+    }
+}
+
+static void add_sums(void *context, size_t index)
+{
+    const struct trial *trial = context;
+    size_t first = index * MODELS_AT_ONCE;
+    size_t end = MIN(first + MODELS_AT_ONCE, trial->lineage->models.count);
+
+    for (size_t k = 0; k < trial->blocks.count; k++) {
+        struct error_sums *totals = trial->lineage->errors[trial->blocks.at[k].part];
+        for (size_t i = first; i < end; i++) {
+            totals[i].squares += trial->sums[k][i].squares;
+            totals[i].sizes += trial->sums[k][i].sizes;
+        }
+    }
+}
+
+static void run_round(struct trial *trial, struct pass *pass)
+{
+    pass_for(pass, trial->blocks.count, try_block, trial);
+    team_for(divide_up(trial->lineage->models.count, MODELS_AT_ONCE), add_sums, trial);
+    trial->blocks.count = 0;
 }
 
 static void try_page(void *context, struct pass *pass, const struct page *page)
@@ -167,18 +181,16 @@ static void try_page(void *context, struct pass *pass, const struct page *page)
     struct trial *trial = context;
 
     trial->page = page;
-    for (trial->part = 0; trial->part < PARTS; trial->part++) {
-        const index_array *rows = &page->parts[trial->part];
-        for (size_t done = 0; done < rows->count; done += trial->count) {
-            size_t left = rows->count - done;
-            trial->rows = rows->at + done;
-            trial->count = divide_up(left, divide_up(left, trial->stride));
-            trial->padded = divide_up(trial->count, RESIDUAL_LANES) * RESIDUAL_LANES;
-            team_for(divide_up(trial->used.count, TERMS_AT_ONCE), stage_terms, trial);
-            pass_for(pass, divide_up(trial->lineage->models.count, trial->stretch), walk_stretch,
-                     trial);
+    for (enum part part = 0; part < PARTS; part++) {
+        const index_array *rows = &page->parts[part];
+        for (size_t done = 0; done < rows->count; done += BLOCK_ROWS) {
+            if (trial->blocks.count == trial->round)
+                run_round(trial, pass);
+            array_push(&trial->blocks,
+                       (struct block){part, rows->at + done, MIN(BLOCK_ROWS, rows->count - done)});
         }
     }
+    run_round(trial, pass);
 }
 
 bool trial_run(struct lineage *lineage, const struct equations *equations,
@@ -186,32 +198,25 @@ bool trial_run(struct lineage *lineage, const struct equations *equations,
 {
     struct trial trial = {.lineage = lineage, .equations = equations, .terms = terms};
     size_t count = lineage->models.count;
-    void *memory;
 
     list_used(&trial);
     plan_walk(&trial);
-    trial.stretch = MAX(LEAST_STRETCH, 8 * trial.depth);
-    trial.stride = MIN(BLOCK_ROWS, divide_up(rows->count, RESIDUAL_LANES) * RESIDUAL_LANES);
-    trial.block = slab_reserve(&memory, trial.used.count * trial.stride);
-    ALLOCATE(trial.stacks, team_size());
-    for (size_t i = 0; i < team_size(); i++)
-        trial.stacks[i] = memory_aligned((trial.depth + 1) * (trial.stride + 1), sizeof(double));
+    trial.round = MAX(LEAST_ROUND, 2 * team_size());
+    ALLOCATE(trial.sums, trial.round);
+    ALLOCATE(trial.benches, team_size());
     for (size_t part = 0; part < PARTS; part++)
-        ALLOCATE(trial.sums[part], count);
+        ALLOCATE(lineage->errors[part], count);
 
     bool ok = rows_pass(rows, "measuring the models", try_page, &trial);
-    for (size_t part = 0; part < PARTS; part++) {
-        ALLOCATE(lineage->errors[part], count);
-        for (size_t i = 0; i < count; i++)
-            lineage->errors[part][trial.walk[i].model] = trial.sums[part][i];
-        free(trial.sums[part]);
-    }
+    for (size_t i = 0; i < trial.round; i++)
+        free(trial.sums[i]);
     for (size_t i = 0; i < team_size(); i++)
-        free(trial.stacks[i]);
-    free(trial.stacks);
-    free(memory);
+        free(trial.benches[i].columns);
+    free(trial.sums);
+    free(trial.benches);
     free(trial.walk);
     free(trial.columns);
+    array_free(&trial.blocks);
     array_free(&trial.used);
     return ok;
 }
