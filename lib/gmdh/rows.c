@@ -95,8 +95,7 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
 {
     *rows = (struct rows){.settings = settings,
                           .files = are_repeatable(files) ? files : NULL,
-                          .schema = &input->head.schema,
-                          .keep_bytes = KEEP_BYTES};
+                          .schema = &input->head.schema};
     if (!variables_choose(&rows->variables, rows->schema, settings))
         return false;
 
@@ -113,14 +112,11 @@ static bool put_pages_aside(struct rows *rows)
 {
     bool ok = true;
 
-    for (size_t i = 0; i < rows->kept.count; i++) {
-        ok = ok &&
-             (rows->files || spool_append(&rows->spool, rows->kept.at[i].cells, page_bytes(rows)));
-        if (i + 1 < rows->kept.count)
-            page_free(&rows->kept.at[i]);
-    }
-    rows->kept.at[0] = rows->kept.at[rows->kept.count - 1];
-    rows->kept.count = 1;
+    for (size_t i = 0; ok && !rows->files && i < rows->kept.count; i++)
+        ok = spool_append(&rows->spool, rows->kept.at[i].cells, page_bytes(rows));
+    SWAP(struct page, rows->kept.at[0], rows->kept.at[rows->kept.count - 1]);
+    while (rows->kept.count > 1)
+        page_free(&rows->kept.at[--rows->kept.count]);
     return ok;
 }
 
@@ -128,7 +124,7 @@ static bool turn_page(struct rows *rows)
 {
     size_t count = rows->kept.count;
 
-    rows->large |= count && (count + 1) * page_bytes(rows) > rows->keep_bytes;
+    rows->large |= count && (count + 1) * page_bytes(rows) > KEEP_BYTES;
     if (rows->large) {
         bool ok = put_pages_aside(rows);
         page_begin(rows, rows->kept.at, rows->kept.at);

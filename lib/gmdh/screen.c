@@ -13,6 +13,7 @@ static word_array order_by_correlation(const struct equations *equations)
     const double *correlations = equations->parts[TRAINING].rows[equations->count];
     word_array order = {0};
 
+    (void)array_reserve(&order, equations->count);
     for (size_t term = 0; term < equations->count; term++)
         if (term_is_live(equations, term))
             array_push(&order, (uint64_t)(fabs(correlations[term]) / SAME_DISTANCE) << 32 | term);
@@ -99,7 +100,7 @@ static bool check_forced(const struct equations *equations, const struct terms *
     screen_factor_forced(&factor, equations, terms->forced);
     while (term < terms->forced && !cholesky_is_spanned(&factor, term))
         term++;
-    free(factor.cells);
+    cholesky_free(&factor);
     if (term == terms->forced)
         return true;
     term_name(terms, term, &name);
@@ -157,6 +158,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
     index_array columns = {0};
     struct cholesky factor;
 
+    (void)array_reserve(&columns, equations->count);
     for (uint32_t term = 0; term < equations->count; term++)
         if (term_is_live(equations, term) && term_degree(terms, term) == 1 &&
             !terms->inputs->at[*polynomial_factors(&terms->products, term)].implied)
@@ -168,7 +170,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
                 cholesky_row(&factor, i)[j] = training->rows[columns.at[i]][columns.at[j]];
         cholesky_factor(&factor);
         screen_warn_spanned(&factor, columns.at, terms, "found", "column");
-        free(factor.cells);
+        cholesky_free(&factor);
     }
     array_free(&columns);
 }

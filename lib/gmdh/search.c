@@ -5,10 +5,14 @@
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/shortlist.h"
+#include "lib/gmdh/slab.h"
 #include "lib/gmdh/step.h"
 
 /* A job is as many models as have about so many candidates. */
 enum { JOB_CANDIDATES = 4096 };
+
+/* About what the third stage needs for each model. */
+enum { TRIAL_BYTES = 400 };
 
 struct worker {
     _Alignas(CACHE_LINE) candidate_array list;
@@ -56,8 +60,8 @@ static double most_terms(double terms, size_t forced, const struct fit_settings 
 double search_bytes(double terms, size_t forced, const struct fit_settings *settings)
 {
     double most = most_terms(terms, forced, settings);
-    double model = sizeof(struct descendant) + PARTS * sizeof(struct error_sums) + 40 +
-                   (settings->step == STEP_REFIT ? 6 * most : 0);
+    double model =
+        sizeof(struct descendant) + TRIAL_BYTES + (settings->step == STEP_REFIT ? 6 * most : 0);
 
     return (double)settings->freedom *
            (2 * sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +
@@ -200,7 +204,8 @@ static void search_init(struct search *search, size_t forced)
     size_t width = equations->width;
     size_t freedom = search->settings->freedom;
     double most = most_terms((double)target, forced, search->settings);
-    size_t bytes = sizeof(double) * (size_t)search->methods->cells((double)width, most);
+    size_t line = CACHE_LINE / sizeof(double);
+    size_t size = divide_up((size_t)search->methods->cells((double)width, most), line) * line;
 
     search->basis = (struct step_basis){equations,
                                         {width,
@@ -210,15 +215,13 @@ static void search_init(struct search *search, size_t forced)
                                         forced,
                                         (size_t)most};
     search->job_size = divide_up(JOB_CANDIDATES, width);
-    bytes = divide_up(bytes, CACHE_LINE) * CACHE_LINE;
-    char *cells = search->memory = memory_resize(NULL, 2 * freedom + 1, bytes);
-    cells += -(uintptr_t)cells % CACHE_LINE;
+    double *cells = slab_reserve(&search->memory, 2 * freedom * size);
     for (size_t turn = 0; turn < 2; turn++) {
         SWAP(struct generation, search->parents, search->children);
         ALLOCATE(search->children.models, freedom);
         ALLOCATE(search->children.hashes, freedom);
-        for (size_t i = 0; i < freedom; i++, cells += bytes)
-            search->children.models[i].cells = (double *)cells;
+        for (size_t i = 0; i < freedom; i++, cells += size)
+            search->children.models[i].cells = cells;
     }
     search->workers = memory_aligned(team_size(), sizeof *search->workers);
     ALLOCATE(search->lists, team_size());
