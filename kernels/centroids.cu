@@ -1,7 +1,8 @@
 /*
  * A population's products, in the paper's two layouts. Both first add each document to its
  * cluster's sum, and then add its similarity to every sum to that cluster's row of products.
- * Threads stride, so neither the documents nor the terms are limited by the size of a block.
+ * A team serves one document in one partition. In Document-Threads it is a thread, and in
+ * Term-Threads a warp, whose threads stride over the terms.
  */
 #include "kernels/team.cuh"
 
@@ -20,62 +21,70 @@ struct partitions {
     int *sums;
     unsigned long long *products;
     size_t documents, terms, k, count;
+};
 
-    /* Both of these take the document's entries from `first` on, in steps. */
-    __device__ void add(size_t member, size_t document, size_t first, size_t step) const
+/*
+ * Partitions go through the documents a warp's worth at a time, so that their sums stay in the L2
+ * cache. Neighbouring teams take one document, and so read the same entries and finish together.
+ */
+template <unsigned TEAM> struct visit {
+    size_t member;
+    size_t first = 0; /* of this thread's entries */
+    size_t end = 0;
+    size_t cluster = 0;
+
+    /* Sums lie as a warp reads them: partition beside partition, or cluster beside cluster. */
+    int *sums;
+    size_t spacing;
+
+    __device__ explicit visit(const partitions &all)
     {
-        int *own = sums + member * terms * k + labels[member * documents + document];
+        size_t turn = team_item<TEAM>() / WARP;
+        size_t document = turn % all.documents;
+        size_t leader = turn / all.documents * WARP;
 
-        for (size_t i = starts[document] + first; i < starts[document + 1]; i += step)
-            atomicAdd(&own[indices[i] * k], int(weights[i]));
-    }
-
-    __device__ unsigned long long dot(size_t member, size_t document, size_t cluster, size_t first,
-                                      size_t step) const
-    {
-        const int *other = sums + member * terms * k + cluster;
-        long long total = 0;
-
-        for (size_t i = starts[document] + first; i < starts[document + 1]; i += step)
-            total += static_cast<long long>(weights[i]) * other[indices[i] * k];
-        return static_cast<unsigned long long>(total);
-    }
-
-    __device__ unsigned long long *row(size_t member, size_t document) const
-    {
-        return products + (member * k + labels[member * documents + document]) * k;
+        member = leader + team_item<TEAM>() % WARP;
+        spacing = TEAM == 1 ? min(all.count - leader, size_t(WARP)) : 1;
+        sums = all.sums;
+        if (member >= all.count)
+            return;
+        sums +=
+            TEAM == 1 ? leader * all.terms * all.k + (member - leader) : member * all.terms * all.k;
+        first = all.starts[document] + threadIdx.x % TEAM;
+        end = all.starts[document + 1];
+        cluster = all.labels[member * all.documents + document];
     }
 };
 
-/* Document-Threads: a block for each partition, and its threads over the documents. */
-static __global__ void __launch_bounds__(BLOCK) document_kernel(partitions all)
+template <unsigned TEAM> static __global__ void __launch_bounds__(BLOCK) sum_kernel(partitions all)
 {
-    for (size_t document = threadIdx.x; document < all.documents; document += BLOCK)
-        all.add(blockIdx.x, document, 0, 1);
-    __syncthreads();
-    for (size_t document = threadIdx.x; document < all.documents; document += BLOCK)
-        for (size_t cluster = 0; cluster < all.k; cluster++)
-            atomicAdd(all.row(blockIdx.x, document) + cluster,
-                      all.dot(blockIdx.x, document, cluster, 0, 1));
+    visit<TEAM> own(all);
+
+    for (size_t i = own.first; i < own.end; i += TEAM)
+        atomicAdd(&own.sums[(all.indices[i] * all.k + own.cluster) * own.spacing],
+                  int(all.weights[i]));
 }
 
-/* Term-Threads: a block for each document, and its threads over the terms. */
-static __global__ void __launch_bounds__(BLOCK) term_sum_kernel(partitions all)
+template <unsigned TEAM>
+static __global__ void __launch_bounds__(BLOCK) product_kernel(partitions all)
 {
-    for (size_t member = 0; member < all.count; member++)
-        all.add(member, blockIdx.x, threadIdx.x, BLOCK);
-}
+    visit<TEAM> own(all);
 
-static __global__ void __launch_bounds__(BLOCK) term_product_kernel(partitions all)
-{
-    if (all.starts[blockIdx.x] + threadIdx.x / WARP * WARP >= all.starts[blockIdx.x + 1])
-        return;
-    for (size_t member = 0; member < all.count; member++) {
-        for (size_t cluster = 0; cluster < all.k; cluster++) {
-            unsigned long long dot =
-                warp_sum(all.dot(member, blockIdx.x, cluster, threadIdx.x, BLOCK));
-            if (threadIdx.x % WARP == 0)
-                atomicAdd(all.row(member, blockIdx.x) + cluster, dot);
+    for (size_t done = 0; own.member < all.count && done < all.k; done += SUMS_PER_VECTOR) {
+        unsigned long long *row = all.products + (own.member * all.k + own.cluster) * all.k + done;
+        unsigned width = unsigned(min(all.k - done, size_t(SUMS_PER_VECTOR)));
+        long long dots[SUMS_PER_VECTOR] = {};
+
+        for (size_t i = own.first; i < own.end; i += TEAM) {
+            const int *sums = &own.sums[(all.indices[i] * all.k + done) * own.spacing];
+            long long weight = int(all.weights[i]);
+            for (unsigned c = 0; c < SUMS_PER_VECTOR; c++)
+                dots[c] += c < width ? weight * __ldg(&sums[c * own.spacing]) : 0;
+        }
+        for (unsigned c = 0; c < SUMS_PER_VECTOR; c++) {
+            long long dot = TEAM == WARP && c < width ? warp_sum(dots[c]) : dots[c];
+            if (c < width && threadIdx.x % TEAM == 0)
+                atomicAdd(&row[c], static_cast<unsigned long long>(dot));
         }
     }
 }
@@ -94,6 +103,7 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
     const products_job *job = static_cast<const products_job *>(context);
     size_t documents = job->vectors->count;
     size_t square = job->k * job->k;
+    size_t teams = (count + WARP - 1) / WARP * WARP * documents;
     partitions all = {
         lane_resident<size_t>(lane, STARTS),
         lane_resident<uint32_t>(lane, INDICES),
@@ -111,10 +121,11 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
     lane_clear(lane, all.sums, count * all.terms * all.k);
     lane_clear(lane, all.products, count * square);
     if (job->layout == LAYOUT_DOCUMENT) {
-        LANE_LAUNCH(lane, document_kernel, count * BLOCK, all);
+        LANE_LAUNCH(lane, sum_kernel<1>, teams, all);
+        LANE_LAUNCH(lane, product_kernel<1>, teams, all);
     } else {
-        LANE_LAUNCH(lane, term_sum_kernel, documents * BLOCK, all);
-        LANE_LAUNCH(lane, term_product_kernel, documents * BLOCK, all);
+        LANE_LAUNCH(lane, sum_kernel<WARP>, teams * WARP, all);
+        LANE_LAUNCH(lane, product_kernel<WARP>, teams * WARP, all);
     }
 }
 

@@ -5,14 +5,17 @@
 #include <string.h>
 
 constexpr size_t MEBIBYTE = 1 << 20;
-constexpr size_t LANES_PER_DEVICE = 4; /* a batch of large biclusters fills a quarter of a card */
-constexpr size_t LARGEST_LANE =
-    16 * MEBIBYTE; /* above most batches; pinning more only costs time */
+/* A batch of large biclusters fills a quarter of an H100. */
+constexpr size_t LANES_PER_DEVICE = 4;
+
+/* This is above most batches, and pinning more only costs time. */
+constexpr size_t USUAL_LANE = 16 * MEBIBYTE;
 constexpr size_t LANE_PADDING = MAX_LANE_ARRAYS * LANE_ALIGNMENT;
 
 struct card {
     int number;
     void *residents[MAX_RESIDENTS];
+    cudaEvent_t latest;
 };
 
 struct devices {
@@ -68,24 +71,39 @@ static bool load_residents(card *card, const residents *residents)
                         "copy the data")))
             return false;
     }
-    return succeeded(cudaDeviceSynchronize(), card->number, "copy the data");
+    return succeeded(cudaEventCreate(&card->latest), card->number, "create an event") &&
+           succeeded(cudaEventRecord(card->latest), card->number, "copy the data") &&
+           succeeded(cudaDeviceSynchronize(), card->number, "copy the data");
 }
 
-static bool open_lane(lane *lane, const card *card, size_t capacity, size_t scratch)
+static bool furnish(lane *lane, size_t capacity)
+{
+    lane->capacity = capacity;
+    return succeeded(cudaMalloc(&lane->memory, capacity), lane->device, "allocate") &&
+           succeeded(cudaHostAlloc(&lane->pinned, capacity, cudaHostAllocPortable), lane->device,
+                     "pin host memory");
+}
+
+static void unfurnish(lane *lane)
+{
+    cudaFree(lane->memory);
+    cudaFreeHost(lane->pinned);
+    lane->memory = lane->pinned = nullptr;
+}
+
+static bool open_lane(lane *lane, card *card, size_t capacity, size_t scratch)
 {
     int number = card->number;
 
     lane->device = number;
     lane->residents = card->residents;
-    lane->capacity = capacity;
+    lane->latest = &card->latest;
     return succeeded(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking), number,
                      "create a stream") &&
            succeeded(cudaEventCreate(&lane->started), number, "create an event") &&
            succeeded(cudaEventCreate(&lane->stopped), number, "create an event") &&
-           succeeded(cudaMalloc(&lane->memory, capacity), number, "allocate") &&
            (!scratch || succeeded(cudaMalloc(&lane->scratch, scratch), number, "allocate")) &&
-           succeeded(cudaHostAlloc(&lane->pinned, capacity, cudaHostAllocPortable), number,
-                     "pin host memory");
+           furnish(lane, capacity);
 }
 
 /* A card that was named `shares` times gets that many sets of lanes. */
@@ -111,7 +129,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
 
     card *card = &devices->cards[devices->card_count++];
     size_t capacity = (room - resident) / lanes;
-    capacity = capacity < LARGEST_LANE ? capacity : LARGEST_LANE;
+    capacity = capacity < USUAL_LANE ? capacity : USUAL_LANE;
     card->number = number;
     if (!load_residents(card, residents))
         return false;
@@ -137,15 +155,16 @@ static void close_from(devices *devices, size_t first_card, size_t first_lane)
             cudaEventDestroy(lane->started);
         if (lane->stopped)
             cudaEventDestroy(lane->stopped);
-        cudaFree(lane->memory);
         if (lane->scratch)
             cudaFree(lane->scratch);
-        cudaFreeHost(lane->pinned);
+        unfurnish(lane);
         *lane = {};
     }
     while (devices->card_count > first_card) {
         card *card = &devices->cards[--devices->card_count];
         cudaSetDevice(card->number);
+        if (card->latest)
+            cudaEventDestroy(card->latest);
         for (void *resident : card->residents)
             cudaFree(resident);
         *card = {};
@@ -221,7 +240,8 @@ void *lane_send_bytes(lane *lane, const void *data, size_t bytes)
     void *array = lane_take_bytes(lane, bytes);
 
     if (lane->status == cudaSuccess && bytes) {
-        memcpy(staged, data, bytes);
+        if (data != staged)
+            memcpy(staged, data, bytes);
         lane->status = cudaMemcpyAsync(array, staged, bytes, cudaMemcpyHostToDevice, lane->stream);
     }
     return array;
@@ -259,19 +279,33 @@ static bool start_chunk(lane *lane, const gpu_task &task, size_t first, size_t c
     return succeeded(lane->status, lane->device, "start a kernel");
 }
 
+/* Lanes overlap, so a chunk counts only from when the one before it stopped. */
+static cudaError_t add_kernel_time(devices *devices, lane *lane)
+{
+    float own = 0;
+    float later = 0;
+    cudaError_t status = cudaEventElapsedTime(&own, lane->started, lane->stopped);
+
+    if (status == cudaSuccess)
+        status = cudaEventElapsedTime(&later, *lane->latest, lane->stopped);
+    if (later > 0) {
+        cudaEvent_t spare = *lane->latest;
+        *lane->latest = lane->stopped;
+        lane->stopped = spare;
+        devices->kernel_seconds += min(own, later) / 1e3;
+    }
+    return status;
+}
+
 static bool finish_chunk(devices *devices, lane *lane)
 {
-    float milliseconds;
-
     if (!lane->ticket)
         return true;
     if (!succeeded(cudaStreamSynchronize(lane->stream), lane->device, "finish a kernel") ||
-        !succeeded(cudaEventElapsedTime(&milliseconds, lane->started, lane->stopped), lane->device,
-                   "finish a kernel"))
+        !succeeded(add_kernel_time(devices, lane), lane->device, "finish a kernel"))
         return false;
     for (size_t i = 0; i < lane->result_count; i++)
         memcpy(lane->results[i].to, lane->pinned + lane->results[i].offset, lane->results[i].bytes);
-    devices->kernel_seconds += milliseconds / 1e3;
     devices->chunks++;
     lane->ticket->pending--;
     lane->ticket = nullptr;
@@ -283,6 +317,8 @@ static size_t items_within(const gpu_task &task, size_t first, size_t bytes)
 {
     size_t low = 0;
 
+    if (task.bytes(task.job, first, task.count - first) <= bytes)
+        return task.count - first;
     for (size_t high = task.count - first; low < high;) {
         size_t middle = (low + high + 1) / 2;
         if (task.bytes(task.job, first, middle) <= bytes)
@@ -302,14 +338,26 @@ static lane *next_lane(devices *devices)
     return &devices->lanes[turn % sets * LANES_PER_DEVICE + turn / sets % LANES_PER_DEVICE];
 }
 
+/* An idle lane grows for an item that it could not hold even alone. */
+static bool make_room(lane *lane, size_t bytes)
+{
+    if (bytes + LANE_PADDING <= lane->capacity)
+        return true;
+    if (!succeeded(cudaSetDevice(lane->device), lane->device, "allocate"))
+        return false;
+    unfurnish(lane);
+    return furnish(lane, bytes + LANE_PADDING) ||
+           fail("GPU %d has too little memory left for one record", lane->device);
+}
+
 bool devices_submit(devices *devices, const gpu_task &task, ticket *ticket)
 {
     for (size_t first = 0, count; first < task.count; first += count) {
         lane *lane = next_lane(devices);
+        if (!finish_chunk(devices, lane) || !make_room(lane, task.bytes(task.job, first, 1)))
+            return false;
         count = items_within(task, first, lane->capacity - LANE_PADDING);
-        if (!count)
-            return fail("GPU %d has too little memory left for one record", lane->device);
-        if (!finish_chunk(devices, lane) || !start_chunk(lane, task, first, count))
+        if (!start_chunk(lane, task, first, count))
             return false;
         lane->ticket = ticket;
         ticket->pending++;

@@ -33,6 +33,7 @@ struct lane {
     void *const *residents;
     cudaStream_t stream;
     cudaEvent_t started, stopped; /* around the kernels */
+    cudaEvent_t *latest;          /* the last that any lane of the card stopped */
     char *memory;
     char *pinned;
     void *scratch;
@@ -67,6 +68,12 @@ template <typename T> T *lane_send(lane *lane, const T *data, size_t count)
     return static_cast<T *>(lane_send_bytes(lane, data, count * sizeof(T)));
 }
 
+/* Pinned room in which to write the array that is sent next, which spares it a copy. */
+template <typename T> T *lane_draft(lane *lane)
+{
+    return reinterpret_cast<T *>(lane->pinned + lane->used);
+}
+
 template <typename T> T *lane_expect(lane *lane, T *to, size_t count)
 {
     return static_cast<T *>(lane_expect_bytes(lane, to, count * sizeof(T)));
@@ -98,10 +105,13 @@ template <typename T> void lane_clear(lane *lane, T *array, size_t count)
 bool lane_ready(lane *lane);
 
 /* Launches enough blocks for `threads` threads. */
-#define LANE_LAUNCH(lane, kernel, threads, ...)                                              \
-    (lane_ready(lane)                                                                        \
-         ? (void)((lane)->status = LAUNCH(kernel, unsigned(((threads) + BLOCK - 1) / BLOCK), \
-                                          BLOCK, (lane)->stream, __VA_ARGS__))               \
+#define LANE_LAUNCH(lane, kernel, threads, ...) \
+    LANE_LAUNCH_BY(lane, kernel, threads, BLOCK, __VA_ARGS__)
+
+#define LANE_LAUNCH_BY(lane, kernel, threads, block, ...)                                      \
+    (lane_ready(lane)                                                                          \
+         ? (void)((lane)->status = LAUNCH(kernel, unsigned(((threads) + (block)-1) / (block)), \
+                                          block, (lane)->stream, __VA_ARGS__))                 \
          : (void)0)
 
 /* `count` independent items, any run of which is a chunk. */

@@ -4,6 +4,10 @@
 
 #include "kernels/device.h"
 
+/* What CUDA adds to a process, from its start to its end. docs/benchmarks.md has the measurement.
+ */
+#define GPU_START_SECONDS 0.4
+
 enum gpu_wish { GPU_UNWANTED, GPU_WORTHWHILE, GPU_ASKED, GPU_DEMANDED };
 
 /* `asked` says that an option of the tool's own calls for a GPU, as --gpus does. */

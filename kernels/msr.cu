@@ -1,211 +1,72 @@
 /*
- * A small bicluster gets a warp and a large one a block. Threads lie across the columns, so a row
- * is read in one sweep and each column's sum stays in a register. All teams walk down the matrix in
- * the same direction, so neighbours find each other's rows in the L2 cache.
+ * A narrow bicluster is one panel, and gets a warp. The panels of wide ones go down the matrix
+ * together, 32 to a block, and find each other's rows in the L1 cache.
  */
-#include <math.h>
+#include "kernels/msr.cuh"
 
-#include "kernels/cover.cuh"
-#include "kernels/team.cuh"
+/* The warps of a convoy wait for each other about once in PACE rows. */
+constexpr unsigned CONVOY = 32;
+constexpr unsigned CONVOY_THREADS = CONVOY * WARP;
+constexpr size_t PACE = 32;
 
-extern "C" {
-#include "kernels/msr.h"
-}
-
-/* How many columns a thread holds. A block takes a wider bicluster in several panels. */
-constexpr unsigned WARP_COLS = 4;
-constexpr unsigned BLOCK_COLS = 8;
-
-struct bicluster {
-    const double *values;
-    const int32_t *units; /* one of the two is NULL */
-    size_t stride;
-    const uint32_t *rows;
-    const uint32_t *cols;
-    size_t height;
-    size_t width;
-    double *per_row; /* scratch */
-
-    __device__ double cell(size_t i, size_t col) const
-    {
-        return units ? units[rows[i] * stride + col] : values[rows[i] * stride + col];
-    }
+/* A warp's work: the panel of this number, in a wide bicluster. */
+struct assignment {
+    uint32_t bicluster;
+    uint32_t panel;
 };
 
-static __host__ __device__ bool suits_a_warp(size_t height, size_t width)
+/* A block is a convoy, and takes the matrix band by band. Spare warps repeat the last panel. */
+template <typename Cell>
+static __global__ void __launch_bounds__(CONVOY_THREADS, 1)
+    panel_kernel(chunk all, const Cell *cells, uint32_t rows, uint32_t band,
+                 const assignment *panels, size_t count)
 {
-    return width <= WARP * WARP_COLS || !height;
+    size_t number = size_t(blockIdx.x) * CONVOY + threadIdx.x / WARP;
+    assignment own = panels[min(number, count - 1)];
+    bicluster b(all, own.bicluster);
+    panel<Cell, MOST_COLS> panel(b, cells + b.row_start(0), own.panel * PANEL);
+    bool writes = number < count && threadIdx.x % WARP == 0;
+    double *out = b.of_panel(own.panel);
+    uint32_t height = uint32_t(b.height);
+    uint32_t row = b.rows[0];
+
+    for (uint32_t top = 0, bottom, i = 0; top < rows; top = bottom) {
+        for (bottom = top + min(band, rows - top); row < bottom; i++) {
+            uint32_t offset = (row - top) * all.stride;
+            row = i + 1 < height ? b.rows[i + 1] : UINT32_MAX;
+            double sum = panel.add_row(cells, offset);
+            if (writes)
+                out[i] = sum;
+        }
+        cells += size_t(bottom - top) * all.stride;
+        __syncthreads();
+    }
+    double squares = warp_sum(panel.squares);
+    double col_squares = panel.col_squares();
+    if (writes) {
+        out[height + PANEL_SQUARES] = squares;
+        out[height + PANEL_COL_SQUARES] = col_squares;
+    }
 }
 
-/* One thread's columns of a panel. Those past the last stand for the first, whose d is 0. */
-template <unsigned TEAM, unsigned COLS> struct panel {
-    uint32_t first;
-    uint32_t cols[COLS];
-    double shifts[COLS];
-    double sums[COLS];
-    unsigned used; /* the same in all threads */
-
-    __device__ panel(const bicluster &b, size_t start) : first(b.cols[0]), used(0)
-    {
-        for (unsigned c = 0; c < COLS; c++) {
-            size_t j = start + c * TEAM + threadIdx.x % TEAM;
-            cols[c] = b.cols[j < b.width ? j : 0];
-            shifts[c] = b.cell(0, cols[c]) - b.cell(0, first);
-            sums[c] = 0;
-            used += start + c * TEAM < b.width;
-        }
-    }
-
-    /* Gives this warp's part of the row's sum. */
-    __device__ double add_row(const bicluster &b, size_t i, double *squares)
-    {
-        double start = b.cell(i, first);
-        double sum = 0;
-
-        for (unsigned c = 0; c < COLS; c++) {
-            if (c < used) {
-                double d = (b.cell(i, cols[c]) - start) - shifts[c];
-                sum += d;
-                sums[c] += d;
-                *squares += d * d;
-            }
-        }
-        return warp_sum(sum);
-    }
-
-    __device__ double col_squares() const
-    {
-        double squares = 0;
-
-        for (double sum : sums)
-            squares += sum * sum;
-        return squares;
-    }
-};
-
-static __device__ msr_sums sum_by_warp(const bicluster &b)
-{
-    panel<WARP, WARP_COLS> panel(b, 0);
-    msr_sums sums = {};
-
-    for (size_t i = 0; i < b.height; i++) {
-        double row_sum = panel.add_row(b, i, &sums.squares);
-        sums.total += row_sum;
-        sums.row_squares += row_sum * row_sum;
-    }
-    sums.squares = warp_sum(sums.squares);
-    sums.col_squares = warp_sum(panel.col_squares());
-    return sums;
-}
-
-/* Warps meet once for every BLOCK rows, and then thread t gathers the sum of the t-th. */
-static __device__ msr_sums sum_by_block(const bicluster &b)
-{
-    __shared__ double parts[BLOCK / WARP][BLOCK];
-    msr_sums sums = {};
-
-    for (size_t start = 0; start < b.width; start += BLOCK * BLOCK_COLS) {
-        panel<BLOCK, BLOCK_COLS> panel(b, start);
-        for (size_t top = 0; top < b.height; top += BLOCK) {
-            for (size_t i = top; i < top + BLOCK && i < b.height; i++) {
-                double part = panel.add_row(b, i, &sums.squares);
-                if (threadIdx.x % WARP == 0)
-                    parts[threadIdx.x / WARP][i - top] = part;
-            }
-            __syncthreads();
-            if (top + threadIdx.x < b.height) {
-                double sum = start ? b.per_row[top + threadIdx.x] : 0;
-                for (const double *of_warp : parts)
-                    sum += of_warp[threadIdx.x];
-                b.per_row[top + threadIdx.x] = sum;
-            }
-            __syncthreads();
-        }
-        sums.col_squares += panel.col_squares();
-    }
-    for (size_t i = threadIdx.x; i < b.height; i += BLOCK) {
-        sums.total += b.per_row[i];
-        sums.row_squares += b.per_row[i] * b.per_row[i];
-    }
-    return {team_sum<BLOCK>(sums.total), team_sum<BLOCK>(sums.squares),
-            team_sum<BLOCK>(sums.row_squares), team_sum<BLOCK>(sums.col_squares)};
-}
-
-struct mean {
-    double sum;
-    double count;
-
-    __device__ void add(double value)
-    {
-        sum += isnan(value) ? 0 : value;
-        count += !isnan(value);
-    }
-};
-
-/*
- * As msr_by_definition. Each warp takes rows for their means,
- * and then each thread takes columns.
- */
-template <unsigned TEAM> static __device__ double score_by_definition(const bicluster &b)
-{
-    unsigned member = threadIdx.x % TEAM;
-    double origin = NAN;
-    double squares = 0;
-    mean overall = {};
-
-    for (size_t cell = 0; cell < b.height * b.width && isnan(origin); cell++)
-        origin = b.cell(cell / b.width, b.cols[cell % b.width]);
-    for (size_t i = member / WARP; i < b.height; i += TEAM / WARP) {
-        mean part = {};
-        for (size_t j = member % WARP; j < b.width; j += WARP)
-            part.add(b.cell(i, b.cols[j]) - origin);
-        overall = {overall.sum + part.sum, overall.count + part.count};
-        double row_mean = warp_sum(part.sum) / warp_sum(part.count);
-        if (member % WARP == 0)
-            b.per_row[i] = row_mean;
-    }
-    overall = {team_sum<TEAM>(overall.sum), team_sum<TEAM>(overall.count)};
-    team_sync<TEAM>();
-
-    for (size_t j = member; j < b.width; j += TEAM) {
-        mean column = {};
-        for (size_t i = 0; i < b.height; i++)
-            column.add(b.cell(i, b.cols[j]) - origin);
-        double col_effect = column.sum / column.count - overall.sum / overall.count;
-        for (size_t i = 0; i < b.height; i++) {
-            double value = b.cell(i, b.cols[j]);
-            double residue = value - origin - b.per_row[i] - col_effect;
-            squares += isnan(value) ? 0 : residue * residue;
-        }
-    }
-    return (b.height == 1 || b.width == 1 ? 0 : team_sum<TEAM>(squares)) / overall.count;
-}
-
-/* Scores the biclusters that suit this size of team. The lists start at starts[0]. */
+/* Warps score the narrow biclusters, and blocks the wide ones, once their panels are summed. */
 template <unsigned TEAM>
 static __global__ void __launch_bounds__(BLOCK)
-    msr_kernel(const double *values, const int32_t *units, size_t stride, double scale,
-               const size_t *row_starts, const uint32_t *rows, const size_t *col_starts,
-               const uint32_t *cols, size_t count, double *scratch, double *scores)
+    msr_kernel(chunk all, size_t count, double scale, double *scores)
 {
     size_t k = team_item<TEAM>();
     if (k >= count)
         return;
-    bicluster b = {values,
-                   units,
-                   stride,
-                   rows + (row_starts[k] - row_starts[0]),
-                   cols + (col_starts[k] - col_starts[0]),
-                   row_starts[k + 1] - row_starts[k],
-                   col_starts[k + 1] - col_starts[k],
-                   scratch + (row_starts[k] - row_starts[0])};
-    if (suits_a_warp(b.height, b.width) != (TEAM == WARP))
+    bicluster b(all, k);
+    if (is_narrow(b.height, b.width) != (TEAM == WARP))
         return;
 
     double score = NAN;
     if (b.height && b.width) {
-        score = msr_from_sums(TEAM == WARP ? sum_by_warp(b) : sum_by_block(b), double(b.height),
-                              double(b.width), scale);
+        msr_sums sums = TEAM == BLOCK ? join_panels(b)
+                        : all.units   ? sum_by_warp(b, all.units)
+                                      : sum_by_warp(b, all.values);
+        score = msr_from_sums(sums, double(b.height), double(b.width), scale);
         if (isnan(score))
             score = score_by_definition<TEAM>(b) / (scale * scale);
     }
@@ -218,13 +79,37 @@ static size_t members(const index_lists &lists, size_t first, size_t count)
     return lists.starts[first + count] - lists.starts[first];
 }
 
+/* What the host must know of a chunk to lay it out. */
+struct survey {
+    size_t scratch = 0;
+    size_t wide = 0;
+    size_t wide_rows = 0;
+    size_t panels = 0;
+
+    survey(const msr_job *job, size_t first, size_t count)
+    {
+        for (size_t k = first; k < first + count; k++) {
+            size_t height = list_size(job->rows, k);
+            size_t width = list_size(job->cols, k);
+            scratch += scratch_size(height, width);
+            if (is_narrow(height, width))
+                continue;
+            wide++;
+            wide_rows += height;
+            panels += panels_across(width);
+        }
+    }
+};
+
 static size_t chunk_bytes(const void *context, size_t first, size_t count)
 {
     const msr_job *job = static_cast<const msr_job *>(context);
+    survey needs(job, first, count);
 
-    return members(job->rows, first, count) * (sizeof(uint32_t) + sizeof(double)) +
-           members(job->cols, first, count) * sizeof(uint32_t) +
-           (count + 1) * (2 * sizeof(size_t) + sizeof(double) + sizeof(int64_t) + sizeof(bool));
+    return (members(job->rows, first, count) + members(job->cols, first, count)) *
+               sizeof(uint32_t) +
+           needs.scratch * sizeof(double) + needs.panels * sizeof(assignment) +
+           (count + 1) * (3 * sizeof(size_t) + sizeof(double) + sizeof(int64_t) + sizeof(bool));
 }
 
 /* With seeds, the indices are only given their room. */
@@ -238,30 +123,72 @@ static device_lists send_lists(lane *lane, const index_lists &lists, size_t firs
                            : lane_send(lane, lists.indices + lists.starts[first], size)};
 }
 
+static const size_t *send_scratch_starts(lane *lane, const msr_job *job, size_t first, size_t count)
+{
+    size_t *starts = lane_draft<size_t>(lane);
+
+    for (size_t k = 0, start = 0; k < count; k++) {
+        starts[k] = start;
+        start += scratch_size(list_size(job->rows, first + k), list_size(job->cols, first + k));
+    }
+    return lane_send(lane, starts, count);
+}
+
+/* All first panels, then all second ones: those of one number cover much the same columns. */
+static const assignment *send_panels(lane *lane, const msr_job *job, size_t first, size_t count,
+                                     const survey &needs)
+{
+    assignment *panels = lane_draft<assignment>(lane);
+    assignment *end = panels;
+
+    for (uint32_t k = 0; k < count; k++)
+        if (!is_narrow(list_size(job->rows, first + k), list_size(job->cols, first + k)))
+            *end++ = {k, 0};
+    for (const assignment *done = panels; done < end; done++)
+        if (done->panel + 1 < panels_across(list_size(job->cols, first + done->bicluster)))
+            *end++ = {done->bicluster, done->panel + 1};
+    return lane_send(lane, panels, needs.panels);
+}
+
+static void sum_panels(lane *lane, const chunk &all, uint32_t rows, const assignment *panels,
+                       const survey &needs)
+{
+    uint32_t band =
+        uint32_t(min(rows * PACE * needs.wide / needs.wide_rows, size_t(UINT32_MAX / all.stride)));
+    size_t threads = needs.panels * WARP;
+
+    if (all.units)
+        LANE_LAUNCH_BY(lane, panel_kernel<int32_t>, threads, CONVOY_THREADS, all, all.units, rows,
+                       band, panels, needs.panels);
+    else
+        LANE_LAUNCH_BY(lane, panel_kernel<double>, threads, CONVOY_THREADS, all, all.values, rows,
+                       band, panels, needs.panels);
+}
+
 static void submit_chunk(const void *context, size_t first, size_t count, lane *lane)
 {
     const msr_job *job = static_cast<const msr_job *>(context);
-    device_lists rows = send_lists(lane, job->rows, first, count, job->seeds);
-    device_lists cols = send_lists(lane, job->cols, first, count, job->seeds);
-    double *scratch = lane_take<double>(lane, members(job->rows, first, count));
+    const msr_matrix *matrix = job->matrix;
+    survey needs(job, first, count);
+    chunk all = {lane_resident<double>(lane, MSR_VALUES),
+                 lane_resident<int32_t>(lane, MSR_UNITS),
+                 uint32_t(matrix->cols),
+                 send_lists(lane, job->rows, first, count, job->seeds),
+                 send_lists(lane, job->cols, first, count, job->seeds),
+                 needs.wide ? send_scratch_starts(lane, job, first, count) : nullptr,
+                 lane_take<double>(lane, needs.scratch)};
+    const assignment *panels = needs.wide ? send_panels(lane, job, first, count, needs) : nullptr;
     double *scores = lane_expect(lane, job->scores + first, count);
-    const double *values = lane_resident<double>(lane, MSR_VALUES);
-    const int32_t *units = lane_resident<int32_t>(lane, MSR_UNITS);
-    size_t small = 0;
 
-    for (size_t k = first; k < first + count; k++)
-        small += suits_a_warp(list_size(job->rows, k), list_size(job->cols, k));
     if (job->seeds)
-        cover_expand_on(lane, job->matrix->bits, lane_send(lane, job->seeds + first, count), count,
-                        rows, cols, lane_expect(lane, job->sound + first, count));
-    if (small)
-        LANE_LAUNCH(lane, msr_kernel<WARP>, count * WARP, values, units, job->matrix->cols,
-                    job->matrix->scale, rows.starts, rows.indices, cols.starts, cols.indices, count,
-                    scratch, scores);
-    if (small < count)
-        LANE_LAUNCH(lane, msr_kernel<BLOCK>, count * BLOCK, values, units, job->matrix->cols,
-                    job->matrix->scale, rows.starts, rows.indices, cols.starts, cols.indices, count,
-                    scratch, scores);
+        cover_expand_on(lane, matrix->bits, lane_send(lane, job->seeds + first, count), count,
+                        all.rows, all.cols, lane_expect(lane, job->sound + first, count));
+    if (needs.wide < count)
+        LANE_LAUNCH(lane, msr_kernel<WARP>, count * WARP, all, count, matrix->scale, scores);
+    if (needs.wide) {
+        sum_panels(lane, all, uint32_t(matrix->rows), panels, needs);
+        LANE_LAUNCH(lane, msr_kernel<BLOCK>, count * BLOCK, all, count, matrix->scale, scores);
+    }
 }
 
 bool msr_score_gpu(devices *devices, const msr_job *job, ticket *ticket)

@@ -4,11 +4,9 @@
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
 
-/*
- * CUDA is reported to take half a second to start,
- * in which several cores would have been at work.
- */
-#define WORTH_A_GPU 4.0
+/* In one core's seconds. The real number of threads must not count, as it would change scores. */
+#define TYPICAL_CORES 10
+#define WORTH_A_GPU (TYPICAL_CORES * GPU_START_SECONDS)
 
 static bool open_devices(struct offload *offload)
 {

@@ -303,7 +303,7 @@ devices *hive_open_gpu(const hive *home, const device_request *request, unsigned
     if (steps != STEP_REGIONS)
         reside<uint32_t>(&all, COUNTS, nullptr, tallies * data->items);
     if (steps & STEP_SEARCH) {
-        reside<uint32_t>(&all, TABU, nullptr, TABU_BITS / 32);
+        reside(&all, TABU, home->tabu, TABU_BITS / 32);
         reside<find>(&all, FINDS, nullptr, finds_room(home));
     }
     return devices_open(request, &all);

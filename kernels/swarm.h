@@ -115,7 +115,7 @@ void hive_mark(struct hive *hive);
 /* Gives room for `count` more finds. */
 struct find *hive_extend_finds(struct hive *hive, size_t count);
 
-/* Copies the baskets and the hive to one card, to run `steps` there. */
+/* Copies the baskets and the hive to one card, to run `steps` there from the next round on. */
 struct devices *hive_open_gpu(const struct hive *home, const struct device_request *request,
                               unsigned steps);
 

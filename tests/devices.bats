@@ -88,13 +88,16 @@ cards_used() {
     adit-synth biclusters --rows 4 --cols 3500 -n 380 --height 2 --width 3436 > in.adit
     on_cards 2 256M log msr-score -j 3 in.adit | cmp - <(msr-score in.adit)
     sed '/^cudaStreamSynchronize/q' log > before
-    grep -c '^launch' before | gives 5
+    grep -c '^launch.*panel_kernel' before | gives 5
     cards_used before | gives 01
 }
 
-@test "a bicluster that is too big for what the card has left" {
+@test "a lane grows for a tall bicluster, as far as the card has room" {
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 > in.adit
     msr-score in.adit > wanted
+    adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 -n 1 > one.adit
+    on_cards 1 160K log msr-score one.adit | cmp - <(msr-score one.adit)
+    grep -c "^cudaHostAlloc" log | gives 5
     CUDA_STAND_IN_MEMORY=90K refused 'too little memory left'
 }
 
@@ -151,7 +154,7 @@ survives_each_failure() {
     fails 1 'does not give a set of its stated size' emulated msr-score --device gpu in.adit
 }
 
-@test "arm-bso takes a card only when asked, or for large data, and each --offload runs its steps" {
+@test "arm-bso takes no card for a short search unless asked, and each --offload runs its steps" {
     adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
     set -- --bees 2 --iterations 1 in.adit
     arm-bso "$@" > wanted
@@ -165,6 +168,14 @@ survives_each_failure() {
     CUDA_STAND_IN_DEVICES=0 warns 'staying on the CPU' emulated arm-bso --offload all "$@"
     cmp out wanted
     CUDA_STAND_IN_MEMORY=20K fails 1 'the data needs' emulated arm-bso --device gpu "$@"
+}
+
+@test "arm-bso looks for a card, once, in the middle of a long search" {
+    without_sanitizers "it takes long there"
+    adit-synth baskets --baskets 200000 --items 2000 --length 20 > in.adit
+    set -- -q -j 1 --iterations 20 in.adit
+    CUDA_STAND_IN_DRIVER=none emulated arm-bso -v "${@:2}" 2>&1 > got | grep -c 'staying on the CPU' | gives 1
+    arm-bso --device cpu "$@" | cmp - got
 }
 
 @test "arm-bso loses nothing to a card that fails on the way" {
@@ -189,9 +200,9 @@ survives_each_failure() {
     [ ! -s log ]
     on_cards 3 120K log moga-cluster "$@" | cmp - wanted
     [ "$(cards_used log)" != 0 ]
-    awk '$1 == "launch" { print $3 }' log | sort -u | gives document_kernel
+    awk '$1 == "launch" { print $3 }' log | sort -u | gives 'product_kernel<1>' 'sum_kernel<1>'
     CUDA_STAND_IN_LOG=terms emulated moga-cluster --gpu-layout term "$@" | cmp - wanted
-    awk '$1 == "launch" { print $3 }' terms | sort -u | gives term_product_kernel term_sum_kernel
+    awk '$1 == "launch" { print $3 }' terms | sort -u | gives 'product_kernel<WARP>' 'sum_kernel<WARP>'
 }
 
 @test "moga-cluster loses nothing to a card that fails on the way" {

@@ -8,6 +8,9 @@
 /* Among a few documents the indices favour the greatest K, whose clusters are ones and twos. */
 enum { DEFAULT_MOST = 12, DOCUMENTS_PER_CLUSTER = 5 };
 
+/* Few searches settle sooner. */
+enum { LIKELY_GENERATIONS = 100 };
+
 static size_t parse_count(struct text text)
 {
     struct number number = number_parse(text);
@@ -106,8 +109,11 @@ static bool search(struct clustering *run)
         warn("tried no more than %zu clusters, as there are only so many distinct %ss", most, noun);
     run->habitat = (struct habitat){&run->dataset.vectors, .request = options->device,
                                     .job.layout = options->layout};
-    bool ok = habitat_open(&run->habitat, options->evolution.population, most,
-                           !options->evolution.paper, options->layout_given);
+    size_t generations = MIN(options->evolution.generations, LIKELY_GENERATIONS) + 1;
+    bool ok = habitat_open(&run->habitat,
+                           (struct habitat_plan){options->evolution.population, most,
+                                                 generations * (most - range.least + 1),
+                                                 !options->evolution.paper, options->layout_given});
     if (ok)
         neighbours_find(&run->neighbours, &run->dataset.vectors);
     for (size_t k = range.least; ok && k <= most; k++)

@@ -7,16 +7,25 @@
 
 enum { MOST_FOR_GRAM = 4096 };
 
-/* Entries of the vectors, over all members, from which a generation should repay a GPU's start. */
-#define WORTH_A_GPU 1e8
+/* What scoring a member takes one core: for each entry of the vectors, or of the Gram matrix. */
+#define SECONDS_PER_ENTRY 2.7e-9
+#define SECONDS_PER_GRAM_ENTRY 7e-11
+
+static double seconds_to_score(const struct vectors *vectors, bool gram)
+{
+    return gram ? (double)(vectors->count * vectors->count) * SECONDS_PER_GRAM_ENTRY
+                : (double)vectors->starts[vectors->count] * SECONDS_PER_ENTRY;
+}
 
 /* Local search leaves the sums in the CPU's cache, and then a GPU would only repeat them. */
-bool habitat_open(struct habitat *habitat, size_t size, size_t k, bool refined, bool gpu_asked)
+bool habitat_open(struct habitat *habitat, struct habitat_plan plan)
 {
     const struct vectors *vectors = habitat->vectors;
-    bool gram = !refined && vectors->count <= MOST_FOR_GRAM;
-    bool worth =
-        !refined && !gram && (double)vectors->starts[vectors->count] * (double)size >= WORTH_A_GPU;
+    size_t size = plan.size;
+    size_t k = plan.k;
+    bool gram = !plan.refined && vectors->count <= MOST_FOR_GRAM;
+    double seconds = seconds_to_score(vectors, gram) * (double)(size * plan.generations);
+    bool worth = !plan.refined && seconds >= GPU_START_SECONDS * (double)team_size();
     double sums = (double)vectors->terms * (double)(k + SUMS_PER_VECTOR) * sizeof(int32_t);
     double unrounded = (double)vectors->terms * (double)k * sizeof(double); /* solution_sums */
     double member = (double)vectors->count * sizeof(label) + (double)(k * k * sizeof(int64_t));
@@ -28,7 +37,7 @@ bool habitat_open(struct habitat *habitat, size_t size, size_t k, bool refined, 
     habitat->job.k = k;
     habitat->job.count = size;
     struct residents residents = products_residents(&habitat->job);
-    enum gpu_wish wish = gpu_wish(habitat->request, gpu_asked, worth);
+    enum gpu_wish wish = gpu_wish(habitat->request, plan.gpu_asked, worth);
     if (wish && !(habitat->devices = devices_open(habitat->request, &residents)) &&
         !gpu_do_without(wish))
         return false;

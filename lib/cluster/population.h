@@ -25,8 +25,15 @@ struct habitat {
     struct products_job job;
 };
 
-/* For `size` members and up to `k` clusters. `refined` says that they will get local search. */
-bool habitat_open(struct habitat *habitat, size_t size, size_t k, bool refined, bool gpu_asked);
+struct habitat_plan {
+    size_t size;        /* of a population */
+    size_t k;           /* at most */
+    size_t generations; /* that are likely to be scored, over all K */
+    bool refined;       /* members get local search */
+    bool gpu_asked;
+};
+
+bool habitat_open(struct habitat *habitat, struct habitat_plan plan);
 void habitat_close(struct habitat *habitat);
 
 struct population {

@@ -2,6 +2,7 @@
 
 #include "kernels/device_policy.h"
 #include "kernels/swarm_search.h"
+#include "lib/base/team.h"
 #include "lib/rules/bounds.h"
 #include "lib/rules/dance.h"
 #include "lib/rules/exact.h"
@@ -20,8 +21,9 @@
 #define LONG_LULL 30000.0 /* enough in any case */
 #define COST_OF_VISIT 300
 
-/* A GPU's start-up should be small beside a search of so many items in all. */
-#define WORTH_A_GPU 50000000
+/* What a round takes on a GPU whatever its work, and what copying a basket's item there does. */
+#define GPU_ROUND_SECONDS 5e-4
+#define GPU_ITEM_SECONDS 2e-9
 
 struct effort {
     double work;
@@ -35,7 +37,8 @@ struct forager {
     struct guide guide;
     struct dance dance;
     struct devices *devices;
-    unsigned gpu_steps;
+    unsigned gpu_steps; /* set once a GPU has been tried */
+    double gpu_saving;  /* in seconds, had it flown the rounds so far */
     struct effort spent;
     struct effort useful; /* up to the latest improvement */
     double pair_work;
@@ -66,17 +69,19 @@ struct rule first_reference(const struct baskets *baskets, size_t seed)
     return (struct rule){0};
 }
 
-static bool open_gpu(struct forager *forager)
+/* The length of a search is unknown, so `auto` waits until a GPU would have paid for itself. */
+static bool consider_gpu(struct forager *forager)
 {
     static const unsigned steps_of[] = {ALL_STEPS, STEP_REGIONS, STEP_SEARCH, STEP_EVALUATION};
     const struct swarm_options *options = forager->options;
     const struct baskets *baskets = &forager->quest->baskets;
-    enum gpu_wish wish = gpu_wish(options->device, options->offload_given,
-                                  baskets->before[baskets->items] >= WORTH_A_GPU);
-    unsigned steps = forager->gpu_steps = steps_of[options->offload];
+    double price = GPU_START_SECONDS + GPU_ITEM_SECONDS * (double)baskets->before[baskets->items];
+    enum gpu_wish wish =
+        gpu_wish(options->device, options->offload_given, forager->gpu_saving >= price);
 
-    if (!wish)
+    if (!wish || forager->gpu_steps)
         return true;
+    unsigned steps = forager->gpu_steps = steps_of[options->offload];
     if (!(forager->devices = hive_open_gpu(&forager->hive, options->device, steps)))
         return gpu_do_without(wish);
     if (steps == STEP_SEARCH || steps == STEP_EVALUATION)
@@ -130,11 +135,13 @@ static bool run_round(struct forager *forager)
     bool leads_first = forager->pair_work > MAX(PAIR_WORK, before / 4);
     bool pairs = flight->regions == REGIONS_GUIDED &&
                  guide_give_errands(&forager->guide, quest, hive, leads_first);
-    if (!fly(forager))
+    if (!consider_gpu(forager) || !fly(forager))
         return false;
     for (uint32_t k = 0; k < flight->bees; k++)
         forager->spent.work += (double)cost_of_visit(hive, &hive->bees[k]);
     forager->spent.visits += flight->bees;
+    double seconds = (forager->spent.work - before) * 1e-9 / (double)MIN(team_size(), flight->bees);
+    forager->gpu_saving += MAX(seconds - GPU_ROUND_SECONDS, 0);
     if (dance_judge(&forager->dance, quest, hive, &forager->spent.work) || pairs)
         forager->useful = forager->spent;
     forager->pair_work += pairs ? forager->spent.work - before : 0;
@@ -212,7 +219,7 @@ bool forage(struct quest *quest, const struct swarm_options *options, bool brief
                             .seed = options->seed};
 
     hive_init(&forager.hive, &quest->baskets, &flight, &reference);
-    bool ok = open_gpu(&forager);
+    bool ok = consider_gpu(&forager);
     quest->ending = ENDING_PROVED; /* if no rule occurs at all */
     while (ok && rule_length(&reference) && (ok = run_round(&forager)) && !is_over(&forager))
         progress("%.0f rules visited", forager.spent.visits);

@@ -13,7 +13,7 @@ static void check_shape(unsigned layout, size_t documents, size_t terms, size_t 
     struct devices *devices = devices_open(&(struct device_request){0}, &residents);
     struct ticket ticket = {0};
 
-    job.at_once = MIN(job.at_once, 2);
+    job.at_once = MIN(job.at_once, count / 2 + 1);
     ALLOCATE(job.products, count * k * k);
     CHECK(devices && products_gpu(devices, &job, &ticket) && devices_collect(devices, &ticket));
     for (size_t i = 0; i < count; i++)
@@ -29,6 +29,7 @@ int main(void)
     for (unsigned layout = LAYOUT_DOCUMENT; layout <= LAYOUT_TERM; layout++) {
         check_shape(layout, 1, 1, 1, 2, 1);
         check_shape(layout, 7, 40, 33, 9, 11);
+        check_shape(layout, 3, 5, 4, 2, 68);      /* more than a warp's worth in a chunk */
         check_shape(layout, 3, 1500, 1100, 2, 2); /* past the paper's 1,024 terms... */
         check_shape(layout, 1025, 9, 3, 2, 1);    /* ...and documents */
     }

@@ -56,7 +56,7 @@ scores_agree() {
     done
 }
 
-@test "large biclusters are scored by whole blocks" {
+@test "large biclusters are scored panel by panel" {
     adit-synth biclusters --rows 90 --cols 700 -n 3 --height 33 --width 600 --missing 0.0001 > in.adit
     scores_agree in.adit --normalize
 }

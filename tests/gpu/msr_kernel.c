@@ -1,4 +1,4 @@
-/* The CUDA kernel against the definition, at the sizes where warps, blocks and panels end. */
+/* The CUDA kernel against the definition, at the sizes where warps, panels and convoys end. */
 #include "tests/unit/random_scores.h"
 
 static void check_on_gpu(struct trial *trial)
@@ -28,6 +28,7 @@ int main(void)
                 trial_add(&trial, sizes[i], sizes[j]);
         trial_add(&trial, 1025, 33);
         trial_add(&trial, 257, 129);
+        trial_add(&trial, 1025, 129); /* a convoy that takes several bands */
         check_on_gpu(&trial);
 
         trial_init(&trial, 9, 4200, flavour);

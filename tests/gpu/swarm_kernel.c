@@ -44,7 +44,7 @@ static void give_errands(struct hive *hive)
     }
 }
 
-/* Gives the number of finds. */
+/* The GPU joins after the first round. Gives the number of finds. */
 static size_t check_flight(const struct baskets *baskets, const struct flight *flight,
                            unsigned steps, size_t rounds)
 {
@@ -56,6 +56,10 @@ static size_t check_flight(const struct baskets *baskets, const struct flight *f
     hive_init(&cpu, baskets, flight, &reference);
     hive_init(&gpu, baskets, flight, &reference);
     hive_keep_tallies(&gpu);
+    give_errands(&cpu);
+    give_errands(&gpu);
+    hive_fly(&cpu, ALL_STEPS);
+    hive_fly(&gpu, ALL_STEPS);
     struct devices *devices = hive_open_gpu(&gpu, &(struct device_request){0}, steps);
     CHECK(devices);
     for (size_t round = WALK - rounds / 2; rounds--; round++) {
