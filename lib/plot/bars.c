@@ -1,0 +1,85 @@
+#include "lib/plot/chart.h"
+
+#define PANEL_GAP 22.0
+
+static const struct lettering figures = {.size = 11, .colour = PALE_INK};
+
+static void draw_panel(struct svg *svg, const struct bars *bars, size_t measure, struct box box)
+{
+    double pitch = box.height / (double)bars->rows.count;
+    struct range range = {0};
+    double widest = 0;
+
+    range_add(&range, 0);
+    range_add(&range, bars->fractions[measure]);
+    range.fractions = bars->fractions[measure];
+    for (size_t i = 0; i < bars->rows.count; i++) {
+        double value = bars->rows.at[i].values[measure];
+        range_add(&range, value);
+        widest = fmax(widest, svg_text_width(phrase_number(&svg->pool, value, 3), figures));
+    }
+    box.width -= widest + 5;
+    struct scale scale = scale_linear(range, fmin(fmax(box.width / 70, 2), 8));
+    double zero = scale_x(&scale, box, 0);
+
+    axis_bottom(svg, &scale, box, bars->measures[measure]);
+    for (size_t i = 0; i < bars->rows.count; i++) {
+        double value = bars->rows.at[i].values[measure];
+        double end = is_drawable(value) ? scale_x(&scale, box, value) : zero;
+        double y = box.y + ((double)i + 0.5) * pitch;
+        svg_rect(svg, (struct box){fmin(zero, end), y - 6.5, fabs(end - zero), 13},
+                 value < 0 ? VERMILION : BLUE, NULL);
+        svg_text(svg, fmax(zero, end) + 4, y, phrase_number(&svg->pool, value, 3), figures);
+    }
+    svg_line(svg, zero, box.y, zero, box.y + box.height,
+             (struct stroke){.colour = PALE_INK, .width = 1});
+}
+
+static void draw_labels(struct svg *svg, const struct bars *bars, struct box box, double room)
+{
+    double pitch = box.height / (double)bars->rows.count;
+
+    for (size_t i = 0; i < bars->rows.count; i++) {
+        const struct bar_row *row = &bars->rows.at[i];
+        double y = box.y + ((double)i + 0.5) * pitch;
+        if (i % 2 == 0)
+            svg_rect(svg, (struct box){box.x, y - pitch / 2, box.width, pitch}, STRIPE, NULL);
+        svg_text(svg, box.x + 6, row->detail ? y - 7.5 : y, row->label,
+                 (struct lettering){.room = room});
+        if (row->detail)
+            svg_text(svg, box.x + 6, y + 7.5, row->detail,
+                     (struct lettering){.room = room, .colour = PALE_INK});
+    }
+}
+
+double bars_draw(struct svg *svg, struct bars *bars, struct point corner, double width)
+{
+    double pitch = 21;
+    double room = 20;
+    double panels = 0;
+
+    if (!bars->rows.count)
+        return corner.y;
+    for (size_t measure = 0; measure < MAX_MEASURES; measure++)
+        panels += bars->measures[measure] != NULL;
+    for (size_t i = 0; i < bars->rows.count; i++) {
+        const struct bar_row *row = &bars->rows.at[i];
+        room = fmax(room, svg_widest((const char *[]){row->label, row->detail}, row->detail ? 2 : 1,
+                                     (struct lettering){0}));
+        pitch = row->detail ? 36 : pitch;
+    }
+    room = fmin(room, fmin(0.56 * width, width - 12 - fmax(155 * panels, 230)));
+
+    struct box box = {corner.x, corner.y, width, pitch * (double)bars->rows.count};
+    draw_labels(svg, bars, box, room);
+    box.x += room + PANEL_GAP;
+    box.width = (width - room) / fmax(panels, 1) - PANEL_GAP;
+    for (size_t measure = 0; measure < MAX_MEASURES; measure++) {
+        if (bars->measures[measure]) {
+            draw_panel(svg, bars, measure, box);
+            box.x += box.width + PANEL_GAP;
+        }
+    }
+    array_free(&bars->rows);
+    return box.y + box.height + BOTTOM_AXIS_HEIGHT;
+}

@@ -1,0 +1,80 @@
+/* A regression: its coefficients, the weight of each term, and its errors. */
+#include "lib/plot/picture.h"
+
+/* Draws the terms with the largest coefficients, and gives the phrase for them; or NULL. */
+static const char *draw_terms(struct svg *svg, const struct table *table, size_t most,
+                              double *height)
+{
+    const struct column *terms = table_texts(table, "term");
+    const struct column *coefficients = table_numbers(table, "coefficient");
+    struct bars bars = {.measures = {"coefficient"}};
+    standing_array largest = {0};
+
+    for (size_t row = 0; terms && coefficients && row < terms->count; row++)
+        if (!text_is(column_text(terms, row), "1"))
+            array_push(&largest, (struct standing){fabs(number_at(coefficients, row)), row});
+    size_t total = largest.count;
+    standings_keep(&largest, most);
+    for (size_t i = 0; i < largest.count; i++)
+        array_push(&bars.rows, (struct bar_row){phrase_cell(&svg->pool, terms, largest.at[i].row),
+                                                NULL,
+                                                {number_at(coefficients, largest.at[i].row)}});
+    array_free(&largest);
+    *height = bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH);
+    return total ? phrase_part(&svg->pool, "largest", MIN(total, most), total, "term") : NULL;
+}
+
+static const char *phrase_intercept(string_array *pool, const struct table *table)
+{
+    const struct column *terms = table_texts(table, "term");
+
+    for (size_t row = 0; row < terms->count; row++)
+        if (text_is(column_text(terms, row), "1"))
+            return phrase(
+                pool, "The intercept is %s.",
+                phrase_number(pool, number_at(table_numbers(table, "coefficient"), row), 6));
+    return "There is no intercept.";
+}
+
+static void draw_errors(struct svg *svg, const struct table *summary)
+{
+    static const char *const parts[] = {"train", "validation", "holdout"};
+    struct bars bars = {.measures = {"root mean squared error", "mean absolute error"}};
+
+    for (size_t i = 0; summary && summary->records.count && i < COUNT_OF(parts); i++) {
+        double rmse = number_at(table_numbers(summary, phrase(&svg->pool, "%s_rmse", parts[i])), 0);
+        double mae = number_at(table_numbers(summary, phrase(&svg->pool, "%s_mae", parts[i])), 0);
+        if (!isnan(rmse))
+            array_push(&bars.rows, (struct bar_row){parts[i], NULL, {rmse, mae}});
+    }
+    if (bars.rows.count)
+        svg_end_figure(svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The errors",
+                       "In the target's units, on each part of the rows that the fit was given.");
+}
+
+bool picture_formula(struct svg *svg, const struct digest *digest, size_t most)
+{
+    const struct table *target = digest_table(digest, "target");
+    string_array *pool = &svg->pool;
+    double height;
+
+    if (!table_texts(digest->leaders, "term") || !table_numbers(digest->leaders, "coefficient"))
+        return fail("the columns 'term' and 'coefficient' are needed");
+    const char *name = target && target->records.count ? phrase_label(pool, target, 0) : "y";
+    const char *terms = draw_terms(svg, digest->leaders, most, &height);
+    svg_end_figure(svg, height, phrase(pool, "The formula for %s", name),
+                   phrase(pool, "%s%s",
+                          terms ? phrase(pool, "Shows %s, in the data's own units. ", terms) : "",
+                          phrase_intercept(pool, digest->leaders)));
+
+    terms = draw_terms(svg, digest_table(digest, "scaled"), most, &height);
+    if (terms)
+        svg_end_figure(
+            svg, height, "The weight of each term",
+            phrase(pool,
+                   "Shows %s of the fitted model with its inputs scaled to within ±1, so "
+                   "that terms in different units can be roughly compared.",
+                   terms));
+    draw_errors(svg, digest_table(digest, "summary"));
+    return true;
+}

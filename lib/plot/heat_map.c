@@ -1,0 +1,299 @@
+/* One bicluster amid some of the rest of its matrix: a heat map, and its rows' profiles. */
+#include "lib/plot/picture.h"
+
+enum { MEMBER_ROWS = 36, OTHER_ROWS = 6, MAX_ROWS = MEMBER_ROWS + OTHER_ROWS };
+enum { MAX_COLS = 54, LEAST_OTHER_COLS = 10 };
+
+#define ROW_HEIGHT 12.0
+#define PROFILE_HEIGHT 170.0
+#define DEVIATIONS 2.0 /* from a row's mean to the ends of the colours */
+
+/* The rows or the columns that are drawn: members first. */
+struct side {
+    const struct table *labels;
+    const uint32_t *members;
+    size_t size;
+    size_t inside, count;
+    uint32_t drawn[MAX_COLS];
+    const char *names[MAX_COLS];
+};
+
+struct heat_map {
+    const struct column *matrix; /* vectors, or sets of bits */
+    struct side rows, cols;
+    double values[MAX_ROWS * MAX_COLS];
+    struct range range;
+    struct box box;
+};
+
+static const struct lettering names = {.size = SMALL_TEXT_SIZE, .room = 170, .anchor = ANCHOR_END};
+
+static const struct column *find_matrix(const struct table *rows, const struct table *cols)
+{
+    const struct column *found = NULL;
+
+    for (size_t c = rows->schema.count; c--;)
+        if (rows->schema.at[c]->labels == cols &&
+            (!found || type_is_vector(rows->schema.at[c]->type)))
+            found = batch_column(&rows->records, c);
+    return found;
+}
+
+static int compare_indices(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+
+    return (a > b) - (a < b);
+}
+
+static double value_at(const struct column *matrix, size_t row, uint32_t col)
+{
+    if (matrix->field->type != TYPE_SET)
+        return column_entry(matrix, row, col);
+    return column_size(matrix, row) &&
+           bsearch(&col, column_indices(matrix, row), column_size(matrix, row), sizeof col,
+                   compare_indices);
+}
+
+static struct side side_of(const struct column *sets, size_t row)
+{
+    size_t size = column_size(sets, row);
+
+    return (struct side){.labels = sets->field->labels,
+                         .members = size ? column_indices(sets, row) : NULL,
+                         .size = size};
+}
+
+static size_t others_of(const struct side *side)
+{
+    return side->labels->records.count - side->size;
+}
+
+/* Takes at most so many members and so many others, evenly spaced among each. */
+static void side_choose(struct svg *svg, struct side *side, size_t inside, size_t outside)
+{
+    size_t passed = 0;
+
+    side->inside = MIN(inside, side->size);
+    outside = MIN(outside, others_of(side));
+    for (size_t i = 0; i < side->inside; i++)
+        side->drawn[side->count++] = side->members[i * side->size / side->inside];
+    for (size_t i = 0; i < outside; i++) {
+        size_t other = i * others_of(side) / outside;
+        while (passed < side->size && side->members[passed] <= other + passed)
+            passed++;
+        side->drawn[side->count++] = (uint32_t)(other + passed);
+    }
+    for (size_t i = 0; i < side->count; i++)
+        side->names[i] = phrase_label(&svg->pool, side->labels, side->drawn[i]);
+}
+
+static bool is_binary(const struct heat_map *map)
+{
+    return !map->range.fractions && map->range.low >= 0 && map->range.high <= 1;
+}
+
+/* Levels that measure a drawn row against the mean and the spread of the whole of it. */
+static void standardize(const struct heat_map *map, size_t i, double *levels)
+{
+    size_t width = map->cols.labels->records.count;
+    long double mean = 0, squares = 0, count = 0;
+
+    for (uint32_t col = 0; col < width; col++) {
+        double value = value_at(map->matrix, map->rows.drawn[i], col);
+        if (!is_drawable(value))
+            continue;
+        long double step = value - mean;
+        mean += step / ++count;
+        squares += step * (value - mean);
+    }
+    long double span = squares > 0 ? 2 * DEVIATIONS * sqrtl(squares / count) : 1;
+    for (size_t j = 0; j < map->cols.count; j++)
+        levels[j] = 0.5 + (double)((map->values[i * map->cols.count + j] - mean) / span);
+}
+
+static double col_x(const struct heat_map *map, double col)
+{
+    return map->box.x + map->box.width * col / (double)map->cols.count;
+}
+
+static void draw_cells(struct svg *svg, const struct heat_map *map)
+{
+    struct range deviations = {2, -DEVIATIONS, DEVIATIONS, false};
+    struct scale scale = scale_linear(deviations, 4);
+    struct box box = map->box;
+    double levels[MAX_ROWS * MAX_COLS];
+
+    if (is_binary(map)) {
+        svg_cells(svg, box, map->values, map->rows.count, map->cols.count, ramp_blues);
+    } else {
+        for (size_t i = 0; i < map->rows.count; i++)
+            standardize(map, i, levels + i * map->cols.count);
+        svg_cells(svg, box, levels, map->rows.count, map->cols.count, ramp_diverging);
+        legend_ramp(svg, &scale, box, "z-score in its row", ramp_diverging);
+    }
+    double pitch = box.height / (double)map->rows.count;
+    for (size_t i = 0; i < map->rows.count; i++) {
+        struct lettering lettering = names;
+        lettering.colour = i < map->rows.inside ? 0 : PALE_INK;
+        svg_text(svg, box.x - 6, box.y + ((double)i + 0.5) * pitch, map->rows.names[i], lettering);
+    }
+    box.width = col_x(map, (double)map->cols.inside) - box.x;
+    box.height = pitch * (double)map->rows.inside;
+    svg_frame(svg, box, (struct stroke){.colour = is_binary(map) ? VERMILION : INK, .width = 2});
+}
+
+/* Over all of the bicluster's rows, drawn or not. */
+static double col_mean(const struct heat_map *map, uint32_t col)
+{
+    long double sum = 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < map->rows.size; i++) {
+        double value = value_at(map->matrix, map->rows.members[i], col);
+        sum += is_drawable(value) ? value : 0;
+        count += is_drawable(value);
+    }
+    return count ? (double)(sum / count) : NAN;
+}
+
+static void draw_profile(struct svg *svg, const struct heat_map *map, const double *values,
+                         const struct scale *scale, struct box box, struct stroke stroke)
+{
+    struct point points[MAX_COLS + 1];
+    size_t count = 0;
+
+    for (size_t j = 0; j < map->cols.count; j++) {
+        if (j == map->cols.inside)
+            points[count++] = (struct point){0, NAN};
+        points[count++] =
+            (struct point){col_x(map, (double)j + 0.5), scale_y(scale, box, values[j])};
+    }
+    svg_curve(svg, points, count, stroke);
+}
+
+static void draw_profiles(struct svg *svg, const struct heat_map *map, struct box box)
+{
+    size_t width = map->cols.count;
+    double means[MAX_COLS];
+    struct range range = {0};
+
+    for (size_t j = 0; j < width; j++) {
+        means[j] = col_mean(map, map->cols.drawn[j]);
+        range_add(&range, means[j]);
+    }
+    for (size_t cell = 0; cell < map->rows.inside * width; cell++)
+        range_add(&range, map->values[cell]);
+    struct scale scale = scale_linear(range, 5);
+
+    svg_rect(svg,
+             (struct box){box.x, box.y, col_x(map, (double)map->cols.inside) - box.x, box.height},
+             STRIPE, NULL);
+    axis_left(svg, &scale, box, "value");
+    for (size_t i = 0; i < map->rows.inside; i++)
+        draw_profile(svg, map, map->values + i * width, &scale, box,
+                     (struct stroke){.colour = BLUE, .width = 1, .opacity = 0.4});
+    draw_profile(svg, map, means, &scale, box, (struct stroke){.colour = VERMILION, .width = 2.5});
+}
+
+static double draw_keys(struct svg *svg, const struct heat_map *map, struct point cursor)
+{
+    bool binary = is_binary(map);
+    bool gaps = false;
+
+    for (size_t cell = 0; cell < map->rows.count * map->cols.count; cell++)
+        gaps |= isnan(map->values[cell]);
+    legend_key(svg, &cursor, binary ? KEY_SQUARE : KEY_LINE, binary ? ramp_blues(1) : BLUE,
+               binary ? "1" : "a row of the bicluster");
+    legend_key(svg, &cursor, binary ? KEY_SQUARE : KEY_LINE, binary ? ramp_blues(0) : VERMILION,
+               binary ? "0" : "the mean of all its rows");
+    if (gaps)
+        legend_key(svg, &cursor, KEY_SQUARE, GREY, "missing");
+    return cursor.y + KEY_HEIGHT / 2;
+}
+
+/* Gives the figure's height. */
+static double draw(struct svg *svg, struct heat_map *map)
+{
+    double left = fmin(svg_widest(map->rows.names, map->rows.count, names), names.room) + 8;
+    double rows = (double)map->rows.count;
+
+    left = fmax(left, LEFT_AXIS_WIDTH);
+    map->box = (struct box){left, 10, FIGURE_WIDTH - RAMP_LEGEND_WIDTH - left,
+                            fmax(rows * ROW_HEIGHT, fmin(rows * 32, 160))};
+    draw_cells(svg, map);
+
+    double y = map->box.y + map->box.height;
+    if (!is_binary(map)) {
+        draw_profiles(svg, map, (struct box){left, y + 18, map->box.width, PROFILE_HEIGHT});
+        y += 18 + PROFILE_HEIGHT;
+    }
+    for (size_t j = 0; j < map->cols.count; j++) {
+        struct lettering lettering = names;
+        lettering.upwards = true;
+        lettering.colour = j < map->cols.inside ? 0 : PALE_INK;
+        svg_text(svg, col_x(map, (double)j + 0.5), y + 6, map->cols.names[j], lettering);
+    }
+    y += fmin(svg_widest(map->cols.names, map->cols.count, names), names.room);
+    return draw_keys(svg, map, (struct point){left, y + 24});
+}
+
+static const char *phrase_share(string_array *pool, size_t shown, size_t total, const char *whose,
+                                const char *noun)
+{
+    if (!total)
+        return phrase(pool, "no %ss", noun);
+    return phrase(pool, "%s %s %s", shown == total ? "all of" : phrase(pool, "%zu of", shown),
+                  whose, phrase_amount(pool, total, noun));
+}
+
+static const char *caption_of(string_array *pool, const struct heat_map *map)
+{
+    const struct side *rows = &map->rows;
+    const struct side *cols = &map->cols;
+    bool cut =
+        rows->count < rows->labels->records.count || cols->count < cols->labels->records.count;
+
+    return phrase(
+        pool, "The frame holds %s and %s. Outside it are %s and %s.%s",
+        phrase_share(pool, rows->inside, rows->size, "its", "row"),
+        phrase_share(pool, cols->inside, cols->size, "its", "column"),
+        phrase_share(pool, rows->count - rows->inside, others_of(rows), "the other", "row"),
+        phrase_share(pool, cols->count - cols->inside, others_of(cols), "the other", "column"),
+        cut ? " Those shown are evenly spaced." : "");
+}
+
+static const char *title_of(string_array *pool, const struct heat_map *map,
+                            const struct table *leaders, size_t place)
+{
+    const struct column *id = table_numbers(leaders, "id");
+    const struct column *msr = table_numbers(leaders, "msr");
+
+    return phrase(
+        pool, "Bicluster %zu%s: %s × %s%s", place + 1,
+        id ? phrase(pool, " (id %s)", phrase_cell(pool, id, place)) : "",
+        phrase_amount(pool, map->rows.size, "row"), phrase_amount(pool, map->cols.size, "column"),
+        msr ? phrase(pool, ", MSR %s", phrase_number(pool, number_at(msr, place), 3)) : "");
+}
+
+bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place)
+{
+    struct heat_map map = {.rows = side_of(table_sets(digest->leaders, "rows"), place),
+                           .cols = side_of(table_sets(digest->leaders, "cols"), place)};
+
+    map.matrix = find_matrix(map.rows.labels, map.cols.labels);
+    if (!map.matrix || !map.rows.labels->records.count || !map.cols.labels->records.count)
+        return fail("the biclusters come without their matrix");
+    size_t inside = MIN(map.cols.size, MAX_COLS - MIN(others_of(&map.cols), LEAST_OTHER_COLS));
+    side_choose(svg, &map.rows, MEMBER_ROWS, OTHER_ROWS);
+    side_choose(svg, &map.cols, inside, MIN(MAX_COLS - inside, MAX(inside, LEAST_OTHER_COLS)));
+    for (size_t cell = 0; cell < map.rows.count * map.cols.count; cell++) {
+        map.values[cell] = value_at(map.matrix, map.rows.drawn[cell / map.cols.count],
+                                    map.cols.drawn[cell % map.cols.count]);
+        range_add(&map.range, map.values[cell]);
+    }
+    svg_end_figure(svg, draw(svg, &map), title_of(&svg->pool, &map, digest->leaders, place),
+                   caption_of(&svg->pool, &map));
+    return true;
+}

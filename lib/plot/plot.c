@@ -1,0 +1,127 @@
+#include "lib/plot/plot.h"
+
+#include <inttypes.h>
+
+#include "lib/plot/page.h"
+#include "lib/plot/predictions.h"
+
+const char *const plot_format_names[] = {"svg", "html", NULL};
+const char *const plot_as_names[] = {"auto", "classes", "numbers", NULL};
+
+enum { USUAL_COLUMNS = 12 };
+
+struct subject {
+    const char *kind;
+    const char *title;
+    picture_function *picture;
+    size_t count; /* unless the options give one */
+    bool model;   /* all of its records are needed */
+};
+
+static const struct subject subjects[] = {
+    {"biclusters", "Biclusters", picture_biclusters, 5, false},
+    {"histogram", "Biclusters by size", picture_histogram, 0, false},
+    {"rules", "Association rules", picture_rules, 20, false},
+    {"clusters", "Clusters", picture_clusters, 40, false},
+    {"tree", "Decision tree", picture_tree, 60, true},
+    {"formula", "Regression", picture_formula, 30, true},
+    {"scores", "Scores", picture_scores, 40, false},
+    {"baskets", "Baskets", picture_columns, USUAL_COLUMNS, false},
+    {"documents", "Documents", picture_columns, USUAL_COLUMNS, false},
+    {"matrix", "Matrix", picture_columns, USUAL_COLUMNS, false},
+    {NULL, "Records", picture_columns, USUAL_COLUMNS, false},
+};
+
+static const struct subject prediction_subject = {.title = "Predictions", .count = 40};
+
+struct plotter {
+    const struct subject *subject;
+    struct predictions predictions;
+    struct digest digest;
+    struct svg svg;
+    const char *excuse; /* why the picture is not the usual one */
+};
+
+static const struct subject *subject_of(const char *kind)
+{
+    const struct subject *subject = subjects;
+
+    while (subject->kind && strcmp(subject->kind, kind) != 0)
+        subject++;
+    return subject;
+}
+
+/* The latest failure is no error: it is said, and the picture says it too. */
+static void excuse(struct plotter *self, const char *what)
+{
+    const char *reason = phrase(&self->svg.pool, "%s", error_latest()->message);
+
+    warn("cannot draw %s: %s", what, reason);
+    self->excuse = phrase(&self->svg.pool, " Cannot draw %s: %s.", what, reason);
+}
+
+static bool choose_subject(struct plotter *self, const struct head *head,
+                           const struct plot_options *options)
+{
+    self->subject = subject_of(head->kind);
+    if (!predictions_wanted(head, options))
+        return true;
+    if (predictions_init(&self->predictions, head, options))
+        self->subject = &prediction_subject;
+    else if (plot_names_predictions(options))
+        return false;
+    else
+        excuse(self, "predicted against actual");
+    return true;
+}
+
+static void draw(struct plotter *self, size_t count)
+{
+    const struct subject *subject = self->subject;
+    size_t most = count ? count : subject->count;
+
+    if (!self->digest.input->records) {
+        warn("there are no records to draw");
+        return;
+    }
+    if (subject->picture ? subject->picture(&self->svg, &self->digest, most)
+                         : predictions_draw(&self->predictions, &self->svg, &self->digest, most))
+        return;
+    excuse(self, "the usual picture");
+    picture_columns(&self->svg, &self->digest, count ? count : USUAL_COLUMNS);
+}
+
+static const char *lead_of(struct plotter *self, const struct reader *input)
+{
+    string_array *pool = &self->svg.pool;
+    struct shard shard = input->head.shard;
+
+    return phrase(pool, "%s%s.%s%s",
+                  input->records ? phrase_amount(pool, input->records, "record")
+                                 : "There are no records",
+                  input->tail.cut ? ", the top of a longer list" : "",
+                  shard.count ? phrase(pool, " This is only shard %" PRIu64 " of %" PRIu64 ".",
+                                       shard.index, shard.count)
+                              : "",
+                  self->excuse);
+}
+
+bool plot(struct reader *input, const struct plot_options *options, byte_array *out)
+{
+    struct plotter self = {.excuse = ""};
+    bool ok = choose_subject(&self, &input->head, options) &&
+              digest_read(&self.digest, input,
+                          self.subject->model ? SIZE_MAX : MAX(options->count, REPORT_RECORDS),
+                          self.subject->picture ? NULL : predictions_add, &self.predictions);
+
+    if (ok) {
+        draw(&self, options->count);
+        struct page page = {options->title ? options->title : self.subject->title,
+                            lead_of(&self, input), &self.svg, &self.digest};
+        (options->format == PLOT_HTML ? page_put_report : page_put_sheet)(out, &page);
+    }
+    predictions_free(&self.predictions);
+    digest_free(&self.digest);
+    svg_free(&self.svg);
+    return ok;
+}

@@ -1,0 +1,220 @@
+#include "lib/plot/svg.h"
+
+#include "lib/plot/markup.h"
+
+enum { SHADES = 33 };
+
+static double size_of(struct lettering lettering)
+{
+    return lettering.size > 0 ? lettering.size : TEXT_SIZE;
+}
+
+static double em_of(struct lettering lettering)
+{
+    return size_of(lettering) * (lettering.bold ? 1.13 : 1);
+}
+
+static double tenths(double value)
+{
+    return round(10 * value) / 10 + 0.0;
+}
+
+double svg_text_width(const char *text, struct lettering lettering)
+{
+    return markup_width(text_of(text)) * em_of(lettering);
+}
+
+double svg_widest(const char *const *texts, size_t count, struct lettering lettering)
+{
+    double widest = 0;
+
+    for (size_t i = 0; i < count; i++)
+        widest = fmax(widest, svg_text_width(texts[i], lettering));
+    return widest;
+}
+
+static void open_text(byte_array *out, double x, double y, struct lettering lettering)
+{
+    static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
+    double drop = 0.35 * size_of(lettering);
+
+    if (lettering.upwards)
+        bytes_printf(out, "<text transform=\"translate(%g %g) rotate(-90)\"", tenths(x + drop),
+                     tenths(y));
+    else
+        bytes_printf(out, "<text x=\"%g\" y=\"%g\"", tenths(x), tenths(y + drop));
+    if (lettering.size > 0)
+        bytes_printf(out, " font-size=\"%g\"", lettering.size);
+    if (lettering.colour)
+        bytes_printf(out, " fill=\"#%06x\"", lettering.colour);
+    bytes_printf(out, "%s%s>", anchors[lettering.anchor],
+                 lettering.bold ? " font-weight=\"bold\"" : "");
+}
+
+void svg_text(struct svg *svg, double x, double y, const char *text, struct lettering lettering)
+{
+    double ems = lettering.room > 0 ? lettering.room / em_of(lettering) : INFINITY;
+    struct text whole = text_of(text);
+
+    if (!whole.length)
+        return;
+    open_text(&svg->out, x, y, lettering);
+    if (markup_fit(whole, ems).length == whole.length) {
+        markup_put(&svg->out, whole);
+    } else {
+        markup_put(&svg->out, markup_fit(whole, ems - 1));
+        bytes_put_string(&svg->out, ELLIPSIS);
+        markup_put_element(&svg->out, "title", text);
+    }
+    bytes_put_string(&svg->out, "</text>\n");
+}
+
+double svg_paragraph(struct svg *svg, double x, double y, const char *text,
+                     struct lettering lettering)
+{
+    while (*text) {
+        size_t length = markup_fit(text_of(text), lettering.room / em_of(lettering)).length;
+        const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
+        const char *end = space ? space : text + length + strcspn(text + length, " ");
+        svg_text(svg, x, y, phrase(&svg->pool, "%.*s", (int)(end - text), text), lettering);
+        text = end + (*end == ' ');
+        y += 1.45 * size_of(lettering);
+    }
+    return y;
+}
+
+static void close_shape(byte_array *out, const char *tag, const char *tip)
+{
+    if (!tip) {
+        bytes_put_string(out, "/>\n");
+        return;
+    }
+    bytes_put_char(out, '>');
+    markup_put_element(out, "title", tip);
+    bytes_printf(out, "</%s>\n", tag);
+}
+
+static void close_stroke(byte_array *out, struct stroke stroke)
+{
+    bytes_printf(out, " fill=\"none\" stroke=\"#%06x\"", stroke.colour);
+    if (stroke.width != 1)
+        bytes_printf(out, " stroke-width=\"%g\"", stroke.width);
+    if (stroke.opacity > 0)
+        bytes_printf(out, " opacity=\"%g\"", stroke.opacity);
+    bytes_put_string(out, stroke.dashed ? " stroke-dasharray=\"5 4\"/>\n" : "/>\n");
+}
+
+static void open_rect(byte_array *out, struct box box)
+{
+    bytes_printf(out, "<rect x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\"", tenths(box.x),
+                 tenths(box.y), tenths(box.width), tenths(box.height));
+}
+
+static void open_circle(byte_array *out, struct point centre, double radius)
+{
+    bytes_printf(out, "<circle cx=\"%g\" cy=\"%g\" r=\"%g\"", tenths(centre.x), tenths(centre.y),
+                 tenths(radius));
+}
+
+void svg_rect(struct svg *svg, struct box box, uint32_t fill, const char *tip)
+{
+    open_rect(&svg->out, box);
+    bytes_printf(&svg->out, " fill=\"#%06x\"", fill);
+    close_shape(&svg->out, "rect", tip);
+}
+
+void svg_dot(struct svg *svg, struct point centre, double radius, uint32_t fill, double opacity,
+             const char *tip)
+{
+    open_circle(&svg->out, centre, radius);
+    bytes_printf(&svg->out, " fill=\"#%06x\"", fill);
+    if (opacity < 1)
+        bytes_printf(&svg->out, " fill-opacity=\"%g\"", opacity);
+    close_shape(&svg->out, "circle", tip);
+}
+
+void svg_ring(struct svg *svg, struct point centre, double radius)
+{
+    open_circle(&svg->out, centre, radius);
+    close_stroke(&svg->out, (struct stroke){.colour = INK, .width = 1.2});
+}
+
+void svg_frame(struct svg *svg, struct box box, struct stroke stroke)
+{
+    open_rect(&svg->out, box);
+    close_stroke(&svg->out, stroke);
+}
+
+void svg_line(struct svg *svg, double x1, double y1, double x2, double y2, struct stroke stroke)
+{
+    svg_curve(svg, (struct point[]){{x1, y1}, {x2, y2}}, 2, stroke);
+}
+
+void svg_curve(struct svg *svg, const struct point *points, size_t count, struct stroke stroke)
+{
+    bytes_put_string(&svg->out, "<path d=\"");
+    for (size_t i = 0; i < count; i++) {
+        bool starts = !i || isnan(points[i - 1].y);
+        bool ends = i + 1 == count || isnan(points[i + 1].y);
+        if (!isnan(points[i].y))
+            bytes_printf(&svg->out, "%c%g %g%s", starts ? 'M' : 'L', tenths(points[i].x),
+                         tenths(points[i].y), starts && ends ? "m-2 0h4" : "");
+    }
+    bytes_put_char(&svg->out, '"');
+    close_stroke(&svg->out, stroke);
+}
+
+static size_t shade_of(double level)
+{
+    return isnan(level) ? SHADES : (size_t)lround(fmin(fmax(level, 0), 1) * (SHADES - 1));
+}
+
+/* A cell is a stroke of length 1, and each shade has one path: a tenth the size of rectangles. */
+void svg_cells(struct svg *svg, struct box box, const double *levels, size_t rows, size_t cols,
+               ramp_function *ramp)
+{
+    byte_array paths[SHADES + 1] = {0};
+
+    if (!rows || !cols)
+        return;
+    for (size_t i = 0; i < rows * cols; i++)
+        bytes_printf(&paths[shade_of(levels[i])], "M%zu %zuh1", i % cols, i / cols);
+    double height = box.height / (double)rows;
+    bytes_printf(&svg->out,
+                 "<g transform=\"matrix(%g 0 0 %g %g %g)\" shape-rendering=\"crispEdges\">\n",
+                 box.width / (double)cols, height, box.x, box.y + height / 2);
+    for (size_t shade = 0; shade <= SHADES; shade++) {
+        if (paths[shade].count)
+            bytes_printf(&svg->out, "<path stroke=\"#%06x\" d=\"%s\"/>\n",
+                         shade == SHADES ? GREY : ramp((double)shade / (SHADES - 1)),
+                         paths[shade].at);
+        array_free(&paths[shade]);
+    }
+    bytes_put_string(&svg->out, "</g>\n");
+}
+
+void svg_end_figure(struct svg *svg, double height, const char *title, const char *caption)
+{
+    array_push(&svg->figures, (struct figure){title, caption, ceil(height), svg->out});
+    svg->out = (byte_array){0};
+}
+
+void svg_put_opening(byte_array *out, double width, double height, const char *title)
+{
+    bytes_printf(out,
+                 "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%.0f\" "
+                 "height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" font-size=\"%g\" fill=\"#%06x\" "
+                 "font-family=\"Helvetica, Arial, sans-serif\" aria-label=\"",
+                 width, height, width, height, TEXT_SIZE, INK);
+    markup_put(out, text_of(title));
+    bytes_printf(out, "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n", PAPER);
+}
+
+void svg_free(struct svg *svg)
+{
+    for (size_t i = 0; i < svg->figures.count; i++)
+        array_free(&svg->figures.at[i].body);
+    array_free(&svg->figures);
+    array_free(&svg->out);
+    strings_free(&svg->pool);
+}
