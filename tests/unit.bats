@@ -69,3 +69,7 @@ load helper
 @test "GRIA's recurrences keep the models that fitting each one to the rows would" {
     "$ADIT_BUILD/tests/unit/gria"
 }
+
+@test "quick decimals and passages of text agree with the plain ways" {
+    "$ADIT_BUILD/tests/unit/text_cells"
+}

@@ -123,6 +123,14 @@ void charset_note(struct charset *charset, const char *file, size_t line, struct
         *first = (struct place){file, line};
 }
 
+void charset_join(struct charset *charset, const struct charset *later)
+{
+    if (!charset->utf8.file)
+        charset->utf8 = later->utf8;
+    if (!charset->not_utf8.file)
+        charset->not_utf8 = later->not_utf8;
+}
+
 bool charset_conclude(struct charset *charset, const struct text_options *options)
 {
     enum encoding wanted = options->encoding;

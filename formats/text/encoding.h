@@ -36,6 +36,9 @@ struct charset {
 
 void charset_note(struct charset *charset, const char *file, size_t line, struct text text);
 
+/* Adds what another was shown of later text. */
+void charset_join(struct charset *charset, const struct charset *later);
+
 /* Fails on a mixture. A reader that passes over its text only once may call it after each note. */
 bool charset_conclude(struct charset *charset, const struct text_options *options);
 

@@ -269,6 +269,21 @@ static bool end_geo_table(struct scanner *scanner)
                              scanner->file, scanner->line));
 }
 
+bool layout_has_end_line(const struct layout *layout)
+{
+    return is_geo(layout->format);
+}
+
+bool layout_next_row(const struct layout *layout, struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    if (!scanner_next(scanner))
+        return false;
+    return !is_geo(layout->format) || (row->cells.count && !is_marker(row, "_table_end")) ||
+           end_geo_table(scanner);
+}
+
 /* A row that starts with #REF! or #N/A is no comment, and is reported if it is faulty. */
 static bool is_comment(const struct layout *layout, const struct row *row, bool fits)
 {
@@ -291,8 +306,6 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
     for (;;) {
         if (!next_filled(scanner))
             return false;
-        if (is_geo(layout->format) && (!row->cells.count || is_marker(row, "_table_end")))
-            return end_geo_table(scanner);
         bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
         if (row->cells.count && is_comment(layout, row, fits))
             continue;

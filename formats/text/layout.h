@@ -25,7 +25,14 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
 /* Does the same for a file whose layout is known. */
 bool layout_skip(const struct layout *layout, struct scanner *scanner);
 
-/* Scans to the next record, which has at least `width` cells, or none at the end of the table. */
+/* Whether a line of the file marks the table's end. */
+bool layout_has_end_line(const struct layout *layout);
+
+/* Scans to the next row, whatever it holds. It has no cells at the end of the table. */
+bool layout_next_row(const struct layout *layout, struct scanner *scanner);
+
+/* Within such rows, scans to the next record, which has at least `width` cells, or none at the end.
+ */
 bool layout_next_record(const struct layout *layout, struct scanner *scanner);
 
 /* The role that the format gives a column. */

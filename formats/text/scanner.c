@@ -112,6 +112,46 @@ static enum split split_quoted(struct splitter *splitter, struct cell *cell)
     return split_plain(splitter, cell);
 }
 
+/* A bit for each of 64 bytes that is the separator, a blank, a quote or something else as low. */
+static uint64_t mark_special(const char *at, char separator)
+{
+    uint8_t special[64];
+    uint64_t marks = 0;
+
+    for (size_t i = 0; i < sizeof special; i++)
+        special[i] = (at[i] == separator) | ((unsigned char)at[i] <= '"');
+    for (size_t i = 0; i < sizeof special; i += 8) {
+        uint64_t word;
+        memcpy(&word, special + i, sizeof word);
+        marks |= word * 0x0102040810204080 >> 56 << i;
+    }
+    return marks;
+}
+
+/* Takes cells for as long as only separators are special, as between numbers. Says if it took any.
+ */
+static bool split_simple(struct splitter *splitter, struct row *row)
+{
+    const char *start = splitter->at;
+    size_t had = row->cells.count;
+    bool simple = true;
+
+    for (const char *at = start;
+         simple && splitter->end - at >= 64 && row->cells.count <= MAX_COLUMNS; at += 64) {
+        struct cell *cell = array_reserve(&row->cells, 64);
+        for (uint64_t marks = mark_special(at, splitter->separator); marks; marks &= marks - 1) {
+            const char *stop = at + word_first(marks);
+            if (!(simple = *stop == splitter->separator))
+                break;
+            *cell++ = (struct cell){.text = {start, (size_t)(stop - start)}};
+            start = stop + 1;
+        }
+        row->cells.count = (size_t)(cell - row->cells.at);
+    }
+    splitter->at = start;
+    return row->cells.count > had;
+}
+
 enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last)
 {
     struct splitter splitter = {text.at, text.at + text.length, last,
@@ -120,7 +160,10 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
     row->cells.count = row->filled = 0;
     if (!text.length)
         return last ? SPLIT_END : SPLIT_INCOMPLETE;
+    bool simple = splitter.separator != SEPARATOR_BLANKS && splitter.separator != SEPARATOR_NONE;
     for (;; splitter.at++) {
+        /* It gets a second chance after the row's name. */
+        simple = simple && (split_simple(&splitter, row) || !row->cells.count);
         struct cell *cell = array_extend(&row->cells, 1);
         enum split split;
 
@@ -131,13 +174,14 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
             split = split_plain(&splitter, cell);
         if (split != SPLIT_ROW)
             return split;
-        if (cell->text.length)
-            row->filled = row->cells.count;
         if (row->cells.count > MAX_COLUMNS)
             return SPLIT_TOO_WIDE;
         if (splitter.at == splitter.end || is_break(*splitter.at))
             break;
     }
+    for (row->filled = row->cells.count;
+         row->filled && !row->cells.at[row->filled - 1].text.length;)
+        row->filled--;
     if (splitter.end - splitter.at < 2 && !last)
         return SPLIT_INCOMPLETE;
     if (splitter.end - splitter.at >= 2 && memcmp(splitter.at, "\r\n", 2) == 0)

@@ -1,24 +1,26 @@
 #include "formats/text/survey.h"
 
-#include <stdio.h>
-
 #include "formats/record/selector.h"
+#include "formats/text/decimal.h"
 #include "formats/text/heading.h"
 #include "lib/base/codebook.h"
 
 enum { NAMES_SAMPLED = 20000 };
 
-static void sight(struct sighting *sighting, const char *file, size_t line, struct text text)
+static struct sighting sighting_of(const struct scanner *scanner, struct text text)
 {
-    if (sighting->file)
-        return;
-    *sighting = (struct sighting){.file = file, .line = line};
-    snprintf(sighting->text, sizeof sighting->text, "%.*s", TEXT_ARGS(text));
+    struct sighting sighting = {scanner->file, scanner->line, ""};
+
+    memcpy(sighting.text, text.at, MIN(text.length, sizeof sighting.text - 1));
+    return sighting;
 }
 
 void survey_add_names(struct survey *survey, const struct layout *layout, const char *file)
 {
     array_pad(&survey->tallies, layout->width);
+    survey->quick = true;
+    for (size_t i = 0; i < survey->options->missing.count; i++)
+        survey->quick &= !number_spelling(text_of(survey->options->missing.at[i]));
     survey->semicolons |= layout->dialect.separator == ';';
     for (size_t c = 0; c < layout->names.count; c++)
         charset_note(&survey->charset, file, layout->lines, text_of(layout->names.at[c]));
@@ -33,6 +35,30 @@ static bool could_be_thousands(struct text text)
     return length >= 5 && length <= 7 && *start != '0' && start[length - 4] == ',';
 }
 
+void survey_begin_part(struct survey *part, const struct survey *whole)
+{
+    survey_free(part);
+    *part = (struct survey){.options = whole->options, .quick = whole->quick};
+    array_pad(&part->tallies, whole->tallies.count);
+}
+
+static struct sighting *first_of(struct tally *tally, enum spelling spelling)
+{
+    if (!tally->first)
+        ALLOCATE(tally->first, COUNT_OF(tally->cells));
+    return &tally->first[spelling];
+}
+
+static void tally_cell(struct tally *tally, struct text text, const struct scanner *scanner)
+{
+    enum spelling spelling = number_spelling(text_trim(text));
+
+    if (spelling == SPELLING_COMMA)
+        tally->sure_commas += !could_be_thousands(text_trim(text));
+    if (!tally->cells[spelling]++ && spelling != SPELLING_INTEGER)
+        *first_of(tally, spelling) = sighting_of(scanner, text);
+}
+
 void survey_add_record(struct survey *survey, const struct scanner *scanner)
 {
     const struct cell *cells = scanner->row.cells.at;
@@ -41,23 +67,37 @@ void survey_add_record(struct survey *survey, const struct scanner *scanner)
     charset_note(&survey->charset, scanner->file, scanner->line, scanner->row.raw);
     if (survey->options->verbatim)
         return;
-    if (survey->named_rows < NAMES_SAMPLED && cells[0].text.length) {
-        dictionary_add(&survey->names, cells[0].text);
-        survey->named_rows++;
-    }
+    if (survey->first_cells.count < NAMES_SAMPLED && cells[0].text.length)
+        array_push(&survey->first_cells, cells[0].text);
     for (size_t c = 0; c < survey->tallies.count; c++) {
         struct tally *tally = &survey->tallies.at[c];
-        if (cell_is_missing(cells[c], &survey->options->missing))
-            continue;
-        enum spelling spelling = number_parse(text_trim(cells[c].text)).spelling;
-        if (spelling == SPELLING_COMMA)
-            tally->sure_commas += !could_be_thousands(text_trim(cells[c].text));
-        if (tally->cells[spelling]++ || spelling == SPELLING_INTEGER)
-            continue;
-        if (!tally->first)
-            ALLOCATE(tally->first, COUNT_OF(tally->cells));
-        sight(&tally->first[spelling], scanner->file, scanner->line, cells[c].text);
+        struct number number;
+        if (survey->quick && decimal_parse(cells[c].text, &number) && tally->cells[number.spelling])
+            tally->cells[number.spelling]++;
+        else if (!cell_is_missing(cells[c], &survey->options->missing))
+            tally_cell(tally, cells[c].text, scanner);
     }
+}
+
+static void tally_join(struct tally *tally, const struct tally *part)
+{
+    for (enum spelling spelling = 0; spelling < COUNT_OF(tally->cells); spelling++) {
+        if (!tally->cells[spelling] && part->first && part->first[spelling].file)
+            *first_of(tally, spelling) = part->first[spelling];
+        tally->cells[spelling] += part->cells[spelling];
+    }
+    tally->sure_commas += part->sure_commas;
+}
+
+void survey_join(struct survey *survey, const struct survey *part)
+{
+    survey->rows += part->rows;
+    charset_join(&survey->charset, &part->charset);
+    for (size_t i = 0; i < part->first_cells.count && survey->named_rows < NAMES_SAMPLED;
+         i++, survey->named_rows++)
+        dictionary_add(&survey->names, part->first_cells.at[i]);
+    for (size_t c = 0; c < part->tallies.count; c++)
+        tally_join(&survey->tallies.at[c], &part->tallies.at[c]);
 }
 
 /* Commas are decimal if no number has a point, and semicolons or the digits rule out thousands. */
@@ -280,6 +320,7 @@ void survey_free(struct survey *survey)
     for (size_t c = 0; c < survey->tallies.count; c++)
         free(survey->tallies.at[c].first);
     array_free(&survey->tallies);
+    array_free(&survey->first_cells);
     array_free(&survey->verbatim);
     dictionary_free(&survey->names);
     charset_free(&survey->charset);

@@ -25,7 +25,9 @@ struct survey {
     size_t rows;
     struct dictionary names; /* the first column's values, in the first rows */
     size_t named_rows;
+    ARRAY(struct text) first_cells; /* of a part, which leaves `names` to the whole */
     bool semicolons;
+    bool quick; /* no number stands for a missing value, so decimal_parse may come first */
     struct charset charset;
 
     /* The conclusions. */
@@ -34,7 +36,11 @@ struct survey {
 };
 
 void survey_add_names(struct survey *survey, const struct layout *layout, const char *file);
-void survey_add_record(struct survey *survey, const struct scanner *scanner);
+
+/* Any thread may survey the records of a passage into a part. Parts join the whole in order. */
+void survey_begin_part(struct survey *part, const struct survey *whole);
+void survey_add_record(struct survey *part, const struct scanner *scanner);
+void survey_join(struct survey *survey, const struct survey *part);
 
 /* Fills an empty schema. */
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema);

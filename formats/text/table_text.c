@@ -1,24 +1,33 @@
-/* Every file is read twice: to survey it, and then to convert it. A pipe is spooled for that. */
+/*
+ * Every file is read twice: to survey it, and then to convert it. A pipe is spooled for that.
+ * Both passes work on its passages in parallel.
+ */
 #include "formats/text/table_text.h"
 
-#include "formats/text/survey.h"
-
-struct text_file {
-    const char *path;
-    struct layout layout;
-    bool spooled;
-    struct spool spool;
-    size_t rows; /* yet to be converted */
-};
+#include "formats/text/decimal.h"
+#include "formats/text/passage.h"
+#include "formats/text/text_file.h"
 
 struct text_reader {
     struct reader base;
     struct text_options options;
     ARRAY(struct text_file) files;
-    size_t current;
-    struct scanner scanner; /* has a source while a file is being read */
     struct survey survey;
-    size_array strings; /* the columns of that type */
+    bool nominals;
+
+    /* The passage that is fetched next. The scanner has a source while a file is being read. */
+    struct bookmark {
+        size_t file;
+        size_t extent;
+    } next;
+    struct scanner scanner;
+};
+
+/* One thread's work on a passage. */
+struct converter {
+    const struct text_reader *reader;
+    struct passage passage;
+    struct charset charset;
     byte_array unescaped;
 };
 
@@ -37,119 +46,145 @@ static bool check_same_columns(const struct text_file *first, const struct text_
 
 static bool survey_file(struct text_reader *reader, struct text_file *file, struct source *source)
 {
-    struct scanner *scanner = &reader->scanner;
-    const struct layout *layout = &file->layout;
-
-    if (!scanner_open(scanner, file->path, source, reader->options.encoding) ||
-        !layout_detect(&file->layout, scanner, &reader->options) ||
-        !check_same_columns(&reader->files.at[0], file))
-        return false;
-    file->spooled = !scanner->source->repeatable;
-    if (file->spooled && !source_copy_to(scanner->source, &file->spool))
-        return false;
-    survey_add_names(&reader->survey, layout, scanner->file);
-    for (;; file->rows++) {
-        if (!layout_next_record(layout, scanner))
-            return false;
-        if (!scanner->row.cells.count)
-            break;
-        survey_add_record(&reader->survey, scanner);
-        if (file->rows % 4096 == 0)
-            progress("looking through %s: %zu rows", scanner->file, file->rows);
-    }
-    if (layout->format == FORMAT_GCT && file->rows != layout->stated_rows)
-        warn("%s: it has %zu rows, though its second line says %zu", scanner->file, file->rows,
-             layout->stated_rows);
-    scanner_close(scanner);
-    return true;
+    return text_file_open(file, &reader->scanner, source, &reader->options) &&
+           check_same_columns(&reader->files.at[0], file) &&
+           text_file_survey(file, &reader->scanner, &reader->survey);
 }
 
-static struct text text_of_cell(struct text_reader *reader, struct cell cell)
+static struct text text_of_cell(struct converter *converter, struct cell cell)
 {
-    return charset_recode(&reader->survey.charset, cell_own_text(cell, &reader->unescaped));
+    return charset_recode(&converter->charset, cell_own_text(cell, &converter->unescaped));
 }
 
-static bool convert_number(const struct text_reader *reader, struct column *column,
-                           struct cell cell)
+ALWAYS_INLINE bool add_number(const struct text_reader *reader, struct column *column,
+                              struct number number)
 {
-    struct number number = number_parse(cell.quoted ? text_trim(cell.text) : cell.text);
     enum spelling foreign = reader->survey.decimal == ',' ? SPELLING_REAL : SPELLING_COMMA;
     bool whole = number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_PADDED;
-    bool integers = column->field->type == TYPE_INT;
+    enum type type = column->field->type;
 
-    if (integers && whole)
-        column_add_integer(column, number.integer);
-    else if (!integers && number.spelling != SPELLING_NONE && number.spelling != foreign)
+    if (type == TYPE_FLOAT && number.spelling != SPELLING_NONE && number.spelling != foreign)
         column_add_real(column, number.real);
+    else if (type == TYPE_INT && whole)
+        column_add_integer(column, number.integer);
     else
-        return fail("'%.*s' in column '%s' is not a %s", TEXT_ARGS(cell.text), column->field->name,
-                    integers ? "whole number" : "number");
+        return false;
     return true;
 }
 
-static bool convert_record(struct text_reader *reader, struct batch *batch)
+static bool convert_cell(struct converter *converter, struct column *column, size_t c)
 {
-    const struct cell *cells = reader->scanner.row.cells.at;
+    const struct text_reader *reader = converter->reader;
+    struct cell cell = converter->passage.scanner.row.cells.at[c];
+    struct field *field = reader->base.head.schema.at[c];
+
+    if (reader->survey.verbatim.at[c] ? !cell.text.length
+                                      : cell_is_missing(cell, &reader->options.missing))
+        column_add_missing(column);
+    else if (field->type == TYPE_STRING)
+        column_add_text(column, text_of_cell(converter, cell));
+    else if (field->type == TYPE_NOMINAL)
+        column_add_integer(column,
+                           (int64_t)dictionary_add(&field->values, text_of_cell(converter, cell)));
+    else if (!add_number(reader, column, number_parse(text_trim(cell.text))))
+        return fail("'%.*s' in column '%s' is not a %s", TEXT_ARGS(cell.text), field->name,
+                    field->type == TYPE_INT ? "whole number" : "number");
+    return true;
+}
+
+static bool convert_record(struct converter *converter, struct batch *batch)
+{
+    const struct text_reader *reader = converter->reader;
+    const struct cell *cells = converter->passage.scanner.row.cells.at;
 
     for (size_t c = 0; c < batch->width; c++) {
         struct column *column = batch_column(batch, c);
-        struct field *field = reader->base.head.schema.at[c];
-        if (reader->survey.verbatim.at[c] ? !cells[c].text.length
-                                          : cell_is_missing(cells[c], &reader->options.missing))
-            column_add_missing(column);
-        else if (field->type == TYPE_STRING)
-            column_add_text(column, text_of_cell(reader, cells[c]));
-        else if (field->type == TYPE_NOMINAL)
-            column_add_integer(
-                column, (int64_t)dictionary_add(&field->values, text_of_cell(reader, cells[c])));
-        else if (!convert_number(reader, column, cells[c]))
-            return fail_in_row(&reader->scanner);
+        struct number number;
+        if (reader->survey.quick && type_is_number(column->field->type) &&
+            decimal_parse(cells[c].text, &number) && add_number(reader, column, number))
+            continue;
+        if (!convert_cell(converter, column, c))
+            return fail_in_row(&converter->passage.scanner);
     }
-    batch_end_records(batch, 1, ++reader->base.records);
     return true;
 }
 
-static bool reopen_file(struct text_reader *reader, const struct text_file *file)
+static bool fail_changed(const struct text_file *file)
 {
-    struct scanner *scanner = &reader->scanner;
-
-    if (file->spooled) {
-        scanner->file = source_name(file->path);
-        scanner->source = source_of_spool(&file->spool);
-        scanner->source->position = file->layout.offset;
-    }
-    return (file->spooled || scanner_open(scanner, file->path, NULL, reader->options.encoding)) &&
-           layout_skip(&file->layout, scanner);
+    return fail("%s: it changed while it was being read", source_name(file->path));
 }
 
+/* What was fetched is a passage, and then its bookmark. */
+static bool decode(const struct reader *base, struct delivery *delivery)
+{
+    const struct text_reader *reader = (const struct text_reader *)base;
+    struct converter converter = {reader,
+                                  .charset.windows_1252 = reader->survey.charset.windows_1252};
+    struct scanner *scanner = &converter.passage.scanner;
+    struct bookmark mark;
+    size_t count = 0;
+    bool ok;
+
+    delivery->encoded.count -= sizeof mark;
+    memcpy(&mark, delivery->encoded.at + delivery->encoded.count, sizeof mark);
+    const struct text_file *file = &reader->files.at[mark.file];
+    struct extent extent = file->extents.at[mark.extent];
+    passage_start(&converter.passage, &delivery->encoded, &file->layout, source_name(file->path),
+                  extent.lines);
+    while ((ok = layout_next_record(&file->layout, scanner)) && scanner->row.cells.count &&
+           (ok = convert_record(&converter, &delivery->batch)))
+        count++;
+    batch_end_records(&delivery->batch, count, delivery->position + 1);
+    delivery->encoded.count = 0;
+    passage_end(&converter.passage);
+    charset_free(&converter.charset);
+    array_free(&converter.unescaped);
+    return ok && (count == extent.records || fail_changed(file));
+}
+
+static bool leave_file(struct text_reader *reader, struct text_file *file)
+{
+    if (!layout_next_row(&file->layout, &reader->scanner))
+        return false;
+    if (reader->scanner.row.cells.count)
+        return fail_changed(file);
+    scanner_close(&reader->scanner);
+    spool_free(&file->spool);
+    reader->next = (struct bookmark){reader->next.file + 1, 0};
+    return true;
+}
+
+/* It gives nothing for a passage without records. */
+static bool fetch_passage(struct text_reader *reader, const struct text_file *file, byte_array *out)
+{
+    struct extent extent = file->extents.at[reader->next.extent];
+    size_t got;
+
+    if (!source_read(reader->scanner.source, array_resize(out, extent.bytes), extent.bytes, &got))
+        return fail_at("%s", reader->scanner.file);
+    bytes_put(out, &reader->next, sizeof reader->next);
+    out->count = extent.records ? out->count : 0;
+    reader->next.extent++;
+    reader->base.records += extent.records;
+    return got == extent.bytes || fail_changed(file);
+}
+
+/* Nominals are numbered as they come, so they are converted at once. */
 static bool fetch(struct reader *base, struct delivery *delivery)
 {
     struct text_reader *reader = (struct text_reader *)base;
-    struct scanner *scanner = &reader->scanner;
-    struct batch *batch = &delivery->batch;
 
-    for (size_t weight = 0; weight < BATCH_WEIGHT && reader->current < reader->files.count;) {
-        struct text_file *file = &reader->files.at[reader->current];
-        if ((!scanner->source && !reopen_file(reader, file)) ||
-            !layout_next_record(&file->layout, scanner))
+    while (!delivery->encoded.count) {
+        if ((base->done = reader->next.file == reader->files.count))
+            return true;
+        struct text_file *file = &reader->files.at[reader->next.file];
+        if ((!reader->scanner.source && !text_file_reopen(file, &reader->scanner)) ||
+            !(reader->next.extent < file->extents.count
+                  ? fetch_passage(reader, file, &delivery->encoded)
+                  : leave_file(reader, file)))
             return false;
-        if (!scanner->row.cells.count != !file->rows)
-            return fail("%s: it changed while it was being read", scanner->file);
-        if (!file->rows) {
-            scanner_close(scanner);
-            spool_free(&file->spool);
-            reader->current++;
-            continue;
-        }
-        if (!convert_record(reader, batch))
-            return false;
-        file->rows--;
-        weight += 8 + 8 * batch->width;
-        for (size_t i = 0; i < reader->strings.count; i++)
-            weight += scanner->row.cells.at[reader->strings.at[i]].text.length;
     }
-    base->done = !batch->count;
-    return true;
+    return !reader->nominals || decode(base, delivery);
 }
 
 static void close_reader(struct reader *base)
@@ -157,13 +192,9 @@ static void close_reader(struct reader *base)
     struct text_reader *reader = (struct text_reader *)base;
 
     scanner_close(&reader->scanner);
-    for (size_t i = 0; i < reader->files.count; i++) {
-        layout_free(&reader->files.at[i].layout);
-        spool_free(&reader->files.at[i].spool);
-    }
+    for (size_t i = 0; i < reader->files.count; i++)
+        text_file_free(&reader->files.at[i]);
     array_free(&reader->files);
-    array_free(&reader->strings);
-    array_free(&reader->unescaped);
     survey_free(&reader->survey);
 }
 
@@ -174,7 +205,7 @@ struct reader *table_text_open(struct source *first, char *const *paths, size_t 
     struct schema *schema = &reader->base.head.schema;
     bool ok = true;
 
-    reader->base = (struct reader){.fetch = fetch, .close = close_reader};
+    reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     reader->options = *options;
     reader->survey.options = &reader->options;
     head_init(&reader->base.head, "table", NULL);
@@ -188,7 +219,6 @@ struct reader *table_text_open(struct source *first, char *const *paths, size_t 
         return NULL;
     }
     for (size_t c = 0; c < schema->count; c++)
-        if (schema->at[c]->type == TYPE_STRING)
-            array_push(&reader->strings, c);
+        reader->nominals |= schema->at[c]->type == TYPE_NOMINAL;
     return &reader->base;
 }

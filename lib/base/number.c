@@ -4,13 +4,14 @@
 #include <stdio.h>
 
 #include "lib/base/bits.h"
+#include "lib/base/simd.h"
 
 const double powers_of_ten[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                             1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                             1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* Any 19 digits fit in a uint64_t. */
-enum { SAFE_DIGITS = 19 };
+/* Any 19 digits fit in a uint64_t, and so does 5^27. */
+enum { SAFE_DIGITS = 19, WORD_FIVES = 27 };
 
 static const char *scan_digits(const char *at, const char *end, uint64_t *value)
 {
@@ -54,7 +55,31 @@ static const char *scan_exponent(const char *at, const char *end, int64_t *expon
     return at == digits ? NULL : at;
 }
 
-struct number number_parse(struct text text)
+/*
+ * Of mantissa / 10^places, where 5^places fits in a word. The quotient has 63 bits or more, so with
+ * its last one set for any remainder it rounds as the exact value does.
+ */
+static double divide_exactly(uint64_t mantissa, unsigned places)
+{
+    uint64_t fives = (uint64_t)(powers_of_ten[places / 2] / (double)(1U << places / 2));
+
+    fives *= fives * (places % 2 ? 5 : 1);
+    unsigned shift = 63 + word_width(fives) - word_width(mantissa);
+    uint128_t dividend = (uint128_t)mantissa << shift;
+    uint64_t quotient = (uint64_t)(dividend / fives);
+    return ldexp((double)(quotient | ((uint64_t)dividend != quotient * fives)),
+                 -(int)(shift + places));
+}
+
+/* Leading zeros do not count, as they add nothing to the mantissa. */
+static bool has_safe_digits(const char *at, const char *end, int64_t digits)
+{
+    for (; digits > SAFE_DIGITS && at < end && (*at == '0' || !is_digit(*at)); at++)
+        digits -= *at == '0';
+    return digits <= SAFE_DIGITS;
+}
+
+ALWAYS_INLINE struct number parse(struct text text, bool valued)
 {
     if (!text.length)
         return (struct number){SPELLING_NONE};
@@ -92,15 +117,30 @@ struct number number_parse(struct text text)
         else if (padded)
             number.spelling = SPELLING_PADDED;
     }
+    if (!valued)
+        return number;
+    bool safe = has_safe_digits(start, end, digits);
     /* Clinger's fast path: one operation on two exact operands is correctly rounded. */
-    if (digits <= SAFE_DIGITS && mantissa <= 1ULL << 53 && llabs(exponent) < EXACT_POWERS) {
+    if (safe && mantissa <= 1ULL << 53 && llabs(exponent) < EXACT_POWERS) {
         double scale = powers_of_ten[llabs(exponent)];
-        double size = exponent < 0 ? (double)mantissa / scale : (double)mantissa * scale;
-        number.real = negative ? -size : size;
+        number.real = exponent < 0 ? (double)mantissa / scale : (double)mantissa * scale;
+    } else if (safe && mantissa && -WORD_FIVES <= exponent && exponent <= 0) {
+        number.real = divide_exactly(mantissa, (unsigned)-exponent);
     } else {
         number.real = parse_slowly(text);
     }
+    number.real = copysign(number.real, 0.5 - negative);
     return number;
+}
+
+struct number number_parse(struct text text)
+{
+    return parse(text, true);
+}
+
+enum spelling number_spelling(struct text text)
+{
+    return parse(text, false).spelling;
 }
 
 /* Writes backwards from `end`, and gives the start. */

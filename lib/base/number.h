@@ -25,6 +25,9 @@ struct number {
 /* The whole text must be the number. */
 struct number number_parse(struct text text);
 
+/* The same, without the cost of its value. */
+enum spelling number_spelling(struct text text);
+
 /* A whole number from 1, or else 0. */
 static inline size_t number_parse_count(struct text text)
 {

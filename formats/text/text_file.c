@@ -1,0 +1,122 @@
+#include "formats/text/text_file.h"
+
+#include "formats/text/passage.h"
+#include "lib/base/pipeline.h"
+
+/* This much text makes about a batch. */
+#define PASSAGE_BYTES (768 * KIB)
+
+struct surveying {
+    struct text_file *file;
+    struct scanner *scanner;
+    struct survey *survey;
+    struct pipeline pipeline;
+    struct part {
+        byte_array text;
+        size_t lines;
+        struct survey survey;
+    } * parts;
+    size_t records;
+    bool ended;
+    bool failed; /* in cutting; it waits, as an earlier row may have a fault too */
+    struct error error;
+};
+
+bool text_file_open(struct text_file *file, struct scanner *scanner, struct source *prepared,
+                    const struct text_options *options)
+{
+    if (!scanner_open(scanner, file->path, prepared, options->encoding) ||
+        !layout_detect(&file->layout, scanner, options))
+        return false;
+    file->spooled = !scanner->source->repeatable;
+    return !file->spooled || source_copy_to(scanner->source, &file->spool);
+}
+
+static bool cut(void *context, size_t slot)
+{
+    struct surveying *run = context;
+    struct part *part = &run->parts[slot];
+
+    part->text.count = 0;
+    part->lines = run->scanner->lines_read;
+    if (!run->failed &&
+        !passage_cut(&part->text, PASSAGE_BYTES, &run->file->layout, run->scanner, &run->ended)) {
+        run->failed = true;
+        run->error = *error_latest();
+    }
+    run->pipeline.exhausted = !part->text.count;
+    return true;
+}
+
+static bool look(void *context, size_t slot)
+{
+    struct surveying *run = context;
+    struct part *part = &run->parts[slot];
+    const struct layout *layout = &run->file->layout;
+    struct passage passage;
+    bool ok;
+
+    survey_begin_part(&part->survey, run->survey);
+    passage_start(&passage, &part->text, layout, source_name(run->file->path), part->lines);
+    while ((ok = layout_next_record(layout, &passage.scanner)) && passage.scanner.row.cells.count)
+        survey_add_record(&part->survey, &passage.scanner);
+    passage_end(&passage);
+    return ok;
+}
+
+static bool join(void *context, size_t slot)
+{
+    struct surveying *run = context;
+    const struct part *part = &run->parts[slot];
+
+    survey_join(run->survey, &part->survey);
+    array_push(&run->file->extents,
+               (struct extent){part->text.count, part->lines, part->survey.rows});
+    run->records += part->survey.rows;
+    progress("looking through %s: %zu rows", source_name(run->file->path), run->records);
+    return true;
+}
+
+bool text_file_survey(struct text_file *file, struct scanner *scanner, struct survey *survey)
+{
+    struct surveying run = {file, scanner, survey, .pipeline.name = "the first look"};
+    const struct layout *layout = &file->layout;
+
+    survey_add_names(survey, layout, scanner->file);
+    ALLOCATE(run.parts, pipeline_slots());
+    pipeline_add_ordered(&run.pipeline, "read", cut, &run);
+    pipeline_add_parallel(&run.pipeline, "survey", look, &run);
+    pipeline_add_ordered(&run.pipeline, "survey", join, &run);
+    bool ok = pipeline_run(&run.pipeline);
+    for (size_t slot = 0; slot < pipeline_slots(); slot++) {
+        array_free(&run.parts[slot].text);
+        survey_free(&run.parts[slot].survey);
+    }
+    free(run.parts);
+    if (ok && run.failed)
+        *error_latest() = run.error;
+    else if (ok && layout->format == FORMAT_GCT && run.records != layout->stated_rows)
+        warn("%s: it has %zu rows, though its second line says %zu", scanner->file, run.records,
+             layout->stated_rows);
+    scanner_close(scanner);
+    return ok && !run.failed;
+}
+
+bool text_file_reopen(const struct text_file *file, struct scanner *scanner)
+{
+    if (file->spooled) {
+        scanner->file = source_name(file->path);
+        scanner->source = source_of_spool(&file->spool);
+        scanner->source->position = file->layout.offset;
+    }
+    return (file->spooled ||
+            scanner_open(scanner, file->path, NULL, file->layout.options->encoding)) &&
+           layout_skip(&file->layout, scanner);
+}
+
+void text_file_free(struct text_file *file)
+{
+    layout_free(&file->layout);
+    spool_free(&file->spool);
+    array_free(&file->extents);
+}

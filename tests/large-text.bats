@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# Tables of many passages, which several threads read at once.
+
+load helper
+
+# rows COUNT: numbered rows of 60 bytes or so, every tenth with a cell of two lines.
+rows() {
+    awk -v count="$1" 'BEGIN {
+        print "n,half,note,pad"
+        for (n = 1; n <= count; n++)
+            printf "%d,%.1f,%s,%040d\n", n, n / 2, n % 10 ? "plain" : "\"two,\nlines \"\"" n "\"\"\"", n
+    }'
+}
+
+@test "every row arrives once and in order, whatever ends the lines" {
+    rows 60000 > lf.csv
+    sed 's/$/\r/' lf.csv > crlf.csv
+    tr '\n' '\r' < lf.csv > cr.csv
+    adit-import lf.csv | adit-print --format csv --columns n,note,pad | cmp - <(sed -E 's/^([0-9n]+),[^,]*,/\1,/' lf.csv)
+    for file in crlf.csv cr.csv; do
+        adit-filter 'n = row and half = n / 2' $file | adit-info --count | gives 60000
+    done
+    same_at_any_thread_count 'adit-import lf.csv'
+    same_at_any_thread_count 'gzip -c lf.csv | adit-import --type note=nominal'
+}
+
+@test "the first fault is reported, with its line" {
+    rows 60000 | sed '50000s/.*/1,2/; 65000s/.*/1,2,3,4,5/' > bad.csv
+    echo '1,"open' >> bad.csv
+    fails 1 'bad.csv:50000: 2 fields' adit-import -j 5 bad.csv -o out.adit
+    rows 60000 | sed '50000s/,[0-9.]*,/,early,/; 65000s/,[0-9.]*,/,late,/' > stray.csv
+    fails 1 "stray.csv:50000: 'early'" topn -j 5 --by half stray.csv
+    fails 1 "stray.csv:50000: 'early'" adit-import -j 5 --type half=float stray.csv -o out.adit
+    [ ! -e out.adit ]
+}
+
+@test "a fault just above a quote that never closes comes first" {
+    printf 'a,b\n1,2\n3,4\n5,6\n7\n8,"open\n9,9\n' > bad.csv
+    fails 1 'bad.csv:5: 1 field' adit-import bad.csv
+}
+
+@test "passages of nothing but comments are passed over" {
+    { printf 'a,b\n1,2\n3,4\n'; yes '# nothing to see in this line' | head -n 90000 || true; echo 5,6; } > in.csv
+    adit-import in.csv | csv | gives 1,2 3,4 5,6
+}
+
+@test "a number that stands for a missing value is missing in every row" {
+    { echo a,b; seq 200000 | sed 's/$/,-999/'; echo 1,2.5; } > in.csv
+    adit-import --na -999 in.csv | adit-filter 'b < 3' | csv | gives 1,2.5
+}
