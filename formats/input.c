@@ -1,5 +1,6 @@
 #include "formats/input.h"
 
+#include "formats/sheet/sheet.h"
 #include "formats/source/walk.h"
 #include "formats/stream/stream.h"
 #include "formats/text/arff_text.h"
@@ -8,7 +9,11 @@
 #include "formats/text/c45_text.h"
 #include "formats/text/cluto_text.h"
 #include "formats/text/document_text.h"
+#include "formats/text/json.h"
+#include "formats/text/json_text.h"
 #include "formats/text/prose_sample.h"
+
+#define JSON_PROBE (64 * KIB)
 
 /* Tells the formats that have readers of their own. Any other stays as it is. */
 static bool recognise(struct source *source, const struct text_options *options,
@@ -38,7 +43,13 @@ static bool prepare_text(struct source **source, const struct text_options *opti
         return false;
     if (options->refusal)
         return fail("this is not a record stream; %s", options->refusal);
-    return encoding_prepare(source, options->encoding) && recognise(*source, options, format);
+    if (source_is_sheet(*source))
+        return *format < FORMAT_ARFF || fail("this is an .xlsx workbook; use --from xlsx");
+    if (!encoding_prepare(source, options->encoding) || !source_peek(*source, JSON_PROBE))
+        return false;
+    if (!*format && !options->separator && json_recognise(source_window(*source)))
+        *format = FORMAT_JSONL;
+    return recognise(*source, options, format);
 }
 
 static struct reader *give_up(struct source *source, const char *path)
@@ -58,6 +69,15 @@ static struct reader *open_table(struct source *source, char *const *paths, size
     return table_text_open(source, paths, count, &options);
 }
 
+/* How a sheet's text is written is not for the user to say. */
+static struct reader *open_sheet(struct source *source, char *const *paths, size_t count,
+                                 struct text_options options)
+{
+    options.separator = ',';
+    options.encoding = ENCODING_AUTO;
+    return (options.baskets ? basket_text_open : table_text_open)(source, paths, count, &options);
+}
+
 static struct reader *open_records(struct source *source, char *const *paths, size_t count,
                                    const struct text_options *options)
 {
@@ -67,6 +87,10 @@ static struct reader *open_records(struct source *source, char *const *paths, si
         return stream_reader_open(source, paths, count, NULL);
     if (!source || !prepare_text(&source, options, &format))
         return give_up(source, paths[0]);
+    if (source_is_sheet(source))
+        return open_sheet(source, paths, count, *options);
+    if (format == FORMAT_JSONL)
+        return json_text_open(source, paths, count, options);
     if (format == FORMAT_ARFF)
         return arff_text_open(source, paths, count, options);
     if (format == FORMAT_CLUTO)
@@ -103,29 +127,66 @@ static struct reader *open_c45(char *const *paths, size_t count, bool new_cases)
     return reader;
 }
 
+/* This finds a workbook whatever its zip starts with. */
+static struct reader *open_xlsx(char *const *paths, size_t count, struct text_options options)
+{
+    struct source *source = source_open_whole(paths[0]);
+    bool ok = source && check_not_empty(source) && sheet_check_kind(source);
+
+    options.format = FORMAT_AUTO;
+    if (ok && text_starts_with(source_window(source), "PK"))
+        ok = source_try_sheet(&source, source_name(paths[0]));
+    if (!ok || !(source_is_sheet(source) || stream_recognise(source) ||
+                 fail("this is not an .xlsx workbook")))
+        return give_up(source, paths[0]);
+    return open_records(source, paths, count, &options);
+}
+
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
 {
     if (options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0])))
         return open_c45(paths, count, options->types_are_hints);
+    if (options->format == FORMAT_XLSX)
+        return open_xlsx(paths, count, *options);
     return open_records(source_open(paths[0]), paths, count, options);
 }
 
 enum content { CONTENT_RECORDS, CONTENT_DOCUMENTS, CONTENT_TABLE_OR_PROSE };
 
-static bool classify(struct source **source, const struct text_options *options, bool by_lines,
-                     enum content *content)
+/* Several files of JSON are a document each, unless they have a key for the text. */
+static bool holds_json_records(struct source *source, bool alone, bool *records)
+{
+    *records = false;
+    if (!json_recognise(source_window(source)))
+        return true;
+    if (!source_peek(source, 4 * MIB))
+        return false;
+    struct text start = source_window(source);
+    *records = json_starts_with_record(start) &&
+               (alone || memmem(start.at, start.length, "\"text\":", strlen("\"text\":")));
+    return true;
+}
+
+static bool classify(struct source **source, const char *file, bool alone,
+                     const struct text_options *options, bool by_lines, enum content *content)
 {
     enum table_format format = FORMAT_AUTO;
+    bool json;
 
     *content = stream_recognise(*source) ? CONTENT_RECORDS : CONTENT_DOCUMENTS;
     if (*content == CONTENT_RECORDS)
         return !by_lines || fail("this is a record stream, which has no lines; use --text COL");
-    if (by_lines || archive_recognise(*source))
+    if (!by_lines && sheet_is_likely(*source) && !source_try_sheet(source, file))
+        return false;
+    if (source_is_sheet(*source))
+        *content = CONTENT_RECORDS;
+    if (by_lines || source_is_sheet(*source) || archive_recognise(*source))
         return true;
-    if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format))
+    if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format) ||
+        !holds_json_records(*source, alone, &json))
         return false;
     if (!encoding_is_binary(*source))
-        *content = format ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
+        *content = format || json ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
     return true;
 }
 
@@ -139,7 +200,7 @@ struct reader *input_open_documents(char *const *paths, size_t count,
         return document_text_open(NULL, paths, count, by_lines);
     struct source *source = source_open_whole(paths[0]);
     if (!source || (count == 1 && !check_not_empty(source)) ||
-        !classify(&source, options, by_lines, &content))
+        !classify(&source, source_name(paths[0]), count == 1, options, by_lines, &content))
         return give_up(source, paths[0]);
     if (content == CONTENT_TABLE_OR_PROSE &&
         !prose_is_table(source, source_name(paths[0]), count == 1, &table)) {

@@ -53,6 +53,10 @@ int main(int argc, char **argv)
     text.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
     if (text.format == FORMAT_C45 && describes_table())
         die_usage("--from c45 takes no options about the text; STEM.names describes it");
+    if (text.format == FORMAT_JSONL && (text.separator || text.header || text.decimal))
+        die_usage("--from jsonl takes no separator, header or decimal mark; JSON fixes them");
+    if (text.format == FORMAT_XLSX && (text.separator || text.encoding))
+        die_usage("--from xlsx takes no separator or encoding; a workbook has neither");
     text.heed_names = !text.format && !describes_table();
     struct reader *input = cli_open_input(&text);
     head_copy(&head, &input->head);

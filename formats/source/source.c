@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "formats/sheet/sheet.h"
+
 enum {
     READ_SIZE = 128 * 1024,
     MAGIC_SIZE = 512, /* a tar header, the longest */
@@ -142,14 +144,22 @@ static struct source *open_file(const char *path)
     return &source->base;
 }
 
-static bool unpack(struct source **source, bool archives)
+static bool open_container(struct source **source, const char *file)
+{
+    if (!sheet_check_kind(*source) || (sheet_is_likely(*source) && !source_try_sheet(source, file)))
+        return false;
+    return source_is_sheet(*source) || source_try_archive(source);
+}
+
+/* Archives and workbooks are left whole unless there is a `file` to name in warnings. */
+static bool unpack(struct source **source, const char *file)
 {
     for (int packings = 0; packings <= MAX_PACKINGS; packings++) {
         const struct source *before = *source;
         if (!source_peek(*source, MAGIC_SIZE) || !source_try_decompress(source) ||
-            (archives && *source == before && !source_try_archive(source)))
+            (file && *source == before && !open_container(source, file)))
             return false;
-        if (*source == before)
+        if (*source == before || source_is_sheet(*source))
             return true;
     }
     return fail("packed more than %d times over; unpack it first", MAX_PACKINGS);
@@ -157,14 +167,14 @@ static bool unpack(struct source **source, bool archives)
 
 bool source_decompress(struct source **source)
 {
-    return unpack(source, false);
+    return unpack(source, NULL);
 }
 
 static struct source *open_unpacked(const char *path, bool archives)
 {
     struct source *source = open_file(path);
 
-    if (source && !unpack(&source, archives)) {
+    if (source && !unpack(&source, archives ? source_name(path) : NULL)) {
         source_close(source);
         return NULL;
     }

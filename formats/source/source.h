@@ -23,7 +23,10 @@ struct source {
     void (*close)(struct source *source);
 };
 
-/* Opens a file, or standard input for "-", and unpacks it as often as it was packed. */
+/*
+ * Opens a file, or standard input for "-", and unpacks it as often as it was packed.
+ * A workbook gives its first sheet (formats/sheet/sheet.h).
+ */
 struct source *source_open(const char *path);
 
 /* These only decompress, and leave an archive whole, for formats/source/archive.h. */

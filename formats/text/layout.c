@@ -3,8 +3,8 @@
 #include "formats/text/opening.h"
 #include "lib/base/number.h"
 
-const char *const table_format_names[] = {"auto", "table", "gct", "soft", "series-matrix",
-                                          "arff", "cluto", "c45", NULL};
+const char *const table_format_names[] = {
+    "auto", "table", "gct", "soft", "series-matrix", "arff", "cluto", "c45", "jsonl", "xlsx", NULL};
 
 static bool is_geo(enum table_format format)
 {

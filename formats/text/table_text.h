@@ -14,7 +14,9 @@ enum table_format {
     FORMAT_SERIES_MATRIX,
     FORMAT_ARFF,
     FORMAT_CLUTO,
-    FORMAT_C45
+    FORMAT_C45,
+    FORMAT_JSONL,
+    FORMAT_XLSX
 };
 extern const char *const table_format_names[];
 

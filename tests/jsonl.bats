@@ -1,0 +1,147 @@
+#!/usr/bin/env bats
+# JSON Lines, which every tool reads.
+
+load helper
+
+lines() {
+    printf '%s\n' "$@" > in.jsonl
+}
+
+# refuses TEXT LINE: as the second line of a file.
+refuses() {
+    lines '{"a":1}' "$2"
+    fails 1 "in.jsonl:2: $1" adit-print in.jsonl
+}
+
+@test "keys may be in any order, absent or late, and null is missing" {
+    lines '{"a":1,"b":"x"}' ' { "b" : null , "a" : 2.5 } ' '{}' '{"c":true,"b":""}' '{"c":false}'
+    json in.jsonl | gives '{"a":1,"b":"x","c":null}' '{"a":2.5,"b":null,"c":null}' \
+        '{"a":null,"b":null,"c":null}' '{"a":null,"b":"","c":"true"}' '{"a":null,"b":null,"c":"false"}'
+}
+
+@test "strings stay strings, unless options say otherwise" {
+    lines '{"n":1,"a":"007","b":"NA","c":"12"}' '{"n":2,"a":"008","b":"?","c":"13"}'
+    json in.jsonl | diff - in.jsonl
+    adit-import --type a=int --type c=float --na NA in.jsonl | json |
+        gives '{"n":1,"a":7,"b":null,"c":12}' '{"n":2,"a":8,"b":"?","c":13}'
+    adit-import --type b=nominal in.jsonl | csv b | gives NA '?'
+    fails 1 "in.jsonl:1: 'NA' in column 'b' is not a number" adit-import --type b=float in.jsonl -o x
+}
+
+@test "numbers are exact, and whole ones past 64 bits keep their digits" {
+    lines '{"i":9223372036854775807,"f":0.30000000000000004,"g":18446744073709551616}' \
+        '{"i":-9223372036854775808,"f":1E5,"g":1}' '{"i":9007199254740993,"f":-Infinity,"g":NaN}'
+    json in.jsonl | gives '{"i":9223372036854775807,"f":0.30000000000000004,"g":"18446744073709551616"}' \
+        '{"i":-9223372036854775808,"f":100000,"g":"1"}' '{"i":9007199254740993,"f":-1e999,"g":null}'
+}
+
+@test "escapes and surrogate pairs are undone, in keys too" {
+    lines '{"\u00e9":"\"\\\/\n\t\u20AC\ud83d\ude00"}' '{"é":"plain"}'
+    json in.jsonl | gives '{"é":"\"\\/\n\t€😀"}' '{"é":"plain"}'
+    lines '{"a":"x"}' '{"a":"\ud83d!"}'
+    warns 'in.jsonl:2: half a surrogate pair' json in.jsonl
+    gives '{"a":"x"}' '{"a":"�!"}' < out
+}
+
+@test "marks, line ends, blank lines, comments, packing and pipes change nothing" {
+    printf '\xef\xbb\xbf\r\n{"a":1}\r\n \r\n\r\n{"a":2}' > in
+    csv < in | gives 1 2
+    gzip < in | csv | gives 1 2
+    iconv -f utf-8 -t utf-16le in | csv | gives 1 2
+    zstd -q in
+    adit-import --from jsonl in.zst | csv | gives 1 2
+    printf '%s\n' '```json' '# two' '{"a":1}' ' // last' '{"a":2}' '```' | csv | gives 1 2
+    printf '{"a":"caf\xe9"}\n' > latin
+    fails 1 'latin:1: this is not UTF-8' adit-print latin
+    adit-import --encoding windows-1252 latin | csv | gives café
+}
+
+@test "several files, and the last line of a long one, are judged together" {
+    seq 200000 | sed 's/.*/{"a":&}/' > one
+    echo '{"b":"x","a":0.5}' | json one - > out
+    sed -n '1p;$p' out | gives '{"a":1,"b":null}' '{"a":0.5,"b":"x"}'
+    [ "$(wc -l < out)" -eq 200001 ]
+}
+
+@test "a string among numbers is reported with its line" {
+    lines '{"x":1,"y":1}' '{"x":2,"y":"n.d."}' '{"x":3,"y":3}'
+    warns "in.jsonl:2: 'n.d.' in column 'y' is not a JSON number" adit-import in.jsonl
+    csv y < out | gives 1 n.d. 3
+}
+
+@test "arrays of strings are sets, and other nested values are kept as text with a warning" {
+    lines '{"s":["b","a"],"o":{"k":[1,{}]},"v":[1, 2]}' '{"s":[],"v":[]}' '{"s":null}'
+    warns "in.jsonl:1: arrays and objects in column 'o' and 1 more are kept as JSON text" json in.jsonl
+    gives '{"s":["a","b"],"o":"{\"k\":[1,{}]}","v":"[1, 2]"}' '{"s":[],"o":null,"v":"[]"}' \
+        '{"s":null,"o":null,"v":null}' < out
+    lines '{"s":["a","a"]}'
+    warns "in.jsonl:1: column 's' is a set" json in.jsonl
+}
+
+@test "itemize takes an array as a basket, and baskets read back" {
+    lines '{"order_id":7,"bought":["milk","a,b"]}' '{"order_id":9,"bought":[3,"milk"]}'
+    itemize in.jsonl | json | tee baskets |
+        gives '{"name":"7","items":["a,b","milk"]}' '{"name":"9","items":["3","milk"]}'
+    itemize baskets | json | diff - baskets
+    json baskets | diff - baskets
+    lines '["b","a"]' '["a"]'
+    itemize in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
+    fails 1 "column 'items' holds arrays" itemize --wide in.jsonl -o x
+    lines '{"o":1,"i":"x"}' '{"o":1,"i":"y"}'
+    fails 1 'no key holds an array' itemize in.jsonl -o x
+    itemize --basket o --item i in.jsonl | json | gives '{"name":"1","items":["x","y"]}'
+}
+
+@test "a miner finds in JSON Lines what it finds in the table" {
+    awk 'BEGIN { print "id,x,colour,class"
+        for (i = 1; i <= 60; i++) print "r" i "," i / 4 "," (i % 3 ? "red" : "blue") "," (i > 20 && i % 3 ? "yes" : "no") }' > t.csv
+    adit-print t.csv -o t.jsonl
+    c45-train t.csv | adit-print --format text > wanted
+    grep -q colour wanted
+    c45-train t.jsonl | adit-print --format text | diff - wanted
+}
+
+@test "vectorize reads records from JSON Lines, and other files of JSON as documents" {
+    lines '{"name":"a","text":"red apples"}' '{"name":"b","text":"red pears"}'
+    vectorize in.jsonl | csv name | gives a b
+    echo '{"title":"red apples"}' | tee a.json > b.json
+    vectorize a.json b.json | csv name | gives a.json b.json
+}
+
+@test "text that only has brackets is not JSON" {
+    printf '{a},b\n1,2\n' | json | gives '{"{a}":1,"b":2}'
+    printf '[2024]\na,b\n1,2\n' | json | gives '{"a":1,"b":2}'
+    fails 1 'standard input:1: JSON needs an object on each line' adit-import --from jsonl -o x <<< a,b
+    fails 2 'takes no separator' adit-import --from jsonl -s , -o x <<< '{}'
+}
+
+@test "JSON that is not a line a record gets advice" {
+    for text in '[{"a":1},{"a":2}]' $'[\n  {\n    "a": 1\n  }\n]' '[[1,2],[3,4]]'; do
+        fails 1 "standard input:1: this is one JSON array" adit-print <<< "$text"
+    done
+    fails 1 'as jq -c does' adit-print <<< $'{\n  "a": 1\n}'
+    fails 1 'no JSON object with a key' adit-print <<< '{}'
+}
+
+@test "faults name the file and the line" {
+    refuses 'the line ends where JSON needs a closing quote' '{"a":"x'
+    refuses 'the line ends where JSON needs a comma' '{"a":[1'
+    refuses 'JSON needs a comma or a closing bracket' '{"a":[1}}'
+    refuses 'JSON needs a key' '{"a":1,}'
+    refuses 'JSON needs a colon' '{"a" 1}'
+    refuses 'JSON needs an escape' '{"a":"\u12"}'
+    refuses 'JSON needs the line to end' '{"a":1}{"a":2}'
+    refuses "the key 'a' is there twice" '{"a":1,"a":2}'
+    refuses 'a key holds a NUL' '{"\u0000":1}'
+    for value in 007 1. 1e - +1 None '[1,]'; do
+        refuses 'JSON needs a value' "{\"a\":$value}"
+    done
+}
+
+@test "limits are refused" {
+    refuses 'a value is nested deeper than the limit of 256' "{\"a\":$(printf '[%.0s' {1..100000})"
+    seq 20000 | sed 's/.*/{"k&":1}/' > keys
+    fails 1 'nearly all absent from each line' adit-print keys
+    { printf '{"a":"' && head -c 70000000 /dev/zero | tr '\0' x; } | zstd -q > long.zst
+    fails 1 'past the limit of 64 MiB' adit-print long.zst
+}

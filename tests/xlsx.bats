@@ -1,0 +1,225 @@
+#!/usr/bin/env bats
+# The first sheet of an .xlsx file, which every tool reads.
+
+load helper
+
+# relations TYPE:TARGET...: their ids are r1, r2 and so on.
+relations() {
+    local id=0
+    echo '<Relationships>'
+    for relation; do
+        echo "<Relationship Id='r$((++id))' Type='x/${relation%%:*}' Target='${relation#*:}'/>"
+    done
+    echo '</Relationships>'
+}
+
+# part NAME XML: writes a part of the workbook, and zips it all as in.xlsx.
+part() {
+    printf '%s' "$2" > "book/xl/$1.xml"
+    pack
+}
+
+# pack [ZIP-ARGUMENT...]
+pack() {
+    [ $# -gt 0 ] || set -- '[Content_Types].xml' _rels xl
+    rm -f in.xlsx
+    (cd book && zip -qr -nw ../in.xlsx "$@")
+}
+
+# sheet ROW...: each is a row's cells, or a whole <row>.
+sheet() {
+    local rows=
+    if [ ! -d book ]; then
+        mkdir -p book/_rels book/xl/_rels
+        echo '<Types/>' > 'book/[Content_Types].xml'
+        relations officeDocument:xl/workbook.xml > book/_rels/.rels
+        relations worksheet:sheet.xml sharedStrings:/xl/strings.xml styles:../xl/styles.xml \
+            worksheet:other.xml chartsheet:chart.xml > book/xl/_rels/workbook.xml.rels
+        echo '<sst/>' > book/xl/strings.xml
+        echo '<styleSheet/>' > book/xl/styles.xml
+        echo '<workbook><sheets><sheet name="Data" r:id="r1"/></sheets></workbook>' > book/xl/workbook.xml
+    fi
+    for row; do
+        [[ $row == '<row'* ]] && rows+=$row || rows+="<row>$row</row>"
+    done
+    part sheet "<worksheet><dimension ref='A1'/><sheetData>$rows</sheetData></worksheet>"
+}
+
+texts() {
+    printf '<c t="inlineStr"><is><t>%s</t></is></c>' "$@"
+}
+
+numbers() {
+    printf '<c><v>%s</v></c>' "$@"
+}
+
+simple() {
+    sheet "$(texts a b)" "$(numbers 1 2.5)"
+}
+
+@test "a workbook is told by its content, from a file or a pipe, packed or not" {
+    simple
+    json in.xlsx | gives '{"a":1,"b":2.5}'
+    gzip < in.xlsx | csv | gives 1,2.5
+    zip -q outer.zip in.xlsx
+    csv < outer.zip | gives 1,2.5
+    (cd book && zip -qr - . | cat) | adit-import --from xlsx | csv | gives 1,2.5
+    printf 'a,b\n3,4\n' > more.csv
+    adit-import in.xlsx more.csv in.xlsx | csv | gives 1,2.5 3,4 1,2.5
+    adit-import more.csv in.xlsx | csv | gives 3,4 1,2.5
+}
+
+@test "members may be in any order, and --from xlsx finds a workbook behind any other" {
+    sheet "$(texts a)" '<c t="s"><v>0</v></c>'
+    part strings '<sst><si><t>late</t></si></sst>'
+    pack xl/sheet.xml xl/workbook.xml xl/styles.xml xl/_rels _rels xl/strings.xml
+    csv < in.xlsx | gives late
+    echo note > book/note
+    pack note xl _rels
+    adit-import --from xlsx in.xlsx | csv | gives late
+}
+
+@test "the first sheet is the first visible one of cells, and a warning names the others" {
+    sheet "$(texts a)" "$(numbers 7)"
+    mv book/xl/sheet.xml book/xl/other.xml
+    simple
+    part workbook '<workbook><sheets><sheet name="Plot" r:id="r5"/><sheet name="Old" state="hidden" r:id="r1"/>
+        <sheet name="R&amp;D" sheetId="9" r:id="r4"/><sheet name="Last" r:id="r1"/></sheets></workbook>'
+    warns "in.xlsx: read the sheet 'R&D', and not 'Plot', 'Old', 'Last'" json in.xlsx
+    gives '{"a":7}' < out
+    [ "$(wc -l < err)" -eq 1 ]
+}
+
+@test "strings have their runs joined, their escapes undone and no phonetics" {
+    sheet "$(texts n text)" "$(numbers 1)<c t='s'><v>1</v></c>" "$(numbers 2)<c t='s'><v>2</v></c>" \
+        "$(numbers 3)<c t='s'><v>0</v></c>" "$(numbers 4)$(texts 'a,"b";&#9;_xD83D__xDE00_')"
+    part strings '<x:sst xmlns:x="x"><x:si><x:t/></x:si>
+        <si> <r><rPr><b/></rPr><t>東</t></r> <r><t>京</t></r><rPh><t>トウ</t></rPh><phoneticPr/></si>
+        <si><t>a_x000D_&#10;b_x005F_x000D_ _x12_</t></si></x:sst>'
+    json --columns text in.xlsx | gives '{"text":"東京"}' '{"text":"a\u000d\nb_x000D_ _x12_"}' \
+        '{"text":null}' '{"text":"a,\"b\";\t😀"}'
+}
+
+@test "gaps are missing, and titles, blank rows and an empty margin are passed over" {
+    sheet "<row r='2'><c r='B2' t='str'><v>Doses, 2024</v></c></row>" \
+        "<row r='4'><c r='A4' s='1'/>$(texts x y z)</row>" \
+        "<row r='5'><c r='B5'><v>1</v></c><c r='D5'><v>3</v></c></row>" "<row r='6'><c r='F6'/></row>" \
+        "<row r='9'><c r='C9'><v>5</v></c></row>" "<c r='B10'><v>7</v></c>$(numbers 8 9)"
+    warns 'in.xlsx:4: the table starts here' json in.xlsx
+    gives '{"x":1,"y":null,"z":3}' '{"x":null,"y":5,"z":null}' '{"x":7,"y":8,"z":9}' < out
+}
+
+@test "numbers, booleans, errors and formulas give their values" {
+    sheet "$(texts x ok f code)" \
+        "$(numbers 0.10000000000000001)<c t='b'><v>1</v></c><c><f>1+1</f><v>2</v></c>$(texts 007)" \
+        "$(numbers 1E5)<c t='b'><v>0</v></c><c t='e'><f>NA()</f><v>#N/A</v></c><c t='str'><f>A1</f><v>8</v></c>" \
+        "$(numbers -1.5E-3)$(texts NA)<c><f>A1</f><v/></c><c t='str'><f>A1</f><v/></c>"
+    warns '1 formula is saved without a value' json in.xlsx
+    gives '{"x":0.1,"ok":"TRUE","f":2,"code":"007"}' '{"x":100000,"ok":"FALSE","f":null,"code":"8"}' \
+        '{"x":-0.0015,"ok":null,"f":null,"code":null}' < out
+    sheet "$(texts x y)" "$(numbers 1 2)" "<row r='7'><c t='e'><v>#DIV/0!</v></c>$(numbers 3)</row>" "$(numbers 4 5)"
+    warns "in.xlsx:7: '#DIV/0!' in column 'x' is not a number" adit-import in.xlsx
+}
+
+# dated STYLE:DAYS...
+dated() {
+    local rows=()
+    for cell; do
+        rows+=("<c s='${cell%:*}'><v>${cell#*:}</v></c>")
+    done
+    sheet "$(texts when)" "${rows[@]}"
+    part styles '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]dd/mm/yyyy\ hh:mm;@"/>
+        <numFmt numFmtId="165" formatCode="[Red]0.0&quot; days&quot;\h_m"/><numFmt numFmtId="166" formatCode="[h]:mm"/>
+        <numFmt numFmtId="167" formatCode="mmm"/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="21"/><xf numFmtId="164"/><xf numFmtId="165"/>
+        <xf numFmtId="166"/><xf numFmtId="167"/></cellXfs></styleSheet>'
+    adit-import --header in.xlsx | csv
+}
+
+@test "dates and times become ISO 8601 by their formats, from either epoch" {
+    dated 1:45351 1:45351.5 2:0.75000579 3:45351.999999999 4:45351 5:1.5 6:1 1:59 1:60 1:61 0:61 1:3000000 |
+        gives 2024-02-29 2024-02-29T12:00:00 18:00:00.500 2024-03-01T00:00:00 45351 36:00:00 \
+            1900-01-01 1900-02-28 1900-02-29 1900-03-01 61 3000000
+    part workbook '<workbook><workbookPr date1904="1"/><sheets><sheet name="Data" r:id="r1"/></sheets></workbook>'
+    dated 1:0 1:60 1:43889 | gives 1904-01-01 1904-03-01 2024-02-29
+}
+
+@test "itemize and vectorize read sheets" {
+    sheet "$(texts milk 'rye bread')" "$(texts milk)"
+    itemize in.xlsx | json --columns items | gives '{"items":["milk","rye bread"]}' '{"items":["milk"]}'
+    sheet "$(texts name text)" "$(texts a 'red apples')" "$(texts b 'red, ripe pears')"
+    vectorize in.xlsx | csv name | gives a b
+    vectorize --text text < in.xlsx | csv name | gives a b
+}
+
+@test "other zips are read as archives, though they start like a workbook" {
+    mkdir xl
+    printf 'a,b\n1,2\n' > xl/t.csv
+    zip -qr t.zip xl
+    csv < t.zip | gives 1,2
+    echo 'red apples' > xl/u.txt
+    zip -q t.zip xl/u.txt
+    vectorize t.zip | csv name | gives xl/t.csv xl/u.txt
+    fails 1 'not an .xlsx workbook' adit-import --from xlsx t.zip -o x
+    fails 1 'not an .xlsx workbook' adit-import --from xlsx xl/t.csv -o x
+}
+
+@test "other Office files get advice" {
+    simple
+    relations officeDocument:word/document.xml > book/_rels/.rels
+    pack
+    fails 1 'this is an Office document' vectorize in.xlsx -o x
+    relations officeDocument:xl/workbook.bin > book/_rels/.rels
+    pack
+    fails 1 'binary .xlsb workbook' adit-print in.xlsx
+    printf '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0' > old
+    fails 1 'old: this is an old Office file such as .xls' adit-print old
+    printf application/vnd.oasis.opendocument.spreadsheet > mimetype
+    zip -qr0 in.ods mimetype book
+    fails 1 'OpenDocument spreadsheet (.ods)' adit-print in.ods
+}
+
+@test "damage is refused" {
+    simple
+    head -c -30 in.xlsx > short
+    fails 1 'short: the zip is cut short or damaged' adit-print short
+    pack -0 _rels xl
+    sed 's/<v>2\.5/<v>3.5/' in.xlsx > changed
+    fails 1 'bad CRC' adit-print changed
+    sheet '<c t="s"><v>0</v></c>'
+    fails 1 "row 1: a cell refers to string '0'" adit-print in.xlsx
+    sheet '<row r="2"/>' '<row r="1"/>'
+    fails 1 'the row after row 2 is out of order' adit-print in.xlsx
+    sheet '<c r="XFE1"/>'
+    fails 1 'limit of 16384 columns' adit-print in.xlsx
+    sheet '<c>'
+    fails 1 'xl/sheet.xml: its XML is damaged' adit-print in.xlsx
+    sheet '<c/>'
+    fails 1 "its first sheet, 'Data', has no values" adit-print in.xlsx
+    rm book/xl/styles.xml
+    pack
+    fails 1 'xl/styles.xml: this part of the workbook is missing' adit-print in.xlsx
+}
+
+# repeated COUNT TEXT
+repeated() {
+    head -n "$1" < <(yes "$2")
+}
+
+@test "DTDs and bombs are refused" {
+    simple
+    part strings '<!DOCTYPE sst [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><sst><si><t>&b;</t></si></sst>'
+    fails 1 'xl/strings.xml: it has a DTD' adit-print in.xlsx
+    part strings "$(repeated 100 '<a>')"
+    fails 1 'nested deeper than the limit of 64' adit-print in.xlsx
+    part strings "<sst><si><t>$(repeated 200000 abcdefg)</t></si></sst>"
+    fails 1 'a cell is over the limit of 1 MiB' adit-print in.xlsx
+    part strings "<sst a='$(repeated 600000 abcdefg)'/>"
+    fails 1 'a tag or a comment is over the limit' adit-print in.xlsx
+    { echo '<sst>' && repeated 60000 "$(printf '%1000s' '')"; } > book/xl/strings.xml
+    pack
+    fails 1 'over the limit of 200 times its size' adit-print in.xlsx
+    part strings '<sst/>'
+    sheet '<c r="XFD1"><v>1</v></c>' "$(repeated 20000 '<row><c><v>1</v></c></row>')"
+    fails 1 "over the limit of 200 times the file's size" adit-print in.xlsx
+}
