@@ -52,7 +52,8 @@ $(emulated_programs) $(BUILD)/tests/cuda/faults:
 code = $(shell find tools lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
 tidy_c := $(addprefix tidy/,$(call code,c))
 tidy_cxx := $(addprefix tidy/,$(call code,cc cu))
-scripts = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci scripts tests) $(call code,bash)
+scripts = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci pipelines scripts tests) $(call code,bash) \
+	$(wildcard pipelines/*.bash scripts/*.bash)
 
 .PHONY: lint-quick $(tidy_c) $(tidy_cxx)
 

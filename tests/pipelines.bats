@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# The five pipelines, the demo that runs them, and the miners on one another's output.
+
+load helper
+
+PATH=$ROOT/pipelines:$PATH
+
+@test "the demo finds all that it planted, and says where the reports are" {
+    "$ROOT/scripts/demo" 'a demo' > out
+    grep -cE '^=> Found ([1-9][0-9]*) of the \1 planted' out | gives 5
+    sed -n '/^The reports are/,$s/^ \+//p' out | xargs -d '\n' grep -l '<svg' | wc -l | gives 5
+}
+
+@test "the demo fails for each job that misses its truth" {
+    without_sanitizers 'it tests the script alone'
+    mkdir astray
+    while read -r job change; do
+        printf '#!/bin/sh\n%s\n' "$change" | sed "s|RUN|'$ROOT/pipelines/$job.sh' \"\$@\"|" > "astray/$job.sh"
+    done << 'END'
+biclusters TOP=7 RUN
+rules TOP=3 RUN
+clusters K=3 RUN
+regression RUN --ignore x2
+tree RUN --ignore x1
+END
+    chmod +x astray/*
+    run -1 "$ROOT/scripts/demo" demo astray
+    [[ $output == *'missed by: biclusters rules clusters regression tree'* ]]
+}
+
+@test "a pipeline takes a name with blanks, and options for its first tool" {
+    printf '%s\n' order,what 1,tea 1,lemon 2,tea 2,lemon 3,bread 4,tea > 'my orders.csv'
+    rules.sh 'my orders.csv' --basket order --item what | grep 'lemon -> tea'
+    seq 60 | awk 'BEGIN { print "the area,a,b" } { print $1 * ($1 % 7) "," $1 "," $1 % 7 }' > 'my plots.csv'
+    regression.sh 'my plots.csv' --target 'the area'
+    adit-filter 'coefficient > 0.001' regression.adit | csv term | gives 'a*b'
+}
+
+@test "a pipeline that fails leaves no file" {
+    for job in biclusters rules clusters regression tree; do
+        run -1 "$job.sh" absent.csv
+        [[ $output == *absent.csv* ]]
+        run -1 "$job.sh"
+        [[ $output == *"usage: $job.sh"* ]]
+    done
+    find . -type f | gives
+}
+
+@test "binarize | arm-bso: the best rules are among the conditions of a planted bicluster" {
+    adit-synth matrix --rows 600 --cols 40 --count 1 --height 200 --width 6 -o matrix.adit
+    binarize matrix.adit | arm-bso -q -n 30 --by confidence --max-antecedent 1 |
+        csv antecedent,consequent | sort > found
+    adit-print --no-header --table planted --columns cols matrix.adit | tr , '\n' > conditions
+    join -j 2 -t , -o 1.1,2.1 conditions conditions | awk -F , '$1 != $2' | sort | diff - found
+}
+
+@test "vectorize | binarize | bibit-gen: a bicluster is a topic's documents and words" {
+    adit-synth corpus --documents 300 --count 3 --focus 0.4 -o corpus.adit
+    vectorize corpus.adit | binarize | bibit-gen --min-rows 20 --min-cols 5 |
+        topn -n 3 --by n_rows --max-overlap 0 | adit-print --no-header --columns rows,cols > found
+    adit-print --no-header --columns name,label corpus.adit > labels
+    adit-print --no-header --table planted corpus.adit > planted
+    # Prints the topic of each bicluster whose documents have one, and that has its likeliest words.
+    awk -F '\t' '
+        FILENAME == "labels" { label[$1] = $2; next }
+        FILENAME == "planted" { for (i = split($2, words, /[, ]+/); i; i--) likely[$1, words[i]]; next }
+        {
+            n = split($1, rows, ",")
+            topic = label[rows[1]]
+            same = own = 0
+            for (i = 1; i <= n; i++) same += label[rows[i]] == topic
+            for (i = split($2, words, ","); i; i--) own += (topic, words[i]) in likely
+            if (same == n && own >= 2) print topic
+        }' labels planted found | sort > topics
+    cut -f 1 planted | sort | diff - topics
+}
+
+@test "vectorize | moga-cluster | c45-train: the words that part the clusters are the topics' own" {
+    adit-synth corpus --documents 600 --count 3 --focus 0.4 -o corpus.adit
+    vectorize corpus.adit | moga-cluster -k 3 | c45-train --target cluster --min-cases 20 -o tree.adit
+    adit-print --no-header --table planted corpus.adit | cut -f 2 | tr -s ', ' '\n' > likely
+    adit-filter 'branches > 0' tree.adit | csv attribute > tested
+    [ "$(wc -l < tested)" -ge 2 ]
+    run -1 grep -vFxf likely tested
+    vectorize corpus.adit | adit-predict tree.adit | adit-eval --as clusters --predicted predicted |
+        adit-filter 'f_measure > 0.9' | adit-info --count | gives 1
+}
