@@ -22,7 +22,7 @@ static const struct tool *running;
 static struct arguments arguments;
 static struct sink sink;
 static size_t threads;
-static bool quiet, verbose, help, version;
+static bool quiet, verbose, help, version, list_options;
 
 static bool parse_gpus(const char *list, void *value)
 {
@@ -71,6 +71,8 @@ static const struct option common_options[] = {
      .incidental = true},
     {"help", 'h', NULL, "show this help", .flag = &help, .incidental = true},
     {"version", 0, NULL, "show the version", .flag = &version, .incidental = true},
+    {"list-options", 0, NULL, "list the options for a shell's completion", .flag = &list_options,
+     .incidental = true},
     {0},
 };
 
@@ -81,6 +83,8 @@ static void answer_and_exit(void)
                running->purpose);
         options_print_help(&arguments);
         printf("\nSee %s(1) for more, and adit(7) for what all the tools share.\n", running->name);
+    } else if (list_options) {
+        options_print_list(&arguments);
     } else {
         printf("%s %s (%s)\n", running->name, ADIT_VERSION, simd_name());
     }
@@ -143,7 +147,7 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     options_add(&arguments, seed_options);
     options_add(&arguments, common_options);
     check(options_parse(&arguments, argv + (argc > 0)));
-    if (help || version)
+    if (help || version || list_options)
         answer_and_exit();
 
     cli.operands = arguments.operands;

@@ -258,3 +258,17 @@ void options_print_help(const struct arguments *arguments)
         array_free(&help);
     }
 }
+
+void options_print_list(const struct arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->options.count; i++) {
+        const struct option *option = arguments->options.at[i];
+        const char letter[] = {'-', option->letter, '\0'};
+
+        printf("--%s %s %s", option->name, option->letter ? letter : ".",
+               option->argument ? option->argument : ".");
+        for (size_t k = 0; option->choices && option->choices[k]; k++)
+            printf(" %s", option->choices[k]);
+        putchar('\n');
+    }
+}

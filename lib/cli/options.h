@@ -1,4 +1,4 @@
-/* One table of options drives parsing, --help and provenance. Names are never abbreviated. */
+/* One table of options drives parsing, --help, completion and provenance. */
 #ifndef ADIT_CLI_OPTIONS_H
 #define ADIT_CLI_OPTIONS_H
 
@@ -43,7 +43,8 @@ struct arguments {
 
 void options_add(struct arguments *arguments, const struct option *table);
 
-/* Options and operands may mix, until `--`. A later value overrides an earlier one. */
+/* Options and operands may mix, until `--`. A later value overrides an earlier one. Names are never
+ * abbreviated. */
 bool options_parse(struct arguments *arguments, char **argv);
 bool options_given(const struct arguments *arguments, const char *name);
 
@@ -51,5 +52,8 @@ bool options_given(const struct arguments *arguments, const char *name);
 void options_describe(const struct arguments *arguments, string_array *words);
 
 void options_print_help(const struct arguments *arguments);
+
+/* For completion, a line each: the name, letter, argument and any choices, with a dot for none. */
+void options_print_list(const struct arguments *arguments);
 
 #endif
