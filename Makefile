@@ -1,6 +1,7 @@
-# make [setup] [all | demo | test | lint | bench | gpu-bundle | install | clean]
+# make [setup] [all | demo | test | lint | bench | gpu-bundle | install | uninstall | deb | dist | clean]
 #
 # BUILD=DIR           where the outputs go
+# PREFIX=DIR          where to install, under DESTDIR if that is given
 # NVCC=               build without GPU support, as happens when there is no nvcc
 # SANITIZE=address    ASan and UBSan; or thread, for TSan
 # WERROR=1            warnings are errors
@@ -56,7 +57,7 @@ else
 gpu := $(BUILD)/obj/kernels/no_cuda.o
 endif
 
-.PHONY: all demo install clean
+.PHONY: all demo clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -88,18 +89,12 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(archives)
 	$(CC) $(link) -o $@ $^ $(library) $(gpu_libraries) $(libraries)
 
 demo: $(tools)
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/demo
-
-install: $(tools)
-	install -D -m 755 -t "$(DESTDIR)$(PREFIX)/bin" $(tools)
-	for section in 1 5 7; do \
-		install -D -m 644 -t "$(DESTDIR)$(PREFIX)/share/man/man$$section" man/*.$$section || exit; \
-	done
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" scripts/demo $(BUILD)/demo
 
 clean:
 	$(RM) -r $(BUILD)
 
-include tests/checks.mk
+include scripts/package.mk tests/checks.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

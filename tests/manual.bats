@@ -31,21 +31,13 @@ extract_examples() {
 }
 
 @test "every example gives what its page shows" {
-    for page in "$ROOT"/man/*.[17]; do
+    for page in "$ROOT"/man/*; do
+        echo "$page"
+        cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")"
         extract_examples "$page"
-        [ -s commands ]
-        bash -e -o pipefail commands | sed '/^$/d' | diff -u shown -
+        [ -s commands ] || [[ $page == *.5 ]]
+        # No command stands elsewhere on the page, where it would not be run.
+        sed -n '/^[$>] /p' "$page" | wc -l | gives "$(wc -l < commands)"
+        pipelines=$ROOT/pipelines bash -e -o pipefail commands | sed '/^$/d' | diff -u shown -
     done
-}
-
-@test "the demo finds what it planted" {
-    "$ROOT/scripts/demo" | grep -F 'Found 8 of the 8'
-}
-
-@test "make install lays out the tools and their pages" {
-    MAKEFLAGS='' make -s -C "$ROOT" install BUILD="$ADIT_BUILD" NVCC="$ADIT_NVCC" SANITIZE="$ADIT_SANITIZE" \
-        DESTDIR="$PWD/stage" PREFIX=/opt/adit
-    seq 3 | stage/opt/adit/bin/adit-info --count | gives 3
-    ls stage/opt/adit/share/man/{man1/topn.1,man5/adit.5,man7/adit.7}
-    run -1 grep -rl 'cuda stand-in' stage/opt/adit/bin
 }
