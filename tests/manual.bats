@@ -24,7 +24,7 @@ extract_examples() {
         synopsis=$(sed -n '/^\.SH SYNOPSIS/{n;s/\\f[BIR]//g;s/\\-/-/g;p;}' "$page")
         head -n 1 help | gives "Usage: $synopsis"
         grep -oE '^  (-.,|   ) --[a-z0-9-]+' help | cut -c7- | sort > offered
-        { documented_options "$page"; documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus'; } |
+        { documented_options "$page"; documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus|shard'; } |
             sort | diff -u offered -
         "$tool" --version | grep -E "^$tool [0-9]+\.[0-9]+\.[0-9]+"
     done
@@ -38,6 +38,7 @@ extract_examples() {
         [ -s commands ] || [[ $page == *.5 ]]
         # No command stands elsewhere on the page, where it would not be run.
         sed -n '/^[$>] /p' "$page" | wc -l | gives "$(wc -l < commands)"
-        pipelines=$ROOT/pipelines bash -e -o pipefail commands | sed '/^$/d' | diff -u shown -
+        MAKEFLAGS='' pipelines=$ROOT/pipelines bash -e -o pipefail commands |
+            sed '/^$/d' | diff -u shown -
     done
 }

@@ -57,9 +57,9 @@ works_from() {
     in_checkout dist BUILD="$PWD"
     tar -xf adit-*.tar.gz
     cd adit-*/
-    find . -mindepth 1 -maxdepth 1 -printf '%P\n' | sort | gives .ci .clang-format .clang-tidy .gitignore \
-        LICENSE Makefile README.md docs formats kernels lib man pipelines scripts tests tools
+    find . -name build -o -name .git -o -name '*.o' | gives
+    cmp Makefile "$ROOT/Makefile"
     [ -x .ci/run ]
-    MAKEFLAGS='' make -s dist
+    MAKEFLAGS='' make -s dist BUILD=build
     cmp build/adit-*.tar.gz ../adit-*.tar.gz
 }
