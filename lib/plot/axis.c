@@ -92,7 +92,7 @@ static const char *tick_label(struct svg *svg, const struct scale *scale, size_t
 {
     double value = scale->ticks[tick];
 
-    if (fabs(value) >= 1e8)
+    if (fabs(value) >= 1e8 && scale->digits <= 6)
         return phrase(&svg->pool, "%.*g", scale->digits, value);
     return phrase_number(&svg->pool, value, scale->digits);
 }
@@ -123,18 +123,20 @@ void axis_bottom(struct svg *svg, const struct scale *scale, struct box box, con
              (struct lettering){.room = box.width + 30, .anchor = ANCHOR_MIDDLE});
 }
 
-/* Gives the width of the widest. */
+/* Long labels get smaller letters. Gives the width of the widest. */
 static double label_ticks(struct svg *svg, const struct scale *scale, struct box box, double x,
                           enum anchor anchor)
 {
     struct lettering small = {.size = 11, .room = 60, .colour = PALE_INK, .anchor = anchor};
     double widest = 0;
 
-    for (size_t tick = 0; tick < scale->count; tick++) {
-        const char *label = tick_label(svg, scale, tick);
-        svg_text(svg, x, scale_y(scale, box, scale->ticks[tick]), label, small);
-        widest = fmax(widest, svg_text_width(label, small));
-    }
+    for (size_t tick = 0; tick < scale->count; tick++)
+        widest = fmax(widest, svg_text_width(tick_label(svg, scale, tick), small));
+    if (widest > small.room)
+        small.size = fmax(floor(small.size * small.room / widest), 6);
+    for (size_t tick = 0; tick < scale->count; tick++)
+        svg_text(svg, x, scale_y(scale, box, scale->ticks[tick]), tick_label(svg, scale, tick),
+                 small);
     return fmin(widest, small.room);
 }
 
@@ -152,7 +154,8 @@ void axis_left(struct svg *svg, const struct scale *scale, struct box box, const
     }
     svg_line(svg, box.x, box.y, box.x, box.y + box.height, axis_line);
     double widest = label_ticks(svg, scale, box, box.x - 7, ANCHOR_END);
-    name_upwards(svg, box, box.x - widest - 17, axis_name(svg, scale, name));
+    name_upwards(svg, box, box.x - fmin(widest + 21, LEFT_AXIS_WIDTH - 7),
+                 axis_name(svg, scale, name));
 }
 
 void legend_ramp(struct svg *svg, const struct scale *scale, struct box box, const char *name,

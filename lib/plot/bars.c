@@ -68,7 +68,7 @@ double bars_draw(struct svg *svg, struct bars *bars, struct point corner, double
                                      (struct lettering){0}));
         pitch = row->detail ? 36 : pitch;
     }
-    room = fmin(room, fmin(0.56 * width, width - 12 - fmax(155 * panels, 230)));
+    room = fmin(room, fmin(0.64 * width, width - 12 - fmax(155 * panels, 230)));
 
     struct box box = {corner.x, corner.y, width, pitch * (double)bars->rows.count};
     draw_labels(svg, bars, box, room);

@@ -26,6 +26,7 @@ struct mark {
     double x, y, shade;
     const char *tip; /* may be NULL */
     bool ringed;
+    bool linked; /* by a line, to the mark before */
 };
 
 enum guide { GUIDE_NONE, GUIDE_DIAGONAL, GUIDE_ZERO };

@@ -50,7 +50,8 @@ static void draw_front(struct svg *svg, const struct table *front)
         const char *tip = phrase(pool, "solution %zu, K = %g", row + 1, number_at(k, row));
         array_push(&scatter.marks,
                    (struct mark){number_at(ch, row), number_at(db, row), number_at(k, row), tip,
-                                 number_at(chosen, row) > 0});
+                                 number_at(chosen, row) > 0,
+                                 row && number_at(k, row) == number_at(k, row - 1)});
         if (k && number_at(k, row) != number_at(k, 0))
             scatter.shade = "number of clusters";
     }

@@ -46,7 +46,7 @@ static void tally(struct svg *svg, struct confusion *self, const struct table *c
 
 static void draw_row(struct svg *svg, const struct confusion *self, size_t i, struct box cell)
 {
-    struct lettering figure = {.size = cell.width < 44 ? 9 : 0, .anchor = ANCHOR_MIDDLE};
+    struct lettering figure = {.anchor = ANCHOR_MIDDLE};
     string_array *pool = &svg->pool;
     double total = 0;
 
@@ -60,7 +60,10 @@ static void draw_row(struct svg *svg, const struct confusion *self, size_t i, st
         svg_rect(svg, cell, ramp_blues(share),
                  phrase(pool, "%s, predicted as %s: %s", self->names[i], self->names[j], count));
         figure.colour = share > 0.5 ? PAPER : 0;
-        if (svg_text_width(count, figure) <= cell.width)
+        figure.size =
+            floor((cell.width - 2) / svg_text_width(count, (struct lettering){.size = 1}));
+        figure.size = fmin(figure.size, cell.width < 44 ? 9 : TEXT_SIZE);
+        if (figure.size >= 5)
             svg_text(svg, cell.x + cell.width / 2, cell.y + cell.height / 2, count, figure);
     }
 }
@@ -81,6 +84,10 @@ static double draw_matrix(struct svg *svg, const struct confusion *self)
         draw_row(svg, self, i, (struct box){left, y, width, height});
     }
     svg_frame(svg, box, (struct stroke){.colour = GREY, .width = 1});
+    for (size_t i = 0; i < self->classes; i++)
+        svg_frame(svg,
+                  (struct box){left + width * (double)i, box.y + height * (double)i, width, height},
+                  (struct stroke){.colour = INK, .width = 1});
     names.upwards = room > width - 4;
     names.anchor = names.upwards ? ANCHOR_END : ANCHOR_MIDDLE;
     double y = box.y + box.height + (names.upwards ? 7 : 13);
@@ -142,7 +149,7 @@ void picture_confusion(struct svg *svg, const struct baggage *scores, size_t mos
     tally(svg, &confusion, classes, &shown, baggage_find(scores, "confusion"));
     svg_end_figure(
         svg, draw_matrix(svg, &confusion), "Predicted against true classes",
-        phrase(&svg->pool, "%sCells count records, and the diagonal is right.%s", lead, cut));
+        phrase(&svg->pool, "%sCells count records, and the framed ones are right.%s", lead, cut));
     cut = choose_classes(svg, classes, most, &shown);
     svg_end_figure(svg, draw_scores(svg, classes, &shown), "Each class",
                    phrase(&svg->pool,

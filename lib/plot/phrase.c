@@ -64,7 +64,7 @@ const char *phrase_number(string_array *pool, double value, int digits)
 
     if (isnan(value))
         return "missing";
-    if (size >= pow(10, MIN(digits - 1, 15)) && size < 1e12)
+    if ((size >= pow(10, digits - 1) || size == fabs(value)) && size < 1e12)
         return phrase(pool, "%s%s", value < 0 ? "-" : "", phrase_count(pool, (size_t)size));
     return phrase(pool, "%.*g", digits, value + 0.0);
 }

@@ -27,7 +27,7 @@ void picture_confusion(struct svg *svg, const struct baggage *scores, size_t mos
 /* For captions: "all 12 rules", or "a random 5,000 of the 81,234 rules". */
 const char *phrase_sample(string_array *pool, const struct digest *digest, const char *noun);
 
-/* "all 12 rules, largest lift first", "the 20 of 300 rules with the largest lift" and the like. */
+/* The same for the leaders: "the first 20 of 300 rules, by largest lift". */
 const char *phrase_leaders(string_array *pool, const struct digest *digest, size_t shown,
                            const char *noun);
 

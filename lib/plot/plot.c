@@ -13,26 +13,28 @@ enum { USUAL_COLUMNS = 12 };
 struct subject {
     const char *kind;
     const char *title;
+    const char *noun; /* for one record */
     picture_function *picture;
     size_t count; /* unless the options give one */
     bool model;   /* all of its records are needed */
 };
 
 static const struct subject subjects[] = {
-    {"biclusters", "Biclusters", picture_biclusters, 5, false},
-    {"histogram", "Biclusters by size", picture_histogram, 0, false},
-    {"rules", "Association rules", picture_rules, 20, false},
-    {"clusters", "Clusters", picture_clusters, 40, false},
-    {"tree", "Decision tree", picture_tree, 60, true},
-    {"formula", "Regression", picture_formula, 30, true},
-    {"scores", "Scores", picture_scores, 40, false},
-    {"baskets", "Baskets", picture_columns, USUAL_COLUMNS, false},
-    {"documents", "Documents", picture_columns, USUAL_COLUMNS, false},
-    {"matrix", "Matrix", picture_columns, USUAL_COLUMNS, false},
-    {NULL, "Records", picture_columns, USUAL_COLUMNS, false},
+    {"biclusters", "Biclusters", "bicluster", picture_biclusters, 5, false},
+    {"histogram", "Biclusters by size", "size", picture_histogram, 0, false},
+    {"rules", "Association rules", "rule", picture_rules, 20, false},
+    {"clusters", "Clusters", "document", picture_clusters, 40, false},
+    {"tree", "Decision tree", "node", picture_tree, 60, true},
+    {"formula", "Regression", "coefficient", picture_formula, 30, true},
+    {"scores", "Scores", "evaluation", picture_scores, 40, false},
+    {"baskets", "Baskets", "basket", picture_columns, USUAL_COLUMNS, false},
+    {"documents", "Documents", "document", picture_columns, USUAL_COLUMNS, false},
+    {"matrix", "Matrix", "row", picture_columns, USUAL_COLUMNS, false},
+    {NULL, "Records", "record", picture_columns, USUAL_COLUMNS, false},
 };
 
-static const struct subject prediction_subject = {.title = "Predictions", .count = 40};
+static const struct subject prediction_subject = {
+    .title = "Predictions", .noun = "record", .count = 40};
 
 struct plotter {
     const struct subject *subject;
@@ -97,7 +99,7 @@ static const char *lead_of(struct plotter *self, const struct reader *input)
     struct shard shard = input->head.shard;
 
     return phrase(pool, "%s%s.%s%s",
-                  input->records ? phrase_amount(pool, input->records, "record")
+                  input->records ? phrase_amount(pool, input->records, self->subject->noun)
                                  : "There are no records",
                   input->tail.cut ? ", the top of a longer list" : "",
                   shard.count ? phrase(pool, " This is only shard %" PRIu64 " of %" PRIu64 ".",

@@ -26,7 +26,7 @@ static void mark_rules(struct svg *svg, struct scatter *scatter, const struct ta
                                                      side_of(svg, rules, "consequent", row));
         array_push(&scatter->marks,
                    (struct mark){number_at(support, row), number_at(confidence, row),
-                                 number_at(lift, row), tip, ringed});
+                                 number_at(lift, row), tip, .ringed = ringed});
     }
 }
 

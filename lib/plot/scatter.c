@@ -43,6 +43,12 @@ static struct frame frame_marks(const struct scatter *scatter)
     return (struct frame){.box = box, .x = scale_linear(x, 8), .y = scale_linear(y, 7)};
 }
 
+static struct point place_of(const struct frame *frame, struct mark mark)
+{
+    return (struct point){scale_x(&frame->x, frame->box, mark.x),
+                          scale_y(&frame->y, frame->box, mark.y)};
+}
+
 /* Gives whether any was grey, for want of a shade. */
 static bool draw_marks(struct svg *svg, const struct scatter *scatter, const struct frame *frame)
 {
@@ -51,10 +57,16 @@ static bool draw_marks(struct svg *svg, const struct scatter *scatter, const str
     double opacity = count <= 200 ? 0.85 : scatter->shade ? 0.7 : 0.4;
     bool any_grey = false;
 
+    for (size_t i = 1; i < count; i++) {
+        const struct mark *marks = scatter->marks.at;
+        if (marks[i].linked)
+            svg_curve(svg,
+                      (struct point[]){place_of(frame, marks[i - 1]), place_of(frame, marks[i])}, 2,
+                      (struct stroke){.colour = GREY, .width = 1});
+    }
     for (size_t i = 0; i < count; i++) {
         struct mark mark = scatter->marks.at[i];
-        struct point centre = {scale_x(&frame->x, frame->box, mark.x),
-                               scale_y(&frame->y, frame->box, mark.y)};
+        struct point centre = place_of(frame, mark);
         uint32_t colour = !scatter->shade ? BLUE
                           : is_drawable(mark.shade)
                               ? ramp_marks(scale_level(&frame->shade, mark.shade))

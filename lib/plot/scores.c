@@ -28,9 +28,11 @@ static bool draw_measures(struct svg *svg, const struct digest *digest, size_t m
     }
     for (size_t row = 0; row < shown; row++)
         bars.rows.at[row].label = shown > 1 ? phrase_count(&svg->pool, row + 1) : "";
-    svg_end_figure(
-        svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The scores",
-        phrase(&svg->pool, "Shows %s.", phrase_leaders(&svg->pool, digest, shown, "evaluation")));
+    svg_end_figure(svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The scores",
+                   digest->input->records == 1
+                       ? "adit-eval(1) defines them."
+                       : phrase(&svg->pool, "Shows %s.",
+                                phrase_leaders(&svg->pool, digest, shown, "evaluation")));
     return true;
 }
 

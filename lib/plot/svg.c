@@ -51,6 +51,17 @@ static void open_text(byte_array *out, double x, double y, struct lettering lett
                  lettering.bold ? " font-weight=\"bold\"" : "");
 }
 
+/* The middle goes, since names that start alike often differ at the end. */
+static void put_shortened(byte_array *out, struct text text, double ems)
+{
+    size_t dropped = markup_fit(text, markup_width(text) - fmin(ems / 5, 4)).length;
+    struct text end = {text.at + dropped, text.length - dropped};
+
+    markup_put(out, markup_fit(text, ems - 1 - markup_width(end)));
+    bytes_put_string(out, ELLIPSIS);
+    markup_put(out, end);
+}
+
 void svg_text(struct svg *svg, double x, double y, const char *text, struct lettering lettering)
 {
     double ems = lettering.room > 0 ? lettering.room / em_of(lettering) : INFINITY;
@@ -62,8 +73,7 @@ void svg_text(struct svg *svg, double x, double y, const char *text, struct lett
     if (markup_fit(whole, ems).length == whole.length) {
         markup_put(&svg->out, whole);
     } else {
-        markup_put(&svg->out, markup_fit(whole, ems - 1));
-        bytes_put_string(&svg->out, ELLIPSIS);
+        put_shortened(&svg->out, whole, ems);
         markup_put_element(&svg->out, "title", text);
     }
     bytes_put_string(&svg->out, "</text>\n");

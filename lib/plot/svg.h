@@ -36,7 +36,7 @@ enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
 /* Zeros give ink, the usual size, and all the room that the text needs. */
 struct lettering {
     double size;
-    double room; /* a longer text ends in an ellipsis, and its tooltip has all of it */
+    double room; /* a longer text gets an ellipsis, and its tooltip has all of it */
     uint32_t colour;
     enum anchor anchor;
     bool bold;
