@@ -292,8 +292,8 @@ planted() {
     fails 1 'cut short' adit-plot short -o out.svg
     "$ADIT_BUILD/tests/craft" false-seed > false
     fails 1 'damaged stream' adit-plot false -o out.svg
-    "$ADIT_BUILD/tests/craft" outside > outside
-    fails 1 'damaged stream' adit-plot outside -o out.svg
+    "$ADIT_BUILD/tests/craft" outside > stray
+    fails 1 'damaged stream' adit-plot stray -o out.svg
     [ ! -e out.svg ]
 }
 

@@ -22,14 +22,14 @@ struct predictions {
 bool predictions_wanted(const struct head *head, const struct plot_options *options);
 
 /* Finds the two columns. The head and the options must outlive the result. */
-bool predictions_init(struct predictions *predictions, const struct head *head,
+bool predictions_init(struct predictions *self, const struct head *head,
                       const struct plot_options *options);
 
 flow_function predictions_add;
 
 /* As a picture_function. */
-bool predictions_draw(const struct predictions *predictions, struct svg *svg,
-                      const struct digest *digest, size_t most);
-void predictions_free(struct predictions *predictions);
+bool predictions_draw(const struct predictions *self, struct svg *svg, const struct digest *digest,
+                      size_t most);
+void predictions_free(struct predictions *self);
 
 #endif
