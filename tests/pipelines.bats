@@ -59,11 +59,11 @@ END
     vectorize corpus.adit | binarize | bibit-gen --min-rows 20 --min-cols 5 |
         topn -n 3 --by n_rows --max-overlap 0 | adit-print --no-header --columns rows,cols > found
     adit-print --no-header --columns name,label corpus.adit > labels
-    adit-print --no-header --table planted corpus.adit > planted
+    adit-print --no-header --table planted corpus.adit > words
     # Prints the topic of each bicluster whose documents have one, and that has its likeliest words.
     awk -F '\t' '
         FILENAME == "labels" { label[$1] = $2; next }
-        FILENAME == "planted" { for (i = split($2, words, /[, ]+/); i; i--) likely[$1, words[i]]; next }
+        FILENAME == "words" { for (i = split($2, words, /[, ]+/); i; i--) likely[$1, words[i]]; next }
         {
             n = split($1, rows, ",")
             topic = label[rows[1]]
@@ -71,8 +71,8 @@ END
             for (i = 1; i <= n; i++) same += label[rows[i]] == topic
             for (i = split($2, words, ","); i; i--) own += (topic, words[i]) in likely
             if (same == n && own >= 2) print topic
-        }' labels planted found | sort > topics
-    cut -f 1 planted | sort | diff - topics
+        }' labels words found | sort > topics
+    cut -f 1 words | sort | diff - topics
 }
 
 @test "vectorize | moga-cluster | c45-train: the words that part the clusters are the topics' own" {
