@@ -34,6 +34,7 @@ END
     seq 60 | awk 'BEGIN { print "the area,a,b" } { print $1 * ($1 % 7) "," $1 "," $1 % 7 }' > 'my plots.csv'
     regression.sh 'my plots.csv' --target 'the area'
     adit-filter 'coefficient > 0.001' regression.adit | csv term | gives 'a*b'
+    grep -q 'actual the area' regression.html
 }
 
 @test "a pipeline that fails leaves no file" {
