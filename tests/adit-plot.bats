@@ -132,7 +132,7 @@ planted() {
     { echo key,class; seq 1000 | awk '{ print "k" $1 % 200 "," ($1 % 2 ? "odd" : "even") }'; } |
         c45-train > tree
     draw tree
-    says '… 193 smaller branches'
+    says '… 170 smaller branches'
 }
 
 @test "a formula, and its predictions with adit-eval's scores" {

@@ -63,25 +63,35 @@ static void open_line(struct outline *outline, size_t place, size_t most)
     array_free(&branches);
 }
 
-/* Opens the tests with the most cases first. In a tree that must be cut, wide ones are cut too. */
+/* How many branches a test may list. In a tree that must be cut, it goes by the test's cases. */
+static size_t allowance(const struct tree *tree, const struct line *line, size_t most)
+{
+    double share = fmin(line->weight / fmax(tree->nodes.at[0].weight, 1), 1);
+
+    if (tree->nodes.count <= most)
+        return most;
+    return (size_t)fmax((double)most * fmax(share / 2, 0.125), 2);
+}
+
+/* Opens the tests with the most cases first. */
 static void choose_lines(struct outline *outline, size_t most)
 {
     const struct tree *tree = &outline->tree;
-    size_t widest = tree->nodes.count <= most ? most : MAX(most / 8, 2);
 
     array_push(&outline->lines, (struct line){.weight = tree->nodes.at[0].weight});
     for (;;) {
         const struct line *best = NULL;
         for (size_t i = 0; i < outline->lines.count; i++) {
             const struct line *line = &outline->lines.at[i];
-            size_t added = MIN(tree->nodes.at[line->node].branches, widest + 1);
+            size_t added =
+                MIN(tree->nodes.at[line->node].branches, allowance(tree, line, most) + 1);
             if (added && !line->open && !line->others && line->depth < MOST_DEPTH &&
                 outline->lines.count + added <= most && (!best || line->weight > best->weight))
                 best = line;
         }
         if (!best)
             return;
-        open_line(outline, (size_t)(best - outline->lines.at), widest);
+        open_line(outline, (size_t)(best - outline->lines.at), allowance(tree, best, most));
     }
 }
 
