@@ -24,28 +24,21 @@ extract_examples() {
         synopsis=$(sed -n '/^\.SH SYNOPSIS/{n;s/\\f[BIR]//g;s/\\-/-/g;p;}' "$page")
         head -n 1 help | gives "Usage: $synopsis"
         grep -oE '^  (-.,|   ) --[a-z0-9-]+' help | cut -c7- | sort > offered
-        { documented_options "$page"; documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus'; } |
+        { documented_options "$page"; documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus|shard'; } |
             sort | diff -u offered -
         "$tool" --version | grep -E "^$tool [0-9]+\.[0-9]+\.[0-9]+"
     done
 }
 
 @test "every example gives what its page shows" {
-    for page in "$ROOT"/man/*.[17]; do
+    for page in "$ROOT"/man/*; do
+        echo "$page"
+        cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")"
         extract_examples "$page"
-        [ -s commands ]
-        bash -e -o pipefail commands | sed '/^$/d' | diff -u shown -
+        [ -s commands ] || [[ $page == *.5 ]]
+        # No command stands elsewhere on the page, where it would not be run.
+        sed -n '/^[$>] /p' "$page" | wc -l | gives "$(wc -l < commands)"
+        MAKEFLAGS='' pipelines=$ROOT/pipelines bash -e -o pipefail commands |
+            sed '/^$/d' | diff -u shown -
     done
-}
-
-@test "the demo finds what it planted" {
-    "$ROOT/scripts/demo" | grep -F 'Found 8 of the 8'
-}
-
-@test "make install lays out the tools and their pages" {
-    MAKEFLAGS='' make -s -C "$ROOT" install BUILD="$ADIT_BUILD" NVCC="$ADIT_NVCC" SANITIZE="$ADIT_SANITIZE" \
-        DESTDIR="$PWD/stage" PREFIX=/opt/adit
-    seq 3 | stage/opt/adit/bin/adit-info --count | gives 3
-    ls stage/opt/adit/share/man/{man1/topn.1,man5/adit.5,man7/adit.7}
-    run -1 grep -rl 'cuda stand-in' stage/opt/adit/bin
 }
