@@ -39,7 +39,7 @@ void survey_add_names(struct survey *survey, const struct layout *layout, const 
 
 /* Any thread may survey the records of a passage into a part. Parts join the whole in order. */
 void survey_begin_part(struct survey *part, const struct survey *whole);
-void survey_add_record(struct survey *part, const struct scanner *scanner);
+void survey_add_record(struct survey *survey, const struct scanner *scanner);
 void survey_join(struct survey *survey, const struct survey *part);
 
 /* Fills an empty schema. */
