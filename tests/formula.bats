@@ -116,10 +116,20 @@ predict() {
     adit-predict sorted.adit t.adit | csv | cmp - <(adit-predict model.adit t.adit | csv)
 }
 
+@test "adit-eval takes the model's target for the truth, or asks for one" {
+    table label,x,y 100 'print v, u, 2 * u' > t.csv
+    gria-fit t.csv > model.adit
+    adit-predict model.adit t.csv | adit-eval | csv r2 | gives 1
+    adit-predict model.adit t.csv | adit-eval -t label | adit-filter 'r2 < 0' | csv records | gives 100
+    cut -d , -f 2 t.csv | adit-predict model.adit > new.adit
+    fails 2 "no column 'y'" adit-eval new.adit
+    fails 2 'name the true values with --truth' adit-eval --as numbers <(printf 'y,predicted\n1,2\n')
+}
+
 @test "adit-eval finds the holdout error that the fit reported" {
     adit-synth regression --cols 12 --noise 1 > t.adit
     gria-fit --degree 2 t.adit > model.adit
-    adit-filter 'row % 5 == 0' t.adit | adit-predict model.adit | adit-eval -t y | csv rmse > found
+    adit-filter 'row % 5 == 0' t.adit | adit-predict model.adit | adit-eval | csv rmse > found
     adit-print -t summary -c holdout_rmse --no-header model.adit > wanted
     near wanted found
 }

@@ -114,6 +114,74 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
     fails 1 'has 5 coefficients to fit, and 4' gria-fit --all-terms --split 1:0:0 --degree 4 in.csv
 }
 
+weekdays() {
+    table 200 a,day,y 'a, substr("FriMonTueWedThu", i % 5 * 3 + 1, 3), a + (i - 1) % 5 * 3'
+}
+
+@test "--all-terms judges the columns in all of the rows that it fits" {
+    weekdays > in.csv
+    gria-fit --all-terms --split 80:20:0 in.csv 2> err | adit-filter 'term != "1"' | rounded |
+        gives 'a:1 day=Tue:3 day=Wed:6 day=Thu:9 day=Fri:12'
+    [ ! -s err ]
+    table 100 a,twin,late,y 'a, (i % 5 ? a : b), (i % 5 ? 7 : c), d' > in.csv
+    gria-fit --all-terms --split 80:20:0 in.csv | csv > parted
+    gria-fit --all-terms --split 100:0:0 in.csv | csv > whole
+    near parted whole
+    [ "$(wc -l < parted)" -eq 4 ]
+}
+
+@test "--all-terms reports every term that it leaves out, and its baseline is a fitted value" {
+    table 100 t,a,y '1.7e9 + i, a, b' > in.csv
+    warns '2 duplicate terms in the fitted rows, units aside: t^2 (of t), t*a (of a)' gria-fit --all-terms --no-intercept --degree 2 in.csv
+    table 100 s,y 'i % 2, b' > in.csv
+    warns '1 term as constant in the fitted rows: s^2' gria-fit --all-terms --split 1:0:0 --degree 2 in.csv
+    table 100 a,kind,y '(i == 1 ? "" : a), (i == 1 ? "p" : i % 2 ? "q" : "r"), b' > in.csv
+    warns 'constant in the fitted rows: kind=p' gria-fit --all-terms in.csv
+    run -1 grep duplicate err
+    terms < out | gives '1 a kind=q'
+}
+
+@test "values that the split keeps from the fit are reported, and new to the model" {
+    weekdays > in.csv
+    warns 'day=Thu, day=Fri; other rows differ, so try --ordered or another --split' gria-fit in.csv
+    mv out model.adit
+    warns "column 'day' has 40 values that the model never saw" adit-predict model.adit in.csv
+    fails 1 "'day=Thu' is constant" gria-fit -q --force day=Thu in.csv
+    gria-fit --ordered in.csv 2> err | summary holdout_rmse | awk '{ exit $1 > 1e-9 }'
+    [ ! -s err ]
+}
+
+@test "columns that are only nearly alike are called so" {
+    table 300 t0,t1,y 't = 1.7e9 + 86400 * i, t + int(15 * a), int(15 * a) / 2' > in.csv
+    warns 't1 (nearly, of t0); if the small difference matters, subtract' gria-fit in.csv
+    table 300 t0,t1,y 't = 1.7e9 + 86400 * i, t + int(99 * a), int(99 * a) / 2' > in.csv
+    warns 't1 (nearly, with t0); if the small difference matters, subtract' gria-fit in.csv
+}
+
+@test "each set of terms is listed once, by its best model" {
+    table 200 a,b,c,y 'a, a + b / 9, c, a + b + c + e' > in.csv
+    for how in --step=relax --step=refit; do
+        gria-fit $how --models all in.csv | adit-print -t models -c uses,validation_rmse |
+            awk -F '\t' '!seen[$1]++' > wanted
+        gria-fit $how in.csv | adit-print -t models -c uses,validation_rmse | cmp - wanted
+        gria-fit $how --models 3 in.csv | adit-print -t models -c uses,validation_rmse | cmp - <(head -n 4 wanted)
+    done
+}
+
+@test "text that holds only numbers is pointed out, and so is a forced identifier" {
+    for cells in 'a, i % 4 + 1 "e3", b' 'a, i "e3", i + a'; do
+        table 50 a,R,y "$cells" > in.csv
+        warns 'holding only numbers: R; use adit-import --type' gria-fit in.csv
+    done
+    adit-import --type R=float in.csv | gria-fit | adit-filter 'term != "1"' | rounded | gives 'a:1 R:0.001'
+    warns 'identifier holding only numbers: R; for a quantity, move it' gria-fit <(table 50 R,a,y 'i "e3", a, b')
+    table 50 a,R,y 'a, i % 4, b' | adit-import --type R=nominal | gria-fit > out 2> err
+    table 50 name,a,y '"row " i, a, b' | gria-fit > out 2>> err
+    [ ! -s err ]
+    fails 2 "'id' is an identifier, and so no input; in a text table, move it" gria-fit --force id <(table 50 id,a,y 'i, a, i')
+    table 50 a,id,y 'a, i, 1 + i' | gria-fit --force id | terms | gives '1 id'
+}
+
 @test "an ill-conditioned polynomial keeps its digits" {
     table 21 x,y 'x = i - 1, 1 + x + x ^ 2 + x ^ 3 + x ^ 4 + x ^ 5 + x ^ 6 + x ^ 7' |
         gria-fit --all-terms --split 1:0:0 --degree 7 | csv coefficient | uniq -c | grep -x ' *8 1'
@@ -132,6 +200,17 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
     fails 2 'expected a term' gria-fit --force 'a^0' in.csv
     fails 2 'only one indicator' gria-fit --force 'kind=p*kind=q' in.csv
     fails 1 "cannot force 'kind=r'" gria-fit --force kind=p --force kind=q --force kind=r in.csv
+}
+
+# shellcheck disable=SC2016
+@test "names that could be misread are quoted, and can be forced" {
+    table 99 'a-b,a + b,flow (m/s),x.1_b [kg],o`k,y' 'a, b, c, d, e, 1 + a' > in.csv
+    gria-fit --all-terms in.csv | csv term | gives 1 '`a-b`' '`a + b`' 'flow (m/s)' 'x.1_b [kg]' '`o``k`'
+    gria-fit --force a-b --force '`a + b`^2' --force '`o``k`' in.csv | terms | gives '1 `a-b` `a + b` `o``k` `a + b`^2'
+    table 99 'x[t-1],x,c=s,c,y' 'a, b, c, (i == 1 ? "r+" : d < 0.3 ? "r+" : d < 0.6 ? "s" : "t-u"), e' > in.csv
+    for name in 'x[t-1]' '`x[t-1]`' '`x[t-1]`[t-1]' c=s '`c=s`' 'c=`r+`' c=t-u; do
+        gria-fit --lags 1 --force "$name" in.csv | csv term | gives 1 "$name"
+    done
 }
 
 @test "text columns become indicators, unless they have too many values" {

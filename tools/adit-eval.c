@@ -1,10 +1,14 @@
+#include "formats/record/formula.h"
+#include "formats/record/selector.h"
 #include "lib/cli/cli.h"
 #include "lib/eval/evaluate.h"
 
 static struct evaluate_options settings;
 
 static struct option options[] = {
-    {"truth", 't', "COL", "the column of true values", "label", .string = &settings.truth},
+    {"truth", 't', "COL",
+     "the column of true values; for a regression it is the target unless given", "label",
+     .string = &settings.truth},
     {"predicted", 'p', "COL",
      "the column to score; for classes and numbers it is predicted unless given", "cluster",
      .string = &settings.predicted},
@@ -43,6 +47,19 @@ static void guess_outcome(const struct head *head)
     change_preset("as", outcome_names[settings.outcome]);
 }
 
+static void guess_truth(const struct head *head)
+{
+    const char *target = settings.outcome == OUTCOME_NUMBERS ? formula_noted_target(head) : NULL;
+    struct selector truth;
+
+    if (target)
+        change_preset("truth", settings.truth = target);
+    if (!selector_find(&truth, &head->schema, text_of(settings.truth))) {
+        struct error reason = *error_latest();
+        die_usage("%s; name the true values with --truth", reason.message);
+    }
+}
+
 int main(int argc, char **argv)
 {
     struct head head;
@@ -53,6 +70,8 @@ int main(int argc, char **argv)
         guess_outcome(&input->head);
     if (settings.outcome != OUTCOME_CLUSTERS && !cli_given("predicted"))
         change_preset("predicted", settings.predicted = "predicted");
+    if (!cli_given("truth"))
+        guess_truth(&input->head);
     head_init(&head, "scores", NULL);
     struct table *scores = evaluate(input, &settings, &head.baggage);
     check(scores);

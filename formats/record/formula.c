@@ -26,18 +26,51 @@ void polynomial_free(struct polynomial *polynomial)
     array_free(&polynomial->factors);
 }
 
+/* Whether its brackets do not pair, or one of the signs stands outside them. */
+static bool has_loose(const char *name, const char *signs)
+{
+    size_t depth = 0;
+
+    for (; *name; name++) {
+        if (!depth && (strchr(")]", *name) || strchr(signs, *name)))
+            return true;
+        depth += strchr("([", *name) != NULL;
+        depth -= strchr(")]", *name) != NULL;
+    }
+    return depth;
+}
+
+/* Units such as "flow (m/s)" cannot be taken for arithmetic. */
+static bool column_misleads(const char *name)
+{
+    return !*name || strchr("( ", *name) || name[strlen(name) - 1] == ' ' ||
+           strpbrk(name, "*^=`") || strstr(name, "[t-") || has_loose(name, "+-/") ||
+           number_is_plain(number_parse(text_of(name)));
+}
+
+static void put_name(const char *name, bool quoted, byte_array *out)
+{
+    bytes_put_string(out, quoted ? "`" : "");
+    for (; *name; name++) {
+        if (*name == '`')
+            bytes_put_char(out, '`');
+        bytes_put_char(out, *name);
+    }
+    bytes_put_string(out, quoted ? "`" : "");
+}
+
 static void name_input(const struct formula_input *input, bool alone, byte_array *out)
 {
     bool bracketed = input->value && !alone;
-    bool quoted = !*input->column || strpbrk(input->column, "*^") ||
-                  number_is_plain(number_parse(text_of(input->column)));
 
     bytes_put_string(out, bracketed ? "(" : "");
-    bytes_printf(out, quoted ? "`%s`" : "%s", input->column);
+    put_name(input->column, column_misleads(input->column), out);
     if (input->lag)
         bytes_printf(out, "[t-%zu]", input->lag);
-    if (input->value)
-        bytes_printf(out, "=%s", input->value);
+    if (input->value) {
+        bytes_put_char(out, '=');
+        put_name(input->value, strpbrk(input->value, "*^`") || has_loose(input->value, "+"), out);
+    }
     bytes_put_string(out, bracketed ? ")" : "");
 }
 
@@ -53,6 +86,26 @@ void formula_name_term(const struct formula *formula, const uint32_t *inputs, si
         if (power > 1)
             bytes_printf(out, "^%zu", power);
     }
+}
+
+static const struct heading note_headings[] = {{"target", TYPE_STRING}, {0}};
+
+void formula_note_target(const struct formula *formula, struct head *head)
+{
+    struct table *note = table_create_report("prediction", note_headings);
+
+    column_add_text(batch_column(&note->records, 0), text_of(formula->target));
+    table_add_numbers(note, NULL);
+    baggage_put(&head->baggage, note);
+}
+
+char *formula_noted_target(const struct head *head)
+{
+    const struct table *note = baggage_find(&head->baggage, "prediction");
+
+    if (!note || !schema_follows(&note->schema, note_headings) || note->records.count != 1)
+        return NULL;
+    return text_copy(column_text(batch_column(&note->records, 0), 0));
 }
 
 void formula_free(struct formula *formula)

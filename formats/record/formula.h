@@ -23,6 +23,7 @@ struct formula_input {
     size_t lag;  /* it is read from the record so many before */
     double centre;
     double scale; /* above 0 */
+    bool unseen;  /* an indicator whose value is in no fitted row, and so is not stored */
 };
 
 /* A coefficient times a product of inputs. */
@@ -69,7 +70,7 @@ static inline size_t factor_power(const uint32_t *factors, size_t count)
 
 /*
  * Appends the name of a product of ascending inputs: 1, x, x^2, a*b, x[t-1], colour=red or
- * (colour=red)*x. A column's name that would read as a number or a product stands in backquotes.
+ * (colour=red)*x. A name or a value that could be misread stands in backquotes.
  */
 void formula_name_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
                        byte_array *out);
@@ -89,10 +90,16 @@ extern const struct heading formula_headings[];
  * `inputs` and `scaled`, and may be given more. Fails if a number is not finite.
  *
  * Only the inputs that `scaled` uses are stored, and the other indicators of their columns: list
- * one for each value that training saw, so that new values can be told apart.
+ * one for each value that the fit saw, so that new values can be told apart.
  */
 struct reader *reader_of_formula(const struct formula *formula, const struct polynomial *raw,
                                  const struct head *from);
+
+/* Notes in the head of a formula's predictions which column they are of. */
+void formula_note_target(const struct formula *formula, struct head *head);
+
+/* That column, to be freed; or NULL if the head has no such note. */
+char *formula_noted_target(const struct head *head);
 
 /* Fails unless the records are terms that still have just their columns. */
 bool formula_check_head(const struct head *head);

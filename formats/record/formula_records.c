@@ -55,8 +55,9 @@ static bool add_term(struct table *table, const struct formula *formula, double 
     add_name(table, formula, inputs, degree);
     table_add_numbers(table, &coefficient);
     return isfinite(coefficient) ||
-           fail("the coefficient of %.*s is too large for a number; rescale the columns",
-                TEXT_ARGS(column_text(cells(table, 0), table->records.count - 1)));
+           fail(
+               "the coefficient of '%.*s' is beyond the range of numbers; change the columns' units",
+               TEXT_ARGS(column_text(cells(table, 0), table->records.count - 1)));
 }
 
 static void add_input(struct table *table, const struct formula *formula, uint32_t index)
@@ -89,7 +90,7 @@ static bool add_inputs(struct table *table, const struct formula *formula, uint3
     }
     for (uint32_t i = 0; ok && i < formula->inputs.count; i++) {
         const struct formula_input *input = &formula->inputs.at[i];
-        bool kin = input->value &&
+        bool kin = input->value && !input->unseen &&
                    dictionary_find(&text_columns, text_of(input->column)) != DICTIONARY_ABSENT;
         if (places[i] == UNUSED_INPUT && !kin)
             continue;

@@ -120,6 +120,7 @@ bool formula_predictor_match(struct formula_predictor *predictor, struct head *h
     predictor->place = schema_put(&head->schema, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
     predictor->predicted = head->schema.at[predictor->place];
     head_forget_order(head, "predicted");
+    formula_note_target(predictor->formula, head);
     return true;
 }
 

@@ -16,6 +16,7 @@ enum { LEAST_DEPTH = 256, LEAST_ON_DEMAND = 2048, COLUMNS_AT_ONCE = 2 * TILE_WID
 struct forming {
     struct equations *equations;
     const struct terms *terms;
+    const struct fit_settings *settings;
     size_t most_depth;
     size_t filled[FITTED_PARTS];
 
@@ -78,14 +79,14 @@ static void multiply_page(void *context, struct pass *pass, const struct page *p
     struct forming *forming = context;
 
     forming->page = page;
-    for (size_t part = 0; part < FITTED_PARTS; part++) {
+    for (enum part part = 0; part < FITTED_PARTS; part++) {
         const index_array *rows = &page->parts[part];
+        double *matrix = forming->equations->parts[working_part(forming->settings, part)].matrix;
         for (size_t done = 0; done < rows->count; done += forming->panel.depth) {
             size_t left = rows->count - done;
             forming->panel.depth = divide_up(left, divide_up(left, forming->most_depth));
             pack(forming, rows->at + done, forming->panel.depth);
-            struct normal_update update = {
-                forming->panel, 1, forming->equations->parts[part].matrix, forming->panel.width};
+            struct normal_update update = {forming->panel, 1, matrix, forming->panel.width};
             pass_for(pass, normal_pieces(&update), normal_add_piece, &update);
         }
     }
@@ -218,7 +219,7 @@ static bool form_panels(struct forming *forming, struct rows *rows)
 
 bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows)
 {
-    struct forming forming = {.equations = equations, .terms = terms};
+    struct forming forming = {.equations = equations, .terms = terms, .settings = rows->settings};
     size_t count = terms_count(terms);
     size_t width = panel_width(count + 2);
 
@@ -227,8 +228,8 @@ bool equations_form(struct equations *equations, const struct terms *terms, stru
                            .on_demand = is_on_demand((double)count, equations_depth(rows))};
     ALLOCATE(equations->means, width);
     ALLOCATE(equations->units, width);
-    for (size_t part = 0; part < FITTED_PARTS; part++) {
-        equations->parts[part].size = (double)rows->sizes[part];
+    for (enum part part = 0; part < FITTED_PARTS; part++) {
+        equations->parts[working_part(rows->settings, part)].size += (double)rows->sizes[part];
         ALLOCATE(equations->parts[part].rows, width);
         equations->parts[part].squares = memory_aligned(width, sizeof(double));
         ALLOCATE(equations->parts[part].sums, width);

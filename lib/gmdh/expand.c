@@ -81,20 +81,8 @@ static int compare_monomials(const void *one, const void *other)
     return 0;
 }
 
-static bool fail_range(const struct formula *formula, const uint32_t *factors, size_t degree)
-{
-    byte_array name = {0};
-
-    formula_name_term(formula, factors, degree, &name);
-    error_set(BLAME_DATA,
-              "the coefficient of '%.*s' is beyond the range of numbers; change the columns' units",
-              (int)name.count, name.at);
-    array_free(&name);
-    return false;
-}
-
 /* The scales are powers of two, and come in last, so that only the result can leave the range. */
-static bool write_monomial(struct expansion *expansion, const struct monomial *monomial,
+static void write_monomial(struct expansion *expansion, const struct monomial *monomial,
                            struct polynomial *raw)
 {
     const struct inputs *inputs = expansion->inputs;
@@ -105,15 +93,13 @@ static bool write_monomial(struct expansion *expansion, const struct monomial *m
     for (size_t i = 0; i < degree; i++)
         exponent += ilogb(inputs->at[expansion->factors[i]].inverse_scale);
     double coefficient = cancelled ? 0 : ldexp(monomial->sum.high, exponent);
-    if (!isfinite(monomial->sizes) || !isfinite(coefficient) ||
-        (degree && !cancelled && fabs(coefficient) < DBL_MIN))
-        return fail_range(inputs->formula, expansion->factors, degree);
-    if (!cancelled || monomial->wanted)
+    if (!isfinite(monomial->sizes) || (degree && !cancelled && fabs(coefficient) < DBL_MIN))
+        coefficient = NAN;
+    if (coefficient != 0 || !cancelled || monomial->wanted)
         polynomial_add(raw, coefficient, expansion->factors, degree);
-    return true;
 }
 
-bool solution_expand(const struct solution *solution, const struct terms *terms,
+void solution_expand(const struct solution *solution, const struct terms *terms,
                      const struct fit_settings *settings, struct polynomial *raw)
 {
     struct expansion expansion = {.inputs = terms->inputs};
@@ -121,7 +107,6 @@ bool solution_expand(const struct solution *solution, const struct terms *terms,
     const struct input *target = inputs_target(terms->inputs);
     struct wide intercept = wide_add(solution->weights[solution->terms.count],
                                      wide_of(target->centre * target->inverse_scale));
-    bool ok = true;
 
     formula->intercept = intercept.high / target->inverse_scale;
     add_part(&expansion, 0, intercept)->wanted = !settings->no_intercept || !solution->terms.count;
@@ -138,9 +123,8 @@ bool solution_expand(const struct solution *solution, const struct terms *terms,
     }
     qsort(expansion.monomials.at, expansion.monomials.count, sizeof(struct monomial),
           compare_monomials);
-    for (size_t i = 0; ok && i < expansion.monomials.count; i++)
-        ok = write_monomial(&expansion, &expansion.monomials.at[i], raw);
+    for (size_t i = 0; i < expansion.monomials.count; i++)
+        write_monomial(&expansion, &expansion.monomials.at[i], raw);
     dictionary_free(&expansion.known);
     array_free(&expansion.monomials);
-    return ok;
 }

@@ -5,10 +5,10 @@
 #include "lib/gmdh/solution.h"
 
 /*
- * Completes the inputs' formula, and multiplies it out into `raw`, in order of degree. Fails if a
- * coefficient in the data's own units is beyond the range of a double.
+ * Completes the inputs' formula, and multiplies it out into `raw`, in order of degree. A
+ * coefficient that is too large or too small for a double is not finite.
  */
-bool solution_expand(const struct solution *solution, const struct terms *terms,
+void solution_expand(const struct solution *solution, const struct terms *terms,
                      const struct fit_settings *settings, struct polynomial *raw);
 
 #endif

@@ -4,6 +4,7 @@
 #include "lib/base/team.h"
 #include "lib/gmdh/expand.h"
 #include "lib/gmdh/polish.h"
+#include "lib/gmdh/pooled.h"
 #include "lib/gmdh/screen.h"
 #include "lib/gmdh/search.h"
 #include "lib/gmdh/tables.h"
@@ -81,11 +82,12 @@ static bool generate_terms(struct fit *fit)
         return false;
     fit->terms.inputs = &fit->inputs;
     for (size_t i = 0; i < settings->forced.count; i++)
-        if (!terms_force(&fit->terms, settings->forced.at[i]))
+        if (!terms_force(&fit->terms, settings->forced.at[i], fit->rows.schema))
             return false;
     terms_add_all(&fit->terms, first_degree(settings), !settings->all_terms);
     if (inputs_target(&fit->inputs)->constant)
-        warn("the target '%s' is constant in the training rows", fit->formula.target);
+        warn("the target '%s' is constant in the %s rows", fit->formula.target,
+             training_name(settings));
     else if (!terms_count(&fit->terms))
         warn("there is no column to explain '%s' with; for a series, use --lags",
              fit->formula.target);
@@ -143,7 +145,7 @@ static bool search_models(struct fit *fit)
     if (!trial_run(&fit->lineage, &fit->equations, &fit->terms, &fit->rows))
         return false;
     end_phase(fit, TRYING);
-    trial_rank(&fit->lineage, MAX(settings.models, 1), &fit->ranking);
+    trial_rank(&fit->lineage, terms_count(&fit->terms), MAX(settings.models, 1), &fit->ranking);
     return true;
 }
 
@@ -178,7 +180,7 @@ static bool solve(struct fit *fit)
         weights[i] = pooled_product(equations, equations->count, terms->at[i]);
     cholesky_solve(&factor, weights);
     solution_weigh(&fit->solution, equations, weights, true);
-    bool ok = solution_measure(&fit->solution, equations, &factor, &fit->terms, &fit->rows);
+    bool ok = solution_refine(&fit->solution, equations, &factor, &fit->terms, &fit->rows);
     free(weights);
     cholesky_free(&factor);
     return ok;
@@ -191,7 +193,7 @@ static bool take_best_model(struct fit *fit)
     lineage_spell(&fit->lineage, fit->ranking.at[0], &fit->solution.terms, &weights);
     solution_weigh(&fit->solution, &fit->equations, weights.at, false);
     array_free(&weights);
-    return solution_measure(&fit->solution, &fit->equations, NULL, &fit->terms, &fit->rows);
+    return solution_measure(&fit->solution, &fit->terms, &fit->rows);
 }
 
 static bool find_model(void *context)
@@ -211,7 +213,8 @@ static bool find_model(void *context)
         detail("%s took %.4f s", phase_names[phase], fit->seconds[phase]);
     if (isinf(fit->solution.errors[HOLDOUT].squares))
         warn("a holdout row lies so far out that the error overflows");
-    return solution_expand(&fit->solution, &fit->terms, settings, &fit->raw);
+    solution_expand(&fit->solution, &fit->terms, settings, &fit->raw);
+    return true;
 }
 
 static struct reader *reader_of_fit(const struct fit *fit, const struct head *from)

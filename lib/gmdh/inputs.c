@@ -1,5 +1,7 @@
 #include "lib/gmdh/inputs.h"
 
+#include <stdio.h>
+
 #include "lib/gmdh/mention.h"
 
 enum { INPUTS_AT_ONCE = 8 };
@@ -11,9 +13,10 @@ enum { INPUTS_AT_ONCE = 8 };
 #define LEAST_SPREAD 1e-13
 
 struct extent {
-    double least[FITTED_PARTS];
-    double most[FITTED_PARTS];
+    double least[PARTS];
+    double most[PARTS];
     double mean; /* of the training rows */
+    size_t rows; /* in that mean */
 };
 
 struct measuring {
@@ -40,7 +43,6 @@ double inputs_foreseen(const struct variables *variables)
 static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
 {
     const struct variable *variable = &rows->variables.list.at[v];
-    const struct fit_settings *settings = rows->settings;
 
     for (size_t i = 0; i < count_inputs(variable); i++) {
         struct formula_input named = {variable->sparse ? INPUT_SPARSE : INPUT_NUMBER,
@@ -50,7 +52,6 @@ static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
             named.kind = INPUT_INDICATOR;
             named.value = text_copy(dictionary_text(&variable->levels, i));
             input.level = (double)i;
-            input.implied = !i && !settings->no_intercept;
         } else {
             named.lag = variable->first_lag + i;
             input.offset -= named.lag;
@@ -79,22 +80,31 @@ static double widen(double *least, double *most, const struct input *input, cons
     return sum;
 }
 
+/* The holdout only tells whether another split would help an input that seems constant. */
+static void measure_input(struct extent *extent, const struct input *input,
+                          const struct measuring *measuring)
+{
+    for (enum part part = 0; part < PARTS; part++) {
+        const index_array *rows = &measuring->page->parts[part];
+        enum part into = working_part(measuring->inputs->settings, part);
+        if (part == HOLDOUT && extent->least[TRAINING] < extent->most[TRAINING])
+            break;
+        double sum = widen(&extent->least[into], &extent->most[into], input, measuring->page, rows);
+        if (into != TRAINING || !rows->count)
+            continue;
+        extent->rows += rows->count;
+        extent->mean += (sum / (double)rows->count / SHRINK - extent->mean) *
+                        ((double)rows->count / (double)extent->rows);
+    }
+}
+
 static void measure_some(void *context, size_t index)
 {
     const struct measuring *measuring = context;
     size_t first = index * INPUTS_AT_ONCE;
 
-    for (size_t i = first; i < MIN(first + INPUTS_AT_ONCE, measuring->inputs->count + 1); i++) {
-        struct extent *extent = &measuring->extents[i];
-        for (size_t part = 0; part < FITTED_PARTS; part++) {
-            const index_array *rows = &measuring->page->parts[part];
-            double sum = widen(&extent->least[part], &extent->most[part], &measuring->inputs->at[i],
-                               measuring->page, rows);
-            if (part == TRAINING && rows->count)
-                extent->mean += (sum / (double)rows->count / SHRINK - extent->mean) *
-                                ((double)rows->count / (double)measuring->sizes[TRAINING]);
-        }
-    }
+    for (size_t i = first; i < MIN(first + INPUTS_AT_ONCE, measuring->inputs->count + 1); i++)
+        measure_input(&measuring->extents[i], &measuring->inputs->at[i], measuring);
 }
 
 static void measure_page(void *context, struct pass *pass, const struct page *page)
@@ -124,20 +134,56 @@ static void standardise(struct input *input, const struct extent *extent, bool c
     input->inverse_scale = ldexp(1, -MAX(exponent, -1022));
 }
 
-static void standardise_all(struct inputs *inputs, const struct extent *extents, bool centred)
+static bool varies_between_parts(const struct extent *extent)
 {
+    double least = fmin(extent->least[VALIDATION], extent->least[HOLDOUT]);
+    double most = fmax(extent->most[VALIDATION], extent->most[HOLDOUT]);
+
+    return fmax(most - extent->most[TRAINING], extent->least[TRAINING] - least) >
+           LEAST_SPREAD * fabs(extent->mean);
+}
+
+static void warn_of_constant(const struct inputs *inputs, const struct extent *extents)
+{
+    const struct fit_settings *settings = inputs->settings;
     struct mentions constant = {0};
+    struct mentions lost = {.advice =
+                                settings->split.ordered
+                                    ? "other rows differ, so try another --split"
+                                    : "other rows differ, so try --ordered or another --split"};
+    char reason[64];
 
     for (uint32_t i = 0; i < inputs->count; i++) {
-        standardise(&inputs->at[i], &extents[i], centred);
-        inputs->formula->inputs.at[i].centre = inputs->at[i].centre;
-        inputs->formula->inputs.at[i].scale = 1 / inputs->at[i].inverse_scale;
-        byte_array *out = inputs->at[i].constant ? mentions_next(&constant) : NULL;
+        struct mentions *list = varies_between_parts(&extents[i]) ? &lost : &constant;
+        byte_array *out = inputs->at[i].constant ? mentions_next(list) : NULL;
         if (out)
             formula_name_term(inputs->formula, &i, 1, out);
     }
-    mentions_warn(&constant, "left out", "column", "as constant in the training rows");
+    snprintf(reason, sizeof reason, "as constant in the %s rows", training_name(settings));
+    mentions_warn(&constant, "left out", "column", reason);
+    mentions_warn(&lost, "left out", "column", reason);
+}
+
+/* A text column's baseline is the first of its values that the training rows have. */
+static void standardise_all(struct inputs *inputs, const struct extent *extents)
+{
+    bool centred = !inputs->settings->no_intercept;
+    size_t based = TARGET_VARIABLE; /* the latest variable to get a baseline */
+
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct input *input = &inputs->at[i];
+        struct formula_input *named = &inputs->formula->inputs.at[i];
+        standardise(input, &extents[i], centred);
+        named->centre = input->centre;
+        named->scale = 1 / input->inverse_scale;
+        if (!input_is_indicator(input))
+            continue;
+        named->unseen = extents[i].most[TRAINING] < 1 && extents[i].most[VALIDATION] < 1;
+        input->implied = centred && !input->constant && input->variable != based;
+        based = input->implied ? input->variable : based;
+    }
     standardise(&inputs->at[inputs->count], &extents[inputs->count], centred);
+    warn_of_constant(inputs, extents);
 }
 
 static bool check_sizes(const struct rows *rows)
@@ -160,7 +206,7 @@ bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows 
     size_t count = (size_t)inputs_foreseen(&rows->variables);
     struct measuring measuring = {.inputs = inputs};
 
-    *inputs = (struct inputs){.formula = formula};
+    *inputs = (struct inputs){.settings = rows->settings, .formula = formula};
     ALLOCATE(inputs->at, count + 1);
     for (size_t v = 0; v < rows->variables.list.count; v++)
         add_inputs(inputs, rows, v);
@@ -169,12 +215,13 @@ bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows 
 
     ALLOCATE(measuring.extents, count + 1);
     for (size_t i = 0; i <= count; i++)
-        measuring.extents[i] = (struct extent){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0};
+        measuring.extents[i] = (struct extent){.least = {INFINITY, INFINITY, INFINITY},
+                                               .most = {-INFINITY, -INFINITY, -INFINITY}};
     bool ok = rows_pass(rows, "measuring the columns", measure_page, &measuring);
     if (ok)
         rows_count_parts(rows, measuring.sizes);
     if ((ok = ok && check_sizes(rows)))
-        standardise_all(inputs, measuring.extents, !rows->settings->no_intercept);
+        standardise_all(inputs, measuring.extents);
     free(measuring.extents);
     return ok;
 }

@@ -22,6 +22,7 @@ struct input {
 struct inputs {
     struct input *at; /* the target follows the last */
     size_t count;
+    const struct fit_settings *settings;
     struct formula *formula; /* has the same ones, by name */
 };
 

@@ -22,7 +22,8 @@ void mentions_warn(struct mentions *mentions, const char *before, const char *no
                    const char *after)
 {
     if (mentions->count)
-        warn("%s %zu %s%s %s: %s", before, mentions->count, noun, PLURAL(mentions->count), after,
-             mentions_text(mentions));
+        warn("%s %zu %s%s %s: %s%s%s", before, mentions->count, noun, PLURAL(mentions->count),
+             after, mentions_text(mentions), mentions->advice ? "; " : "",
+             mentions->advice ? mentions->advice : "");
     array_free(&mentions->names);
 }

@@ -7,6 +7,7 @@
 struct mentions {
     size_t count;
     byte_array names;
+    const char *advice; /* if there is any */
 };
 
 /* Counts a name. If it is wanted, gives the text to append it to, and else NULL. */
@@ -15,7 +16,7 @@ byte_array *mentions_next(struct mentions *mentions);
 /* Ends the list, and gives it as a string. */
 const char *mentions_text(struct mentions *mentions);
 
-/* Unless it is empty, warns "BEFORE 2 NOUNs AFTER: a, b". Frees it. */
+/* Unless it is empty, warns "BEFORE 2 NOUNs AFTER: a, b; ADVICE". Frees it. */
 void mentions_warn(struct mentions *mentions, const char *before, const char *noun,
                    const char *after);
 

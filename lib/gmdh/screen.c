@@ -1,11 +1,30 @@
 #include "lib/gmdh/screen.h"
 
+#include <stdio.h>
+
 #include "lib/base/sort.h"
 #include "lib/gmdh/mention.h"
 
 /* Two standard terms this near to each other, or to each other's negative, are one. */
 #define SAME_DISTANCE 1e-6
 #define NO_TERM SIZE_MAX
+
+/* The matrices cannot tell this share of a term's square from none. */
+#define ROUNDING 2e-14
+
+/* Opens the list of the terms that make one, but for the share `left` of its square. */
+static void put_relation(struct mentions *mentions, double left, const char *word, byte_array *out)
+{
+    bytes_printf(out, " (%s%s ", left > ROUNDING ? "nearly, " : "", word);
+    if (left > ROUNDING)
+        mentions->advice = "if the small difference matters, subtract one column from the other";
+}
+
+/* Of two standard terms, or of one and the other's negative. */
+static double squared_distance(const struct equations *equations, size_t term, size_t other)
+{
+    return 2 * (1 - fabs(equations_correlation(equations, term, other)));
+}
 
 /* Each live term, behind the size of its correlation with the target in steps of SAME_DISTANCE. */
 static word_array order_by_correlation(const struct equations *equations)
@@ -33,8 +52,7 @@ static size_t find_original(const struct equations *equations, const word_array 
     for (; place < order->count && order->at[place] >> 32 <= step + 1; place++) {
         uint32_t other = (uint32_t)order->at[place];
         if (other < term && term_is_live(equations, other) &&
-            2 * (1 - fabs(equations_correlation(equations, term, other))) <=
-                SAME_DISTANCE * SAME_DISTANCE)
+            squared_distance(equations, term, other) <= SAME_DISTANCE * SAME_DISTANCE)
             return other;
     }
     return NO_TERM;
@@ -44,7 +62,9 @@ static void retire_repeats(struct equations *equations, const struct terms *term
 {
     word_array order = order_by_correlation(equations);
     size_t *places = memory_zeroed(equations->count, sizeof *places);
+    const struct fit_settings *settings = terms->inputs->settings;
     struct mentions repeats = {0};
+    char where[64];
 
     for (size_t place = 0; place < order.count; place++)
         places[(uint32_t)order.at[place]] = place;
@@ -55,15 +75,18 @@ static void retire_repeats(struct equations *equations, const struct terms *term
         if (original == NO_TERM)
             continue;
         term_retire(equations, term);
-        byte_array *out = aloud && term_degree(terms, term) == 1 ? mentions_next(&repeats) : NULL;
+        bool told = settings->all_terms || (aloud && term_degree(terms, term) == 1);
+        byte_array *out = told ? mentions_next(&repeats) : NULL;
         if (out) {
             term_name(terms, term, out);
-            bytes_put_string(out, " (of ");
+            put_relation(&repeats, squared_distance(equations, term, original), "of", out);
             term_name(terms, original, out);
             bytes_put_char(out, ')');
         }
     }
-    mentions_warn(&repeats, "left out", "duplicate column", "in the training rows, units aside");
+    snprintf(where, sizeof where, "in the %s rows, units aside", training_name(settings));
+    mentions_warn(&repeats, "left out", settings->all_terms ? "duplicate term" : "duplicate column",
+                  where);
     array_free(&order);
     free(places);
 }
@@ -80,6 +103,18 @@ static void warn_of_dwarfed(const struct equations *equations, const struct term
     }
     mentions_warn(&dwarfed, "left out", "column",
                   "in which a validation row dwarfs the training rows");
+}
+
+static void warn_of_constant(const struct equations *equations, const struct terms *terms)
+{
+    struct mentions constant = {0};
+
+    for (size_t term = terms->forced; term < equations->count; term++) {
+        byte_array *out = term_is_live(equations, term) ? NULL : mentions_next(&constant);
+        if (out)
+            term_name(terms, term, out);
+    }
+    mentions_warn(&constant, "left out", "term", "as constant in the fitted rows");
 }
 
 void screen_factor_forced(struct cholesky *factor, const struct equations *equations, size_t forced)
@@ -105,27 +140,32 @@ static bool check_forced(const struct equations *equations, const struct terms *
         return true;
     term_name(terms, term, &name);
     error_set(BLAME_DATA,
-              "cannot force '%.*s': in the training rows it is constant, or a combination of the "
+              "cannot force '%.*s': in the %s rows it is constant, or a combination of the "
               "terms forced before it",
-              (int)name.count, name.at);
+              (int)name.count, name.at, training_name(terms->inputs->settings));
     array_free(&name);
     return false;
 }
 
 bool screen_terms(struct equations *equations, const struct terms *terms, bool aloud)
 {
-    if (aloud)
+    if (terms->inputs->settings->all_terms)
+        warn_of_constant(equations, terms);
+    else if (aloud)
         warn_of_dwarfed(equations, terms);
     retire_repeats(equations, terms, aloud);
     return check_forced(equations, terms);
 }
 
 static void explain(const struct cholesky *factor, const uint32_t *factored, size_t column,
-                    const struct terms *terms, byte_array *out)
+                    const struct terms *terms, struct mentions *spanned)
 {
+    byte_array *out = mentions_next(spanned);
+
+    if (!out)
+        return;
     double *weights = memory_zeroed(column, sizeof *weights);
     struct mentions partners = {0};
-
     cholesky_explain(factor, column, weights);
     for (size_t i = 0; i < column; i++) {
         byte_array *name = fabs(weights[i]) > 1e-4 ? mentions_next(&partners) : NULL;
@@ -133,7 +173,8 @@ static void explain(const struct cholesky *factor, const uint32_t *factored, siz
             term_name(terms, factored[i], name);
     }
     term_name(terms, factored[column], out);
-    bytes_printf(out, " (with %s)", mentions_text(&partners));
+    put_relation(spanned, factor->leftovers[column], "with", out);
+    bytes_printf(out, "%s)", mentions_text(&partners));
     array_free(&partners.names);
     free(weights);
 }
@@ -143,11 +184,9 @@ void screen_warn_spanned(const struct cholesky *factor, const uint32_t *factored
 {
     struct mentions spanned = {0};
 
-    for (size_t i = 0; i < factor->count; i++) {
-        byte_array *out = cholesky_is_spanned(factor, i) ? mentions_next(&spanned) : NULL;
-        if (out)
-            explain(factor, factored, i, terms, out);
-    }
+    for (size_t i = 0; i < factor->count; i++)
+        if (cholesky_is_spanned(factor, i))
+            explain(factor, factored, i, terms, &spanned);
     mentions_warn(&spanned, before, noun, "collinear with earlier ones");
 }
 

@@ -7,7 +7,8 @@
 
 /*
  * Retires each term that repeats an earlier one. If `aloud`, warns of the columns among those, and
- * of those that are dwarfed. Fails if a forced term adds nothing to the others.
+ * of those that are dwarfed. Where all terms are wanted, warns of every one that is not live. Fails
+ * if a forced term adds nothing to the others.
  */
 bool screen_terms(struct equations *equations, const struct terms *terms, bool aloud);
 

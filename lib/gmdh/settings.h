@@ -27,4 +27,16 @@ struct fit_settings {
     size_t models; /* to list */
 };
 
+/* With no search there is nothing to validate, so those rows are worked on as training rows. */
+static inline enum part working_part(const struct fit_settings *settings, enum part part)
+{
+    return settings->all_terms && part == VALIDATION ? TRAINING : part;
+}
+
+/* What messages call the rows that are worked on as training rows. */
+static inline const char *training_name(const struct fit_settings *settings)
+{
+    return settings->all_terms ? "fitted" : "training";
+}
+
 #endif

@@ -1,7 +1,7 @@
 #include "lib/gmdh/solution.h"
 
 #include "lib/base/team.h"
-#include "lib/gmdh/polish.h"
+#include "lib/gmdh/pooled.h"
 
 enum { MOST_PASSES = 6 };
 
@@ -138,11 +138,10 @@ static double correct(struct solution *solution, const struct equations *equatio
                       const struct cholesky *factor, const struct wide *slopes)
 {
     const index_array *terms = &solution->terms;
-    double rows = equations->parts[TRAINING].size + equations->parts[VALIDATION].size;
     double sum = equations->centred ? slopes[terms->count].high : 0;
     double *standard = memory_zeroed(2 * terms->count, sizeof *standard);
     double *changes = standard + terms->count;
-    double intercept = sum / rows;
+    double intercept = sum / pooled_size(equations);
     double moved = intercept * sum;
 
     for (size_t i = 0; i < terms->count; i++)
@@ -160,8 +159,9 @@ static double correct(struct solution *solution, const struct equations *equatio
     return moved;
 }
 
-bool solution_measure(struct solution *solution, const struct equations *equations,
-                      const struct cholesky *factor, const struct terms *terms, struct rows *rows)
+/* Measures the errors in each pass, and if there is a factor, corrects the weights after it. */
+static bool run_passes(struct solution *solution, const struct equations *equations,
+                       const struct cholesky *factor, const struct terms *terms, struct rows *rows)
 {
     struct measuring measuring = {solution, terms, .size = solution->terms.count + 1};
     struct wide *slopes = memory_zeroed(measuring.size, sizeof *slopes);
@@ -175,7 +175,8 @@ bool solution_measure(struct solution *solution, const struct equations *equatio
         memset(solution->largest_errors, 0, sizeof solution->largest_errors);
         memset(slopes, 0, measuring.size * sizeof *slopes);
         measuring.slopes = factor && pass < MOST_PASSES ? slopes : NULL;
-        ok = rows_pass(rows, "refining the model", measure_page, &measuring);
+        ok = rows_pass(rows, factor ? "refining the model" : "measuring the model", measure_page,
+                       &measuring);
         double error = solution->errors[TRAINING].squares + solution->errors[VALIDATION].squares;
         if (!ok || !measuring.slopes ||
             correct(solution, equations, factor, slopes) <= SETTLED * error + NO_ERROR * NO_ERROR)
@@ -188,6 +189,17 @@ bool solution_measure(struct solution *solution, const struct equations *equatio
     array_free(&measuring.share_slopes);
     free(slopes);
     return ok;
+}
+
+bool solution_measure(struct solution *solution, const struct terms *terms, struct rows *rows)
+{
+    return run_passes(solution, NULL, NULL, terms, rows);
+}
+
+bool solution_refine(struct solution *solution, const struct equations *equations,
+                     const struct cholesky *factor, const struct terms *terms, struct rows *rows)
+{
+    return run_passes(solution, equations, factor, terms, rows);
 }
 
 void solution_free(struct solution *solution)

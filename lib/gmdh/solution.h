@@ -18,9 +18,11 @@ struct solution {
 void solution_weigh(struct solution *solution, const struct equations *equations,
                     const double *weights, bool pooled);
 
-/* Measures the errors. With the terms' pooled factor, it first refines the weights. */
-bool solution_measure(struct solution *solution, const struct equations *equations,
-                      const struct cholesky *factor, const struct terms *terms, struct rows *rows);
+bool solution_measure(struct solution *solution, const struct terms *terms, struct rows *rows);
+
+/* Corrects the weights until they settle, and leaves their errors. The factor is the pooled one. */
+bool solution_refine(struct solution *solution, const struct equations *equations,
+                     const struct cholesky *factor, const struct terms *terms, struct rows *rows);
 void solution_free(struct solution *solution);
 
 #endif

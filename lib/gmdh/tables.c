@@ -7,7 +7,7 @@
 // clang-format on
 
 /* A part with no rows has missing errors, and one that overflowed has infinite ones. */
-static double put_error(double sum, size_t rows)
+static double mean_error(double sum, size_t rows)
 {
     return !rows ? NAN : isnan(sum) ? INFINITY : sum / (double)rows;
 }
@@ -19,8 +19,8 @@ static double *put_errors(double *values, const struct error_sums errors[PARTS],
     double scale = 1 / inputs_target(terms->inputs)->inverse_scale;
 
     for (size_t part = 0; part < PARTS; part++) {
-        values[part] = sqrt(put_error(errors[part].squares, rows->sizes[part])) / unit * scale;
-        values[PARTS + part] = put_error(errors[part].sizes, rows->sizes[part]) / unit * scale;
+        values[part] = sqrt(mean_error(errors[part].squares, rows->sizes[part])) / unit * scale;
+        values[PARTS + part] = mean_error(errors[part].sizes, rows->sizes[part]) / unit * scale;
     }
     return values + 2 * PARTS;
 }
@@ -43,7 +43,7 @@ struct table *table_of_summary(const struct solution *solution, const struct lin
     double *value = put_errors(values + 1, solution->errors, 1, terms, rows);
     size_t unused = rows->count;
 
-    *value++ = put_error(solution->largest_errors[HOLDOUT], MIN(rows->sizes[HOLDOUT], 1)) /
+    *value++ = mean_error(solution->largest_errors[HOLDOUT], MIN(rows->sizes[HOLDOUT], 1)) /
                inputs_target(terms->inputs)->inverse_scale;
     for (size_t part = 0; part < PARTS; part++) {
         *value++ = (double)rows->sizes[part];

@@ -33,14 +33,23 @@ static void add_term(struct terms *terms, uint32_t *factors, size_t degree)
 }
 
 /* Of a column's two indicators, one is always enough. */
+static bool is_among_many(const struct inputs *inputs, size_t first)
+{
+    size_t varying = 0;
+
+    for (size_t i = first;
+         i < inputs->count && inputs->at[i].variable == inputs->at[first].variable; i++)
+        varying += !inputs->at[i].constant;
+    return varying > 2;
+}
+
 static index_array list_useful(const struct inputs *inputs, bool even_implied)
 {
     index_array useful = {0};
 
     for (uint32_t i = 0; i < inputs->count; i++) {
         const struct input *input = &inputs->at[i];
-        bool among_many = i + 2 < inputs->count && input[2].variable == input->variable;
-        if (!input->constant && (!input->implied || (even_implied && among_many)))
+        if (!input->constant && (!input->implied || (even_implied && is_among_many(inputs, i))))
             array_push(&useful, i);
     }
     return useful;
@@ -97,7 +106,10 @@ static size_t match_name(struct text rest, struct text name)
     return whole ? name.length : 0;
 }
 
-/* Takes from `rest` the longest name of an input: as it is written, in brackets, or unquoted. */
+/*
+ * Takes from `rest` the longest name of an input: as it is written, in brackets, or unquoted. An
+ * unquoted name yields to an input that is written so.
+ */
 static bool take_input(const struct formula *formula, struct text *rest, uint32_t *found)
 {
     byte_array name = {0};
@@ -111,9 +123,10 @@ static bool take_input(const struct formula *formula, struct text *rest, uint32_
         bytes_put_char(&name, ')');
         size_t length = MAX(match_name(*rest, (struct text){name.at, name.count}),
                             match_name(*rest, (struct text){name.at + 1, name.count - 2}));
-        if (!length && !input->value && !input->lag)
+        bool written = length;
+        if (!written && !input->value && !input->lag)
             length = match_name(*rest, text_of(input->column));
-        if (length > longest) {
+        if (length > longest || (written && length == longest)) {
             longest = length;
             *found = i;
         }
@@ -145,7 +158,29 @@ static bool fail_unknown(const struct formula *formula, struct text rest)
     return false;
 }
 
-static bool force_product(struct terms *terms, const char *name)
+static bool check_not_identifier(const struct schema *schema, struct text rest)
+{
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->role == ROLE_IDENTIFIER &&
+            match_name(rest, text_of(schema->at[c]->name)))
+            return fail_usage(
+                "'%s' is an identifier, and so no input; in a text table, move it from the first column",
+                schema->at[c]->name);
+    return true;
+}
+
+static bool fail_constant(const struct inputs *inputs, uint32_t input)
+{
+    byte_array name = {0};
+
+    formula_name_term(inputs->formula, &input, 1, &name);
+    error_set(BLAME_DATA, "'%.*s' is constant in the %s rows", (int)name.count, name.at,
+              training_name(inputs->settings));
+    array_free(&name);
+    return false;
+}
+
+static bool force_product(struct terms *terms, const char *name, const struct schema *schema)
 {
     const struct inputs *inputs = terms->inputs;
     uint32_t factors[MAX_FORMULA_DEGREE];
@@ -155,7 +190,7 @@ static bool force_product(struct terms *terms, const char *name)
         struct number power = {SPELLING_INTEGER, 1, 1};
         uint32_t input = 0;
         if (!take_input(inputs->formula, &rest, &input))
-            return fail_unknown(inputs->formula, rest);
+            return check_not_identifier(schema, rest) && fail_unknown(inputs->formula, rest);
         struct text suffix = text_split(&rest, '*');
         if (suffix.length)
             power = number_parse((struct text){suffix.at + 1, suffix.length - 1});
@@ -164,8 +199,7 @@ static bool force_product(struct terms *terms, const char *name)
             return fail_usage("expected a term such as x, x^2 or a*b, of a degree up to %d",
                               MAX_FORMULA_DEGREE);
         if (inputs->at[input].constant)
-            return fail("'%s' is constant in the training rows",
-                        inputs->formula->inputs.at[input].column);
+            return fail_constant(inputs, input);
         while (power.integer--)
             factors[degree++] = input;
     }
@@ -174,7 +208,7 @@ static bool force_product(struct terms *terms, const char *name)
            fail_usage("a term can have only one indicator of a column");
 }
 
-bool terms_force(struct terms *terms, const char *name)
+bool terms_force(struct terms *terms, const char *name, const struct schema *schema)
 {
     const struct inputs *inputs = terms->inputs;
     bool is_text = false;
@@ -187,7 +221,7 @@ bool terms_force(struct terms *terms, const char *name)
         if (!input->implied && !input->constant)
             add_term(terms, &i, 1);
     }
-    bool ok = is_text || force_product(terms, name) || fail_at("--force %s", name);
+    bool ok = is_text || force_product(terms, name, schema) || fail_at("--force %s", name);
     terms->forced = terms_count(terms);
     return ok;
 }

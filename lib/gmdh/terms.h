@@ -26,7 +26,7 @@ static inline size_t term_degree(const struct terms *terms, size_t term)
 double terms_foreseen(double inputs, size_t degree);
 
 /* Adds a term by its name, or the indicators of a text column. Call it before the generators. */
-bool terms_force(struct terms *terms, const char *name);
+bool terms_force(struct terms *terms, const char *name, const struct schema *schema);
 
 /* The exhaustive generator: every product up to a degree. */
 void terms_add_all(struct terms *terms, size_t degree, bool even_implied);

@@ -221,15 +221,44 @@ bool trial_run(struct lineage *lineage, const struct equations *equations,
     return ok;
 }
 
-void trial_rank(const struct lineage *lineage, size_t wanted, index_array *ranking)
+/* `marks` tells for each term which model counted it last, from 1. */
+static uint64_t hash_terms(const struct lineage *lineage, uint32_t model, uint32_t *marks)
+{
+    uint64_t hash = 0;
+
+    for (const struct descendant *one = &lineage->models.at[model];;
+         one = &lineage->models.at[one->parent]) {
+        for (size_t i = one->first; i < one->first + one->count; i++) {
+            uint32_t term = lineage->terms.at[i];
+            hash ^= marks[term] == model + 1 ? 0 : term_hash(term);
+            marks[term] = model + 1;
+        }
+        if (one->inherited == 0)
+            return hash;
+    }
+}
+
+void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, index_array *ranking)
 {
     size_t count = lineage->models.count;
     candidate *order = memory_resize(NULL, count, sizeof *order);
+    uint32_t *marks = memory_zeroed(terms, sizeof *marks);
+    struct dictionary sets = {0};
 
     for (uint32_t model = 0; model < count; model++)
         order[model] = candidate_of(fabs(lineage->errors[VALIDATION][model].squares), 0, model);
-    candidates_select(order, count, wanted, true);
-    for (size_t i = 0; i < MIN(wanted, count); i++)
-        array_push(ranking, candidate_term(order[i]));
+    for (size_t i = 0, sorted = 0; i < count && ranking->count < wanted; i++) {
+        if (i == sorted) {
+            size_t more = MIN(MAX(wanted, 3 * sorted), count - sorted);
+            candidates_select(order + sorted, count - sorted, more, true);
+            sorted += more;
+        }
+        uint32_t model = candidate_term(order[i]);
+        uint64_t key = wanted == SIZE_MAX ? model : hash_terms(lineage, model, marks);
+        if (dictionary_add(&sets, (struct text){(char *)&key, sizeof key}) == ranking->count)
+            array_push(ranking, model);
+    }
+    dictionary_free(&sets);
+    free(marks);
     free(order);
 }

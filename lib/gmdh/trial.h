@@ -9,7 +9,10 @@
 bool trial_run(struct lineage *lineage, const struct equations *equations,
                const struct terms *terms, struct rows *rows);
 
-/* Lists the best `wanted` models: by their validation errors, and then the earliest. */
-void trial_rank(const struct lineage *lineage, size_t wanted, index_array *ranking);
+/*
+ * Lists the best `wanted` models: by their validation errors, and then the earliest. Each set of
+ * the `terms` candidates is listed once, unless `wanted` is SIZE_MAX.
+ */
+void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, index_array *ranking);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lib/gmdh/variables.h"
 
+#include "lib/base/number.h"
 #include "lib/gmdh/mention.h"
 
 enum { MAX_LEVELS = 1000 };
@@ -56,22 +57,21 @@ static bool add_column(struct variables *variables, const struct schema *schema,
                        const selector_array *left_out, size_t lags)
 {
     const struct field *field = schema->at[c];
+    struct selector whole = {c, NO_COLUMN, field->type};
 
-    if (field->stray)
-        return fail("%s; or make it a category with adit-import --type, or --ignore it",
-                    field->stray);
-    if (field->role == ROLE_IDENTIFIER)
-        detail("left out the identifier column '%s'", field->name);
-    else if (field->type == TYPE_SET)
-        warn("left out column '%s', which holds sets", field->name);
-    else if (!field->labels)
-        add_variable(variables, schema, (struct selector){c, NO_COLUMN, field->type}, 0,
-                     type_is_text(field->type) ? 1 : lags + 1);
-    else
+    if (!field_check_stray(field))
+        return false;
+    if (!field_admit(field)) {
+        if (field->type == TYPE_STRING) /* no input, but watched in case it holds numbers */
+            add_variable(variables, schema, whole, 0, 0);
+    } else if (!field->labels) {
+        add_variable(variables, schema, whole, 0, type_is_text(field->type) ? 1 : lags + 1);
+    } else {
         for (size_t entry = 0; entry < field->labels->records.count; entry++)
             if (!is_among(left_out, c, entry))
                 add_variable(variables, schema, (struct selector){c, entry, TYPE_FLOAT}, 0,
                              lags + 1);
+    }
     return true;
 }
 
@@ -186,6 +186,35 @@ static void leave_out(struct variable *variable, struct mentions *mentions)
     variable->lags = 0;
 }
 
+/* A nominal was declared to be a category, however it is spelt. */
+static bool is_numeric_text(const struct variable *variable)
+{
+    for (size_t level = 0; level < variable->levels.count; level++)
+        if (!number_is_plain(number_parse(dictionary_text(&variable->levels, level))))
+            return false;
+    return variable->from.type == TYPE_STRING && variable->levels.count;
+}
+
+/* Before any are left out, only an identifier has no lags. */
+static void warn_of_numeric_text(const struct variables *variables)
+{
+    struct mentions inputs = {
+        .advice = "use adit-import --type COL=float for quantities, or COL=nominal for categories"};
+    struct mentions identifiers = {
+        .advice =
+            "for a quantity, move it from the first column and use adit-import --type COL=float"};
+
+    for (size_t v = 0; v < variables->list.count; v++) {
+        const struct variable *variable = &variables->list.at[v];
+        struct mentions *list = variable->lags ? &inputs : &identifiers;
+        byte_array *out = is_numeric_text(variable) ? mentions_next(list) : NULL;
+        if (out)
+            bytes_put_string(out, variable->name);
+    }
+    mentions_warn(&inputs, "found", "text column", "holding only numbers");
+    mentions_warn(&identifiers, "left out", "text identifier", "holding only numbers");
+}
+
 bool variables_settle(struct variables *variables, size_t rows)
 {
     struct mentions empty = {0};
@@ -196,8 +225,11 @@ bool variables_settle(struct variables *variables, size_t rows)
         return fail("the input has no rows");
     if (variables->list.at[TARGET_VARIABLE].missing == rows)
         return fail("the target '%s' has no values", variables->list.at[TARGET_VARIABLE].name);
+    warn_of_numeric_text(variables);
     for (size_t v = TARGET_VARIABLE + 1; v < variables->list.count; v++) {
         struct variable *variable = &variables->list.at[v];
+        if (!variable->lags)
+            continue;
         if (variable->missing == rows)
             leave_out(variable, &empty);
         else if (variable->levels.count > MIN(MAX_LEVELS, MAX(rows / 2, 2)))

@@ -110,14 +110,9 @@ static bool choose_features(struct loader *loader, const string_array *ignored)
         const struct field *field = loader->schema->at[c];
         if (is_left_out(loader, c, NO_COLUMN) || field->role == ROLE_ANNOTATION)
             continue;
-        if (field->stray)
-            return fail("%s; or make it a category with adit-import --type, or --ignore it",
-                        field->stray);
-        if (field->role == ROLE_IDENTIFIER)
-            detail("left out the identifier column '%s'", field->name);
-        else if (field->type == TYPE_SET)
-            warn("left out column '%s', which holds sets", field->name);
-        else
+        if (!field_check_stray(field))
+            return false;
+        if (field_admit(field))
             add_features(loader, c);
     }
     return check_names(loader->set);
