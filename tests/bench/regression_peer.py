@@ -19,12 +19,14 @@ MOST_TERMS = 50  # as many as gria-fit's iterations can choose
 
 def create_model(method: str, columns: int) -> Any:
     most = min(columns, MOST_TERMS)
-    if method == "abess":
+    if method == "abess":  # it chooses by an information criterion, and has no folds
         return importlib.import_module("abess").LinearRegression(support_size=range(most + 1))
+    selection = importlib.import_module("sklearn.model_selection")
+    folds = selection.KFold(5, shuffle=True, random_state=0)
     models = importlib.import_module("sklearn.linear_model")
     if method == "omp":
-        return models.OrthogonalMatchingPursuitCV(max_iter=most)
-    return models.LassoCV()
+        return models.OrthogonalMatchingPursuitCV(max_iter=most, cv=folds)
+    return models.LassoCV(cv=folds)
 
 
 def expand(inputs: NDArray[np.float64], fitted: NDArray[np.bool_],
