@@ -11,6 +11,5 @@ table=${1:?usage: regression.sh TABLE [option of gria-fit]...}
 # overrides this one. Judge the formula by its holdout error: the search never sees those rows.
 gria-fit --degree 2 "$@" -o regression.adit
 
-target=$(adit-print --table target --columns name --no-header regression.adit)
-adit-predict regression.adit "$table" | adit-plot --truth "$target" --format html -o regression.html
+adit-predict regression.adit "$table" | adit-plot --format html -o regression.html
 adit-print --format text regression.adit

@@ -149,11 +149,11 @@ planted() {
         awk -F, '{ printf "RMSE %.4g, MAE %.4g and R² %.4g over 8,000 records", $1, $2, $3 }')"
 }
 
-@test "the truth is named, guessed aloud, or missed aloud" {
+@test "the truth is the model's target, or named, or missed aloud" {
     adit-synth classes --rows 200 --cols 3 > rows
     c45-train rows | adit-predict - rows > predicted
-    warns "taking the last column, 'class'" adit-plot predicted
-    grep -F 'is taken for the truth' out
+    adit-plot predicted 2>&1 | cmp - <(adit-plot --truth class predicted)
+    adit-eval predicted | json | cmp - <(adit-eval --truth class predicted | json)
     fails 2 "the nearest is 'class'" adit-plot --truth clas predicted
     fails 1 'numbers are needed' adit-plot --as numbers predicted
     adit-filter --columns x1,x2,x3 'x1 >= 0' rows > blind

@@ -1,4 +1,4 @@
-#include "formats/record/formula.h"
+#include "formats/record/prediction.h"
 #include "formats/record/selector.h"
 #include "lib/cli/cli.h"
 #include "lib/eval/evaluate.h"
@@ -49,11 +49,13 @@ static void guess_outcome(const struct head *head)
 
 static void guess_truth(const struct head *head)
 {
-    const char *target = settings.outcome == OUTCOME_NUMBERS ? formula_noted_target(head) : NULL;
+    bool labelled = schema_find(&head->schema, settings.truth) != NO_COLUMN;
+    const char *target =
+        settings.outcome == OUTCOME_NUMBERS || !labelled ? prediction_target(head) : NULL;
     struct selector truth;
 
     if (target)
-        change_preset("truth", settings.truth = target);
+        change_preset("truth", settings.truth = memory_string(target));
     if (!selector_find(&truth, &head->schema, text_of(settings.truth))) {
         struct error reason = *error_latest();
         die_usage("%s; name the true values with --truth", reason.message);

@@ -88,26 +88,6 @@ void formula_name_term(const struct formula *formula, const uint32_t *inputs, si
     }
 }
 
-static const struct heading note_headings[] = {{"target", TYPE_STRING}, {0}};
-
-void formula_note_target(const struct formula *formula, struct head *head)
-{
-    struct table *note = table_create_report("prediction", note_headings);
-
-    column_add_text(batch_column(&note->records, 0), text_of(formula->target));
-    table_add_numbers(note, NULL);
-    baggage_put(&head->baggage, note);
-}
-
-char *formula_noted_target(const struct head *head)
-{
-    const struct table *note = baggage_find(&head->baggage, "prediction");
-
-    if (!note || !schema_follows(&note->schema, note_headings) || note->records.count != 1)
-        return NULL;
-    return text_copy(column_text(batch_column(&note->records, 0), 0));
-}
-
 void formula_free(struct formula *formula)
 {
     for (size_t i = 0; i < formula->inputs.count; i++) {

@@ -95,12 +95,6 @@ extern const struct heading formula_headings[];
 struct reader *reader_of_formula(const struct formula *formula, const struct polynomial *raw,
                                  const struct head *from);
 
-/* Notes in the head of a formula's predictions which column they are of. */
-void formula_note_target(const struct formula *formula, struct head *head);
-
-/* That column, to be freed; or NULL if the head has no such note. */
-char *formula_noted_target(const struct head *head);
-
 /* Fails unless the records are terms that still have just their columns. */
 bool formula_check_head(const struct head *head);
 

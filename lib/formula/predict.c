@@ -6,6 +6,7 @@
 
 #include "formats/record/entries.h"
 #include "formats/record/flow.h"
+#include "formats/record/prediction.h"
 #include "formats/text/hints.h"
 
 #define NEW_VALUE (-1.0)
@@ -120,7 +121,7 @@ bool formula_predictor_match(struct formula_predictor *predictor, struct head *h
     predictor->place = schema_put(&head->schema, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
     predictor->predicted = head->schema.at[predictor->place];
     head_forget_order(head, "predicted");
-    formula_note_target(predictor->formula, head);
+    prediction_note_target(head, predictor->formula->target);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/plot/predictions.h"
 
+#include "formats/record/prediction.h"
 #include "lib/eval/confusion.h"
 
 enum { MAX_PAIRS = 250000 };
@@ -12,38 +13,16 @@ bool predictions_wanted(const struct head *head, const struct plot_options *opti
            (c != NO_COLUMN && head->schema.at[c]->role == ROLE_ANNOTATION);
 }
 
-/* What the latest model was told to predict, or NULL if it took the last data column. */
-static const char *named_target(const struct head *head)
-{
-    for (size_t i = head->provenance.count; i--;) {
-        const struct stage *stage = &head->provenance.at[i];
-        if (strcmp(stage->tool, "c45-train") == 0 || strcmp(stage->tool, "gria-fit") == 0)
-            return stage_option(stage, "--target=");
-    }
-    return NULL;
-}
-
-static const char *last_data_column(const struct schema *schema, size_t except)
-{
-    for (size_t c = schema->count; c--;)
-        if (c != except && schema->at[c]->role == ROLE_DATA && !schema->at[c]->labels)
-            return schema->at[c]->name;
-    return NULL;
-}
-
 bool predictions_init(struct predictions *self, const struct head *head,
                       const struct plot_options *options)
 {
     const struct schema *schema = &head->schema;
 
-    *self = (struct predictions){.truth_name = options->truth ? options->truth : named_target(head),
-                                 .predicted_name =
-                                     options->predicted ? options->predicted : "predicted"};
+    *self = (struct predictions){
+        .truth_name = options->truth ? options->truth : prediction_target(head),
+        .predicted_name = options->predicted ? options->predicted : "predicted"};
     if (!selector_find_scalar(&self->predicted, schema, text_of(self->predicted_name)))
         return false;
-    self->guessed = !self->truth_name;
-    if (self->guessed)
-        self->truth_name = last_data_column(schema, self->predicted.column);
     if (!self->truth_name)
         return fail_usage("the true values are unknown; name their column with --truth");
     if (!selector_find_scalar(&self->truth, schema, text_of(self->truth_name)))
@@ -56,9 +35,6 @@ bool predictions_init(struct predictions *self, const struct head *head,
         !(selector_find_number(&self->truth, schema, text_of(self->truth_name)) &&
           selector_find_number(&self->predicted, schema, text_of(self->predicted_name))))
         return false;
-    if (self->guessed)
-        warn("taking the last column, '%s', for the true values; --truth names another",
-             self->truth_name);
     return true;
 }
 
@@ -96,18 +72,13 @@ bool predictions_add(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
-static const char *phrase_basis(string_array *pool, const struct predictions *self,
-                                const struct digest *digest, size_t scored)
+static const char *phrase_basis(string_array *pool, const struct digest *digest, size_t scored)
 {
     size_t total = digest->input->records;
 
-    return phrase(pool, "%s%s",
-                  scored < total ? phrase(pool, "Values are lacking in %s more. ",
-                                          phrase_count(pool, total - scored))
-                                 : "",
-                  self->guessed ? phrase(pool, "The last column, %s, is taken for the truth. ",
-                                         self->truth_name)
-                                : "");
+    return scored < total
+               ? phrase(pool, "Values are lacking in %s more. ", phrase_count(pool, total - scored))
+               : "";
 }
 
 static void draw_numbers(const struct predictions *self, struct svg *svg,
@@ -133,7 +104,7 @@ static void draw_numbers(const struct predictions *self, struct svg *svg,
                           phrase_number(pool, residuals_mae(residuals), 4),
                           phrase_number(pool, residuals_r2(residuals), 4),
                           phrase_amount(pool, residuals->count, "record"),
-                          phrase_basis(pool, self, digest, residuals->count),
+                          phrase_basis(pool, digest, residuals->count),
                           phrase_sample(pool, digest, "record")));
     svg_end_figure(svg, scatter_draw(svg, &errors), "The residuals",
                    "The same records. A curve or a funnel is something that the model misses.");
@@ -152,7 +123,7 @@ static void draw_classes(const struct predictions *self, struct svg *svg,
                              phrase_number(pool, (double)correct / (double)scored, 4),
                              phrase_amount(pool, scored - correct, "error"),
                              phrase_amount(pool, scored, "record"),
-                             phrase_basis(pool, self, digest, scored)));
+                             phrase_basis(pool, digest, scored)));
     baggage_free(&tables);
 }
 

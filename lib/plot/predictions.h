@@ -11,7 +11,6 @@
 struct predictions {
     const char *truth_name, *predicted_name;
     struct selector truth, predicted;
-    bool guessed; /* the truth is merely the last data column */
     bool numbers;
     struct residuals residuals;
     struct contingency classes;

@@ -1,6 +1,7 @@
 #include "lib/tree/predict.h"
 
 #include "formats/record/flow.h"
+#include "formats/record/prediction.h"
 #include "formats/text/hints.h"
 #include "lib/base/number.h"
 #include "lib/tree/matching.h"
@@ -131,6 +132,7 @@ struct tree_predictor *tree_predictor_create(const struct tree *tree, struct hea
     add_field(predictor, head, "probability", TYPE_FLOAT);
     if (all_probabilities)
         add_field(predictor, head, "probabilities", TYPE_DENSE)->labels = tree_class_labels(tree);
+    prediction_note_target(head, tree->target);
     return predictor;
 }
 

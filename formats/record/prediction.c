@@ -1,0 +1,24 @@
+#include "formats/record/prediction.h"
+
+static const struct heading headings[] = {{"target", TYPE_NOMINAL}, {0}};
+
+void prediction_note_target(struct head *head, const char *target)
+{
+    struct table *note = table_create_report("prediction", headings);
+
+    column_add_integer(batch_column(&note->records, 0),
+                       (int64_t)dictionary_add(&note->schema.at[0]->values, text_of(target)));
+    batch_end_records(&note->records, 1, 1);
+    baggage_put(&head->baggage, note);
+}
+
+/* A nominal's text is followed by a NUL. */
+const char *prediction_target(const struct head *head)
+{
+    const struct table *note = baggage_find(&head->baggage, "prediction");
+
+    if (!note || !schema_follows(&note->schema, headings) || note->records.count != 1 ||
+        column_is_missing(batch_column(&note->records, 0), 0))
+        return NULL;
+    return column_text(batch_column(&note->records, 0), 0).at;
+}
