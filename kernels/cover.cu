@@ -88,7 +88,7 @@ static __device__ bool list_ones(const seeded &pair, uint32_t *out, size_t room)
         listed += __shfl_sync(WHOLE_WARP, through, WARP - 1);
     }
     for (size_t at = listed + member; at < room; at += WARP)
-        out[at] = 0;
+        out[at] = uint32_t(bits - 1);
     return listed == room;
 }
 

@@ -45,8 +45,11 @@ bits() {
     adit-merge part?.adit | adit-info --count | gives 0
     for steps in 'msr-score --top 9' 'topn -n 9 --by n_rows --largest' "adit-filter 'n_cols > 9' | topn -n 9 --by n_cols"; do
         shards 4 "bibit-gen \$SHARD bits.adit | $steps"
-        adit-merge part?.adit | json | sed -n 1,9p | cmp - <(bash -c "bibit-gen bits.adit | $steps" | json)
+        adit-merge part?.adit | json | cmp - <(bash -c "bibit-gen bits.adit | $steps" | json)
     done
+    per='topn -n 2 --by n_rows --per n_cols'
+    shards 4 "bibit-gen \$SHARD bits.adit | $per"
+    adit-merge part?.adit | $per | json | cmp - <(bibit-gen bits.adit | $per | json)
 }
 
 @test "the merge is no shard, and knows that its input was cut" {
@@ -83,7 +86,7 @@ bits() {
     fails 1 'shard 3 is given twice, as again.adit and part3.adit' adit-merge --partial part?.adit again.adit
     warns 'shards 2-7 of 8 are missing' adit-merge --partial part[18].adit
     adit-info --count out | gives $(($(adit-info --count part1.adit) + $(adit-info --count part8.adit)))
-    adit-info out | grep -q 'adit-merge .* --partial'
+    adit-print --no-header --table missing_shards out | gives 2 3 4 5 6 7
 }
 
 # foreign TEXT: shard 1 comes from standard input, and is refused so.

@@ -8,6 +8,7 @@
 #include "formats/record/flow.h"
 #include "formats/stream/chunk.h"
 #include "formats/stream/stream.h"
+#include "lib/base/number.h"
 #include "lib/bicluster/bibit.h"
 #include "lib/bicluster/binarize.h"
 #include "tests/unit/check.h"
@@ -70,26 +71,33 @@ static void write_stream(const struct head *head, struct table *records, const s
     writer_close(writer);
 }
 
-/* A bicluster that claims one row, though both rows of its matrix contain its pattern. */
-static int write_false_seed(void)
+/* A bicluster of the last 100 rows and the first 200 columns, which claims `height` rows. */
+static int write_false_seed(size_t height)
 {
-    struct table *columns = labels_of("columns", "a b");
-    struct table *matrix = matrix_create(columns, TYPE_DENSE);
+    enum { ROWS = 200, COLS = 300, WIDTH = 200, SEED = 100 * ROWS + 101 };
+    struct table *columns = table_create_labels("columns");
     struct table *records = table_create("records");
+    double cells[2][COLS];
     struct head head;
 
-    for (int row = 0; row < 2; row++) {
-        column_add_text(batch_column(&matrix->records, MATRIX_NAME), text_of("gene"));
-        add_list(matrix_values(matrix), NULL, (double[]){2, 3}, 2);
+    for (int col = 0; col < COLS; col++) {
+        table_add_label(columns, text_of("sample"));
+        cells[0][col] = col >= WIDTH;
+        cells[1][col] = col < WIDTH;
     }
-    batch_end_records(&matrix->records, 2, 1);
+    struct table *matrix = matrix_create(columns, TYPE_DENSE);
+    for (int row = 0; row < ROWS; row++) {
+        column_add_text(batch_column(&matrix->records, MATRIX_NAME), text_of("gene"));
+        add_list(matrix_values(matrix), NULL, cells[row >= ROWS / 2], COLS);
+    }
+    batch_end_records(&matrix->records, ROWS, 1);
     CHECK(binarize(matrix, &(struct binarize_options){0}));
     bibit_head_init(&head, NULL, matrix);
     batch_reset(&records->records, &head.schema);
     schema_share_all(&records->schema, &head.schema);
-    array_push(&batch_column(&records->records, BICLUSTER_ROWS)->integers, 1);
-    array_push(&batch_column(&records->records, BICLUSTER_COLS)->integers, 1);
-    bicluster_add(&records->records, 1, 1, 1);
+    array_push(&batch_column(&records->records, BICLUSTER_ROWS)->integers, SEED);
+    array_push(&batch_column(&records->records, BICLUSTER_COLS)->integers, SEED);
+    bicluster_add(&records->records, SEED, height, WIDTH);
     batch_end_records(&records->records, 1, 1);
     write_stream(&head, records, &(struct tail){0});
     table_release(records);
@@ -140,5 +148,7 @@ int main(int argc, char **argv)
 {
     struct text variant = text_of(argc > 1 ? argv[1] : "");
 
-    return text_is(variant, "false-seed") ? write_false_seed() : write_all_types(variant);
+    if (text_is(variant, "false-seed"))
+        return write_false_seed(argc > 2 ? number_parse_count(text_of(argv[2])) : 1);
+    return write_all_types(variant);
 }

@@ -149,9 +149,11 @@ survives_each_failure() {
 }
 
 @test "a seed with a false size is reported from the GPU too" {
-    "$ADIT_BUILD/tests/craft" false-seed > in.adit
-    fails 1 'does not give a set of its stated size' msr-score in.adit
-    fails 1 'does not give a set of its stated size' emulated msr-score --device gpu in.adit
+    for height in 1 101; do
+        "$ADIT_BUILD/tests/craft" false-seed $height > in.adit
+        fails 1 'does not give a set of its stated size' msr-score in.adit
+        fails 1 'does not give a set of its stated size' emulated msr-score --device gpu in.adit
+    done
 }
 
 @test "arm-bso takes no card for a short search unless asked, and each --offload runs its steps" {

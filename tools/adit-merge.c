@@ -38,9 +38,10 @@ static struct reader *join(const struct roster *roster)
     }
     if (cli_given("pick"))
         die_usage("--pick is for the shards of moga-cluster");
-    struct reader *all = interleave(roster);
+    bool rules = holds(roster, "arm-bso", "rules");
+    struct reader *all = interleave(roster, rules ? SIZE_MAX : roster_top(roster));
     check(all);
-    if (holds(roster, "arm-bso", "rules"))
+    if (rules)
         return rules_join(roster, all);
     if (holds(roster, "bibit-gen", "histogram")) {
         check(roster_is_untouched(roster, "histograms"));

@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "formats/stream/stream.h"
+#include "lib/base/number.h"
 
 static void allow_many_files(void)
 {
@@ -38,7 +39,7 @@ static bool enrol(struct roster *roster, char *const *path)
     if (!reader)
         return false;
     array_push(&roster->shards, (struct enrolled){reader, name});
-    return reader->head.shard.index ||
+    return (reader->head.shard.index && reader->head.shard.count <= MAX_SHARDS) ||
            fail("%s: this is no shard; make the parts with --shard I/N", name);
 }
 
@@ -190,6 +191,34 @@ bool roster_open(struct roster *roster, char *const *paths, size_t count, bool p
     return check_members(roster) && find_miner(roster) && check_complete(roster, partial);
 }
 
+size_t roster_top(const struct roster *roster)
+{
+    const struct head *head = &roster_reader(roster, 0)->head;
+    size_t most = SIZE_MAX;
+
+    for (const struct stage *stage = roster->miner;
+         stage < head->provenance.at + head->provenance.count; stage++) {
+        const char *top = stage_option(stage, "--top=");
+        size_t count = top && !stage_option(stage, "--per=") ? number_parse_count(text_of(top)) : 0;
+        most = count ? MIN(most, count) : most;
+    }
+    return most;
+}
+
+static struct table *table_of_missing(const struct roster *roster)
+{
+    struct table *table =
+        table_create_report("missing_shards", (const struct heading[]){{"shard", TYPE_INT}, {0}});
+    size_t next = 0;
+
+    for (uint64_t index = 1; index <= roster_reader(roster, 0)->head.shard.count; index++)
+        if (next < roster->shards.count && roster_reader(roster, next)->head.shard.index == index)
+            next++;
+        else
+            table_add_numbers(table, &(double){(double)index});
+    return table;
+}
+
 void roster_head(const struct roster *roster, struct head *head)
 {
     const struct head *first = &roster_reader(roster, 0)->head;
@@ -204,6 +233,8 @@ void roster_head(const struct roster *roster, struct head *head)
         else
             options->at[kept++] = options->at[i];
     options->count = kept;
+    if (roster->shards.count < first->shard.count)
+        baggage_put(&head->baggage, table_of_missing(roster));
 }
 
 bool roster_is_untouched(const struct roster *roster, const char *what)

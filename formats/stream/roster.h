@@ -22,7 +22,10 @@ static inline struct reader *roster_reader(const struct roster *roster, size_t i
     return roster->shards.at[i].reader;
 }
 
-/* The first shard's head, as the whole run's. */
+/* The most records that the whole run would have had, going by its tools' --top; or SIZE_MAX. */
+size_t roster_top(const struct roster *roster);
+
+/* The first shard's head, as the whole run's. A table `missing_shards` lists any that are. */
 void roster_head(const struct roster *roster, struct head *head);
 
 /* Fails, saying that `what` needs it, unless the shards are just as the miner wrote them. */

@@ -78,8 +78,9 @@ static bool add_counts(void *histogram, struct batch *batch, size_t slot)
     for (size_t row = 0; row < batch->count; row++) {
         size_t height = (size_t)batch_column(batch, HEIGHT)->integers.at[row];
         size_t width = (size_t)batch_column(batch, WIDTH)->integers.at[row];
-        if (height > MAX_TABLE_RECORDS || width > MAX_TABLE_RECORDS)
-            return fail("a histogram has a shape that no bicluster can have");
+        if (!memory_check_fits(sizeof(size_array) * ((double)height + 1) * ((double)width + 1),
+                               "a histogram of that shape"))
+            return false;
         tally(histogram, height, width, (size_t)batch_column(batch, COUNT)->integers.at[row]);
     }
     return true;

@@ -5,6 +5,7 @@
 struct interleaver {
     struct reader base;
     const struct roster *roster;
+    size_t most;
     struct order order;
     struct merger merger;
     struct delivery delivery;
@@ -28,13 +29,31 @@ static bool refill(void *context, size_t number, struct batch *batch)
     return true;
 }
 
+/* Says whether there was any. */
+static bool drop_surplus(struct interleaver *self, struct batch *batch)
+{
+    size_t room = self->most - self->base.records;
+    struct batch kept = {0};
+
+    if (batch->count <= room)
+        return false;
+    batch_reset(&kept, &self->base.head.schema);
+    batch_copy(&kept, batch, 0, room);
+    batch_free(batch);
+    *batch = kept;
+    self->base.tail.cut = true;
+    return true;
+}
+
 static bool fetch(struct reader *base, struct delivery *delivery)
 {
     struct interleaver *self = (struct interleaver *)base;
     struct batch *batch = &delivery->batch;
 
-    if (!merger_next(&self->merger, batch, BATCH_WEIGHT))
-        return false;
+    do {
+        if (!merger_next(&self->merger, batch, BATCH_WEIGHT))
+            return false;
+    } while (drop_surplus(self, batch) && !batch->count);
     for (size_t row = 0; row < batch->count; row++)
         batch->origins.at[row] = (int64_t)++base->records;
     if ((base->done = !batch->count))
@@ -50,19 +69,22 @@ static void close_reader(struct reader *base)
     delivery_free(&self->delivery);
 }
 
-struct reader *interleave(const struct roster *roster)
+struct reader *interleave(const struct roster *roster, size_t most)
 {
     struct interleaver *self = memory_zeroed(1, sizeof *self);
 
     self->base = (struct reader){.fetch = fetch, .close = close_reader};
     self->roster = roster;
+    self->most = most;
     self->merger = (struct merger){&self->order, roster->shards.count, refill, .context = self};
     roster_head(roster, &self->base.head);
     if (!order_of_head(&self->order, &self->base.head)) {
         reader_close(&self->base);
         return NULL;
     }
-    if (!self->base.head.order.count)
+    if (!self->base.head.order.count) {
         warn("the column that ordered these records is gone, so each shard just follows the last");
+        self->most = SIZE_MAX;
+    }
     return &self->base;
 }

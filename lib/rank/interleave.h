@@ -4,7 +4,10 @@
 
 #include "formats/stream/roster.h"
 
-/* Ties go to the lower shard, and records are numbered anew. The roster must outlive the reader. */
-struct reader *interleave(const struct roster *roster);
+/*
+ * Gives the first `most`, numbered anew, and verifies the rest. Ties go to the lower shard.
+ * The roster must outlive the reader.
+ */
+struct reader *interleave(const struct roster *roster, size_t most);
 
 #endif

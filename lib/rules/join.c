@@ -2,7 +2,6 @@
 
 #include "formats/record/flow.h"
 #include "formats/record/rules.h"
-#include "lib/base/number.h"
 #include "lib/base/word_set.h"
 #include "lib/rules/summary.h"
 
@@ -24,14 +23,6 @@ static bool find_sides(struct joiner *joiner, const struct schema *schema)
                         name);
     }
     return true;
-}
-
-static size_t top_of(const struct stage *miner)
-{
-    const char *top = stage_option(miner, "--top=");
-    size_t count = top ? number_parse_count(text_of(top)) : 0;
-
-    return count ? count : SIZE_MAX;
 }
 
 static bool keep_distinct(void *context, struct batch *batch, size_t slot)
@@ -73,7 +64,7 @@ static bool join_summaries(const struct roster *roster, struct rule_summary *joi
 
 struct reader *rules_join(const struct roster *roster, struct reader *all)
 {
-    struct joiner joiner = {.top = top_of(roster->miner),
+    struct joiner joiner = {.top = roster_top(roster),
                             .one_per_itemset = stage_option(roster->miner, "--one-per-itemset"),
                             .kept = table_create("rules")};
     struct rule_summary summary;
