@@ -24,6 +24,15 @@ rows() {
     same_at_any_thread_count 'gzip -c lf.csv | adit-import --type note=nominal'
 }
 
+@test "UTF-16 and each compression give the same records" {
+    rows 30000 | sed 's/plain/é€𝄞/' > in.csv
+    adit-import in.csv > wanted
+    for pack in 'iconv -f UTF-8 -t UTF-16' gzip 'bzip2 -1' 'xz -0' zstd; do
+        $pack < in.csv > packed
+        adit-import packed | cmp - wanted
+    done
+}
+
 @test "the first fault is reported, with its line" {
     rows 60000 | sed '50000s/.*/1,2/; 65000s/.*/1,2,3,4,5/' > bad.csv
     echo '1,"open' >> bad.csv

@@ -3,7 +3,7 @@
 struct utf16_source {
     struct source base;
     bool big_endian;
-    byte_array converted;
+    byte_array converted; /* and not yet given: at most the end of one character */
 };
 
 static uint32_t unit_at(const struct utf16_source *self, const char *at)
@@ -13,13 +13,11 @@ static uint32_t unit_at(const struct utf16_source *self, const char *at)
     return (uint32_t)bytes[!self->big_endian] << 8 | bytes[self->big_endian];
 }
 
-/* Callers ask for far more than the four bytes that a character may need. */
 static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
 {
     struct utf16_source *self = (struct utf16_source *)base;
 
-    self->converted.count = 0;
-    while (self->converted.count + 4 <= size) {
+    while (self->converted.count < size) {
         if (!source_peek(base->below, 4))
             return false;
         struct text window = source_window(base->below);
@@ -36,9 +34,11 @@ static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
         bytes_put_utf8(&self->converted, character);
         source_consume(base->below, length);
     }
-    *got = self->converted.count;
-    if (*got)
+    if ((*got = MIN(size, self->converted.count))) {
         memcpy(buffer, self->converted.at, *got);
+        self->converted.count -= *got;
+        memmove(self->converted.at, self->converted.at + *got, self->converted.count);
+    }
     return true;
 }
 
