@@ -59,6 +59,29 @@ planted() {
     says 'by largest area'
 }
 
+@test "profiles are standardized if the scores were" {
+    printf '%s\n' gene,a,b,c,d weak,3,4,1,2 strong,3000,4000,1000,2000 | binarize | bibit-gen -q > found
+    shapes() { grep -F 'opacity="0.4"' out.svg | sort -u | wc -l; }
+    msr-score found > raw
+    draw raw
+    shapes | gives 2
+    says 'The frame holds the whole bicluster. Outside it are no rows and the other 2 columns.'
+    msr-score --normalize found > normalized
+    draw normalized
+    shapes | gives 1
+    grep -c 'z-score in its row' out.svg | gives 2
+    msr-score normalized | adit-plot -o out.svg
+    shapes | gives 2
+}
+
+@test "a shade that never varies gets a key, and no ramp" {
+    adit-synth biclusters -n 20 --height 4 --width 8 | msr-score > even
+    draw even -n 1
+    grep -F '>columns: 8<' out.svg
+    run -1 grep -F '>columns<' out.svg
+    planted | msr-score | adit-plot -n 1 | grep -F '>columns<'
+}
+
 @test "a huge bicluster gives a small picture that says what it left out" {
     adit-synth biclusters --rows 4000 --cols 300 -n 1 --height 3000 --width 250 --missing 0.1 > huge
     draw huge
@@ -72,7 +95,7 @@ planted() {
     draw many -n 1
     says 'a random 5,000 of the 200,000 biclusters'
     says "(id $(topn -n 1 many | csv id))"
-    count circle | gives 5003
+    count circle | gives 5004
     same_at_any_thread_count 'adit-plot --format html many'
 }
 
@@ -111,6 +134,23 @@ planted() {
     says 'records were dropped since'
 }
 
+@test "the clusters of a table are of rows and columns" {
+    printf '%s\n' a,b 9,1 8,1 1,9 1,8 | moga-cluster -k 2 > clusters
+    draw clusters
+    query out.html 'string(/html/body/p)' | gives '4 rows.'
+    says 'Shows both clusters, with the columns that set each apart'
+    run -1 grep -E 'document|words' out.svg
+}
+
+@test "a tree says how it did on cases that it never saw" {
+    adit-synth classes --rows 500 --cols 4 | c45-train --folds 5 > tree
+    draw tree
+    errors=$(adit-print -t summary -c cv_errors --no-header tree)
+    grep -F "5-fold cross-validation: $errors errors in 500 cases ($((errors / 5)).$((errors % 5 * 2))%)" out.svg
+    adit-synth classes --rows 500 --cols 4 | c45-train | adit-plot -o out.svg
+    run -1 grep -F -e cross-validation -e 'Test data' out.svg
+}
+
 @test "a small tree is drawn whole" {
     printf '%s\n' sky,play sun,yes sun,yes sun,yes rain,no rain,no | c45-train > tree
     draw tree
@@ -141,6 +181,7 @@ planted() {
     draw model
     says 'The formula for y'
     says 'The intercept is 6.'
+    says "holdout RMSE, $(printf %.4g "$(adit-print -t summary -c holdout_rmse --no-header model)"):"
     adit-predict model rows > predicted
     adit-plot predicted 2>&1 > /dev/null | gives
     draw predicted
@@ -188,7 +229,7 @@ planted() {
     printf '%s\n' size,colour 1,red 2,red 7,blue ,red > table.csv
     draw table.csv
     says 'from 1 to 7; 1 missing'
-    says 'all 2 values'
+    says 'both values'
     draw table.csv -n 1
     says 'the first of 2 columns'
 }
@@ -274,6 +315,29 @@ planted() {
     planted --shard 2/3 | msr-score | topn -n 1 > part
     draw part
     says 'the top of a longer list. This is only shard 2 of 3.'
+}
+
+@test "a partial merge names the shards that it lacks" {
+    while read -r count wanted; do
+        planted --shard "2/$count" | msr-score | adit-merge -q --partial - | topn -n 1 > part
+        draw -q part
+        query out.html 'string(/html/body/p)' | grep -F "This is a partial merge, without $wanted."
+        grep -F 'This is a partial merge' out.svg
+    done << 'END'
+2 shard 1
+4 shards 1, 3 and 4
+20 shards 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13 and 7 more
+END
+}
+
+@test "rules that are not proved say so at the top" {
+    adit-synth baskets --items 50 > sales
+    arm-bso -q --time 1e-9 sales > hasty
+    draw hasty -q
+    query out.html 'string(/html/body/p)' | grep -F 'The search is not proved'
+    grep -F 'The search is not proved' out.svg
+    arm-bso --exact sales | adit-plot -o out.svg
+    run -1 grep -F 'not proved' out.svg
 }
 
 @test "every stored stream is drawn, and so is each of its columns alone" {

@@ -3,14 +3,26 @@
 
 enum { MOST_SOLUTIONS = 5000 };
 
+static bool is_text(const struct digest *digest)
+{
+    return digest_stage(digest, "vectorize");
+}
+
+const char *clustered_noun(const struct digest *digest)
+{
+    return is_text(digest) ? "document" : "row";
+}
+
 static void draw_sizes(struct svg *svg, const struct digest *digest, size_t most)
 {
     const struct table *clusters = digest_table(digest, "clusters");
     const struct column *sizes = table_numbers(clusters, "size");
     const struct column *similarity = table_numbers(clusters, "similarity");
     const struct column *words = table_texts(clusters, "words");
-    struct bars bars = {.measures = {"documents", similarity ? "mean similarity" : NULL}};
+    const char *features = is_text(digest) ? "words" : "columns";
     string_array *pool = &svg->pool;
+    struct bars bars = {.measures = {phrase(pool, "%ss", clustered_noun(digest)),
+                                     similarity ? "mean similarity" : NULL}};
     double total = 0;
 
     if (!sizes || !sizes->count)
@@ -24,9 +36,9 @@ static void draw_sizes(struct svg *svg, const struct digest *digest, size_t most
     for (size_t row = 0; row < sizes->count; row++)
         total += number_at(sizes, row);
     svg_end_figure(svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH),
-                   "The clusters and their words",
-                   phrase(pool, "Shows %s, with the words that set each apart.%s",
-                          phrase_part(pool, "largest", shown, sizes->count, "cluster"),
+                   phrase(pool, "The clusters and their %s", features),
+                   phrase(pool, "Shows %s, with the %s that set each apart.%s",
+                          phrase_part(pool, "largest", shown, sizes->count, "cluster"), features,
                           total > (double)digest->input->records
                               ? " The sizes are as they were found: records were dropped since."
                               : ""));

@@ -47,9 +47,22 @@ static void draw_errors(struct svg *svg, const struct table *summary)
         if (!isnan(rmse))
             array_push(&bars.rows, (struct bar_row){parts[i], NULL, {rmse, mae}});
     }
+    double holdout = summary && summary->records.count
+                         ? number_at(table_numbers(summary, "holdout_rmse"), 0)
+                         : NAN;
+    const char *verdict =
+        isnan(holdout)
+            ? "No rows were held out, so expect larger errors on new ones."
+            : phrase(&svg->pool,
+                     "Judge the formula by the holdout RMSE, %s: the search never saw those rows.",
+                     phrase_number(&svg->pool, holdout, 4));
+
     if (bars.rows.count)
-        svg_end_figure(svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The errors",
-                       "In the target's units, on each part of the rows that the fit was given.");
+        svg_end_figure(
+            svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The errors",
+            phrase(&svg->pool,
+                   "In the target's units, on each part of the rows that the fit was given. %s",
+                   verdict));
 }
 
 bool picture_formula(struct svg *svg, const struct digest *digest, size_t most)

@@ -24,6 +24,12 @@ struct heat_map {
     double values[MAX_ROWS * MAX_COLS];
     struct range range;
     struct box box;
+    bool normalized; /* the scores are of standardized rows, and so the profiles are too */
+};
+
+/* A value's z-score is its distance from the mean, in deviations. */
+struct spread {
+    long double mean, deviation;
 };
 
 static const struct lettering names = {.size = SMALL_TEXT_SIZE, .room = 170, .anchor = ANCHOR_END};
@@ -94,23 +100,31 @@ static bool is_binary(const struct heat_map *map)
     return !map->range.fractions && map->range.low >= 0 && map->range.high <= 1;
 }
 
-/* Levels that measure a drawn row against the mean and the spread of the whole of it. */
-static void standardize(const struct heat_map *map, size_t i, double *levels)
+/* Over the whole of a row of the matrix. A constant row gets a deviation of 1. */
+static struct spread spread_of(const struct heat_map *map, size_t row)
 {
     size_t width = map->cols.labels->records.count;
     long double mean = 0, squares = 0, count = 0;
 
     for (uint32_t col = 0; col < width; col++) {
-        double value = value_at(map->matrix, map->rows.drawn[i], col);
+        double value = value_at(map->matrix, row, col);
         if (!is_drawable(value))
             continue;
         long double step = value - mean;
         mean += step / ++count;
         squares += step * (value - mean);
     }
-    long double span = squares > 0 ? 2 * DEVIATIONS * sqrtl(squares / count) : 1;
+    return (struct spread){mean, squares > 0 ? sqrtl(squares / count) : 1};
+}
+
+/* A row of the matrix in the drawn columns, as z-scores or as it is. */
+static void read_row(const struct heat_map *map, size_t row, bool standardized, double *values)
+{
+    struct spread spread = standardized ? spread_of(map, row) : (struct spread){0, 1};
+
     for (size_t j = 0; j < map->cols.count; j++)
-        levels[j] = 0.5 + (double)((map->values[i * map->cols.count + j] - mean) / span);
+        values[j] = (double)((value_at(map->matrix, row, map->cols.drawn[j]) - spread.mean) /
+                             spread.deviation);
 }
 
 static double col_x(const struct heat_map *map, double col)
@@ -123,13 +137,15 @@ static void draw_cells(struct svg *svg, const struct heat_map *map)
     struct range deviations = {2, -DEVIATIONS, DEVIATIONS, false};
     struct scale scale = scale_linear(deviations, 4);
     struct box box = map->box;
-    double levels[MAX_ROWS * MAX_COLS];
+    double levels[MAX_ROWS * MAX_COLS] = {0};
 
     if (is_binary(map)) {
         svg_cells(svg, box, map->values, map->rows.count, map->cols.count, ramp_blues);
     } else {
         for (size_t i = 0; i < map->rows.count; i++)
-            standardize(map, i, levels + i * map->cols.count);
+            read_row(map, map->rows.drawn[i], true, levels + i * map->cols.count);
+        for (size_t cell = 0; cell < map->rows.count * map->cols.count; cell++)
+            levels[cell] = 0.5 + levels[cell] / (2 * DEVIATIONS);
         svg_cells(svg, box, levels, map->rows.count, map->cols.count, ramp_diverging);
         legend_ramp(svg, &scale, box, "z-score in its row", ramp_diverging);
     }
@@ -145,17 +161,21 @@ static void draw_cells(struct svg *svg, const struct heat_map *map)
 }
 
 /* Over all of the bicluster's rows, drawn or not. */
-static double col_mean(const struct heat_map *map, uint32_t col)
+static void mean_profile(const struct heat_map *map, double *means)
 {
-    long double sum = 0;
-    size_t count = 0;
+    long double sums[MAX_COLS] = {0};
+    size_t counts[MAX_COLS] = {0};
+    double values[MAX_COLS];
 
     for (size_t i = 0; i < map->rows.size; i++) {
-        double value = value_at(map->matrix, map->rows.members[i], col);
-        sum += is_drawable(value) ? value : 0;
-        count += is_drawable(value);
+        read_row(map, map->rows.members[i], map->normalized, values);
+        for (size_t j = 0; j < map->cols.count; j++) {
+            sums[j] += is_drawable(values[j]) ? values[j] : 0;
+            counts[j] += is_drawable(values[j]);
+        }
     }
-    return count ? (double)(sum / count) : NAN;
+    for (size_t j = 0; j < map->cols.count; j++)
+        means[j] = counts[j] ? (double)(sums[j] / counts[j]) : NAN;
 }
 
 static void draw_profile(struct svg *svg, const struct heat_map *map, const double *values,
@@ -176,23 +196,26 @@ static void draw_profile(struct svg *svg, const struct heat_map *map, const doub
 static void draw_profiles(struct svg *svg, const struct heat_map *map, struct box box)
 {
     size_t width = map->cols.count;
+    double profiles[MEMBER_ROWS][MAX_COLS];
     double means[MAX_COLS];
     struct range range = {0};
 
-    for (size_t j = 0; j < width; j++) {
-        means[j] = col_mean(map, map->cols.drawn[j]);
+    mean_profile(map, means);
+    for (size_t j = 0; j < width; j++)
         range_add(&range, means[j]);
+    for (size_t i = 0; i < map->rows.inside; i++) {
+        read_row(map, map->rows.drawn[i], map->normalized, profiles[i]);
+        for (size_t j = 0; j < width; j++)
+            range_add(&range, profiles[i][j]);
     }
-    for (size_t cell = 0; cell < map->rows.inside * width; cell++)
-        range_add(&range, map->values[cell]);
     struct scale scale = scale_linear(range, 5);
 
     svg_rect(svg,
              (struct box){box.x, box.y, col_x(map, (double)map->cols.inside) - box.x, box.height},
              STRIPE, NULL);
-    axis_left(svg, &scale, box, "value");
+    axis_left(svg, &scale, box, map->normalized ? "z-score in its row" : "value");
     for (size_t i = 0; i < map->rows.inside; i++)
-        draw_profile(svg, map, map->values + i * width, &scale, box,
+        draw_profile(svg, map, profiles[i], &scale, box,
                      (struct stroke){.colour = BLUE, .width = 1, .opacity = 0.4});
     draw_profile(svg, map, means, &scale, box, (struct stroke){.colour = VERMILION, .width = 2.5});
 }
@@ -244,8 +267,9 @@ static const char *phrase_share(string_array *pool, size_t shown, size_t total, 
 {
     if (!total)
         return phrase(pool, "no %ss", noun);
-    return phrase(pool, "%s %s %s", shown == total ? "all of" : phrase(pool, "%zu of", shown),
-                  whose, phrase_amount(pool, total, noun));
+    if (shown < total)
+        return phrase(pool, "%zu of %s %s", shown, whose, phrase_amount(pool, total, noun));
+    return phrase(pool, "%s %s", whose, total == 1 ? noun : phrase_amount(pool, total, noun));
 }
 
 static const char *caption_of(string_array *pool, const struct heat_map *map)
@@ -254,11 +278,14 @@ static const char *caption_of(string_array *pool, const struct heat_map *map)
     const struct side *cols = &map->cols;
     bool cut =
         rows->count < rows->labels->records.count || cols->count < cols->labels->records.count;
+    const char *held =
+        rows->inside == rows->size && cols->inside == cols->size
+            ? "the whole bicluster"
+            : phrase(pool, "%s and %s", phrase_share(pool, rows->inside, rows->size, "its", "row"),
+                     phrase_share(pool, cols->inside, cols->size, "its", "column"));
 
     return phrase(
-        pool, "The frame holds %s and %s. Outside it are %s and %s.%s",
-        phrase_share(pool, rows->inside, rows->size, "its", "row"),
-        phrase_share(pool, cols->inside, cols->size, "its", "column"),
+        pool, "The frame holds %s. Outside it are %s and %s.%s", held,
         phrase_share(pool, rows->count - rows->inside, others_of(rows), "the other", "row"),
         phrase_share(pool, cols->count - cols->inside, others_of(cols), "the other", "column"),
         cut ? " Those shown are evenly spaced." : "");
@@ -279,8 +306,10 @@ static const char *title_of(string_array *pool, const struct heat_map *map,
 
 bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place)
 {
+    const struct stage *scoring = digest_stage(digest, "msr-score");
     struct heat_map map = {.rows = side_of(table_sets(digest->leaders, "rows"), place),
-                           .cols = side_of(table_sets(digest->leaders, "cols"), place)};
+                           .cols = side_of(table_sets(digest->leaders, "cols"), place),
+                           .normalized = scoring && stage_option(scoring, "--normalize")};
 
     map.matrix = find_matrix(map.rows.labels, map.cols.labels);
     if (!map.matrix || !map.rows.labels->records.count || !map.cols.labels->records.count)

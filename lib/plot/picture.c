@@ -7,6 +7,8 @@ const char *phrase_part(string_array *pool, const char *which, size_t shown, siz
         return phrase(pool, "the %s%s of %s", which,
                       shown == 1 ? "" : phrase(pool, " %s", phrase_count(pool, shown)),
                       phrase_amount(pool, total, noun));
+    if (total == 2)
+        return phrase(pool, "both %ss", noun);
     return total == 1 ? phrase(pool, "the one %s", noun)
                       : phrase(pool, "all %s", phrase_amount(pool, total, noun));
 }

@@ -24,6 +24,9 @@ bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place
 void picture_confusion(struct svg *svg, const struct baggage *scores, size_t most,
                        const char *lead);
 
+/* What was clustered: "document" or "row". */
+const char *clustered_noun(const struct digest *digest);
+
 /* For captions: "all 12 rules", or "a random 5,000 of the 81,234 rules". */
 const char *phrase_sample(string_array *pool, const struct digest *digest, const char *noun);
 
@@ -31,7 +34,8 @@ const char *phrase_sample(string_array *pool, const struct digest *digest, const
 const char *phrase_leaders(string_array *pool, const struct digest *digest, size_t shown,
                            const char *noun);
 
-/* "all 4 clusters", or "the largest 40 of 300 clusters" if `which` is "largest". */
+/* "both clusters", "all 4 clusters", or "the largest 40 of 300 clusters" if `which` is "largest".
+ */
 const char *phrase_part(string_array *pool, const char *which, size_t shown, size_t total,
                         const char *noun);
 

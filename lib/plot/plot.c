@@ -2,18 +2,19 @@
 
 #include <inttypes.h>
 
+#include "formats/print/printer.h"
 #include "lib/plot/page.h"
 #include "lib/plot/predictions.h"
 
 const char *const plot_format_names[] = {"svg", "html", NULL};
 const char *const plot_as_names[] = {"auto", "classes", "numbers", NULL};
 
-enum { USUAL_COLUMNS = 12 };
+enum { USUAL_COLUMNS = 12, MOST_SHARDS = 12 };
 
 struct subject {
     const char *kind;
     const char *title;
-    const char *noun; /* for one record */
+    const char *noun; /* for one record; NULL for that of clustered_noun */
     picture_function *picture;
     size_t count; /* unless the options give one */
     bool model;   /* all of its records are needed */
@@ -23,7 +24,7 @@ static const struct subject subjects[] = {
     {"biclusters", "Biclusters", "bicluster", picture_biclusters, 5, false},
     {"histogram", "Biclusters by size", "size", picture_histogram, 0, false},
     {"rules", "Association rules", "rule", picture_rules, 20, false},
-    {"clusters", "Clusters", "document", picture_clusters, 40, false},
+    {"clusters", "Clusters", NULL, picture_clusters, 40, false},
     {"tree", "Decision tree", "node", picture_tree, 60, true},
     {"formula", "Regression", "coefficient", picture_formula, 30, true},
     {"scores", "Scores", "evaluation", picture_scores, 40, false},
@@ -93,18 +94,49 @@ static void draw(struct plotter *self, size_t count)
     picture_columns(&self->svg, &self->digest, count ? count : USUAL_COLUMNS);
 }
 
+static const char *phrase_missing_shards(string_array *pool, const struct digest *digest)
+{
+    const struct column *shards = table_numbers(digest_table(digest, "missing_shards"), "shard");
+
+    if (!shards || !shards->count)
+        return "";
+    size_t shown = MIN(shards->count, MOST_SHARDS);
+    const char *list = phrase_cell(pool, shards, 0);
+
+    for (size_t i = 1; i < shown; i++)
+        list = phrase(pool, "%s%s%s", list, i + 1 < shards->count ? ", " : " and ",
+                      phrase_cell(pool, shards, i));
+    if (shown < shards->count)
+        list = phrase(pool, "%s and %s more", list, phrase_count(pool, shards->count - shown));
+    return phrase(pool, " This is a partial merge, without shard%s %s.", PLURAL(shards->count),
+                  list);
+}
+
+static const char *phrase_search(string_array *pool, const struct head *head)
+{
+    return phrase(pool, "%s%s",
+                  summary_number(head, "proved") == 0
+                      ? " The search is not proved: it may have missed better rules."
+                      : "",
+                  summary_number(head, "length_limited") > 0
+                      ? " Longer rules may matter: see --max-antecedent."
+                      : "");
+}
+
 static const char *lead_of(struct plotter *self, const struct reader *input)
 {
     string_array *pool = &self->svg.pool;
     struct shard shard = input->head.shard;
+    const char *noun = self->subject->noun ? self->subject->noun : clustered_noun(&self->digest);
 
-    return phrase(pool, "%s%s.%s%s",
-                  input->records ? phrase_amount(pool, input->records, self->subject->noun)
+    return phrase(pool, "%s%s.%s%s%s%s",
+                  input->records ? phrase_amount(pool, input->records, noun)
                                  : "There are no records",
                   input->tail.cut ? ", the top of a longer list" : "",
                   shard.count ? phrase(pool, " This is only shard %" PRIu64 " of %" PRIu64 ".",
                                        shard.index, shard.count)
                               : "",
+                  phrase_missing_shards(pool, &self->digest), phrase_search(pool, &input->head),
                   self->excuse);
 }
 

@@ -3,6 +3,7 @@
 struct frame {
     struct box box;
     struct scale x, y, shade;
+    double only_shade; /* if all marks that have a shade have the same; else NaN */
 };
 
 /* Drops the marks that have no place, and gives how many of those there were, rings apart. */
@@ -38,7 +39,8 @@ static struct frame frame_marks(const struct scatter *scatter)
         return (struct frame){.box = box, .x = scale_linear(x, 8), .y = scale_linear(x, 8)};
     if (scatter->guide == GUIDE_NONE)
         return (struct frame){box, scale_fitting(x, 8), scale_fitting(y, 7),
-                              scale_fitting(shade, 5)};
+                              scale_fitting(shade, 5),
+                              shade.count && shade.low == shade.high ? shade.low : NAN};
     range_add(&y, 0);
     return (struct frame){.box = box, .x = scale_linear(x, 8), .y = scale_linear(y, 7)};
 }
@@ -47,6 +49,13 @@ static struct point place_of(const struct frame *frame, struct mark mark)
 {
     return (struct point){scale_x(&frame->x, frame->box, mark.x),
                           scale_y(&frame->y, frame->box, mark.y)};
+}
+
+static uint32_t colour_of(const struct frame *frame, double shade)
+{
+    if (!is_drawable(shade))
+        return GREY;
+    return isnan(frame->only_shade) ? ramp_marks(scale_level(&frame->shade, shade)) : BLUE;
 }
 
 /* Gives whether any was grey, for want of a shade. */
@@ -67,10 +76,7 @@ static bool draw_marks(struct svg *svg, const struct scatter *scatter, const str
     for (size_t i = 0; i < count; i++) {
         struct mark mark = scatter->marks.at[i];
         struct point centre = place_of(frame, mark);
-        uint32_t colour = !scatter->shade ? BLUE
-                          : is_drawable(mark.shade)
-                              ? ramp_marks(scale_level(&frame->shade, mark.shade))
-                              : GREY;
+        uint32_t colour = scatter->shade ? colour_of(frame, mark.shade) : BLUE;
         svg_dot(svg, centre, radius, colour, mark.ringed ? 1 : opacity, mark.tip);
         if (mark.ringed)
             svg_ring(svg, centre, radius + 2.5);
@@ -98,8 +104,12 @@ double scatter_draw(struct svg *svg, struct scatter *scatter)
     axis_left(svg, &frame.y, frame.box, scatter->y);
     if (draw_marks(svg, scatter, &frame))
         legend_key(svg, &cursor, KEY_DOT, GREY, phrase(&svg->pool, "no %s", scatter->shade));
-    if (scatter->shade)
+    if (scatter->shade && isnan(frame.only_shade))
         legend_ramp(svg, &frame.shade, frame.box, scatter->shade, ramp_marks);
+    else if (scatter->shade)
+        legend_key(svg, &cursor, KEY_DOT, BLUE,
+                   phrase(&svg->pool, "%s: %s", scatter->shade,
+                          phrase_number(&svg->pool, frame.only_shade, 3)));
     if (scatter->ring)
         legend_key(svg, &cursor, KEY_RING, INK, scatter->ring);
     if (scatter->guide) {

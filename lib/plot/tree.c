@@ -1,6 +1,7 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
 #include "formats/record/tree.h"
 
+#include "formats/print/printer.h"
 #include "formats/print/tree_page.h"
 #include "lib/base/number.h"
 #include "lib/plot/picture.h"
@@ -244,14 +245,30 @@ static double draw_outline(struct svg *svg, const struct outline *outline)
     return top + PITCH * ((double)count - 0.5);
 }
 
-static const char *caption_of(string_array *pool, const struct outline *outline)
+/* A sentence, or nothing if the errors were not counted. */
+static const char *phrase_errors(string_array *pool, const char *trial, double errors, double cases)
+{
+    if (!(errors >= 0 && cases > 0))
+        return "";
+    return phrase(pool, "%s: %s error%s in %s cases (%.1f%%). ", trial,
+                  phrase_number(pool, errors, 4), PLURAL(errors), phrase_number(pool, cases, 4),
+                  100 * errors / cases);
+}
+
+static const char *caption_of(string_array *pool, const struct outline *outline,
+                              const struct head *head)
 {
     size_t nodes = outline->tree.nodes.count;
+    const char *folds = phrase(pool, "%.0f-fold cross-validation", summary_number(head, "folds"));
     size_t shown = 0;
 
     for (size_t i = 0; i < outline->lines.count; i++)
         shown += !outline->lines.at[i].others;
-    return phrase(pool, "Shows %s%s. Cases and errors are those of the training data.",
+    return phrase(pool, "%s%sShows %s%s. Cases and errors below are those of the training data.",
+                  phrase_errors(pool, folds, summary_number(head, "cv_errors"),
+                                summary_number(head, "train_rows")),
+                  phrase_errors(pool, "Test data", summary_number(head, "test_errors"),
+                                summary_number(head, "test_rows")),
                   phrase_part(pool, "main", shown, nodes, "node"),
                   shown < nodes ? ": the tests with the most cases are opened first" : "");
 }
@@ -270,7 +287,7 @@ bool picture_tree(struct svg *svg, const struct digest *digest, size_t most)
     choose_lines(&outline, most);
     svg_end_figure(svg, draw_outline(svg, &outline),
                    phrase(&svg->pool, "The tree for %s", tree->target),
-                   caption_of(&svg->pool, &outline));
+                   caption_of(&svg->pool, &outline, &digest->input->head));
     array_free(&outline.classes);
     array_free(&outline.lines);
     tree_free(tree);
