@@ -5,6 +5,7 @@
 #     biclusters.sh GDS507.soft.gz --name IDENTIFIER
 #     MIN_ROWS=4 MIN_COLS=12 biclusters.sh intensities.gct --log2
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: biclusters.sh MATRIX [option of binarize]...}"
 
 # The minimum sizes decide between no biclusters and millions. To see what each pair would give:

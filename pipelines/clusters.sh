@@ -4,6 +4,7 @@
 #     K=5 clusters.sh news.tar.gz
 #     clusters.sh reviews.csv --text review --language german
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: clusters.sh FOLDER|ARCHIVE|TABLE [option of vectorize]...}"
 
 # K=2..12 lets moga-cluster choose, but on real text it tends to choose too few. A topic that is

@@ -7,6 +7,7 @@
 # Leaves biclusters.adit and biclusters.html in runs/latest. After a failure or an interruption, the
 # same command does only the shards that are missing.
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: parallel.sh MATRIX [option of binarize]...}"
 
 # shellcheck source=pipelines/plan.bash

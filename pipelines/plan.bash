@@ -2,17 +2,37 @@
 # The job of biclusters.sh in shards, for slurm.sh and parallel.sh, which source this file.
 #
 # It makes a folder with all that the run needs: bits.adit, `shard.sh I` and `merge.sh`. The folder
-# is named by a hash of those. So the same command finds its finished shards again, and after any
-# change to the matrix, a setting or the scripts below, no old shard is taken for a new one.
+# is named by a hash of what the shards rest on: the bits, shard.sh and its tools' versions. So the
+# same command finds its finished shards again, and no old shard is taken for a new one.
 #
 # Sets `run` to the folder, which runs/latest links to, and `missing` to the shards still to do.
 
 shards=${SHARDS:-8}
+min_rows=${MIN_ROWS:-10}
+min_cols=${MIN_COLS:-8}
 pool=${POOL:-10000}
+top=${TOP:-10}
 if ! [[ $shards =~ ^[1-9][0-9]*$ ]]; then
     echo "${0##*/}: SHARDS is '$shards'; expected a whole number from 1" >&2
     exit 2
 fi
+
+# The tools check their options before they answer, so a bad setting is refused here, and only once.
+{
+    bibit-gen --min-rows "$min_rows" --min-cols "$min_cols" --version
+    msr-score --top "$pool" --version
+    topn -n "$top" --version
+} > /dev/null
+
+# Without the CPU's kernels, which may differ from node to node.
+versions() {
+    { bibit-gen --version && msr-score --version; } | cut -d ' ' -f 1,2
+}
+
+# receipt I, in the run's folder: ties the shard's bytes to this run, its number and the versions.
+receipt() {
+    { basename "$(pwd -P)" && echo "$1" && versions && cat "shard-$1.adit"; } | sha256sum
+}
 
 mkdir -p runs
 draft=runs/.draft-$HOSTNAME-$$
@@ -26,29 +46,41 @@ binarize --drop-flat "$@" -o "$draft/bits.adit"
 cat > "$draft/shard.sh" << END
 #!/usr/bin/env bash
 set -euo pipefail
+$(declare -f versions receipt)
 i=\${1:-\$SLURM_ARRAY_TASK_ID}
-bibit-gen --shard "\$i/$shards" --min-rows ${MIN_ROWS:-10} --min-cols ${MIN_COLS:-8} bits.adit \\
+bibit-gen --shard "\$i/$shards" --min-rows $min_rows --min-cols $min_cols bits.adit \\
     \${SLURM_MEM_PER_NODE:+--memory \$((SLURM_MEM_PER_NODE * 3 / 4))M} |
     msr-score --normalize --top $pool -o "shard-\$i.adit"
+receipt "\$i" > "shard-\$i.done"
 END
 
-# Overlap can be judged only on the whole, and the merged lists are right only as far as the pool.
+chmod +x "$draft/shard.sh"
+run=runs/$(versions | cat - "$draft"/* | sha256sum | cut -c 1-12)
+
+# Overlap can be judged only on the whole.
 cat > "$draft/merge.sh" << END
 #!/usr/bin/env bash
 set -euo pipefail
-adit-merge shard-*.adit | topn -n $pool | topn -n ${TOP:-10} --max-overlap 0.25 -o biclusters.adit
+if ! compgen -G 'shard-*.adit' > /dev/null; then
+    echo "merge.sh: every shard, from 1 to $shards, is missing; see their own messages" >&2
+    exit 1
+fi
+adit-merge shard-*.adit | topn -n $top --max-overlap 0.25 -o biclusters.adit
 adit-plot --format html biclusters.adit -o biclusters.html
 END
 
-chmod +x "$draft"/*.sh
-run=runs/$(cat "$draft"/* | sha256sum | cut -c 1-12)
-[ -d "$run" ] || mv -T "$draft" "$run"
+chmod +x "$draft/merge.sh"
+if [ -d "$run" ]; then
+    mv "$draft/merge.sh" "$run"
+else
+    mv -T "$draft" "$run"
+fi
 ln -sfn "${run##*/}" runs/latest
 
-# A node that crashed can leave a damaged file, so each is read to its end.
+# A node that crashed can leave a damaged file, and a hand can put another run's in its place.
 missing=()
 for ((i = 1; i <= shards; i++)); do
-    if ! adit-info --count "$run/shard-$i.adit" &> /dev/null; then
+    if ! (cd "$run" && receipt "$i" | cmp - "shard-$i.done") &> /dev/null; then
         missing+=("$i")
     fi
 done

@@ -1,15 +1,23 @@
 #!/usr/bin/env bash
 # A short formula for one column of a table, by default the last.
-# Writes regression.adit and the report regression.html.
+# Writes regression.adit; the report regression.html, with the formula and its holdout error; and
+# regression-fit.html, with predicted against actual for all rows, the training rows among them.
 #
 #     regression.sh concrete.csv --target strength --degree 3
 #     adit-predict regression.adit new.csv
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 table=${1:?usage: regression.sh TABLE [option of gria-fit]...}
+if [[ $table == -* || (-e $table && ! -f $table) ]]; then
+    echo "regression.sh: the table comes first, and is read twice, so it must be a file; got '$table'" >&2
+    exit 2
+fi
 
 # Products of two columns catch most bends and interactions, and still read well. A later --degree
 # overrides this one. Judge the formula by its holdout error: the search never sees those rows.
 gria-fit --degree 2 "$@" -o regression.adit
 
-adit-predict regression.adit "$table" | adit-plot --format html -o regression.html
+adit-plot --format html regression.adit -o regression.html
+adit-predict regression.adit "$table" |
+    adit-plot --title 'Predictions for all rows, the training rows among them' -o regression-fit.html
 adit-print --format text regression.adit

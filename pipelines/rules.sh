@@ -5,6 +5,7 @@
 #     rules.sh orders.csv --basket InvoiceNo --item StockCode --names Description
 #     MIN_CONFIDENCE=0.8 rules.sh survey.csv --wide
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: rules.sh FILE [option of itemize]...}"
 
 # Leverage, the default measure, asks for rules that are both common and telling, so there is no

@@ -7,6 +7,7 @@
 # Leaves biclusters.adit and biclusters.html in runs/latest. If a shard fails, merge.log there names
 # it: give the same command again, and only what is missing is submitted.
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: slurm.sh MATRIX [option of binarize]...}"
 
 # shellcheck source=pipelines/plan.bash

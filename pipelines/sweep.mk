@@ -34,7 +34,7 @@ all: sweep/summary.tsv $(results:.adit=.html)
 # make sees only the dates of files. So each step's settings are kept in a file, which is written
 # only when they differ. The matrix counts by its content: another one may well be older.
 bits_settings = binarize --version; echo "$$BINARIZE"; sha256sum < "$$MATRIX"
-shard_settings = echo $(MIN_ROWS) $(POOL) $(SHARDS)
+shard_settings = bibit-gen --version; msr-score --version; echo $(MIN_ROWS) $(POOL) $(SHARDS)
 merge_settings = echo $(TOP)
 summary_settings = echo $(MIN_COLS)
 
@@ -53,9 +53,9 @@ sweep/shards/%.adit: sweep/bits.adit sweep/shard.settings
 	bibit-gen --shard $(*F)/$(SHARDS) --min-rows $(MIN_ROWS) --min-cols $(*D) $< | \
 		msr-score --normalize --top $(POOL) -o $@
 
-# Overlap can be judged only on the whole, and the merged lists are right only as far as POOL.
+# Overlap can be judged only on the whole.
 sweep/cols-%.adit: $(foreach i,$(shards),sweep/shards/%/$(i).adit) sweep/merge.settings
-	adit-merge $(filter %.adit,$^) | topn -n $(POOL) | topn -n $(TOP) --max-overlap 0.25 -o $@
+	adit-merge $(filter %.adit,$^) | topn -n $(TOP) --max-overlap 0.25 -o $@
 
 sweep/%.html: sweep/%.adit
 	adit-plot --format html $< -o $@

@@ -5,6 +5,7 @@
 #     tree.sh customers.csv --target churn --ignore phone
 #     adit-predict tree.adit new.csv
 set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: tree.sh TABLE [option of c45-train]...}"
 
 # Harder pruning than C4.5's own gives a smaller tree, and seldom costs much accuracy. For a still

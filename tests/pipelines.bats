@@ -34,7 +34,36 @@ END
     seq 60 | awk 'BEGIN { print "the area,a,b" } { print $1 * ($1 % 7) "," $1 "," $1 % 7 }' > 'my plots.csv'
     regression.sh 'my plots.csv' --target 'the area'
     adit-filter 'coefficient > 0.001' regression.adit | csv term | gives 'a*b'
-    grep -q 'actual the area' regression.html
+    grep -q 'The formula for the area' regression.html
+    grep -q 'holdout RMSE' regression.html
+    grep -q 'actual the area' regression-fit.html
+    grep -q '<h1>.*the training rows among them' regression-fit.html
+}
+
+@test "every script answers -h and --help with its opening comment, and runs nothing" {
+    for script in "$ROOT"/pipelines/*.sh; do
+        run -0 "$script" --help
+        [[ ${lines[0]} == "$(sed -n '2s/^# //p' "$script")" && $output == *" ${script##*/} "* ]]
+        [[ $output != *pipefail* ]]
+        "$script" absent.csv -h | gives "$output"
+    done
+    find . -mindepth 1 | gives
+}
+
+@test "regression.sh wants a file first, and says so before it fits" {
+    adit-synth regression --rows 50 --cols 2 -o table.csv
+    fails 2 'the table comes first' regression.sh --target y table.csv
+    fails 2 'must be a file' regression.sh - < table.csv
+    fails 2 'must be a file' regression.sh <(cat table.csv)
+    [ ! -e regression.adit ]
+}
+
+@test "the other pipelines take an option first, and a pipe" {
+    adit-synth matrix --rows 200 | biclusters.sh --threshold median -
+    adit-synth baskets --baskets 300 | rules.sh -q -
+    adit-synth corpus --documents 60 | K=2 clusters.sh --language none -
+    adit-synth classes --rows 100 --cols 3 | tree.sh --target class -
+    grep -l '<svg' ./*.html | wc -l | gives 4
 }
 
 @test "a pipeline that fails leaves no file" {

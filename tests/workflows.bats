@@ -107,8 +107,47 @@ remakes() {
     find runs -name biclusters.adit | wc -l | gives 4
 }
 
+@test "parallel: another TOP only merges again, and another version of a tool starts anew" {
+    new_matrix 1
+    watch_shards false
+    SHARDS=2 parallel.sh "$MATRIX_FILE"
+    started 1/2 2/2
+    TOP=3 SHARDS=2 parallel.sh "$MATRIX_FILE"
+    started
+    TOP=3 is_unsharded runs/latest/biclusters.adit
+    sed -i "2i [[ \$1 != --version ]] || exec echo bibit-gen 99.0" spy/bibit-gen
+    SHARDS=2 parallel.sh "$MATRIX_FILE"
+    started 1/2 2/2
+    find runs -name biclusters.adit | wc -l | gives 2
+}
+
+@test "parallel: a shard of another run, or of another number, is run again" {
+    new_matrix 2
+    SHARDS=3 parallel.sh "$MATRIX_FILE"
+    other=$(realpath runs/latest)
+    new_matrix 1
+    SHARDS=3 parallel.sh "$MATRIX_FILE"
+    cp "$other"/shard-1.* runs/latest
+    cp runs/latest/shard-{2,3}.adit
+    watch_shards false
+    SHARDS=3 parallel.sh "$MATRIX_FILE"
+    started 1/3 3/3
+    is_unsharded runs/latest/biclusters.adit
+}
+
+@test "parallel: if every shard dies, the merge says so" {
+    new_matrix 1
+    watch_shards 'kill -KILL $$'
+    printf '%s\n' 1/2 2/2 > trip
+    SHARDS=2 run -1 parallel.sh "$MATRIX_FILE"
+    [[ $output == *'every shard, from 1 to 2, is missing'* ]]
+}
+
 @test "parallel: bad input leaves nothing" {
     fails 1 'absent.tsv' parallel.sh absent.tsv
     SHARDS=many fails 2 "SHARDS is 'many'" parallel.sh absent.tsv
+    new_matrix 1
+    MIN_ROWS=abc fails 2 "--min-rows 'abc'" parallel.sh "$MATRIX_FILE"
+    TOP=abc fails 2 "--top 'abc'" parallel.sh "$MATRIX_FILE"
     find runs -mindepth 1 | gives
 }
