@@ -9,6 +9,7 @@ _adit_files() {
 
 _adit_words() {
     mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
+    [[ ${COMPREPLY[*]} != *: ]] || compopt -o nospace
 }
 
 _adit() {
@@ -42,7 +43,11 @@ _adit() {
     if [[ $current == -* ]]; then
         _adit_words "$names" "$current"
     elif [[ ${tool##*/} == adit-synth ]]; then
-        _adit_words "$("$tool" --help | sed -n 's/[,.]//g; s/ or / /; s/.*KIND is //p')" "$current"
+        choices=$("$tool" --help | sed -n 's/[,.]//g; s/ or / /; s/.*KIND is //p')
+        for word in "${COMP_WORDS[@]:0:COMP_CWORD}"; do
+            [[ " $choices " != *" $word "* ]] || return 0
+        done
+        _adit_words "$choices" "$current"
     else
         _adit_files
     fi

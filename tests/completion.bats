@@ -28,6 +28,12 @@ offers() {
     offers adit-print -f js | gives jsonl
     offers msr-score --device = | gives 'auto cpu gpu'
     offers msr-score --device = c | gives cpu
+    offers moga-cluster --pick '' | gives 'modularity ch db'
+    offers adit-merge --pick m | gives modularity
+    offers binarize -t me | gives 'mean median'
+    offers binarize --threshold q | gives quantile:
+    offers vectorize --language fr | gives french
+    offers vectorize --language non | gives none
     offers topn -o '' | gives FILES
     offers itemize --names '' | gives FILES
     offers c45-train -f '' | gives FILES
@@ -42,6 +48,8 @@ offers() {
     offers topn -- -x --l | gives FILES
     offers adit-synth c | gives 'corpus classes'
     offers adit-synth --seed 2 r | gives regression
+    offers adit-synth matrix '' | gives ''
+    offers adit-synth matrix --ro | gives --rows
 }
 
 @test "the tab key completes a command in an interactive shell" {

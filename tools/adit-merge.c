@@ -13,7 +13,7 @@ static const struct option options[] = {
      .flag = &partial},
     {"pick", 0, "RULE",
      "for clusters: by modularity, ch or db, or a number in the joint front (default: as moga-cluster was told)",
-     .parse = pick_parse, .value = &pick},
+     .parse = pick_parse, .value = &pick, .hints = "modularity ch db"},
     {0},
 };
 

@@ -8,7 +8,8 @@ static bool transpose;
 static const struct option options[] = {
     {"threshold", 't', "RULE",
      "a value is 1 from this point of its row up: mean, median, quantile:Q, zscore:Z or value:V",
-     "mean", .parse = threshold_parse, .value = &settings.threshold},
+     "mean", .parse = threshold_parse, .value = &settings.threshold,
+     .hints = "mean median quantile: zscore: value:"},
     {"log2", 0, NULL, "take base-2 logarithms first", .flag = &settings.log2},
     {"drop-flat", 0, NULL, "leave out constant rows", .flag = &settings.drop_flat},
     {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",

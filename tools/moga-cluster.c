@@ -27,7 +27,7 @@ static const struct option options[] = {
      .count = &settings.evolution.generations},
     {"pick", 0, "RULE",
      "the solution to give: by modularity, ch or db, or its number in the front (default: modularity, or ch with --paper)",
-     .parse = pick_parse, .value = &settings.pick},
+     .parse = pick_parse, .value = &settings.pick, .hints = "modularity ch db"},
     {"standardize", 0, NULL,
      "compare rows of measurements by distance, with all columns on one scale",
      .flag = &settings.dataset.standardize},

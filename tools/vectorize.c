@@ -1,5 +1,7 @@
-#include "lib/text/vectorize.h"
+#include <libstemmer.h>
+
 #include "lib/cli/cli.h"
+#include "lib/text/vectorize.h"
 
 static struct vectorize_options settings;
 static bool lines;
@@ -25,7 +27,8 @@ static struct option options[] = {
     {"max-df", 0, "N|P%", "and those that are in more (default: 50%, from 20 documents on)",
      .parse = df_limit_parse, .value = &settings.max_df},
     {"language", 0, "NAME", "the stemmer: porter, english, french, german and so on, or none",
-     "porter", .parse = language_parse, .value = &settings.recipe.language},
+     "porter", .parse = language_parse, .value = &settings.recipe.language, .hints = "none",
+     .more_hints = sb_stemmer_list},
     {"stop-words", 0, "FILE", "leave out the words in FILE, or none (default: a list for English)",
      .string = &settings.stop_words},
     {"keep-addresses", 0, NULL, "cut mail and web addresses into words, and do not skip them",

@@ -269,6 +269,11 @@ void options_print_list(const struct arguments *arguments)
                option->argument ? option->argument : ".");
         for (size_t k = 0; option->choices && option->choices[k]; k++)
             printf(" %s", option->choices[k]);
+        for (const char **hint = option->more_hints ? option->more_hints() : NULL; hint && *hint;
+             hint++)
+            printf(" %s", *hint);
+        if (option->hints)
+            printf(" %s", option->hints);
         putchar('\n');
     }
 }

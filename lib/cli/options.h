@@ -26,6 +26,8 @@ struct option {
     bool or_all; /* a count may be "all", which is SIZE_MAX */
     const char *const *choices;
     void *value;
+    const char *hints;                /* words to complete a value with, between blanks */
+    const char **(*more_hints)(void); /* those known only at run time, ending in NULL */
     bool incidental; /* it does not affect results, so it stays out of the provenance */
 };
 
@@ -53,7 +55,7 @@ void options_describe(const struct arguments *arguments, string_array *words);
 
 void options_print_help(const struct arguments *arguments);
 
-/* For completion, a line each: the name, letter, argument and any choices, with a dot for none. */
+/* For completion, a line each: the name, letter, argument and values, with a dot for none. */
 void options_print_list(const struct arguments *arguments);
 
 #endif
