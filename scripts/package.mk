@@ -5,12 +5,17 @@ pages := $(notdir $(wildcard man/*.[157]))
 documents := README.md LICENSE $(wildcard docs/*)
 workflows := $(wildcard pipelines/*)
 
+# The shell does not expand a ~ within quotes, so $(call expand_home,PATH) does.
+expand_home = $(if $(filter ~ ~/%,$(firstword $1)),$(subst <start>~,$(HOME),<start>$1),$(if \
+	$(filter ~%,$(firstword $1)),$(error cannot expand the ~ in '$1'; give the full path),$1))
+install_root = $(call expand_home,$(DESTDIR))$(call expand_home,$(PREFIX))
+
 # These stand in double quotes wherever they are used, as a prefix may hold blanks.
-bin_folder = $(DESTDIR)$(PREFIX)/bin
-man_folder = $(DESTDIR)$(PREFIX)/share/man
-doc_folder = $(DESTDIR)$(PREFIX)/share/doc/adit
-data_folder = $(DESTDIR)$(PREFIX)/share/adit
-completion_folder = $(DESTDIR)$(PREFIX)/share/bash-completion/completions
+bin_folder = $(install_root)/bin
+man_folder = $(install_root)/share/man
+doc_folder = $(install_root)/share/doc/adit
+data_folder = $(install_root)/share/adit
+completion_folder = $(install_root)/share/bash-completion/completions
 
 # Packages are dated by the last commit, so that they can be made again bit for bit. A tarball's
 # files keep that date.

@@ -37,6 +37,15 @@ works_from() {
     in_checkout uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/adit
 }
 
+@test "a ~ that the shell left in the prefix is the home folder, or is refused" {
+    HOME="$PWD/a home" in_checkout install 'PREFIX=~/my  tools~'
+    [ -x 'a home/my  tools~/bin/topn' ]
+    HOME="$PWD/a home" in_checkout uninstall 'DESTDIR=~' 'PREFIX=/my  tools~'
+    find 'a home' ! -type d | gives
+    run -2 in_checkout install 'PREFIX=~someone/x'
+    [[ $output == *'give the full path'* ]]
+}
+
 @test "make deb gives working tools, and names the libraries that they need" {
     without_sanitizers 'the plain build is what is packed'
     command -v dpkg-shlibdeps || skip 'this is no Debian system'
