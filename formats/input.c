@@ -1,6 +1,6 @@
 #include "formats/input.h"
 
-#include "formats/sheet/sheet.h"
+#include "formats/source/sheet.h"
 #include "formats/source/walk.h"
 #include "formats/stream/stream.h"
 #include "formats/text/arff_text.h"
@@ -9,11 +9,8 @@
 #include "formats/text/c45_text.h"
 #include "formats/text/cluto_text.h"
 #include "formats/text/document_text.h"
-#include "formats/text/json.h"
 #include "formats/text/json_text.h"
 #include "formats/text/prose_sample.h"
-
-#define JSON_PROBE (64 * KIB)
 
 /* Tells the formats that have readers of their own. Any other stays as it is. */
 static bool recognise(struct source *source, const struct text_options *options,
@@ -39,15 +36,17 @@ static bool check_not_empty(const struct source *source)
 static bool prepare_text(struct source **source, const struct text_options *options,
                          enum table_format *format)
 {
+    enum json_shape json;
+
     if (!check_not_empty(*source))
         return false;
     if (options->refusal)
         return fail("this is not a record stream; %s", options->refusal);
     if (source_is_sheet(*source))
         return *format < FORMAT_ARFF || fail("this is an .xlsx workbook; use --from xlsx");
-    if (!encoding_prepare(source, options->encoding) || !source_peek(*source, JSON_PROBE))
+    if (!encoding_prepare(source, options->encoding) || !json_text_detect(*source, options, &json))
         return false;
-    if (!*format && !options->separator && json_recognise(source_window(*source)))
+    if (json != JSON_UNLIKE)
         *format = FORMAT_JSONL;
     return recognise(*source, options, format);
 }
@@ -69,15 +68,6 @@ static struct reader *open_table(struct source *source, char *const *paths, size
     return table_text_open(source, paths, count, &options);
 }
 
-/* How a sheet's text is written is not for the user to say. */
-static struct reader *open_sheet(struct source *source, char *const *paths, size_t count,
-                                 struct text_options options)
-{
-    options.separator = ',';
-    options.encoding = ENCODING_AUTO;
-    return (options.baskets ? basket_text_open : table_text_open)(source, paths, count, &options);
-}
-
 static struct reader *open_records(struct source *source, char *const *paths, size_t count,
                                    const struct text_options *options)
 {
@@ -87,8 +77,6 @@ static struct reader *open_records(struct source *source, char *const *paths, si
         return stream_reader_open(source, paths, count, NULL);
     if (!source || !prepare_text(&source, options, &format))
         return give_up(source, paths[0]);
-    if (source_is_sheet(source))
-        return open_sheet(source, paths, count, *options);
     if (format == FORMAT_JSONL)
         return json_text_open(source, paths, count, options);
     if (format == FORMAT_ARFF)
@@ -153,40 +141,33 @@ struct reader *input_open(char *const *paths, size_t count, const struct text_op
 
 enum content { CONTENT_RECORDS, CONTENT_DOCUMENTS, CONTENT_TABLE_OR_PROSE };
 
-/* Several files of JSON are a document each, unless they have a key for the text. */
-static bool holds_json_records(struct source *source, bool alone, bool *records)
-{
-    *records = false;
-    if (!json_recognise(source_window(source)))
-        return true;
-    if (!source_peek(source, 4 * MIB))
-        return false;
-    struct text start = source_window(source);
-    *records = json_starts_with_record(start) &&
-               (alone || memmem(start.at, start.length, "\"text\":", strlen("\"text\":")));
-    return true;
-}
-
 static bool classify(struct source **source, const char *file, bool alone,
                      const struct text_options *options, bool by_lines, enum content *content)
 {
     enum table_format format = FORMAT_AUTO;
-    bool json;
+    enum json_shape json;
 
     *content = stream_recognise(*source) ? CONTENT_RECORDS : CONTENT_DOCUMENTS;
     if (*content == CONTENT_RECORDS)
         return !by_lines || fail("this is a record stream, which has no lines; use --text COL");
-    if (!by_lines && sheet_is_likely(*source) && !source_try_sheet(source, file))
+    if (sheet_is_likely(*source) && !source_try_sheet(source, file))
         return false;
-    if (source_is_sheet(*source))
+    if (source_is_sheet(*source)) {
         *content = CONTENT_RECORDS;
-    if (by_lines || source_is_sheet(*source) || archive_recognise(*source))
+        return !by_lines || fail("this is a workbook, which has no lines; use --text COL");
+    }
+    if (by_lines || archive_recognise(*source))
         return true;
     if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format) ||
-        !holds_json_records(*source, alone, &json))
+        !json_text_detect(*source, options, &json))
         return false;
-    if (!encoding_is_binary(*source))
-        *content = format || json ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
+    /* A lone document gets a warning of its own. */
+    if (json == JSON_LINES && !alone)
+        warn(
+            "%s looks like JSON Lines, but each file is one document; use --text KEY for one a line",
+            file);
+    if (json != JSON_LINES && !encoding_is_binary(*source))
+        *content = format ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
     return true;
 }
 

@@ -101,11 +101,50 @@ refuses() {
     c45-train t.jsonl | adit-print --format text | diff - wanted
 }
 
-@test "vectorize reads records from JSON Lines, and other files of JSON as documents" {
+@test "vectorize reads JSON Lines as records only when told to" {
     lines '{"name":"a","text":"red apples"}' '{"name":"b","text":"red pears"}'
-    vectorize in.jsonl | csv name | gives a b
-    echo '{"title":"red apples"}' | tee a.json > b.json
-    vectorize a.json b.json | csv name | gives a.json b.json
+    vectorize --text text in.jsonl | csv name | gives a b
+    warns --text vectorize in.jsonl
+    csv name < out | gives in.jsonl
+    echo '{"title":"Fruit","text":"red apples"}' | tee a.json > b.json
+    echo 'green pears' > c.txt
+    warns 'a.json looks like JSON Lines, but each file is one document; use --text' vectorize a.json b.json c.txt
+    csv name < out | gives a.json b.json c.txt
+}
+
+@test "a table may start with JSON, or hold it" {
+    printf '{"meta":1}\na,b\n1,2\n3,4\n' | adit-import | csv | gives 1,2 3,4
+    printf '{"a":1}\t5\n{"a":2}\t6\n' > in.tsv
+    adit-import --no-header in.tsv | csv 2 | gives 5 6
+    adit-import in.tsv | adit-print --format tsv | grep -q 6
+    itemize in.tsv | csv name | gives 1 2
+    lines '{"a":1}' '{"a":2}'
+    for option in --header --decimal=. --from=table; do
+        adit-import "$option" in.jsonl | json | gives '{"{\"a\":1}":"{\"a\":2}"}'
+    done
+    lines '[1]' '[2]' plain
+    fails 1 'adit-import --from table' adit-print in.jsonl
+    fails 1 'itemize --separator' itemize in.jsonl -o x
+}
+
+@test "a long first line is told too" {
+    printf '{"n":1,"a":"%0300000d"}\n{"n":2}\n' 0 | csv n | gives 1 2
+    seq 50000 | sed '1i[' | sed '2,$s/.*/ {"a": &},/' > array
+    fails 1 'this is one JSON array' adit-print array
+}
+
+@test "JSON Lines after another format is refused" {
+    lines '["milk","tea"]' '["tea"]'
+    echo milk,tea > first.csv
+    fails 1 'in.jsonl: this is JSON Lines, and the first file is not' itemize first.csv in.jsonl -o x
+    fails 1 'in.jsonl: this is JSON Lines' adit-import first.csv in.jsonl -o x
+}
+
+@test "numbers in quotes are named where numbers are needed" {
+    lines '{"name":"a","x":"1.5"}' '{"name":"b","x":"2"}'
+    fails 1 "in.jsonl:1: '1.5' in column 'x' is a number in quotes, and so text; use adit-import --type 'x=float'" \
+        binarize in.jsonl -o x
+    adit-import --type x=float in.jsonl | binarize | csv name | gives a b
 }
 
 @test "text that only has brackets is not JSON" {

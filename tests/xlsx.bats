@@ -69,6 +69,37 @@ simple() {
     adit-import more.csv in.xlsx | csv | gives 3,4 1,2.5
 }
 
+@test "each file has its own separator and encoding" {
+    sheet "$(texts a b)" "$(texts é)$(numbers 1)"
+    printf 'a\tb\nn\xe9\t2\n' > more.tsv
+    adit-import in.xlsx more.tsv | csv | gives é,1 né,2
+    adit-import -s tab --encoding windows-1252 more.tsv in.xlsx | csv | gives né,2 é,1
+    sheet "$(texts café tea)"
+    printf 'milk\ttea\n' > more.tsv
+    itemize in.xlsx more.tsv | csv items | gives '"café,tea"' '"milk,tea"'
+    itemize -s tab --encoding windows-1252 more.tsv in.xlsx | csv items | gives '"milk,tea"' '"café,tea"'
+}
+
+@test "text that is read as numbers is reported, and true numbers ignore --decimal" {
+    sheet "$(texts n v)" "$(numbers 1)$(texts 1.10)" "$(numbers 2)$(texts 1.1)"
+    warns "in.xlsx:2: read text as numbers in 1 column, such as '1.10' in 'v'; to keep the text, use adit-import --type 'v=string'" \
+        adit-import in.xlsx
+    adit-import --type v=string in.xlsx | csv v | gives 1.10 1.1
+    adit-import --type v=float in.xlsx 2> err | csv v | gives 1.1 1.1
+    gives < err
+    sheet "$(texts v)" "$(texts 1,2)" "$(texts 3,4)" "$(numbers 5)"
+    warns "such as '1,2' in 'v'" adit-import in.xlsx
+    sheet "$(texts x y)" "$(numbers 1.5)$(texts 1,2)" "$(numbers 2.5 0.5)"
+    adit-import --decimal , in.xlsx | json | gives '{"x":1.5,"y":1.2}' '{"x":2.5,"y":0.5}'
+}
+
+@test "no row is a comment" {
+    sheet "$(texts who n)" "$(texts ann)$(numbers 1)" "$(texts '# 1 fan')" "$(texts bob)$(numbers 2)"
+    csv < in.xlsx | gives ann,1 '# 1 fan,' bob,2
+    sheet "$(texts tea)" "$(texts '# 1 fan')"
+    itemize in.xlsx | csv items | gives tea '# 1 fan'
+}
+
 @test "members may be in any order, and --from xlsx finds a workbook behind any other" {
     sheet "$(texts a)" '<c t="s"><v>0</v></c>'
     part strings '<sst><si><t>late</t></si></sst>'
@@ -150,6 +181,7 @@ dated() {
     sheet "$(texts name text)" "$(texts a 'red apples')" "$(texts b 'red, ripe pears')"
     vectorize in.xlsx | csv name | gives a b
     vectorize --text text < in.xlsx | csv name | gives a b
+    fails 1 'this is a workbook, which has no lines; use --text' vectorize --lines in.xlsx -o x
 }
 
 @test "other zips are read as archives, though they start like a workbook" {

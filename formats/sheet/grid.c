@@ -100,10 +100,10 @@ static bool start_cell(struct sheet *sheet, const char **attributes)
     return true;
 }
 
-/* Quotes also tell a heading such as 2024, if it was typed as text, from the numbers below it. */
+/* Quotes also tell text such as 2024 from a number, and text that starts with # from a comment. */
 static void put_text(byte_array *line, struct text text)
 {
-    bool quoted = number_parse(text).spelling != SPELLING_NONE;
+    bool quoted = number_spelling(text_trim(text)) != SPELLING_NONE || text_starts_with(text, "#");
 
     for (size_t i = 0; i < text.length && !quoted; i++)
         quoted = strchr(",;|\"\t\r\n", text.at[i]);

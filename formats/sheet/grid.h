@@ -1,5 +1,4 @@
-/* A sheet's rows as CSV. They are put aside, since how wide they are to be shows only at the end.
- */
+/* A sheet's rows as CSV. They are put aside, since their width shows only at the end. */
 #ifndef ADIT_SHEET_GRID_H
 #define ADIT_SHEET_GRID_H
 

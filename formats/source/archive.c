@@ -137,7 +137,8 @@ bool unpacker_next(struct unpacker *unpacker)
     } while (archive_entry_filetype(entry) == AE_IFDIR);
     unpacker->regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
     return !unpacker->path || strcmp(unpacker->path, "[Content_Types].xml") != 0 ||
-           fail("this is an Office document; save the sheet as CSV, or the text as plain text");
+           fail("this is an Office document; give a workbook apart from other documents, "
+                "and save any other as plain text");
 }
 
 static bool read_member(struct unpacker *unpacker, char *buffer, size_t size, size_t *got)

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "formats/sheet/sheet.h"
+#include "formats/source/sheet.h"
 
 enum {
     READ_SIZE = 128 * 1024,

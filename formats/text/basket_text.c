@@ -1,14 +1,17 @@
 #include "formats/text/basket_text.h"
 
 #include "formats/record/baskets.h"
+#include "formats/source/sheet.h"
 #include "formats/text/basket_census.h"
 #include "formats/text/basket_sample.h"
 #include "formats/text/encoding.h"
+#include "formats/text/json_text.h"
 
 struct basket_text {
     const struct text_options *options;
     struct scanner scanner;
     char separator; /* of the latest file */
+    bool sheet;     /* it is a workbook, and so UTF-8 */
     size_t earlier_lines;
     struct charset charset;
     byte_array unescaped;
@@ -47,7 +50,8 @@ static bool open_baskets(struct basket_text *reader)
     const struct text_options *options = reader->options;
     struct scanner *scanner = &reader->scanner;
 
-    scanner->dialect = (struct dialect){options->separator, true};
+    reader->sheet = source_is_sheet(scanner->source);
+    scanner->dialect = (struct dialect){reader->sheet ? SHEET_SEPARATOR : options->separator, true};
     if (!scanner_take_separator_line(scanner, &scanner->dialect.separator) ||
         !skip_comments(scanner) || !basket_sample_separator(scanner, reader->separator, options))
         return false;
@@ -60,7 +64,8 @@ static struct text text_of_item(struct basket_text *reader, struct cell cell)
 {
     struct text text = cell_own_text(cell, &reader->unescaped);
 
-    return charset_recode(&reader->charset, cell.quoted ? text_trim(text) : text);
+    text = cell.quoted ? text_trim(text) : text;
+    return reader->sheet ? text : charset_recode(&reader->charset, text);
 }
 
 static bool add_basket(struct basket_text *reader)
@@ -68,7 +73,8 @@ static bool add_basket(struct basket_text *reader)
     const struct scanner *scanner = &reader->scanner;
     struct pile *pile = &reader->pile;
 
-    charset_note(&reader->charset, scanner->file, scanner->line, scanner->row.raw);
+    if (!reader->sheet)
+        charset_note(&reader->charset, scanner->file, scanner->line, scanner->row.raw);
     if (!charset_conclude(&reader->charset, reader->options))
         return false;
     for (size_t c = 0; c < scanner->row.filled; c++) {
@@ -85,7 +91,8 @@ static bool read_file(struct basket_text *reader, const char *path, struct sourc
 {
     struct scanner *scanner = &reader->scanner;
 
-    if (!scanner_open(scanner, path, source, reader->options->encoding) || !open_baskets(reader) ||
+    if (!scanner_open(scanner, path, source, reader->options->encoding) ||
+        !(source || json_text_refuse(scanner, reader->options)) || !open_baskets(reader) ||
         !next_basket(scanner))
         return false;
     if (!scanner->row.cells.count)

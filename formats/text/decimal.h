@@ -1,5 +1,4 @@
-/* The commonest numbers, read without a branch on any digit: a sign, and up to 16 digits and a
- * point. */
+/* Reads the commonest numbers, of a sign, 16 digits and a point, with no branch on a digit. */
 #ifndef ADIT_TEXT_DECIMAL_H
 #define ADIT_TEXT_DECIMAL_H
 

@@ -1,5 +1,6 @@
 #include "formats/text/encoding.h"
 
+#include "formats/source/sheet.h"
 #include "formats/stream/stream.h"
 
 const char *const encoding_names[] = {"auto",     "utf-8",        "utf-16le",
@@ -75,6 +76,8 @@ bool encoding_is_not_prose(const struct source *source)
 
 bool encoding_prepare(struct source **source, enum encoding encoding)
 {
+    if (source_is_sheet(*source))
+        return true;
     if (stream_recognise(*source))
         return fail("a record stream cannot follow text; pass the text through adit-import");
     return encoding_convert(source, encoding) &&

@@ -39,3 +39,12 @@ bool sounds_like_heading(struct text name)
             return true;
     return sounds_like_ids(name);
 }
+
+enum role role_by_heading(struct text name, size_t column, enum type type, bool matrix)
+{
+    if (type == TYPE_FLOAT || type == TYPE_SET || !sounds_like_ids(name))
+        return ROLE_DATA;
+    if (column == 0)
+        return ROLE_IDENTIFIER;
+    return matrix && type == TYPE_INT ? ROLE_ANNOTATION : ROLE_DATA;
+}

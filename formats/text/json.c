@@ -275,13 +275,11 @@ struct text json_own_text(struct json_value value, byte_array *room, size_t *hal
     return (struct text){room->at, room->count};
 }
 
-static bool line_ends(const struct cursor *cursor)
+static struct text first_line(struct text text)
 {
-    struct text rest = rest_of(cursor);
-    struct text line = text_split(&rest, '\n');
+    struct text line = text_split(&text, '\n');
 
-    line = text_trim(text_split(&line, '\r'));
-    return !line.length;
+    return text_split(&line, '\r');
 }
 
 static struct text skip_comments(struct text text)
@@ -294,28 +292,53 @@ static struct text skip_comments(struct text text)
     return rest_of(&cursor);
 }
 
-bool json_recognise(struct text text)
+static bool is_one_value(struct text line)
 {
-    struct text start = skip_comments(text);
-    struct cursor cursor = cursor_over(start);
+    struct cursor cursor = cursor_over(line);
     struct json_value value;
 
-    /* A title may look like one array, but not like two. */
-    if (peek(&cursor) == '[' && scan_nested(&cursor, &value) && line_ends(&cursor) &&
-        (peek(&cursor) == '[' || cursor.at == cursor.end))
-        return true;
-    cursor = cursor_over(start);
-    take(&cursor, '[');
-    if (!take(&cursor, '{'))
-        return false;
-    return take(&cursor, '}') ? line_ends(&cursor) : scan_key(&cursor, &value);
+    return scan_nested(&cursor, &value) && !peek(&cursor);
 }
 
-bool json_starts_with_record(struct text start)
+static bool starts_like_record(struct text line)
 {
-    struct cursor cursor = cursor_over(start);
+    struct cursor cursor = cursor_over(line);
     struct json_value value;
 
-    return peek(&cursor) == '{' && scan_nested(&cursor, &value) && line_ends(&cursor) &&
-           !memchr(value.text.at, '\n', value.text.length);
+    if (take(&cursor, '{'))
+        return take(&cursor, '"') || take(&cursor, '}');
+    return take(&cursor, '[') && (take(&cursor, ']') || is_opener(peek(&cursor)) ||
+                                  take(&cursor, '"') || scan_scalar(&cursor, &value));
+}
+
+/* The text may be cut anywhere, so a fault in its last line does not count. */
+static bool is_spread(struct text text, bool last)
+{
+    struct cursor cursor = cursor_over(text);
+    struct json_value value;
+
+    take(&cursor, '[');
+    if (!take(&cursor, '{') || !scan_key(&cursor, &value))
+        return false;
+    cursor = cursor_over(text);
+    if (scan_nested(&cursor, &value))
+        return value.text.length > first_line(text).length;
+    return cursor.at == cursor.end ||
+           (!last && first_line(rest_of(&cursor)).length == rest_of(&cursor).length);
+}
+
+enum json_shape json_shape_of(struct text text, bool last)
+{
+    struct text start = skip_comments(text);
+
+    if (!start.length || !is_opener(*start.at))
+        return JSON_UNLIKE;
+    struct text line = first_line(start);
+    struct text rest =
+        skip_comments((struct text){line.at + line.length, start.length - line.length});
+    if (!last && first_line(rest).length == rest.length)
+        return JSON_UNDECIDED;
+    if (is_one_value(line))
+        return !rest.length || starts_like_record(first_line(rest)) ? JSON_LINES : JSON_UNLIKE;
+    return is_spread(start, last) ? JSON_SPREAD : JSON_UNLIKE;
 }

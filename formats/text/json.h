@@ -42,10 +42,14 @@ static inline bool json_is_comment(struct text line)
            text_starts_with(line, "```");
 }
 
-/* Whether text starts as JSON does, on one line or not, and as no table would. */
-bool json_recognise(struct text text);
+enum json_shape {
+    JSON_UNLIKE,
+    JSON_LINES,  /* the first line is one object or array, and any next one starts like that */
+    JSON_SPREAD, /* an object, or an array of them, runs over its line, as no table's cell does */
+    JSON_UNDECIDED, /* it takes more of the text to tell */
+};
 
-/* Whether its first line is a whole object. */
-bool json_starts_with_record(struct text start);
+/* `last` says that nothing follows the text. */
+enum json_shape json_shape_of(struct text text, bool last);
 
 #endif

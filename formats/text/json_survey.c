@@ -5,7 +5,6 @@
 #include "formats/text/survey.h"
 
 enum {
-    NAMES_SAMPLED = 20000,
     FREE_CELLS = 1 << 26,    /* past so many cells... */
     CELLS_PER_MEMBER = 1000, /* ...one in so many must be given */
 };
@@ -63,6 +62,8 @@ static void note_value(struct json_survey *survey, struct json_column *column,
         note_number(column, value.text);
         return;
     }
+    if (value.kind == JSON_STRING && survey->options->matrix)
+        column->numerals += number_is_plain(number_parse(value.text));
     if (!column->stray.file) {
         column->stray = place;
         column->stray_text = text_copy((struct text){value.text.at, MIN(value.text.length, 31)});
@@ -135,18 +136,21 @@ static enum type judge(const struct json_survey *survey, const struct json_colum
     return !column->giants ? TYPE_INT : survey->options->matrix ? TYPE_FLOAT : TYPE_STRING;
 }
 
-/* By the rules for text tables. */
+static bool holds_quoted_numbers(const struct json_column *column)
+{
+    return column->numerals &&
+           column->numerals + column->values[JSON_NUMBER] == count_values(column);
+}
+
 static enum role choose_role(const struct json_survey *survey, size_t c, enum type type)
 {
     const struct json_column *column = &survey->columns.at[c];
     size_t strings = column->values[JSON_STRING];
-    bool ids = sounds_like_ids(dictionary_text(&survey->keys, c));
 
-    if (c > 0)
-        return ids && survey->options->matrix && type == TYPE_INT ? ROLE_ANNOTATION : ROLE_DATA;
-    bool names = survey->columns.count > 1 && 2 * strings > count_values(column) &&
-                 2 * survey->names.count > MIN(strings, NAMES_SAMPLED);
-    return names || (ids && type != TYPE_FLOAT && type != TYPE_SET) ? ROLE_IDENTIFIER : ROLE_DATA;
+    if (c == 0 && survey->columns.count > 1 && 2 * strings > count_values(column) &&
+        !holds_quoted_numbers(column) && are_mostly_distinct(survey->names.count, strings))
+        return ROLE_IDENTIFIER;
+    return role_by_heading(dictionary_text(&survey->keys, c), c, type, survey->options->matrix);
 }
 
 static char *describe_stray(const struct json_survey *survey, const struct json_column *column,
@@ -154,11 +158,16 @@ static char *describe_stray(const struct json_survey *survey, const struct json_
 {
     byte_array message = {0};
 
-    bytes_printf(&message,
-                 "%s:%zu: '%s' in column '%s' is not a JSON number; mend it, or use %s --na if it "
-                 "marks a missing value, or adit-import --type",
-                 column->stray.file, column->stray.line, column->stray_text, name,
-                 tool_to_advise(survey->options));
+    bytes_printf(&message, "%s:%zu: '%s' in column '%s' ", column->stray.file, column->stray.line,
+                 column->stray_text, name);
+    if (holds_quoted_numbers(column))
+        bytes_printf(&message,
+                     "is a number in quotes, and so text; use adit-import --type '%s=float'", name);
+    else
+        bytes_printf(&message,
+                     "is not a JSON number; mend it, or use %s --na if it marks a missing value, "
+                     "or adit-import --type",
+                     tool_to_advise(survey->options));
     return message.at;
 }
 
@@ -177,7 +186,7 @@ static void add_field(const struct json_survey *survey, size_t c, struct schema 
     struct field *field =
         schema_add(schema, key.length ? key.at : number.at, verbatim ? TYPE_STRING : type, role);
     if (role == ROLE_DATA && !verbatim && column->stray.file &&
-        2 * column->values[JSON_NUMBER] >= count_values(column))
+        (2 * column->values[JSON_NUMBER] >= count_values(column) || holds_quoted_numbers(column)))
         field->stray = describe_stray(survey, column, field->name);
     array_free(&number);
 }

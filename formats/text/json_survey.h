@@ -1,5 +1,4 @@
-/* The first pass over JSON Lines: which keys there are, and from their values the columns' types.
- */
+/* The first pass over JSON Lines: its keys, and from their values the columns' types. */
 #ifndef ADIT_TEXT_JSON_SURVEY_H
 #define ADIT_TEXT_JSON_SURVEY_H
 
@@ -10,6 +9,7 @@ struct json_column {
     size_t values[JSON_NESTED + 1]; /* that are not missing, by kind */
     size_t fractions;               /* numbers with a point or an exponent */
     size_t giants;                  /* whole numbers beyond 64 bits */
+    size_t numerals;                /* strings that spell numbers, if those are wanted */
     size_t latest;                  /* the last record that has the key, from 1 */
     struct place stray;             /* the first value that is no number */
     struct place nested;            /* the first array or object */

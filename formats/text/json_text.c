@@ -2,14 +2,15 @@
 #include "formats/text/json_text.h"
 
 #include "formats/record/baskets.h"
+#include "formats/source/sheet.h"
 #include "formats/text/json_survey.h"
-#include "formats/text/scanner.h"
+#include "formats/text/reread.h"
 #include "lib/base/number.h"
 
+#define FIRST_LOOK (64 * KIB)
+
 struct json_file {
-    const char *path;
-    bool spooled;
-    struct spool spool;
+    struct reread reread;
     size_t records; /* yet to be converted */
 };
 
@@ -24,6 +25,44 @@ struct json_reader {
     byte_array recoded;
     bool told_of_halves, told_of_repeats;
 };
+
+bool json_text_detect(struct source *source, const struct text_options *options,
+                      enum json_shape *shape)
+{
+    *shape = JSON_UNLIKE;
+    if (options->format || options->separator || options->header || options->decimal ||
+        source_is_sheet(source))
+        return true;
+    for (size_t size = FIRST_LOOK;; size *= 2) {
+        if (!source_peek(source, size))
+            return false;
+        *shape = json_shape_of(source_window(source), source->ended || size >= MAX_LINE);
+        if (*shape != JSON_UNDECIDED)
+            return true;
+    }
+}
+
+bool json_text_refuse(const struct scanner *scanner, const struct text_options *options)
+{
+    enum json_shape shape;
+
+    if (!json_text_detect(scanner->source, options, &shape))
+        return fail_at("%s", scanner->file);
+    return shape != JSON_LINES ||
+           fail("%s: this is JSON Lines, and the first file is not; read each kind on its own, and "
+                "give the streams to the next tool",
+                scanner->file);
+}
+
+/* Adds to the latest error, if the format was only guessed. Always false. */
+static bool fail_unless_table(const struct text_options *options)
+{
+    struct error cause = *error_latest();
+
+    return !options->format &&
+           fail("%s; if the file is no JSON, use %s", cause.message,
+                options->baskets ? "itemize --separator" : "adit-import --from table");
+}
 
 static bool at_end(const struct json_reader *reader)
 {
@@ -52,17 +91,16 @@ static bool next_record(struct json_reader *reader)
                     "windows-1252",
                     scanner->file, scanner->line);
     }
-    return json_split(line, &reader->members) || fail_in_row(scanner);
+    return json_split(line, &reader->members) || fail_unless_table(&reader->options) ||
+           fail_in_row(scanner);
 }
 
 static bool survey_file(struct json_reader *reader, struct json_file *file, struct source *source)
 {
     struct scanner *scanner = &reader->scanner;
 
-    if (!scanner_open(scanner, file->path, source, reader->options.encoding))
-        return false;
-    file->spooled = !scanner->source->repeatable;
-    if (file->spooled && !source_copy_to(scanner->source, &file->spool))
+    if (!scanner_open(scanner, file->reread.path, source, reader->options.encoding) ||
+        !reread_keep(&file->reread, scanner->source))
         return false;
     for (;; file->records++) {
         if (!next_record(reader))
@@ -77,11 +115,6 @@ static bool survey_file(struct json_reader *reader, struct json_file *file, stru
     }
     scanner_close(scanner);
     return true;
-}
-
-static bool fail_changed(void)
-{
-    return fail("the file changed while it was being read");
 }
 
 static bool convert_number(struct column *column, struct text text)
@@ -106,13 +139,13 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     size_t given = 0;
 
     if (value.kind != JSON_WORDS && value.kind != JSON_LIST)
-        return fail_changed();
+        return reread_fail_changed();
     for (struct json_value item; json_take_item(&value.text, &item);) {
         if (json_survey_is_missing(&reader->survey, item))
             continue;
         size_t code = dictionary_find(known->items, json_survey_text(&reader->survey, item));
         if (code == DICTIONARY_ABSENT)
-            return fail_changed();
+            return reread_fail_changed();
         array_push(&column->indices, known->places.at[code]);
         given++;
     }
@@ -153,7 +186,7 @@ static bool convert_record(struct json_reader *reader, struct batch *batch)
         const struct json_member *member = &reader->members.at[i];
         c = json_survey_find(&reader->survey, member->key, c);
         if (c == DICTIONARY_ABSENT || batch_column(batch, c)->count > batch->count)
-            return fail_changed();
+            return reread_fail_changed();
         if (!convert_value(reader, c, member->value, batch_column(batch, c)))
             return false;
     }
@@ -169,13 +202,6 @@ static bool convert_record(struct json_reader *reader, struct batch *batch)
     return true;
 }
 
-static bool reopen_file(struct json_reader *reader, const struct json_file *file)
-{
-    return scanner_open(&reader->scanner, file->path,
-                        file->spooled ? source_of_spool(&file->spool) : NULL,
-                        reader->options.encoding);
-}
-
 static bool fetch(struct reader *base, struct delivery *delivery)
 {
     struct json_reader *reader = (struct json_reader *)base;
@@ -184,13 +210,14 @@ static bool fetch(struct reader *base, struct delivery *delivery)
 
     for (size_t weight = 0; weight < BATCH_WEIGHT && reader->current < reader->files.count;) {
         struct json_file *file = &reader->files.at[reader->current];
-        if ((!scanner->source && !reopen_file(reader, file)) || !next_record(reader))
+        if ((!scanner->source && !reread_open(&file->reread, scanner, reader->options.encoding)) ||
+            !next_record(reader))
             return false;
         if (at_end(reader) != !file->records)
-            return fail_changed() || fail_in_row(scanner);
+            return reread_fail_changed() || fail_in_row(scanner);
         if (!file->records) {
             scanner_close(scanner);
-            spool_free(&file->spool);
+            spool_free(&file->reread.spool);
             reader->current++;
             continue;
         }
@@ -209,7 +236,7 @@ static void close_reader(struct reader *base)
 
     scanner_close(&reader->scanner);
     for (size_t i = 0; i < reader->files.count; i++)
-        spool_free(&reader->files.at[i].spool);
+        spool_free(&reader->files.at[i].reread.spool);
     array_free(&reader->files);
     array_free(&reader->members);
     array_free(&reader->recoded);
@@ -228,7 +255,7 @@ struct reader *json_text_open(struct source *first, char *const *paths, size_t c
     head_init(&reader->base.head, "table", NULL);
     array_pad(&reader->files, count);
     for (size_t i = 0; ok && i < count; i++) {
-        reader->files.at[i].path = paths[i];
+        reader->files.at[i].reread.path = paths[i];
         ok = survey_file(reader, &reader->files.at[i], i ? NULL : first);
     }
     if (!ok ||

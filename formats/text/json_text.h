@@ -2,7 +2,15 @@
 #ifndef ADIT_TEXT_JSON_TEXT_H
 #define ADIT_TEXT_JSON_TEXT_H
 
-#include "formats/text/table_text.h"
+#include "formats/text/json.h"
+#include "formats/text/scanner.h"
+
+/* Nothing is JSON if an option describes a table. This consumes nothing. */
+bool json_text_detect(struct source *source, const struct text_options *options,
+                      enum json_shape *shape);
+
+/* Fails if the scanner's file, which follows one of another format, is JSON Lines. */
+bool json_text_refuse(const struct scanner *scanner, const struct text_options *options);
 
 /* Reads these files as one table. It takes over `first`: paths[0], after encoding_prepare. */
 struct reader *json_text_open(struct source *first, char *const *paths, size_t count,

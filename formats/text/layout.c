@@ -1,5 +1,6 @@
 #include "formats/text/layout.h"
 
+#include "formats/source/sheet.h"
 #include "formats/text/opening.h"
 #include "lib/base/number.h"
 
@@ -213,12 +214,14 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
 {
     enum table_format format =
         options->format ? options->format : recognise(source_window(scanner->source));
-    struct dialect dialect = {options->separator, format != FORMAT_SOFT};
+    bool sheet = source_is_sheet(scanner->source);
+    struct dialect dialect = {sheet ? SHEET_SEPARATOR : options->separator,
+                              sheet || format != FORMAT_SOFT};
     size_t gct_sizes[4] = {0, 0, 1, 0};
     struct sample sample = {0};
     bool found = true;
 
-    *layout = (struct layout){.options = options, .format = format};
+    *layout = (struct layout){.options = options, .format = format, .sheet = sheet};
     if ((options->percent_comments && !skip_percent_comments(scanner)) ||
         !scanner_take_separator_line(scanner, &dialect.separator) ||
         (is_geo(format) && !seek_geo_table(scanner, &found)) ||

@@ -8,6 +8,7 @@ struct layout {
     const struct text_options *options;
     enum table_format format;
     struct dialect dialect;
+    bool sheet; /* a workbook's, so it is UTF-8, and a number is in quotes only if it is text */
     size_t width;
     string_array names; /* as written, perhaps empty; there are none if there is no header */
     bool row_names;     /* the header shows that the first column names the rows */
@@ -31,8 +32,7 @@ bool layout_has_end_line(const struct layout *layout);
 /* Scans to the next row, whatever it holds. It has no cells at the end of the table. */
 bool layout_next_row(const struct layout *layout, struct scanner *scanner);
 
-/* Within such rows, scans to the next record, which has at least `width` cells, or none at the end.
- */
+/* Within such rows, scans to the next record: at least `width` cells, or none at the end. */
 bool layout_next_record(const struct layout *layout, struct scanner *scanner);
 
 /* The role that the format gives a column. */

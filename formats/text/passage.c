@@ -31,8 +31,7 @@ static const char *find_break(const char *at, const char *end)
     return end;
 }
 
-/* Takes the buffered lines that are surely whole rows, without splitting them, up to `enough`
- * bytes. */
+/* Takes the buffered lines that are surely whole rows, unsplit, up to `enough` bytes. */
 static void skim(byte_array *out, struct scanner *scanner, size_t enough)
 {
     struct text window = source_window(scanner->source);

@@ -128,8 +128,7 @@ static uint64_t mark_special(const char *at, char separator)
     return marks;
 }
 
-/* Takes cells for as long as only separators are special, as between numbers. Says if it took any.
- */
+/* Takes cells while only separators are special, as between numbers. Says if it took any. */
 static bool split_simple(struct splitter *splitter, struct row *row)
 {
     const char *start = splitter->at;

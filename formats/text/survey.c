@@ -5,8 +5,6 @@
 #include "formats/text/heading.h"
 #include "lib/base/codebook.h"
 
-enum { NAMES_SAMPLED = 20000 };
-
 static struct sighting sighting_of(const struct scanner *scanner, struct text text)
 {
     struct sighting sighting = {scanner->file, scanner->line, ""};
@@ -22,7 +20,7 @@ void survey_add_names(struct survey *survey, const struct layout *layout, const 
     for (size_t i = 0; i < survey->options->missing.count; i++)
         survey->quick &= !number_spelling(text_of(survey->options->missing.at[i]));
     survey->semicolons |= layout->dialect.separator == ';';
-    for (size_t c = 0; c < layout->names.count; c++)
+    for (size_t c = 0; !layout->sheet && c < layout->names.count; c++)
         charset_note(&survey->charset, file, layout->lines, text_of(layout->names.at[c]));
 }
 
@@ -42,29 +40,50 @@ void survey_begin_part(struct survey *part, const struct survey *whole)
     array_pad(&part->tallies, whole->tallies.count);
 }
 
-static struct sighting *first_of(struct tally *tally, enum spelling spelling)
+static struct sighting *first_of(struct tally *tally, size_t spelling)
 {
     if (!tally->first)
         ALLOCATE(tally->first, COUNT_OF(tally->cells));
     return &tally->first[spelling];
 }
 
-static void tally_cell(struct tally *tally, struct text text, const struct scanner *scanner)
+static void tally_count(struct tally *tally, size_t spelling, struct text text,
+                        const struct scanner *scanner)
+{
+    if (!tally->cells[spelling]++ && spelling != SPELLING_INTEGER)
+        *first_of(tally, spelling) = sighting_of(scanner, text);
+}
+
+static enum spelling tally_cell(struct tally *tally, struct text text,
+                                const struct scanner *scanner)
 {
     enum spelling spelling = number_spelling(text_trim(text));
 
     if (spelling == SPELLING_COMMA)
         tally->sure_commas += !could_be_thousands(text_trim(text));
-    if (!tally->cells[spelling]++ && spelling != SPELLING_INTEGER)
-        *first_of(tally, spelling) = sighting_of(scanner, text);
+    tally_count(tally, spelling, text, scanner);
+    return spelling;
 }
 
-void survey_add_record(struct survey *survey, const struct scanner *scanner)
+/* A workbook's true numbers have no decimal mark, so they agree with the one that is given. */
+static void tally_sheet_cell(struct tally *tally, struct cell cell, char decimal,
+                             const struct scanner *scanner)
+{
+    if (!cell.quoted && decimal == ',' && number_spelling(cell.text) == SPELLING_REAL)
+        tally_count(tally, SPELLING_COMMA, cell.text, scanner);
+    else if (tally_cell(tally, cell.text, scanner) != SPELLING_NONE && cell.quoted)
+        tally_count(tally, STORED_AS_TEXT, cell.text, scanner);
+}
+
+void survey_add_record(struct survey *survey, const struct layout *layout,
+                       const struct scanner *scanner)
 {
     const struct cell *cells = scanner->row.cells.at;
+    bool quick = survey->quick && !layout->sheet;
 
     survey->rows++;
-    charset_note(&survey->charset, scanner->file, scanner->line, scanner->row.raw);
+    if (!layout->sheet)
+        charset_note(&survey->charset, scanner->file, scanner->line, scanner->row.raw);
     if (survey->options->verbatim)
         return;
     if (survey->first_cells.count < NAMES_SAMPLED && cells[0].text.length)
@@ -72,16 +91,20 @@ void survey_add_record(struct survey *survey, const struct scanner *scanner)
     for (size_t c = 0; c < survey->tallies.count; c++) {
         struct tally *tally = &survey->tallies.at[c];
         struct number number;
-        if (survey->quick && decimal_parse(cells[c].text, &number) && tally->cells[number.spelling])
+        if (quick && decimal_parse(cells[c].text, &number) && tally->cells[number.spelling])
             tally->cells[number.spelling]++;
-        else if (!cell_is_missing(cells[c], &survey->options->missing))
+        else if (cell_is_missing(cells[c], &survey->options->missing))
+            continue;
+        else if (layout->sheet)
+            tally_sheet_cell(tally, cells[c], survey->options->decimal, scanner);
+        else
             tally_cell(tally, cells[c].text, scanner);
     }
 }
 
 static void tally_join(struct tally *tally, const struct tally *part)
 {
-    for (enum spelling spelling = 0; spelling < COUNT_OF(tally->cells); spelling++) {
+    for (size_t spelling = 0; spelling < COUNT_OF(tally->cells); spelling++) {
         if (!tally->cells[spelling] && part->first && part->first[spelling].file)
             *first_of(tally, spelling) = part->first[spelling];
         tally->cells[spelling] += part->cells[spelling];
@@ -178,7 +201,7 @@ static char *column_name(const struct survey *survey, const struct layout *layou
         bytes_put_string(&name, "name");
     else if (!written.length)
         bytes_put_integer(&name, (int64_t)c + 1);
-    else if (survey->charset.windows_1252)
+    else if (survey->charset.windows_1252 && !layout->sheet)
         bytes_put_windows_1252(&name, written);
     else
         bytes_put_text(&name, written);
@@ -199,14 +222,13 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
     enum role role = layout_role(layout, c);
     bool chosen = options->name_column && strcmp(name, options->name_column) == 0;
     bool names = c == 0 && verdict.type == TYPE_STRING && !verdict.mostly_numbers &&
-                 2 * survey->names.count > survey->named_rows;
+                 are_mostly_distinct(survey->names.count, survey->named_rows);
 
     if (names && layout->width > 1)
         role = ROLE_IDENTIFIER;
     bool verbatim = options->verbatim || chosen || names || role != ROLE_DATA;
-    if (role == ROLE_DATA && sounds_like_ids(text_of(name)) && verdict.type != TYPE_FLOAT &&
-        (c == 0 || (options->matrix && verdict.type == TYPE_INT)))
-        role = c == 0 ? ROLE_IDENTIFIER : ROLE_ANNOTATION;
+    if (role == ROLE_DATA)
+        role = role_by_heading(text_of(name), c, verdict.type, options->matrix);
 
     struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
     if (role == ROLE_DATA && !verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
@@ -298,6 +320,36 @@ static bool is_hinted_verbatim(const struct text_options *options, const char *n
     return false;
 }
 
+static bool has_given_type(const struct text_options *options, const char *name)
+{
+    for (size_t i = 0; i < options->types.count; i++) {
+        const char *setting = options->types.at[i];
+        if (text_is((struct text){setting, (size_t)(strrchr(setting, '=') - setting)}, name))
+            return true;
+    }
+    return false;
+}
+
+static void report_stored_as_text(const struct survey *survey, const struct schema *schema)
+{
+    const struct sighting *first = NULL;
+    const char *name = NULL;
+    size_t count = 0;
+
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct tally *tally = &survey->tallies.at[c];
+        if (tally->cells[STORED_AS_TEXT] && type_is_number(schema->at[c]->type) &&
+            !has_given_type(survey->options, schema->at[c]->name) && !count++) {
+            first = &tally->first[STORED_AS_TEXT];
+            name = schema->at[c]->name;
+        }
+    }
+    if (first)
+        warn("%s:%zu: read text as numbers in %zu column%s, such as '%s' in '%s'; to keep the "
+             "text, use adit-import --type '%s=string'",
+             first->file, first->line, count, PLURAL(count), first->text, name, name);
+}
+
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
 {
     survey->decimal = conclude_decimal(survey);
@@ -308,6 +360,7 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
     if ((survey->options->tool && !check_named_columns(schema, survey->options)) ||
         !schema_force_types(schema, survey->options))
         return false;
+    report_stored_as_text(survey, schema);
     for (size_t c = 0; c < layout->width; c++)
         survey->verbatim.at[c] =
             type_is_text(schema->at[c]->type) &&

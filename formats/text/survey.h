@@ -12,10 +12,13 @@ struct sighting {
     char text[32];
 };
 
+/* Counted besides their spellings: the numbers that a workbook holds as text. */
+enum { STORED_AS_TEXT = SPELLING_CODE + 1 };
+
 struct tally {
-    size_t cells[SPELLING_CODE + 1]; /* that are not missing, by spelling */
-    size_t sure_commas;              /* that cannot be thousands separators */
-    struct sighting *first;          /* of each spelling; NULL while there are only integers */
+    size_t cells[STORED_AS_TEXT + 1]; /* that are not missing, by spelling */
+    size_t sure_commas;               /* that cannot be thousands separators */
+    struct sighting *first;           /* of each spelling; NULL while there are only integers */
 };
 
 /* Start with a zeroed one and `options`. */
@@ -39,7 +42,8 @@ void survey_add_names(struct survey *survey, const struct layout *layout, const 
 
 /* Any thread may survey the records of a passage into a part. Parts join the whole in order. */
 void survey_begin_part(struct survey *part, const struct survey *whole);
-void survey_add_record(struct survey *survey, const struct scanner *scanner);
+void survey_add_record(struct survey *survey, const struct layout *layout,
+                       const struct scanner *scanner);
 void survey_join(struct survey *survey, const struct survey *part);
 
 /* Fills an empty schema. */

@@ -26,6 +26,7 @@ struct text_reader {
 /* One thread's work on a passage. */
 struct converter {
     const struct text_reader *reader;
+    bool sheet;
     struct passage passage;
     struct charset charset;
     byte_array unescaped;
@@ -41,7 +42,7 @@ static bool check_same_columns(const struct text_file *first, const struct text_
         same = strcmp(a->names.at[c], b->names.at[c]) == 0;
     return same || fail("%s: its columns are not those of %s; files that are read together need "
                         "the same header",
-                        source_name(file->path), source_name(first->path));
+                        source_name(file->reread.path), source_name(first->reread.path));
 }
 
 static bool survey_file(struct text_reader *reader, struct text_file *file, struct source *source)
@@ -56,10 +57,9 @@ static struct text text_of_cell(struct converter *converter, struct cell cell)
     return charset_recode(&converter->charset, cell_own_text(cell, &converter->unescaped));
 }
 
-ALWAYS_INLINE bool add_number(const struct text_reader *reader, struct column *column,
-                              struct number number)
+ALWAYS_INLINE bool add_number(struct column *column, struct number number, char decimal)
 {
-    enum spelling foreign = reader->survey.decimal == ',' ? SPELLING_REAL : SPELLING_COMMA;
+    enum spelling foreign = decimal == ',' ? SPELLING_REAL : SPELLING_COMMA;
     bool whole = number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_PADDED;
     enum type type = column->field->type;
 
@@ -77,6 +77,7 @@ static bool convert_cell(struct converter *converter, struct column *column, siz
     const struct text_reader *reader = converter->reader;
     struct cell cell = converter->passage.scanner.row.cells.at[c];
     struct field *field = reader->base.head.schema.at[c];
+    char decimal = converter->sheet && !cell.quoted ? '.' : reader->survey.decimal;
 
     if (reader->survey.verbatim.at[c] ? !cell.text.length
                                       : cell_is_missing(cell, &reader->options.missing))
@@ -86,7 +87,7 @@ static bool convert_cell(struct converter *converter, struct column *column, siz
     else if (field->type == TYPE_NOMINAL)
         column_add_integer(column,
                            (int64_t)dictionary_add(&field->values, text_of_cell(converter, cell)));
-    else if (!add_number(reader, column, number_parse(text_trim(cell.text))))
+    else if (!add_number(column, number_parse(text_trim(cell.text)), decimal))
         return fail("'%.*s' in column '%s' is not a %s", TEXT_ARGS(cell.text), field->name,
                     field->type == TYPE_INT ? "whole number" : "number");
     return true;
@@ -101,7 +102,8 @@ static bool convert_record(struct converter *converter, struct batch *batch)
         struct column *column = batch_column(batch, c);
         struct number number;
         if (reader->survey.quick && type_is_number(column->field->type) &&
-            decimal_parse(cells[c].text, &number) && add_number(reader, column, number))
+            decimal_parse(cells[c].text, &number) &&
+            add_number(column, number, reader->survey.decimal))
             continue;
         if (!convert_cell(converter, column, c))
             return fail_in_row(&converter->passage.scanner);
@@ -111,15 +113,14 @@ static bool convert_record(struct converter *converter, struct batch *batch)
 
 static bool fail_changed(const struct text_file *file)
 {
-    return fail("%s: it changed while it was being read", source_name(file->path));
+    return reread_fail_changed() || fail_at("%s", source_name(file->reread.path));
 }
 
 /* What was fetched is a passage, and then its bookmark. */
 static bool decode(const struct reader *base, struct delivery *delivery)
 {
     const struct text_reader *reader = (const struct text_reader *)base;
-    struct converter converter = {reader,
-                                  .charset.windows_1252 = reader->survey.charset.windows_1252};
+    struct converter converter = {.reader = reader};
     struct scanner *scanner = &converter.passage.scanner;
     struct bookmark mark;
     size_t count = 0;
@@ -129,8 +130,10 @@ static bool decode(const struct reader *base, struct delivery *delivery)
     memcpy(&mark, delivery->encoded.at + delivery->encoded.count, sizeof mark);
     const struct text_file *file = &reader->files.at[mark.file];
     struct extent extent = file->extents.at[mark.extent];
-    passage_start(&converter.passage, &delivery->encoded, &file->layout, source_name(file->path),
-                  extent.lines);
+    converter.sheet = file->layout.sheet;
+    converter.charset.windows_1252 = reader->survey.charset.windows_1252 && !converter.sheet;
+    passage_start(&converter.passage, &delivery->encoded, &file->layout,
+                  source_name(file->reread.path), extent.lines);
     while ((ok = layout_next_record(&file->layout, scanner)) && scanner->row.cells.count &&
            (ok = convert_record(&converter, &delivery->batch)))
         count++;
@@ -149,7 +152,7 @@ static bool leave_file(struct text_reader *reader, struct text_file *file)
     if (reader->scanner.row.cells.count)
         return fail_changed(file);
     scanner_close(&reader->scanner);
-    spool_free(&file->spool);
+    spool_free(&file->reread.spool);
     reader->next = (struct bookmark){reader->next.file + 1, 0};
     return true;
 }
@@ -211,7 +214,7 @@ struct reader *table_text_open(struct source *first, char *const *paths, size_t 
     head_init(&reader->base.head, "table", NULL);
     array_pad(&reader->files, count);
     for (size_t i = 0; ok && i < count; i++) {
-        reader->files.at[i].path = paths[i];
+        reader->files.at[i].reread.path = paths[i];
         ok = survey_file(reader, &reader->files.at[i], i ? NULL : first);
     }
     if (!ok || !survey_conclude(&reader->survey, &reader->files.at[0].layout, schema)) {

@@ -1,5 +1,6 @@
 #include "formats/text/text_file.h"
 
+#include "formats/text/json_text.h"
 #include "formats/text/passage.h"
 #include "lib/base/pipeline.h"
 
@@ -25,11 +26,10 @@ struct surveying {
 bool text_file_open(struct text_file *file, struct scanner *scanner, struct source *prepared,
                     const struct text_options *options)
 {
-    if (!scanner_open(scanner, file->path, prepared, options->encoding) ||
-        !layout_detect(&file->layout, scanner, options))
-        return false;
-    file->spooled = !scanner->source->repeatable;
-    return !file->spooled || source_copy_to(scanner->source, &file->spool);
+    return scanner_open(scanner, file->reread.path, prepared, options->encoding) &&
+           (prepared || json_text_refuse(scanner, options)) &&
+           layout_detect(&file->layout, scanner, options) &&
+           reread_keep(&file->reread, scanner->source);
 }
 
 static bool cut(void *context, size_t slot)
@@ -57,9 +57,9 @@ static bool look(void *context, size_t slot)
     bool ok;
 
     survey_begin_part(&part->survey, run->survey);
-    passage_start(&passage, &part->text, layout, source_name(run->file->path), part->lines);
+    passage_start(&passage, &part->text, layout, source_name(run->file->reread.path), part->lines);
     while ((ok = layout_next_record(layout, &passage.scanner)) && passage.scanner.row.cells.count)
-        survey_add_record(&part->survey, &passage.scanner);
+        survey_add_record(&part->survey, layout, &passage.scanner);
     passage_end(&passage);
     return ok;
 }
@@ -73,7 +73,7 @@ static bool join(void *context, size_t slot)
     array_push(&run->file->extents,
                (struct extent){part->text.count, part->lines, part->survey.rows});
     run->records += part->survey.rows;
-    progress("looking through %s: %zu rows", source_name(run->file->path), run->records);
+    progress("looking through %s: %zu rows", source_name(run->file->reread.path), run->records);
     return true;
 }
 
@@ -104,19 +104,13 @@ bool text_file_survey(struct text_file *file, struct scanner *scanner, struct su
 
 bool text_file_reopen(const struct text_file *file, struct scanner *scanner)
 {
-    if (file->spooled) {
-        scanner->file = source_name(file->path);
-        scanner->source = source_of_spool(&file->spool);
-        scanner->source->position = file->layout.offset;
-    }
-    return (file->spooled ||
-            scanner_open(scanner, file->path, NULL, file->layout.options->encoding)) &&
+    return reread_open(&file->reread, scanner, file->layout.options->encoding) &&
            layout_skip(&file->layout, scanner);
 }
 
 void text_file_free(struct text_file *file)
 {
     layout_free(&file->layout);
-    spool_free(&file->spool);
+    spool_free(&file->reread.spool);
     array_free(&file->extents);
 }

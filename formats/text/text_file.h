@@ -2,6 +2,7 @@
 #ifndef ADIT_TEXT_TEXT_FILE_H
 #define ADIT_TEXT_TEXT_FILE_H
 
+#include "formats/text/reread.h"
 #include "formats/text/survey.h"
 
 /* A passage, as the first pass found it. */
@@ -11,12 +12,10 @@ struct extent {
     size_t records;
 };
 
-/* Start with a zeroed one and `path`. */
+/* Start with a zeroed one and `reread.path`. */
 struct text_file {
-    const char *path;
+    struct reread reread;
     struct layout layout;
-    bool spooled;
-    struct spool spool;
     ARRAY(struct extent) extents;
 };
 

@@ -1,4 +1,4 @@
-#include "formats/sheet/sheet.h"
+#include "formats/source/sheet.h"
 
 #include "formats/sheet/grid.h"
 

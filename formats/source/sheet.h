@@ -1,8 +1,10 @@
 /* The first sheet of an .xlsx file as a source of CSV, with a line for each of its rows. */
-#ifndef ADIT_SHEET_SHEET_H
-#define ADIT_SHEET_SHEET_H
+#ifndef ADIT_SOURCE_SHEET_H
+#define ADIT_SOURCE_SHEET_H
 
 #include "formats/source/source.h"
+
+#define SHEET_SEPARATOR ','
 
 /* Whether it starts like an Office file: as a zip, with a member that those have. */
 bool sheet_is_likely(const struct source *source);
