@@ -51,7 +51,8 @@ static bool open_baskets(struct basket_text *reader)
     struct scanner *scanner = &reader->scanner;
 
     reader->sheet = source_is_sheet(scanner->source);
-    scanner->dialect = (struct dialect){reader->sheet ? SHEET_SEPARATOR : options->separator, true};
+    scanner->dialect =
+        (struct dialect){source_separator(scanner->source, options->separator), true};
     if (!scanner_take_separator_line(scanner, &scanner->dialect.separator) ||
         !skip_comments(scanner) || !basket_sample_separator(scanner, reader->separator, options))
         return false;

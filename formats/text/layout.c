@@ -215,7 +215,7 @@ bool layout_detect(struct layout *layout, struct scanner *scanner,
     enum table_format format =
         options->format ? options->format : recognise(source_window(scanner->source));
     bool sheet = source_is_sheet(scanner->source);
-    struct dialect dialect = {sheet ? SHEET_SEPARATOR : options->separator,
+    struct dialect dialect = {source_separator(scanner->source, options->separator),
                               sheet || format != FORMAT_SOFT};
     size_t gct_sizes[4] = {0, 0, 1, 0};
     struct sample sample = {0};

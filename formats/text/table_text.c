@@ -77,7 +77,7 @@ static bool convert_cell(struct converter *converter, struct column *column, siz
     const struct text_reader *reader = converter->reader;
     struct cell cell = converter->passage.scanner.row.cells.at[c];
     struct field *field = reader->base.head.schema.at[c];
-    char decimal = converter->sheet && !cell.quoted ? '.' : reader->survey.decimal;
+    char decimal = (char)(converter->sheet && !cell.quoted ? '.' : reader->survey.decimal);
 
     if (reader->survey.verbatim.at[c] ? !cell.text.length
                                       : cell_is_missing(cell, &reader->options.missing))
