@@ -24,32 +24,21 @@ struct partitions {
 };
 
 /*
- * Partitions go through the documents a warp's worth at a time, so that their sums stay in the L2
- * cache. Neighbouring teams take one document, and so read the same entries and finish together.
+ * Neighbouring teams take one document in different partitions. So they read the same entries,
+ * finish together, and never add to the same number.
  */
 template <unsigned TEAM> struct visit {
     size_t member;
-    size_t first = 0; /* of this thread's entries */
-    size_t end = 0;
-    size_t cluster = 0;
-
-    /* Sums lie as a warp reads them: partition beside partition, or cluster beside cluster. */
+    size_t first; /* of this thread's entries */
+    size_t end;
+    size_t cluster;
     int *sums;
-    size_t spacing;
 
     __device__ explicit visit(const partitions &all)
+        : member(team_item<TEAM>() % all.count), sums(all.sums + member * all.terms * all.k)
     {
-        size_t turn = team_item<TEAM>() / WARP;
-        size_t document = turn % all.documents;
-        size_t leader = turn / all.documents * WARP;
+        size_t document = team_item<TEAM>() / all.count;
 
-        member = leader + team_item<TEAM>() % WARP;
-        spacing = TEAM == 1 ? min(all.count - leader, size_t(WARP)) : 1;
-        sums = all.sums;
-        if (member >= all.count)
-            return;
-        sums +=
-            TEAM == 1 ? leader * all.terms * all.k + (member - leader) : member * all.terms * all.k;
         first = all.starts[document] + threadIdx.x % TEAM;
         end = all.starts[document + 1];
         cluster = all.labels[member * all.documents + document];
@@ -58,28 +47,31 @@ template <unsigned TEAM> struct visit {
 
 template <unsigned TEAM> static __global__ void __launch_bounds__(BLOCK) sum_kernel(partitions all)
 {
+    if (team_item<TEAM>() >= all.count * all.documents)
+        return;
     visit<TEAM> own(all);
 
     for (size_t i = own.first; i < own.end; i += TEAM)
-        atomicAdd(&own.sums[(all.indices[i] * all.k + own.cluster) * own.spacing],
-                  int(all.weights[i]));
+        atomicAdd(&own.sums[all.indices[i] * all.k + own.cluster], int(all.weights[i]));
 }
 
 template <unsigned TEAM>
 static __global__ void __launch_bounds__(BLOCK) product_kernel(partitions all)
 {
+    if (team_item<TEAM>() >= all.count * all.documents)
+        return;
     visit<TEAM> own(all);
 
-    for (size_t done = 0; own.member < all.count && done < all.k; done += SUMS_PER_VECTOR) {
+    for (size_t done = 0; done < all.k; done += SUMS_PER_VECTOR) {
         unsigned long long *row = all.products + (own.member * all.k + own.cluster) * all.k + done;
         unsigned width = unsigned(min(all.k - done, size_t(SUMS_PER_VECTOR)));
         long long dots[SUMS_PER_VECTOR] = {};
 
         for (size_t i = own.first; i < own.end; i += TEAM) {
-            const int *sums = &own.sums[(all.indices[i] * all.k + done) * own.spacing];
+            const int *sums = &own.sums[all.indices[i] * all.k + done];
             long long weight = int(all.weights[i]);
             for (unsigned c = 0; c < SUMS_PER_VECTOR; c++)
-                dots[c] += c < width ? weight * __ldg(&sums[c * own.spacing]) : 0;
+                dots[c] += c < width ? weight * sums[c] : 0;
         }
         for (unsigned c = 0; c < SUMS_PER_VECTOR; c++) {
             long long dot = TEAM == WARP && c < width ? warp_sum(dots[c]) : dots[c];
@@ -103,7 +95,7 @@ static void submit_chunk(const void *context, size_t first, size_t count, lane *
     const products_job *job = static_cast<const products_job *>(context);
     size_t documents = job->vectors->count;
     size_t square = job->k * job->k;
-    size_t teams = (count + WARP - 1) / WARP * WARP * documents;
+    size_t teams = count * documents;
     partitions all = {
         lane_resident<size_t>(lane, STARTS),
         lane_resident<uint32_t>(lane, INDICES),

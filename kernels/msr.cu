@@ -7,7 +7,7 @@
 /* The warps of a convoy wait for each other about once in PACE rows. */
 constexpr unsigned CONVOY = 32;
 constexpr unsigned CONVOY_THREADS = CONVOY * WARP;
-constexpr size_t PACE = 32;
+constexpr size_t PACE = 16;
 
 /* A warp's work: the panel of this number, in a wide bicluster. */
 struct assignment {
