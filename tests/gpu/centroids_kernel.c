@@ -29,7 +29,7 @@ int main(void)
     for (unsigned layout = LAYOUT_DOCUMENT; layout <= LAYOUT_TERM; layout++) {
         check_shape(layout, 1, 1, 1, 2, 1);
         check_shape(layout, 7, 40, 33, 9, 11);
-        check_shape(layout, 3, 5, 4, 2, 68);      /* more than a warp's worth in a chunk */
+        check_shape(layout, 3, 5, 4, 2, 68);      /* a chunk's partitions span warps */
         check_shape(layout, 3, 1500, 1100, 2, 2); /* past the paper's 1,024 terms... */
         check_shape(layout, 1025, 9, 3, 2, 1);    /* ...and documents */
     }
