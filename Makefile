@@ -1,4 +1,4 @@
-# make [setup] [all | demo | test | lint | bench | gpu-bundle | install | uninstall | deb | dist | clean]
+# make [setup] [all | demo | test | fuzz | lint | bench | gpu-bundle | install | uninstall | deb | dist | clean]
 #
 # BUILD=DIR           where the outputs go
 # PREFIX=DIR          where to install, under DESTDIR if that is given
@@ -29,6 +29,7 @@ after-setup: setup
 else
 
 sanitize_address := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize_fuzz := $(sanitize_address) -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 sanitize_thread := -fsanitize=thread
 common := -I. -MMD -MP -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror) \
 	$(sanitize_$(SANITIZE))

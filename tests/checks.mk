@@ -1,4 +1,4 @@
-# The targets that check the product: test, test-real, lint, bench and gpu-bundle.
+# The targets that check the product: test, test-real, fuzz, lint, bench and gpu-bundle.
 
 ADIT_DATA ?= ../shared/data
 TESTS ?= tests tests/gpu
@@ -13,7 +13,7 @@ test_programs := $(units) $(emulated_programs) $(BUILD)/tests/craft $(BUILD)/tes
 bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
 	ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
 
-.PHONY: test test-real lint bench gpu-bundle
+.PHONY: test test-real fuzz lint bench gpu-bundle
 
 test: $(tools) $(test_programs)
 	@$(bats) $(TESTS)
@@ -71,3 +71,9 @@ $(tidy_c): tidy/%:
 
 $(tidy_cxx): tidy/%:
 	@clang-tidy --quiet $* -- -I. -x c++ $(cxx_dialect) -fno-caret-diagnostics
+
+# libFuzzer comes with clang, so this is a build of its own.
+fuzz:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang SANITIZE=fuzz NVCC= CFLAGS='-O1 -g -w' \
+		WERROR= $(BUILD)/fuzz/tests/fuzz/targets
+	@ADIT_BUILD="$(abspath $(BUILD))" tests/fuzz/run $(FUZZ)

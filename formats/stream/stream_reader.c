@@ -4,6 +4,13 @@
 #include "formats/stream/rows.h"
 #include "formats/stream/stream.h"
 
+/* A fuzzer could never mend a table's hash, so it is let past them. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define FUZZING true
+#else
+#define FUZZING false
+#endif
+
 /* The records of a segment or of a table. Their nominal codes are mapped onto the fields' own. */
 struct section {
     const struct schema *schema;
@@ -193,7 +200,8 @@ static bool read_table_records(struct stream_reader *reader, struct table *table
     if (!ok || !batch_expand(&table->records))
         return false;
     struct cursor cursor = cursor_of(&reader->payload);
-    return (table->records.count == count && wire_get_word(&cursor) == table_hash(table)) ||
+    return (table->records.count == count &&
+            (wire_get_word(&cursor) == table_hash(table) || FUZZING)) ||
            fail("damaged stream: table '%s' does not match its hash", table->name);
 }
 

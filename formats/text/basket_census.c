@@ -55,7 +55,8 @@ struct census take_census(const struct sample *sample, size_t first, size_t end,
     struct census census = {0};
     struct row row = {0};
 
-    for (const struct sampled_row *line = sample->rows.at + first; first < end; first++, line++) {
+    for (size_t i = first; i < end; i++) {
+        const struct sampled_row *line = &sample->rows.at[i];
         bool repeating = false;
         census.lines++;
         if (row_split(&row, sample->dialect, line->raw, true) != SPLIT_ROW)

@@ -1,0 +1,153 @@
+/* libFuzzer's targets, of which ADIT_FUZZ names one. A reader may refuse its input, but no more. */
+#include <fcntl.h>
+#include <omp.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "formats/input.h"
+#include "formats/print/print.h"
+#include "formats/record/flow.h"
+#include "formats/record/matrix.h"
+#include "formats/text/bicluster_text.h"
+#include "formats/text/c45_text.h"
+#include "lib/filter/expression.h"
+#include "lib/plot/plot.h"
+#include "tests/unit/check.h"
+
+/* A file in memory that can be opened by name. */
+struct scratch {
+    int descriptor;
+    char name[32];
+    char *path;
+};
+
+static struct scratch files[2];
+static struct sink nowhere = {.name = "nowhere"};
+
+/* Gives the file as a list of one path. */
+static char *const *store(struct scratch *file, struct text text)
+{
+    if (!file->path) {
+        file->descriptor = memfd_create("input", 0);
+        snprintf(file->path = file->name, sizeof file->name, "/proc/self/fd/%d", file->descriptor);
+    }
+    CHECK(ftruncate(file->descriptor, 0) == 0);
+    CHECK(pwrite(file->descriptor, text.at, text.length, 0) == (ssize_t)text.length);
+    return &file->path;
+}
+
+static struct reader *open_as(struct text text, const struct text_options *options)
+{
+    return input_open(store(files, text), 1, options);
+}
+
+/* Closes the reader, which may be NULL. */
+static void print(struct reader *reader, enum print_format format)
+{
+    struct writer *writer =
+        reader ? print_writer_open(nowhere, &reader->head, (struct print_options){.format = format})
+               : NULL;
+
+    if (writer && flow_copy(reader, writer))
+        writer_finish(writer, &reader->tail);
+    writer_close(writer);
+    reader_close(reader);
+}
+
+static const struct text_options only_streams = {.refusal = "no text is wanted"};
+
+static void fuzz_stream(struct text text)
+{
+    print(open_as(text, &only_streams), PRINT_JSONL);
+}
+
+/* Trees and formulas are loaded to be spelt out, and to be drawn. */
+static void fuzz_model(struct text text)
+{
+    byte_array picture = {0};
+
+    print(open_as(text, &only_streams), PRINT_TEXT);
+    struct reader *reader = open_as(text, &only_streams);
+    if (reader)
+        plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);
+    reader_close(reader);
+    array_free(&picture);
+}
+
+/* Any format that is told by its content. Its seeds steer it to one. */
+static void fuzz_table(struct text text)
+{
+    print(open_as(text, &(struct text_options){0}), PRINT_TSV);
+}
+
+static void fuzz_baskets(struct text text)
+{
+    print(open_as(text, &(struct text_options){.baskets = true}), PRINT_TSV);
+}
+
+static void fuzz_documents(struct text text)
+{
+    print(input_open_documents(store(files, text), 1, &(struct text_options){0}, false), PRINT_TSV);
+}
+
+/* A form feed parts the names from the data. */
+static void fuzz_c45(struct text text)
+{
+    const char *names = *store(files, text_split(&text, '\f'));
+
+    print(c45_text_open(names, *store(files + 1, text.at ? text : text_of(""))), PRINT_TSV);
+}
+
+static const char sample[] = "name,a,b,c\nx,1,2.5,3\ny,,4,-1\nz,7,8,9\n";
+
+static void fuzz_biclusters(struct text text)
+{
+    struct reader *cells = open_as(text_of(sample), &(struct text_options){.matrix = true});
+    struct table *matrix = matrix_read(cells, &(struct matrix_options){0});
+
+    print(bicluster_text_open(store(files + 1, text), 1, matrix, matrix_columns(matrix)),
+          PRINT_TSV);
+    table_release(matrix);
+    reader_close(cells);
+}
+
+static void fuzz_expression(struct text text)
+{
+    struct reader *reader = open_as(text_of(sample), &(struct text_options){0});
+    struct table *table = flow_gather(reader, "records");
+    struct expression expression = {0};
+    char *source = text_copy(text);
+
+    if (expression_compile(&expression, source, &table->schema))
+        expression_filter(&expression, &table->records, 0);
+    expression_free(&expression);
+    free(source);
+    table_release(table);
+    reader_close(reader);
+}
+
+static const struct {
+    const char *name;
+    void (*run)(struct text text);
+} targets[] = {
+    {"stream", fuzz_stream}, {"model", fuzz_model},           {"table", fuzz_table},
+    {"arff", fuzz_table},    {"cluto", fuzz_table},           {"jsonl", fuzz_table},
+    {"xlsx", fuzz_table},    {"baskets", fuzz_baskets},       {"documents", fuzz_documents},
+    {"c45", fuzz_c45},       {"biclusters", fuzz_biclusters}, {"expression", fuzz_expression}};
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static size_t chosen;
+
+    if (!nowhere.descriptor) {
+        const char *name = getenv("ADIT_FUZZ");
+        while (name && chosen < COUNT_OF(targets) && strcmp(name, targets[chosen].name) != 0)
+            chosen++;
+        CHECK(name && chosen < COUNT_OF(targets));
+        nowhere.descriptor = open("/dev/null", O_WRONLY);
+        omp_set_num_threads(1);
+    }
+    targets[chosen].run((struct text){(const char *)data, size});
+    return 0;
+}
