@@ -4,8 +4,7 @@
 
 #include "kernels/device.h"
 
-/* What CUDA adds to a process, from its start to its end. docs/benchmarks.md has the measurement.
- */
+/* What starting and ending CUDA adds to a process, as docs/benchmarks.md measures it. */
 #define GPU_START_SECONDS 0.4
 
 enum gpu_wish { GPU_UNWANTED, GPU_WORTHWHILE, GPU_ASKED, GPU_DEMANDED };

@@ -13,8 +13,7 @@ struct holder {
     struct table *held;
 };
 
-/* `settings` has all but `held`, and of its base only `sink` and `finish`. Takes over the fallback.
- */
+/* `settings` lacks `held`, and its base has only `sink` and `finish`. Takes over the fallback. */
 struct writer *holder_open(struct holder settings);
 
 /* Finishes through the fallback. With none it is false, and the latest failure stands. */

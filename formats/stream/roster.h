@@ -1,5 +1,4 @@
-/* The files of one sharded run, opened side by side and checked to be all of it and nothing else.
- */
+/* The files of a sharded run, opened side by side and checked to be all of it and no more. */
 #ifndef ADIT_STREAM_ROSTER_H
 #define ADIT_STREAM_ROSTER_H
 

@@ -51,8 +51,7 @@ double pairing_most_patterns(const struct pairing *pairing);
 /* Starts `flow` with a step that makes the items, as yet without candidates. */
 void pairing_add_planning(struct pairing *pairing, struct flow *flow);
 
-/* Adds a step that proposes each item's candidates to a fresh seen set. The plan splits the share.
- */
+/* Adds a step that proposes candidates to a fresh seen set. The plan splits the share. */
 void pairing_add_proposing(struct pairing *pairing, struct seen_plan plan);
 
 /* Adds the steps that decide which candidates are fresh. */

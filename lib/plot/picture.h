@@ -34,8 +34,7 @@ const char *phrase_sample(string_array *pool, const struct digest *digest, const
 const char *phrase_leaders(string_array *pool, const struct digest *digest, size_t shown,
                            const char *noun);
 
-/* "both clusters", "all 4 clusters", or "the largest 40 of 300 clusters" if `which` is "largest".
- */
+/* "both clusters", "all 4 clusters", or "the largest 40 of 300 clusters", by `which`. */
 const char *phrase_part(string_array *pool, const char *which, size_t shown, size_t total,
                         const char *noun);
 
