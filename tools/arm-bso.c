@@ -88,18 +88,10 @@ static void settle_options(void)
 
 int main(int argc, char **argv)
 {
-    struct head head;
-
     cli_start(&tool, argc, argv);
     settle_options();
     struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
     struct reader *rules = rules_mine(input, &settings);
     check(rules);
-
-    head_copy(&head, &rules->head);
-    struct writer *output = cli_open_output(&head);
-    check(flow_copy(rules, output));
-    reader_close(rules);
-    input->tail.joined = input->tail.cut = false; /* those were said of the baskets */
-    return cli_finish(input, &head, output);
+    return cli_deliver(input, rules);
 }

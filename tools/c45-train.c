@@ -100,7 +100,6 @@ static void test_tree(struct training *training)
 int main(int argc, char **argv)
 {
     struct training training;
-    struct head head;
 
     cli_start(&tool, argc, argv);
     settle_options();
@@ -111,11 +110,5 @@ int main(int argc, char **argv)
     if (unseen || test_path)
         test_tree(&training);
 
-    struct reader *model = reader_of_training(&training, &settings, &input->head);
-    head_copy(&head, &model->head);
-    struct writer *output = cli_open_output(&head);
-    check(flow_copy(model, output));
-    reader_close(model);
-    input->tail.joined = input->tail.cut = false; /* those were said of the rows */
-    return cli_finish(input, &head, output);
+    return cli_deliver(input, reader_of_training(&training, &settings, &input->head));
 }

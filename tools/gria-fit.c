@@ -60,18 +60,10 @@ static void settle_options(void)
 
 int main(int argc, char **argv)
 {
-    struct head head;
-
     cli_start(&tool, argc, argv);
     settle_options();
     struct reader *input = cli_open_input(NULL);
     struct reader *model = gmdh_fit(input, cli_files(), &settings);
     check(model);
-
-    head_copy(&head, &model->head);
-    struct writer *output = cli_open_output(&head);
-    check(flow_copy(model, output));
-    reader_close(model);
-    input->tail.joined = input->tail.cut = false; /* those were said of the rows */
-    return cli_finish(input, &head, output);
+    return cli_deliver(input, model);
 }

@@ -1,6 +1,5 @@
 #include "lib/base/array.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 void *array_grow(void *at, size_t *capacity, size_t needed, size_t size)
@@ -18,18 +17,24 @@ void *array_zero_fill(void *at, size_t *count, size_t *capacity, size_t total, s
     return at;
 }
 
+void bytes_vprintf(byte_array *bytes, const char *format, va_list arguments)
+{
+    va_list again;
+
+    va_copy(again, arguments);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    vsnprintf(array_reserve(bytes, length + 1), length + 1, format, again);
+    va_end(again);
+    bytes->count += length;
+}
+
 void bytes_printf(byte_array *bytes, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    bytes_vprintf(bytes, format, arguments);
     va_end(arguments);
-
-    va_start(arguments, format);
-    vsnprintf(array_reserve(bytes, length + 1), length + 1, format, arguments);
-    va_end(arguments);
-    bytes->count += length;
 }
 
 void strings_free(string_array *strings)

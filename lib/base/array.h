@@ -5,6 +5,7 @@
 #ifndef ADIT_BASE_ARRAY_H
 #define ADIT_BASE_ARRAY_H
 
+#include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -101,6 +102,7 @@ static inline void bytes_put_string(byte_array *bytes, const char *string)
 
 /* Leaves a NUL after the last byte, uncounted. */
 void bytes_printf(byte_array *bytes, const char *format, ...) PRINTF_LIKE(2, 3);
+void bytes_vprintf(byte_array *bytes, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 
 /* Frees the strings too. */
 void strings_free(string_array *strings);

@@ -273,3 +273,15 @@ int cli_finish(struct reader *input, struct head *head, struct writer *output)
     reader_close(input);
     return EXIT_SUCCESS;
 }
+
+int cli_deliver(struct reader *input, struct reader *result)
+{
+    struct head head;
+
+    head_copy(&head, &result->head);
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(result, output));
+    reader_close(result);
+    input->tail.joined = input->tail.cut = false; /* those were said of the input's records */
+    return cli_finish(input, &head, output);
+}

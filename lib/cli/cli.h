@@ -67,4 +67,7 @@ struct sink cli_sink(void);
  * NULL. The input's tail, as the tool has amended it, becomes the output's. */
 int cli_finish(struct reader *input, struct head *head, struct writer *output);
 
+/* Writes what a miner made of all of `input`, and ends as cli_finish does. Both are freed. */
+int cli_deliver(struct reader *input, struct reader *result);
+
 #endif

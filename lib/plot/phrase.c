@@ -21,10 +21,7 @@ const char *phrase(string_array *pool, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    va_start(arguments, format);
-    vsnprintf(array_extend(&bytes, length), length + 1, format, arguments);
+    bytes_vprintf(&bytes, format, arguments);
     va_end(arguments);
     return adopt(pool, &bytes);
 }
