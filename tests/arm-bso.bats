@@ -204,3 +204,9 @@ summary() {
     grep -F '992 & 993 & 994 -> 995' screen
     grep -F 'and 80 more records' screen
 }
+
+@test "baskets are read out of an archive" {
+    printf '1 2\n1 2\n3\n' > baskets
+    tar -czf baskets.tgz baskets
+    arm-bso --exact baskets.tgz | csv antecedent,consequent | sort | gives 1,2 2,1
+}

@@ -189,7 +189,7 @@ void archive_rule(const struct archive *archive, size_t entry, struct rule *rule
     }
 }
 
-void archive_free(struct archive *archive)
+void archive_discard(struct archive *archive)
 {
     array_free(&archive->entries);
     array_free(&archive->items);

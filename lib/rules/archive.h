@@ -43,6 +43,8 @@ bool archive_is_due(const struct archive *archive);
 void archive_settle(struct archive *archive);
 
 void archive_rule(const struct archive *archive, size_t entry, struct rule *rule);
-void archive_free(struct archive *archive);
+
+/* Frees it. The name archive_free is libarchive's, whose own calls would come here. */
+void archive_discard(struct archive *archive);
 
 #endif

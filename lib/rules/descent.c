@@ -73,7 +73,7 @@ void descent_free(struct descent *descent)
         selection_free(&descent->levels[depth].tries);
         candidates_free(&descent->levels[depth].candidates);
     }
-    archive_free(&descent->found);
+    archive_discard(&descent->found);
     free(descent->scratch);
     free(descent);
 }

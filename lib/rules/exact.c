@@ -126,6 +126,6 @@ bool exact_attempt(struct quest *quest, double budget)
     bool whole = explore(&expedition);
     if (whole)
         archive_take(&quest->archive, &found);
-    archive_free(&found);
+    archive_discard(&found);
     return whole;
 }

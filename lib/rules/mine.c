@@ -156,7 +156,7 @@ struct reader *rules_mine(struct reader *input, const struct rule_options *optio
     struct reader *rules = ok ? rule_reader_open(&quest, &input->head, items) : NULL;
     if (rules)
         shard_begin(&rules->head, *options->load.shard, table_hash(items));
-    archive_free(&quest.archive);
+    archive_discard(&quest.archive);
     judges_free(quest.judges);
     baskets_free(&quest.baskets);
     return rules;

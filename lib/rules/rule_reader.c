@@ -59,7 +59,7 @@ static void close_reader(struct reader *base)
 {
     struct rule_reader *reader = (struct rule_reader *)base;
 
-    archive_free(&reader->archive);
+    archive_discard(&reader->archive);
     array_free(&reader->labels);
 }
 

@@ -152,7 +152,7 @@ static bool finds_best(const struct trial *trial, const struct swarm_options *sw
     CHECK(swarm ? forage(&quest, swarm, false) : exact_search(&quest));
     bool best = check_archive(trial, &quest.archive);
     CHECK(best || quest.ending != ENDING_PROVED);
-    archive_free(&quest.archive);
+    archive_discard(&quest.archive);
     judges_free(quest.judges);
     return best;
 }
