@@ -60,7 +60,7 @@ double msr_by_definition(const struct msr_matrix *matrix, const uint32_t *rows, 
         }
     }
     free(of_row);
-    if (!overall.count)
+    if (overall.count == 0)
         return NAN;
     /* A single row or column has no residue, whatever rounding left. */
     return height == 1 || width == 1 ? 0 : squares / overall.count;

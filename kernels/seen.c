@@ -247,7 +247,7 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
         __builtin_prefetch(home + 6, 1);
         bool fresh = insert(seen, &part, probes[i].entry);
         candidates->fresh.at[probes[i].pair] = (char)fresh;
-        part.count += (char)fresh;
+        part.count += fresh;
         if (seen->direct && fresh) {
             struct pair pair = candidates->pairs.at[probes[i].pair];
             uint64_t pattern = seen->rows[pair.anchor] & seen->rows[pair.partner];

@@ -38,7 +38,7 @@ static struct number parse_infinity(struct text word, bool negative)
 {
     if (text_is_any_case(word, "inf") || text_is_any_case(word, "infinity"))
         return (struct number){SPELLING_REAL, 0, negative ? -INFINITY : INFINITY};
-    return (struct number){SPELLING_NONE};
+    return (struct number){0};
 }
 
 /* Reads what follows the E. NULL if that is no exponent. */
@@ -82,7 +82,7 @@ static bool has_safe_digits(const char *at, const char *end, int64_t digits)
 ALWAYS_INLINE struct number parse(struct text text, bool valued)
 {
     if (!text.length)
-        return (struct number){SPELLING_NONE};
+        return (struct number){0};
     const char *end = text.at + text.length;
     bool negative = *text.at == '-';
     const char *start = text.at + (negative || *text.at == '+');
@@ -108,7 +108,7 @@ ALWAYS_INLINE struct number parse(struct text text, bool valued)
         at = scan_exponent(at + 1, end, &exponent);
     }
     if (at != end)
-        return (struct number){SPELLING_NONE};
+        return (struct number){0};
 
     if (number.spelling == SPELLING_INTEGER) {
         number.integer = (int64_t)(negative ? -mantissa : mantissa);

@@ -18,7 +18,7 @@ static bool check_range(const struct option *option, double value)
 {
     if (value < option->least)
         return fail("the least it may be is %.15g", option->least);
-    return !option->most || value <= option->most ||
+    return option->most == 0 || value <= option->most ||
            fail("the most it may be is %.15g", option->most);
 }
 

@@ -83,7 +83,7 @@ static void substitute_back(const struct cholesky *cholesky, size_t count, doubl
         double rest = vector[i];
         for (size_t j = i + 1; j < count; j++)
             rest -= row[j] * vector[j];
-        vector[i] = row[i] ? rest / row[i] : 0;
+        vector[i] = row[i] != 0 ? rest / row[i] : 0;
     }
 }
 
@@ -91,7 +91,7 @@ void cholesky_solve(const struct cholesky *cholesky, double *vector)
 {
     for (size_t i = 0; i < cholesky->count; i++) {
         const double *row = cholesky_row(cholesky, i);
-        double solved = vector[i] = row[i] ? vector[i] / row[i] : 0;
+        double solved = vector[i] = row[i] != 0 ? vector[i] / row[i] : 0;
         for (size_t j = i + 1; j < cholesky->count; j++)
             vector[j] -= solved * row[j];
     }

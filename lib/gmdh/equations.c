@@ -168,7 +168,7 @@ static void find_standard(struct equations *equations, size_t term)
 
 bool term_is_dwarfed(const struct equations *equations, size_t term)
 {
-    return !equations->units[term] && equations->parts[VALIDATION].squares[term] > 0;
+    return equations->units[term] == 0 && equations->parts[VALIDATION].squares[term] > 0;
 }
 
 /* Makes a band of the upper triangle standard, and copies it to the lower. */

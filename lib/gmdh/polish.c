@@ -170,7 +170,7 @@ static bool add_best(const struct polishing *polishing, struct span *span)
             best = j;
         }
     }
-    if (!most || terms->count >= polishing->most ||
+    if (most == 0 || terms->count >= polishing->most ||
         criterion(polishing, span->error - most, terms->count + 1) >
             criterion(polishing, span->error, terms->count) - LEAST_GAIN)
         return false;
