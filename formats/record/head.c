@@ -30,6 +30,12 @@ void head_copy(struct head *head, const struct head *from)
         head_add_order(head, from->order.at[i].column, from->order.at[i].descending);
 }
 
+size_t head_put_column(struct head *head, const char *name, enum type type, enum role role)
+{
+    head_forget_order(head, name);
+    return schema_put(&head->schema, name, type, role);
+}
+
 void head_set_rank(struct head *head, const char *column, bool descending)
 {
     char *old = head->rank.column;
@@ -69,6 +75,14 @@ void head_add_stage(struct head *head, const char *tool, const char *version, st
 {
     array_push(&head->provenance,
                (struct stage){memory_string(tool), memory_string(version), options});
+}
+
+const struct stage *head_find_stage(const struct head *head, const char *tool)
+{
+    for (size_t i = head->provenance.count; i--;)
+        if (strcmp(head->provenance.at[i].tool, tool) == 0)
+            return &head->provenance.at[i];
+    return NULL;
 }
 
 const char *stage_option(const struct stage *stage, const char *name)

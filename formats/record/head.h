@@ -45,6 +45,9 @@ void head_init(struct head *head, const char *kind, const struct head *from);
 /* For the same records. */
 void head_copy(struct head *head, const struct head *from);
 
+/* As schema_put. An order that rested on the column which it replaces is forgotten. */
+size_t head_put_column(struct head *head, const char *name, enum type type, enum role role);
+
 void head_set_rank(struct head *head, const char *column, bool descending);
 void head_add_order(struct head *head, const char *column, bool descending);
 
@@ -58,6 +61,9 @@ void head_add_provenance(struct head *head, const struct head *from);
 
 /* The stage takes over `options`. */
 void head_add_stage(struct head *head, const char *tool, const char *version, string_array options);
+
+/* The latest stage of that tool in the provenance, or NULL. */
+const struct stage *head_find_stage(const struct head *head, const char *tool);
 
 /* What follows `name` in the stage's first option that starts with it, or NULL. */
 const char *stage_option(const struct stage *stage, const char *name);

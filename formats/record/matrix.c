@@ -42,14 +42,11 @@ static bool choose_name(struct loader *loader, const char *wanted)
 {
     const struct schema *schema = loader->schema;
 
-    loader->name = NO_COLUMN;
     if (wanted)
         return find_whole_column(schema, wanted, &loader->name) &&
                (!schema->at[loader->name]->labels ||
                 fail_usage("column '%s' holds lists, which cannot name rows", wanted));
-    for (size_t c = schema->count; c--;)
-        if (schema->at[c]->role == ROLE_IDENTIFIER && !schema->at[c]->labels)
-            loader->name = c;
+    loader->name = schema_find_identifier(schema);
     if (loader->name == NO_COLUMN && schema->count && type_is_text(schema->at[0]->type) &&
         !schema->at[0]->stray)
         loader->name = 0;

@@ -83,6 +83,14 @@ size_t schema_find_type(const struct schema *schema, enum type type, const char 
     return NO_COLUMN;
 }
 
+size_t schema_find_identifier(const struct schema *schema)
+{
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->role == ROLE_IDENTIFIER && !type_has_labels(schema->at[c]->type))
+            return c;
+    return NO_COLUMN;
+}
+
 static bool field_agrees(const struct field *field, const struct field *other)
 {
     if (strcmp(field->name, other->name) != 0)

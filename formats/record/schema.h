@@ -74,6 +74,9 @@ size_t schema_find(const struct schema *schema, const char *name);
  */
 size_t schema_find_type(const struct schema *schema, enum type type, const char *name);
 
+/* The first identifier that holds no lists, and so can name the records; or NO_COLUMN. */
+size_t schema_find_identifier(const struct schema *schema);
+
 /* Whether records of one can stand among the other's. If not, the error says how they differ. */
 bool schema_agrees(const struct schema *schema, const struct schema *other);
 void schema_free(struct schema *schema);

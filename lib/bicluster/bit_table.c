@@ -28,17 +28,13 @@ static bool read_sets(struct reader *reader, size_t sets, struct table *table)
     const struct schema *schema = &reader->head.schema;
     struct gatherer gatherer = {.table = table};
     struct flow flow = {.pipeline.name = "loading"};
-    size_t name = NO_COLUMN;
     size_t values = NO_COLUMN;
 
-    for (size_t c = schema->count; c--;) {
-        if (schema->at[c]->role == ROLE_IDENTIFIER && !schema->at[c]->labels)
-            name = c;
+    for (size_t c = schema->count; c--;)
         if (type_is_vector(schema->at[c]->type) &&
             schema->at[c]->labels == schema->at[sets]->labels)
             values = c;
-    }
-    const size_t wanted[] = {name, values, sets};
+    const size_t wanted[] = {schema_find_identifier(schema), values, sets};
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         if (wanted[i] != NO_COLUMN) {
             array_push(&gatherer.columns, wanted[i]);

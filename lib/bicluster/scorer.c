@@ -110,9 +110,8 @@ struct scorer *scorer_create(struct head *head, const struct scorer_options *opt
         scorer_free(scorer);
         return NULL;
     }
-    scorer->column = schema_put(schema, "msr", TYPE_FLOAT, ROLE_ANNOTATION);
+    scorer->column = head_put_column(head, "msr", TYPE_FLOAT, ROLE_ANNOTATION);
     scorer->field = schema->at[scorer->column];
-    head_forget_order(head, "msr");
     head_set_rank(head, "msr", false);
     return scorer;
 }

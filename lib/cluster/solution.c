@@ -60,7 +60,7 @@ void solution_init(struct solution *solution, const struct dataset *dataset, siz
     solution->validity = measure(solution, dataset);
 }
 
-void solution_free(struct solution *solution)
+static void solution_free(struct solution *solution)
 {
     free(solution->labels);
     free(solution->sizes);

@@ -22,7 +22,6 @@ typedef ARRAY(struct solution) solution_array;
 /* Copies the labels, of which each must occur. The modularity is left to the caller. */
 void solution_init(struct solution *solution, const struct dataset *dataset, size_t k,
                    const label *labels);
-void solution_free(struct solution *solution);
 
 static inline bool solution_has_singleton(const struct solution *solution)
 {

@@ -118,9 +118,8 @@ bool formula_predictor_match(struct formula_predictor *predictor, struct head *h
     entries_free(&entries);
     if (!ok)
         return fail_at("the input does not suit the model");
-    predictor->place = schema_put(&head->schema, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
+    predictor->place = head_put_column(head, "predicted", TYPE_FLOAT, ROLE_ANNOTATION);
     predictor->predicted = head->schema.at[predictor->place];
-    head_forget_order(head, "predicted");
     prediction_note_target(head, predictor->formula->target);
     return true;
 }

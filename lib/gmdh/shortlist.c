@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "lib/base/random.h"
+#include "lib/base/word_set.h"
 
 /* Around the median of three, without a branch on the order. Gives the pivot's place. */
 static size_t partition(candidate *at, size_t count)
@@ -49,24 +50,15 @@ uint64_t term_hash(uint32_t term)
 /* Keeps the first with each set of terms, until there are `wanted`. */
 static void drop_repeats(candidate_array *list, size_t wanted, const uint64_t *hashes)
 {
-    size_t slots = 4;
-    size_t kept = 0;
+    struct word_set seen = {0};
 
-    while (slots < 2 * MIN(wanted, list->count))
-        slots *= 2;
-    uint64_t *seen = memory_zeroed(slots, sizeof *seen);
-    for (size_t i = 0; i < list->count && kept < wanted; i++) {
+    for (size_t i = 0; i < list->count && seen.count < wanted; i++) {
         candidate one = list->at[i];
-        uint64_t hash = hashes[candidate_parent(one)] ^ term_hash(candidate_term(one));
-        size_t slot = hash & (slots - 1);
-        while (seen[slot] && seen[slot] != hash)
-            slot = (slot + 1) & (slots - 1);
-        if (!seen[slot])
-            list->at[kept++] = one;
-        seen[slot] = hash;
+        if (word_set_add(&seen, hashes[candidate_parent(one)] ^ term_hash(candidate_term(one))))
+            list->at[seen.count - 1] = one;
     }
-    list->count = kept;
-    free(seen);
+    list->count = seen.count;
+    word_set_free(&seen);
 }
 
 double shortlist_trim(candidate_array *list, size_t wanted, const uint64_t *hashes, bool sorted)

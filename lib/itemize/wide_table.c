@@ -63,14 +63,15 @@ static void add_column(struct wide_table *wide, size_t column)
 /* The baskets are named by the column called `name`, or else by the first identifier. */
 static bool start(struct wide_table *wide, const struct schema *schema, const char *name)
 {
-    *wide = (struct wide_table){.table = table_create("rows"), .named = name};
+    size_t identifier = schema_find_identifier(schema);
+
+    *wide = (struct wide_table){.table = table_create("rows"),
+                                .named = name || identifier != NO_COLUMN};
     schema_share_all(&wide->table->schema, schema);
     batch_reset(&wide->table->records, schema);
-    for (size_t c = 0; !wide->named && c < schema->count; c++) {
-        wide->name.selector = (struct selector){c, NO_COLUMN, schema->at[c]->type};
-        wide->named =
-            schema->at[c]->role == ROLE_IDENTIFIER && !type_has_labels(schema->at[c]->type);
-    }
+    if (identifier != NO_COLUMN)
+        wide->name.selector =
+            (struct selector){identifier, NO_COLUMN, schema->at[identifier]->type};
     return !name || coder_find(&wide->name, schema, name, NULL);
 }
 

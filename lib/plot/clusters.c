@@ -5,7 +5,7 @@ enum { MOST_SOLUTIONS = 5000 };
 
 static bool is_text(const struct digest *digest)
 {
-    return digest_stage(digest, "vectorize");
+    return head_find_stage(&digest->input->head, "vectorize");
 }
 
 const char *clustered_noun(const struct digest *digest)

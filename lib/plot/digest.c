@@ -161,16 +161,6 @@ const struct table *digest_table(const struct digest *digest, const char *name)
     return table ? table : baggage_find(&digest->input->tail.baggage, name);
 }
 
-const struct stage *digest_stage(const struct digest *digest, const char *tool)
-{
-    const struct head *head = &digest->input->head;
-
-    for (size_t i = head->provenance.count; i--;)
-        if (strcmp(head->provenance.at[i].tool, tool) == 0)
-            return &head->provenance.at[i];
-    return NULL;
-}
-
 void digest_free(struct digest *digest)
 {
     table_release(digest->leaders);

@@ -24,8 +24,6 @@ bool digest_read(struct digest *digest, struct reader *input, size_t leaders, fl
 /* The side table of that name, before or after the records; or NULL. */
 const struct table *digest_table(const struct digest *digest, const char *name);
 
-/* The latest stage of that tool in the provenance, or NULL. */
-const struct stage *digest_stage(const struct digest *digest, const char *tool);
 void digest_free(struct digest *digest);
 
 /* Each gives NULL if there is no such column of its type. The table may be NULL. */

@@ -306,7 +306,7 @@ static const char *title_of(string_array *pool, const struct heat_map *map,
 
 bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place)
 {
-    const struct stage *scoring = digest_stage(digest, "msr-score");
+    const struct stage *scoring = head_find_stage(&digest->input->head, "msr-score");
     struct heat_map map = {.rows = side_of(table_sets(digest->leaders, "rows"), place),
                            .cols = side_of(table_sets(digest->leaders, "cols"), place),
                            .normalized = scoring && stage_option(scoring, "--normalize")};

@@ -109,9 +109,8 @@ void tree_list_types(const struct tree *tree, string_array *types)
 static struct field *add_field(struct tree_predictor *predictor, struct head *head,
                                const char *name, enum type type)
 {
-    size_t place = schema_put(&head->schema, name, type, ROLE_ANNOTATION);
+    size_t place = head_put_column(head, name, type, ROLE_ANNOTATION);
 
-    head_forget_order(head, name);
     predictor->places[predictor->added++] = place;
     return head->schema.at[place];
 }
