@@ -163,7 +163,13 @@ directions() {
     echo g,0,7,0 >> in.csv
     script -qec 'moga-cluster -k 2..3 in.csv' /dev/null < /dev/null | tr -d '\r' > screen
     grep -E '^ +3 .* chosen$' screen
-    grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 documents, mean similarity 1.00' '  words:   z' '  central: b, d, e'
+    grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 rows, mean similarity 1.00' '  columns: z' '  central: b, d, e'
+    printf '%s\n' tea tea oil | vectorize --lines > lines.adit
+    script -qec 'moga-cluster -k 2 lines.adit' /dev/null < /dev/null | tr -d '\r' > screen
+    head -n 2 screen | gives 'cluster 1: 2 documents, mean similarity 1.00' '  words:   tea'
+    moga-cluster -k 2 --shard 1/1 lines.adit -o shard.adit
+    script -qec 'adit-merge shard.adit' /dev/null < /dev/null | tr -d '\r' | cmp - screen
+    script -qec 'adit-filter -c name "cluster == 2" shard.adit' /dev/null < /dev/null | tr -d '\r' | gives name 3
 }
 
 @test "a few documents get a few clusters, and none of one if that can be helped" {

@@ -1,4 +1,3 @@
-#include "formats/print/cluster_text.h"
 #include "lib/bicluster/histogram.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/join.h"
@@ -57,7 +56,6 @@ static struct reader *join(const struct roster *roster)
 
 int main(int argc, char **argv)
 {
-    struct writer *output = NULL;
     struct roster roster;
     struct head head;
 
@@ -67,12 +65,9 @@ int main(int argc, char **argv)
     struct reader *whole = join(&roster);
     check(whole);
     head_copy(&head, &whole->head);
-    if (strcmp(head.kind, "clusters") == 0 && cli_shows_view()) {
-        check(cluster_text_write(cli_sink(), &head));
-    } else {
-        output = cli_open_output(&head);
-        check(flow_copy(whole, output));
-    }
+
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy(whole, output));
     roster_close(&roster);
     return cli_finish(whole, &head, output);
 }

@@ -1,4 +1,3 @@
-#include "formats/print/cluster_text.h"
 #include "formats/source/walk.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/cluster.h"
@@ -86,7 +85,6 @@ static struct reader *open_input(void)
 
 int main(int argc, char **argv)
 {
-    struct writer *output = NULL;
     struct head head;
 
     cli_start(&tool, argc, argv);
@@ -94,12 +92,9 @@ int main(int argc, char **argv)
     struct reader *input = open_input();
     struct table *records = cluster(input, &settings, &head);
     check(records);
-    if (cli_shows_view()) {
-        check(cluster_text_write(cli_sink(), &head));
-    } else {
-        output = cli_open_output(&head);
-        check(flow_copy_table(records, output));
-    }
+
+    struct writer *output = cli_open_output(&head);
+    check(flow_copy_table(records, output));
     table_release(records);
     return cli_finish(input, &head, output);
 }

@@ -1,5 +1,13 @@
 #include "formats/print/cluster_text.h"
 
+bool clusters_are_fresh(const struct head *head)
+{
+    if (strcmp(head->kind, "clusters") != 0 || !head->provenance.count)
+        return false;
+    const char *tool = head->provenance.at[head->provenance.count - 1].tool;
+    return strcmp(tool, "moga-cluster") == 0 || strcmp(tool, "adit-merge") == 0;
+}
+
 static const struct column *column_of(const struct table *table, const char *name)
 {
     return batch_column(&table->records, schema_find(&table->schema, name));
@@ -23,31 +31,31 @@ static void put_range(const struct table *range, byte_array *out)
     bytes_put_char(out, '\n');
 }
 
-static void put_cluster(const struct table *clusters, size_t row, byte_array *out)
+static void put_cluster(const struct table *clusters, size_t row, bool of_text, byte_array *out)
 {
     double size = number_of(clusters, "size", row);
 
-    bytes_printf(out, "cluster %zu: %.0f document%s, mean similarity %.2f\n  words:   ", row + 1,
-                 size, PLURAL(size), number_of(clusters, "similarity", row));
+    bytes_printf(out, "cluster %zu: %.0f %s%s, mean similarity %.2f\n", row + 1, size,
+                 of_text ? "document" : "row", PLURAL(size),
+                 number_of(clusters, "similarity", row));
+    bytes_put_string(out, of_text ? "  words:   " : "  columns: ");
     bytes_put_visible(out, column_text(column_of(clusters, "words"), row));
     bytes_put_string(out, "\n  central: ");
     bytes_put_visible(out, column_text(column_of(clusters, "central"), row));
     bytes_put_char(out, '\n');
 }
 
-bool cluster_text_write(struct sink sink, const struct head *head)
+void cluster_text_put(const struct head *head, byte_array *out)
 {
     const struct table *clusters = baggage_find(&head->baggage, "clusters");
     const struct table *range = baggage_find(&head->baggage, "range");
-    byte_array out = {0};
+    bool of_text = head_find_stage(head, "vectorize");
 
     if (range->records.count > 1)
-        put_range(range, &out);
+        put_range(range, out);
     for (size_t row = 0; row < clusters->records.count; row++)
-        put_cluster(clusters, row, &out);
-    bytes_printf(&out, "... pipe to adit-print%s for every document\n",
-                 schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster");
-    bool ok = sink_write(&sink, &out);
-    array_free(&out);
-    return ok;
+        put_cluster(clusters, row, of_text, out);
+    bytes_printf(out, "... pipe to adit-print%s for every %s\n",
+                 schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster",
+                 of_text ? "document" : "row");
 }

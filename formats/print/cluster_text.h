@@ -2,9 +2,12 @@
 #ifndef ADIT_PRINT_CLUSTER_TEXT_H
 #define ADIT_PRINT_CLUSTER_TEXT_H
 
-#include "formats/record/writer.h"
+#include "formats/record/head.h"
 
-/* From the tables `clusters` and `range`, as moga-cluster has just made them. */
-bool cluster_text_write(struct sink sink, const struct head *head);
+/* Whether the tool at hand has just made the clusters, so that its tables describe the records. */
+bool clusters_are_fresh(const struct head *head);
+
+/* From the tables `clusters` and `range` of such a head. */
+void cluster_text_put(const struct head *head, byte_array *out);
 
 #endif

@@ -1,6 +1,7 @@
 /* What a terminal shows in place of a record stream. Its looks are no contract. */
 #include <wchar.h>
 
+#include "formats/print/cluster_text.h"
 #include "formats/print/print.h"
 #include "formats/print/rule_text.h"
 #include "formats/print/score_text.h"
@@ -209,7 +210,12 @@ static bool finish(struct writer *base, const struct tail *tail)
     if (class_scores_recognise(view->head))
         score_text_open(view->head, SHOWN_CLASSES, &out);
     locale_t before = uselocale(text_utf8_locale());
-    (rules_recognise(view->head) ? put_rules : put_view)(view, &out);
+    if (clusters_are_fresh(view->head))
+        cluster_text_put(view->head, &out);
+    else if (rules_recognise(view->head))
+        put_rules(view, &out);
+    else
+        put_view(view, &out);
     uselocale(before);
     bool ok = sink_write(&base->sink, &out);
     array_free(&out);

@@ -222,11 +222,6 @@ bool cli_output_format(enum print_format *format)
     return false;
 }
 
-bool cli_shows_view(void)
-{
-    return !cli_output_format(&(enum print_format){0}) && isatty(sink.descriptor);
-}
-
 static size_t terminal_width(void)
 {
     struct winsize size;

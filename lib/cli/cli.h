@@ -54,9 +54,6 @@ struct reader *cli_open_stream(const char *advice);
 /* Whether the output's name asks for text, and which. */
 bool cli_output_format(enum print_format *format);
 
-/* Whether the output is a terminal, and no file of text was asked for. */
-bool cli_shows_view(void);
-
 /* Adds this tool to the head's provenance, and opens a stream, text or the terminal's view. */
 struct writer *cli_open_output(struct head *head);
 
