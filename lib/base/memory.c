@@ -1,11 +1,14 @@
 #include "lib/base/memory.h"
 
+#include <math.h>
+#include <pthread.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/base/cgroup.h"
 #include "lib/base/error.h"
 
 #define HUGE_PAGE (2 * MIB)
@@ -22,8 +25,10 @@ static void prefer_huge_pages(void *block, size_t bytes)
 static void *checked(void *block, size_t count, size_t size)
 {
     if (!block) {
-        error_set(BLAME_DATA, "out of memory, asking for %.1f MiB",
-                  (double)count * (double)size / MIB);
+        error_set(
+            BLAME_DATA,
+            "out of memory, asking for %.0f MiB more where there are %.0f in all; allow more, or give less input or fewer threads",
+            ceil((double)count * (double)size / MIB), memory_limit() / MIB);
         error_fatal();
     }
     prefer_huge_pages(block, count * size);
@@ -55,22 +60,30 @@ char *memory_string(const char *text)
     return checked(strdup(text), strlen(text), 1);
 }
 
-double memory_limit(void)
+static double room;
+
+static void find_room(void)
 {
-    double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
 
+    room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        room = MIN(room, (double)limit.rlim_cur);
+        room = fmin(room, (double)limit.rlim_cur);
+    room = fmin(room, cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+double memory_limit(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, find_room);
     return room;
 }
 
 bool memory_check_fits(double bytes, const char *what)
 {
-    double room = memory_limit();
-
-    if (bytes > room)
+    if (bytes > memory_limit())
         return fail("%s needs %.0f MiB of memory, and there are %.0f", what, bytes / MIB,
-                    room / MIB);
+                    memory_limit() / MIB);
     return true;
 }

@@ -24,7 +24,7 @@ char *memory_string(const char *text) NEVER_NULL;
 /* Points `pointer` at `count` zeroed elements. */
 #define ALLOCATE(pointer, count) ((pointer) = memory_zeroed((count), sizeof *(pointer)))
 
-/* The most bytes that this process can hope to get. */
+/* The most bytes that this process can hope to get, by the machine, `ulimit -v` and cgroups. */
 double memory_limit(void);
 
 /* Fails, naming `what`, if `bytes` are more than that. */
