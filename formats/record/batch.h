@@ -14,6 +14,12 @@ struct batch {
     integer_array origins;        /* each record's number in the file it came from, from 1 */
 };
 
+/* What a batch of so many columns takes, however few its records. */
+static inline size_t batch_overhead(size_t width)
+{
+    return width * (sizeof(struct column) + 32);
+}
+
 static inline struct column *batch_column(const struct batch *batch, size_t column)
 {
     return &batch->columns.at[column];

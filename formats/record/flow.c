@@ -77,6 +77,8 @@ bool flow_run(struct flow *flow, struct writer *writer)
     size_t slots = pipeline_slots();
 
     flow->writer = writer;
+    flow->pipeline.slot_bytes = batch_overhead(flow->reader ? flow->reader->head.schema.count : 0) +
+                                batch_overhead(writer ? writer->schema->count : 0);
     if (writer) {
         pipeline_add_ordered(&flow->pipeline, "encode", admit, flow);
         pipeline_add_parallel(&flow->pipeline, "encode", render, flow);
@@ -107,6 +109,7 @@ bool flow_copy_table(struct table *table, struct writer *writer)
     struct reader *reader = reader_of_table(table);
     struct flow flow = {.pipeline.name = table->name};
 
+    flow.pipeline.trifling = batch_weight(&table->records, 0, table->records.count) < BATCH_WEIGHT;
     flow_read(&flow, reader);
     bool ok = flow_run(&flow, writer);
     reader_close(reader);

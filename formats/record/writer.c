@@ -9,7 +9,7 @@ void writer_begin(struct writer *writer, const struct schema *schema)
 {
     writer->schema = schema;
     writer->records = 0;
-    batch_reset(&writer->pending, schema);
+    writer->pending.count = 0;
 }
 
 /* Moves the records into a new piece. */
@@ -19,7 +19,7 @@ static bool seal(struct writer *writer, struct batch *batch, struct parcel *parc
     struct piece *piece = &parcel->pieces.at[parcel->count++];
 
     SWAP(struct batch, piece->batch, *batch);
-    batch_reset(batch, writer->schema);
+    batch->count = 0;
     piece->position = writer->records;
     piece->bytes.count = 0;
     writer->records += piece->batch.count;
@@ -32,9 +32,11 @@ bool writer_admit(struct writer *writer, struct batch *batch, struct parcel *par
     size_t weight = batch->count ? batch_weight(batch, 0, batch->count) : 0;
 
     parcel->count = 0;
-    if (weight >= BATCH_WEIGHT / 2 && weight <= BATCH_WEIGHT * 3 / 2)
+    if (weight >= BATCH_WEIGHT / 2 && (weight <= BATCH_WEIGHT * 3 / 2 || batch->count == 1))
         return (!pending->count || seal(writer, pending, parcel)) && seal(writer, batch, parcel);
     for (size_t first = 0, count; first < batch->count; first += count) {
+        if (!pending->count)
+            batch_reset(pending, writer->schema);
         count = batch_span(batch, first, BATCH_WEIGHT - batch_weight(pending, 0, pending->count));
         batch_copy(pending, batch, first, count);
         if (batch_weight(pending, 0, pending->count) >= BATCH_WEIGHT &&

@@ -4,6 +4,8 @@
 
 #include "lib/base/bits.h"
 
+enum { PAGES = 32 };
+
 static unsigned page_of(size_t code)
 {
     return word_width((code + 1) / 2);
@@ -37,6 +39,8 @@ static void grow(struct dictionary *dictionary)
 {
     size_t size = MAX(dictionary->slots.count * 2, 8);
 
+    if (!dictionary->pages)
+        dictionary->pages = memory_zeroed(PAGES, sizeof(struct text *));
     dictionary->slots.count = 0;
     array_pad(&dictionary->slots, size);
     for (size_t code = 0; code < dictionary->count; code++)
@@ -75,8 +79,9 @@ void dictionary_free(struct dictionary *dictionary)
 {
     for (size_t code = 0; code < dictionary->count; code++)
         free((char *)entry(dictionary, code)->at);
-    for (size_t page = 0; page < COUNT_OF(dictionary->pages); page++)
+    for (size_t page = 0; dictionary->pages && page < PAGES; page++)
         free(dictionary->pages[page]);
+    free(dictionary->pages);
     array_free(&dictionary->slots);
     *dictionary = (struct dictionary){0};
 }

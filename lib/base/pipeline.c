@@ -156,11 +156,25 @@ static void report_times(const struct schedule *schedule, double elapsed)
     array_free(&line);
 }
 
+/* A trailing step counts on all of them. */
+static size_t affordable_slots(const struct pipeline *pipeline)
+{
+    size_t wanted = pipeline_slots();
+
+    if (pipeline->slot_bytes < MIB)
+        return wanted;
+    for (size_t i = 0; i < pipeline->count; i++)
+        if (pipeline->steps[i].lag)
+            return wanted;
+    size_t room = MIN((size_t)memory_limit() / 8, 512 * MIB);
+    return MAX(1, MIN(wanted, room / pipeline->slot_bytes));
+}
+
 bool pipeline_run(struct pipeline *pipeline)
 {
     struct schedule schedule = {
         .pipeline = pipeline,
-        .slot_count = pipeline_slots(),
+        .slot_count = affordable_slots(pipeline),
         .end = NO_ITEM,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .changed = PTHREAD_COND_INITIALIZER,
@@ -173,7 +187,7 @@ bool pipeline_run(struct pipeline *pipeline)
     free(schedule.slots);
     if (schedule.failed)
         *error_latest() = schedule.error;
-    else
+    else if (!pipeline->trifling)
         report_times(&schedule, clock_seconds() - start);
     return !schedule.failed;
 }

@@ -26,7 +26,9 @@ struct pipeline {
     const char *name; /* for -v, if it is not the tool's main one */
     struct step steps[PIPELINE_MAX_STEPS];
     size_t count;
-    bool exhausted; /* the first step, which makes the items, sets this when it has no more */
+    size_t slot_bytes; /* what a slot holds, if that may be much: then fewer are used */
+    bool trifling;     /* so -v leaves it out */
+    bool exhausted;    /* the first step, which makes the items, sets this when it has no more */
 };
 
 size_t pipeline_slots(void);
