@@ -1,10 +1,10 @@
 #include "formats/sheet/package.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <expat.h>
 #include <strings.h>
+
+#include "lib/base/archive_handle.h"
 
 enum { BLOCK = 64 * 1024, MAX_DEPTH = 64 };
 #define MAX_TAG (4 * MIB)
@@ -12,7 +12,7 @@ enum { BLOCK = 64 * 1024, MAX_DEPTH = 64 };
 #define SMALL_PART (16 * MIB)
 
 struct member {
-    struct archive *archive;
+    struct archive_handle handle;
     const struct spool *zip;
     size_t offset;
     size_t packed; /* the bytes read since the member was found */
@@ -60,29 +60,28 @@ static la_int64_t seek_zip(struct archive *archive, void *context, la_int64_t of
 
 static bool fail_damaged(const struct member *member)
 {
-    const char *cause = archive_error_string(member->archive);
+    const char *cause = archive_error_string(member->handle.archive);
 
-    return fail("the zip is cut short or damaged (%.*s); save or fetch it again",
+    return archive_had_memory() &&
+           fail("the zip is cut short or damaged (%.*s); save or fetch it again",
                 cause ? (int)strcspn(cause, "\n") : 80, cause ? cause : "it cannot be read");
 }
 
 static bool find_member(struct member *member, const char *part, bool *found)
 {
-    struct archive *archive = member->archive;
-    struct archive_entry *entry;
+    struct archive_handle *handle = &member->handle;
 
     *found = false;
-    if (!archive)
-        return fail("out of memory for the archive");
-    archive_read_support_format_zip_seekable(archive);
-    archive_read_set_seek_callback(archive, seek_zip);
-    if (archive_read_open(archive, member, NULL, read_zip, NULL) != ARCHIVE_OK)
+    if (!archive_handle_init(handle, archive_read_support_format_zip_seekable, read_zip, member))
+        return false;
+    archive_read_set_seek_callback(handle->archive, seek_zip);
+    if (archive_read_open1(handle->archive) != ARCHIVE_OK)
         return fail_damaged(member);
     while (!*found) {
-        int status = archive_read_next_header(archive, &entry);
+        int status = archive_read_next_header2(handle->archive, handle->entry);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return status == ARCHIVE_EOF || fail_damaged(member);
-        const char *path = archive_entry_pathname(entry);
+        const char *path = archive_entry_pathname(handle->entry);
         *found = path && strcasecmp(path + (*path == '/'), part) == 0;
     }
     member->packed = 0;
@@ -93,14 +92,13 @@ static struct member *member_create(const struct spool *zip)
 {
     struct member *member = memory_zeroed(1, sizeof *member);
 
-    member->archive = archive_read_new();
     member->zip = zip;
     return member;
 }
 
 static void member_free(struct member *member)
 {
-    archive_read_free(member->archive);
+    archive_handle_free(&member->handle);
     free(member);
 }
 
@@ -195,7 +193,7 @@ static bool feed(struct parse *parse, struct member *member)
         void *buffer = XML_GetBuffer(parse->parser, BLOCK);
         if (!buffer)
             return fail("out of memory for its XML");
-        la_ssize_t got = archive_read_data(member->archive, buffer, BLOCK);
+        la_ssize_t got = archive_read_data(member->handle.archive, buffer, BLOCK);
         if (got < 0)
             return fail_damaged(member);
         size += (size_t)got;

@@ -1,7 +1,5 @@
 #include "formats/source/archive.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 
 enum {
@@ -70,23 +68,20 @@ static la_ssize_t read_below(struct archive *archive, void *unpacker, const void
 
 static bool fail_archive(const struct unpacker *unpacker)
 {
-    const char *cause = archive_error_string(unpacker->archive);
+    const char *cause = archive_error_string(unpacker->handle.archive);
 
-    return fail("cannot read the archive: %s", cause ? cause : "it is damaged");
+    return archive_had_memory() &&
+           fail("cannot read the archive: %s", cause ? cause : "it is damaged");
 }
 
 bool unpacker_open(struct unpacker *unpacker, struct source *below)
 {
-    *unpacker = (struct unpacker){
-        .archive = archive_read_new(), .below = below, .zip = is_zip(source_window(below))};
-    if (!unpacker->archive)
-        return fail("out of memory for the archive");
-    if (unpacker->zip)
-        archive_read_support_format_zip_streamable(unpacker->archive);
-    else
-        archive_read_support_format_tar(unpacker->archive);
-    return archive_read_open(unpacker->archive, unpacker, NULL, read_below, NULL) == ARCHIVE_OK ||
-           fail_archive(unpacker);
+    *unpacker = (struct unpacker){.below = below, .zip = is_zip(source_window(below))};
+    return archive_handle_init(&unpacker->handle,
+                               unpacker->zip ? archive_read_support_format_zip_streamable
+                                             : archive_read_support_format_tar,
+                               read_below, unpacker) &&
+           (archive_read_open1(unpacker->handle.archive) == ARCHIVE_OK || fail_archive(unpacker));
 }
 
 /* libarchive takes a cut between members for the end, which is a block of zeros. */
@@ -117,17 +112,42 @@ static bool finish(struct unpacker *unpacker)
         if (!take_below(unpacker, &rest))
             return false;
     } while (rest.length);
-    return (unpacker->zip ? zip_is_whole(unpacker) : tar_is_whole(unpacker->archive)) ||
+    return (unpacker->zip ? zip_is_whole(unpacker) : tar_is_whole(unpacker->handle.archive)) ||
            fail("the archive is cut short or damaged; make or fetch it again");
+}
+
+static bool read_member(struct unpacker *unpacker, char *buffer, size_t size, size_t *got)
+{
+    la_ssize_t count = archive_read_data(unpacker->handle.archive, buffer, size);
+
+    *got = count < 0 ? 0 : (size_t)count;
+    return (count >= 0 || fail_archive(unpacker)) &&
+           (!unpacker->packed ||
+            source_count_unpacked(unpacker->below, (struct text){buffer, *got}));
+}
+
+/* To skip a member, libarchive may unpack it, without any limit. Faults in it do not matter. */
+static bool skip_member(struct unpacker *unpacker)
+{
+    char buffer[16 * KIB];
+    la_ssize_t count;
+
+    while (unpacker->zip && unpacker->entries &&
+           (count = archive_read_data(unpacker->handle.archive, buffer, sizeof buffer)) > 0)
+        if (!source_count_unpacked(unpacker->below, (struct text){buffer, (size_t)count}))
+            return false;
+    return true;
 }
 
 bool unpacker_next(struct unpacker *unpacker)
 {
-    struct archive_entry *entry;
+    struct archive_entry *entry = unpacker->handle.entry;
 
     do {
+        if (!skip_member(unpacker))
+            return false;
         locale_t before = uselocale(text_utf8_locale());
-        int status = archive_read_next_header(unpacker->archive, &entry);
+        int status = archive_read_next_header2(unpacker->handle.archive, entry);
         bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
         unpacker->path = found ? archive_entry_pathname(entry) : NULL;
         uselocale(before);
@@ -136,17 +156,10 @@ bool unpacker_next(struct unpacker *unpacker)
         unpacker->entries++;
     } while (archive_entry_filetype(entry) == AE_IFDIR);
     unpacker->regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
+    unpacker->packed = unpacker->zip || archive_entry_sparse_count(entry);
     return !unpacker->path || strcmp(unpacker->path, "[Content_Types].xml") != 0 ||
            fail("this is an Office document; give a workbook apart from other documents, "
                 "and save any other as plain text");
-}
-
-static bool read_member(struct unpacker *unpacker, char *buffer, size_t size, size_t *got)
-{
-    la_ssize_t count = archive_read_data(unpacker->archive, buffer, size);
-
-    *got = count < 0 ? 0 : (size_t)count;
-    return count >= 0 || fail_archive(unpacker);
 }
 
 static bool fill_from_member(struct source *base, char *buffer, size_t size, size_t *got)
@@ -159,13 +172,14 @@ struct source *unpacker_member(struct unpacker *unpacker)
     struct member_source *self = source_create(sizeof *self, NULL);
 
     self->base.fill = fill_from_member;
+    self->base.origin = unpacker->below->origin;
     self->unpacker = unpacker;
     return &self->base;
 }
 
 void unpacker_close(struct unpacker *unpacker)
 {
-    archive_read_free(unpacker->archive);
+    archive_handle_free(&unpacker->handle);
     array_free(&unpacker->ending);
     *unpacker = (struct unpacker){0};
 }

@@ -3,9 +3,10 @@
 #define ADIT_SOURCE_ARCHIVE_H
 
 #include "formats/source/source.h"
+#include "lib/base/archive_handle.h"
 
 struct unpacker {
-    struct archive *archive;
+    struct archive_handle handle;
     struct source *below;
     bool zip;
     size_t entries;    /* so far, folders too */
@@ -14,6 +15,7 @@ struct unpacker {
     /* The member, valid until the next. */
     const char *path; /* NULL if the locale cannot spell it */
     bool regular;     /* and not a link or a device */
+    bool packed;      /* in a zip, or as a sparse file in a tar */
     bool ended;       /* there is none, and the archive is whole */
 };
 

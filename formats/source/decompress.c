@@ -47,6 +47,16 @@ static void advance(struct transfer *transfer, size_t input_left, size_t room_le
     transfer->room = room_left;
 }
 
+static bool fail_damaged(const struct decompressor *self, const char *cause)
+{
+    return fail("damaged %s data: %s; make or fetch it again", self->codec->name, cause);
+}
+
+static bool fail_memory(const struct decompressor *self)
+{
+    return fail("out of memory for unpacking %s", self->codec->name);
+}
+
 /* A frame, a skippable frame, or what a cut left of a frame's magic number. */
 static bool zstd_recognise(struct text start)
 {
@@ -70,8 +80,11 @@ static bool zstd_step(struct decompressor *self, struct transfer *transfer)
     self->between_members = wanted == 0;
     self->check_due = wanted > 0 && wanted <= 4 && in.pos == in.size;
     if (ZSTD_getErrorCode(wanted) == ZSTD_error_frameParameter_windowTooLarge)
-        return fail("its window is over the limit of 128 MiB");
-    return !ZSTD_isError(wanted) || fail("%s", ZSTD_getErrorName(wanted));
+        return fail(
+            "its window is over the limit of 128 MiB; if it is not damaged, unpack it first");
+    if (ZSTD_getErrorCode(wanted) == ZSTD_error_memory_allocation)
+        return fail_memory(self);
+    return !ZSTD_isError(wanted) || fail_damaged(self, ZSTD_getErrorName(wanted));
 }
 
 static void zstd_end(struct decompressor *self)
@@ -107,8 +120,10 @@ static bool gzip_step(struct decompressor *self, struct transfer *transfer)
     self->between_members = status == Z_STREAM_END;
     if (self->between_members)
         status = inflateReset(stream);
+    if (status == Z_MEM_ERROR)
+        return fail_memory(self);
     return status == Z_OK || status == Z_BUF_ERROR ||
-           fail("%s", stream->msg ? stream->msg : zError(status));
+           fail_damaged(self, stream->msg ? stream->msg : zError(status));
 }
 
 static void gzip_end(struct decompressor *self)
@@ -143,10 +158,12 @@ static bool bzip2_step(struct decompressor *self, struct transfer *transfer)
     int status = BZ2_bzDecompress(stream);
     advance(transfer, stream->avail_in, stream->avail_out);
     self->between_members = status == BZ_STREAM_END;
+    if (status == BZ_MEM_ERROR)
+        return fail_memory(self);
     if (!self->between_members)
-        return status == BZ_OK || fail("a block does not verify");
+        return status == BZ_OK || fail_damaged(self, "a block does not verify");
     bzip2_end(self);
-    return bzip2_begin(self) || fail("out of memory");
+    return bzip2_begin(self) || fail_memory(self);
 }
 
 static bool xz_recognise(struct text start)
@@ -171,9 +188,11 @@ static bool xz_step(struct decompressor *self, struct transfer *transfer)
     advance(transfer, stream->avail_in, stream->avail_out);
     self->between_members = status == LZMA_STREAM_END;
     if (status == LZMA_MEMLIMIT_ERROR)
-        return fail("its dictionary is over the limit of 512 MiB");
+        return fail("its dictionary is over the limit of 512 MiB; unpack it first");
+    if (status == LZMA_MEM_ERROR)
+        return fail_memory(self);
     return status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR ||
-           fail("a block does not verify");
+           fail_damaged(self, "a block does not verify");
 }
 
 static void xz_end(struct decompressor *self)
@@ -204,8 +223,7 @@ static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
         if (!available && self->between_members)
             break;
         if (!self->codec->step(self, &transfer))
-            return fail("damaged %s data: %s; make or fetch it again", self->codec->name,
-                        error_latest()->message);
+            return false;
         source_consume(base->below, available - transfer.in.length);
         *got += room - transfer.room;
         if (!available && !*got && !self->between_members)
@@ -214,7 +232,7 @@ static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
         if (!available)
             break;
     }
-    return true;
+    return source_count_unpacked(base, (struct text){buffer, *got});
 }
 
 static void close_decompressor(struct source *base)
@@ -234,7 +252,7 @@ bool source_try_decompress(struct source **source)
         self->base.close = close_decompressor;
         self->codec = codec;
         *source = &self->base;
-        return codec->begin(self) || fail("out of memory for %s", codec->name);
+        return codec->begin(self) || fail_memory(self);
     }
     return true;
 }

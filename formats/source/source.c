@@ -10,7 +10,15 @@ enum {
     READ_SIZE = 128 * 1024,
     MAGIC_SIZE = 512, /* a tar header, the longest */
     MAX_PACKINGS = 4,
+
+    /* Real text packs very well only in long lines, as a sparse matrix has. gzip can reach 1,032.
+     */
+    MAX_GROWTH = 4000,
+    MAX_SHORT_GROWTH = 400,
+    SHORT_LINE = 256,
 };
+
+#define GROWTH_ALLOWANCE (128 * MIB)
 
 struct file_source {
     struct source base;
@@ -28,9 +36,39 @@ void *source_create(size_t size, struct source *below)
     struct source *source = memory_zeroed(1, size);
 
     source->below = below;
+    source->origin = below ? below->origin : source;
     source->repeatable = below && below->repeatable;
     (void)array_reserve(&source->buffer, 0);
     return source;
+}
+
+/* Its start is enough to tell. Bytes that are no text count as short lines. */
+static bool has_short_lines(struct text text)
+{
+    size_t length = MIN(text.length, 4 * KIB);
+    size_t ends = 0;
+
+    for (size_t i = 0; i < length; i++)
+        ends += text.at[i] == '\n' || text.at[i] == '\r' || !text.at[i];
+    return ends * SHORT_LINE > length;
+}
+
+static bool check_growth(const struct source *file, size_t unpacked, size_t limit)
+{
+    return file->boundless || unpacked <= GROWTH_ALLOWANCE || unpacked / limit <= file->position ||
+           fail("it unpacks to more than the limit of %zu times its size; if it is no compression "
+                "bomb, unpack it first or into a pipe",
+                limit);
+}
+
+bool source_count_unpacked(struct source *source, struct text bytes)
+{
+    struct source *file = source->origin;
+
+    file->unpacked += bytes.length;
+    file->unpacked_short += has_short_lines(bytes) ? bytes.length : 0;
+    return check_growth(file, file->unpacked_short, MAX_SHORT_GROWTH) &&
+           check_growth(file, file->unpacked, MAX_GROWTH);
 }
 
 void source_close(struct source *source)

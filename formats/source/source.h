@@ -18,6 +18,12 @@ struct source {
     bool repeatable; /* opening the same path again gives the same bytes */
     struct spool *copy;
 
+    /* What is unpacked, at any depth, is counted in the source of the file that it comes from. */
+    struct source *origin;
+    size_t unpacked;
+    size_t unpacked_short; /* in short lines */
+    bool boundless;
+
     /* Gives up to `size` bytes; 0 only at the end, once all checks have passed. */
     bool (*fill)(struct source *source, char *buffer, size_t size, size_t *got);
     void (*close)(struct source *source);
@@ -38,6 +44,15 @@ const char *source_name(const char *path);
 
 /* For the kinds of source: `size` zeroed bytes that start with a source on top of `below`. */
 void *source_create(size_t size, struct source *below);
+
+/* For those that unpack: fails once the file has grown as only a compression bomb does. */
+bool source_count_unpacked(struct source *source, struct text bytes);
+
+/* Lifts that limit. A record stream of equal values packs as well as any bomb, and must be read. */
+static inline void source_allow_any_growth(struct source *source)
+{
+    source->origin->boundless = true;
+}
 
 /* Closes the whole stack, which may be NULL. */
 void source_close(struct source *source);

@@ -252,6 +252,7 @@ static bool begin_segment(struct stream_reader *reader, struct head *head, struc
 
     reader->sequence = reader->records = 0;
     tables_free(&reader->tables);
+    source_allow_any_growth(reader->source);
     if (!source_peek(reader->source, sizeof(struct chunk_header)))
         return false;
     if (!stream_recognise(reader->source))
