@@ -2,6 +2,7 @@
 
 #include "formats/stream/chunk.h"
 #include "formats/stream/rows.h"
+#include "formats/stream/section.h"
 #include "formats/stream/stream.h"
 
 /* A fuzzer could never mend a table's hash, so it is let past them. */
@@ -10,13 +11,6 @@
 #else
 #define FUZZING false
 #endif
-
-/* The records of a segment or of a table. Their nominal codes are mapped onto the fields' own. */
-struct section {
-    const struct schema *schema;
-    index_array *codes; /* for each column; NULL if none is nominal */
-    size_t width;
-};
 
 struct stream_reader {
     struct reader base;
@@ -102,61 +96,6 @@ static bool fail_unexpected(const struct stream_reader *reader)
         return fail("it has a '%.4s' chunk, which this adit does not know; upgrade adit",
                     (const char *)&reader->header.tag);
     }
-}
-
-static void section_end(struct section *section)
-{
-    for (size_t c = 0; section->codes && c < section->width; c++)
-        array_free(&section->codes[c]);
-    free(section->codes);
-    *section = (struct section){0};
-}
-
-static void section_begin(struct section *section, const struct schema *schema)
-{
-    section_end(section);
-    *section = (struct section){.schema = schema, .width = schema->count};
-    for (size_t c = 0; c < schema->count && !section->codes; c++)
-        if (schema->at[c]->type == TYPE_NOMINAL)
-            ALLOCATE(section->codes, schema->count);
-}
-
-static bool section_declare(struct section *section, const byte_array *payload)
-{
-    struct cursor cursor = cursor_of(payload);
-    size_t c = wire_get_varint(&cursor, MAX_COLUMNS);
-
-    if (!section->codes || c >= section->width || section->schema->at[c]->type != TYPE_NOMINAL)
-        return fail_damaged("DICT is for a column that is not nominal");
-    while (cursor_left(&cursor) && section->codes[c].count < MAX_TABLE_RECORDS) {
-        size_t length = wire_get_varint(&cursor, SIZE_MAX);
-        struct text value = {(const char *)wire_get_bytes(&cursor, length), length};
-        if (value.at)
-            array_push(&section->codes[c],
-                       (uint32_t)dictionary_add(&section->schema->at[c]->values, value));
-    }
-    return (!cursor.bad && !cursor_left(&cursor)) || fail_damaged("DICT is malformed");
-}
-
-static bool section_decode(const struct section *section, const byte_array *payload,
-                           struct batch *batch)
-{
-    size_t first = batch->count;
-
-    if (!rows_decode(payload, batch))
-        return false;
-    for (size_t c = 0; section->codes && c < batch->width; c++) {
-        struct column *column = batch_column(batch, c);
-        for (size_t row = first; column->field->type == TYPE_NOMINAL && row < batch->count; row++) {
-            size_t code = (size_t)column->integers.at[row];
-            if (column_is_missing(column, row))
-                continue;
-            if (code >= section->codes[c].count)
-                return fail_damaged("a nominal value was never declared");
-            column->integers.at[row] = section->codes[c].at[code];
-        }
-    }
-    return true;
 }
 
 /*
