@@ -107,6 +107,32 @@ static int write_false_seed(size_t height)
     return 0;
 }
 
+/* The only shard of a histogram, with a tall shape and a wide one. */
+static int write_vast_histogram(size_t length)
+{
+    struct table *records =
+        table_create_report("records", (const struct heading[]){{"n_rows", TYPE_INT},
+                                                                {"n_cols", TYPE_INT},
+                                                                {"count", TYPE_INT},
+                                                                {"at_least", TYPE_INT},
+                                                                {0}});
+    string_array options = {0};
+    struct head head;
+
+    table_add_numbers(records, (double[]){2, (double)length, 3, 3});
+    table_add_numbers(records, (double[]){(double)length, 2, 4, 4});
+    head_init(&head, "histogram", NULL);
+    head.shard = (struct shard){1, 1, 0};
+    head_add_order(&head, "n_rows", false);
+    array_push(&options, memory_string(SHARD_OPTION "1/1"));
+    head_add_stage(&head, "bibit-gen", "0", options);
+    schema_share_all(&head.schema, &records->schema);
+    write_stream(&head, records, &(struct tail){0});
+    table_release(records);
+    head_free(&head);
+    return 0;
+}
+
 static int write_all_types(struct text variant)
 {
     bool other = text_is(variant, "other");
@@ -150,5 +176,7 @@ int main(int argc, char **argv)
 
     if (text_is(variant, "false-seed"))
         return write_false_seed(argc > 2 ? number_parse_count(text_of(argv[2])) : 1);
+    if (text_is(variant, "vast-histogram") && argc > 2)
+        return write_vast_histogram(number_parse_count(text_of(argv[2])));
     return write_all_types(variant);
 }

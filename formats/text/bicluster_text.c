@@ -13,9 +13,9 @@
 struct side {
     const char *noun;
     const struct table *table;
-    index_array by_origin; /* index + 1, or 0 if it was dropped */
+    word_array by_origin; /* sorted, each with its index in the low half */
     struct dictionary names;
-    index_array by_name;
+    index_array by_name; /* index + 1 */
 };
 
 struct bicluster_reader {
@@ -35,17 +35,34 @@ static void side_init(struct side *side, const char *noun, const struct table *t
     *side = (struct side){.noun = noun, .table = table};
     for (size_t i = 0; i < table->records.count; i++) {
         size_t origin = (size_t)table->records.origins.at[i];
-        if (origin <= MAX_TABLE_RECORDS) {
-            array_pad(&side->by_origin, origin + 1);
-            side->by_origin.at[origin] = side->by_origin.at[origin] ? AMBIGUOUS : (uint32_t)i + 1;
-        }
+        if (origin <= MAX_TABLE_RECORDS)
+            array_push(&side->by_origin, origin << 32 | i);
         label.count = 0;
         table_label(table, i, &label);
         size_t code = dictionary_add(&side->names, (struct text){label.at, label.count});
         array_pad(&side->by_name, code + 1);
         side->by_name.at[code] = side->by_name.at[code] ? AMBIGUOUS : (uint32_t)i + 1;
     }
+    words_sort(side->by_origin.at, side->by_origin.count);
     array_free(&label);
+}
+
+/* The first place whose origin is no less. Where none was dropped, that is the origin's own. */
+static size_t seek_origin(const word_array *sorted, uint64_t origin)
+{
+    size_t low = 0;
+
+    if (origin > 1 && origin <= sorted->count && sorted->at[origin - 2] >> 32 < origin &&
+        sorted->at[origin - 1] >> 32 >= origin)
+        return origin - 1;
+    for (size_t high = sorted->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (sorted->at[middle] >> 32 < origin)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 static void side_free(struct side *side)
@@ -70,13 +87,16 @@ static bool side_find(const struct side *side, struct text member, bool named, u
         struct number number = number_parse(member);
         if (number.spelling != SPELLING_INTEGER && number.spelling != SPELLING_PADDED)
             return fail("'%.*s' is not a %s number", TEXT_ARGS(member), side->noun);
-        if ((size_t)number.integer < side->by_origin.count)
-            found = side->by_origin.at[number.integer];
-        if (!found && number.integer > 0 && (size_t)number.integer < side->by_origin.count)
-            return fail("%s %.*s was dropped from the matrix", side->noun, TEXT_ARGS(member));
-        if (!found)
+        const word_array *sorted = &side->by_origin;
+        uint64_t origin = (uint64_t)number.integer;
+        size_t place = seek_origin(sorted, origin);
+        if (!origin || place == sorted->count)
             return fail("%s %.*s is outside the matrix, which has %zu, counted from 1", side->noun,
                         TEXT_ARGS(member), side->table->records.count);
+        if (sorted->at[place] >> 32 != origin)
+            return fail("%s %.*s was dropped from the matrix", side->noun, TEXT_ARGS(member));
+        bool twice = place + 1 < sorted->count && sorted->at[place + 1] >> 32 == origin;
+        found = twice ? AMBIGUOUS : (uint32_t)sorted->at[place] + 1;
     }
     *index = found - 1;
     return found != AMBIGUOUS ||

@@ -1,6 +1,7 @@
 #include "lib/bicluster/histogram.h"
 
 #include "formats/record/biclusters.h"
+#include "lib/base/sort.h"
 
 enum { HEIGHT, WIDTH, COUNT };
 
@@ -72,31 +73,67 @@ struct table *histogram_finish(struct histogram *histogram)
     return table;
 }
 
-static bool add_counts(void *histogram, struct batch *batch, size_t slot)
+/* Lists a column's distinct sizes, ascending, and puts each one's place in that list in its stead.
+ */
+static bool rank_sizes(struct column *column, integer_array *distinct)
 {
-    (void)slot;
-    for (size_t row = 0; row < batch->count; row++) {
-        size_t height = (size_t)batch_column(batch, HEIGHT)->integers.at[row];
-        size_t width = (size_t)batch_column(batch, WIDTH)->integers.at[row];
-        if (!memory_check_fits(sizeof(size_array) * ((double)height + 1) * ((double)width + 1),
-                               "a histogram of that shape"))
-            return false;
-        tally(histogram, height, width, (size_t)batch_column(batch, COUNT)->integers.at[row]);
+    int64_t *sizes = column->integers.at;
+    word_array words = {0};
+
+    for (size_t row = 0; row < column->count; row++)
+        if ((uint64_t)sizes[row] > MAX_TABLE_RECORDS)
+            return fail("a histogram has %lld for its %s, which no bicluster can",
+                        (long long)sizes[row], column->field->name);
+    for (size_t row = 0; row < column->count; row++)
+        array_push(&words, (uint64_t)sizes[row] << 32 | row);
+    words_sort_by_key(words.at, words.count);
+    (void)array_reserve(distinct, 0);
+    for (size_t i = 0; i < words.count; i++) {
+        int64_t *size = &sizes[(uint32_t)words.at[i]];
+        if (!i || *size != distinct->at[distinct->count - 1])
+            array_push(distinct, *size);
+        *size = (int64_t)distinct->count - 1;
     }
+    array_free(&words);
     return true;
+}
+
+/* Shapes are tallied by their ranks, so that the work follows their number and not their size. */
+static struct table *sum_of(struct batch *parts)
+{
+    struct column *columns = parts->columns.at;
+    struct histogram histogram = {0};
+    integer_array sizes[COUNT] = {0};
+    struct table *sum = NULL;
+
+    if (rank_sizes(&columns[HEIGHT], &sizes[HEIGHT]) &&
+        rank_sizes(&columns[WIDTH], &sizes[WIDTH]) &&
+        memory_check_fits(8.0 * (double)sizes[HEIGHT].count * (double)sizes[WIDTH].count,
+                          "a histogram of so many shapes")) {
+        for (size_t row = 0; row < parts->count; row++)
+            tally(&histogram, (size_t)columns[HEIGHT].integers.at[row],
+                  (size_t)columns[WIDTH].integers.at[row], (size_t)columns[COUNT].integers.at[row]);
+        sum = histogram_finish(&histogram);
+    }
+    for (size_t c = 0; c < COUNT_OF(sizes); c++) {
+        for (size_t row = 0; sum && row < sum->records.count; row++) {
+            int64_t *rank = &batch_column(&sum->records, c)->integers.at[row];
+            *rank = sizes[c].at[*rank];
+        }
+        array_free(&sizes[c]);
+    }
+    return sum;
 }
 
 struct reader *histogram_join(struct reader *parts)
 {
-    struct histogram histogram = {0};
-    struct flow flow = {0};
-    struct reader *sum = NULL;
+    bool fits = schema_follows(&parts->head.schema, headings) ||
+                fail("these are not a histogram's columns");
+    struct table *all = fits ? flow_gather(parts, "parts") : NULL;
+    struct table *sum = all ? sum_of(&all->records) : NULL;
+    struct reader *whole = sum ? reader_of_result(sum, &parts->head, &parts->tail) : NULL;
 
-    flow_read(&flow, parts);
-    flow_add_ordered(&flow, "count", add_counts, &histogram);
-    if (schema_follows(&parts->head.schema, headings) ? flow_run(&flow, NULL)
-                                                      : fail("these are not a histogram's columns"))
-        sum = reader_of_result(histogram_finish(&histogram), &parts->head, &parts->tail);
+    table_release(all);
     reader_close(parts);
-    return sum;
+    return whole;
 }
