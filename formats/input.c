@@ -33,6 +33,13 @@ static bool check_not_empty(const struct source *source)
            fail("it is empty; if a tool wrote it, that tool failed");
 }
 
+static bool check_skip(const struct text_options *options, enum table_format format)
+{
+    return !options->skipped.count || format_is_delimited(format) ||
+           fail_usage("the format %s takes no --skip; for a plain table, use --from table",
+                      table_format_names[format]);
+}
+
 static bool prepare_text(struct source **source, const struct text_options *options,
                          enum table_format *format)
 {
@@ -43,12 +50,12 @@ static bool prepare_text(struct source **source, const struct text_options *opti
     if (options->refusal)
         return fail("this is not a record stream; %s", options->refusal);
     if (source_is_sheet(*source))
-        return *format < FORMAT_ARFF || fail("this is an .xlsx workbook; use --from xlsx");
+        return format_is_delimited(*format) || fail("this is an .xlsx workbook; use --from xlsx");
     if (!encoding_prepare(source, options->encoding) || !json_text_detect(*source, options, &json))
         return false;
     if (json != JSON_UNLIKE)
         *format = FORMAT_JSONL;
-    return recognise(*source, options, format);
+    return recognise(*source, options, format) && check_skip(options, *format);
 }
 
 static struct reader *give_up(struct source *source, const char *path)
@@ -73,6 +80,10 @@ static struct reader *open_records(struct source *source, char *const *paths, si
 {
     enum table_format format = options->format;
 
+    if (source && stream_recognise(source) && options->skipped.count) {
+        error_set(BLAME_USAGE, "a record stream has no lines, so it takes no --skip");
+        return give_up(source, paths[0]);
+    }
     if (source && stream_recognise(source))
         return stream_reader_open(source, paths, count, NULL);
     if (!source || !prepare_text(&source, options, &format))
@@ -132,7 +143,11 @@ static struct reader *open_xlsx(char *const *paths, size_t count, struct text_op
 
 struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
 {
-    if (options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0])))
+    bool c45 = options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0]));
+
+    if (!check_skip(options, c45 ? FORMAT_C45 : options->format))
+        return NULL;
+    if (c45)
         return open_c45(paths, count, options->types_are_hints);
     if (options->format == FORMAT_XLSX)
         return open_xlsx(paths, count, *options);

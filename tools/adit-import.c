@@ -1,3 +1,4 @@
+#include "lib/base/number.h"
 #include "lib/cli/cli.h"
 
 static struct text_options text;
@@ -12,6 +13,19 @@ static bool parse_decimal(const char *name, void *value)
            fail("expected '.', ',', point or comma");
 }
 
+static bool parse_lines(const char *list, void *value)
+{
+    for (struct text rest = text_of(list); rest.at;) {
+        struct text last = text_split(&rest, ',');
+        struct line_range range = {.first = number_parse_count(text_split(&last, '-'))};
+        range.last = !last.at ? range.first : last.length ? number_parse_count(last) : SIZE_MAX;
+        if (!range.first || range.last < range.first)
+            return fail("expected lines from 1, such as 2 or 2-3,40-");
+        array_push((line_range_array *)value, range);
+    }
+    return true;
+}
+
 static const struct option options[] = {
     {"from", 0, "FORMAT", "the format of the input", "auto", .choice = &text.format,
      .choices = table_format_names},
@@ -20,6 +34,8 @@ static const struct option options[] = {
      .parse = separator_parse, .value = &text.separator},
     {"header", 0, NULL, "the first line of the table names the columns", .flag = &header},
     {"no-header", 0, NULL, "the first line of the table is data", .flag = &no_header},
+    {"skip", 0, "LINES", "leave out these lines of a table, such as 2 or 2-3,40-",
+     .parse = parse_lines, .value = &text.skipped},
     {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",
      .list = &text.types},
     {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated", .list = &text.missing},

@@ -69,7 +69,7 @@ struct census take_census(const struct sample *sample, size_t first, size_t end,
         census.misfits += !row_fits(line, width);
         census.padded += line->filled < width;
         census.repeating += repeating;
-        census.led += line->numbers == 1 && line->words && cell_is_number(row.cells.at[0]);
+        census.led += line->numbers == 1 && line->words && cell_is_number(row.cells.at[0], options);
     }
     array_free(&row.cells);
     return census;

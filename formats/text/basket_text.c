@@ -38,6 +38,7 @@ static bool skip_comments(struct scanner *scanner)
 static bool next_basket(struct scanner *scanner)
 {
     do {
+        scanner_skip_empty_lines(scanner);
         if (!skip_comments(scanner) || !scanner_next(scanner))
             return false;
     } while (scanner->row.cells.count && !scanner->row.filled);

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "formats/text/c45_scanner.h"
-#include "formats/text/encoding.h"
 #include "lib/base/codebook.h"
 
 struct declarations {
@@ -95,7 +94,7 @@ static bool read_declarations(struct declarations *found)
 static bool read_whole(const char *path, byte_array *text)
 {
     struct source *source = source_open(path);
-    bool ok = source && encoding_prepare(&source, ENCODING_AUTO);
+    bool ok = source && c45_prepare(&source);
 
     for (size_t got = 1; ok && got; text->count += got)
         ok = source_read(source, array_reserve(text, 64 * KIB), 64 * KIB, &got);

@@ -7,6 +7,30 @@ static const bool needs_care[256] = {
     [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true,
 };
 
+static bool fill_with_feeds(struct source *source, char *buffer, size_t size, size_t *got)
+{
+    if (!source_read(source->below, buffer, size, got))
+        return false;
+    for (size_t i = 0; i < *got; i++)
+        buffer[i] = (char)(buffer[i] == '\r' ? '\n' : buffer[i]);
+    return true;
+}
+
+bool c45_prepare(struct source **source)
+{
+    if (!encoding_prepare(source, ENCODING_AUTO) || !source_peek(*source, MIB))
+        return false;
+    struct text rest = source_window(*source);
+    struct text line = text_split(&rest, '\n');
+    while (line.length && line.at[line.length - 1] == '\r')
+        line.length--;
+    if (!line.length || !memchr(line.at, '\r', line.length))
+        return true;
+    *source = source_create(sizeof **source, *source);
+    (*source)->fill = fill_with_feeds;
+    return source_peek(*source, 1);
+}
+
 static bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r';

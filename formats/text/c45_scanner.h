@@ -2,7 +2,10 @@
 #ifndef ADIT_TEXT_C45_SCANNER_H
 #define ADIT_TEXT_C45_SCANNER_H
 
-#include "lib/base/text.h"
+#include "formats/source/source.h"
+
+/* As encoding_prepare. If the first line ends in a bare CR, every CR becomes a line feed. */
+bool c45_prepare(struct source **source);
 
 /* Start with the first three. */
 struct c45_scanner {

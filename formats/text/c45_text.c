@@ -3,7 +3,6 @@
 
 #include "formats/text/c45_names.h"
 #include "formats/text/c45_rows.h"
-#include "formats/text/encoding.h"
 #include "formats/text/scanner.h"
 
 struct c45_reader {
@@ -18,7 +17,7 @@ static bool open_file(struct c45_reader *reader)
 {
     reader->lines = 0;
     reader->source = source_open(reader->paths.at[reader->current]);
-    return reader->source && encoding_prepare(&reader->source, ENCODING_AUTO) &&
+    return reader->source && c45_prepare(&reader->source) &&
            (source_window(reader->source).length || fail("it is empty"));
 }
 

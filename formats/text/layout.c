@@ -60,6 +60,7 @@ static bool seek_geo_table(struct scanner *scanner, bool *found)
 static bool next_filled(struct scanner *scanner)
 {
     do {
+        scanner_skip_empty_lines(scanner);
         if (!scanner_next(scanner))
             return false;
     } while (scanner->row.cells.count && !scanner->row.filled);
@@ -105,21 +106,34 @@ static bool read_names(struct layout *layout, struct scanner *scanner, bool shor
     return true;
 }
 
-/* `x` over `1,5` is R's short header over two columns, or one column with decimal commas. */
-static bool check_lone_comma(const struct sample *sample, struct opening opening,
-                             const struct scanner *scanner, const struct text_options *options)
+static bool lines_are_numbers(const struct sample *sample, size_t first,
+                              const struct text_options *options)
 {
-    if (!opening.short_header || opening.width != 2 || sample->dialect.separator != ',' ||
-        options->separator || options->decimal)
-        return true;
-    for (size_t i = opening.row + 1; i < sample->rows.count; i++) {
+    for (size_t i = first; i < sample->rows.count; i++) {
         struct text line = sample->rows.at[i].raw;
         while (strchr("\r\n", line.at[line.length - 1]))
             line.length--;
-        if (number_parse(line).spelling == SPELLING_NONE)
-            return true;
+        if (!cell_is_number((struct cell){.text = line}, options))
+            return false;
     }
-    return fail("%s: its commas may be decimal or may separate two columns; say which with "
+    return true;
+}
+
+/* `x` over `1,5` or `1 234` is R's short header over two columns, or one column of such numbers. */
+static bool check_lone_column(const struct sample *sample, struct opening opening,
+                              const struct scanner *scanner, const struct text_options *options)
+{
+    char separator = sample->dialect.separator;
+
+    if (!opening.short_header || opening.width != 2 || options->separator ||
+        !lines_are_numbers(sample, opening.row + 1, options))
+        return true;
+    if (separator == SEPARATOR_BLANKS)
+        warn(
+            "%s: took its blanks to separate two columns; if they separate thousands, use adit-import --separator tab",
+            scanner->file);
+    return separator != ',' || options->decimal ||
+           fail("%s: its commas may be decimal or may separate two columns; say which with "
                 "adit-import --decimal , or --separator ,",
                 scanner->file);
 }
@@ -155,7 +169,7 @@ static bool open_table(struct layout *layout, struct scanner *scanner, const str
     scanner->dialect = layout->dialect = sample->dialect;
     if (opening.row == sample->rows.count)
         return next_filled(scanner) && fail("%s: it holds no table", scanner->file);
-    if (!check_lone_comma(sample, opening, scanner, options))
+    if (!check_lone_column(sample, opening, scanner, options))
         return false;
     report_opening(sample, opening, scanner, options);
     layout->width = opening.width;
@@ -297,9 +311,22 @@ static bool is_comment(const struct layout *layout, const struct row *row, bool 
     if (text_starts_with(row->raw, "# "))
         return !fits || row->filled == 1;
     for (size_t c = 0; c < row->filled; c++)
-        if (cell_is_number(row->cells.at[c]))
+        if (cell_is_number(row->cells.at[c], layout->options))
             return false;
     return !fits;
+}
+
+static bool fail_misfit(const struct layout *layout, const struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+    size_t count = row->filled > layout->width ? row->filled : row->cells.count;
+
+    return fail(
+        "%s:%zu: %zu field%s, where the table has %zu; mend the line, or check %s "
+        "--separator; %sleave out a note with adit-import --skip %zu, or all from here with %zu-",
+        scanner->file, scanner->line, count, PLURAL(count), layout->width,
+        tool_to_advise(layout->options), skip_proviso(layout->options), scanner->line,
+        scanner->line);
 }
 
 bool layout_next_record(const struct layout *layout, struct scanner *scanner)
@@ -310,15 +337,12 @@ bool layout_next_record(const struct layout *layout, struct scanner *scanner)
         if (!next_filled(scanner))
             return false;
         bool fits = row->filled <= layout->width && layout->width <= row->cells.count;
-        if (row->cells.count && is_comment(layout, row, fits))
+        if (row->cells.count &&
+            (is_comment(layout, row, fits) || line_is_skipped(layout->options, scanner->line)))
             continue;
         if (fits || !row->cells.count)
             return true;
-        size_t count = row->filled > layout->width ? row->filled : row->cells.count;
-        return fail("%s:%zu: %zu field%s, where the table has %zu; mend the line, or check "
-                    "%s --separator",
-                    scanner->file, scanner->line, count, PLURAL(count), layout->width,
-                    tool_to_advise(layout->options));
+        return fail_misfit(layout, scanner);
     }
 }
 

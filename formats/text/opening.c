@@ -32,7 +32,7 @@ static bool could_open(const struct sample *sample, size_t i)
         return full || row->numbers;
     /* Above a header, only another whole row of names that touches it is no title. */
     if (i + 1 < sample->rows.count && is_plainly_header(sample, i + 1))
-        return fits && row->filled == sample->width && row[1].line == row->line + 1;
+        return fits && row->filled == sample->width && row[1].touches;
     return full || (fits && row->numbers);
 }
 
@@ -41,7 +41,7 @@ static bool has_misfit_header(const struct sample *sample, size_t i)
 {
     const struct sampled_row *row = &sample->rows.at[i];
 
-    return i > 0 && !row[-1].comment && row[-1].line + 1 == row->line &&
+    return i > 0 && !row[-1].comment && row->touches &&
            (row[-1].filled + 1 == sample->width || row[-1].filled > sample->width) &&
            !row_fits(&row[-1], sample->width) && !is_plainly_header(sample, i);
 }
@@ -51,9 +51,15 @@ struct likeness {
     bool differs;    /* a word or a quoted number stands over a plain number */
     bool label_like; /* its numbers ascend, or are whole and vary, as years and hours do */
     bool ascends_whole;
+    bool counts;     /* from 0, over a fraction, as pandas heads columns without names */
     bool has_digits; /* in its words, as most ids have */
     bool corner_empty;
 };
+
+static bool is_quoted_by_choice(struct cell cell, const struct sample *sample)
+{
+    return cell.quoted && !memchr(cell.text.at, sample->dialect.separator, cell.text.length);
+}
 
 static struct likeness compare_rows(const struct sample *sample, size_t i,
                                     const struct text_options *options)
@@ -62,6 +68,8 @@ static struct likeness compare_rows(const struct sample *sample, size_t i,
     struct row first = {0};
     struct row second = {0};
     bool whole = true;
+    bool counts = sample->rows.at[i].numbers > 2;
+    bool over_fraction = false;
     bool ascends = sample->rows.at[i].numbers > 1;
     double previous = -INFINITY;
 
@@ -70,13 +78,16 @@ static struct likeness compare_rows(const struct sample *sample, size_t i,
     for (size_t c = 0; c < MIN(first.filled, second.filled); c++) {
         struct cell cell = first.cells.at[c];
         struct cell below = second.cells.at[c];
-        struct number number = number_parse(cell.text);
         bool word = cell_is_word(cell, options);
+        struct number number = word ? (struct number){0} : numeral_parse(cell.text, 0).number;
         likeness.corner_empty |= c == 0 && !cell.text.length && below.text.length;
         likeness.differs |=
-            cell_is_number(below) && (word || (number.spelling && cell.quoted && !below.quoted));
+            cell_is_number(below, options) &&
+            (word || (number.spelling && is_quoted_by_choice(cell, sample) && !below.quoted));
         for (size_t k = 0; word && k < cell.text.length; k++)
             likeness.has_digits |= is_digit(cell.text.at[k]);
+        counts &= number.spelling == SPELLING_INTEGER && number.integer == (int64_t)c;
+        over_fraction |= number_spelling(below.text) == SPELLING_REAL;
         if (!number.spelling)
             continue;
         whole &= number.spelling != SPELLING_REAL && number.spelling != SPELLING_COMMA &&
@@ -86,6 +97,7 @@ static struct likeness compare_rows(const struct sample *sample, size_t i,
     }
     likeness.label_like = whole || ascends;
     likeness.ascends_whole = whole && ascends;
+    likeness.counts = counts && over_fraction;
     array_free(&first.cells);
     array_free(&second.cells);
     return likeness;
@@ -106,7 +118,7 @@ static void settle_numeric_row(const struct sample *sample, struct opening *open
     } else {
         /* pandas writes `,0,6,12` over numbered rows, but the corner may be a missing value. */
         opening->header = likeness.corner_empty && likeness.ascends_whole;
-        opening->doubtful = likeness.corner_empty;
+        opening->doubtful = likeness.corner_empty || likeness.counts;
     }
 }
 

@@ -4,16 +4,20 @@ enum {
     SAMPLE_BYTES = 64 * 1024,
     SAMPLE_MIN_ROWS = 12,
     SAMPLE_MAX_ROWS = 200,
+    SAMPLE_MAX_GAP = 1000000, /* lines */
 };
 
-static struct sampled_row describe(const struct row *row, size_t line,
+static struct sampled_row describe(const struct row *row, size_t line, bool touches,
                                    const struct text_options *options)
 {
-    struct sampled_row sampled = {
-        .raw = row->raw, .line = line, .cells = row->cells.count, .filled = row->filled};
+    struct sampled_row sampled = {.raw = row->raw,
+                                  .line = line,
+                                  .cells = row->cells.count,
+                                  .filled = row->filled,
+                                  .touches = touches};
 
     for (size_t c = 0; c < row->filled; c++) {
-        sampled.numbers += cell_is_number(row->cells.at[c]);
+        sampled.numbers += cell_is_number(row->cells.at[c], options);
         sampled.words += cell_is_word(row->cells.at[c], options);
     }
     sampled.comment = *row->raw.at == '#' && cell_is_word(row->cells.at[0], options);
@@ -46,14 +50,19 @@ static void vote_on_width(struct sample *sample)
     sample->width = widest;
 }
 
-static void sample_with(struct sample *sample, struct dialect dialect, const struct source *source,
-                        const struct text_options *options)
+static void sample_with(struct sample *sample, struct dialect dialect,
+                        const struct scanner *scanner, const struct text_options *options)
 {
+    const struct source *source = scanner->source;
+    bool touches = false;
     struct text rest = source_window(source);
     struct row row = {0};
 
     *sample = (struct sample){.dialect = dialect};
     for (size_t line = 0; sample->rows.count < SAMPLE_MAX_ROWS; line += row.lines) {
+        if (sample->rows.count &&
+            line - sample->rows.at[sample->rows.count - 1].line > SAMPLE_MAX_GAP)
+            break;
         enum split split = row_split(&row, dialect, rest, source->ended);
         /* A stray quote is reported later, if it matters. */
         if (split == SPLIT_OPEN_QUOTE)
@@ -63,8 +72,11 @@ static void sample_with(struct sample *sample, struct dialect dialect, const str
             sample->width = MAX_COLUMNS + 1;
         if (split != SPLIT_ROW)
             break;
-        if (row.filled)
-            array_push(&sample->rows, describe(&row, line, options));
+        if (!line_is_skipped(options, scanner->lines_read + 1 + line)) {
+            if (row.filled)
+                array_push(&sample->rows, describe(&row, line, touches, options));
+            touches = row.filled && row.lines == 1;
+        }
         rest = (struct text){rest.at + row.raw.length, rest.length - row.raw.length};
     }
     if (!sample->width)
@@ -75,15 +87,14 @@ static void sample_with(struct sample *sample, struct dialect dialect, const str
 /* Long rows and long preambles need a long window. Comments are not counted. */
 static bool widen_window(struct source *source)
 {
-    for (size_t size = SAMPLE_BYTES; size <= MAX_LINE; size *= 2) {
+    size_t rows = 0;
+
+    for (size_t size = SAMPLE_BYTES, i = 1; size <= MAX_LINE; size *= 2) {
         if (!source_peek(source, size))
             return false;
-        struct text window = source_window(source);
-        size_t rows = 0;
-        for (size_t i = 1; i < window.length && rows < SAMPLE_MIN_ROWS; i++)
-            rows += (window.at[i - 1] == '\n' || window.at[i - 1] == '\r') &&
-                    !strchr("\r\n#", window.at[i]);
-        if (rows == SAMPLE_MIN_ROWS || source->ended)
+        for (struct text text = source_window(source); i < text.length; i++)
+            rows += (int)is_break(text.at[i - 1]) & !is_break(text.at[i]) & (text.at[i] != '#');
+        if (rows >= SAMPLE_MIN_ROWS || source->ended)
             break;
     }
     return true;
@@ -144,12 +155,12 @@ bool sample_take(struct sample *sample, const struct scanner *scanner,
 
     if (!widen_window(scanner->source))
         return fail_at("%s", scanner->file);
-    sample_with(sample, dialect, scanner->source, options);
+    sample_with(sample, dialect, scanner, options);
     for (const char *separator = "\t;|, "; !dialect.separator && *separator; separator++) {
         struct sample trial;
         if (*separator == options->decimal)
             continue;
-        sample_with(&trial, (struct dialect){*separator, dialect.quotes}, scanner->source, options);
+        sample_with(&trial, (struct dialect){*separator, dialect.quotes}, scanner, options);
         if (is_better(&trial, sample))
             SWAP(struct sample, trial, *sample);
         array_free(&trial.rows);

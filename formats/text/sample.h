@@ -2,8 +2,8 @@
 #ifndef ADIT_TEXT_SAMPLE_H
 #define ADIT_TEXT_SAMPLE_H
 
+#include "formats/text/numeral.h"
 #include "formats/text/scanner.h"
-#include "lib/base/number.h"
 
 struct sampled_row {
     struct text raw;
@@ -13,6 +13,7 @@ struct sampled_row {
     size_t numbers;
     size_t words; /* cells that are neither numbers nor missing */
     bool comment; /* it starts with # */
+    bool touches; /* no blank line parts it from the row above */
 };
 
 struct sample {
@@ -33,14 +34,18 @@ static inline bool row_fits(const struct sampled_row *row, size_t width)
     return row->filled <= width && width <= row->cells;
 }
 
-static inline bool cell_is_number(struct cell cell)
+/* In a table 1,234.5 is one, but a basket's items are never grouped so. */
+static inline bool cell_is_number(struct cell cell, const struct text_options *options)
 {
-    return number_parse(cell.text).spelling != SPELLING_NONE;
+    if (number_spelling(cell.text) != SPELLING_NONE)
+        return true;
+    struct numeral numeral = options->baskets ? (struct numeral){0} : numeral_parse(cell.text, 0);
+    return numeral.number.spelling != SPELLING_NONE && !numeral.amount && !numeral.address;
 }
 
 static inline bool cell_is_word(struct cell cell, const struct text_options *options)
 {
-    return !cell_is_number(cell) && !cell_is_missing(cell, &options->missing);
+    return !cell_is_number(cell, options) && !cell_is_missing(cell, &options->missing);
 }
 
 #endif

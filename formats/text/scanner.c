@@ -1,6 +1,7 @@
 #include "formats/text/scanner.h"
 
 #include "formats/text/encoding.h"
+#include "formats/text/numeral.h"
 #include "lib/base/bits.h"
 
 struct splitter {
@@ -25,11 +26,6 @@ bool separator_parse(const char *name, void *separator)
         if (strcmp(name, named[i].name) == 0)
             *found = named[i].character;
     return *found || fail("expected one character, or tab, comma, semicolon, bar or blanks");
-}
-
-static bool is_break(char c)
-{
-    return c == '\n' || c == '\r';
 }
 
 static bool ends_cell(const struct splitter *splitter, char c)
@@ -69,17 +65,44 @@ static enum split split_plain(struct splitter *splitter, struct cell *cell)
     while (at < splitter->end && !ends_cell(splitter, *at))
         at++;
     *cell = (struct cell){.text = {splitter->at, (size_t)(at - splitter->at)}};
-    if (cell->text.length && (unsigned char)at[-1] <= ' ')
-        cell->text = text_trim(cell->text);
+    cell->text = trim_spaces(cell->text);
     splitter->at = at;
     return SPLIT_ROW;
+}
+
+/* Ends the cell at this quote, if nothing else follows that. */
+static bool close_quote(struct splitter *splitter, const char *quote, char escape,
+                        struct cell *cell)
+{
+    const char *start = splitter->at + 1;
+    bool by_blanks = splitter->separator == SEPARATOR_BLANKS;
+    const char *after = by_blanks ? quote + 1 : skip_blanks(splitter, quote + 1);
+
+    if (after < splitter->end && !ends_cell(splitter, *after))
+        return false;
+    *cell = (struct cell){{start, (size_t)(quote - start)}, true, escape};
+    splitter->at = after;
+    return true;
+}
+
+/* R's write.table puts a backslash before a quote in a cell. */
+static enum split split_backslashed(struct splitter *splitter, struct cell *cell)
+{
+    const char *at = splitter->at + 1;
+
+    while (at < splitter->end && !is_break(*at) && (*at != '"' || at[-1] == '\\'))
+        at++;
+    if (at == splitter->end && !splitter->last)
+        return SPLIT_INCOMPLETE;
+    if (at < splitter->end && *at == '"' && close_quote(splitter, at, '\\', cell))
+        return SPLIT_ROW;
+    return split_plain(splitter, cell);
 }
 
 /* Quotes that do not enclose the whole cell, as in `"Big" Ben`, are part of its text. */
 static enum split split_quoted(struct splitter *splitter, struct cell *cell)
 {
-    const char *start = splitter->at + 1;
-    const char *at = start;
+    const char *at = splitter->at + 1;
     size_t breaks = 0;
     bool escaped = false;
     bool tabs = false;
@@ -97,29 +120,23 @@ static enum split split_quoted(struct splitter *splitter, struct cell *cell)
     }
     if (at == splitter->end && !splitter->last)
         return SPLIT_INCOMPLETE;
-    if (at < splitter->end) {
-        bool by_blanks = splitter->separator == SEPARATOR_BLANKS;
-        const char *after = by_blanks ? at + 1 : skip_blanks(splitter, at + 1);
-        if (after == splitter->end || ends_cell(splitter, *after)) {
-            *cell = (struct cell){{start, (size_t)(at - start)}, true, escaped};
-            splitter->at = after;
-            splitter->lines += breaks;
-            return SPLIT_ROW;
-        }
+    if (at < splitter->end && close_quote(splitter, at, escaped ? '"' : '\0', cell)) {
+        splitter->lines += breaks;
+        return SPLIT_ROW;
     }
     if ((at == splitter->end || breaks) && splitter->separator != '\t')
         return SPLIT_OPEN_QUOTE;
-    return split_plain(splitter, cell);
+    return at[-1] == '\\' ? split_backslashed(splitter, cell) : split_plain(splitter, cell);
 }
 
-/* A bit for each of 64 bytes that is the separator, a blank, a quote or something else as low. */
+/* A bit for each of 64 bytes that is the separator, as low as a quote, or beyond ASCII. */
 static uint64_t mark_special(const char *at, char separator)
 {
     uint8_t special[64];
     uint64_t marks = 0;
 
     for (size_t i = 0; i < sizeof special; i++)
-        special[i] = (at[i] == separator) | ((unsigned char)at[i] <= '"');
+        special[i] = (at[i] == separator) | ((signed char)at[i] <= '"');
     for (size_t i = 0; i < sizeof special; i += 8) {
         uint64_t word;
         memcpy(&word, special + i, sizeof word);
@@ -196,8 +213,9 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
 void cell_unescape(struct cell cell, byte_array *out)
 {
     for (size_t i = 0; i < cell.text.length; i++) {
+        i += cell.escape && cell.text.at[i] == cell.escape && i + 1 < cell.text.length &&
+             cell.text.at[i + 1] == '"';
         bytes_put_char(out, cell.text.at[i]);
-        i += cell.escaped && cell.text.at[i] == '"';
     }
 }
 
@@ -237,6 +255,19 @@ bool scanner_open(struct scanner *scanner, const char *path, struct source *prep
     scanner->source = prepared ? prepared : source_open(path);
     return prepared || (scanner->source && encoding_prepare(&scanner->source, encoding)) ||
            fail_at("%s", scanner->file);
+}
+
+void scanner_skip_empty_lines(struct scanner *scanner)
+{
+    struct text window = source_window(scanner->source);
+    size_t length = 0;
+    size_t lines = 0;
+
+    /* It stops short of the window's end, which may split a CRLF. */
+    for (; length + 2 < window.length && is_break(window.at[length]); lines++)
+        length += window.at[length] == '\r' && window.at[length + 1] == '\n' ? 2 : 1;
+    source_consume(scanner->source, length);
+    scanner->lines_read += lines;
 }
 
 bool scanner_next(struct scanner *scanner)

@@ -14,7 +14,7 @@ struct dialect {
 struct cell {
     struct text text; /* without its quotes, or else without the blanks around it */
     bool quoted;
-    bool escaped; /* it holds quotes, each written twice */
+    char escape; /* if it holds quotes, what is before each: another, or a backslash */
 };
 
 struct row {
@@ -41,7 +41,7 @@ void cell_unescape(struct cell cell, byte_array *out);
 /* The same, using `room` only if it must. */
 static inline struct text cell_own_text(struct cell cell, byte_array *room)
 {
-    if (!cell.escaped)
+    if (!cell.escape)
         return cell.text;
     room->count = 0;
     cell_unescape(cell, room);
@@ -66,6 +66,14 @@ bool scanner_open(struct scanner *scanner, const char *path, struct source *prep
 
 /* Errors name the file and the line. */
 bool scanner_next(struct scanner *scanner);
+
+/* Passes over the empty lines that are buffered, far sooner than scanner_next would. */
+void scanner_skip_empty_lines(struct scanner *scanner);
+
+static inline bool is_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
 
 /* Passes over Excel's `sep=;`, which sets `separator` unless that is set. */
 bool scanner_take_separator_line(struct scanner *scanner, char *separator);

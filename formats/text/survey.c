@@ -1,21 +1,12 @@
 #include "formats/text/survey.h"
 
 #include "formats/record/selector.h"
-#include "formats/text/decimal.h"
 #include "formats/text/heading.h"
 #include "lib/base/codebook.h"
 
-static struct sighting sighting_of(const struct scanner *scanner, struct text text)
-{
-    struct sighting sighting = {scanner->file, scanner->line, ""};
-
-    memcpy(sighting.text, text.at, MIN(text.length, sizeof sighting.text - 1));
-    return sighting;
-}
-
 void survey_add_names(struct survey *survey, const struct layout *layout, const char *file)
 {
-    array_pad(&survey->tallies, layout->width);
+    array_pad(&survey->makeups, layout->width);
     survey->quick = true;
     for (size_t i = 0; i < survey->options->missing.count; i++)
         survey->quick &= !number_spelling(text_of(survey->options->missing.at[i]));
@@ -24,55 +15,11 @@ void survey_add_names(struct survey *survey, const struct layout *layout, const 
         charset_note(&survey->charset, file, layout->lines, text_of(layout->names.at[c]));
 }
 
-/* 1,234 may be over a thousand; 0,234 and 1,23 and 1234,567 cannot. */
-static bool could_be_thousands(struct text text)
-{
-    const char *start = text.at + !is_digit(*text.at);
-    size_t length = text.length - (size_t)(start - text.at);
-
-    return length >= 5 && length <= 7 && *start != '0' && start[length - 4] == ',';
-}
-
 void survey_begin_part(struct survey *part, const struct survey *whole)
 {
     survey_free(part);
     *part = (struct survey){.options = whole->options, .quick = whole->quick};
-    array_pad(&part->tallies, whole->tallies.count);
-}
-
-static struct sighting *first_of(struct tally *tally, size_t spelling)
-{
-    if (!tally->first)
-        ALLOCATE(tally->first, COUNT_OF(tally->cells));
-    return &tally->first[spelling];
-}
-
-static void tally_count(struct tally *tally, size_t spelling, struct text text,
-                        const struct scanner *scanner)
-{
-    if (!tally->cells[spelling]++ && spelling != SPELLING_INTEGER)
-        *first_of(tally, spelling) = sighting_of(scanner, text);
-}
-
-static enum spelling tally_cell(struct tally *tally, struct text text,
-                                const struct scanner *scanner)
-{
-    enum spelling spelling = number_spelling(text_trim(text));
-
-    if (spelling == SPELLING_COMMA)
-        tally->sure_commas += !could_be_thousands(text_trim(text));
-    tally_count(tally, spelling, text, scanner);
-    return spelling;
-}
-
-/* A workbook's true numbers have no decimal mark, so they agree with the one that is given. */
-static void tally_sheet_cell(struct tally *tally, struct cell cell, char decimal,
-                             const struct scanner *scanner)
-{
-    if (!cell.quoted && decimal == ',' && number_spelling(cell.text) == SPELLING_REAL)
-        tally_count(tally, SPELLING_COMMA, cell.text, scanner);
-    else if (tally_cell(tally, cell.text, scanner) != SPELLING_NONE && cell.quoted)
-        tally_count(tally, STORED_AS_TEXT, cell.text, scanner);
+    array_pad(&part->makeups, whole->makeups.count);
 }
 
 void survey_add_record(struct survey *survey, const struct layout *layout,
@@ -88,28 +35,10 @@ void survey_add_record(struct survey *survey, const struct layout *layout,
         return;
     if (survey->first_cells.count < NAMES_SAMPLED && cells[0].text.length)
         array_push(&survey->first_cells, cells[0].text);
-    for (size_t c = 0; c < survey->tallies.count; c++) {
-        struct tally *tally = &survey->tallies.at[c];
-        struct number number;
-        if (quick && decimal_parse(cells[c].text, &number) && tally->cells[number.spelling])
-            tally->cells[number.spelling]++;
-        else if (cell_is_missing(cells[c], &survey->options->missing))
-            continue;
-        else if (layout->sheet)
-            tally_sheet_cell(tally, cells[c], survey->options->decimal, scanner);
-        else
-            tally_cell(tally, cells[c].text, scanner);
-    }
-}
-
-static void tally_join(struct tally *tally, const struct tally *part)
-{
-    for (size_t spelling = 0; spelling < COUNT_OF(tally->cells); spelling++) {
-        if (!tally->cells[spelling] && part->first && part->first[spelling].file)
-            *first_of(tally, spelling) = part->first[spelling];
-        tally->cells[spelling] += part->cells[spelling];
-    }
-    tally->sure_commas += part->sure_commas;
+    struct makeup *makeups = survey->makeups.at;
+    for (size_t c = 0, width = survey->makeups.count; c < width; c++)
+        if (!quick || !makeup_add_quickly(&makeups[c], cells[c].text))
+            makeup_add(&makeups[c], cells[c], layout, scanner);
 }
 
 void survey_join(struct survey *survey, const struct survey *part)
@@ -119,76 +48,25 @@ void survey_join(struct survey *survey, const struct survey *part)
     for (size_t i = 0; i < part->first_cells.count && survey->named_rows < NAMES_SAMPLED;
          i++, survey->named_rows++)
         dictionary_add(&survey->names, part->first_cells.at[i]);
-    for (size_t c = 0; c < part->tallies.count; c++)
-        tally_join(&survey->tallies.at[c], &part->tallies.at[c]);
+    for (size_t c = 0; c < part->makeups.count; c++)
+        makeup_join(&survey->makeups.at[c], &part->makeups.at[c]);
 }
 
-/* Commas are decimal if no number has a point, and semicolons or the digits rule out thousands. */
-static char conclude_decimal(const struct survey *survey)
+static char *describe_stray(const struct survey *survey, const struct makeup *makeup,
+                            struct verdict verdict, const char *column)
 {
-    size_t commas = 0;
-    size_t sure = 0;
-    size_t points = 0;
-
-    if (survey->options->decimal)
-        return survey->options->decimal;
-    for (size_t c = 0; c < survey->tallies.count; c++) {
-        const struct tally *tally = &survey->tallies.at[c];
-        if (tally->cells[SPELLING_NONE] > survey->rows / 2)
-            continue;
-        commas += tally->cells[SPELLING_COMMA];
-        sure += tally->sure_commas;
-        points += tally->cells[SPELLING_REAL];
-    }
-    return commas && !points && (sure || survey->semicolons) ? ',' : '.';
-}
-
-struct verdict {
-    enum type type;
-    bool mostly_numbers;
-    enum spelling culprit; /* what made it text */
-};
-
-static struct verdict judge(const struct tally *tally, char decimal, bool codes_are_numbers)
-{
-    const size_t *cells = tally->cells;
-    enum spelling ours = decimal == ',' ? SPELLING_COMMA : SPELLING_REAL;
-    enum spelling foreign = decimal == ',' ? SPELLING_REAL : SPELLING_COMMA;
-    size_t numbers = cells[SPELLING_INTEGER] + cells[SPELLING_REAL] + cells[SPELLING_COMMA];
-    struct verdict verdict = {.type = TYPE_STRING,
-                              .mostly_numbers = numbers >= cells[SPELLING_NONE]};
-
-    if (cells[SPELLING_NONE])
-        verdict.culprit = SPELLING_NONE;
-    else if (cells[foreign])
-        verdict.culprit = foreign;
-    else if (!codes_are_numbers &&
-             (cells[SPELLING_PADDED] || (cells[SPELLING_CODE] && !cells[ours])))
-        verdict.mostly_numbers = false;
-    else
-        verdict.type = numbers && numbers == cells[SPELLING_INTEGER] && !cells[SPELLING_CODE]
-                           ? TYPE_INT
-                           : TYPE_FLOAT;
-    return verdict;
-}
-
-static char *describe_stray(const struct tally *tally, enum spelling culprit, const char *column,
-                            const struct text_options *options)
-{
-    const struct sighting *first = &tally->first[culprit];
+    const struct sighting *first = &makeup->first[verdict.culprit];
+    const struct odd_rows *odd = odd_rows_find(&survey->odd, first->file, first->line);
     byte_array message = {0};
 
     bytes_printf(&message, "%s:%zu: '%s' in column '%s' ", first->file, first->line, first->text,
                  column);
-    if (culprit == SPELLING_NONE)
-        bytes_printf(
-            &message,
-            "is not a number; mend it, or if it marks a missing value, say so with %s --na",
-            tool_to_advise(options));
-    else
-        bytes_printf(&message,
-                     "is ambiguous; name the decimal mark with adit-import --decimal, and remove "
-                     "any thousands separators");
+    if (odd && verdict.culprit == SPELLING_NONE) {
+        bytes_printf(&message, "is not a number; ");
+        odd_rows_advise(odd, survey->options, &message);
+    } else {
+        verdict_explain(verdict, column, survey->options, &message);
+    }
     return message.at;
 }
 
@@ -213,12 +91,12 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
                       struct schema *schema)
 {
     const struct text_options *options = survey->options;
-    const struct tally *tally = &survey->tallies.at[c];
+    const struct makeup *makeup = &survey->makeups.at[c];
     char *name = column_name(survey, layout, c);
     bool rare_codes =
-        !tally->cells[SPELLING_PADDED] && 2 * tally->cells[SPELLING_CODE] <= survey->rows;
+        !makeup->cells[SPELLING_PADDED] && 2 * makeup->cells[SPELLING_CODE] <= survey->rows;
     struct verdict verdict =
-        judge(tally, survey->decimal, options->matrix && (c > 0 || rare_codes));
+        verdict_reach(makeup, survey->decimal, options->matrix && (c > 0 || rare_codes));
     enum role role = layout_role(layout, c);
     bool chosen = options->name_column && strcmp(name, options->name_column) == 0;
     bool names = c == 0 && verdict.type == TYPE_STRING && !verdict.mostly_numbers &&
@@ -232,7 +110,8 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
 
     struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
     if (role == ROLE_DATA && !verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
-        field->stray = describe_stray(tally, verdict.culprit, name, options);
+        field->stray = describe_stray(survey, makeup, verdict, name);
+    array_push(&survey->verdicts, verdict);
     array_push(&survey->verbatim, verbatim);
     free(name);
 }
@@ -337,10 +216,10 @@ static void report_stored_as_text(const struct survey *survey, const struct sche
     size_t count = 0;
 
     for (size_t c = 0; c < schema->count; c++) {
-        const struct tally *tally = &survey->tallies.at[c];
-        if (tally->cells[STORED_AS_TEXT] && type_is_number(schema->at[c]->type) &&
+        const struct makeup *makeup = &survey->makeups.at[c];
+        if (makeup_has(makeup, FORM_STORED_AS_TEXT) && type_is_number(schema->at[c]->type) &&
             !has_given_type(survey->options, schema->at[c]->name) && !count++) {
-            first = &tally->first[STORED_AS_TEXT];
+            first = &makeup->first[FORM_STORED_AS_TEXT];
             name = schema->at[c]->name;
         }
     }
@@ -350,9 +229,39 @@ static void report_stored_as_text(const struct survey *survey, const struct sche
              first->file, first->line, count, PLURAL(count), first->text, name, name);
 }
 
+/* Tells of the first column with each kind of doubt, unless a stray cell or an option covers it. */
+static void report_doubts(const struct survey *survey, const struct layout *layout,
+                          const struct schema *schema)
+{
+    size_t counts[FORMS] = {0};
+    size_t firsts[FORMS] = {0};
+
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct field *field = schema->at[c];
+        struct verdict verdict = survey->verdicts.at[c];
+        if (verdict.doubtful && !field->stray && field->type == verdict.type &&
+            layout_role(layout, c) == ROLE_DATA && !has_given_type(survey->options, field->name) &&
+            !counts[verdict.culprit]++)
+            firsts[verdict.culprit] = c;
+    }
+    for (size_t form = 0; form < FORMS; form++) {
+        if (!counts[form])
+            continue;
+        size_t c = firsts[form];
+        char *message = describe_stray(survey, &survey->makeups.at[c], survey->verdicts.at[c],
+                                       schema->at[c]->name);
+        if (counts[form] == 1)
+            warn("%s", message);
+        else
+            warn("%s (%zu columns are like this)", message, counts[form]);
+        free(message);
+    }
+}
+
 bool survey_conclude(struct survey *survey, const struct layout *layout, struct schema *schema)
 {
-    survey->decimal = conclude_decimal(survey);
+    survey->decimal = decimal_conclude(survey->makeups.at, survey->makeups.count, survey->rows,
+                                       survey->options->decimal, survey->semicolons);
     if (!charset_conclude(&survey->charset, survey->options))
         return false;
     for (size_t c = 0; c < layout->width; c++)
@@ -361,6 +270,8 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
         !schema_force_types(schema, survey->options))
         return false;
     report_stored_as_text(survey, schema);
+    report_doubts(survey, layout, schema);
+    odd_rows_report(&survey->odd, survey->options);
     for (size_t c = 0; c < layout->width; c++)
         survey->verbatim.at[c] =
             type_is_text(schema->at[c]->type) &&
@@ -370,11 +281,13 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
 
 void survey_free(struct survey *survey)
 {
-    for (size_t c = 0; c < survey->tallies.count; c++)
-        free(survey->tallies.at[c].first);
-    array_free(&survey->tallies);
+    for (size_t c = 0; c < survey->makeups.count; c++)
+        free(survey->makeups.at[c].first);
+    array_free(&survey->makeups);
     array_free(&survey->first_cells);
     array_free(&survey->verbatim);
+    array_free(&survey->verdicts);
+    array_free(&survey->odd);
     dictionary_free(&survey->names);
     charset_free(&survey->charset);
 }

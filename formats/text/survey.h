@@ -3,28 +3,13 @@
 #define ADIT_TEXT_SURVEY_H
 
 #include "formats/text/encoding.h"
-#include "formats/text/layout.h"
-#include "lib/base/number.h"
-
-struct sighting {
-    const char *file;
-    size_t line;
-    char text[32];
-};
-
-/* Counted besides their spellings: the numbers that a workbook holds as text. */
-enum { STORED_AS_TEXT = SPELLING_CODE + 1 };
-
-struct tally {
-    size_t cells[STORED_AS_TEXT + 1]; /* that are not missing, by spelling */
-    size_t sure_commas;               /* that cannot be thousands separators */
-    struct sighting *first;           /* of each spelling; NULL while there are only integers */
-};
+#include "formats/text/odd_rows.h"
+#include "formats/text/verdict.h"
 
 /* Start with a zeroed one and `options`. */
 struct survey {
     const struct text_options *options;
-    ARRAY(struct tally) tallies;
+    ARRAY(struct makeup) makeups;
     size_t rows;
     struct dictionary names; /* the first column's values, in the first rows */
     size_t named_rows;
@@ -32,9 +17,11 @@ struct survey {
     bool semicolons;
     bool quick; /* no number stands for a missing value, so decimal_parse may come first */
     struct charset charset;
+    odd_rows_array odd;
 
     /* The conclusions. */
-    char decimal;
+    struct decimal decimal;
+    ARRAY(struct verdict) verdicts;
     ARRAY(bool) verbatim; /* for each column: NA and its like are names there */
 };
 

@@ -72,24 +72,60 @@ ALWAYS_INLINE bool add_number(struct column *column, struct number number, char 
     return true;
 }
 
+static bool fail_cell(const struct text_reader *reader, const struct field *field, struct text text,
+                      unsigned culprit)
+{
+    byte_array reason = {0};
+
+    verdict_explain((struct verdict){.type = field->type, .culprit = culprit}, field->name,
+                    &reader->options, &reason);
+    error_set(BLAME_DATA, "'%.*s' in column '%s' %s", TEXT_ARGS(text), field->name, reason.at);
+    array_free(&reason);
+    return false;
+}
+
+/* An amount is a number only where the user has said so. */
+static bool add_numeral(const struct text_reader *reader, struct column *column, struct text text,
+                        struct verdict verdict)
+{
+    struct numeral numeral = numeral_parse(text, verdict.mark);
+    bool unsure = !verdict.settled && (numeral.grouping || numeral.amount);
+    bool needs_other_mark = !numeral.number.spelling && numeral_parse(text, 0).number.spelling;
+
+    if (needs_other_mark || (unsure && numeral_parse(text, 0).either))
+        return fail_cell(reader, column->field, text, SPELLING_COMMA);
+    if (numeral.number.spelling && numeral.amount && reader->options.types_are_hints)
+        return fail_cell(reader, column->field, text, FORM_AMOUNT);
+    return add_number(column, numeral.number, verdict.mark) ||
+           fail_cell(reader, column->field, text, SPELLING_NONE);
+}
+
+static bool is_missing(const struct text_reader *reader, struct cell cell, size_t c)
+{
+    if (type_is_number(reader->base.head.schema.at[c]->type))
+        return cell_lacks_number(cell, &reader->options);
+    return reader->survey.verbatim.at[c] ? !cell.text.length
+                                         : cell_is_missing(cell, &reader->options.missing);
+}
+
 static bool convert_cell(struct converter *converter, struct column *column, size_t c)
 {
     const struct text_reader *reader = converter->reader;
     struct cell cell = converter->passage.scanner.row.cells.at[c];
     struct field *field = reader->base.head.schema.at[c];
-    char decimal = (char)(converter->sheet && !cell.quoted ? '.' : reader->survey.decimal);
+    struct verdict verdict = reader->survey.verdicts.at[c];
 
-    if (reader->survey.verbatim.at[c] ? !cell.text.length
-                                      : cell_is_missing(cell, &reader->options.missing))
+    if (converter->sheet && !cell.quoted)
+        verdict.mark = '.';
+    if (is_missing(reader, cell, c))
         column_add_missing(column);
     else if (field->type == TYPE_STRING)
         column_add_text(column, text_of_cell(converter, cell));
     else if (field->type == TYPE_NOMINAL)
         column_add_integer(column,
                            (int64_t)dictionary_add(&field->values, text_of_cell(converter, cell)));
-    else if (!add_number(column, number_parse(text_trim(cell.text)), decimal))
-        return fail("'%.*s' in column '%s' is not a %s", TEXT_ARGS(cell.text), field->name,
-                    field->type == TYPE_INT ? "whole number" : "number");
+    else if (!add_number(column, number_parse(text_trim(cell.text)), verdict.mark))
+        return add_numeral(reader, column, cell.text, verdict);
     return true;
 }
 
@@ -103,7 +139,7 @@ static bool convert_record(struct converter *converter, struct batch *batch)
         struct number number;
         if (reader->survey.quick && type_is_number(column->field->type) &&
             decimal_parse(cells[c].text, &number) &&
-            add_number(column, number, reader->survey.decimal))
+            add_number(column, number, reader->survey.verdicts.at[c].mark))
             continue;
         if (!convert_cell(converter, column, c))
             return fail_in_row(&converter->passage.scanner);
@@ -210,8 +246,13 @@ struct reader *table_text_open(struct source *first, char *const *paths, size_t 
 
     reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     reader->options = *options;
+    reader->options.several_files = count > 1;
     reader->survey.options = &reader->options;
     head_init(&reader->base.head, "table", NULL);
+    if (count > 1 && options->skipped.count)
+        warn(
+            "--skip leaves those lines out of each of the %zu files; if they hold records in some, import the files one by one",
+            count);
     array_pad(&reader->files, count);
     for (size_t i = 0; ok && i < count; i++) {
         reader->files.at[i].reread.path = paths[i];

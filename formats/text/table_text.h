@@ -20,6 +20,13 @@ enum table_format {
 };
 extern const char *const table_format_names[];
 
+/* Whether table_text_open reads it. The others have readers of their own. */
+static inline bool format_is_delimited(enum table_format format)
+{
+    return format != FORMAT_ARFF && format != FORMAT_CLUTO && format != FORMAT_C45 &&
+           format != FORMAT_JSONL;
+}
+
 enum encoding {
     ENCODING_AUTO,
     ENCODING_UTF8,
@@ -37,6 +44,13 @@ enum header { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT };
 /* Leaves each line in one cell. */
 #define SEPARATOR_NONE '\n'
 
+/* Lines of a file, from 1. */
+struct line_range {
+    size_t first;
+    size_t last;
+};
+typedef ARRAY(struct line_range) line_range_array;
+
 /* Whatever is zero is worked out from the input. */
 struct text_options {
     enum table_format format;
@@ -44,16 +58,18 @@ struct text_options {
     enum header header;
     char separator;
     char decimal;
-    string_array missing;    /* more spellings of a missing value */
-    string_array types;      /* each COLUMN=TYPE */
-    const char *name_column; /* keeps its text, whatever it looks like */
-    const char *text_column; /* if the first line is just this, the table has one column */
-    const char *refusal;     /* text is of no use to the tool, and this says what to do */
-    const char *tool;        /* one that has --header, --separator and --na itself */
-    bool types_are_hints;    /* their columns may be absent, and they only tell text from numbers */
-    bool heed_names;         /* STEM.data and STEM.test are C4.5's, if there is such a STEM.names */
+    line_range_array skipped; /* rows that start on these lines are left out */
+    string_array missing;     /* more spellings of a missing value */
+    string_array types;       /* each COLUMN=TYPE */
+    const char *name_column;  /* keeps its text, whatever it looks like */
+    const char *text_column;  /* if the first line is just this, the table has one column */
+    const char *refusal;      /* text is of no use to the tool, and this says what to do */
+    const char *tool;         /* one that has --header, --separator and --na itself */
+    bool types_are_hints;  /* their columns may be absent, and they only tell text from numbers */
+    bool heed_names;       /* STEM.data and STEM.test are C4.5's, if there is such a STEM.names */
     bool matrix;           /* numbers are wanted, so 007 and 1E5 after the first column are such */
     bool even_cluto;       /* equally long rows are CLUTO's too, if the first line counts them */
+    bool several_files;    /* table_text_open sets this */
     bool verbatim;         /* every column keeps its text */
     bool percent_comments; /* lines that start with % are comments, as in files of graphs */
     bool baskets;          /* each line is a basket, and no row of a table... */
@@ -66,6 +82,20 @@ struct text_options {
 static inline const char *tool_to_advise(const struct text_options *options)
 {
     return options->tool ? options->tool : "adit-import";
+}
+
+/* Goes in front of advice to use --skip, which would leave records out of the other files. */
+static inline const char *skip_proviso(const struct text_options *options)
+{
+    return options->several_files ? "import this file alone, and " : "";
+}
+
+static inline bool line_is_skipped(const struct text_options *options, size_t line)
+{
+    for (size_t i = 0; i < options->skipped.count; i++)
+        if (options->skipped.at[i].first <= line && line <= options->skipped.at[i].last)
+            return true;
+    return false;
 }
 
 /* For an option's `parse`: a character, or the name of one. */

@@ -7,6 +7,9 @@
 /* This much text makes about a batch. */
 #define PASSAGE_BYTES (768 * KIB)
 
+/* So many of the last rows, or up to twice that, are searched for totals and notes. */
+enum { TAIL_ROWS = 64 };
+
 struct surveying {
     struct text_file *file;
     struct scanner *scanner;
@@ -16,7 +19,10 @@ struct surveying {
         byte_array text;
         size_t lines;
         struct survey survey;
+        struct excerpt tail; /* its last rows */
     } * parts;
+    byte_array last_text; /* of the last part with records */
+    struct excerpt tail;
     size_t records;
     bool ended;
     bool failed; /* in cutting; it waits, as an earlier row may have a fault too */
@@ -58,8 +64,14 @@ static bool look(void *context, size_t slot)
 
     survey_begin_part(&part->survey, run->survey);
     passage_start(&passage, &part->text, layout, source_name(run->file->reread.path), part->lines);
-    while ((ok = layout_next_record(layout, &passage.scanner)) && passage.scanner.row.cells.count)
+    struct excerpt next = part->tail = (struct excerpt){.lines = part->lines};
+    while ((ok = layout_next_record(layout, &passage.scanner)) && passage.scanner.row.cells.count) {
         survey_add_record(&part->survey, layout, &passage.scanner);
+        if (part->survey.rows % TAIL_ROWS == 0) {
+            part->tail = next;
+            next = (struct excerpt){passage.source.start, passage.scanner.lines_read};
+        }
+    }
     passage_end(&passage);
     return ok;
 }
@@ -67,11 +79,18 @@ static bool look(void *context, size_t slot)
 static bool join(void *context, size_t slot)
 {
     struct surveying *run = context;
-    const struct part *part = &run->parts[slot];
+    struct part *part = &run->parts[slot];
 
     survey_join(run->survey, &part->survey);
     array_push(&run->file->extents,
                (struct extent){part->text.count, part->lines, part->survey.rows});
+    if (!run->records && part->survey.rows)
+        odd_rows_seek_headings(&run->survey->odd, &run->file->layout, run->scanner->file,
+                               &part->text, (struct excerpt){.lines = part->lines});
+    if (part->survey.rows) {
+        SWAP(byte_array, run->last_text, part->text);
+        run->tail = part->tail;
+    }
     run->records += part->survey.rows;
     progress("looking through %s: %zu rows", source_name(run->file->reread.path), run->records);
     return true;
@@ -83,6 +102,7 @@ bool text_file_survey(struct text_file *file, struct scanner *scanner, struct su
     const struct layout *layout = &file->layout;
 
     survey_add_names(survey, layout, scanner->file);
+    run.pipeline.slot_bytes = layout->width * sizeof(struct makeup);
     ALLOCATE(run.parts, pipeline_slots());
     pipeline_add_ordered(&run.pipeline, "read", cut, &run);
     pipeline_add_parallel(&run.pipeline, "survey", look, &run);
@@ -93,6 +113,9 @@ bool text_file_survey(struct text_file *file, struct scanner *scanner, struct su
         survey_free(&run.parts[slot].survey);
     }
     free(run.parts);
+    if (ok && !run.failed && run.records)
+        odd_rows_seek_ending(&survey->odd, layout, scanner->file, &run.last_text, run.tail);
+    array_free(&run.last_text);
     if (ok && run.failed)
         *error_latest() = run.error;
     else if (ok && layout->format == FORMAT_GCT && run.records != layout->stated_rows)

@@ -1,0 +1,95 @@
+/* How the cells of a column are written. */
+#ifndef ADIT_TEXT_MAKEUP_H
+#define ADIT_TEXT_MAKEUP_H
+
+#include "formats/text/decimal.h"
+#include "formats/text/layout.h"
+#include "formats/text/numeral.h"
+
+/*
+ * A plain number or a word has its `enum spelling` for a form, and these values continue that enum,
+ * so one unsigned holds either. A message names the first form at fault, in this order.
+ */
+enum form {
+    FORM_BY_COMMAS = SPELLING_CODE + 1, /* 1,234,567 */
+    FORM_BY_POINTS,                     /* 1.234.567 */
+    FORM_BY_SPACES,                     /* 1 234, as phone numbers and lists are written too */
+    FORM_BY_MARKS,                      /* 1'234, or with a no-break space */
+    FORM_GROUPED_FRACTION,              /* 1,234.5 or 1 234,5 */
+    FORM_ADDRESS,                       /* 192.168.100.200 */
+    FORM_AMOUNT,                        /* 12% or $5 */
+    FORM_BRACKETED,                     /* (5), which is a debit, or else a year or a reference */
+
+    /* A cell has one of the above, and any of these besides. */
+    FORM_SURE_POINT,     /* 0.5, whose mark cannot separate thousands */
+    FORM_SURE_COMMA,     /* 0,5 */
+    FORM_STORED_AS_TEXT, /* a number that a workbook holds so */
+    FORMS
+};
+
+struct sighting {
+    const char *file;
+    size_t line;
+    char text[32];
+};
+
+struct makeup {
+    size_t cells[FORM_SURE_POINT]; /* that are not missing, by spelling or form */
+    unsigned seen;                 /* a bit for each */
+    unsigned lengths;              /* a bit for each number of digits in FORM_BY_MARKS */
+    bool sure[SPELLING_CODE + 1];  /* a cell of this spelling was no lone group of thousands */
+    struct sighting *first;        /* of each; NULL while there are only integers */
+};
+
+static inline bool makeup_has(const struct makeup *makeup, unsigned form)
+{
+    return makeup->seen >> form & 1;
+}
+
+/* Counts a plain number that shows nothing new, or else gives false. */
+ALWAYS_INLINE bool makeup_add_quickly(struct makeup *makeup, struct text text)
+{
+    struct number number;
+
+    if (!decimal_parse(text, &number)) {
+        if (!makeup->sure[SPELLING_COMMA] || number_spelling(text) != SPELLING_COMMA)
+            return false;
+        number.spelling = SPELLING_COMMA;
+    } else if (!makeup->sure[number.spelling] &&
+               !(makeup->cells[SPELLING_REAL] && could_be_thousands(text, '.'))) {
+        return false;
+    }
+    makeup->cells[number.spelling]++;
+    return true;
+}
+
+/* Among numbers, spaces in quotes hide no missing value: R's format() pads NA with them. */
+static inline bool cell_lacks_number(struct cell cell, const struct text_options *options)
+{
+    struct cell bare = {.text = cell.quoted ? trim_spaces(cell.text) : cell.text};
+
+    return cell_is_missing(bare, &options->missing) ||
+           (bare.text.length < cell.text.length && cell_is_missing(cell, &options->missing));
+}
+
+void makeup_add_slowly(struct makeup *makeup, struct cell cell, enum spelling spelling,
+                       const struct layout *layout, const struct scanner *scanner);
+
+/* Counts any cell that is not missing. */
+static inline void makeup_add(struct makeup *makeup, struct cell cell, const struct layout *layout,
+                              const struct scanner *scanner)
+{
+    if (cell_lacks_number(cell, layout->options))
+        return;
+    enum spelling spelling = number_spelling(cell.quoted ? text_trim(cell.text) : cell.text);
+    if (spelling == SPELLING_NONE && makeup_has(makeup, SPELLING_NONE) &&
+        !could_be_numeral(cell.text))
+        makeup->cells[SPELLING_NONE]++;
+    else
+        makeup_add_slowly(makeup, cell, spelling, layout, scanner);
+}
+
+/* Adds the makeup of later rows. */
+void makeup_join(struct makeup *makeup, const struct makeup *part);
+
+#endif
