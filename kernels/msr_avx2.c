@@ -14,6 +14,7 @@ enum {
     LANES = 4,
     GROUP = 4,               /* rows */
     PREFETCH_BYTES = 1280,   /* whole rows are fetched ahead if they are no longer than this */
+    PREFETCH_ROWS = 16,      /* how far ahead: enough to cover a wait for main memory */
     TALL = 32,               /* a bicluster of this many rows and MSR_WIDE columns is large */
     COMPANY = 80,            /* large biclusters at a time */
     BAND_BYTES = 256 * 1024, /* of the matrix, which they share */
@@ -95,14 +96,14 @@ ALWAYS_INLINE __m256d sum_each(__m256d a, __m256d b, __m256d c, __m256d d)
     return _mm256_blend_pd(ab, cd, 12) + _mm256_permute2f128_pd(ab, cd, 0x21);
 }
 
-/* The first `most` of the rows from `rows` to `end`. */
-ALWAYS_INLINE void prefetch_rows(const struct msr_matrix *matrix, const uint32_t *rows,
-                                 const uint32_t *end, size_t most, bool units)
+/* The rows at `count` places from `first`, in the job's lists laid end to end. */
+ALWAYS_INLINE void prefetch_rows(const struct msr_job *job, size_t first, size_t count, bool units)
 {
-    size_t bytes = matrix->cols * (units ? sizeof(int32_t) : sizeof(double));
+    size_t bytes = job->matrix->cols * (units ? sizeof(int32_t) : sizeof(double));
+    size_t end = MIN(first + count, job->rows.starts[job->count]);
 
-    for (size_t i = 0; bytes <= PREFETCH_BYTES && i < most && rows + i < end; i++) {
-        const char *start = row_of(matrix, rows[i], units);
+    for (size_t place = first; bytes <= PREFETCH_BYTES && place < end; place++) {
+        const char *start = row_of(job->matrix, job->rows.indices[place], units);
         for (size_t at = 0; at < bytes; at += CACHE_LINE)
             __builtin_prefetch(start + at);
         __builtin_prefetch(start + bytes - 1);
@@ -179,13 +180,6 @@ ALWAYS_INLINE void partial_add_rows(struct partial *partial, const struct msr_ma
     partial->done += count;
 }
 
-/* Whether the rows so far have used up more than this share of the allowance. */
-ALWAYS_INLINE bool partial_exceeds(const struct partial *partial, double share)
-{
-    return msr_exceeds(partial->sums, (double)partial->done, (double)partial->width,
-                       share * partial->allowance);
-}
-
 /* Takes in the next group of rows, and says whether the bicluster is still within its limit. */
 ALWAYS_INLINE bool partial_advance(struct partial *partial, const struct msr_matrix *matrix,
                                    bool units)
@@ -203,7 +197,8 @@ ALWAYS_INLINE bool partial_advance(struct partial *partial, const struct msr_mat
     default:
         partial_add_rows(partial, matrix, GROUP, units);
     }
-    return !partial_exceeds(partial, 1);
+    return !msr_exceeds(partial->sums, (double)partial->done, (double)partial->width,
+                        partial->allowance);
 }
 
 /* A single row or column has no residue, but nothing was read that would show it to be missing. */
@@ -219,22 +214,39 @@ static double partial_end(const struct partial *partial, const struct msr_job *j
                              job->cols.indices + job->cols.starts[k], partial->width);
 }
 
-/* A bicluster's rows lie all over the matrix, so waiting for memory is most of the work. */
-ALWAYS_INLINE double score_alone(const struct msr_job *job, size_t k, struct quad *quads,
+/*
+ * A bicluster's rows lie all over the matrix, so waiting for memory is most of the work. With no
+ * limit all will be read, and the fetching runs far ahead, on into the next biclusters.
+ */
+ALWAYS_INLINE double score_whole(const struct msr_job *job, size_t k, struct quad *quads,
                                  bool units)
 {
-    const struct msr_matrix *matrix = job->matrix;
-    const uint32_t *next = job->rows.indices + job->rows.starts[k + 1];
+    size_t ahead = job->rows.starts[k] + PREFETCH_ROWS;
     struct partial partial;
 
-    prefetch_rows(matrix, next, job->rows.indices + job->rows.starts[job->count], 1 + GROUP, units);
+    prefetch_rows(job, ahead, 1, units);
     partial_begin(&partial, job, k, quads, units);
     while (partial.done < partial.height) {
-        /* Nothing is fetched for a bicluster that this group is likely to finish off. */
-        if (!partial_exceeds(&partial, 0.75))
-            prefetch_rows(matrix, partial.rows + MIN(partial.done + GROUP, partial.height), next,
-                          GROUP, units);
-        if (!partial_advance(&partial, matrix, units))
+        prefetch_rows(job, ahead + partial.done, MIN(GROUP, partial.height - partial.done), units);
+        partial_advance(&partial, job->matrix, units);
+    }
+    return partial_end(&partial, job, k);
+}
+
+/* Under a limit few get far: it fetches the next group, and the start of the next bicluster. */
+ALWAYS_INLINE double score_within_limit(const struct msr_job *job, size_t k, struct quad *quads,
+                                        bool units)
+{
+    struct partial partial;
+
+    prefetch_rows(job, job->rows.starts[k + 1], 1 + 2 * GROUP, units);
+    partial_begin(&partial, job, k, quads, units);
+    while (partial.done < partial.height) {
+        size_t next = partial.done + GROUP;
+        if (next < partial.height)
+            prefetch_rows(job, job->rows.starts[k] + next, MIN(GROUP, partial.height - next),
+                          units);
+        if (!partial_advance(&partial, job->matrix, units))
             return INFINITY;
     }
     return partial_end(&partial, job, k);
@@ -289,10 +301,14 @@ ALWAYS_INLINE void score_all(const struct msr_job *job, bool units)
     for (size_t k = 0; k < job->count; k++) {
         size_t height = list_size(job->rows, k);
         size_t width = list_size(job->cols, k);
-        if (width >= MSR_WIDE && height >= TALL)
+        if (!height || !width)
+            job->scores[k] = NAN;
+        else if (width >= MSR_WIDE && height >= TALL)
             waiting[count++] = k;
+        else if (job->limit == INFINITY)
+            job->scores[k] = score_whole(job, k, quads, units);
         else
-            job->scores[k] = height && width ? score_alone(job, k, quads, units) : NAN;
+            job->scores[k] = score_within_limit(job, k, quads, units);
         if (count == COMPANY || (count && k + 1 == job->count)) {
             score_together(job, waiting, count, units);
             count = 0;
