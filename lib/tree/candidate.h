@@ -40,6 +40,8 @@ struct test {
 struct test_scratch {
     real_array known, left, right, zeros, phis; /* for each class */
     index_array tallies;
+    index_array stretches;
+    real_array starts; /* of those */
     ARRAY(struct contender) shortlist;
     index_array values, slots;
     real_array cells, totals;

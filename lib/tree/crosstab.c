@@ -12,6 +12,8 @@ void test_scratch_free(struct test_scratch *scratch)
     for (size_t i = 0; i < COUNT_OF(reals); i++)
         array_free(reals[i]);
     array_free(&scratch->tallies);
+    array_free(&scratch->stretches);
+    array_free(&scratch->starts);
     array_free(&scratch->shortlist);
     array_free(&scratch->values);
     array_free(&scratch->slots);

@@ -9,6 +9,8 @@
 
 #define LARGEST_SIDE_MINIMUM 25
 
+enum { STRETCH = 16, LEAST_STRETCHES = 6 };
+
 struct contender {
     size_t place; /* how many places lie below the cut */
     double rough;
@@ -196,6 +198,73 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
     sweep->cuts += cuts;
 }
 
+/* Counts the cuts, and the first of two classes before each stretch of cases and after the last. */
+static size_t count_stretches(const struct sweep *sweep, uint32_t *ones)
+{
+    const uint16_t *classes = sweep->site->cohort->classes;
+    const uint32_t *order = sweep->lineup->order;
+    uint32_t class = sweep->site->bud->shares[0].class;
+    size_t count = sweep->lineup->count;
+    size_t side = (size_t)ceil(sweep->side);
+    uint32_t cuts = 0;
+
+    ones[0] = 0;
+    for (size_t first = 0; first < count; first += STRETCH, ones++) {
+        uint32_t sum = *ones;
+        for (size_t i = first, end = MIN(first + STRETCH, count); i < end; i++)
+            sum += classes[order[i] / 2] == class;
+        ones[1] = sum;
+    }
+    for (size_t i = side; i + side <= count; i++)
+        cuts += order[i] & 1;
+    return cuts;
+}
+
+/* S, with so many cases of either of two classes below. */
+static double rough_at(const double *table, const size_t known[2], size_t ones, size_t others)
+{
+    return (table[ones + others] - table[ones] - table[others]) +
+           (table[known[0] + known[1] - ones - others] - table[known[0] - ones] -
+            table[known[1] - others]);
+}
+
+/*
+ * S is concave in the two counts, so within a stretch it is no less than at the corners of their
+ * box. Few stretches can beat both the cuts between stretches and the cost of choosing a cut.
+ */
+static void sweep_stretches(struct sweep *sweep)
+{
+    const double *table = sweep->site->criteria->phis;
+    const struct share *shares = sweep->site->bud->shares;
+    struct test_scratch *scratch = sweep->scratch;
+    size_t count = sweep->lineup->count;
+    size_t known[2] = {(size_t)scratch->known.at[shares[0].class],
+                       (size_t)scratch->known.at[shares[1].class]};
+    uint32_t *ones = array_resize(&scratch->stretches, count / STRETCH + 2);
+    double *starts = array_resize(&scratch->starts, count / STRETCH + 2);
+    size_t cuts = count_stretches(sweep, ones);
+
+    sweep->bar += sweep->tolerance - log2((double)MAX(cuts, 1));
+    for (size_t s = 0; s <= divide_up(count, STRETCH); s++) {
+        size_t low = MIN(s * STRETCH, count);
+        starts[s] = rough_at(table, known, ones[s], low - ones[s]);
+        if ((double)MIN(low, count - low) >= sweep->viable && sweep->lineup->order[low] & 1)
+            sweep->bar = MIN(sweep->bar, starts[s] + sweep->tolerance);
+    }
+    for (size_t s = 0, low = 0; low < count; s++, low += STRETCH) {
+        size_t end = MIN(low + STRETCH, count);
+        double one = rough_at(table, known, ones[s + 1], low - ones[s]);
+        double other = rough_at(table, known, ones[s], end - ones[s + 1]);
+        if (MIN(MIN(one, other), MIN(starts[s], starts[s + 1])) > sweep->bar)
+            continue;
+        scratch->left.at[shares[0].class] = ones[s];
+        scratch->left.at[shares[1].class] = (double)(low - ones[s]);
+        resume(sweep);
+        sweep_whole(sweep, low, end, 0);
+    }
+    sweep->cuts = cuts;
+}
+
 static void move_zeros(const struct sweep *sweep)
 {
     const struct bud *bud = sweep->site->bud;
@@ -212,6 +281,11 @@ static void sweep_all(struct sweep *sweep)
         sweep->site->cohort->weights ? sweep_weighted : sweep_whole;
 
     sweep->scratch->shortlist.count = 0;
+    if (run == sweep_whole && sweep->zeros_at == SIZE_MAX && sweep->site->bud->share_count == 2 &&
+        count / STRETCH >= LEAST_STRETCHES) {
+        sweep_stretches(sweep);
+        return;
+    }
     if (sweep->zeros_at) {
         resume(sweep);
         run(sweep, 0, MIN(sweep->zeros_at, count), 0);

@@ -64,6 +64,7 @@ static struct training_set random_set(struct random *random)
         .rows = 4 + random_below(random, random_below(random, 4) ? 60 : MOST - 4),
         .target.size = CLASSES};
     size_t flavour = random_below(random, 3);
+    size_t classes = random_below(random, 2) ? 2 : CLASSES;
     size_t spread = random_below(random, 2) ? 4 : 400;
     struct feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
 
@@ -73,7 +74,7 @@ static struct training_set random_set(struct random *random)
                             : (double)random_below(random, 2 * spread) - (double)spread;
         array_push(
             &set.target.codes,
-            (uint32_t)(random_below(random, 2) ? random_below(random, CLASSES) : number > 1));
+            (uint32_t)(random_below(random, 2) ? random_below(random, classes) : number > 1));
         if (flavour == 2 && number != 0)
             array_push(&feature.rows, row);
         if (flavour != 2 || number != 0)
@@ -134,7 +135,7 @@ int main(void)
 
     for (size_t n = 0; n <= MOST; n++)
         phis[n] = phi_by_logarithm((double)n);
-    for (size_t seed = 0; seed < 600; seed++) {
+    for (size_t seed = 0; seed < 900; seed++) {
         struct random random = random_start(seed, 0);
         struct training_set set = random_set(&random);
         found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 3 == 0);
