@@ -36,6 +36,7 @@ common := -I. -MMD -MP -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werro
 c_dialect := -std=c11 -D_GNU_SOURCE -fopenmp -ffp-contract=off
 cxx_dialect := -std=c++17 -Itests/cuda
 avx2 := -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
+instructions = $(if $(filter %_avx2.c,$(1)),$(avx2))$(if $(filter %_avx512.c,$(1)),$(avx2) -mavx512f)
 link := -fopenmp $(sanitize_$(SANITIZE)) -Wl,--as-needed $(LDFLAGS)
 # GCC's OpenMP reads its settings as it is loaded, so lib/cli can choose them only if it is linked in.
 openmp := $(if $(findstring gcc version,$(shell LC_ALL=C $(CC) -v 2>&1)), \
@@ -44,7 +45,7 @@ libraries := $(openmp) -lzstd -larchive -lexpat -lz -llzma -lbz2 -lxxhash -lstem
 
 sources := $(filter-out kernels/no_cuda.c,$(wildcard lib/*/*.c formats/*.c formats/*/*.c kernels/*.c))
 ifeq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-sources := $(filter-out %_avx2.c,$(sources))
+sources := $(filter-out %_avx2.c %_avx512.c,$(sources))
 endif
 kernels := $(wildcard kernels/*.cu)
 names := $(basename $(notdir $(wildcard tools/*.c)))
@@ -66,7 +67,7 @@ all: $(tools)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(c_dialect) $(common) $(if $(filter %_avx2.c,$<),$(avx2)) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(c_dialect) $(common) $(call instructions,$<) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)

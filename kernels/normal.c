@@ -4,7 +4,7 @@
 
 #include "lib/base/simd.h"
 
-/* A piece is a square. Three strips of a band of rows fit the first cache. */
+/* A piece is a square. A tile's three strips, over a band of rows, take 24 KiB of cache. */
 enum { PIECE_WIDTH = 4 * TILE_WIDTH, BAND = 256 };
 
 size_t normal_pieces(const struct normal_update *update)
@@ -18,18 +18,24 @@ void normal_add_piece(void *context, size_t piece)
 {
     const struct normal_update *update = context;
     const struct panel *panel = &update->panel;
-    tile_add_function *tile_add = SIMD_PICK(tile_add);
+    tile_add_function *one = SIMD_PICK(tile_add), *four = SIMD_WIDEST(four_tiles_add);
     size_t across = (size_t)((sqrt(8 * (double)piece + 1) - 1) / 2);
     size_t top = (piece - across * (across + 1) / 2) * PIECE_WIDTH;
     size_t left = across * PIECE_WIDTH;
+    size_t right = MIN(left + PIECE_WIDTH, panel->width);
     size_t band = divide_up(panel->depth, MAX(divide_up(panel->depth, BAND), 1));
 
-    for (size_t row = 0; row < panel->depth; row += band)
-        for (size_t j = left; j < MIN(left + PIECE_WIDTH, panel->width); j += TILE_WIDTH)
-            for (size_t i = top; i < MIN(top + PIECE_WIDTH, j + TILE_WIDTH); i += STRIP)
-                tile_add(update->matrix + i * update->stride + j, update->stride, update->sign,
-                         panel_column(panel, i) + row * STRIP, panel_column(panel, j) + row * STRIP,
-                         panel->depth * STRIP, MIN(band, panel->depth - row));
+    for (size_t row = 0; row < panel->depth; row += band) {
+        for (size_t j = left, side; j < right; j += side * TILE_WIDTH) {
+            side = four && j + TILE_WIDTH < right ? 2 : 1;
+            tile_add_function *add = side == 2 ? four : one;
+            for (size_t i = top; i < MIN(top + PIECE_WIDTH, j + side * TILE_WIDTH);
+                 i += side * STRIP)
+                add(update->matrix + i * update->stride + j, update->stride, update->sign,
+                    panel_column(panel, i) + row * STRIP, panel_column(panel, j) + row * STRIP,
+                    panel->depth * STRIP, MIN(band, panel->depth - row));
+        }
+    }
 }
 
 void tile_add_portable(double *tile, size_t stride, double sign, const double *left,

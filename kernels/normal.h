@@ -52,6 +52,7 @@ typedef void vectors_add_function(double *sum, const double *const *vectors, con
                                   size_t count, size_t width);
 
 tile_add_function tile_add_portable, tile_add_avx2;
+tile_add_function four_tiles_add_avx512; /* two tiles by two, so `left` is two strips */
 vectors_add_function vectors_add_portable, vectors_add_avx2;
 
 #endif

@@ -67,7 +67,7 @@ lint-quick:
 	@mypy --strict --cache-dir $(BUILD)/mypy --no-error-summary $(call code,py)
 
 $(tidy_c): tidy/%:
-	@clang-tidy --quiet $* -- -I. $(c_dialect) $(if $(filter %_avx2.c,$*),$(avx2)) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- -I. $(c_dialect) $(call instructions,$*) -fno-caret-diagnostics
 
 $(tidy_cxx): tidy/%:
 	@clang-tidy --quiet $* -- -I. -x c++ $(cxx_dialect) -fno-caret-diagnostics

@@ -61,6 +61,8 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
         same_at_any_thread_count "gria-fit --models all $options in.adit"
         csv < out1 > fast
         # shellcheck disable=SC2086
+        ADIT_SIMD=avx2 gria-fit --models all $options in.adit | cmp - out1
+        # shellcheck disable=SC2086
         ADIT_SIMD=scalar gria-fit $options in.adit | csv > portable
         near fast portable
     done
@@ -177,6 +179,7 @@ weekdays() {
     warns 'identifier holding only numbers: R; for a quantity, move it' gria-fit <(table 50 R,a,y 'i "e3", a, b')
     table 50 a,R,y 'a, i % 4, b' | adit-import --type R=nominal | gria-fit > out 2> err
     table 50 name,a,y '"row " i, a, b' | gria-fit > out 2>> err
+    table 50 '"",a,y' '"\"" i "\"", a, b' | gria-fit > out 2>> err
     [ ! -s err ]
     fails 2 "'id' is an identifier, and so no input; in a text table, move it" gria-fit --force id <(table 50 id,a,y 'i, a, i')
     table 50 a,id,y 'a, i, 1 + i' | gria-fit --force id | terms | gives '1 id'

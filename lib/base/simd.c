@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *const names[SIMD_LEVELS] = {"scalar", "avx2", "avx512"};
 static enum simd level;
 
 void simd_limit(enum simd limit)
@@ -12,7 +13,7 @@ void simd_limit(enum simd limit)
     __builtin_cpu_init();
     if (limit >= SIMD_AVX2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
-        level = SIMD_AVX2;
+        level = limit >= SIMD_AVX512 && __builtin_cpu_supports("avx512f") ? SIMD_AVX512 : SIMD_AVX2;
 #else
     (void)limit;
 #endif
@@ -21,8 +22,11 @@ void simd_limit(enum simd limit)
 __attribute__((constructor)) static void choose_level(void)
 {
     const char *wanted = getenv("ADIT_SIMD");
+    enum simd limit = SIMD_SCALAR;
 
-    simd_limit(wanted && strcmp(wanted, "scalar") == 0 ? SIMD_SCALAR : SIMD_AVX2);
+    while (limit + 1 < SIMD_LEVELS && !(wanted && strcmp(wanted, names[limit]) == 0))
+        limit++;
+    simd_limit(limit);
 }
 
 enum simd simd_level(void)
@@ -32,5 +36,5 @@ enum simd simd_level(void)
 
 const char *simd_name(void)
 {
-    return level == SIMD_AVX2 ? "avx2" : "scalar";
+    return names[level];
 }

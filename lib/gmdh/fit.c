@@ -121,6 +121,24 @@ static void polish_model(struct fit *fit, size_t model)
     end_phase(fit, POLISHING);
 }
 
+/* The paper measures every model in every part. The ranking needs one part, and a list few models.
+ */
+static bool rank_models(struct fit *fit)
+{
+    const struct fit_settings *settings = fit->settings;
+    unsigned every = (1U << PARTS) - 1;
+    unsigned first = settings->paper || settings->models == SIZE_MAX ? every : 1U << VALIDATION;
+
+    if (!trial_run(&fit->lineage, first, NULL, &fit->equations, &fit->terms, &fit->rows))
+        return false;
+    trial_rank(&fit->lineage, terms_count(&fit->terms), MAX(settings->models, 1), &fit->ranking);
+    bool ok = first == every || !settings->models ||
+              trial_run(&fit->lineage, every & ~first, &fit->ranking, &fit->equations, &fit->terms,
+                        &fit->rows);
+    end_phase(fit, TRYING);
+    return ok;
+}
+
 /* The directed generator searches again, for as long as the model's terms have new multiples. */
 static bool search_models(struct fit *fit)
 {
@@ -142,11 +160,7 @@ static bool search_models(struct fit *fit)
         if (terms_count(&fit->terms) == had)
             break;
     }
-    if (!trial_run(&fit->lineage, &fit->equations, &fit->terms, &fit->rows))
-        return false;
-    end_phase(fit, TRYING);
-    trial_rank(&fit->lineage, terms_count(&fit->terms), MAX(settings.models, 1), &fit->ranking);
-    return true;
+    return rank_models(fit);
 }
 
 static bool take_all_terms(struct fit *fit)

@@ -6,6 +6,7 @@
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
+#include "lib/base/word_set.h"
 #include "lib/gmdh/shortlist.h"
 
 enum { BLOCK_ROWS = 128, LEAST_ROUND = 16, MODELS_AT_ONCE = 1024, TERMS_AT_ONCE = 64 };
@@ -34,7 +35,9 @@ struct trial {
     const struct lineage *lineage;
     const struct equations *equations;
     const struct terms *terms;
-    struct visit *walk;
+    unsigned parts;
+    struct visit *walk; /* of the models that are measured */
+    size_t visits;
     size_t depth;
     index_array used;      /* the target, and the terms that any model has */
     uint32_t *columns;     /* each term's place among those */
@@ -47,43 +50,60 @@ struct trial {
     size_t round;
 };
 
-static void list_used(struct trial *trial)
+/* Gives the term's place among the used ones. */
+static uint32_t use_term(struct trial *trial, uint32_t term)
 {
-    const index_array *terms = &trial->lineage->terms;
-
-    ALLOCATE(trial->columns, trial->equations->count);
-    array_push(&trial->used, (uint32_t)trial->equations->count);
-    for (size_t i = 0; i < terms->count; i++) {
-        if (trial->columns[terms->at[i]])
-            continue;
-        trial->columns[terms->at[i]] = (uint32_t)trial->used.count;
-        array_push(&trial->used, terms->at[i]);
+    if (!trial->columns[term]) {
+        trial->columns[term] = (uint32_t)trial->used.count;
+        array_push(&trial->used, term);
     }
+    return trial->columns[term];
+}
+
+/* A model's `members` are itself and its descendants, as far as they lead to a listed model. */
+struct family {
+    uint32_t members, visit, vacant;
+};
+
+static struct family *count_families(const struct lineage *lineage, const index_array *listed)
+{
+    size_t count = lineage->models.count;
+    struct family *families = memory_zeroed(count, sizeof *families);
+    bool *wanted = memory_zeroed(count, sizeof *wanted);
+
+    for (size_t i = 0; listed && i < listed->count; i++)
+        wanted[listed->at[i]] = true;
+    for (size_t model = count; --model;)
+        if (!listed || wanted[model] || families[model].members)
+            families[lineage->models.at[model].parent].members += ++families[model].members;
+    families->members++;
+    free(wanted);
+    return families;
 }
 
 /* Parents come before their children in the lineage. */
-static void plan_walk(struct trial *trial)
+static void plan_walk(struct trial *trial, const index_array *listed)
 {
     const struct lineage *lineage = trial->lineage;
-    size_t count = lineage->models.count;
-    struct family {
-        uint32_t descendants, visit, vacant;
-    } *families = memory_zeroed(count, sizeof *families);
+    struct family *families = count_families(lineage, listed);
 
-    for (size_t model = count; --model;)
-        families[lineage->models.at[model].parent].descendants += families[model].descendants + 1;
-    trial->walk = memory_resize(NULL, count, sizeof *trial->walk);
-    for (uint32_t model = 0; model < count; model++) {
+    ALLOCATE(trial->columns, trial->equations->count);
+    array_push(&trial->used, (uint32_t)trial->equations->count);
+    trial->visits = families->members;
+    trial->walk = memory_resize(NULL, trial->visits, sizeof *trial->walk);
+    for (uint32_t model = 0; model < lineage->models.count; model++) {
+        if (!families[model].members)
+            continue;
         const struct descendant *one = &lineage->models.at[model];
         struct family *parent = &families[one->parent];
         struct visit visit = {model, model ? trial->walk[parent->visit].depth + 1 : 1,
                               .blend.model = one->inherited};
-        if (one->count) {
-            visit.column = trial->columns[lineage->terms.at[one->first + one->count - 1]];
-            visit.blend.term = lineage->weights.at[one->first + one->count - 1];
+        for (size_t i = one->first; i < one->first + one->count; i++) {
+            visit.column = use_term(trial, lineage->terms.at[i]);
+            visit.blend.term = lineage->weights.at[i];
         }
         families[model].visit = parent->vacant;
-        parent->vacant += families[model].descendants + 1;
+        parent->vacant += families[model].members;
         families[model].vacant = families[model].visit + 1;
         trial->walk[families[model].visit] = visit;
         trial->depth = MAX(trial->depth, visit.depth);
@@ -131,16 +151,15 @@ static void try_block(void *context, size_t index)
     struct bench *bench = &trial->benches[team_member()];
     blend_measure_function *blend_measure = SIMD_PICK(blend_measure);
     size_t padded = divide_up(block->count, RESIDUAL_LANES) * RESIDUAL_LANES;
-    size_t count = trial->lineage->models.count;
 
     if (!bench->columns) {
         bench->columns = memory_aligned(trial->used.count + trial->depth + 1, sizeof(block_values));
         bench->stack = bench->columns + trial->used.count;
     }
     if (!trial->sums[index])
-        trial->sums[index] = memory_resize(NULL, count, sizeof(struct error_sums));
+        trial->sums[index] = memory_resize(NULL, trial->visits, sizeof(struct error_sums));
     stage_terms(trial, block, padded, bench->columns);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < trial->visits; i++) {
         struct visit visit = trial->walk[i];
         const double *rest = bench->stack[visit.depth - 1];
         if (visit.blend.model == 0) {
@@ -148,7 +167,7 @@ static void try_block(void *context, size_t index)
             rest = *bench->stack;
             visit.blend.model = 1;
         }
-        trial->sums[index][visit.model] =
+        trial->sums[index][i] =
             blend_measure(bench->stack[visit.depth], visit.blend, rest,
                           bench->columns[visit.column], *bench->columns, padded);
     }
@@ -158,13 +177,13 @@ static void add_sums(void *context, size_t index)
 {
     const struct trial *trial = context;
     size_t first = index * MODELS_AT_ONCE;
-    size_t end = MIN(first + MODELS_AT_ONCE, trial->lineage->models.count);
+    size_t end = MIN(first + MODELS_AT_ONCE, trial->visits);
 
     for (size_t k = 0; k < trial->blocks.count; k++) {
         struct error_sums *totals = trial->lineage->errors[trial->blocks.at[k].part];
         for (size_t i = first; i < end; i++) {
-            totals[i].squares += trial->sums[k][i].squares;
-            totals[i].sizes += trial->sums[k][i].sizes;
+            totals[trial->walk[i].model].squares += trial->sums[k][i].squares;
+            totals[trial->walk[i].model].sizes += trial->sums[k][i].sizes;
         }
     }
 }
@@ -172,7 +191,7 @@ static void add_sums(void *context, size_t index)
 static void run_round(struct trial *trial, struct pass *pass)
 {
     pass_for(pass, trial->blocks.count, try_block, trial);
-    team_for(divide_up(trial->lineage->models.count, MODELS_AT_ONCE), add_sums, trial);
+    team_for(divide_up(trial->visits, MODELS_AT_ONCE), add_sums, trial);
     trial->blocks.count = 0;
 }
 
@@ -183,7 +202,7 @@ static void try_page(void *context, struct pass *pass, const struct page *page)
     trial->page = page;
     for (enum part part = 0; part < PARTS; part++) {
         const index_array *rows = &page->parts[part];
-        for (size_t done = 0; done < rows->count; done += BLOCK_ROWS) {
+        for (size_t done = 0; trial->parts >> part & 1 && done < rows->count; done += BLOCK_ROWS) {
             if (trial->blocks.count == trial->round)
                 run_round(trial, pass);
             array_push(&trial->blocks,
@@ -193,19 +212,18 @@ static void try_page(void *context, struct pass *pass, const struct page *page)
     run_round(trial, pass);
 }
 
-bool trial_run(struct lineage *lineage, const struct equations *equations,
-               const struct terms *terms, struct rows *rows)
+bool trial_run(struct lineage *lineage, unsigned parts, const index_array *listed,
+               const struct equations *equations, const struct terms *terms, struct rows *rows)
 {
-    struct trial trial = {.lineage = lineage, .equations = equations, .terms = terms};
-    size_t count = lineage->models.count;
+    struct trial trial = {lineage, equations, terms, .parts = parts};
 
-    list_used(&trial);
-    plan_walk(&trial);
+    plan_walk(&trial, listed);
     trial.round = MAX(LEAST_ROUND, 2 * team_size());
     ALLOCATE(trial.sums, trial.round);
     ALLOCATE(trial.benches, team_size());
     for (size_t part = 0; part < PARTS; part++)
-        ALLOCATE(lineage->errors[part], count);
+        if (parts >> part & 1)
+            ALLOCATE(lineage->errors[part], lineage->models.count);
 
     bool ok = rows_pass(rows, "measuring the models", try_page, &trial);
     for (size_t i = 0; i < trial.round; i++)
@@ -243,7 +261,7 @@ void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, inde
     size_t count = lineage->models.count;
     candidate *order = memory_resize(NULL, count, sizeof *order);
     uint32_t *marks = memory_zeroed(terms, sizeof *marks);
-    struct dictionary sets = {0};
+    struct word_set sets = {0};
 
     for (uint32_t model = 0; model < count; model++)
         order[model] = candidate_of(fabs(lineage->errors[VALIDATION][model].squares), 0, model);
@@ -254,11 +272,10 @@ void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, inde
             sorted += more;
         }
         uint32_t model = candidate_term(order[i]);
-        uint64_t key = wanted == SIZE_MAX ? model : hash_terms(lineage, model, marks);
-        if (dictionary_add(&sets, (struct text){(char *)&key, sizeof key}) == ranking->count)
+        if (wanted == SIZE_MAX || word_set_add(&sets, hash_terms(lineage, model, marks)))
             array_push(ranking, model);
     }
-    dictionary_free(&sets);
+    word_set_free(&sets);
     free(marks);
     free(order);
 }

@@ -5,9 +5,12 @@
 #include "lib/gmdh/equations.h"
 #include "lib/gmdh/lineage.h"
 
-/* Fills in the lineage's errors. */
-bool trial_run(struct lineage *lineage, const struct equations *equations,
-               const struct terms *terms, struct rows *rows);
+/*
+ * Fills in the lineage's errors in the parts whose bits are set: of the `listed` models, or of all
+ * if that is NULL. A model's errors do not depend on which others are measured.
+ */
+bool trial_run(struct lineage *lineage, unsigned parts, const index_array *listed,
+               const struct equations *equations, const struct terms *terms, struct rows *rows);
 
 /*
  * Lists the best `wanted` models: by their validation errors, and then the earliest. Each set of

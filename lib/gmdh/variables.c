@@ -195,7 +195,10 @@ static bool is_numeric_text(const struct variable *variable)
     return variable->from.type == TYPE_STRING && variable->levels.count;
 }
 
-/* Before any are left out, only an identifier has no lags. */
+/*
+ * Before any are left out, only an identifier has no lags.
+ * One called `name`, as R's row numbers are, was never meant as a quantity.
+ */
 static void warn_of_numeric_text(const struct variables *variables)
 {
     struct mentions inputs = {
@@ -206,6 +209,8 @@ static void warn_of_numeric_text(const struct variables *variables)
 
     for (size_t v = 0; v < variables->list.count; v++) {
         const struct variable *variable = &variables->list.at[v];
+        if (!variable->lags && strcmp(variable->name, "name") == 0)
+            continue;
         struct mentions *list = variable->lags ? &inputs : &identifiers;
         byte_array *out = is_numeric_text(variable) ? mentions_next(list) : NULL;
         if (out)

@@ -152,7 +152,7 @@ static void check_search(struct equations *equations, const struct terms *terms,
     size_t model = 0;
 
     search_run(&lineage, equations, forced, &settings);
-    CHECK(trial_run(&lineage, equations, terms, rows));
+    CHECK(trial_run(&lineage, (1U << PARTS) - 1, NULL, equations, terms, rows));
     CHECK(lineage.models.count == 1 + FREEDOM * ITERATIONS);
     fit_plainly(kept, NULL);
     for (size_t iteration = 0; iteration <= ITERATIONS; iteration++) {
@@ -177,7 +177,7 @@ int main(void)
     CHECK(rows_open(&rows, input, &(string_array){0}, &settings) && rows_survey(&rows, input));
     CHECK(inputs_measure(&inputs, &formula, &rows));
     terms_add_all(&terms, 1, true);
-    for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
+    for (enum simd level = SIMD_SCALAR; level < SIMD_LEVELS; level++) {
         struct equations equations;
         simd_limit(level);
         CHECK(equations_form(&equations, &terms, &rows));

@@ -145,9 +145,10 @@ static void check_split(const char *text, size_t rows, size_t validation, size_t
 
 int main(void)
 {
-    for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
+    for (enum simd level = SIMD_SCALAR; level < SIMD_LEVELS; level++) {
         simd_limit(level);
         check_products(TILE_WIDTH, 1);
+        check_products(2 * TILE_WIDTH, 3);
         check_products(9 * TILE_WIDTH, 601);
         check_cholesky(1);
         check_cholesky(48);
