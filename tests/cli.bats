@@ -61,6 +61,14 @@ has_temporary_file() {
     fails 2 'does not write .gz' adit-import in.csv -o t.tsv.gz
 }
 
+@test "-o warns if a stream's name promises another format" {
+    seq 5 > in.csv
+    warns 'r.html will be a record stream, whatever its name suggests; pipe to adit-plot' adit-import in.csv -o r.html
+    adit-info --count r.html | gives 5
+    warns 'end it in .csv' adit-import in.csv -o r.XLSX
+    { adit-plot in.csv -o r.html && adit-print in.csv -o r.txt && adit-import in.csv -o r.dat; } 2>&1 | gives
+}
+
 @test "-o follows links, keeps the mode, and may replace its own input" {
     mkdir real
     ln -s real/target link

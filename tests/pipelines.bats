@@ -56,6 +56,16 @@ END
     fails 2 'must be a file' regression.sh - < table.csv
     fails 2 'must be a file' regression.sh <(cat table.csv)
     [ ! -e regression.adit ]
+    warns 'are not plotted' regression.sh table.csv <(cat table.csv)
+}
+
+@test "regression.sh plots the rows of all its files, and takes no option's value for one" {
+    for file in a b y; do
+        adit-synth regression --rows 50 --cols 2 -o $file
+    done
+    regression.sh a --target y -q -j 1 --degree=1 b
+    adit-predict regression.adit a b |
+        adit-plot -f html --title 'Predictions for all rows, the training rows among them' | cmp - regression-fit.html
 }
 
 @test "the other pipelines take an option first, and a pipe" {

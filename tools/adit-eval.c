@@ -7,10 +7,10 @@ static struct evaluate_options settings;
 
 static struct option options[] = {
     {"truth", 't', "COL",
-     "the column of true values; for a regression it is the target unless given", "label",
+     "the column of true values; after adit-predict it is usually the model's target", "label",
      .string = &settings.truth},
     {"predicted", 'p', "COL",
-     "the column to score; for classes and numbers it is predicted unless given", "cluster",
+     "the column to score; for classes and numbers it is 'predicted' unless given", "cluster",
      .string = &settings.predicted},
     {"as", 0, "WHAT", "what the columns hold, unless the records tell", .choice = &settings.outcome,
      .choices = outcome_names},

@@ -35,8 +35,8 @@ static const struct option options[] = {
      .choices = step_names},
     {"paper", 0, NULL, "give the model with the lowest validation error, unpolished",
      .flag = &settings.paper},
-    {"models", 0, "N", "list the best N sets of terms in the side table 'models'", "100",
-     .count = &settings.models, .or_all = true},
+    {"models", 0, "N", "list the best N sets of terms, or all models, in the side table 'models'",
+     "100", .count = &settings.models, .or_all = true},
     {0},
 };
 

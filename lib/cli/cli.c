@@ -229,6 +229,28 @@ static size_t terminal_width(void)
     return ioctl(sink.descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : 80;
 }
 
+/* A stream may have any name, but nobody means it to have one of these. */
+static void warn_of_misleading_name(void)
+{
+    static const struct {
+        const char *ending;
+        const char *remedy;
+    } misleading[] = {
+        {".html", "pipe to adit-plot"},
+        {".svg", "pipe to adit-plot"},
+        {".dot", "pipe to adit-print --format dot"},
+        {".txt", "pipe to adit-print"},
+        {".json", "end it in .jsonl"},
+        {".xlsx", "end it in .csv"},
+    };
+    const char *ending = cli.output ? strrchr(cli.output, '.') : NULL;
+
+    for (size_t i = 0; ending && i < COUNT_OF(misleading); i++)
+        if (text_is_any_case(text_of(ending), misleading[i].ending))
+            warn("%s will be a record stream, whatever its name suggests; %s", cli.output,
+                 misleading[i].remedy);
+}
+
 struct writer *cli_open_output(struct head *head)
 {
     struct print_options print = {0};
@@ -240,6 +262,7 @@ struct writer *cli_open_output(struct head *head)
     options_describe(&arguments, &words);
     head_add_stage(head, running->name, ADIT_VERSION, words);
     shard_absorb_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
+    warn_of_misleading_name();
     if (cli_output_format(&print.format))
         writer = print_writer_open(sink, head, print);
     else if (isatty(sink.descriptor))
