@@ -9,11 +9,12 @@ gpu_tools := arm-bso bibit-gen moga-cluster msr-score
 stand_in := $(patsubst %,$(BUILD)/obj/%.o,$(wildcard tests/cuda/*.cc))
 emulated := $(kernels:%=$(BUILD)/obj/%.emulated.o) $(stand_in)
 emulated_programs := $(addprefix $(BUILD)/stand-in/,$(gpu_tools) $(gpu_units))
-test_programs := $(units) $(emulated_programs) $(BUILD)/tests/craft $(BUILD)/tests/cuda/faults
+test_programs := $(units) $(emulated_programs) \
+	$(addprefix $(BUILD)/tests/,craft distort starve.so cuda/faults)
 bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
 	ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
 
-.PHONY: test test-real fuzz lint bench gpu-bundle
+.PHONY: test test-real test-aarch64 test-emulated coverage test-covered fuzz lint bench gpu-bundle
 
 test: $(tools) $(test_programs)
 	@$(bats) $(TESTS)
@@ -31,6 +32,10 @@ gpu-bundle: $(tools) $(gpu_units:%=$(BUILD)/tests/gpu/%)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(archives)
 	@mkdir -p $(@D)
 	$(CC) $(link) -o $@ $^ $(library) $(gpu_libraries) $(libraries)
+
+$(BUILD)/tests/starve.so: tests/starve.c
+	@mkdir -p $(@D)
+	$(CC) $(c_dialect) $(filter -W%,$(common)) $(CFLAGS) -shared -fPIC -o $@ $<
 
 # The stand-in lets the C++ compiler build the .cu files, and runs their kernels on the CPU.
 $(BUILD)/obj/%.emulated.o: %

@@ -8,19 +8,6 @@ on_terminal() {
     script -qec "stty cols 60; $1" /dev/null < /dev/null | tr -d '\r'
 }
 
-# until_true COMMAND...: waits up to ten seconds.
-until_true() {
-    for _ in $(seq 200); do
-        "$@" && return
-        sleep 0.05
-    done
-    return 1
-}
-
-has_temporary_file() {
-    compgen -G '.adit-*' > /dev/null
-}
-
 @test "a wrong option is a usage error that says what is right" {
     fails 2 'unknown option --min-row; the nearest is --min-rows' bibit-gen --min-row 3
     fails 2 'the nearest is --histogram' bibit-gen --hist
@@ -102,36 +89,6 @@ has_temporary_file() {
     fails 1 'nowhere/kept: cannot create' msr-score whole -o nowhere/kept
     gives precious < kept
     run -1 has_temporary_file
-}
-
-@test "a signal leaves nothing behind either" {
-    mkfifo fifo
-    adit-import fifo -o out 3>&- &
-    until_true has_temporary_file
-    kill -TERM $!
-    wait $! || [ $? -eq 143 ]
-    run -1 has_temporary_file
-    [ ! -e out ]
-}
-
-@test "a full disk is an error in every tool" {
-    adit-synth matrix | tee matrix | binarize | tee bits | bibit-gen -r 20 > found
-    for command in 'adit-synth matrix' 'binarize matrix' 'bibit-gen bits' 'msr-score found' \
-        'topn --by id found' 'adit-import found' 'adit-print found' 'adit-info found' \
-        'adit-filter id\>0 found' 'topn --help'; do
-        fails 1 'standard output: cannot write: No space left' bash -c "$command > /dev/full"
-    done
-}
-
-@test "a closed pipe ends a tool quietly" {
-    adit-synth biclusters -n 50000 > many
-    run -141 bash -o pipefail -c 'adit-print many | head -n 1 > /dev/null'
-    [ -z "$output" ]
-}
-
-@test "running out of memory is an error" {
-    without_sanitizers "they need the address space"
-    fails 1 'needs' bash -c 'ulimit -v 500000; adit-synth biclusters --rows 9000000 -j 1 > /dev/null'
 }
 
 @test "a terminal gets an aligned view that counts what it leaves out" {

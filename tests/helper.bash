@@ -72,3 +72,16 @@ same_at_any_thread_count() {
 without_sanitizers() {
     [ -z "${ADIT_SANITIZE:-}" ] || skip "$1"
 }
+
+# until_true COMMAND...: waits up to ten seconds.
+until_true() {
+    for _ in $(seq 1000); do
+        "$@" && return
+        sleep 0.01
+    done
+    return 1
+}
+
+has_temporary_file() {
+    compgen -G '.adit-*' > /dev/null
+}

@@ -29,16 +29,17 @@ static void on_signal(int number)
     raise(number);
 }
 
-/* A signal that is ignored, as under nohup, stays so. */
+/* A signal that is ignored, as under nohup, or that a sanitizer handles, stays so. */
 static void catch_signals(sigset_t *caught)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT};
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU, SIGABRT,
+                                SIGALRM, SIGUSR1, SIGUSR2, SIGILL,  SIGFPE,  SIGBUS,  SIGSEGV};
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND};
 
     sigemptyset(caught);
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
         struct sigaction before;
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == SIG_DFL)
             sigaction(fatal[i], &action, NULL);
         sigaddset(caught, fatal[i]);
     }
@@ -80,6 +81,7 @@ static int create_temporary(mode_t mode)
 
     snprintf(temporary_path, sizeof temporary_path, "%.*s.adit-XXXXXX",
              (int)folder_length(final_path), final_path);
+    atexit(target_discard); /* OpenMP exits if it cannot get a thread */
     catch_signals(&caught);
     pthread_sigmask(SIG_BLOCK, &caught, &before);
     int descriptor = mkstemp(temporary_path);

@@ -1,0 +1,116 @@
+#!/usr/bin/env bats
+# Input of absurd size is handled or refused, within 1 GB. `make bench` times the same.
+
+load helper
+load excess
+
+GROWTH='it unpacks to more than the limit of 400'
+
+@test "a compression bomb is refused, however it is packed" {
+    for packer in gzip xz zstd; do
+        bomb $packer 'a,b\n' 'xxxxxxxxxxxxxx,\n' > packed
+        fails 1 "packed: $GROWTH" adit-import packed
+    done
+    fails 1 "standard input: $GROWTH" vectorize < packed
+    zstd -qdc packed | head -c 200000000 | zip -q > bomb.zip || true
+    fails 1 "$GROWTH" adit-import bomb.zip
+}
+
+@test "packings and members are counted together" {
+    mkdir folder
+    head -c 10000000 /dev/zero | tr '\0' ' ' | zstd -q > folder/1.txt.zst
+    for copy in {2..20}; do cp folder/1.txt.zst "folder/$copy.txt.zst"; done
+    tar -czf members.tar.gz folder
+    fails 1 "$GROWTH" vectorize members.tar.gz
+
+    bomb gzip 'a\n' "$(printf '%0999d' 1)\n" | xz -0 > twice
+    fails 1 "$GROWTH" adit-import twice
+}
+
+@test "so are a member that is skipped, and the holes of a sparse file" {
+    truncate -s 200M .hidden
+    zip -q - .hidden | cat > skipped.zip
+    fails 1 "$GROWTH" vectorize skipped.zip
+
+    seq 40000 > sparse
+    truncate -s 10G sparse
+    tar -cSf sparse.tar sparse
+    fails 1 "$GROWTH" vectorize sparse.tar
+}
+
+@test "a sparse matrix is no bomb" {
+    awk 'BEGIN {
+        for (col = 0; col < 4000; col++) zeros = zeros "0,"
+        for (row = 0; row < 4000; row++) {
+            for (part = 0; part < 5; part++) {
+                at = 2 * int(4000 * rand())
+                printf "%s1,%s", substr(zeros, 1, at), substr(zeros, at + 3)
+            }
+            print 0
+        }
+    }' | gzip > sparse.gz
+    [ "$(wc -c < sparse.gz)" -lt $((160000000 / 400)) ]
+    adit-info --count sparse.gz | gives 4000
+}
+
+@test "what is refused as a bomb is read from a pipe, and a stream is never refused" {
+    { echo a; yes "$(printf 'x%.0s' {1..99})" | head -n 1400000 || true; } | zstd -q > same.zst
+    fails 1 "$GROWTH" adit-import same.zst
+    zstd -qdc same.zst | adit-import -o same.adit
+    [ "$(wc -c < same.adit)" -lt $((140000000 / 400)) ]
+    adit-info --count same.adit | gives 1400000
+}
+
+@test "a line of gigabytes is refused by every reader" {
+    for reader in adit-import 'adit-import --from arff' 'adit-import --from jsonl' itemize 'vectorize --lines'; do
+        fails 1 'limit of 64 MiB' bash -c "tr '\0' x < /dev/zero | $reader"
+    done
+}
+
+@test "a million columns pass within 1 GB" {
+    without_sanitizers "they need the address space"
+    wide_table 1000000 3 > wide.csv
+    capped adit-import -j 2 wide.csv -o wide.adit
+    capped adit-print -j 2 --format csv wide.adit | cmp - wide.csv
+    capped binarize -j 2 wide.adit | adit-info --count | gives 3
+    fails 1 'of memory' capped gria-fit -j 2 wide.adit
+}
+
+@test "more than the limit of columns are refused" {
+    wide_table 1048577 1 > wider.csv
+    fails 1 1048576 adit-import wider.csv
+}
+
+@test "an expression nested 100,000 deep is refused" {
+    wide_table 2 2 > in.csv
+    for prefix in '(' -; do
+        fails 2 'nested deeper than the limit of 200' adit-filter -- "$(deep_expression $prefix)" in.csv
+    done
+}
+
+@test "the limit on memory is the least of a cgroup's and those above it" {
+    limit=$ADIT_BUILD/tests/unit/cgroup
+    $limit | gives inf
+    mkdir -p mount/{,memory/}job/step
+    echo 0::/job/step > groups
+    echo max > mount/job/step/memory.max
+    $limit | gives inf
+    echo 3000 > mount/job/memory.max
+    echo 4000 > mount/memory.max
+    $limit | gives 3000
+    printf '5:cpu:/job\n4:memory:/job/step\n0::/\n' > groups
+    echo 2000 > mount/memory/job/step/memory.limit_in_bytes
+    $limit | gives 2000
+}
+
+@test "long runs of empty lines are counted, whatever their endings" {
+    for ending in '\n' '\r\n' '\r'; do
+        awk -v ending="$ending" 'BEGIN {
+            printf "a,b%s1,2", ending
+            for (line = 0; line < 300000; line++) printf "%s", ending
+            printf "3,4,5%s6,7%s", ending, ending
+        }' > gaps.csv
+        fails 1 'gaps.csv:300002: 3 fields' adit-import gaps.csv
+        itemize --baskets gaps.csv | csv name | gives 1 2 300002 300003
+    done
+}
