@@ -2,74 +2,97 @@
 
 load helper
 
+unit() {
+    ${ADIT_EMULATOR:+"$ADIT_EMULATOR"} "$ADIT_BUILD/tests/unit/$1"
+}
+
 @test "numbers are read and written exactly" {
-    "$ADIT_BUILD/tests/unit/number"
+    unit number
 }
 
 @test "a pipeline keeps its order, and its earliest error" {
-    "$ADIT_BUILD/tests/unit/pipeline"
+    unit pipeline
 }
 
 @test "batches of every type survive encoding, and damaged ones are safe" {
-    "$ADIT_BUILD/tests/unit/rows"
+    unit rows
+}
+
+@test "streams of every type read back as they were written, at any thread count" {
+    unit round_trip
 }
 
 @test "each form of the cover kernel agrees with brute force" {
-    "$ADIT_BUILD/tests/unit/cover"
+    unit cover
 }
 
 @test "the set of seen patterns agrees with brute force" {
-    "$ADIT_BUILD/tests/unit/seen"
+    unit seen
 }
 
 @test "each form of the MSR kernel agrees with the definition" {
-    "$ADIT_BUILD/tests/unit/msr"
+    unit msr
 }
 
 @test "the sorts agree with qsort" {
-    "$ADIT_BUILD/tests/unit/sort"
+    unit sort
 }
 
 @test "a team's loops run each index once" {
-    "$ADIT_BUILD/tests/unit/team"
+    unit team
 }
 
 @test "baskets are selected and tallied as a plain loop would" {
-    "$ADIT_BUILD/tests/unit/tally"
+    unit tally
 }
 
 @test "the exact search and the swarm agree with brute force" {
-    "$ADIT_BUILD/tests/unit/rules"
+    unit rules
 }
 
 @test "the paper's regions change the digits that it says" {
-    "$ADIT_BUILD/tests/unit/regions"
+    unit regions
 }
 
 @test "cluster sums, products and local search agree with their definitions" {
-    "$ADIT_BUILD/tests/unit/centroids"
+    unit centroids
 }
 
 @test "CH and DB agree with their definitions" {
-    "$ADIT_BUILD/tests/unit/validity"
+    unit validity
 }
 
 @test "NSGA-II and SPEA2 rank as defined" {
-    "$ADIT_BUILD/tests/unit/pareto"
+    unit pareto
 }
 
 @test "the search for a cut agrees with weighing every one" {
-    "$ADIT_BUILD/tests/unit/cuts"
+    unit cuts
 }
 
 @test "each form of the regression's kernels agrees with its definition" {
-    "$ADIT_BUILD/tests/unit/regression_kernels"
+    unit regression_kernels
 }
 
 @test "GRIA's recurrences keep the models that fitting each one to the rows would" {
-    "$ADIT_BUILD/tests/unit/gria"
+    unit gria
 }
 
 @test "quick decimals and passages of text agree with the plain ways" {
-    "$ADIT_BUILD/tests/unit/text_cells"
+    unit text_cells
+}
+
+# defined NM-ARGUMENT...
+defined() {
+    nm --defined-only --extern-only "$@" | awk '$2 == "T" { sub(/@.*/, "", $3); print $3 }'
+}
+
+@test "no function takes the place of another of its name, ours or a library's" {
+    [ -z "${ADIT_EMULATOR:-}" ] || skip "ldd knows only this machine's programs"
+    mapfile -t libraries < <(ldd "$ADIT_BUILD/bin/arm-bso" | awk '$2 == "=>" { print $3 }')
+    defined --dynamic "${libraries[@]}" | sort -u > theirs
+    defined "$ADIT_BUILD/libadit.a" > ours
+    grep -qx archive_read_new theirs
+    grep -qx stream_writer_open ours
+    sort ours theirs | uniq -d | gives
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "formats/input.h"
 #include "formats/print/print.h"
@@ -81,6 +82,56 @@ static void fuzz_table(struct text text)
     print(open_as(text, &(struct text_options){0}), PRINT_TSV);
 }
 
+static void put_little(byte_array *out, size_t value, size_t width)
+{
+    for (size_t i = 0; i < width; i++, value >>= 8)
+        bytes_put_char(out, (char)value);
+}
+
+/* What a stored member's header has in common with its entry in the zip's directory. */
+static void put_description(byte_array *out, const char *name, struct text content)
+{
+    put_little(out, 10, 10); /* version 1.0, and no flags, method or time */
+    put_little(out, crc32_z(0, (const Bytef *)content.at, content.length), 4);
+    put_little(out, content.length, 4);
+    put_little(out, content.length, 4);
+    put_little(out, strlen(name), 4); /* and no extra field */
+}
+
+/* Form feeds part the members of a zip, whose CRCs the fuzzer could never guess. */
+static void fuzz_xlsx(struct text text)
+{
+    static const char *const names[] = {"_rels/.rels",     "xl/_rels/workbook.xml.rels",
+                                        "xl/workbook.xml", "xl/sheet",
+                                        "xl/strings",      "xl/styles"};
+    byte_array zip = {0};
+    byte_array directory = {0};
+    size_t count = 0;
+
+    for (; text.at && count < COUNT_OF(names); count++) {
+        struct text content = text_split(&text, '\f');
+        bytes_put_string(&directory, "PK\1\2\12\3");
+        put_description(&directory, names[count], content);
+        put_little(&directory, 0, 10); /* comment, disk and attributes */
+        put_little(&directory, zip.count, 4);
+        bytes_put_string(&directory, names[count]);
+        bytes_put_string(&zip, "PK\3\4");
+        put_description(&zip, names[count], content);
+        bytes_put_string(&zip, names[count]);
+        bytes_put_text(&zip, content);
+    }
+    size_t start = zip.count;
+    bytes_put(&zip, directory.at, directory.count);
+    bytes_put(&zip, "PK\5\6\0\0\0", 8);
+    put_little(&zip, count, 2);
+    put_little(&zip, count, 2);
+    put_little(&zip, directory.count, 4);
+    put_little(&zip, start, 6); /* and no comment */
+    fuzz_table((struct text){zip.at, zip.count});
+    array_free(&zip);
+    array_free(&directory);
+}
+
 static void fuzz_baskets(struct text text)
 {
     print(open_as(text, &(struct text_options){.baskets = true}), PRINT_TSV);
@@ -133,7 +184,7 @@ static const struct {
 } targets[] = {
     {"stream", fuzz_stream}, {"model", fuzz_model},           {"table", fuzz_table},
     {"arff", fuzz_table},    {"cluto", fuzz_table},           {"jsonl", fuzz_table},
-    {"xlsx", fuzz_table},    {"baskets", fuzz_baskets},       {"documents", fuzz_documents},
+    {"xlsx", fuzz_xlsx},     {"baskets", fuzz_baskets},       {"documents", fuzz_documents},
     {"c45", fuzz_c45},       {"biclusters", fuzz_biclusters}, {"expression", fuzz_expression}};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
