@@ -1,4 +1,5 @@
-# make [setup] [all | demo | test | fuzz | lint | bench | gpu-bundle | install | uninstall | deb | dist | clean]
+# make [setup] [all | demo | test | bench | install | uninstall | deb | dist | clean]
+# tests/checks.mk has more checks.
 #
 # BUILD=DIR           where the outputs go
 # PREFIX=DIR          where to install, under DESTDIR if that is given
@@ -29,7 +30,12 @@ after-setup: setup
 else
 
 sanitize_address := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-sanitize_fuzz := $(sanitize_address) -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+# Instrumented loops cannot be vectorised, which clang would warn of.
+instrumented_clang := -Wno-pass-failed -Qunused-arguments
+sanitize_fuzz := $(sanitize_address) -fsanitize=fuzzer -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION \
+	$(instrumented_clang)
+sanitize_coverage := -fprofile-instr-generate -fcoverage-mapping -mllvm -runtime-counter-relocation \
+	$(instrumented_clang)
 sanitize_thread := -fsanitize=thread
 common := -I. -MMD -MP -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror) \
 	$(sanitize_$(SANITIZE))

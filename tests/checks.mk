@@ -1,4 +1,5 @@
-# The targets that check the product: test, test-real, fuzz, lint, bench and gpu-bundle.
+# The targets that check the product: test, test-real, test-aarch64, coverage, fuzz, lint, bench
+# and gpu-bundle.
 
 ADIT_DATA ?= ../shared/data
 TESTS ?= tests tests/gpu
@@ -22,7 +23,8 @@ test: $(tools) $(test_programs)
 test-real: $(tools)
 	@$(bats) tests/real
 
-bench: $(tools) $(BUILD)/tests/bench/msr_plain
+bench: $(tools) $(BUILD)/tests/bench/msr_plain \
+	$(if $(filter %_avx2.c,$(sources)),$(BUILD)/tests/bench/floors_avx2)
 	@ADIT_BUILD="$(abspath $(BUILD))" ADIT_DATA="$(abspath $(ADIT_DATA))" tests/bench/run $(BENCH)
 
 gpu-bundle: $(tools) $(gpu_units:%=$(BUILD)/tests/gpu/%)
@@ -66,6 +68,7 @@ lint: lint-quick $(tidy_c) $(tidy_cxx)
 
 lint-quick:
 	@clang-format --dry-run -Werror $(call code,c h cc cu cuh)
+	@tests/includes
 	@shellcheck -x $(scripts)
 	@mandoc -Tlint man/*
 	@flake8 --max-line-length 100 $(call code,py)
@@ -79,6 +82,28 @@ $(tidy_cxx): tidy/%:
 
 # libFuzzer comes with clang, so this is a build of its own.
 fuzz:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang SANITIZE=fuzz NVCC= CFLAGS='-O1 -g -w' \
-		WERROR= $(BUILD)/fuzz/tests/fuzz/targets
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang SANITIZE=fuzz NVCC= CFLAGS='-O1 -g' \
+		$(BUILD)/fuzz/tests/fuzz/targets
 	@ADIT_BUILD="$(abspath $(BUILD))" tests/fuzz/run $(FUZZ)
+
+# With clang, whose counters survive _exit and signals. So this also tests a build by clang.
+coverage:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=clang CXX=clang++ SANITIZE=coverage NVCC= \
+		CFLAGS=-O2 CXXFLAGS=-O2 test-covered
+
+test-covered: $(tools) $(test_programs)
+	@$(RM) -r $(BUILD)/runs
+	@LLVM_PROFILE_FILE="$(abspath $(BUILD))/runs/%c%m.profraw" $(bats) $(TESTS)
+	@tests/coverage $(BUILD)/runs $(tools) $(units) $(emulated_programs)
+
+sysroot := $(abspath $(BUILD))/aarch64/root
+
+$(sysroot)/unpacked: scripts/sysroot scripts/setup
+	@scripts/sysroot arm64 $(@D) && touch $@
+
+test-aarch64: $(tools) $(sysroot)/unpacked
+	@QEMU_LD_PREFIX=$(sysroot) ADIT_NATIVE="$(abspath $(BUILD))" $(MAKE) --no-print-directory \
+		BUILD=$(BUILD)/aarch64 CC='aarch64-linux-gnu-gcc --sysroot=$(sysroot)' NVCC= test-emulated
+
+test-emulated: $(tools) $(units)
+	@ADIT_EMULATOR=qemu-aarch64 $(bats) tests/unit.bats tests/portable.bats

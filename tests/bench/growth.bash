@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Each tool's time and peak memory on a usual input, and on one ten times as large.
+
+# grow INPUT FLAT TOOL [ARGUMENT]...: INPUT is the last argument, with 1 and then 10 for its %.
+# If FLAT is "flat", the peak may rise by a quarter and 4 MB.
+grow() {
+    local input=$1 flat=$2 times=() peaks=() verdict=
+
+    shift 2
+    for scale in 1 10; do
+        times+=("$(seconds $((scale == 1 ? 3 : 1)) "measured ${*@Q} -q ${input/\%/$scale}")")
+        peaks+=("$(megabytes "$1.peak")")
+    done
+    [ "$flat" != flat ] || verdict=flat$([ $((peaks[1] * 4)) -le $((peaks[0] * 5 + 16)) ] || echo ', MISSED')
+    printf '| %s %s | %.2f s, %s MB | at ten times: %.2f s, %s MB | %.1fx | %s |\n' "$*" "${input%.%}" \
+        "${times[0]}" "${peaks[0]}" "${times[1]}" "${peaks[1]}" "$(calculate "${times[1]} / ${times[0]}")" "$verdict"
+}
+
+for scale in 1 10; do
+    records=$((scale * 1000000))
+    adit-synth regression --rows $records --cols 5 -n 3 --noise 1 | tee table.$scale |
+        adit-print --format csv > csv.$scale
+    adit-synth biclusters -n $records --height 10 --width 10 > biclusters.$scale
+    adit-synth poker --rows $records > hands.$scale
+    adit-synth baskets --baskets $records | tee baskets.$scale | adit-print --no-header --columns items > lists.$scale
+    adit-synth corpus --documents $((scale * 10000)) | tee corpus.$scale | vectorize -q > vectors.$scale
+    adit-synth matrix --rows $((scale * 100000)) > matrix.$scale
+    adit-synth matrix --rows $((scale * 1000)) | binarize | tee bits.$scale | bibit-gen --shard 1/1 > shard.$scale
+done
+gria-fit table.1 > formula.adit
+for scale in 1 10; do adit-predict formula.adit table.$scale > predictions.$scale; done
+
+grow csv.% flat adit-import
+grow table.% flat adit-print
+grow table.% flat adit-info
+grow table.% flat adit-filter 'y > 0'
+grow table.% flat topn --by y
+grow table.% flat adit-predict formula.adit
+grow predictions.% flat adit-eval
+grow predictions.% flat adit-plot
+grow biclusters.% flat msr-score --device cpu
+grow shard.% - adit-merge
+grow table.% - gria-fit
+grow matrix.% - binarize
+grow bits.% - bibit-gen --device cpu
+grow lists.% - itemize
+grow baskets.% - arm-bso --device cpu
+grow corpus.% - vectorize
+grow vectors.% - moga-cluster -k 5 --device cpu
+grow hands.% - c45-train
+grow --rows=%000000 flat adit-synth regression --cols 5 -n 3
+rm ./*.1 ./*.10 formula.adit
