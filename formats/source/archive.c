@@ -1,7 +1,5 @@
 #include "formats/source/archive.h"
 
-#include <errno.h>
-
 enum {
     TAR_BLOCK = 512,
     ZIP_END_RECORD = 22,
@@ -54,22 +52,27 @@ static bool take_below(struct unpacker *unpacker, struct text *bytes)
     return true;
 }
 
-static la_ssize_t read_below(struct archive *archive, void *unpacker, const void **data)
+static la_ssize_t read_below(struct archive *archive, void *context, const void **data)
 {
+    struct unpacker *unpacker = context;
     struct text bytes;
 
+    (void)archive;
     if (!take_below(unpacker, &bytes)) {
-        archive_set_error(archive, EIO, "%s", error_latest()->message);
+        unpacker->below_failed = true;
         return -1;
     }
     *data = bytes.at;
     return (la_ssize_t)bytes.length;
 }
 
+/* libarchive may take a failure below it for a cut, so then our own error stands. */
 static bool fail_archive(const struct unpacker *unpacker)
 {
     const char *cause = archive_error_string(unpacker->handle.archive);
 
+    if (unpacker->below_failed)
+        return fail_at("cannot read the archive");
     return archive_had_memory() &&
            fail("cannot read the archive: %s", cause ? cause : "it is damaged");
 }

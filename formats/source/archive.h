@@ -8,6 +8,7 @@
 struct unpacker {
     struct archive_handle handle;
     struct source *below;
+    bool below_failed;
     bool zip;
     size_t entries;    /* so far, folders too */
     byte_array ending; /* of what has been read of a zip */
