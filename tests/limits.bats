@@ -6,7 +6,15 @@ load excess
 
 GROWTH='it unpacks to more than the limit of 400'
 
+# With so little memory, the limit on growth applies from 128 MiB.
+cap_memory() {
+    without_sanitizers "they need the address space"
+    export OMP_NUM_THREADS=2
+    ulimit -v 976562
+}
+
 @test "a compression bomb is refused, however it is packed" {
+    cap_memory
     for packer in gzip xz zstd; do
         bomb $packer 'a,b\n' 'xxxxxxxxxxxxxx,\n' > packed
         fails 1 "packed: $GROWTH" adit-import packed
@@ -17,6 +25,7 @@ GROWTH='it unpacks to more than the limit of 400'
 }
 
 @test "packings and members are counted together" {
+    cap_memory
     mkdir folder
     head -c 10000000 /dev/zero | tr '\0' ' ' | zstd -q > folder/1.txt.zst
     for copy in {2..20}; do cp folder/1.txt.zst "folder/$copy.txt.zst"; done
@@ -28,6 +37,7 @@ GROWTH='it unpacks to more than the limit of 400'
 }
 
 @test "so are a member that is skipped, and the holes of a sparse file" {
+    cap_memory
     truncate -s 200M .hidden
     zip -q - .hidden | cat > skipped.zip
     fails 1 "$GROWTH" vectorize skipped.zip
@@ -38,7 +48,14 @@ GROWTH='it unpacks to more than the limit of 400'
     fails 1 "$GROWTH" vectorize sparse.tar
 }
 
+@test "no amount of memory lets a bomb pass 1 GiB" {
+    truncate -s 1100M .hidden
+    tar -c .hidden | zstd -q > skipped.tar.zst
+    fails 1 "$GROWTH" vectorize skipped.tar.zst
+}
+
 @test "a sparse matrix is no bomb" {
+    cap_memory
     awk 'BEGIN {
         for (col = 0; col < 4000; col++) zeros = zeros "0,"
         for (row = 0; row < 4000; row++) {
@@ -53,8 +70,10 @@ GROWTH='it unpacks to more than the limit of 400'
     adit-info --count sparse.gz | gives 4000
 }
 
-@test "what is refused as a bomb is read from a pipe, and a stream is never refused" {
+@test "what is refused as a bomb is read with more memory or from a pipe, and a stream always is" {
     { echo a; yes "$(printf 'x%.0s' {1..99})" | head -n 1400000 || true; } | zstd -q > same.zst
+    adit-info --count same.zst | gives 1400000
+    cap_memory
     fails 1 "$GROWTH" adit-import same.zst
     zstd -qdc same.zst | adit-import -o same.adit
     [ "$(wc -c < same.adit)" -lt $((140000000 / 400)) ]

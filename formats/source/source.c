@@ -11,14 +11,11 @@ enum {
     MAGIC_SIZE = 512, /* a tar header, the longest */
     MAX_PACKINGS = 4,
 
-    /* Real text packs very well only in long lines, as a sparse matrix has. gzip can reach 1,032.
-     */
+    /* Real text packs very well only in long lines, as a sparse matrix has. gzip reaches 1,032. */
     MAX_GROWTH = 4000,
     MAX_SHORT_GROWTH = 400,
     SHORT_LINE = 256,
 };
-
-#define GROWTH_ALLOWANCE (128 * MIB)
 
 struct file_source {
     struct source base;
@@ -53,9 +50,15 @@ static bool has_short_lines(struct text text)
     return ends * SHORT_LINE > length;
 }
 
+/* What memory holds with ease is no bomb, however well it packs. */
+static size_t harmless_size(void)
+{
+    return MAX(128 * MIB, MIN((size_t)memory_limit() / 8, 1024 * MIB));
+}
+
 static bool check_growth(const struct source *file, size_t unpacked, size_t limit)
 {
-    return file->boundless || unpacked <= GROWTH_ALLOWANCE || unpacked / limit <= file->position ||
+    return file->boundless || unpacked / limit <= file->position || unpacked <= harmless_size() ||
            fail("it unpacks to more than the limit of %zu times its size; if it is no compression "
                 "bomb, unpack it first or into a pipe",
                 limit);
