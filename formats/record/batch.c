@@ -65,10 +65,11 @@ size_t batch_weight(const struct batch *batch, size_t first, size_t count)
     return weight;
 }
 
+/* Each probe visits every column. A cell weighs at least 8, so wide records need few or none. */
 size_t batch_span(const struct batch *batch, size_t first, size_t weight)
 {
-    size_t low = 0;
-    size_t high = batch->count - first;
+    size_t high = MIN(batch->count - first, divide_up(weight, 8 * (batch->width + 1)));
+    size_t low = MIN(high, 1);
 
     while (low < high) {
         size_t middle = (low + high) / 2;
