@@ -88,10 +88,10 @@ cap_memory() {
 
 @test "a million columns pass within 1 GB" {
     without_sanitizers "they need the address space"
-    wide_table 1000000 3 > wide.csv
+    wide_table 1000000 7 > wide.csv
     capped adit-import -j 2 wide.csv -o wide.adit
     capped adit-print -j 2 --format csv wide.adit | cmp - wide.csv
-    capped binarize -j 2 wide.adit | adit-info --count | gives 3
+    capped binarize -j 2 wide.adit | adit-info --count | gives 7
     fails 1 'of memory' capped gria-fit -j 2 wide.adit
 }
 

@@ -26,13 +26,21 @@ static bool seal(struct writer *writer, struct batch *batch, struct parcel *parc
     return !writer->admit || writer->admit(writer, piece);
 }
 
+/* Whether it can be written as it is. To split a few very wide records would cost too much. */
+static bool is_well_sized(const struct batch *batch)
+{
+    size_t weight = batch->count ? batch_weight(batch, 0, batch->count) : 0;
+    size_t most = MAX(BATCH_WEIGHT * 3 / 2, 32 * batch->width);
+
+    return weight >= BATCH_WEIGHT / 2 && (weight <= most || batch->count == 1);
+}
+
 bool writer_admit(struct writer *writer, struct batch *batch, struct parcel *parcel)
 {
     struct batch *pending = &writer->pending;
-    size_t weight = batch->count ? batch_weight(batch, 0, batch->count) : 0;
 
     parcel->count = 0;
-    if (weight >= BATCH_WEIGHT / 2 && (weight <= BATCH_WEIGHT * 3 / 2 || batch->count == 1))
+    if (is_well_sized(batch))
         return (!pending->count || seal(writer, pending, parcel)) && seal(writer, batch, parcel);
     for (size_t first = 0, count; first < batch->count; first += count) {
         if (!pending->count)

@@ -5,8 +5,6 @@
 #include "lib/base/pipeline.h"
 
 /* This much text makes about a batch. */
-#define PASSAGE_BYTES (768 * KIB)
-
 /* So many of the last rows, or up to twice that, are searched for totals and notes. */
 enum { TAIL_ROWS = 64 };
 
@@ -38,15 +36,22 @@ bool text_file_open(struct text_file *file, struct scanner *scanner, struct sour
            reread_keep(&file->reread, scanner->source);
 }
 
+/* A passage costs a visit to every column, which a few very wide rows should share. */
+static size_t passage_bytes(const struct layout *layout)
+{
+    return MAX(768 * KIB, 5 * layout->width);
+}
+
 static bool cut(void *context, size_t slot)
 {
     struct surveying *run = context;
     struct part *part = &run->parts[slot];
+    const struct layout *layout = &run->file->layout;
 
     part->text.count = 0;
     part->lines = run->scanner->lines_read;
     if (!run->failed &&
-        !passage_cut(&part->text, PASSAGE_BYTES, &run->file->layout, run->scanner, &run->ended)) {
+        !passage_cut(&part->text, passage_bytes(layout), layout, run->scanner, &run->ended)) {
         run->failed = true;
         run->error = *error_latest();
     }
