@@ -95,6 +95,13 @@ cap_memory() {
     fails 1 'of memory' capped gria-fit -j 2 wide.adit
 }
 
+@test "a million columns of fractions and text pass within 2 GB" {
+    without_sanitizers "they need the address space"
+    wide_table 1000000 4 | sed -E '2,$s/,([0-9]),/.5,x\1,/g' > wide.csv
+    ulimit -v $((2 * 976562))
+    adit-import -j 2 wide.csv | adit-print -j 2 --format csv | cmp - wide.csv
+}
+
 @test "more than the limit of columns are refused" {
     wide_table 1048577 1 > wider.csv
     fails 1 1048576 adit-import wider.csv

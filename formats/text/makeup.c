@@ -1,10 +1,26 @@
 #include "formats/text/makeup.h"
 
-static struct sighting *first_of(struct makeup *makeup, unsigned form)
+/* How many forms before this one have a sighting. No message is about an integer. */
+static size_t place_of(const struct makeup *makeup, unsigned form)
 {
-    if (!makeup->first)
-        ALLOCATE(makeup->first, FORMS);
-    return &makeup->first[form];
+    return word_ones(makeup->seen & ~(1U << SPELLING_INTEGER) & ((1U << form) - 1));
+}
+
+const struct sighting *makeup_first(const struct makeup *makeup, unsigned form)
+{
+    return &makeup->sightings[place_of(makeup, form)];
+}
+
+static void add_sighting(struct makeup *makeup, unsigned form, const struct sighting *first)
+{
+    size_t count = place_of(makeup, FORMS);
+    size_t place = place_of(makeup, form);
+    struct sighting *all = memory_resize(makeup->sightings, count + 1, sizeof *all);
+
+    memmove(all + place + 1, all + place, (count - place) * sizeof *all);
+    all[place] = *first;
+    makeup->sightings = all;
+    makeup->seen |= 1U << form;
 }
 
 static void note(struct makeup *makeup, unsigned form, struct text text,
@@ -13,9 +29,9 @@ static void note(struct makeup *makeup, unsigned form, struct text text,
     if (form < COUNT_OF(makeup->cells))
         makeup->cells[form]++;
     if (!makeup_has(makeup, form) && form != SPELLING_INTEGER) {
-        struct sighting *first = first_of(makeup, form);
-        *first = (struct sighting){scanner->file, scanner->line, ""};
-        memcpy(first->text, text.at, MIN(text.length, sizeof first->text - 1));
+        struct sighting first = {scanner->file, scanner->line, ""};
+        memcpy(first.text, text.at, MIN(text.length, sizeof first.text - 1));
+        add_sighting(makeup, form, &first);
     }
     makeup->seen |= 1U << form;
 }
@@ -91,7 +107,7 @@ void makeup_join(struct makeup *makeup, const struct makeup *part)
     unsigned news = part->seen & ~makeup->seen & ~(1U << SPELLING_INTEGER);
 
     for (; news; news &= news - 1)
-        *first_of(makeup, word_first(news)) = part->first[word_first(news)];
+        add_sighting(makeup, word_first(news), makeup_first(part, word_first(news)));
     for (size_t form = 0; form < COUNT_OF(makeup->cells); form++)
         makeup->cells[form] += part->cells[form];
     for (size_t spelling = 0; spelling < COUNT_OF(makeup->sure); spelling++)

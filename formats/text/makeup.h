@@ -38,13 +38,16 @@ struct makeup {
     unsigned seen;                 /* a bit for each */
     unsigned lengths;              /* a bit for each number of digits in FORM_BY_MARKS */
     bool sure[SPELLING_CODE + 1];  /* a cell of this spelling was no lone group of thousands */
-    struct sighting *first;        /* of each; NULL while there are only integers */
+    struct sighting *sightings;    /* of the forms seen, in their order */
 };
 
 static inline bool makeup_has(const struct makeup *makeup, unsigned form)
 {
     return makeup->seen >> form & 1;
 }
+
+/* Where a form was first seen. The column must have it, and it cannot be SPELLING_INTEGER. */
+const struct sighting *makeup_first(const struct makeup *makeup, unsigned form);
 
 /* Counts a plain number that shows nothing new, or else gives false. */
 ALWAYS_INLINE bool makeup_add_quickly(struct makeup *makeup, struct text text)

@@ -55,7 +55,7 @@ void survey_join(struct survey *survey, const struct survey *part)
 static char *describe_stray(const struct survey *survey, const struct makeup *makeup,
                             struct verdict verdict, const char *column)
 {
-    const struct sighting *first = &makeup->first[verdict.culprit];
+    const struct sighting *first = makeup_first(makeup, verdict.culprit);
     const struct odd_rows *odd = odd_rows_find(&survey->odd, first->file, first->line);
     byte_array message = {0};
 
@@ -219,7 +219,7 @@ static void report_stored_as_text(const struct survey *survey, const struct sche
         const struct makeup *makeup = &survey->makeups.at[c];
         if (makeup_has(makeup, FORM_STORED_AS_TEXT) && type_is_number(schema->at[c]->type) &&
             !has_given_type(survey->options, schema->at[c]->name) && !count++) {
-            first = &makeup->first[FORM_STORED_AS_TEXT];
+            first = makeup_first(makeup, FORM_STORED_AS_TEXT);
             name = schema->at[c]->name;
         }
     }
@@ -282,7 +282,7 @@ bool survey_conclude(struct survey *survey, const struct layout *layout, struct 
 void survey_free(struct survey *survey)
 {
     for (size_t c = 0; c < survey->makeups.count; c++)
-        free(survey->makeups.at[c].first);
+        free(survey->makeups.at[c].sightings);
     array_free(&survey->makeups);
     array_free(&survey->first_cells);
     array_free(&survey->verbatim);
