@@ -57,3 +57,14 @@ rows() {
     { echo a,b; seq 200000 | sed 's/$/,-999/'; echo 1,2.5; } > in.csv
     adit-import --na -999 in.csv | adit-filter 'b < 3' | csv | gives 1,2.5
 }
+
+@test "damage to packed text is named, and not the row that it garbled" {
+    { echo a,b; seq 400000 | sed 's/$/,1/; 100000s/,1/,1,1/'; } > in.csv
+    gzip -k in.csv
+    fails 1 'in.csv.gz:100001: 3 fields' adit-import in.csv.gz
+    { head -c -8 in.csv.gz; printf 'XXXX'; tail -c 4 in.csv.gz; } > bad.gz
+    for threads in 1 2; do
+        fails 1 'bad.gz: damaged gzip data' adit-import -j $threads bad.gz
+        fails 1 'standard input: damaged gzip data' adit-import -j $threads < <(cat bad.gz)
+    done
+}

@@ -74,7 +74,9 @@ static bool fail_archive(const struct unpacker *unpacker)
     if (unpacker->below_failed)
         return fail_at("cannot read the archive");
     return archive_had_memory() &&
-           fail("cannot read the archive: %s", cause ? cause : "it is damaged");
+           fail(
+               "cannot read the archive: %s; if it is cut short or damaged, make or fetch it again",
+               cause ? cause : "no cause is given");
 }
 
 bool unpacker_open(struct unpacker *unpacker, struct source *below)

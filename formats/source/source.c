@@ -59,9 +59,9 @@ static size_t harmless_size(void)
 static bool check_growth(const struct source *file, size_t unpacked, size_t limit)
 {
     return file->boundless || unpacked / limit <= file->position || unpacked <= harmless_size() ||
-           fail("it unpacks to more than the limit of %zu times its size; if it is no compression "
-                "bomb, unpack it first or into a pipe",
-                limit);
+           fail("it unpacks to more than the limit of %zu times its size, and past %zu MiB; if it "
+                "is no compression bomb, unpack it first, or pipe in the unpacked text",
+                limit, harmless_size() / MIB);
 }
 
 bool source_count_unpacked(struct source *source, struct text bytes)
@@ -87,7 +87,8 @@ void source_close(struct source *source)
 
 static bool fill(struct source *source, char *buffer, size_t size, size_t *got)
 {
-    if (!source->fill(source, buffer, size, got))
+    source->broken = !source->fill(source, buffer, size, got);
+    if (source->broken)
         return false;
     source->ended = *got == 0;
     return !source->copy || spool_append(source->copy, buffer, *got);
@@ -128,6 +129,19 @@ bool source_read(struct source *source, char *buffer, size_t size, size_t *got)
             return false;
         *got += more;
         source->position += more;
+    }
+    return true;
+}
+
+bool source_skip(struct source *source, size_t size)
+{
+    size_t end = source->position + size;
+
+    source->copy = NULL;
+    while (!source->ended && source->position < end) {
+        source_consume(source, source_window(source).length);
+        if (!source_peek(source, 1))
+            return false;
     }
     return true;
 }

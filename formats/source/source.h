@@ -15,6 +15,7 @@ struct source {
     size_t start;    /* of the unread part of the buffer */
     size_t position; /* bytes consumed so far */
     bool ended;      /* nothing follows what is buffered */
+    bool broken;     /* by a failure, and not to be read again */
     bool repeatable; /* opening the same path again gives the same bytes */
     struct spool *copy;
 
@@ -53,6 +54,9 @@ static inline void source_allow_any_growth(struct source *source)
 {
     source->origin->boundless = true;
 }
+
+/* Reads on for about `size` bytes or to the end, only for the checks. It ends any copying. */
+bool source_skip(struct source *source, size_t size);
 
 /* Closes the whole stack, which may be NULL. */
 void source_close(struct source *source);

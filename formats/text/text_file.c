@@ -4,7 +4,6 @@
 #include "formats/text/passage.h"
 #include "lib/base/pipeline.h"
 
-/* This much text makes about a batch. */
 /* So many of the last rows, or up to twice that, are searched for totals and notes. */
 enum { TAIL_ROWS = 64 };
 
@@ -36,7 +35,10 @@ bool text_file_open(struct text_file *file, struct scanner *scanner, struct sour
            reread_keep(&file->reread, scanner->source);
 }
 
-/* A passage costs a visit to every column, which a few very wide rows should share. */
+/*
+ * This much text makes about a batch. Each costs a visit to every column, which outweighs very wide
+ * rows of short cells unless a few share it: three, of one-digit cells.
+ */
 static size_t passage_bytes(const struct layout *layout)
 {
     return MAX(768 * KIB, 5 * layout->width);
@@ -101,6 +103,19 @@ static bool join(void *context, size_t slot)
     return true;
 }
 
+/* Damage to packed data garbles rows before a checksum shows it, and is then the fault to name. */
+static void blame_damage(const struct surveying *run)
+{
+    struct source *source = run->scanner->source;
+
+    if (!source->origin->unpacked)
+        return;
+    if (source->broken)
+        *error_latest() = run->error;
+    else if (!source_skip(source, 256 * MIB))
+        error_prefix("%s", run->scanner->file);
+}
+
 bool text_file_survey(struct text_file *file, struct scanner *scanner, struct survey *survey)
 {
     struct surveying run = {file, scanner, survey, .pipeline.name = "the first look"};
@@ -121,9 +136,11 @@ bool text_file_survey(struct text_file *file, struct scanner *scanner, struct su
     if (ok && !run.failed && run.records)
         odd_rows_seek_ending(&survey->odd, layout, scanner->file, &run.last_text, run.tail);
     array_free(&run.last_text);
-    if (ok && run.failed)
+    if (!ok)
+        blame_damage(&run);
+    else if (run.failed)
         *error_latest() = run.error;
-    else if (ok && layout->format == FORMAT_GCT && run.records != layout->stated_rows)
+    else if (layout->format == FORMAT_GCT && run.records != layout->stated_rows)
         warn("%s: it has %zu rows, though its second line says %zu", scanner->file, run.records,
              layout->stated_rows);
     scanner_close(scanner);
