@@ -26,11 +26,11 @@ static bool seal(struct writer *writer, struct batch *batch, struct parcel *parc
     return !writer->admit || writer->admit(writer, piece);
 }
 
-/* Whether it can be written as it is. To split a few very wide records would cost too much. */
+/* Whether it can be written as it is. Up to four very wide records are not worth splitting. */
 static bool is_well_sized(const struct batch *batch)
 {
     size_t weight = batch->count ? batch_weight(batch, 0, batch->count) : 0;
-    size_t most = MAX(BATCH_WEIGHT * 3 / 2, 32 * batch->width);
+    size_t most = MAX(BATCH_WEIGHT * 3 / 2, 4 * sizeof(double) * batch->width);
 
     return weight >= BATCH_WEIGHT / 2 && (weight <= most || batch->count == 1);
 }

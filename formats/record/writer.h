@@ -1,6 +1,7 @@
 /*
  * Where records go. Each output format embeds a writer as its first member. Batches of any size
- * are regrouped into pieces of about BATCH_WEIGHT, by their content alone.
+ * are regrouped into pieces of about BATCH_WEIGHT, or of a few very wide records, by their content
+ * alone.
  */
 #ifndef ADIT_RECORD_WRITER_H
 #define ADIT_RECORD_WRITER_H

@@ -28,6 +28,8 @@ ordeal '10 GB of blank lines' "${readers[@]/%/ excess}"
 ordeal 'a line of 2 GB' "${readers[@]/%/ <(head -c 2G /dev/zero | tr \"\\0\" x)}"
 wide_table 1000000 10 > excess
 ordeal 'ten rows of a million columns' "${readers[@]/%/ excess}"
+sed -i '2,$s/,/.5,/g' excess
+ordeal 'the same of fractions' "${readers[@]/%/ excess}"
 deep_expression '(' > expression
 ordeal 'an expression nested 100,000 deep' "adit-filter \"\$(< expression)\" <(echo c1; echo 1)"
 rm excess expression
