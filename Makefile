@@ -49,7 +49,7 @@ openmp := $(if $(findstring gcc version,$(shell LC_ALL=C $(CC) -v 2>&1)), \
 	$(wildcard $(shell $(CC) -print-file-name=libgomp.a)))
 libraries := $(openmp) -lzstd -larchive -lexpat -lz -llzma -lbz2 -lxxhash -lstemmer -lutf8proc -lm $(LDLIBS)
 
-sources := $(filter-out kernels/no_cuda.c,$(wildcard lib/*/*.c formats/*.c formats/*/*.c kernels/*.c))
+sources := $(filter-out kernels/no_cuda.c,$(wildcard lib/*/*.c formats/*.c formats/*/*.c formats/*/*/*.c lib/*/*/*.c kernels/*.c))
 ifeq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
 sources := $(filter-out %_avx2.c %_avx512.c,$(sources))
 endif

@@ -54,12 +54,12 @@ static void add_records(struct batch *batch, uint32_t last_index)
     batch_end_records(batch, 3, 1);
 }
 
-static void add_chunk(struct baggage *baggage, uint32_t tag, const char *payload)
+static void add_chunk(struct side_data *side_data, uint32_t tag, const char *payload)
 {
     struct chunk_header header = {tag, (uint32_t)strlen(payload), 0};
 
-    bytes_put(&baggage->chunks, &header, sizeof header);
-    bytes_put_string(&baggage->chunks, payload);
+    bytes_put(&side_data->chunks, &header, sizeof header);
+    bytes_put_string(&side_data->chunks, payload);
 }
 
 static void write_stream(const struct head *head, struct table *records, const struct tail *tail)
@@ -111,11 +111,11 @@ static int write_false_seed(size_t height)
 static int write_vast_histogram(size_t length)
 {
     struct table *records =
-        table_create_report("records", (const struct heading[]){{"n_rows", TYPE_INT},
-                                                                {"n_cols", TYPE_INT},
-                                                                {"count", TYPE_INT},
-                                                                {"at_least", TYPE_INT},
-                                                                {0}});
+        table_create_report("records", (const struct column_spec[]){{"n_rows", TYPE_INT},
+                                                                    {"n_cols", TYPE_INT},
+                                                                    {"count", TYPE_INT},
+                                                                    {"at_least", TYPE_INT},
+                                                                    {0}});
     string_array options = {0};
     struct head head;
 
@@ -152,11 +152,11 @@ static int write_all_types(struct text variant)
     dictionary_add(&head.schema.at[TYPE_NOMINAL]->values, text_of("unused"));
     if (text_is(variant, "shard"))
         head.shard = (struct shard){2, 3, 0xabcdef};
-    add_chunk(&head.baggage,
+    add_chunk(&head.side_data,
               text_is(variant, "vital") ? TAG('N', 'E', 'X', 'T') : TAG('n', 'e', 'x', 't'),
               "early cargo");
-    add_chunk(&tail.baggage, TAG('l', 'a', 's', 't'), "late cargo");
-    tables_add(&tail.baggage.tables, summary);
+    add_chunk(&tail.side_data, TAG('l', 'a', 's', 't'), "late cargo");
+    tables_add(&tail.side_data.tables, summary);
     schema_share_all(&records->schema, &head.schema);
     batch_reset(&records->records, &records->schema);
     add_records(&records->records, text_is(variant, "outside") ? 5 : 1);
@@ -165,7 +165,7 @@ static int write_all_types(struct text variant)
     table_release(records);
     table_release(summary);
     table_release(items);
-    baggage_free(&tail.baggage);
+    side_data_free(&tail.side_data);
     head_free(&head);
     return 0;
 }

@@ -368,15 +368,15 @@ static void choose_faults(struct plan *plan)
 }
 
 /* A hidden table is left out, and stays under another name only if something refers to it. */
-static void repack(const struct plan *plan, struct baggage *baggage)
+static void repack(const struct plan *plan, struct side_data *side_data)
 {
     table_array tables = {0};
 
-    for (size_t i = 0; i < baggage->tables.count; i++)
-        if (!suffers(plan, HIDE_TABLE, baggage->tables.at[i], ANY, ANY))
-            tables_add(&tables, rewritten(plan, baggage->tables.at[i]));
-    tables_free(&baggage->tables);
-    baggage->tables = tables;
+    for (size_t i = 0; i < side_data->tables.count; i++)
+        if (!suffers(plan, HIDE_TABLE, side_data->tables.at[i], ANY, ANY))
+            tables_add(&tables, rewritten(plan, side_data->tables.at[i]));
+    tables_free(&side_data->tables);
+    side_data->tables = tables;
 }
 
 int main(int argc, char **argv)
@@ -388,8 +388,8 @@ int main(int argc, char **argv)
     struct head head;
 
     CHECK(records);
-    tables_add_all(&plan.old, &reader->head.baggage.tables);
-    tables_add_all(&plan.old, &reader->tail.baggage.tables);
+    tables_add_all(&plan.old, &reader->head.side_data.tables);
+    tables_add_all(&plan.old, &reader->tail.side_data.tables);
     tables_add(&plan.old, records);
     choose_faults(&plan);
     for (size_t i = 0; i < plan.old.count; i++)
@@ -398,8 +398,8 @@ int main(int argc, char **argv)
     head_copy(&head, &reader->head);
     schema_free(&head.schema);
     schema_share_all(&head.schema, &rewritten(&plan, records)->schema);
-    repack(&plan, &head.baggage);
-    repack(&plan, &reader->tail.baggage);
+    repack(&plan, &head.side_data);
+    repack(&plan, &reader->tail.side_data);
     for (size_t i = 0; i < plan.count; i++)
         if (plan.faults[i].harm == FORGE_HEAD)
             forge_head(&head, &reader->tail, &plan.random);

@@ -75,7 +75,7 @@ int main(int argc, char **argv)
     if (!cli_given("truth"))
         guess_truth(&input->head);
     head_init(&head, "scores", NULL);
-    struct table *scores = evaluate(input, &settings, &head.baggage);
+    struct table *scores = evaluate(input, &settings, &head.side_data);
     check(scores);
 
     head_add_provenance(&head, &input->head);

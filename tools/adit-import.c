@@ -77,8 +77,8 @@ int main(int argc, char **argv)
     struct reader *input = cli_open_input(&text);
     head_copy(&head, &input->head);
     for (size_t c = 0; c < head.schema.count; c++)
-        if (head.schema.at[c]->stray)
-            warn("a column of numbers became text: %s", head.schema.at[c]->stray);
+        if (head.schema.at[c]->first_non_number)
+            warn("a column of numbers became text: %s", head.schema.at[c]->first_non_number);
 
     struct writer *output = cli_open_output(&head);
     check(flow_copy(input, output));

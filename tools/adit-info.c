@@ -1,4 +1,4 @@
-#include "formats/print/summary.h"
+#include "formats/write/summary.h"
 #include "lib/cli/cli.h"
 
 static bool only_count;

@@ -23,51 +23,51 @@ static const struct tool tool = {
     .options = options,
 };
 
-static bool holds(const struct roster *roster, const char *miner, const char *kind)
+static bool holds(const struct shard_set *set, const char *miner, const char *kind)
 {
-    return strcmp(roster->miner->tool, miner) == 0 &&
-           strcmp(roster_reader(roster, 0)->head.kind, kind) == 0;
+    return strcmp(set->miner->tool, miner) == 0 &&
+           strcmp(shard_set_reader(set, 0)->head.kind, kind) == 0;
 }
 
-static struct reader *join(const struct roster *roster)
+static struct reader *join(const struct shard_set *set)
 {
-    if (holds(roster, "moga-cluster", "clusters")) {
-        check(roster_is_untouched(roster, "clusters"));
-        return clusters_join(roster, cli_given("pick") ? &pick : NULL);
+    if (holds(set, "moga-cluster", "clusters")) {
+        check(shard_set_is_untouched(set, "clusters"));
+        return clusters_join(set, cli_given("pick") ? &pick : NULL);
     }
     if (cli_given("pick"))
         die_usage("--pick is for the shards of moga-cluster");
-    bool rules = holds(roster, "arm-bso", "rules");
-    struct reader *all = interleave(roster, rules ? SIZE_MAX : roster_top(roster));
+    bool rules = holds(set, "arm-bso", "rules");
+    struct reader *all = interleave(set, rules ? SIZE_MAX : shard_set_top(set));
     check(all);
     if (rules)
-        return rules_join(roster, all);
-    if (holds(roster, "bibit-gen", "histogram")) {
-        check(roster_is_untouched(roster, "histograms"));
+        return rules_join(set, all);
+    if (holds(set, "bibit-gen", "histogram")) {
+        check(shard_set_is_untouched(set, "histograms"));
         return histogram_join(all);
     }
     check(
-        holds(roster, "bibit-gen", "biclusters") ||
+        holds(set, "bibit-gen", "biclusters") ||
         fail(
             "%s was sharded, but each shard was then made into records of the kind '%s'; merge before that",
-            roster->miner->tool, all->head.kind));
+            set->miner->tool, all->head.kind));
     return all;
 }
 
 int main(int argc, char **argv)
 {
-    struct roster roster;
+    struct shard_set set;
     struct head head;
 
     cli_start(&tool, argc, argv);
     const string_array *files = cli_files();
-    check(roster_open(&roster, files->at, files->count, partial));
-    struct reader *whole = join(&roster);
+    check(shard_set_open(&set, files->at, files->count, partial));
+    struct reader *whole = join(&set);
     check(whole);
     head_copy(&head, &whole->head);
 
     struct writer *output = cli_open_output(&head);
     check(flow_copy(whole, output));
-    roster_close(&roster);
+    shard_set_close(&set);
     return cli_finish(whole, &head, output);
 }

@@ -93,5 +93,5 @@ int main(int argc, char **argv)
     struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
     struct reader *rules = rules_mine(input, &settings);
     check(rules);
-    return cli_deliver(input, rules);
+    return cli_write_result(input, rules);
 }

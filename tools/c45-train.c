@@ -110,5 +110,5 @@ int main(int argc, char **argv)
     if (unseen || test_path)
         test_tree(&training);
 
-    return cli_deliver(input, reader_of_training(&training, &settings, &input->head));
+    return cli_write_result(input, reader_of_training(&training, &settings, &input->head));
 }

@@ -65,5 +65,5 @@ int main(int argc, char **argv)
     struct reader *input = cli_open_input(NULL);
     struct reader *model = gmdh_fit(input, cli_files(), &settings);
     check(model);
-    return cli_deliver(input, model);
+    return cli_write_result(input, model);
 }

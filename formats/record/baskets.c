@@ -82,26 +82,26 @@ bool item_columns_add(struct dictionary *names, const char *name, const char *ad
            fail("two columns are called '%s', and their items would merge; %s", name, advice);
 }
 
-static bool claim_baskets(struct reader *base, struct delivery *delivery)
+static bool claim_baskets(struct reader *base, struct pending_batch *pending)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
     size_t end = base->records;
 
     for (size_t weight = 0; weight < BATCH_WEIGHT && end < maker->count;)
         weight += 32 + 4 * maker->size(maker, end++);
-    reader_promise(base, delivery, end - base->records);
+    reader_promise(base, pending, end - base->records);
     return true;
 }
 
-static bool make_baskets(const struct reader *base, struct delivery *delivery)
+static bool make_baskets(const struct reader *base, struct pending_batch *pending)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
-    struct batch *batch = &delivery->batch;
-    size_t end = delivery->position + delivery_promised(delivery);
+    struct batch *batch = &pending->batch;
+    size_t end = pending->position + pending_batch_promised(pending);
 
-    maker->make(maker, delivery->position, end, batch_column(batch, BASKET_NAME),
+    maker->make(maker, pending->position, end, batch_column(batch, BASKET_NAME),
                 batch_column(batch, BASKET_ITEMS));
-    batch_end_records(batch, end - delivery->position, delivery->position + 1);
+    batch_end_records(batch, end - pending->position, pending->position + 1);
     return true;
 }
 

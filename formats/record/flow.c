@@ -4,7 +4,7 @@ static bool fetch(void *context, size_t slot)
 {
     struct flow *flow = context;
 
-    if (!reader_fetch(flow->reader, &flow->deliveries[slot]))
+    if (!reader_fetch(flow->reader, &flow->pending[slot]))
         return false;
     if (flow->reader->done)
         flow_stop(flow);
@@ -16,7 +16,7 @@ static bool decode(void *context, size_t slot)
 {
     struct flow *flow = context;
 
-    return reader_decode(flow->reader, &flow->deliveries[slot]);
+    return reader_decode(flow->reader, &flow->pending[slot]);
 }
 
 void flow_read(struct flow *flow, struct reader *reader)
@@ -30,7 +30,7 @@ static bool run_step(void *context, size_t slot)
 {
     const struct flow_step *step = context;
 
-    return step->run(step->context, &step->flow->deliveries[slot].batch, slot);
+    return step->run(step->context, &step->flow->pending[slot].batch, slot);
 }
 
 static struct flow_step *next_step(struct flow *flow, flow_function *run, void *context)
@@ -55,21 +55,21 @@ static bool admit(void *context, size_t slot)
 {
     struct flow *flow = context;
 
-    return writer_admit(flow->writer, &flow->deliveries[slot].batch, &flow->parcels[slot]);
+    return writer_admit(flow->writer, &flow->pending[slot].batch, &flow->completed[slot]);
 }
 
 static bool render(void *context, size_t slot)
 {
     struct flow *flow = context;
 
-    return writer_render(flow->writer, &flow->parcels[slot]);
+    return writer_render(flow->writer, &flow->completed[slot]);
 }
 
 static bool emit(void *context, size_t slot)
 {
     struct flow *flow = context;
 
-    return writer_emit(flow->writer, &flow->parcels[slot]);
+    return writer_emit(flow->writer, &flow->completed[slot]);
 }
 
 bool flow_run(struct flow *flow, struct writer *writer)
@@ -84,15 +84,15 @@ bool flow_run(struct flow *flow, struct writer *writer)
         pipeline_add_parallel(&flow->pipeline, "encode", render, flow);
         pipeline_add_ordered(&flow->pipeline, "write", emit, flow);
     }
-    ALLOCATE(flow->deliveries, slots);
-    ALLOCATE(flow->parcels, slots);
+    ALLOCATE(flow->pending, slots);
+    ALLOCATE(flow->completed, slots);
     bool ok = pipeline_run(&flow->pipeline);
     for (size_t slot = 0; slot < slots; slot++) {
-        delivery_free(&flow->deliveries[slot]);
-        parcel_free(&flow->parcels[slot]);
+        pending_batch_free(&flow->pending[slot]);
+        piece_list_free(&flow->completed[slot]);
     }
-    free(flow->deliveries);
-    free(flow->parcels);
+    free(flow->pending);
+    free(flow->completed);
     return ok;
 }
 

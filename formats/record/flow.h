@@ -19,8 +19,8 @@ struct flow {
         flow_function *run;
         void *context;
     } steps[PIPELINE_MAX_STEPS];
-    struct delivery *deliveries;
-    struct parcel *parcels;
+    struct pending_batch *pending;
+    struct piece_list *completed;
     struct reader *reader;
     struct writer *writer;
 };
@@ -37,7 +37,7 @@ static inline void flow_stop(struct flow *flow)
 /* How many records were read before the batch in this slot. */
 static inline size_t flow_position(const struct flow *flow, size_t slot)
 {
-    return flow->deliveries[slot].position;
+    return flow->pending[slot].position;
 }
 
 /* Runs the flow, once. The batches end in `writer`, or nowhere if it is NULL. */

@@ -4,7 +4,8 @@
 
 const char *const input_kind_names[] = {"number", "sparse", "indicator", NULL};
 
-const struct heading formula_headings[] = {{"term", TYPE_STRING}, {"coefficient", TYPE_FLOAT}, {0}};
+const struct column_spec formula_headings[] = {
+    {"term", TYPE_STRING}, {"coefficient", TYPE_FLOAT}, {0}};
 
 void polynomial_add(struct polynomial *polynomial, double coefficient, const uint32_t *inputs,
                     size_t degree)

@@ -16,14 +16,15 @@ enum {
 };
 enum { SCALED_TERM, SCALED_COEFFICIENT, SCALED_POWERS };
 
-static const struct heading target_headings[] = {{"name", TYPE_STRING}, {"records", TYPE_INT}, {0}};
+static const struct column_spec target_headings[] = {
+    {"name", TYPE_STRING}, {"records", TYPE_INT}, {0}};
 
-static const struct heading input_headings[] = {
+static const struct column_spec input_headings[] = {
     {"name", TYPE_STRING}, {"kind", TYPE_STRING},  {"column", TYPE_STRING}, {"value", TYPE_STRING},
     {"lag", TYPE_INT},     {"centre", TYPE_FLOAT}, {"scale", TYPE_FLOAT},   {0},
 };
 
-static const struct heading scaled_headings[] = {
+static const struct column_spec scaled_headings[] = {
     {"term", TYPE_STRING}, {"coefficient", TYPE_FLOAT}, {"powers", TYPE_SPARSE}, {0}};
 
 static struct column *cells(const struct table *table, size_t column)
@@ -134,8 +135,8 @@ static bool describe(struct head *head, const struct formula *formula, size_t re
     table_add_numbers(target, &(double){(double)records});
     scaled->schema.at[SCALED_POWERS]->labels = inputs;
     bool ok = add_inputs(inputs, formula, places) && add_scaled(scaled, formula, places);
-    baggage_put(&head->baggage, target);
-    tables_add(&head->baggage.tables, scaled);
+    side_data_put(&head->side_data, target);
+    tables_add(&head->side_data.tables, scaled);
     table_release(scaled);
     free(places);
     return ok;
@@ -165,7 +166,8 @@ struct reader *reader_of_formula(const struct formula *formula, const struct pol
 }
 
 /* A later version may add columns at the end. */
-static bool check_table(const struct table *table, const char *name, const struct heading *headings)
+static bool check_table(const struct table *table, const char *name,
+                        const struct column_spec *headings)
 {
     struct schema known = table ? table->schema : (struct schema){0};
     size_t width = 0;
@@ -266,8 +268,8 @@ bool formula_load(struct formula *formula, const struct head *head, size_t recor
         return false;
     if (tail->joined)
         return fail("several streams were joined; use one model at a time");
-    if (load_target(formula, baggage_find(&head->baggage, "target"), records) &&
-        load_scaled(formula, baggage_find(&head->baggage, "scaled")))
+    if (load_target(formula, side_data_find(&head->side_data, "target"), records) &&
+        load_scaled(formula, side_data_find(&head->side_data, "scaled")))
         return true;
     formula_free(formula);
     return fail_at("not a whole formula");

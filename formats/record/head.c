@@ -6,7 +6,7 @@ void head_init(struct head *head, const char *kind, const struct head *from)
     if (!from)
         return;
     head->shard = from->shard;
-    baggage_add(&head->baggage, &from->baggage);
+    side_data_add(&head->side_data, &from->side_data);
     head_add_provenance(head, from);
 }
 
@@ -104,29 +104,29 @@ void head_free(struct head *head)
     shorten_order(head, 0);
     array_free(&head->order);
     schema_free(&head->schema);
-    baggage_free(&head->baggage);
+    side_data_free(&head->side_data);
     free(head->rank.column);
     free(head->kind);
     *head = (struct head){0};
 }
 
-void baggage_add(struct baggage *baggage, const struct baggage *from)
+void side_data_add(struct side_data *side_data, const struct side_data *from)
 {
-    tables_add_all(&baggage->tables, &from->tables);
-    bytes_put(&baggage->chunks, from->chunks.at, from->chunks.count);
+    tables_add_all(&side_data->tables, &from->tables);
+    bytes_put(&side_data->chunks, from->chunks.at, from->chunks.count);
 }
 
-struct table *baggage_find(const struct baggage *baggage, const char *name)
+struct table *side_data_find(const struct side_data *side_data, const char *name)
 {
-    for (size_t i = 0; i < baggage->tables.count; i++)
-        if (strcmp(baggage->tables.at[i]->name, name) == 0)
-            return baggage->tables.at[i];
+    for (size_t i = 0; i < side_data->tables.count; i++)
+        if (strcmp(side_data->tables.at[i]->name, name) == 0)
+            return side_data->tables.at[i];
     return NULL;
 }
 
-void baggage_drop(struct baggage *baggage, const char *name)
+void side_data_drop(struct side_data *side_data, const char *name)
 {
-    table_array *tables = &baggage->tables;
+    table_array *tables = &side_data->tables;
     size_t kept = 0;
 
     for (size_t i = 0; i < tables->count; i++)
@@ -137,14 +137,14 @@ void baggage_drop(struct baggage *baggage, const char *name)
     tables->count = kept;
 }
 
-void baggage_put(struct baggage *baggage, struct table *table)
+void side_data_put(struct side_data *side_data, struct table *table)
 {
-    baggage_drop(baggage, table->name);
-    array_push(&baggage->tables, table);
+    side_data_drop(side_data, table->name);
+    array_push(&side_data->tables, table);
 }
 
-void baggage_free(struct baggage *baggage)
+void side_data_free(struct side_data *side_data)
 {
-    tables_free(&baggage->tables);
-    array_free(&baggage->chunks);
+    tables_free(&side_data->tables);
+    array_free(&side_data->chunks);
 }

@@ -18,7 +18,7 @@ struct stage {
 };
 
 /* What rides beside the records, and is passed on by tools that have no use for it. */
-struct baggage {
+struct side_data {
     table_array tables;
     byte_array chunks; /* of kinds unknown to this version, as they were read */
 };
@@ -30,13 +30,13 @@ struct head {
     ARRAY(struct sort_key) order;
     struct shard shard;
     ARRAY(struct stage) provenance;
-    struct baggage baggage;
+    struct side_data side_data;
 };
 
 struct tail {
     bool joined; /* from several segments, so the head's order holds only within each */
     bool cut;    /* records were dropped to make a top list */
-    struct baggage baggage;
+    struct side_data side_data;
 };
 
 /* For records of a new kind, made from those of `from` if it is not NULL. It has no columns. */
@@ -69,15 +69,15 @@ const struct stage *head_find_stage(const struct head *head, const char *tool);
 const char *stage_option(const struct stage *stage, const char *name);
 
 void head_free(struct head *head);
-void baggage_add(struct baggage *baggage, const struct baggage *from);
+void side_data_add(struct side_data *side_data, const struct side_data *from);
 
 /* The first table of that name, or NULL. */
-struct table *baggage_find(const struct baggage *baggage, const char *name);
+struct table *side_data_find(const struct side_data *side_data, const char *name);
 
-void baggage_drop(struct baggage *baggage, const char *name);
+void side_data_drop(struct side_data *side_data, const char *name);
 
 /* Takes over a table that refers to no other, in place of any of its name. */
-void baggage_put(struct baggage *baggage, struct table *table);
-void baggage_free(struct baggage *baggage);
+void side_data_put(struct side_data *side_data, struct table *table);
+void side_data_free(struct side_data *side_data);
 
 #endif

@@ -48,7 +48,7 @@ static bool choose_name(struct loader *loader, const char *wanted)
                 fail_usage("column '%s' holds lists, which cannot name rows", wanted));
     loader->name = schema_find_identifier(schema);
     if (loader->name == NO_COLUMN && schema->count && type_is_text(schema->at[0]->type) &&
-        !schema->at[0]->stray)
+        !schema->at[0]->first_non_number)
         loader->name = 0;
     return true;
 }
@@ -62,7 +62,7 @@ static bool choose_data(struct loader *loader, const bool *ignored)
         const struct field *field = schema->at[c];
         if (c == loader->name || ignored[c] || field->role != ROLE_DATA)
             continue;
-        if (field->stray)
+        if (field->first_non_number)
             return field_lacks_numbers(field);
         if (type_is_number(field->type))
             array_push(&loader->numbers, c);

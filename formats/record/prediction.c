@@ -1,6 +1,6 @@
 #include "formats/record/prediction.h"
 
-static const struct heading headings[] = {{"target", TYPE_NOMINAL}, {0}};
+static const struct column_spec headings[] = {{"target", TYPE_NOMINAL}, {0}};
 
 void prediction_note_target(struct head *head, const char *target)
 {
@@ -9,13 +9,13 @@ void prediction_note_target(struct head *head, const char *target)
     column_add_integer(batch_column(&note->records, 0),
                        (int64_t)dictionary_add(&note->schema.at[0]->values, text_of(target)));
     batch_end_records(&note->records, 1, 1);
-    baggage_put(&head->baggage, note);
+    side_data_put(&head->side_data, note);
 }
 
 /* A nominal's text is followed by a NUL. */
 const char *prediction_target(const struct head *head)
 {
-    const struct table *note = baggage_find(&head->baggage, "prediction");
+    const struct table *note = side_data_find(&head->side_data, "prediction");
 
     if (!note || !schema_follows(&note->schema, headings) || note->records.count != 1 ||
         column_is_missing(batch_column(&note->records, 0), 0))

@@ -1,31 +1,31 @@
 #include "formats/record/reader.h"
 
-bool reader_fetch(struct reader *reader, struct delivery *delivery)
+bool reader_fetch(struct reader *reader, struct pending_batch *pending)
 {
-    batch_reset(&delivery->batch, &reader->head.schema);
-    delivery->encoded.count = 0;
-    delivery->position = reader->records;
-    return reader->done || reader->fetch(reader, delivery);
+    batch_reset(&pending->batch, &reader->head.schema);
+    pending->encoded.count = 0;
+    pending->position = reader->records;
+    return reader->done || reader->fetch(reader, pending);
 }
 
-bool reader_decode(const struct reader *reader, struct delivery *delivery)
+bool reader_decode(const struct reader *reader, struct pending_batch *pending)
 {
-    return !delivery->encoded.count || reader->decode(reader, delivery);
+    return !pending->encoded.count || reader->decode(reader, pending);
 }
 
-void reader_promise(struct reader *reader, struct delivery *delivery, size_t count)
+void reader_promise(struct reader *reader, struct pending_batch *pending, size_t count)
 {
     if (count)
-        bytes_put(&delivery->encoded, &count, sizeof count);
+        bytes_put(&pending->encoded, &count, sizeof count);
     reader->records += count;
     reader->done = !count;
 }
 
-size_t delivery_promised(const struct delivery *delivery)
+size_t pending_batch_promised(const struct pending_batch *pending)
 {
     size_t count;
 
-    memcpy(&count, delivery->encoded.at, sizeof count);
+    memcpy(&count, pending->encoded.at, sizeof count);
     return count;
 }
 
@@ -35,14 +35,14 @@ void reader_close(struct reader *reader)
         return;
     reader->close(reader);
     head_free(&reader->head);
-    baggage_free(&reader->tail.baggage);
+    side_data_free(&reader->tail.side_data);
     free(reader);
 }
 
-void delivery_free(struct delivery *delivery)
+void pending_batch_free(struct pending_batch *pending)
 {
-    batch_free(&delivery->batch);
-    array_free(&delivery->encoded);
+    batch_free(&pending->batch);
+    array_free(&pending->encoded);
 }
 
 static void append_table(struct table *whole, const struct table *part)
@@ -65,8 +65,8 @@ struct table *reader_find_table(const struct reader *reader, const char *name)
     bool ok = true;
 
     tables_add_referred(&tables, &reader->head.schema);
-    tables_add_all(&tables, &reader->head.baggage.tables);
-    tables_add_all(&tables, &reader->tail.baggage.tables);
+    tables_add_all(&tables, &reader->head.side_data.tables);
+    tables_add_all(&tables, &reader->tail.side_data.tables);
     for (size_t i = 0; ok && i < tables.count; i++) {
         const struct table *table = tables.at[i];
         nearest_offer(&nearest, text_of(table->name));
@@ -109,12 +109,12 @@ struct table_reader {
     struct table *table;
 };
 
-static bool fetch_from_table(struct reader *reader, struct delivery *delivery)
+static bool fetch_from_table(struct reader *reader, struct pending_batch *pending)
 {
     const struct batch *records = &((struct table_reader *)reader)->table->records;
     size_t count = batch_span(records, reader->records, BATCH_WEIGHT);
 
-    batch_copy(&delivery->batch, records, reader->records, count);
+    batch_copy(&pending->batch, records, reader->records, count);
     reader->records += count;
     reader->done = !count;
     return true;
@@ -142,7 +142,7 @@ struct reader *reader_of_result(struct table *table, struct head *head, const st
 
     SWAP(struct head, reader->head, *head);
     reader->tail.cut = tail->cut;
-    baggage_add(&reader->tail.baggage, &tail->baggage);
+    side_data_add(&reader->tail.side_data, &tail->side_data);
     head_free(head);
     table_release(table);
     return reader;

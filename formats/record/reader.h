@@ -5,7 +5,7 @@
 #include "formats/record/head.h"
 
 /* A batch on its way in. Fetching is serial, so a format may leave the decoding for any thread. */
-struct delivery {
+struct pending_batch {
     struct batch batch;
     byte_array encoded; /* the batch, if it is yet to be decoded */
     const char *file;
@@ -22,21 +22,21 @@ struct reader {
      * Adds to the empty batch, or fills `encoded`; either way it adds to `records`.
      * Or sets `done`.
      */
-    bool (*fetch)(struct reader *reader, struct delivery *delivery);
-    bool (*decode)(const struct reader *reader, struct delivery *delivery);
+    bool (*fetch)(struct reader *reader, struct pending_batch *pending);
+    bool (*decode)(const struct reader *reader, struct pending_batch *pending);
     void (*close)(struct reader *reader);
 };
 
-bool reader_fetch(struct reader *reader, struct delivery *delivery);
-bool reader_decode(const struct reader *reader, struct delivery *delivery);
+bool reader_fetch(struct reader *reader, struct pending_batch *pending);
+bool reader_decode(const struct reader *reader, struct pending_batch *pending);
 
 /* For a fetch whose records `decode` makes from their position alone. None ends the input. */
-void reader_promise(struct reader *reader, struct delivery *delivery, size_t count);
-size_t delivery_promised(const struct delivery *delivery);
+void reader_promise(struct reader *reader, struct pending_batch *pending, size_t count);
+size_t pending_batch_promised(const struct pending_batch *pending);
 
 /* Frees the reader, which may be NULL. */
 void reader_close(struct reader *reader);
-void delivery_free(struct delivery *delivery);
+void pending_batch_free(struct pending_batch *pending);
 
 /* The side table of that name, once the reader is done. Segments' own ones are joined. */
 struct table *reader_find_table(const struct reader *reader, const char *name);

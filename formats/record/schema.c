@@ -14,7 +14,7 @@ static void field_release(struct field *field)
     table_release(field->seeds);
     dictionary_free(&field->values);
     free(field->name);
-    free(field->stray);
+    free(field->first_non_number);
     free(field);
 }
 

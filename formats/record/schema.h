@@ -27,7 +27,7 @@ struct field {
     enum seeding seeding;     /* a set given as the cover or the pattern of a pair of rows... */
     struct table *seeds;      /* ...of this table's bit matrix (see kernels/cover.h) */
     struct dictionary values; /* nominals */
-    char *stray;              /* text that was nearly all numbers: "FILE:LINE: what spoilt it" */
+    char *first_non_number;   /* in text that is nearly all numbers: "FILE:LINE: what it is" */
 };
 
 struct schema {

@@ -1,6 +1,6 @@
 #include "formats/record/scores.h"
 
-const struct heading class_headings[] = {
+const struct column_spec class_headings[] = {
     {"class", TYPE_STRING},
     {"count", TYPE_INT},
     {"predicted", TYPE_INT},
@@ -10,16 +10,16 @@ const struct heading class_headings[] = {
     {0},
 };
 
-const struct heading confusion_headings[] = {
+const struct column_spec confusion_headings[] = {
     {"truth", TYPE_STRING},
     {"predicted", TYPE_STRING},
     {"count", TYPE_INT},
     {0},
 };
 
-static bool has_table(const struct head *head, const char *name, const struct heading *headings)
+static bool has_table(const struct head *head, const char *name, const struct column_spec *headings)
 {
-    const struct table *table = baggage_find(&head->baggage, name);
+    const struct table *table = side_data_find(&head->side_data, name);
 
     return table && schema_follows(&table->schema, headings);
 }

@@ -8,8 +8,8 @@ enum { CLASS_NAME, CLASS_COUNT, CLASS_PREDICTED, CLASS_PRECISION, CLASS_RECALL, 
 enum { CONFUSION_TRUTH, CONFUSION_PREDICTED, CONFUSION_COUNT };
 
 /* Each follows its enum, and ends with a zeroed one. */
-extern const struct heading class_headings[];
-extern const struct heading confusion_headings[];
+extern const struct column_spec class_headings[];
+extern const struct column_spec confusion_headings[];
 
 /* Whether the records are scores that have both of those tables. */
 bool class_scores_recognise(const struct head *head);

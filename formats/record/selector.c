@@ -61,10 +61,11 @@ bool selector_find(struct selector *selector, const struct schema *schema, struc
     return lookup.matches || fail_unknown(&lookup.nearest, schema);
 }
 
-bool field_check_stray(const struct field *field)
+bool field_check_numbers(const struct field *field)
 {
-    return !field->stray ||
-           fail("%s; or make it a category with adit-import --type, or --ignore it", field->stray);
+    return !field->first_non_number ||
+           fail("%s; or make it a category with adit-import --type, or --ignore it",
+                field->first_non_number);
 }
 
 bool field_admit(const struct field *field)
@@ -78,8 +79,8 @@ bool field_admit(const struct field *field)
 
 bool field_lacks_numbers(const struct field *field)
 {
-    if (field->stray)
-        return fail("%s", field->stray);
+    if (field->first_non_number)
+        return fail("%s", field->first_non_number);
     return fail("column '%s' has the type %s, and numbers are needed", field->name,
                 type_names[field->type]);
 }

@@ -23,7 +23,7 @@ bool selector_find_scalar(struct selector *selector, const struct schema *schema
 bool field_lacks_numbers(const struct field *field);
 
 /* Fails if a column that is offered to a model would hold numbers, but for a stray cell. */
-bool field_check_stray(const struct field *field);
+bool field_check_numbers(const struct field *field);
 
 /* Whether a model can learn from the column. If not, tells the user that it is left out. */
 bool field_admit(const struct field *field);

@@ -29,7 +29,7 @@ void table_add_label(struct table *table, struct text label)
     batch_end_records(&table->records, 1, table->records.count + 1);
 }
 
-struct table *table_create_report(const char *name, const struct heading *headings)
+struct table *table_create_report(const char *name, const struct column_spec *headings)
 {
     struct table *table = table_create(name);
 
@@ -39,7 +39,7 @@ struct table *table_create_report(const char *name, const struct heading *headin
     return table;
 }
 
-bool schema_follows(const struct schema *schema, const struct heading *headings)
+bool schema_follows(const struct schema *schema, const struct column_spec *headings)
 {
     size_t c = 0;
 

@@ -25,16 +25,16 @@ struct table *table_create(const char *name);
 struct table *table_create_labels(const char *name);
 void table_add_label(struct table *table, struct text label);
 
-struct heading {
+struct column_spec {
     const char *name;
     enum type type;
 };
 
 /* A table that describes a result. The headings end with a zeroed one. */
-struct table *table_create_report(const char *name, const struct heading *headings);
+struct table *table_create_report(const char *name, const struct column_spec *headings);
 
 /* Whether a schema has just those columns, in their order. */
-bool schema_follows(const struct schema *schema, const struct heading *headings);
+bool schema_follows(const struct schema *schema, const struct column_spec *headings);
 
 /* Ends a record with a number or NaN for each int and float column. The others have theirs. */
 void table_add_numbers(struct table *table, const double *values);

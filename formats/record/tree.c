@@ -2,7 +2,7 @@
 
 const char *const attribute_kind_names[] = {"discrete", "continuous", "sparse", NULL};
 
-const struct heading tree_headings[] = {
+const struct column_spec tree_headings[] = {
     {"node", TYPE_INT},     {"parent", TYPE_INT},      {"attribute", TYPE_NOMINAL},
     {"branches", TYPE_INT}, {"threshold", TYPE_FLOAT}, {"class", TYPE_NOMINAL},
     {"weight", TYPE_FLOAT}, {"errors", TYPE_FLOAT},    {"estimate", TYPE_FLOAT},

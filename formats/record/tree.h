@@ -88,7 +88,7 @@ enum {
 };
 
 /* Follows the enum, and ends with a zeroed one. */
-extern const struct heading tree_headings[];
+extern const struct column_spec tree_headings[];
 
 /* Fails unless the records are nodes that still have just those columns. */
 bool tree_check_head(const struct head *head);

@@ -209,13 +209,13 @@ bool tree_load(struct tree *tree, const struct head *head, const struct batch *r
     *tree = (struct tree){0};
     if (!tree_check_head(head))
         return false;
-    bool ok =
-        load_classes(tree, baggage_find(&head->baggage, "target"), fields[TREE_CLASSES]->labels) &&
-        load_attributes(&loader, baggage_find(&head->baggage, "attributes"),
-                        fields[TREE_VALUES]->labels) &&
-        load_nodes(&loader, records->count) &&
-        memory_check_fits(loader.routes * sizeof(uint32_t), "a table of its branches") &&
-        link_and_check(tree);
+    bool ok = load_classes(tree, side_data_find(&head->side_data, "target"),
+                           fields[TREE_CLASSES]->labels) &&
+              load_attributes(&loader, side_data_find(&head->side_data, "attributes"),
+                              fields[TREE_VALUES]->labels) &&
+              load_nodes(&loader, records->count) &&
+              memory_check_fits(loader.routes * sizeof(uint32_t), "a table of its branches") &&
+              link_and_check(tree);
     dictionary_free(&loader.names);
     array_free(&loader.first_values);
     array_free(&loader.open);

@@ -60,22 +60,22 @@ static void add_node(const struct tree_reader *reader, size_t index, struct colu
     add_shares(&reader->tree, node, &columns[TREE_CLASSES]);
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     size_t left = ((struct tree_reader *)base)->tree.nodes.count - base->records;
 
-    reader_promise(base, delivery, MIN(left, NODES_AT_ONCE));
+    reader_promise(base, pending, MIN(left, NODES_AT_ONCE));
     return true;
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
-    size_t count = delivery_promised(delivery);
+    size_t count = pending_batch_promised(pending);
 
     for (size_t i = 0; i < count; i++)
-        add_node((const struct tree_reader *)base, delivery->position + i,
-                 delivery->batch.columns.at);
-    batch_end_records(&delivery->batch, count, delivery->position + 1);
+        add_node((const struct tree_reader *)base, pending->position + i,
+                 pending->batch.columns.at);
+    batch_end_records(&pending->batch, count, pending->position + 1);
     return true;
 }
 
@@ -118,7 +118,7 @@ static void describe_attributes(struct tree_reader *reader, struct head *head)
         for (size_t code = 0; code < attribute->values.count; code++)
             add_pair(values, dictionary_text(&attribute->values, code), attribute->name);
     }
-    baggage_put(&head->baggage, attributes);
+    side_data_put(&head->side_data, attributes);
     head->schema.at[TREE_VALUES]->labels = values;
 }
 
@@ -127,7 +127,7 @@ static void describe_classes(const struct tree *tree, struct head *head)
     struct table *target = table_create_labels("target");
 
     table_add_label(target, text_of(tree->target));
-    baggage_put(&head->baggage, target);
+    side_data_put(&head->side_data, target);
     dictionary_add_all(&head->schema.at[TREE_CLASS]->values, &tree->classes);
     head->schema.at[TREE_CLASSES]->labels = tree_class_labels(tree);
 }

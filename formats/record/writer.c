@@ -13,10 +13,10 @@ void writer_begin(struct writer *writer, const struct schema *schema)
 }
 
 /* Moves the records into a new piece. */
-static bool seal(struct writer *writer, struct batch *batch, struct parcel *parcel)
+static bool seal(struct writer *writer, struct batch *batch, struct piece_list *completed)
 {
-    array_pad(&parcel->pieces, parcel->count + 1);
-    struct piece *piece = &parcel->pieces.at[parcel->count++];
+    array_pad(&completed->pieces, completed->count + 1);
+    struct piece *piece = &completed->pieces.at[completed->count++];
 
     SWAP(struct batch, piece->batch, *batch);
     batch->count = 0;
@@ -35,37 +35,38 @@ static bool is_well_sized(const struct batch *batch)
     return weight >= BATCH_WEIGHT / 2 && (weight <= most || batch->count == 1);
 }
 
-bool writer_admit(struct writer *writer, struct batch *batch, struct parcel *parcel)
+bool writer_admit(struct writer *writer, struct batch *batch, struct piece_list *completed)
 {
     struct batch *pending = &writer->pending;
 
-    parcel->count = 0;
+    completed->count = 0;
     if (is_well_sized(batch))
-        return (!pending->count || seal(writer, pending, parcel)) && seal(writer, batch, parcel);
+        return (!pending->count || seal(writer, pending, completed)) &&
+               seal(writer, batch, completed);
     for (size_t first = 0, count; first < batch->count; first += count) {
         if (!pending->count)
             batch_reset(pending, writer->schema);
         count = batch_span(batch, first, BATCH_WEIGHT - batch_weight(pending, 0, pending->count));
         batch_copy(pending, batch, first, count);
         if (batch_weight(pending, 0, pending->count) >= BATCH_WEIGHT &&
-            !seal(writer, pending, parcel))
+            !seal(writer, pending, completed))
             return false;
     }
     return true;
 }
 
-bool writer_render(const struct writer *writer, struct parcel *parcel)
+bool writer_render(const struct writer *writer, struct piece_list *completed)
 {
-    for (size_t i = 0; writer->render && i < parcel->count; i++)
-        if (!writer->render(writer, &parcel->pieces.at[i]))
+    for (size_t i = 0; writer->render && i < completed->count; i++)
+        if (!writer->render(writer, &completed->pieces.at[i]))
             return false;
     return true;
 }
 
-bool writer_emit(const struct writer *writer, const struct parcel *parcel)
+bool writer_emit(const struct writer *writer, const struct piece_list *completed)
 {
-    for (size_t i = 0; i < parcel->count; i++) {
-        const byte_array *bytes = &parcel->pieces.at[i].bytes;
+    for (size_t i = 0; i < completed->count; i++) {
+        const byte_array *bytes = &completed->pieces.at[i].bytes;
         if (writer->held ? !spool_append(writer->held, bytes->at, bytes->count)
                          : !sink_write(&writer->sink, bytes))
             return false;
@@ -75,12 +76,12 @@ bool writer_emit(const struct writer *writer, const struct parcel *parcel)
 
 bool writer_flush(struct writer *writer)
 {
-    struct parcel parcel = {0};
-    bool ok =
-        !writer->pending.count || (seal(writer, &writer->pending, &parcel) &&
-                                   writer_render(writer, &parcel) && writer_emit(writer, &parcel));
+    struct piece_list completed = {0};
+    bool ok = !writer->pending.count ||
+              (seal(writer, &writer->pending, &completed) && writer_render(writer, &completed) &&
+               writer_emit(writer, &completed));
 
-    parcel_free(&parcel);
+    piece_list_free(&completed);
     return ok;
 }
 
@@ -99,11 +100,11 @@ void writer_close(struct writer *writer)
     free(writer);
 }
 
-void parcel_free(struct parcel *parcel)
+void piece_list_free(struct piece_list *completed)
 {
-    for (size_t i = 0; i < parcel->pieces.count; i++) {
-        batch_free(&parcel->pieces.at[i].batch);
-        array_free(&parcel->pieces.at[i].bytes);
+    for (size_t i = 0; i < completed->pieces.count; i++) {
+        batch_free(&completed->pieces.at[i].batch);
+        array_free(&completed->pieces.at[i].bytes);
     }
-    array_free(&parcel->pieces);
+    array_free(&completed->pieces);
 }

@@ -22,7 +22,7 @@ struct piece {
 };
 
 /* The pieces that one batch completed. */
-struct parcel {
+struct piece_list {
     ARRAY(struct piece) pieces; /* those past `count` are spare */
     size_t count;
 };
@@ -48,9 +48,9 @@ bool sink_write(const struct sink *sink, const byte_array *bytes);
 void writer_begin(struct writer *writer, const struct schema *schema);
 
 /* A batch's three steps: the first and last in order, the second anywhere. It is used up. */
-bool writer_admit(struct writer *writer, struct batch *batch, struct parcel *parcel);
-bool writer_render(const struct writer *writer, struct parcel *parcel);
-bool writer_emit(const struct writer *writer, const struct parcel *parcel);
+bool writer_admit(struct writer *writer, struct batch *batch, struct piece_list *completed);
+bool writer_render(const struct writer *writer, struct piece_list *completed);
+bool writer_emit(const struct writer *writer, const struct piece_list *completed);
 
 /* Writes the records that are pending. */
 bool writer_flush(struct writer *writer);
@@ -60,6 +60,6 @@ bool writer_finish(struct writer *writer, const struct tail *tail);
 
 /* Frees the writer, which may be NULL. */
 void writer_close(struct writer *writer);
-void parcel_free(struct parcel *parcel);
+void piece_list_free(struct piece_list *completed);
 
 #endif

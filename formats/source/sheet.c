@@ -1,6 +1,6 @@
 #include "formats/source/sheet.h"
 
-#include "formats/sheet/grid.h"
+#include "formats/read/xlsx/grid.h"
 
 enum { ZIP_NAME_OFFSET = 30, SHEETS_NAMED = 8 };
 

@@ -124,7 +124,7 @@ static bool enter_folder(struct walk *walk, const struct stat *status)
     struct dirent **entries;
 
     if ((is_link(walk->path.at) && !follow_link(walk)) ||
-        !word_set_add(&walk->visited, word_mix(word_mix(status->st_dev) + status->st_ino))) {
+        !hash_set_add(&walk->visited, word_mix(word_mix(status->st_dev) + status->st_ino))) {
         roll_add(&walk->irregular, walk->path.at);
         return true;
     }
@@ -251,7 +251,7 @@ void walk_free(struct walk *walk)
     leave_archive(walk);
     strings_free(&walk->pending);
     strings_free(&walk->trees);
-    word_set_free(&walk->visited);
+    hash_set_free(&walk->visited);
     array_free(&walk->path);
 }
 

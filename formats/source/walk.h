@@ -6,7 +6,7 @@
 #define ADIT_SOURCE_WALK_H
 
 #include "formats/source/archive.h"
-#include "lib/base/word_set.h"
+#include "lib/base/hash_set.h"
 
 /* Files of some sort, for one warning about them all. */
 struct roll {
@@ -25,7 +25,7 @@ struct walk {
     bool several;
     struct source *first;
     string_array pending; /* what the open folders still hold, the next last */
-    struct word_set visited;
+    struct hash_set visited;
     string_array trees; /* the real paths of folders that are read with all below them */
     struct source *archive;
     struct unpacker unpacker;

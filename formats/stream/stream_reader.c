@@ -68,15 +68,15 @@ static bool read_any_chunk(struct stream_reader *reader)
     return read_exactly(reader, array_resize(&reader->payload, header->length), header->length);
 }
 
-/* Optional chunks on the way are put in `baggage`. */
-static bool read_chunk(struct stream_reader *reader, struct baggage *baggage)
+/* Optional chunks on the way are put in `side_data`. */
+static bool read_chunk(struct stream_reader *reader, struct side_data *side_data)
 {
     while (read_any_chunk(reader)) {
         if (!(reader->header.tag & TAG_OPTIONAL))
             return true;
-        bytes_put(&baggage->chunks, &reader->header, sizeof reader->header);
-        bytes_put(&baggage->chunks, reader->payload.at, reader->payload.count);
-        if (baggage->chunks.count > MAX_UNKNOWN_BYTES)
+        bytes_put(&side_data->chunks, &reader->header, sizeof reader->header);
+        bytes_put(&side_data->chunks, reader->payload.at, reader->payload.count);
+        if (side_data->chunks.count > MAX_UNKNOWN_BYTES)
             return fail("its unknown chunks are over the limit of 64 MiB; upgrade adit");
     }
     return false;
@@ -118,14 +118,14 @@ static void reserve_table(struct table *table, size_t count)
 }
 
 static bool read_table_records(struct stream_reader *reader, struct table *table, size_t count,
-                               struct baggage *baggage)
+                               struct side_data *side_data)
 {
     struct section section = {0};
-    bool ok = read_chunk(reader, baggage);
+    bool ok = read_chunk(reader, side_data);
 
     reserve_table(table, count);
     section_begin(&section, &table->schema);
-    for (; ok && reader->header.tag != TAG_TABLE_END; ok = ok && read_chunk(reader, baggage)) {
+    for (; ok && reader->header.tag != TAG_TABLE_END; ok = ok && read_chunk(reader, side_data)) {
         if (reader->header.tag == TAG_DICTIONARY)
             ok = section_declare(&section, &reader->payload);
         else if (reader->header.tag != TAG_ROWS)
@@ -163,7 +163,7 @@ static void share_if_known(struct stream_reader *reader, struct table **table)
 }
 
 /* Reads tables for as long as one is at hand. */
-static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
+static bool read_tables(struct stream_reader *reader, struct side_data *side_data)
 {
     while (reader->header.tag == TAG_TABLE) {
         if (reader->tables.count == MAX_TABLES)
@@ -176,8 +176,8 @@ static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
 
         free(name);
         array_push(&reader->tables, table);
-        if (!ok || !read_table_records(reader, table, count, baggage) ||
-            !read_chunk(reader, baggage))
+        if (!ok || !read_table_records(reader, table, count, side_data) ||
+            !read_chunk(reader, side_data))
             return false;
         share_if_known(reader, &reader->tables.at[reader->tables.count - 1]);
     }
@@ -185,7 +185,8 @@ static bool read_tables(struct stream_reader *reader, struct baggage *baggage)
 }
 
 /* Reads HEAD and the tables after it, which its schema refers to. */
-static bool begin_segment(struct stream_reader *reader, struct head *head, struct baggage *baggage)
+static bool begin_segment(struct stream_reader *reader, struct head *head,
+                          struct side_data *side_data)
 {
     byte_array payload = {0};
 
@@ -200,8 +201,8 @@ static bool begin_segment(struct stream_reader *reader, struct head *head, struc
         return false;
     SWAP(byte_array, payload, reader->payload);
     struct cursor cursor = cursor_of(&payload);
-    bool ok = head_check_version(&cursor) && read_chunk(reader, baggage) &&
-              read_tables(reader, baggage) && head_decode(&cursor, &reader->tables, head);
+    bool ok = head_check_version(&cursor) && read_chunk(reader, side_data) &&
+              read_tables(reader, side_data) && head_decode(&cursor, &reader->tables, head);
     array_free(&payload);
     section_begin(&reader->section, &reader->base.head.schema);
     return ok;
@@ -228,7 +229,7 @@ static bool end_segment(struct stream_reader *reader)
 {
     struct tail *tail = &reader->base.tail;
 
-    if (!read_tables(reader, &tail->baggage))
+    if (!read_tables(reader, &tail->side_data))
         return false;
     if (reader->header.tag != TAG_END)
         return fail_unexpected(reader);
@@ -240,9 +241,9 @@ static bool end_segment(struct stream_reader *reader)
     tail->cut |= (flags & END_CUT) != 0;
     for (size_t i = 0; i < reader->tables.count; i++) {
         struct table *table = reader->tables.at[i];
-        if (!find_twin(&reader->base.head.baggage.tables, table) &&
-            !find_twin(&tail->baggage.tables, table))
-            array_push(&tail->baggage.tables, table_share(table));
+        if (!find_twin(&reader->base.head.side_data.tables, table) &&
+            !find_twin(&tail->side_data.tables, table))
+            array_push(&tail->side_data.tables, table_share(table));
     }
     return !cursor.bad || fail_damaged("END is malformed");
 }
@@ -264,7 +265,7 @@ static bool next_segment(struct stream_reader *reader)
             return fail("it is empty");
     }
     reader->base.tail.joined = true;
-    bool ok = begin_segment(reader, &head, &reader->base.tail.baggage) &&
+    bool ok = begin_segment(reader, &head, &reader->base.tail.side_data) &&
               check_joinable(&reader->base.head, &head);
     head_free(&head);
     return ok;
@@ -278,7 +279,7 @@ static bool seek_rows(struct stream_reader *reader)
     while (ok && !reader->base.done && reader->header.tag != TAG_ROWS) {
         if (reader->header.tag == TAG_DICTIONARY)
             ok = section_declare(&reader->section, &reader->payload) &&
-                 read_chunk(reader, &reader->base.tail.baggage);
+                 read_chunk(reader, &reader->base.tail.side_data);
         else
             ok = end_segment(reader) && next_segment(reader);
     }
@@ -286,7 +287,7 @@ static bool seek_rows(struct stream_reader *reader)
 }
 
 /* Codes change their meaning from one segment to the next, so nominals are decoded at once. */
-static bool take_rows(struct stream_reader *reader, struct delivery *delivery)
+static bool take_rows(struct stream_reader *reader, struct pending_batch *pending)
 {
     size_t count = rows_count(&reader->payload);
 
@@ -294,26 +295,26 @@ static bool take_rows(struct stream_reader *reader, struct delivery *delivery)
     reader->records += count;
     reader->base.records += count;
     if (reader->section.codes || !count)
-        return section_decode(&reader->section, &reader->payload, &delivery->batch);
-    SWAP(byte_array, delivery->encoded, reader->payload);
-    delivery->file = source_name(*reader->paths);
+        return section_decode(&reader->section, &reader->payload, &pending->batch);
+    SWAP(byte_array, pending->encoded, reader->payload);
+    pending->file = source_name(*reader->paths);
     return true;
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct stream_reader *reader = (struct stream_reader *)base;
 
-    if ((reader->header.tag || read_chunk(reader, &base->tail.baggage)) && seek_rows(reader) &&
-        (base->done || take_rows(reader, delivery)))
+    if ((reader->header.tag || read_chunk(reader, &base->tail.side_data)) && seek_rows(reader) &&
+        (base->done || take_rows(reader, pending)))
         return true;
     return fail_at("%s", source_name(*reader->paths));
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     (void)base;
-    return rows_decode(&delivery->encoded, &delivery->batch) || fail_at("%s", delivery->file);
+    return rows_decode(&pending->encoded, &pending->batch) || fail_at("%s", pending->file);
 }
 
 static void close_reader(struct reader *base)
@@ -337,8 +338,8 @@ struct reader *stream_reader_open(struct source *first, char *const *paths, size
     reader->path_count = count;
     reader->source = first;
     reader->known = known;
-    if (begin_segment(reader, head, &head->baggage)) {
-        tables_add_all(&head->baggage.tables, &reader->tables);
+    if (begin_segment(reader, head, &head->side_data)) {
+        tables_add_all(&head->side_data.tables, &reader->tables);
         if (seek_rows(reader))
             return &reader->base;
     }

@@ -145,7 +145,7 @@ static bool write_table(struct stream_writer *writer, struct table *table)
 }
 
 /* Writes the tables from number `first` on, and then the unknown chunks. */
-static bool write_baggage(struct stream_writer *writer, size_t first, const byte_array *chunks)
+static bool write_side_data(struct stream_writer *writer, size_t first, const byte_array *chunks)
 {
     struct chunk_header header;
 
@@ -169,8 +169,8 @@ static bool finish(struct writer *base, const struct tail *tail)
     size_t records = base->records;
     size_t written = writer->tables.count;
 
-    tables_add_all(&writer->tables, &tail->baggage.tables);
-    if (!declare_all(writer) || !write_baggage(writer, written, &tail->baggage.chunks))
+    tables_add_all(&writer->tables, &tail->side_data.tables);
+    if (!declare_all(writer) || !write_side_data(writer, written, &tail->side_data.chunks))
         return false;
     byte_array *chunk = chunk_begin(writer);
     wire_put_varint(chunk, records);
@@ -199,11 +199,11 @@ struct writer *stream_writer_open(struct sink sink, const struct head *head)
         .sink = sink, .admit = admit, .render = render, .finish = finish, .close = close_writer};
     writer->packer_count = (size_t)omp_get_max_threads();
     ALLOCATE(writer->packers, writer->packer_count);
-    tables_add_all(&writer->tables, &head->baggage.tables);
+    tables_add_all(&writer->tables, &head->side_data.tables);
     tables_add_referred(&writer->tables, &head->schema);
 
     head_encode(head, &writer->tables, chunk_begin(writer));
-    if (chunk_write(writer, TAG_HEAD) && write_baggage(writer, 0, &head->baggage.chunks) &&
+    if (chunk_write(writer, TAG_HEAD) && write_side_data(writer, 0, &head->side_data.chunks) &&
         begin_records(writer, &head->schema))
         return &writer->base;
     writer_close(&writer->base);

@@ -60,10 +60,10 @@ static bool convert_row(struct arff_reader *reader, struct batch *batch)
     return true;
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct arff_reader *reader = (struct arff_reader *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
 
     while (!reader->arff.ended && batch_weight(batch, 0, batch->count) < BATCH_WEIGHT)
         if (!convert_row(reader, batch) || !arff_next(&reader->arff))

@@ -166,11 +166,11 @@ static bool open_next(struct bicluster_reader *reader)
     return !reader->named || scanner_next(scanner);
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct bicluster_reader *reader = (struct bicluster_reader *)base;
     struct scanner *scanner = &reader->scanner;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
 
     while (batch_weight(batch, 0, batch->count) < BATCH_WEIGHT &&
            (scanner->source || reader->paths_left)) {

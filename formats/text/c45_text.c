@@ -21,43 +21,44 @@ static bool open_file(struct c45_reader *reader)
            (source_window(reader->source).length || fail("it is empty"));
 }
 
-/* A delivery is the number of lines before its text, and then the text. */
-static void deliver(const struct c45_reader *reader, struct text text, struct delivery *delivery)
+/* An encoded batch is the number of lines before its text, and then the text. */
+static void deliver(const struct c45_reader *reader, struct text text,
+                    struct pending_batch *pending)
 {
-    bytes_put(&delivery->encoded, &reader->lines, sizeof reader->lines);
-    bytes_put_text(&delivery->encoded, text);
-    c45_end_text(&delivery->encoded);
+    bytes_put(&pending->encoded, &reader->lines, sizeof reader->lines);
+    bytes_put_text(&pending->encoded, text);
+    c45_end_text(&pending->encoded);
 }
 
-static struct text delivered(const struct delivery *delivery)
+static struct text delivered(const struct pending_batch *pending)
 {
-    const byte_array *encoded = &delivery->encoded;
+    const byte_array *encoded = &pending->encoded;
 
     return (struct text){encoded->at + sizeof(size_t), encoded->count - sizeof(size_t)};
 }
 
-static void deliver_rest(struct c45_reader *reader, struct delivery *delivery)
+static void deliver_rest(struct c45_reader *reader, struct pending_batch *pending)
 {
-    deliver(reader, source_window(reader->source), delivery);
-    reader->base.records += c45_span_rows(delivered(delivery)).rows;
+    deliver(reader, source_window(reader->source), pending);
+    reader->base.records += c45_span_rows(delivered(pending)).rows;
     source_close(reader->source);
     reader->source = NULL;
     reader->current++;
 }
 
-static bool cut_rows(struct c45_reader *reader, struct delivery *delivery)
+static bool cut_rows(struct c45_reader *reader, struct pending_batch *pending)
 {
     for (size_t size = MIB; size <= MAX_LINE; size *= 2) {
         if (!source_peek(reader->source, size))
             return false;
         struct text window = source_window(reader->source);
         if (window.length < size) {
-            deliver_rest(reader, delivery);
+            deliver_rest(reader, pending);
             return true;
         }
         struct c45_span span = c45_span_rows((struct text){window.at, size});
         if (span.rows) {
-            deliver(reader, (struct text){window.at, span.length}, delivery);
+            deliver(reader, (struct text){window.at, span.length}, pending);
             source_consume(reader->source, span.length);
             reader->lines += span.lines;
             reader->base.records += span.rows;
@@ -67,25 +68,25 @@ static bool cut_rows(struct c45_reader *reader, struct delivery *delivery)
     return fail("no row ends within %zu MiB after line %zu", MAX_LINE / MIB, reader->lines);
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct c45_reader *reader = (struct c45_reader *)base;
 
     base->done = reader->current == reader->paths.count;
     if (base->done)
         return true;
-    delivery->file = source_name(reader->paths.at[reader->current]);
-    return ((reader->source || open_file(reader)) && cut_rows(reader, delivery)) ||
-           fail_at("%s", delivery->file);
+    pending->file = source_name(reader->paths.at[reader->current]);
+    return ((reader->source || open_file(reader)) && cut_rows(reader, pending)) ||
+           fail_at("%s", pending->file);
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
-    struct c45_scanner scanner = {.file = delivery->file, .text = delivered(delivery)};
+    struct c45_scanner scanner = {.file = pending->file, .text = delivered(pending)};
 
     (void)base;
-    memcpy(&scanner.lines_before, delivery->encoded.at, sizeof scanner.lines_before);
-    bool ok = c45_rows_parse(&scanner, &delivery->batch, delivery->position + 1);
+    memcpy(&scanner.lines_before, pending->encoded.at, sizeof scanner.lines_before);
+    bool ok = c45_rows_parse(&scanner, &pending->batch, pending->position + 1);
     c45_scanner_free(&scanner);
     return ok;
 }

@@ -240,11 +240,11 @@ static bool add_row(struct cluto_reader *reader, struct batch *batch)
     return add_entries(reader, batch_column(batch, DOCUMENT_TERMS));
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct cluto_reader *reader = (struct cluto_reader *)base;
     struct scanner *scanner = &reader->scanner;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
 
     while (batch_weight(batch, 0, batch->count) < BATCH_WEIGHT) {
         if (!scanner_next(scanner))

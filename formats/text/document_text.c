@@ -143,10 +143,10 @@ static void report(const struct document_reader *reader)
              TEXT_ARGS(file_name(reader)));
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct document_reader *reader = (struct document_reader *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
     bool ok = true;
 
     while (ok && batch_weight(batch, 0, batch->count) < BATCH_WEIGHT) {

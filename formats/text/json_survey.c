@@ -187,7 +187,7 @@ static void add_field(const struct json_survey *survey, size_t c, struct schema 
         schema_add(schema, key.length ? key.at : number.at, verbatim ? TYPE_STRING : type, role);
     if (role == ROLE_DATA && !verbatim && column->stray.file &&
         (2 * column->values[JSON_NUMBER] >= count_values(column) || holds_quoted_numbers(column)))
-        field->stray = describe_stray(survey, column, field->name);
+        field->first_non_number = describe_stray(survey, column, field->name);
     array_free(&number);
 }
 

@@ -202,11 +202,11 @@ static bool convert_record(struct json_reader *reader, struct batch *batch)
     return true;
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct json_reader *reader = (struct json_reader *)base;
     struct scanner *scanner = &reader->scanner;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
 
     for (size_t weight = 0; weight < BATCH_WEIGHT && reader->current < reader->files.count;) {
         struct json_file *file = &reader->files.at[reader->current];

@@ -110,7 +110,7 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
 
     struct field *field = schema_add(schema, name, verbatim ? TYPE_STRING : verdict.type, role);
     if (role == ROLE_DATA && !verbatim && verdict.type == TYPE_STRING && verdict.mostly_numbers)
-        field->stray = describe_stray(survey, makeup, verdict, name);
+        field->first_non_number = describe_stray(survey, makeup, verdict, name);
     array_push(&survey->verdicts, verdict);
     array_push(&survey->verbatim, verbatim);
     free(name);
@@ -119,8 +119,8 @@ static void add_field(struct survey *survey, const struct layout *layout, size_t
 static void set_type(struct field *field, enum type type)
 {
     field->type = type;
-    free(field->stray);
-    field->stray = NULL;
+    free(field->first_non_number);
+    field->first_non_number = NULL;
 }
 
 static void hint_type(struct schema *schema, struct text name, enum type type)
@@ -239,7 +239,7 @@ static void report_doubts(const struct survey *survey, const struct layout *layo
     for (size_t c = 0; c < schema->count; c++) {
         const struct field *field = schema->at[c];
         struct verdict verdict = survey->verdicts.at[c];
-        if (verdict.doubtful && !field->stray && field->type == verdict.type &&
+        if (verdict.doubtful && !field->first_non_number && field->type == verdict.type &&
             layout_role(layout, c) == ROLE_DATA && !has_given_type(survey->options, field->name) &&
             !counts[verdict.culprit]++)
             firsts[verdict.culprit] = c;

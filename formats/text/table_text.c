@@ -153,7 +153,7 @@ static bool fail_changed(const struct text_file *file)
 }
 
 /* What was fetched is a passage, and then its bookmark. */
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct text_reader *reader = (const struct text_reader *)base;
     struct converter converter = {.reader = reader};
@@ -162,19 +162,19 @@ static bool decode(const struct reader *base, struct delivery *delivery)
     size_t count = 0;
     bool ok;
 
-    delivery->encoded.count -= sizeof mark;
-    memcpy(&mark, delivery->encoded.at + delivery->encoded.count, sizeof mark);
+    pending->encoded.count -= sizeof mark;
+    memcpy(&mark, pending->encoded.at + pending->encoded.count, sizeof mark);
     const struct text_file *file = &reader->files.at[mark.file];
     struct extent extent = file->extents.at[mark.extent];
     converter.sheet = file->layout.sheet;
     converter.charset.windows_1252 = reader->survey.charset.windows_1252 && !converter.sheet;
-    passage_start(&converter.passage, &delivery->encoded, &file->layout,
+    passage_start(&converter.passage, &pending->encoded, &file->layout,
                   source_name(file->reread.path), extent.lines);
     while ((ok = layout_next_record(&file->layout, scanner)) && scanner->row.cells.count &&
-           (ok = convert_record(&converter, &delivery->batch)))
+           (ok = convert_record(&converter, &pending->batch)))
         count++;
-    batch_end_records(&delivery->batch, count, delivery->position + 1);
-    delivery->encoded.count = 0;
+    batch_end_records(&pending->batch, count, pending->position + 1);
+    pending->encoded.count = 0;
     passage_end(&converter.passage);
     charset_free(&converter.charset);
     array_free(&converter.unescaped);
@@ -209,21 +209,21 @@ static bool fetch_passage(struct text_reader *reader, const struct text_file *fi
 }
 
 /* Nominals are numbered as they come, so they are converted at once. */
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct text_reader *reader = (struct text_reader *)base;
 
-    while (!delivery->encoded.count) {
+    while (!pending->encoded.count) {
         if ((base->done = reader->next.file == reader->files.count))
             return true;
         struct text_file *file = &reader->files.at[reader->next.file];
         if ((!reader->scanner.source && !text_file_reopen(file, &reader->scanner)) ||
             !(reader->next.extent < file->extents.count
-                  ? fetch_passage(reader, file, &delivery->encoded)
+                  ? fetch_passage(reader, file, &pending->encoded)
                   : leave_file(reader, file)))
             return false;
     }
-    return !reader->nominals || decode(base, delivery);
+    return !reader->nominals || decode(base, pending);
 }
 
 static void close_reader(struct reader *base)

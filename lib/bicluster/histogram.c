@@ -5,7 +5,7 @@
 
 enum { HEIGHT, WIDTH, COUNT };
 
-static const struct heading headings[] = {
+static const struct column_spec headings[] = {
     {"n_rows", TYPE_INT}, {"n_cols", TYPE_INT}, {"count", TYPE_INT}, {"at_least", TYPE_INT}, {0}};
 
 static void tally(struct histogram *histogram, size_t height, size_t width, size_t count)
@@ -56,7 +56,7 @@ struct table *histogram_finish(struct histogram *histogram)
     size_t *remaining = memory_zeroed(histogram->counts.count, sizeof *remaining);
     size_t heights = 0;
 
-    for (const struct heading *heading = headings; heading->name; heading++)
+    for (const struct column_spec *heading = headings; heading->name; heading++)
         schema_add(&table->schema, heading->name, TYPE_INT, ROLE_DATA);
     batch_reset(&table->records, &table->schema);
     for (size_t width = 0; width < histogram->counts.count; width++) {

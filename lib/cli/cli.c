@@ -176,38 +176,6 @@ const char *cli_take_operand(const char *what)
     return *cli.operands.at++;
 }
 
-const string_array *cli_files(void)
-{
-    static char *standard_input[] = {"-"};
-    static const string_array only_standard_input = {standard_input, 1, 1};
-
-    if (!cli.operands.count && isatty(STDIN_FILENO))
-        die_usage("no input: name a file, or pipe one in; see --help");
-    return cli.operands.count ? &cli.operands : &only_standard_input;
-}
-
-void cli_check_unsharded(const struct reader *input)
-{
-    check(!cli.shard.count || !input->head.shard.count ||
-          fail("the input is a shard already; join the shards with adit-merge before --shard"));
-}
-
-struct reader *cli_open_input(const struct text_options *options)
-{
-    static const struct text_options automatic;
-    const string_array *files = cli_files();
-    struct reader *reader = input_open(files->at, files->count, options ? options : &automatic);
-
-    check(reader);
-    cli_check_unsharded(reader);
-    return reader;
-}
-
-struct reader *cli_open_stream(const char *advice)
-{
-    return cli_open_input(&(struct text_options){.refusal = advice});
-}
-
 bool cli_output_format(enum print_format *format)
 {
     static const enum print_format by_ending[] = {PRINT_TSV, PRINT_CSV, PRINT_JSONL, PRINT_GMT};
@@ -292,7 +260,7 @@ int cli_finish(struct reader *input, struct head *head, struct writer *output)
     return EXIT_SUCCESS;
 }
 
-int cli_deliver(struct reader *input, struct reader *result)
+int cli_write_result(struct reader *input, struct reader *result)
 {
     struct head head;
 

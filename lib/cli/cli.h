@@ -3,8 +3,8 @@
 #define ADIT_CLI_CLI_H
 
 #include "formats/input.h"
-#include "formats/print/print.h"
 #include "formats/record/flow.h"
+#include "formats/write/print.h"
 #include "kernels/device.h"
 #include "lib/cli/options.h"
 #include "lib/cli/report.h"
@@ -65,6 +65,6 @@ struct sink cli_sink(void);
 int cli_finish(struct reader *input, struct head *head, struct writer *output);
 
 /* Writes what a miner made of all of `input`, and ends as cli_finish does. Both are freed. */
-int cli_deliver(struct reader *input, struct reader *result);
+int cli_write_result(struct reader *input, struct reader *result);
 
 #endif

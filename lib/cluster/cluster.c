@@ -111,7 +111,7 @@ struct table *cluster(struct reader *input, const struct cluster_options *option
         front_report(&run.solutions, options->pick, &run.dataset, records, &input->head, head);
     if (ok && options->shard.count) {
         shard_begin(head, options->shard, content);
-        baggage_put(&head->baggage, partitions_of(&run.solutions, &run.dataset, records));
+        side_data_put(&head->side_data, partitions_of(&run.solutions, &run.dataset, records));
     }
     if (!ok)
         table_release(records);

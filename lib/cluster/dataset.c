@@ -1,9 +1,9 @@
 #include "lib/cluster/dataset.h"
 
 #include "formats/record/matrix.h"
+#include "lib/base/hash_set.h"
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
-#include "lib/base/word_set.h"
 
 /* So many that rounding to a scale of 2^30 / n keeps three digits of a short vector. */
 #define MAX_DOCUMENTS ((size_t)4 << 20)
@@ -18,7 +18,7 @@ static bool has_numbers(const struct schema *schema)
 {
     for (size_t c = 0; c < schema->count; c++)
         if (type_is_number(schema->at[c]->type) || type_is_vector(schema->at[c]->type) ||
-            schema->at[c]->stray)
+            schema->at[c]->first_non_number)
             return true;
     return false;
 }
@@ -57,7 +57,7 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
     array_append(&reading.ignored, options->ignored.at, options->ignored.count);
     for (size_t c = 0; c < records->schema.count; c++) {
         const struct field *field = records->schema.at[c];
-        bool text = type_is_text(field->type) && !field->stray;
+        bool text = type_is_text(field->type) && !field->first_non_number;
         bool outcome = (text || type_is_number(field->type)) && is_outcome(field->name);
         named |= field->role == ROLE_IDENTIFIER;
         if (text_is_among(text_of(field->name), &options->ignored))
@@ -216,7 +216,7 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
     uint32_t *terms = memory_zeroed(rows->width + 1, sizeof *terms);
     double *lengths = memory_zeroed(rows->values->count, sizeof *lengths);
     uint64_t *hashes = memory_zeroed(rows->values->count, sizeof *hashes);
-    struct word_set seen = {0};
+    struct hash_set seen = {0};
     word_array keys = {0};
 
     for (size_t i = 0; i < dataset->records.count; i++) {
@@ -225,7 +225,7 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
         if (lengths[row] == 0 || isinf(lengths[row]))
             continue;
         hashes[row] = row_hash(rows, row, lengths[row], terms);
-        word_set_add(&seen, hashes[row]);
+        hash_set_add(&seen, hashes[row]);
         array_push(&keys, hashes[row] << 32 | row);
     }
     sort_by_hash(&keys, hashes);
@@ -235,7 +235,7 @@ static void build(struct dataset *dataset, const struct source_rows *rows)
         dataset->records.at[place] = (uint32_t)keys.at[place];
     number_terms(dataset, terms, rows->width + 1);
     copy_rows(dataset, rows, lengths, terms);
-    word_set_free(&seen);
+    hash_set_free(&seen);
     array_free(&keys);
     free(terms);
     free(lengths);

@@ -1,18 +1,18 @@
 #include "lib/cluster/describe.h"
 
-#include "lib/cluster/podium.h"
+#include "lib/base/top_k.h"
 
 enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
 enum { CLUSTERS_CLUSTER, CLUSTERS_SIZE, CLUSTERS_SIMILARITY, CLUSTERS_WORDS, CLUSTERS_CENTRAL };
 
-static void add_labels(struct column *column, const struct placing *podium, size_t places,
+static void add_labels(struct column *column, const struct scored_id *top, size_t places,
                        const struct table *labels)
 {
     byte_array text = {0};
 
-    for (size_t i = 0; i < places && podium[i].score > -INFINITY; i++) {
+    for (size_t i = 0; i < places && top[i].score > -INFINITY; i++) {
         bytes_put_string(&text, i ? ", " : "");
-        table_label(labels, podium[i].id, &text);
+        table_label(labels, top[i].id, &text);
     }
     column_add_text(column, (struct text){text.at, text.count});
     array_free(&text);
@@ -20,8 +20,8 @@ static void add_labels(struct column *column, const struct placing *podium, size
 
 struct portrait {
     double length; /* of the sum */
-    struct placing words[TOP_WORDS];
-    struct placing central[CENTRAL_DOCUMENTS];
+    struct scored_id words[TOP_WORDS];
+    struct scored_id central[CENTRAL_DOCUMENTS];
 };
 
 /* A cluster's words are those that weigh most there, beyond what they weigh in the rest. */
@@ -37,7 +37,7 @@ static void portray_terms(struct portrait *portraits, const struct dataset *data
                             (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
             portraits[c].length += sums[c] * sums[c];
             if (excess > 0 && dataset->entries.at[term] < dataset->term_names->records.count)
-                podium_offer(portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
+                top_k_offer(portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
         }
     }
     for (size_t c = 0; c < solution->k; c++)
@@ -67,7 +67,7 @@ static void portray_documents(struct portrait *portraits, const struct dataset *
             dot += dataset->values[i] * sums[dataset->indices[i] * solution->k + c];
         clusters[record] = c + 1;
         cosines[record] = portraits[c].length > 0 ? MIN(dot / portraits[c].length, 1) : 0;
-        podium_offer(portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
+        top_k_offer(portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
     }
     struct column *column = put_column(records, "cluster", TYPE_INT);
     for (size_t record = 0; record < count; record++)
@@ -85,16 +85,16 @@ static void portray_documents(struct portrait *portraits, const struct dataset *
 struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
                                 struct table *records)
 {
-    static const struct heading headings[] = {{"cluster", TYPE_INT},      {"size", TYPE_INT},
-                                              {"similarity", TYPE_FLOAT}, {"words", TYPE_STRING},
-                                              {"central", TYPE_STRING},   {0}};
+    static const struct column_spec headings[] = {
+        {"cluster", TYPE_INT},  {"size", TYPE_INT},       {"similarity", TYPE_FLOAT},
+        {"words", TYPE_STRING}, {"central", TYPE_STRING}, {0}};
     struct table *table = table_create_report("clusters", headings);
     struct portrait *portraits = memory_zeroed(solution->k, sizeof *portraits);
     double *sums = solution_sums(solution, dataset);
 
     for (size_t c = 0; c < solution->k; c++) {
-        podium_clear(portraits[c].words, TOP_WORDS, -INFINITY);
-        podium_clear(portraits[c].central, CENTRAL_DOCUMENTS, -INFINITY);
+        top_k_clear(portraits[c].words, TOP_WORDS, -INFINITY);
+        top_k_clear(portraits[c].central, CENTRAL_DOCUMENTS, -INFINITY);
     }
     portray_terms(portraits, dataset, solution, sums);
     portray_documents(portraits, dataset, solution, sums, records);
@@ -112,7 +112,7 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
     return table;
 }
 
-const struct heading solution_headings[] = {
+const struct column_spec solution_headings[] = {
     {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
     {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
     {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};

@@ -17,7 +17,7 @@ enum {
     SOLUTION_LARGEST,
     SOLUTION_SMALLEST
 };
-extern const struct heading solution_headings[];
+extern const struct column_spec solution_headings[];
 
 /* The table `front` has every solution, and `range` the one picked for each k. */
 struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,

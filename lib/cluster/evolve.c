@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "lib/base/hash_set.h"
 #include "lib/base/team.h"
-#include "lib/base/word_set.h"
 #include "lib/cluster/breed.h"
 #include "lib/cluster/pareto.h"
 
@@ -86,12 +86,12 @@ static struct point point_of(const struct evolution *evolution, size_t i)
 
 static void mark_duplicates(struct member *members, size_t count)
 {
-    struct word_set shapes = {0};
+    struct hash_set shapes = {0};
 
     for (size_t i = 0; i < count; i++)
-        if (!word_set_add(&shapes, members[i].shape))
+        if (!hash_set_add(&shapes, members[i].shape))
             members[i].tier = MAX(members[i].tier, TIER_DUPLICATE);
-    word_set_free(&shapes);
+    hash_set_free(&shapes);
 }
 
 static void rearrange(struct evolution *evolution, size_t count)

@@ -77,8 +77,8 @@ bool front_report(solution_array *solutions, struct pick pick, const struct data
 
     head_init(head, "clusters", from);
     schema_share_all(&head->schema, &records->schema);
-    baggage_put(&head->baggage, clusters);
-    baggage_put(&head->baggage, describe_solutions(solutions, chosen, false));
-    baggage_put(&head->baggage, describe_solutions(solutions, chosen, true));
+    side_data_put(&head->side_data, clusters);
+    side_data_put(&head->side_data, describe_solutions(solutions, chosen, false));
+    side_data_put(&head->side_data, describe_solutions(solutions, chosen, true));
     return true;
 }

@@ -53,10 +53,10 @@ static struct point point_of(const struct stage *miner, double ch, double db)
     return (struct point){.costs = {stage_option(miner, "--objective=db") ? db : -ch}};
 }
 
-static bool add_contenders(struct joiner *joiner, const struct enrolled *shard, size_t records)
+static bool add_contenders(struct joiner *joiner, const struct shard_file *shard, size_t records)
 {
-    const struct table *front = baggage_find(&shard->reader->head.baggage, "front");
-    const struct table *partitions = baggage_find(&shard->reader->head.baggage, "partitions");
+    const struct table *front = side_data_find(&shard->reader->head.side_data, "front");
+    const struct table *partitions = side_data_find(&shard->reader->head.side_data, "partitions");
 
     if (!front || !partitions || !schema_follows(&front->schema, solution_headings) ||
         !front->records.count || partitions->schema.count != front->records.count ||
@@ -161,22 +161,22 @@ static bool pick_as_mined(const struct stage *miner, struct pick *pick)
     return !rule || pick_parse(rule, pick);
 }
 
-struct reader *clusters_join(const struct roster *roster, const struct pick *pick)
+struct reader *clusters_join(const struct shard_set *set, const struct pick *pick)
 {
-    struct joiner joiner = {.miner = roster->miner};
-    struct reader *first = roster_reader(roster, 0);
+    struct joiner joiner = {.miner = set->miner};
+    struct reader *first = shard_set_reader(set, 0);
     struct table *records = flow_gather(first, "documents");
     struct reader *result = NULL;
     struct pick mined;
     struct head whole;
     struct head head;
-    bool ok = records && pick_as_mined(roster->miner, &mined);
+    bool ok = records && pick_as_mined(set->miner, &mined);
 
-    for (size_t i = 0; ok && i < roster->shards.count; i++)
-        ok = (!i || flow_copy(roster_reader(roster, i), NULL)) &&
-             add_contenders(&joiner, &roster->shards.at[i], records->records.count);
-    roster_head(roster, &whole);
-    baggage_drop(&whole.baggage, "partitions");
+    for (size_t i = 0; ok && i < set->shards.count; i++)
+        ok = (!i || flow_copy(shard_set_reader(set, i), NULL)) &&
+             add_contenders(&joiner, &set->shards.at[i], records->records.count);
+    shard_set_head(set, &whole);
+    side_data_drop(&whole.side_data, "partitions");
     if (ok && load_dataset(&joiner, records) && admit_undominated(&joiner) &&
         front_report(&joiner.solutions, pick ? *pick : mined, &joiner.dataset, records, &whole,
                      &head))

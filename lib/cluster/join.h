@@ -2,7 +2,7 @@
 #ifndef ADIT_CLUSTER_JOIN_H
 #define ADIT_CLUSTER_JOIN_H
 
-#include "formats/stream/roster.h"
+#include "formats/stream/shard_set.h"
 #include "lib/cluster/front.h"
 
 /* The side table of a shard: a row for each record, and a column of clusters for each solution. */
@@ -10,6 +10,6 @@ struct table *partitions_of(const solution_array *solutions, const struct datase
                             const struct table *records);
 
 /* The records, clustered as the joint front's pick. With no `pick`, it is by the run's own rule. */
-struct reader *clusters_join(const struct roster *roster, const struct pick *pick);
+struct reader *clusters_join(const struct shard_set *set, const struct pick *pick);
 
 #endif

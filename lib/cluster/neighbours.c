@@ -4,7 +4,7 @@
 
 #include "lib/base/memory.h"
 #include "lib/base/team.h"
-#include "lib/cluster/podium.h"
+#include "lib/base/top_k.h"
 
 enum { SAMPLE = 2000, AT_ONCE = 32 };
 
@@ -40,11 +40,11 @@ static void invert(struct search *search)
 
 static void keep_nearest(const float *dots, size_t count, uint32_t *nearest)
 {
-    struct placing best[NEIGHBOURS];
+    struct scored_id best[NEIGHBOURS];
 
-    podium_clear(best, NEIGHBOURS, 0);
+    top_k_clear(best, NEIGHBOURS, 0);
     for (size_t row = 0; row < count; row++)
-        podium_offer(best, NEIGHBOURS, dots[row], row);
+        top_k_offer(best, NEIGHBOURS, dots[row], row);
     for (size_t place = 0; place < NEIGHBOURS; place++)
         nearest[place] = best[place].score > 0 ? (uint32_t)best[place].id : NO_NEIGHBOUR;
 }

@@ -6,8 +6,8 @@
 #include <stdint.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/top_k.h"
 #include "lib/cluster/pareto.h"
-#include "lib/cluster/podium.h"
 
 #define NONE SIZE_MAX
 
@@ -61,9 +61,9 @@ static void rank_by_strength(struct point *points, size_t count)
 
 /* The scores in `nearest` are the squares of distances, negated. */
 static double kth_distance(const struct spot *spots, size_t count, size_t i, size_t k,
-                           struct placing *nearest)
+                           struct scored_id *nearest)
 {
-    podium_clear(nearest, k, -INFINITY);
+    top_k_clear(nearest, k, -INFINITY);
     for (size_t step = 1, near = 1; near; step++) {
         size_t others[] = {i - step, i + step};
         near = 0;
@@ -71,7 +71,7 @@ static double kth_distance(const struct spot *spots, size_t count, size_t i, siz
             const struct spot *other = others[side] < count ? &spots[others[side]] : NULL;
             if (other &&
                 (other->x - spots[i].x) * (other->x - spots[i].x) < -nearest[k - 1].score) {
-                podium_offer(nearest, k, -square_distance(other, &spots[i]), 0);
+                top_k_offer(nearest, k, -square_distance(other, &spots[i]), 0);
                 near++;
             }
         }
@@ -143,7 +143,7 @@ void spea2_sort(struct point *points, size_t count, size_t keep)
         return;
     points_sort_by_costs(points, count);
     struct spot *spots = scale_points(points, count);
-    struct placing *nearest = memory_zeroed(k, sizeof *nearest);
+    struct scored_id *nearest = memory_zeroed(k, sizeof *nearest);
     rank_by_strength(points, count);
     for (size_t i = 0; i < count; i++)
         points[i].crowding = 1 / (kth_distance(spots, count, i, k, nearest) + 2);

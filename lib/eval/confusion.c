@@ -118,7 +118,7 @@ static struct table *list_classes(struct class_tally *classes, size_t count,
     return table;
 }
 
-struct class_scores confusion_score(const struct contingency *table, struct baggage *baggage)
+struct class_scores confusion_score(const struct contingency *table, struct side_data *side_data)
 {
     struct class_tally *classes;
     struct pair *pairs;
@@ -129,8 +129,8 @@ struct class_scores confusion_score(const struct contingency *table, struct bagg
     ALLOCATE(pairs, table->cells.count);
     tally_pairs(table, classes, &names, pairs);
     /* The pairs point at the classes, so they are listed before those are sorted. */
-    baggage_put(baggage, list_pairs(pairs, table->cells.count));
-    baggage_put(baggage, list_classes(classes, names.count, &scores));
+    side_data_put(side_data, list_pairs(pairs, table->cells.count));
+    side_data_put(side_data, list_classes(classes, names.count, &scores));
     scores.precision /= (double)names.count;
     scores.recall /= (double)names.count;
     scores.f1 /= (double)names.count;

@@ -14,6 +14,6 @@ struct class_scores {
 };
 
 /* Also adds the side tables `classes` and `confusion`. A ratio with nothing to divide is 0. */
-struct class_scores confusion_score(const struct contingency *table, struct baggage *baggage);
+struct class_scores confusion_score(const struct contingency *table, struct side_data *side_data);
 
 #endif

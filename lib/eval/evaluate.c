@@ -90,7 +90,7 @@ static void score_clusters(struct table *scores, const struct contingency *table
 }
 
 static void score_classes(struct table *scores, const struct contingency *table,
-                          struct baggage *details)
+                          struct side_data *details)
 {
     struct class_scores found = confusion_score(table, details);
 
@@ -159,7 +159,7 @@ static bool read_numbers(struct evaluation *self, struct reader *input,
 }
 
 struct table *evaluate(struct reader *input, const struct evaluate_options *options,
-                       struct baggage *details)
+                       struct side_data *details)
 {
     struct evaluation self = {0};
     struct table *scores = NULL;

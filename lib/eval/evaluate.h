@@ -18,6 +18,6 @@ struct evaluate_options {
 
 /* Reads all of `input`, and gives a table of one record. Any side tables join `details`. */
 struct table *evaluate(struct reader *input, const struct evaluate_options *options,
-                       struct baggage *details);
+                       struct side_data *details);
 
 #endif

@@ -84,7 +84,7 @@ static bool require(struct operand operand, enum kind kind, const char *user)
 {
     if (operand.kind == kind)
         return true;
-    if (operand.field && operand.field->stray && kind == KIND_NUMBER)
+    if (operand.field && operand.field->first_non_number && kind == KIND_NUMBER)
         return field_lacks_numbers(operand.field);
     if (operand.field)
         return fail_usage("%s needs %s, and column '%s' is %s", user, kind_names[kind],

@@ -237,12 +237,12 @@ static struct reader *reader_of_fit(const struct fit *fit, const struct head *fr
 
     if (!model)
         return NULL;
-    baggage_put(&model->head.baggage,
-                table_of_summary(&fit->solution, &fit->lineage, &fit->terms, &fit->rows));
-    baggage_put(&model->head.baggage,
-                table_of_models(&fit->lineage, fit->ranking.at,
-                                MIN(fit->settings->models, fit->ranking.count), &fit->equations,
-                                &fit->terms, &fit->rows));
+    side_data_put(&model->head.side_data,
+                  table_of_summary(&fit->solution, &fit->lineage, &fit->terms, &fit->rows));
+    side_data_put(&model->head.side_data,
+                  table_of_models(&fit->lineage, fit->ranking.at,
+                                  MIN(fit->settings->models, fit->ranking.count), &fit->equations,
+                                  &fit->terms, &fit->rows));
     return model;
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "lib/gmdh/mention.h"
+#include "lib/base/name_list.h"
 
 enum { INPUTS_AT_ONCE = 8 };
 
@@ -146,22 +146,22 @@ static bool varies_between_parts(const struct extent *extent)
 static void warn_of_constant(const struct inputs *inputs, const struct extent *extents)
 {
     const struct fit_settings *settings = inputs->settings;
-    struct mentions constant = {0};
-    struct mentions lost = {.advice =
-                                settings->split.ordered
-                                    ? "other rows differ, so try another --split"
-                                    : "other rows differ, so try --ordered or another --split"};
+    struct name_list constant = {0};
+    struct name_list lost = {.advice =
+                                 settings->split.ordered
+                                     ? "other rows differ, so try another --split"
+                                     : "other rows differ, so try --ordered or another --split"};
     char reason[64];
 
     for (uint32_t i = 0; i < inputs->count; i++) {
-        struct mentions *list = varies_between_parts(&extents[i]) ? &lost : &constant;
-        byte_array *out = inputs->at[i].constant ? mentions_next(list) : NULL;
+        struct name_list *list = varies_between_parts(&extents[i]) ? &lost : &constant;
+        byte_array *out = inputs->at[i].constant ? name_list_next(list) : NULL;
         if (out)
             formula_name_term(inputs->formula, &i, 1, out);
     }
     snprintf(reason, sizeof reason, "as constant in the %s rows", training_name(settings));
-    mentions_warn(&constant, "left out", "column", reason);
-    mentions_warn(&lost, "left out", "column", reason);
+    name_list_warn(&constant, "left out", "column", reason);
+    name_list_warn(&lost, "left out", "column", reason);
 }
 
 /* A text column's baseline is the first of its values that the training rows have. */

@@ -4,8 +4,8 @@
 
 #include "formats/input.h"
 #include "formats/record/flow.h"
+#include "lib/base/name_list.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/mention.h"
 
 #define KEEP_BYTES (96 * MIB)
 
@@ -167,19 +167,19 @@ bool rows_survey(struct rows *rows, struct reader *input)
 void rows_count_parts(struct rows *rows, const size_t sizes[PARTS])
 {
     size_t unused = rows->count - MIN(rows->count, rows->settings->lags);
-    struct mentions gaps = {0};
+    struct name_list gaps = {0};
 
     for (size_t part = 0; part < PARTS; part++)
         unused -= rows->sizes[part] = sizes[part];
     for (size_t v = 0; unused && v < rows->variables.list.count; v++) {
         const struct variable *variable = &rows->variables.list.at[v];
-        byte_array *out = variable->missing && reach(variable) ? mentions_next(&gaps) : NULL;
+        byte_array *out = variable->missing && reach(variable) ? name_list_next(&gaps) : NULL;
         if (out)
             bytes_printf(out, "%s (%zu)", variable->name, variable->missing);
     }
     if (unused)
         warn("left out %zu of %zu rows for missing cells in %s", unused, rows->count,
-             mentions_text(&gaps));
+             name_list_text(&gaps));
     array_free(&gaps.names);
 }
 
@@ -201,7 +201,7 @@ struct pass {
     struct error error;
 
     struct reader *reader;
-    struct delivery delivery;
+    struct pending_batch pending;
     size_t taken;
 
     void (*job)(void *context, size_t index);
@@ -225,13 +225,13 @@ static bool reread_page(struct pass *pass, struct page *page, size_t count)
             return fail_changed();
     }
     while (page->count < count && !pass->reader->done) {
-        if (pass->taken == pass->delivery.batch.count) {
+        if (pass->taken == pass->pending.batch.count) {
             pass->taken = 0;
-            if (!reader_fetch(pass->reader, &pass->delivery) ||
-                !reader_decode(pass->reader, &pass->delivery))
+            if (!reader_fetch(pass->reader, &pass->pending) ||
+                !reader_decode(pass->reader, &pass->pending))
                 return false;
         }
-        if (!page_fill(rows, page, &pass->delivery.batch, &pass->taken))
+        if (!page_fill(rows, page, &pass->pending.batch, &pass->taken))
             return false;
     }
     return page->count == count || fail_changed();
@@ -280,7 +280,7 @@ bool rows_pass(struct rows *rows, const char *purpose, page_function *visit, voi
     }
     page_free(&pass.pages[0]);
     page_free(&pass.pages[1]);
-    delivery_free(&pass.delivery);
+    pending_batch_free(&pass.pending);
     reader_close(pass.reader);
     if (pass.failed)
         *error_latest() = pass.error;

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "lib/base/name_list.h"
 #include "lib/base/sort.h"
-#include "lib/gmdh/mention.h"
 
 /* Two standard terms this near to each other, or to each other's negative, are one. */
 #define SAME_DISTANCE 1e-6
@@ -13,7 +13,7 @@
 #define ROUNDING 2e-14
 
 /* Opens the list of the terms that make one, but for the share `left` of its square. */
-static void put_relation(struct mentions *mentions, double left, const char *word, byte_array *out)
+static void put_relation(struct name_list *mentions, double left, const char *word, byte_array *out)
 {
     bytes_printf(out, " (%s%s ", left > ROUNDING ? "nearly, " : "", word);
     if (left > ROUNDING)
@@ -63,7 +63,7 @@ static void retire_repeats(struct equations *equations, const struct terms *term
     word_array order = order_by_correlation(equations);
     size_t *places = memory_zeroed(equations->count, sizeof *places);
     const struct fit_settings *settings = terms->inputs->settings;
-    struct mentions repeats = {0};
+    struct name_list repeats = {0};
     char where[64];
 
     for (size_t place = 0; place < order.count; place++)
@@ -76,7 +76,7 @@ static void retire_repeats(struct equations *equations, const struct terms *term
             continue;
         term_retire(equations, term);
         bool told = settings->all_terms || (aloud && term_degree(terms, term) == 1);
-        byte_array *out = told ? mentions_next(&repeats) : NULL;
+        byte_array *out = told ? name_list_next(&repeats) : NULL;
         if (out) {
             term_name(terms, term, out);
             put_relation(&repeats, squared_distance(equations, term, original), "of", out);
@@ -85,36 +85,36 @@ static void retire_repeats(struct equations *equations, const struct terms *term
         }
     }
     snprintf(where, sizeof where, "in the %s rows, units aside", training_name(settings));
-    mentions_warn(&repeats, "left out", settings->all_terms ? "duplicate term" : "duplicate column",
-                  where);
+    name_list_warn(&repeats, "left out",
+                   settings->all_terms ? "duplicate term" : "duplicate column", where);
     array_free(&order);
     free(places);
 }
 
 static void warn_of_dwarfed(const struct equations *equations, const struct terms *terms)
 {
-    struct mentions dwarfed = {0};
+    struct name_list dwarfed = {0};
 
     for (size_t term = 0; term < equations->count; term++) {
         bool wanted = term_degree(terms, term) == 1 && term_is_dwarfed(equations, term);
-        byte_array *out = wanted ? mentions_next(&dwarfed) : NULL;
+        byte_array *out = wanted ? name_list_next(&dwarfed) : NULL;
         if (out)
             term_name(terms, term, out);
     }
-    mentions_warn(&dwarfed, "left out", "column",
-                  "in which a validation row dwarfs the training rows");
+    name_list_warn(&dwarfed, "left out", "column",
+                   "in which a validation row dwarfs the training rows");
 }
 
 static void warn_of_constant(const struct equations *equations, const struct terms *terms)
 {
-    struct mentions constant = {0};
+    struct name_list constant = {0};
 
     for (size_t term = terms->forced; term < equations->count; term++) {
-        byte_array *out = term_is_live(equations, term) ? NULL : mentions_next(&constant);
+        byte_array *out = term_is_live(equations, term) ? NULL : name_list_next(&constant);
         if (out)
             term_name(terms, term, out);
     }
-    mentions_warn(&constant, "left out", "term", "as constant in the fitted rows");
+    name_list_warn(&constant, "left out", "term", "as constant in the fitted rows");
 }
 
 void screen_factor_forced(struct cholesky *factor, const struct equations *equations, size_t forced)
@@ -158,23 +158,23 @@ bool screen_terms(struct equations *equations, const struct terms *terms, bool a
 }
 
 static void explain(const struct cholesky *factor, const uint32_t *factored, size_t column,
-                    const struct terms *terms, struct mentions *spanned)
+                    const struct terms *terms, struct name_list *spanned)
 {
-    byte_array *out = mentions_next(spanned);
+    byte_array *out = name_list_next(spanned);
 
     if (!out)
         return;
     double *weights = memory_zeroed(column, sizeof *weights);
-    struct mentions partners = {0};
+    struct name_list partners = {0};
     cholesky_explain(factor, column, weights);
     for (size_t i = 0; i < column; i++) {
-        byte_array *name = fabs(weights[i]) > 1e-4 ? mentions_next(&partners) : NULL;
+        byte_array *name = fabs(weights[i]) > 1e-4 ? name_list_next(&partners) : NULL;
         if (name)
             term_name(terms, factored[i], name);
     }
     term_name(terms, factored[column], out);
     put_relation(spanned, factor->leftovers[column], "with", out);
-    bytes_printf(out, "%s)", mentions_text(&partners));
+    bytes_printf(out, "%s)", name_list_text(&partners));
     array_free(&partners.names);
     free(weights);
 }
@@ -182,12 +182,12 @@ static void explain(const struct cholesky *factor, const uint32_t *factored, siz
 void screen_warn_spanned(const struct cholesky *factor, const uint32_t *factored,
                          const struct terms *terms, const char *before, const char *noun)
 {
-    struct mentions spanned = {0};
+    struct name_list spanned = {0};
 
     for (size_t i = 0; i < factor->count; i++)
         if (cholesky_is_spanned(factor, i))
             explain(factor, factored, i, terms, &spanned);
-    mentions_warn(&spanned, before, noun, "collinear with earlier ones");
+    name_list_warn(&spanned, before, noun, "collinear with earlier ones");
 }
 
 /* Columns that outnumber the rows are always collinear, and so are all of a column's indicators. */

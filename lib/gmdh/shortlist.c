@@ -2,8 +2,8 @@
 
 #include <float.h>
 
+#include "lib/base/hash_set.h"
 #include "lib/base/random.h"
-#include "lib/base/word_set.h"
 
 /* Around the median of three, without a branch on the order. Gives the pivot's place. */
 static size_t partition(candidate *at, size_t count)
@@ -50,15 +50,15 @@ uint64_t term_hash(uint32_t term)
 /* Keeps the first with each set of terms, until there are `wanted`. */
 static void drop_repeats(candidate_array *list, size_t wanted, const uint64_t *hashes)
 {
-    struct word_set seen = {0};
+    struct hash_set seen = {0};
 
     for (size_t i = 0; i < list->count && seen.count < wanted; i++) {
         candidate one = list->at[i];
-        if (word_set_add(&seen, hashes[candidate_parent(one)] ^ term_hash(candidate_term(one))))
+        if (hash_set_add(&seen, hashes[candidate_parent(one)] ^ term_hash(candidate_term(one))))
             list->at[seen.count - 1] = one;
     }
     list->count = seen.count;
-    word_set_free(&seen);
+    hash_set_free(&seen);
 }
 
 double shortlist_trim(candidate_array *list, size_t wanted, const uint64_t *hashes, bool sorted)

@@ -28,16 +28,16 @@ static double *put_errors(double *values, const struct error_sums errors[PARTS],
 struct table *table_of_summary(const struct solution *solution, const struct lineage *lineage,
                                const struct terms *terms, const struct rows *rows)
 {
-    static const struct heading headings[] = {{"terms", TYPE_INT},
-                                              ERROR_HEADINGS,
-                                              {"holdout_max_error", TYPE_FLOAT},
-                                              {"train_rows", TYPE_INT},
-                                              {"validation_rows", TYPE_INT},
-                                              {"holdout_rows", TYPE_INT},
-                                              {"unused_rows", TYPE_INT},
-                                              {"candidates", TYPE_INT},
-                                              {"iterations", TYPE_INT},
-                                              {0}};
+    static const struct column_spec headings[] = {{"terms", TYPE_INT},
+                                                  ERROR_HEADINGS,
+                                                  {"holdout_max_error", TYPE_FLOAT},
+                                                  {"train_rows", TYPE_INT},
+                                                  {"validation_rows", TYPE_INT},
+                                                  {"holdout_rows", TYPE_INT},
+                                                  {"unused_rows", TYPE_INT},
+                                                  {"candidates", TYPE_INT},
+                                                  {"iterations", TYPE_INT},
+                                                  {0}};
     struct table *summary = table_create_report("summary", headings);
     double values[COUNT_OF(headings)] = {(double)solution->terms.count};
     double *value = put_errors(values + 1, solution->errors, 1, terms, rows);
@@ -60,9 +60,9 @@ struct table *table_of_models(const struct lineage *lineage, const uint32_t *ran
                               const struct equations *equations, const struct terms *terms,
                               const struct rows *rows)
 {
-    static const struct heading headings[] = {{"rank", TYPE_INT},    {"iteration", TYPE_INT},
-                                              {"terms", TYPE_INT},   ERROR_HEADINGS,
-                                              {"uses", TYPE_STRING}, {0}};
+    static const struct column_spec headings[] = {{"rank", TYPE_INT},    {"iteration", TYPE_INT},
+                                                  {"terms", TYPE_INT},   ERROR_HEADINGS,
+                                                  {"uses", TYPE_STRING}, {0}};
     struct table *models = table_create_report("models", headings);
     index_array used = {0};
     real_array weights = {0};

@@ -4,9 +4,9 @@
  */
 #include "lib/gmdh/trial.h"
 
+#include "lib/base/hash_set.h"
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
-#include "lib/base/word_set.h"
 #include "lib/gmdh/shortlist.h"
 
 enum { BLOCK_ROWS = 128, LEAST_ROUND = 16, MODELS_AT_ONCE = 1024, TERMS_AT_ONCE = 64 };
@@ -261,7 +261,7 @@ void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, inde
     size_t count = lineage->models.count;
     candidate *order = memory_resize(NULL, count, sizeof *order);
     uint32_t *marks = memory_zeroed(terms, sizeof *marks);
-    struct word_set sets = {0};
+    struct hash_set sets = {0};
 
     for (uint32_t model = 0; model < count; model++)
         order[model] = candidate_of(fabs(lineage->errors[VALIDATION][model].squares), 0, model);
@@ -272,10 +272,10 @@ void trial_rank(const struct lineage *lineage, size_t terms, size_t wanted, inde
             sorted += more;
         }
         uint32_t model = candidate_term(order[i]);
-        if (wanted == SIZE_MAX || word_set_add(&sets, hash_terms(lineage, model, marks)))
+        if (wanted == SIZE_MAX || hash_set_add(&sets, hash_terms(lineage, model, marks)))
             array_push(ranking, model);
     }
-    word_set_free(&sets);
+    hash_set_free(&sets);
     free(marks);
     free(order);
 }

@@ -1,7 +1,7 @@
 #include "lib/gmdh/variables.h"
 
+#include "lib/base/name_list.h"
 #include "lib/base/number.h"
-#include "lib/gmdh/mention.h"
 
 enum { MAX_LEVELS = 1000 };
 
@@ -22,7 +22,7 @@ static bool choose_target(struct selector *target, const struct schema *schema, 
         return fail_usage("there is no data column to be the target; name one with --target");
     const struct field *field = schema->at[c - 1];
     *target = (struct selector){c - 1, NO_COLUMN, field->type};
-    if (field->stray)
+    if (field->first_non_number)
         return field_lacks_numbers(field);
     return type_is_number(field->type) ||
            fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
@@ -59,7 +59,7 @@ static bool add_column(struct variables *variables, const struct schema *schema,
     const struct field *field = schema->at[c];
     struct selector whole = {c, NO_COLUMN, field->type};
 
-    if (!field_check_stray(field))
+    if (!field_check_numbers(field))
         return false;
     if (!field_admit(field)) {
         if (field->type == TYPE_STRING) /* no input, but watched in case it holds numbers */
@@ -177,9 +177,9 @@ bool variables_fill(struct variables *variables, const struct batch *batch, size
     return true;
 }
 
-static void leave_out(struct variable *variable, struct mentions *mentions)
+static void leave_out(struct variable *variable, struct name_list *mentions)
 {
-    byte_array *out = mentions_next(mentions);
+    byte_array *out = name_list_next(mentions);
 
     if (out)
         bytes_put_string(out, variable->name);
@@ -201,9 +201,9 @@ static bool is_numeric_text(const struct variable *variable)
  */
 static void warn_of_numeric_text(const struct variables *variables)
 {
-    struct mentions inputs = {
+    struct name_list inputs = {
         .advice = "use adit-import --type COL=float for quantities, or COL=nominal for categories"};
-    struct mentions identifiers = {
+    struct name_list identifiers = {
         .advice =
             "for a quantity, move it from the first column and use adit-import --type COL=float"};
 
@@ -211,19 +211,19 @@ static void warn_of_numeric_text(const struct variables *variables)
         const struct variable *variable = &variables->list.at[v];
         if (!variable->lags && strcmp(variable->name, "name") == 0)
             continue;
-        struct mentions *list = variable->lags ? &inputs : &identifiers;
-        byte_array *out = is_numeric_text(variable) ? mentions_next(list) : NULL;
+        struct name_list *list = variable->lags ? &inputs : &identifiers;
+        byte_array *out = is_numeric_text(variable) ? name_list_next(list) : NULL;
         if (out)
             bytes_put_string(out, variable->name);
     }
-    mentions_warn(&inputs, "found", "text column", "holding only numbers");
-    mentions_warn(&identifiers, "left out", "text identifier", "holding only numbers");
+    name_list_warn(&inputs, "found", "text column", "holding only numbers");
+    name_list_warn(&identifiers, "left out", "text identifier", "holding only numbers");
 }
 
 bool variables_settle(struct variables *variables, size_t rows)
 {
-    struct mentions empty = {0};
-    struct mentions diverse = {0};
+    struct name_list empty = {0};
+    struct name_list diverse = {0};
 
     variables->surveyed = true;
     if (!rows)
@@ -240,8 +240,8 @@ bool variables_settle(struct variables *variables, size_t rows)
         else if (variable->levels.count > MIN(MAX_LEVELS, MAX(rows / 2, 2)))
             leave_out(variable, &diverse);
     }
-    mentions_warn(&empty, "left out", "column", "with no values");
-    mentions_warn(&diverse, "left out", "text column", "with too many different values");
+    name_list_warn(&empty, "left out", "column", "with no values");
+    name_list_warn(&diverse, "left out", "text column", "with too many different values");
     return true;
 }
 

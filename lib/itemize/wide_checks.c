@@ -50,8 +50,8 @@ static bool values_are_numbers(const struct dictionary *values)
 
 static void report_lack_of_bins(const struct variable *variable, const struct field *field)
 {
-    if (field->stray)
-        warn("a column of numbers became text, and has no bins: %s", field->stray);
+    if (field->first_non_number)
+        warn("a column of numbers became text, and has no bins: %s", field->first_non_number);
     else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
         warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
              "codes, use adit-import --type '%s=float'",

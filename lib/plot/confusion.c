@@ -137,16 +137,17 @@ static const char *choose_classes(struct svg *svg, const struct table *classes, 
                                           shown->count, phrase_count(&svg->pool, total));
 }
 
-void picture_confusion(struct svg *svg, const struct baggage *scores, size_t most, const char *lead)
+void picture_confusion(struct svg *svg, const struct side_data *scores, size_t most,
+                       const char *lead)
 {
-    const struct table *classes = baggage_find(scores, "classes");
+    const struct table *classes = side_data_find(scores, "classes");
     struct confusion confusion = {0};
     standing_array shown = {0};
 
     if (!classes->records.count)
         return;
     const char *cut = choose_classes(svg, classes, MIN(most, MAX_CLASSES), &shown);
-    tally(svg, &confusion, classes, &shown, baggage_find(scores, "confusion"));
+    tally(svg, &confusion, classes, &shown, side_data_find(scores, "confusion"));
     svg_end_figure(
         svg, draw_matrix(svg, &confusion), "Predicted against true classes",
         phrase(&svg->pool, "%sCells count records, and the framed ones are right.%s", lead, cut));

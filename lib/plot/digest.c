@@ -156,9 +156,9 @@ bool digest_read(struct digest *digest, struct reader *input, size_t leaders, fl
 
 const struct table *digest_table(const struct digest *digest, const char *name)
 {
-    const struct table *table = baggage_find(&digest->input->head.baggage, name);
+    const struct table *table = side_data_find(&digest->input->head.side_data, name);
 
-    return table ? table : baggage_find(&digest->input->tail.baggage, name);
+    return table ? table : side_data_find(&digest->input->tail.side_data, name);
 }
 
 void digest_free(struct digest *digest)

@@ -21,7 +21,7 @@ picture_function picture_columns;
 bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place);
 
 /* From the tables of formats/record/scores.h. `lead` starts the caption. */
-void picture_confusion(struct svg *svg, const struct baggage *scores, size_t most,
+void picture_confusion(struct svg *svg, const struct side_data *scores, size_t most,
                        const char *lead);
 
 /* What was clustered: "document" or "row". */

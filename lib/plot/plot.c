@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "formats/print/printer.h"
+#include "formats/write/printer.h"
 #include "lib/plot/page.h"
 #include "lib/plot/predictions.h"
 

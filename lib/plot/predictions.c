@@ -114,7 +114,7 @@ static void draw_classes(const struct predictions *self, struct svg *svg,
                          const struct digest *digest, size_t most)
 {
     string_array *pool = &svg->pool;
-    struct baggage tables = {0};
+    struct side_data tables = {0};
     size_t scored = self->classes.records;
     size_t correct = confusion_score(&self->classes, &tables).correct;
 
@@ -124,7 +124,7 @@ static void draw_classes(const struct predictions *self, struct svg *svg,
                              phrase_amount(pool, scored - correct, "error"),
                              phrase_amount(pool, scored, "record"),
                              phrase_basis(pool, digest, scored)));
-    baggage_free(&tables);
+    side_data_free(&tables);
 }
 
 bool predictions_draw(const struct predictions *self, struct svg *svg, const struct digest *digest,

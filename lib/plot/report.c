@@ -102,8 +102,8 @@ static void put_side_tables(byte_array *out, string_array *pool, const struct re
 
     tables_add_referred(&tables, &input->head.schema);
     size_t first = tables.count;
-    tables_add_all(&tables, &input->head.baggage.tables);
-    tables_add_all(&tables, &input->tail.baggage.tables);
+    tables_add_all(&tables, &input->head.side_data.tables);
+    tables_add_all(&tables, &input->tail.side_data.tables);
     size_t shown = MIN(tables.count - first, MOST_TABLES);
 
     if (shown)

@@ -43,6 +43,6 @@ bool picture_scores(struct svg *svg, const struct digest *digest, size_t most)
     if (!draw_measures(svg, digest, most))
         return false;
     if (class_scores_recognise(&input->head) && !input->tail.joined)
-        picture_confusion(svg, &input->head.baggage, most, "");
+        picture_confusion(svg, &input->head.side_data, most, "");
     return true;
 }

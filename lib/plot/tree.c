@@ -1,8 +1,8 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
 #include "formats/record/tree.h"
 
-#include "formats/print/printer.h"
-#include "formats/print/tree_page.h"
+#include "formats/write/printer.h"
+#include "formats/write/tree_page.h"
 #include "lib/base/number.h"
 #include "lib/plot/picture.h"
 

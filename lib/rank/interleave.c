@@ -4,27 +4,27 @@
 
 struct interleaver {
     struct reader base;
-    const struct roster *roster;
+    const struct shard_set *set;
     size_t most;
     struct order order;
     struct merger merger;
-    struct delivery delivery;
+    struct pending_batch pending;
 };
 
 static bool refill(void *context, size_t number, struct batch *batch)
 {
     struct interleaver *self = context;
-    const struct enrolled *shard = &self->roster->shards.at[number];
-    struct delivery *delivery = &self->delivery;
+    const struct shard_file *shard = &self->set->shards.at[number];
+    struct pending_batch *pending = &self->pending;
 
     do {
-        if (!reader_fetch(shard->reader, delivery) || !reader_decode(shard->reader, delivery))
+        if (!reader_fetch(shard->reader, pending) || !reader_decode(shard->reader, pending))
             return false;
-    } while (!delivery->batch.count && !shard->reader->done);
+    } while (!pending->batch.count && !shard->reader->done);
     if (shard->reader->tail.joined)
         return fail("%s: it holds several streams, and a shard is one", shard->name);
-    batch_recode(&delivery->batch, &self->base.head.schema);
-    SWAP(struct batch, *batch, delivery->batch);
+    batch_recode(&pending->batch, &self->base.head.schema);
+    SWAP(struct batch, *batch, pending->batch);
     self->base.tail.cut |= shard->reader->tail.cut;
     return true;
 }
@@ -45,10 +45,10 @@ static bool drop_surplus(struct interleaver *self, struct batch *batch)
     return true;
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct interleaver *self = (struct interleaver *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
 
     do {
         if (!merger_next(&self->merger, batch, BATCH_WEIGHT))
@@ -57,7 +57,7 @@ static bool fetch(struct reader *base, struct delivery *delivery)
     for (size_t row = 0; row < batch->count; row++)
         batch->origins.at[row] = (int64_t)++base->records;
     if ((base->done = !batch->count))
-        baggage_add(&base->tail.baggage, &roster_reader(self->roster, 0)->tail.baggage);
+        side_data_add(&base->tail.side_data, &shard_set_reader(self->set, 0)->tail.side_data);
     return true;
 }
 
@@ -66,18 +66,18 @@ static void close_reader(struct reader *base)
     struct interleaver *self = (struct interleaver *)base;
 
     merger_free(&self->merger);
-    delivery_free(&self->delivery);
+    pending_batch_free(&self->pending);
 }
 
-struct reader *interleave(const struct roster *roster, size_t most)
+struct reader *interleave(const struct shard_set *set, size_t most)
 {
     struct interleaver *self = memory_zeroed(1, sizeof *self);
 
     self->base = (struct reader){.fetch = fetch, .close = close_reader};
-    self->roster = roster;
+    self->set = set;
     self->most = most;
-    self->merger = (struct merger){&self->order, roster->shards.count, refill, .context = self};
-    roster_head(roster, &self->base.head);
+    self->merger = (struct merger){&self->order, set->shards.count, refill, .context = self};
+    shard_set_head(set, &self->base.head);
     if (!order_of_head(&self->order, &self->base.head)) {
         reader_close(&self->base);
         return NULL;

@@ -2,12 +2,12 @@
 #ifndef ADIT_RANK_INTERLEAVE_H
 #define ADIT_RANK_INTERLEAVE_H
 
-#include "formats/stream/roster.h"
+#include "formats/stream/shard_set.h"
 
 /*
  * Gives the first `most`, numbered anew, and verifies the rest. Ties go to the lower shard.
- * The roster must outlive the reader.
+ * The set must outlive the reader.
  */
-struct reader *interleave(const struct roster *roster, size_t most);
+struct reader *interleave(const struct shard_set *set, size_t most);
 
 #endif

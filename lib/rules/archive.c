@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "lib/base/hash_set.h"
 #include "lib/base/team.h"
-#include "lib/base/word_set.h"
 
 enum { RUN = 1 << 12 }; /* entries that one thread sorts alone */
 
@@ -134,21 +134,21 @@ static size_t trim(struct archive *archive)
 {
     struct entry *entries = archive->entries.at;
     const uint32_t *items = archive->items.at;
-    struct word_set itemsets = {0};
+    struct hash_set itemsets = {0};
     size_t kept = 0;
     size_t live = 0;
 
     for (size_t i = 0; i < archive->entries.count && kept < archive->keep; i++) {
         uint32_t length = entry_length(&entries[i]);
         if (archive->one_per_itemset
-                ? word_set_add(&itemsets, items_hash(items + entries[i].start, length, ANTECEDENT))
+                ? hash_set_add(&itemsets, items_hash(items + entries[i].start, length, ANTECEDENT))
                 : !kept || precedes(items, &entries[kept - 1], &entries[i])) {
             entries[kept++] = entries[i];
             live += length;
         }
     }
     archive->entries.count = archive->settled = kept;
-    word_set_free(&itemsets);
+    hash_set_free(&itemsets);
     return live;
 }
 

@@ -42,7 +42,7 @@ static void gather_claims(struct dance *dance, const struct hive *hive)
         struct rule rule;
         rule_of_find(hive, find, &rule);
         uint64_t hash = rule_hash(&rule);
-        if (!word_set_has(&dance->judged, hash))
+        if (!hash_set_has(&dance->judged, hash))
             array_push(
                 &dance->claims,
                 (struct claim){rule_standing(&hive->flight.goal, find->counts, rule_length(&rule)),
@@ -61,7 +61,7 @@ static size_t call_hearings(struct dance *dance, const struct hive *hive, struct
         const struct claim *claim = &dance->claims.at[next];
         if (!standing_reaches(claim->standing, bar))
             return dance->claims.count;
-        if (!word_set_add(&dance->judged, claim->hash))
+        if (!hash_set_add(&dance->judged, claim->hash))
             continue;
         struct hearing *hearing = array_extend(&dance->hearings, 1);
         rule_of_find(hive, claim->find, &hearing->rule);
@@ -109,7 +109,7 @@ bool dance_judge(struct dance *dance, struct quest *quest, const struct hive *hi
 
 void dance_free(struct dance *dance)
 {
-    word_set_free(&dance->judged);
+    hash_set_free(&dance->judged);
     array_free(&dance->claims);
     array_free(&dance->hearings);
 }

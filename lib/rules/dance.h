@@ -3,13 +3,13 @@
 #define ADIT_RULES_DANCE_H
 
 #include "kernels/swarm.h"
-#include "lib/base/word_set.h"
+#include "lib/base/hash_set.h"
 #include "lib/rules/quest.h"
 
 /* Start with a zeroed one and `judges`. */
 struct dance {
     struct judge *judges;
-    struct word_set judged;
+    struct hash_set judged;
     ARRAY(struct claim) claims;
     ARRAY(struct hearing) hearings;
 };

@@ -21,7 +21,7 @@ static void give_pairs(struct guide *guide, struct hive *hive)
 
 static void add_lead(struct guide *guide, const struct rule *rule)
 {
-    if (word_set_add(&guide->visited, rule_hash(rule)))
+    if (hash_set_add(&guide->visited, rule_hash(rule)))
         array_push(&guide->leads, *rule);
 }
 
@@ -122,5 +122,5 @@ void guide_free(struct guide *guide)
 {
     array_free(&guide->leads);
     array_free(&guide->consequents);
-    word_set_free(&guide->visited);
+    hash_set_free(&guide->visited);
 }

@@ -7,14 +7,14 @@
 #define ADIT_RULES_GUIDE_H
 
 #include "kernels/swarm.h"
-#include "lib/base/word_set.h"
+#include "lib/base/hash_set.h"
 #include "lib/rules/quest.h"
 
 /* Start with a zeroed one. */
 struct guide {
     uint32_t seeded; /* items whose pairs have been counted */
     ARRAY(struct rule) leads;
-    struct word_set visited;
+    struct hash_set visited;
     index_array consequents; /* that scouts may start from */
     bool busy;               /* there were pairs or leads left for the latest round */
 };

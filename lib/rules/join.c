@@ -2,14 +2,14 @@
 
 #include "formats/record/flow.h"
 #include "formats/record/rules.h"
-#include "lib/base/word_set.h"
+#include "lib/base/hash_set.h"
 #include "lib/rules/summary.h"
 
 struct joiner {
     size_t columns[SIDES];
     size_t top;
     bool one_per_itemset;
-    struct word_set seen;
+    struct hash_set seen;
     struct table *kept;
 };
 
@@ -38,7 +38,7 @@ static bool keep_distinct(void *context, struct batch *batch, size_t slot)
             hash += items_hash(column_indices(items, row), (uint32_t)column_size(items, row),
                                joiner->one_per_itemset ? ANTECEDENT : side);
         }
-        if (word_set_add(&joiner->seen, hash)) {
+        if (hash_set_add(&joiner->seen, hash)) {
             batch->origins.at[row] = (int64_t)kept->count + 1;
             batch_copy(kept, batch, row, 1);
         }
@@ -47,14 +47,14 @@ static bool keep_distinct(void *context, struct batch *batch, size_t slot)
 }
 
 /* One shard's proof holds for all. */
-static bool join_summaries(const struct roster *roster, struct rule_summary *joint)
+static bool join_summaries(const struct shard_set *set, struct rule_summary *joint)
 {
     *joint = (struct rule_summary){.ending = ENDING_TIME};
-    for (size_t i = 0; i < roster->shards.count; i++) {
+    for (size_t i = 0; i < set->shards.count; i++) {
         struct rule_summary own;
-        if (!rule_summary_read(baggage_find(&roster_reader(roster, i)->head.baggage, "summary"),
+        if (!rule_summary_read(side_data_find(&shard_set_reader(set, i)->head.side_data, "summary"),
                                &own))
-            return fail_at("%s", roster->shards.at[i].name);
+            return fail_at("%s", set->shards.at[i].name);
         joint->baskets = own.baskets;
         joint->ending = MIN(joint->ending, own.ending);
         joint->length_limited |= own.length_limited;
@@ -62,10 +62,10 @@ static bool join_summaries(const struct roster *roster, struct rule_summary *joi
     return true;
 }
 
-struct reader *rules_join(const struct roster *roster, struct reader *all)
+struct reader *rules_join(const struct shard_set *set, struct reader *all)
 {
-    struct joiner joiner = {.top = roster_top(roster),
-                            .one_per_itemset = stage_option(roster->miner, "--one-per-itemset"),
+    struct joiner joiner = {.top = shard_set_top(set),
+                            .one_per_itemset = stage_option(set->miner, "--one-per-itemset"),
                             .kept = table_create("rules")};
     struct rule_summary summary;
     struct flow flow = {0};
@@ -75,14 +75,14 @@ struct reader *rules_join(const struct roster *roster, struct reader *all)
     batch_reset(&joiner.kept->records, &joiner.kept->schema);
     flow_read(&flow, all);
     flow_add_ordered(&flow, "choose", keep_distinct, &joiner);
-    if (find_sides(&joiner, &all->head.schema) && join_summaries(roster, &summary) &&
+    if (find_sides(&joiner, &all->head.schema) && join_summaries(set, &summary) &&
         flow_run(&flow, NULL)) {
         summary.rules = joiner.kept->records.count;
-        baggage_put(&all->head.baggage, rule_summary_write(summary));
+        side_data_put(&all->head.side_data, rule_summary_write(summary));
         best = reader_of_result(table_share(joiner.kept), &all->head, &all->tail);
     }
     table_release(joiner.kept);
-    word_set_free(&joiner.seen);
+    hash_set_free(&joiner.seen);
     reader_close(all);
     return best;
 }

@@ -35,23 +35,23 @@ static void add_rule(const struct rule_reader *reader, const struct entry *entry
 }
 
 /* Only says how many; they are made on any thread. */
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     size_t count =
         MIN(((struct rule_reader *)base)->archive.settled - base->records, RULES_PER_BATCH);
 
-    reader_promise(base, delivery, count);
+    reader_promise(base, pending, count);
     return true;
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct rule_reader *reader = (const struct rule_reader *)base;
-    size_t count = delivery_promised(delivery);
+    size_t count = pending_batch_promised(pending);
 
     for (size_t i = 0; i < count; i++)
-        add_rule(reader, &reader->archive.entries.at[delivery->position + i], &delivery->batch);
-    batch_end_records(&delivery->batch, count, delivery->position + 1);
+        add_rule(reader, &reader->archive.entries.at[pending->position + i], &pending->batch);
+    batch_end_records(&pending->batch, count, pending->position + 1);
     return true;
 }
 
@@ -74,9 +74,9 @@ struct reader *rule_reader_open(struct quest *quest, const struct head *from, st
     rule_schema_init(&head->schema, items);
     head_set_rank(head, rank, true);
     head_add_order(head, rank, true);
-    baggage_put(&head->baggage, rule_summary_write((struct rule_summary){
-                                    quest->baskets.count, quest->archive.settled, quest->ending,
-                                    quest->length_limited}));
+    side_data_put(&head->side_data, rule_summary_write((struct rule_summary){
+                                        quest->baskets.count, quest->archive.settled, quest->ending,
+                                        quest->length_limited}));
     reader->goal = quest->goal;
     array_append(&reader->labels, quest->baskets.labels, quest->baskets.items);
     SWAP(struct archive, reader->archive, quest->archive);

@@ -2,9 +2,9 @@
 
 enum { BASKETS, RULES, PROVED, LENGTH_LIMITED, ENDING };
 
-static const struct heading headings[] = {{"baskets", TYPE_INT},   {"rules", TYPE_INT},
-                                          {"proved", TYPE_INT},    {"length_limited", TYPE_INT},
-                                          {"ending", TYPE_STRING}, {0}};
+static const struct column_spec headings[] = {{"baskets", TYPE_INT},   {"rules", TYPE_INT},
+                                              {"proved", TYPE_INT},    {"length_limited", TYPE_INT},
+                                              {"ending", TYPE_STRING}, {0}};
 static const char *const endings[] = {"proved", "converged", "iterations", "work", "time"};
 
 struct table *rule_summary_write(struct rule_summary summary)

@@ -195,6 +195,6 @@ struct reader *synth_baskets(const struct basket_data_options *options)
     data->zipf = zipf_create(data->background, options->skew);
     data->dealt = options->baskets >= data->background ? data->background : 0;
     basket_maker_init(&data->base, NULL, items);
-    list_rules(data, items, &data->base.base.head.baggage.tables);
+    list_rules(data, items, &data->base.base.head.side_data.tables);
     return &data->base.base;
 }

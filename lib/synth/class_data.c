@@ -105,24 +105,24 @@ static void add_row(const struct class_data *data, struct random random, struct 
     column_add_integer(classes, (int64_t)(class % options->classes));
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     const struct class_data_options *options = &((struct class_data *)base)->options;
     size_t most = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2));
 
-    reader_promise(base, delivery, MIN(options->rows - base->records, most));
+    reader_promise(base, pending, MIN(options->rows - base->records, most));
     return true;
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct class_data *data = (const struct class_data *)base;
-    size_t count = delivery_promised(delivery);
-    size_t first = delivery->position + 1;
+    size_t count = pending_batch_promised(pending);
+    size_t first = pending->position + 1;
 
     for (size_t i = 0; i < count; i++)
-        add_row(data, random_start(data->options.seed, first + i), delivery->batch.columns.at);
-    batch_end_records(&delivery->batch, count, first);
+        add_row(data, random_start(data->options.seed, first + i), pending->batch.columns.at);
+    batch_end_records(&pending->batch, count, first);
     return true;
 }
 
@@ -141,7 +141,7 @@ static void describe_table(const struct class_data *data, struct head *head)
     add_numbered_nominal(&head->schema, "class", "c", 1, data->options.classes);
     for (size_t i = 0; i < data->relevant_count; i++)
         table_add_label(planted, text_of(head->schema.at[data->relevant[i]]->name));
-    baggage_put(&head->baggage, planted);
+    side_data_put(&head->side_data, planted);
 }
 
 static bool check_options(const struct class_data_options *options)

@@ -76,23 +76,23 @@ static void add_text(const struct corpus_data *data, size_t topic, struct random
     end_text(texts);
 }
 
-static bool claim_documents(struct reader *base, struct delivery *delivery)
+static bool claim_documents(struct reader *base, struct pending_batch *pending)
 {
     const struct corpus_data_options *options = &((struct corpus_data *)base)->options;
     size_t fitting = divide_up(BATCH_WEIGHT, 32 + 6 * (size_t)options->length);
 
-    reader_promise(base, delivery, MIN(fitting, options->documents - base->records));
+    reader_promise(base, pending, MIN(fitting, options->documents - base->records));
     return true;
 }
 
-static bool make_documents(const struct reader *base, struct delivery *delivery)
+static bool make_documents(const struct reader *base, struct pending_batch *pending)
 {
     const struct corpus_data *data = (const struct corpus_data *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
     struct column *names = batch_column(batch, DOCUMENT_NAME);
-    size_t count = delivery_promised(delivery);
+    size_t count = pending_batch_promised(pending);
 
-    for (size_t document = delivery->position; document < delivery->position + count; document++) {
+    for (size_t document = pending->position; document < pending->position + count; document++) {
         struct random random = random_start(data->options.seed, document);
         size_t topic = random_below(&random, data->options.topics);
         bytes_printf(&names->text, "d%zu ", document + 1);
@@ -100,7 +100,7 @@ static bool make_documents(const struct reader *base, struct delivery *delivery)
         column_add_integer(batch_column(batch, DOCUMENT_LABEL), (int64_t)topic);
         add_text(data, topic, &random, batch_column(batch, DOCUMENT_TEXT));
     }
-    batch_end_records(batch, count, delivery->position + 1);
+    batch_end_records(batch, count, pending->position + 1);
     return true;
 }
 
@@ -124,7 +124,7 @@ static void list_topics(const struct corpus_data *data, struct head *head)
         end_text(words);
     }
     batch_end_records(records, data->options.topics, 1);
-    tables_add(&head->baggage.tables, planted);
+    tables_add(&head->side_data.tables, planted);
     table_release(planted);
 }
 

@@ -81,10 +81,10 @@ static void plant(struct synth *synth, uint64_t *marks)
     free(rows);
 }
 
-static bool fetch_rows(struct reader *base, struct delivery *delivery)
+static bool fetch_rows(struct reader *base, struct pending_batch *pending)
 {
     struct synth *synth = (struct synth *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
     const struct table *genes = synth->planted->schema.at[BICLUSTER_ROWS]->labels;
     size_t count =
         MIN(synth->options.rows - base->records, BATCH_WEIGHT / (8 * batch->width + 16) + 1);
@@ -108,10 +108,10 @@ static uint64_t *create_marks(const struct synth_options *options)
     return memory_zeroed(bits_words(MAX(options->rows, options->cols)), sizeof(uint64_t));
 }
 
-static bool fetch_biclusters(struct reader *base, struct delivery *delivery)
+static bool fetch_biclusters(struct reader *base, struct pending_batch *pending)
 {
     const struct synth_options *options = &((struct synth *)base)->options;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
     size_t weight = 48 + 4 * (options->height + options->width);
     size_t count = MIN(options->count - base->records, BATCH_WEIGHT / weight + 1);
     uint64_t *marks = create_marks(options);
@@ -177,7 +177,7 @@ struct reader *synth_matrix(const struct synth_options *options)
     batch_reset(&synth->planted->records, &synth->planted->schema);
     plant(synth, marks);
     head_init(head, "table", NULL);
-    tables_add(&head->baggage.tables, synth->planted);
+    tables_add(&head->side_data.tables, synth->planted);
     schema_add(&head->schema, "name", TYPE_STRING, ROLE_IDENTIFIER);
     for (size_t j = 0; j < options->cols; j++) {
         char *name = text_copy(column_text(batch_column(&samples->records, 0), j));

@@ -67,22 +67,22 @@ static void deal(struct random random, struct column *columns)
     column_add_integer(columns, judge(cards));
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     size_t left = ((struct poker_data *)base)->rows - base->records;
 
-    reader_promise(base, delivery, MIN(left, HANDS_AT_ONCE));
+    reader_promise(base, pending, MIN(left, HANDS_AT_ONCE));
     return true;
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     size_t seed = ((const struct poker_data *)base)->seed;
-    size_t count = delivery_promised(delivery);
+    size_t count = pending_batch_promised(pending);
 
     for (size_t i = 0; i < count; i++)
-        deal(random_start(seed, delivery->position + i), delivery->batch.columns.at);
-    batch_end_records(&delivery->batch, count, delivery->position + 1);
+        deal(random_start(seed, pending->position + i), pending->batch.columns.at);
+    batch_end_records(&pending->batch, count, pending->position + 1);
     return true;
 }
 

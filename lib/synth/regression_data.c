@@ -42,15 +42,15 @@ static void plant_formula(struct regression_data *data)
         column_add_text(terms, text_of(head->schema.at[c]->name));
         table_add_numbers(planted, &coefficient);
     }
-    baggage_put(&head->baggage, planted);
+    side_data_put(&head->side_data, planted);
 }
 
-static bool fetch(struct reader *base, struct delivery *delivery)
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     const struct regression_data_options *options = &((struct regression_data *)base)->options;
     size_t most = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2));
 
-    reader_promise(base, delivery, MIN(options->rows - base->records, most));
+    reader_promise(base, pending, MIN(options->rows - base->records, most));
     return true;
 }
 
@@ -60,27 +60,27 @@ static double *add_reals(struct batch *batch, size_t column, size_t count)
     return array_extend(&batch_column(batch, column)->reals, count);
 }
 
-static bool decode(const struct reader *base, struct delivery *delivery)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct regression_data *data = (const struct regression_data *)base;
     const struct regression_data_options *options = &data->options;
-    size_t count = delivery_promised(delivery);
-    size_t first = delivery->position + 1;
+    size_t count = pending_batch_promised(pending);
+    size_t first = pending->position + 1;
     struct random *randoms = memory_zeroed(count, sizeof *randoms);
-    double *y = add_reals(&delivery->batch, options->cols, count);
+    double *y = add_reals(&pending->batch, options->cols, count);
 
     for (size_t row = 0; row < count; row++) {
         randoms[row] = random_start(options->seed, first + row);
         y[row] = INTERCEPT + options->noise * random_normal(&randoms[row]);
     }
     for (size_t c = 0; c < options->cols; c++) {
-        double *x = add_reals(&delivery->batch, c, count);
+        double *x = add_reals(&pending->batch, c, count);
         for (size_t row = 0; row < count; row++)
             x[row] = (double)(int)random_below(&randoms[row], STEPS) / STEPS;
         for (size_t row = 0; c < options->relevant && row < count; row++)
             y[row] += data->coefficients.at[c] * x[row];
     }
-    batch_end_records(&delivery->batch, count, first);
+    batch_end_records(&pending->batch, count, first);
     free(randoms);
     return true;
 }

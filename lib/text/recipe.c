@@ -15,13 +15,13 @@ enum {
     RECIPE_KEEP_ADDRESSES
 };
 
-static const struct heading headings[] = {{"weight", TYPE_STRING},
-                                          {"language", TYPE_STRING},
-                                          {"k1", TYPE_FLOAT},
-                                          {"b", TYPE_FLOAT},
-                                          {"mean_length", TYPE_FLOAT},
-                                          {"keep_addresses", TYPE_INT},
-                                          {0}};
+static const struct column_spec headings[] = {{"weight", TYPE_STRING},
+                                              {"language", TYPE_STRING},
+                                              {"k1", TYPE_FLOAT},
+                                              {"b", TYPE_FLOAT},
+                                              {"mean_length", TYPE_FLOAT},
+                                              {"keep_addresses", TYPE_INT},
+                                              {0}};
 
 static const char *find_language(struct text name)
 {
@@ -58,8 +58,8 @@ bool recipe_choose_stop_words(struct recipe *recipe, const char *path)
 
 bool recipe_is_in(const struct head *head)
 {
-    const struct table *table = baggage_find(&head->baggage, "recipe");
-    const struct table *stop_words = baggage_find(&head->baggage, "stop_words");
+    const struct table *table = side_data_find(&head->side_data, "recipe");
+    const struct table *stop_words = side_data_find(&head->side_data, "stop_words");
 
     if (!table || table->records.count != 1 || !stop_words ||
         schema_find_type(&stop_words->schema, TYPE_STRING, "name") != 0)
@@ -73,9 +73,9 @@ bool recipe_is_in(const struct head *head)
 
 bool recipe_read(struct recipe *recipe, const struct head *head)
 {
-    const struct batch *record = &baggage_find(&head->baggage, "recipe")->records;
+    const struct batch *record = &side_data_find(&head->side_data, "recipe")->records;
     const struct column *stop_words =
-        batch_column(&baggage_find(&head->baggage, "stop_words")->records, 0);
+        batch_column(&side_data_find(&head->side_data, "stop_words")->records, 0);
     struct text weight = column_text(batch_column(record, RECIPE_WEIGHT), 0);
     struct text language = column_text(batch_column(record, RECIPE_LANGUAGE), 0);
 
@@ -105,8 +105,8 @@ void recipe_write(const struct recipe *recipe, struct head *head)
         table, (double[]){recipe->k1, recipe->b, recipe->mean_length, recipe->keep_addresses});
     for (size_t code = 0; code < recipe->stop_words.count; code++)
         table_add_label(stop_words, dictionary_text(&recipe->stop_words, code));
-    baggage_put(&head->baggage, table);
-    baggage_put(&head->baggage, stop_words);
+    side_data_put(&head->side_data, table);
+    side_data_put(&head->side_data, stop_words);
 }
 
 void recipe_free(struct recipe *recipe)

@@ -131,25 +131,25 @@ static bool settle_vocabulary(struct vectorizer *vectorizer,
     return true;
 }
 
-static bool claim_bundle(struct reader *base, struct delivery *delivery)
+static bool claim_bundle(struct reader *base, struct pending_batch *pending)
 {
     struct vectorizer *vectorizer = (struct vectorizer *)base;
 
     base->done = vectorizer->claimed == vectorizer->corpus.bundles.count;
     if (!base->done) {
-        bytes_put(&delivery->encoded, &vectorizer->claimed, sizeof vectorizer->claimed);
+        bytes_put(&pending->encoded, &vectorizer->claimed, sizeof vectorizer->claimed);
         base->records += vectorizer->corpus.bundles.at[vectorizer->claimed++]->batch.count;
     }
     return true;
 }
 
-static bool weigh_bundle(const struct reader *base, struct delivery *delivery)
+static bool weigh_bundle(const struct reader *base, struct pending_batch *pending)
 {
     const struct vectorizer *vectorizer = (const struct vectorizer *)base;
-    struct batch *batch = &delivery->batch;
+    struct batch *batch = &pending->batch;
     size_t index;
 
-    memcpy(&index, delivery->encoded.at, sizeof index);
+    memcpy(&index, pending->encoded.at, sizeof index);
     const struct batch *held = &vectorizer->corpus.bundles.at[index]->batch;
     for (size_t c = 0; c < DOCUMENT_TERMS; c++)
         column_copy(batch_column(batch, c), batch_column(held, c), 0, held->count);

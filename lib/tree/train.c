@@ -194,16 +194,16 @@ bool tree_train(struct training *training, struct reader *input,
 struct reader *reader_of_training(struct training *training, const struct train_options *options,
                                   const struct head *from)
 {
-    static const struct heading headings[] = {{"nodes", TYPE_INT},
-                                              {"unpruned_nodes", TYPE_INT},
-                                              {"train_errors", TYPE_INT},
-                                              {"test_errors", TYPE_INT},
-                                              {"train_rows", TYPE_INT},
-                                              {"test_rows", TYPE_INT},
-                                              {"estimated_errors", TYPE_FLOAT},
-                                              {"cv_errors", TYPE_INT},
-                                              {"folds", TYPE_INT},
-                                              {0}};
+    static const struct column_spec headings[] = {{"nodes", TYPE_INT},
+                                                  {"unpruned_nodes", TYPE_INT},
+                                                  {"train_errors", TYPE_INT},
+                                                  {"test_errors", TYPE_INT},
+                                                  {"train_rows", TYPE_INT},
+                                                  {"test_rows", TYPE_INT},
+                                                  {"estimated_errors", TYPE_FLOAT},
+                                                  {"cv_errors", TYPE_INT},
+                                                  {"folds", TYPE_INT},
+                                                  {0}};
     struct table *summary = table_create_report("summary", headings);
 
     table_add_numbers(
@@ -212,6 +212,6 @@ struct reader *reader_of_training(struct training *training, const struct train_
                             training->test_rows, training->tree.nodes.at[0].estimate,
                             training->cv_errors, options->folds ? (double)options->folds : NAN});
     struct reader *reader = reader_of_tree(&training->tree, from);
-    baggage_put(&reader->head.baggage, summary);
+    side_data_put(&reader->head.side_data, summary);
     return reader;
 }

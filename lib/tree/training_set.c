@@ -110,7 +110,7 @@ static bool choose_features(struct loader *loader, const string_array *ignored)
         const struct field *field = loader->schema->at[c];
         if (is_left_out(loader, c, NO_COLUMN) || field->role == ROLE_ANNOTATION)
             continue;
-        if (!field_check_stray(field))
+        if (!field_check_numbers(field))
             return false;
         if (field_admit(field))
             add_features(loader, c);

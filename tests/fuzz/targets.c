@@ -7,11 +7,11 @@
 #include <zlib.h>
 
 #include "formats/input.h"
-#include "formats/print/print.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
 #include "formats/text/bicluster_text.h"
 #include "formats/text/c45_text.h"
+#include "formats/write/print.h"
 #include "lib/filter/expression.h"
 #include "lib/plot/plot.h"
 #include "tests/unit/check.h"

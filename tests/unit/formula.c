@@ -47,7 +47,7 @@ static void test_spoilt(const char *table_name, const char *column_name, double 
                         const char *complaint)
 {
     struct reader *reader = store(7);
-    const struct table *table = baggage_find(&reader->head.baggage, table_name);
+    const struct table *table = side_data_find(&reader->head.side_data, table_name);
     struct column *column = batch_column(&table->records, schema_find(&table->schema, column_name));
     struct formula formula;
 

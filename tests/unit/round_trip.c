@@ -71,7 +71,7 @@ static struct segment segment_create(size_t seed, size_t number)
     struct random random = random_start(seed, 0);
     struct segment segment = {.records = table_create("records")};
     struct schema *schema = &segment.records->schema;
-    table_array *tables = &segment.head.baggage.tables;
+    table_array *tables = &segment.head.side_data.tables;
     bool large = seed % LARGE_EVERY == 0;
 
     head_init(&segment.head, "table", NULL);
@@ -91,7 +91,7 @@ static struct segment segment_create(size_t seed, size_t number)
                         3 * BATCH_WEIGHT)
         add_random_records(&segment.records->records, schema, 2000, &random,
                            random_below(&random, RECORD_STYLES));
-    add_table(&segment.tail.baggage.tables, "last", 1 + random_below(&random, 20), &random);
+    add_table(&segment.tail.side_data.tables, "last", 1 + random_below(&random, 20), &random);
     segment.tail.cut = seed % 5 == number;
     return segment;
 }
@@ -99,7 +99,7 @@ static struct segment segment_create(size_t seed, size_t number)
 static void segment_free(struct segment *segment)
 {
     head_free(&segment->head);
-    baggage_free(&segment->tail.baggage);
+    side_data_free(&segment->tail.side_data);
     table_release(segment->records);
 }
 
@@ -110,13 +110,13 @@ struct dribble {
     struct random random;
 };
 
-static bool fetch_some(struct reader *reader, struct delivery *delivery)
+static bool fetch_some(struct reader *reader, struct pending_batch *pending)
 {
     struct dribble *dribble = (struct dribble *)reader;
     size_t count = random_below(&dribble->random, dribble->records->count - reader->records + 1);
 
     reader->done = reader->records == dribble->records->count;
-    batch_copy(&delivery->batch, dribble->records, reader->records, count);
+    batch_copy(&pending->batch, dribble->records, reader->records, count);
     reader->records += count;
     return true;
 }
@@ -159,10 +159,10 @@ static size_t check_part(struct table *read, size_t first, struct table *made)
     return first + made->records.count;
 }
 
-static bool carries(const struct baggage *baggage, struct table *made)
+static bool carries(const struct side_data *side_data, struct table *made)
 {
-    for (size_t i = 0; i < baggage->tables.count; i++) {
-        struct table *read = baggage->tables.at[i];
+    for (size_t i = 0; i < side_data->tables.count; i++) {
+        struct table *read = side_data->tables.at[i];
         if (strcmp(read->name, made->name) == 0 && table_equal(read, made))
             return check_part(read, 0, made) == read->records.count;
     }
@@ -182,11 +182,11 @@ static void check_read(int descriptor, const struct segment *segments, size_t co
     CHECK(read);
     for (const struct segment *segment = segments; segment < segments + count; segment++) {
         row = check_part(read, row, segment->records);
-        for (size_t i = 0; i < segment->head.baggage.tables.count; i++)
-            CHECK(carries(&reader->head.baggage, segment->head.baggage.tables.at[i]));
+        for (size_t i = 0; i < segment->head.side_data.tables.count; i++)
+            CHECK(carries(&reader->head.side_data, segment->head.side_data.tables.at[i]));
         /* With no records between them, the late tables pass for early ones. */
-        CHECK(carries(row || segment > segments ? &reader->tail.baggage : &reader->head.baggage,
-                      segment->tail.baggage.tables.at[0]));
+        CHECK(carries(row || segment > segments ? &reader->tail.side_data : &reader->head.side_data,
+                      segment->tail.side_data.tables.at[0]));
         cut |= segment->tail.cut;
     }
     CHECK(row == read->records.count && reader->tail.joined == (count > 1));

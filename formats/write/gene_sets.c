@@ -1,0 +1,75 @@
+/* Biclusters for other programs: GMT for enrichment tools, and gMSR's lists of indices. */
+#include "formats/write/printer.h"
+#include "lib/base/number.h"
+
+static bool begin_gmt(struct printer *printer, byte_array *out)
+{
+    const struct schema *schema = printer->base.schema;
+    struct sides *sides = &printer->sides;
+
+    (void)out;
+    if (!sides_find(sides, schema, "--format gmt"))
+        return false;
+    labels_init(&printer->labels.at[sides->rows], schema->at[sides->rows]->labels,
+                printer->options.by_index ? NULL : escape_tsv, '\t');
+    labels_init(&printer->labels.at[sides->cols], schema->at[sides->cols]->labels,
+                printer->options.by_index ? NULL : escape_member, ',');
+    return true;
+}
+
+/* Several probes may carry one symbol, and a gene set lists it once. */
+static void put_distinct_genes(const struct labels *labels, const struct column *rows, size_t row,
+                               byte_array *out)
+{
+    struct dictionary listed = {0};
+
+    for (size_t i = 0; i < column_size(rows, row); i++) {
+        const size_t *start = &labels->starts.at[column_indices(rows, row)[i]];
+        struct text gene = {labels->text.at + start[0], start[1] - start[0] - 1};
+        size_t known = listed.count;
+        if (dictionary_add(&listed, gene) == known) {
+            bytes_put_char(out, '\t');
+            bytes_put_text(out, gene);
+        }
+    }
+    dictionary_free(&listed);
+}
+
+static void put_gmt_record(const struct printer *printer, const struct batch *batch, size_t row,
+                           byte_array *out)
+{
+    size_t id = schema_find(printer->base.schema, "id");
+    struct sides sides = printer->sides;
+
+    bytes_put_string(out, "bicluster_");
+    if (id != NO_COLUMN && !batch_column(batch, id)->field->labels &&
+        !column_is_missing(batch_column(batch, id), row))
+        printer_put_value(printer, batch, id, row, escape_tsv, out);
+    else
+        bytes_put_integer(out, batch->origins.at[row]);
+    bytes_put_char(out, '\t');
+    printer_put_value(printer, batch, sides.cols, row, NULL, out);
+    put_distinct_genes(&printer->labels.at[sides.rows], batch_column(batch, sides.rows), row, out);
+    bytes_put_char(out, '\n');
+}
+
+const struct print_style gmt_style = {begin_gmt, put_gmt_record};
+
+static bool begin_gmsr(struct printer *printer, byte_array *out)
+{
+    (void)out;
+    printer->options.by_index = true;
+    printer_spell_labels(printer, NULL, NULL);
+    return sides_find(&printer->sides, printer->base.schema, "--format gmsr");
+}
+
+static void put_gmsr_record(const struct printer *printer, const struct batch *batch, size_t row,
+                            byte_array *out)
+{
+    printer_put_value(printer, batch, printer->sides.rows, row, NULL, out);
+    bytes_put_char(out, ';');
+    printer_put_value(printer, batch, printer->sides.cols, row, NULL, out);
+    bytes_put_char(out, '\n');
+}
+
+const struct print_style gmsr_style = {begin_gmsr, put_gmsr_record};
