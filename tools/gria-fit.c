@@ -1,6 +1,6 @@
-#include "formats/record/formula.h"
 #include "lib/cli/cli.h"
 #include "lib/gmdh/fit.h"
+#include "lib/kinds/formula/formula.h"
 
 enum { MAX_MODELS = 1000000000 };
 

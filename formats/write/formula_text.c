@@ -2,10 +2,10 @@
 #include <float.h>
 #include <stdio.h>
 
-#include "formats/record/formula.h"
 #include "formats/write/model_buffer.h"
 #include "formats/write/printer.h"
 #include "lib/base/number.h"
+#include "lib/kinds/formula/formula.h"
 
 enum { LINE_WIDTH = 80, LEAST_DIGITS = 6 };
 

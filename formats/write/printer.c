@@ -1,9 +1,9 @@
 #include "formats/write/printer.h"
 
-#include "formats/record/formula.h"
 #include "formats/record/rules.h"
-#include "formats/record/tree.h"
 #include "lib/base/number.h"
+#include "lib/kinds/formula/formula.h"
+#include "lib/kinds/tree/tree.h"
 
 const char *const print_format_names[] = {"tsv",  "csv",   "jsonl", "text",  "gmt",
                                           "gmsr", "cluto", "dot",   "rules", NULL};

@@ -2,8 +2,8 @@
 #ifndef ADIT_WRITE_TREE_PAGE_H
 #define ADIT_WRITE_TREE_PAGE_H
 
-#include "formats/record/tree.h"
 #include "formats/record/writer.h"
+#include "lib/kinds/tree/tree.h"
 
 struct tree_page {
     const struct tree *tree;

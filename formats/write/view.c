@@ -1,13 +1,13 @@
 /* What a terminal shows in place of a record stream. Its looks are no contract. */
 #include <wchar.h>
 
-#include "formats/record/formula.h"
-#include "formats/record/tree.h"
 #include "formats/write/cluster_text.h"
 #include "formats/write/print.h"
 #include "formats/write/rule_text.h"
 #include "formats/write/score_text.h"
 #include "lib/base/number.h"
+#include "lib/kinds/formula/formula.h"
+#include "lib/kinds/tree/tree.h"
 
 enum {
     SHOWN_RECORDS = 20,

@@ -2,8 +2,8 @@
 #ifndef ADIT_FORMULA_PREDICT_H
 #define ADIT_FORMULA_PREDICT_H
 
-#include "formats/record/formula.h"
 #include "formats/record/writer.h"
+#include "lib/kinds/formula/formula.h"
 
 /* The formula must outlive it. */
 struct formula_predictor *formula_predictor_create(const struct formula *formula);

@@ -2,8 +2,8 @@
 #ifndef ADIT_GMDH_INPUTS_H
 #define ADIT_GMDH_INPUTS_H
 
-#include "formats/record/formula.h"
 #include "lib/gmdh/rows.h"
+#include "lib/kinds/formula/formula.h"
 
 /*
  * A number is centred on the training rows. Its scale is a power of two, so it rounds nothing, and

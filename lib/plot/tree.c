@@ -1,5 +1,5 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 #include "formats/write/printer.h"
 #include "formats/write/tree_page.h"

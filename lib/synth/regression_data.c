@@ -1,7 +1,7 @@
 #include "lib/synth/regression_data.h"
 
-#include "formats/record/formula.h"
 #include "lib/base/random.h"
+#include "lib/kinds/formula/formula.h"
 #include "lib/synth/labels.h"
 
 #define INTERCEPT 6.29447

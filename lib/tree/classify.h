@@ -2,7 +2,7 @@
 #ifndef ADIT_TREE_CLASSIFY_H
 #define ADIT_TREE_CLASSIFY_H
 
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 /* The case's number, or the code of its discrete value; NaN if it is unknown. */
 typedef double value_function(void *context, size_t attribute);

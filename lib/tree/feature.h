@@ -3,7 +3,7 @@
 #ifndef ADIT_TREE_FEATURE_H
 #define ADIT_TREE_FEATURE_H
 
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 struct feature {
     char *name;

@@ -2,8 +2,8 @@
 #ifndef ADIT_TREE_PREDICT_H
 #define ADIT_TREE_PREDICT_H
 
-#include "formats/record/tree.h"
 #include "formats/record/writer.h"
+#include "lib/kinds/tree/tree.h"
 
 /* Reads all of `input`, and counts the records that have a class, and those of them that the tree
  * gets wrong. */

@@ -1,5 +1,5 @@
 /* A formula through its side tables and back, whole and with one number spoilt at a time. */
-#include "formats/record/formula.h"
+#include "lib/kinds/formula/formula.h"
 
 #include "tests/unit/check.h"
 

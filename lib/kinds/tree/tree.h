@@ -1,6 +1,6 @@
 /* A decision tree in memory, and as records of the kind "tree". */
-#ifndef ADIT_RECORD_TREE_H
-#define ADIT_RECORD_TREE_H
+#ifndef ADIT_KINDS_TREE_TREE_H
+#define ADIT_KINDS_TREE_TREE_H
 
 #include "formats/record/reader.h"
 

@@ -2,7 +2,7 @@
  * A tree's records, and its side tables: `target` (name), `classes` (name), `attributes` (name,
  * kind) and `values` (name, attribute), which has each discrete attribute's values in turn.
  */
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 enum { NODES_AT_ONCE = 8192 };
 

@@ -1,4 +1,4 @@
-#include "formats/record/formula.h"
+#include "lib/kinds/formula/formula.h"
 
 #include "lib/base/number.h"
 

@@ -1,6 +1,6 @@
 /* A regression in memory, and as records of the kind "formula". */
-#ifndef ADIT_RECORD_FORMULA_H
-#define ADIT_RECORD_FORMULA_H
+#ifndef ADIT_KINDS_FORMULA_FORMULA_H
+#define ADIT_KINDS_FORMULA_FORMULA_H
 
 #include "formats/record/reader.h"
 

@@ -1,6 +1,6 @@
 /* Rebuilds a tree from what tree_records.c makes, trusting none of it. */
 #include "formats/record/flow.h"
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 /* A test whose branches have not all come yet. */
 struct open_test {

@@ -1,4 +1,4 @@
-#include "formats/record/tree.h"
+#include "lib/kinds/tree/tree.h"
 
 const char *const attribute_kind_names[] = {"discrete", "continuous", "sparse", NULL};
 

@@ -1,6 +1,6 @@
 /* A formula to and from its side tables, which adit(5) describes. Loading trusts none of them. */
 #include "formats/record/flow.h"
-#include "formats/record/formula.h"
+#include "lib/kinds/formula/formula.h"
 
 #define UNUSED_INPUT UINT32_MAX
 
