@@ -81,7 +81,7 @@ static struct reader *open_records(struct source *source, char *const *paths, si
     enum table_format format = options->format;
 
     if (source && stream_recognise(source) && options->skipped.count) {
-        error_set(BLAME_USAGE, "a record stream has no lines, so it takes no --skip");
+        error_set(ERROR_USAGE, "a record stream has no lines, so it takes no --skip");
         return give_up(source, paths[0]);
     }
     if (source && stream_recognise(source))
@@ -120,7 +120,7 @@ static struct reader *open_c45(char *const *paths, size_t count, bool new_cases)
     struct reader *reader = names ? c45_text_open_all(names, paths, count, new_cases) : NULL;
 
     if (!names)
-        error_set(BLAME_DATA, "%s: expected STEM.data or STEM.test, with STEM.names beside it",
+        error_set(ERROR_DATA, "%s: expected STEM.data or STEM.test, with STEM.names beside it",
                   source_name(paths[0]));
     free(names);
     return reader;

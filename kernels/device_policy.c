@@ -13,7 +13,7 @@ bool gpu_do_without(enum gpu_wish wish)
 {
     if (wish == GPU_DEMANDED)
         return fail_at("--device gpu");
-    notify(wish == GPU_ASKED ? URGENCY_WARNING : URGENCY_DETAIL, "staying on the CPU: %s",
+    notify(wish == GPU_ASKED ? NOTICE_WARNING : NOTICE_DETAIL, "staying on the CPU: %s",
            error_latest()->message);
     return true;
 }

@@ -3,7 +3,7 @@
 #define ADIT_KERNELS_RESIDUAL_H
 
 #include "kernels/offspring.h"
-#include "lib/base/wide.h"
+#include "lib/base/double_double.h"
 
 enum { RESIDUAL_LANES = 16, WIDE_ROWS = 256 };
 
@@ -27,9 +27,10 @@ typedef struct error_sums blend_measure_function(double *predicted, struct blend
                                                  const double *target, size_t rows);
 
 typedef void block_multiply_function(struct wide_block *product, const struct wide_block *factor);
-typedef void block_subtract_function(struct wide_block *rest, struct wide weight,
+typedef void block_subtract_function(struct wide_block *rest, struct double_double weight,
                                      const struct wide_block *term);
-typedef struct wide block_dot_function(const struct wide_block *a, const struct wide_block *b);
+typedef struct double_double block_dot_function(const struct wide_block *a,
+                                                const struct wide_block *b);
 
 blend_measure_function blend_measure_portable, blend_measure_avx2;
 block_multiply_function block_multiply_portable, block_multiply_avx2;

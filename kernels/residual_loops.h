@@ -1,12 +1,12 @@
 /* The loops of residual.h that the compiler vectorises. FORM(name) names them for the includer. */
 #include "kernels/residual.h"
 
-ALWAYS_INLINE struct wide block_get(const struct wide_block *block, size_t row)
+ALWAYS_INLINE struct double_double block_get(const struct wide_block *block, size_t row)
 {
-    return (struct wide){block->high[row], block->low[row]};
+    return (struct double_double){block->high[row], block->low[row]};
 }
 
-ALWAYS_INLINE void block_set(struct wide_block *block, size_t row, struct wide value)
+ALWAYS_INLINE void block_set(struct wide_block *block, size_t row, struct double_double value)
 {
     block->high[row] = value.high;
     block->low[row] = value.low;
@@ -15,20 +15,21 @@ ALWAYS_INLINE void block_set(struct wide_block *block, size_t row, struct wide v
 void FORM(block_multiply)(struct wide_block *restrict product, const struct wide_block *factor)
 {
     for (size_t row = 0; row < WIDE_ROWS; row++)
-        block_set(product, row, wide_multiply(block_get(product, row), block_get(factor, row)));
+        block_set(product, row,
+                  double_double_multiply(block_get(product, row), block_get(factor, row)));
 }
 
-void FORM(block_subtract)(struct wide_block *restrict rest, struct wide weight,
+void FORM(block_subtract)(struct wide_block *restrict rest, struct double_double weight,
                           const struct wide_block *term)
 {
     for (size_t row = 0; row < WIDE_ROWS; row++) {
-        struct wide part = wide_multiply(weight, block_get(term, row));
-        block_set(rest, row, wide_add(block_get(rest, row), wide_negate(part)));
+        struct double_double part = double_double_multiply(weight, block_get(term, row));
+        block_set(rest, row, double_double_add(block_get(rest, row), double_double_negate(part)));
     }
 }
 
 /* The products are folded in halves, whose sums do not wait for each other. */
-struct wide FORM(block_dot)(const struct wide_block *a, const struct wide_block *b)
+struct double_double FORM(block_dot)(const struct wide_block *a, const struct wide_block *b)
 {
     struct wide_block sums = *a;
 
@@ -36,6 +37,7 @@ struct wide FORM(block_dot)(const struct wide_block *a, const struct wide_block 
 #pragma GCC unroll 8
     for (size_t half = WIDE_ROWS / 2; half; half /= 2)
         for (size_t row = 0; row < half; row++)
-            block_set(&sums, row, wide_add(block_get(&sums, row), block_get(&sums, half + row)));
+            block_set(&sums, row,
+                      double_double_add(block_get(&sums, row), block_get(&sums, half + row)));
     return block_get(&sums, 0);
 }

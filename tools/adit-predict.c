@@ -88,7 +88,7 @@ int main(int argc, char **argv)
         return apply_tree(model, name);
     if (strcmp(model->head.kind, "formula") == 0)
         return apply_formula(model, name);
-    error_set(BLAME_DATA,
+    error_set(ERROR_DATA,
               "%s: records of the kind '%s' are no model; c45-train and gria-fit make them", name,
               model->head.kind);
     die();

@@ -75,7 +75,7 @@ static struct reader *open_input(void)
 
     if (!input && path_is_collection(files->at[0]))
         error_set(
-            BLAME_DATA,
+            ERROR_DATA,
             "%s: this is a folder or an archive of files; make vectors of its documents with vectorize, or name the tables in it",
             files->at[0]);
     check(input);

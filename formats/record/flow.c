@@ -109,7 +109,7 @@ bool flow_copy_table(struct table *table, struct writer *writer)
     struct reader *reader = reader_of_table(table);
     struct flow flow = {.pipeline.name = table->name};
 
-    flow.pipeline.trifling = batch_weight(&table->records, 0, table->records.count) < BATCH_WEIGHT;
+    flow.pipeline.untimed = batch_weight(&table->records, 0, table->records.count) < BATCH_WEIGHT;
     flow_read(&flow, reader);
     bool ok = flow_run(&flow, writer);
     reader_close(reader);

@@ -23,18 +23,18 @@ size_t shard_seed(struct shard shard, size_t seed)
     return shard.count ? seed ^ word_mix(shard.index - 1) : seed;
 }
 
-void shard_absorb(struct shard *shard, const void *bytes, size_t size)
+void shard_hash_bytes(struct shard *shard, const void *bytes, size_t size)
 {
     if (shard->count)
         shard->run = XXH3_64bits_withSeed(bytes, size, shard->run);
 }
 
-void shard_absorb_stage(struct shard *shard, const struct stage *stage)
+void shard_hash_stage(struct shard *shard, const struct stage *stage)
 {
-    shard_absorb(shard, stage->tool, strlen(stage->tool));
+    shard_hash_bytes(shard, stage->tool, strlen(stage->tool));
     for (size_t i = 0; i < stage->options.count; i++)
         if (!text_starts_with(text_of(stage->options.at[i]), SHARD_OPTION))
-            shard_absorb(shard, stage->options.at[i], strlen(stage->options.at[i]));
+            shard_hash_bytes(shard, stage->options.at[i], strlen(stage->options.at[i]));
 }
 
 void shard_begin(struct head *head, struct shard shard, uint64_t content)
@@ -42,7 +42,7 @@ void shard_begin(struct head *head, struct shard shard, uint64_t content)
     if (!shard.count)
         return;
     head->shard = shard;
-    shard_absorb(&head->shard, &content, sizeof content);
+    shard_hash_bytes(&head->shard, &content, sizeof content);
     for (size_t i = 0; i < head->provenance.count; i++)
-        shard_absorb_stage(&head->shard, &head->provenance.at[i]);
+        shard_hash_stage(&head->shard, &head->provenance.at[i]);
 }

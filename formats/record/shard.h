@@ -28,8 +28,8 @@ bool shard_parse(const char *text, void *shard);
 size_t shard_seed(struct shard shard, size_t seed);
 
 /* Adds to what the hash of the run stands for. */
-void shard_absorb(struct shard *shard, const void *bytes, size_t size);
-void shard_absorb_stage(struct shard *shard, const struct stage *stage);
+void shard_hash_bytes(struct shard *shard, const void *bytes, size_t size);
+void shard_hash_stage(struct shard *shard, const struct stage *stage);
 
 /* Makes the records a shard, unless `shard` is the whole. `content` is a hash of the input. */
 void shard_begin(struct head *head, struct shard shard, uint64_t content);

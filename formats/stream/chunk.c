@@ -29,7 +29,7 @@ static struct table *get_table(struct cursor *cursor, const table_array *tables)
     size_t number = wire_get_varint(cursor, tables->count);
 
     if (!number)
-        cursor_spoil(cursor);
+        cursor_fail(cursor);
     return number ? table_share(tables->at[number - 1]) : NULL;
 }
 

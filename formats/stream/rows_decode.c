@@ -127,7 +127,7 @@ static size_t get_bitmap(struct cursor *cursor, size_t bytes, uint32_t *indices,
             break;
     }
     if (out != indices + size)
-        return cursor_spoil(cursor);
+        return cursor_fail(cursor);
     return size ? (size_t)out[-1] + 1 : 0;
 }
 

@@ -62,7 +62,7 @@ static bool put_gaps(byte_array *out, const struct column *column, size_t limit)
             uint32_t gap = indices[i] - next;
             uint32_t second = gap >= 0x80;
             if (gap >= 0x4000) {
-                at = wire_spell_varint(at, gap);
+                at = wire_encode_varint(at, gap);
                 continue;
             }
             /* One byte or two is a coin toss, so there is no branch on it. */

@@ -157,7 +157,7 @@ static bool check_complete(const struct shard_set *set, bool partial)
         warn("shard%s %s of %" PRIu64 " %s missing, so the result is partial", PLURAL(missing),
              list.at, count, verb);
     else if (missing)
-        error_set(BLAME_DATA,
+        error_set(ERROR_DATA,
                   "shard%s %s of %" PRIu64 " %s missing; %s, or accept the rest with --partial",
                   PLURAL(missing), list.at, count, verb,
                   set->shards.count == 1 ? "give every shard as a file of its own"

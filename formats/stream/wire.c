@@ -13,7 +13,7 @@ enum { MAX_DECIMALS = 15 };
 const uint8_t *wire_get_bytes(struct cursor *cursor, size_t size)
 {
     if (cursor->bad || size > cursor_left(cursor)) {
-        cursor_spoil(cursor);
+        cursor_fail(cursor);
         return NULL;
     }
     cursor->at += size;
@@ -32,7 +32,7 @@ uint64_t wire_get_varint(struct cursor *cursor, uint64_t largest)
         if (byte < 0x80)
             return value;
     }
-    return cursor_spoil(cursor);
+    return cursor_fail(cursor);
 }
 
 uint64_t wire_get_word(struct cursor *cursor)
@@ -51,13 +51,13 @@ char *wire_get_name(struct cursor *cursor)
     const char *name = (const char *)wire_get_bytes(cursor, length);
 
     if (name && memchr(name, '\0', length))
-        cursor_spoil(cursor);
+        cursor_fail(cursor);
     return text_copy((struct text){name, name ? length : 0});
 }
 
 void wire_put_varint(byte_array *out, uint64_t value)
 {
-    char *end = wire_spell_varint(array_reserve(out, 10), value);
+    char *end = wire_encode_varint(array_reserve(out, 10), value);
 
     out->count = (size_t)(end - out->at);
 }
@@ -143,7 +143,7 @@ static bool get_planes(struct cursor *cursor, bool delta, uint64_t *values, size
     uint64_t base = get_signed(cursor);
 
     if (delta && !count)
-        return cursor_spoil(cursor);
+        return cursor_fail(cursor);
     if (delta)
         *values = get_signed(cursor);
     uint64_t *restrict stored = values + delta;
@@ -172,7 +172,7 @@ bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count)
     struct cursor earlier = {cursor->start, cursor->start + offset, cursor->start + here,
                              cursor->bad};
     form = wire_get_varint(&earlier, INTEGERS_DELTA);
-    return get_planes(&earlier, form, (uint64_t *)values, count) || cursor_spoil(cursor);
+    return get_planes(&earlier, form, (uint64_t *)values, count) || cursor_fail(cursor);
 }
 
 /*

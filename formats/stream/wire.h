@@ -31,7 +31,7 @@ static inline size_t cursor_left(const struct cursor *cursor)
 }
 
 /* Always false. */
-static inline bool cursor_spoil(struct cursor *cursor)
+static inline bool cursor_fail(struct cursor *cursor)
 {
     cursor->at = cursor->end;
     cursor->bad = true;
@@ -48,7 +48,7 @@ char *wire_get_name(struct cursor *cursor);
 bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count);
 bool wire_get_reals(struct cursor *cursor, double *values, size_t count);
 
-static inline char *wire_spell_varint(char *out, uint64_t value)
+static inline char *wire_encode_varint(char *out, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7)
         *out++ = (char)(value | 0x80);

@@ -282,7 +282,7 @@ struct reader *cluto_text_open(struct source *first, char *const *paths, size_t 
         (struct scanner){.source = first, .file = source_name(paths[0]), .dialect = blanks};
     head_init(&reader->base.head, "documents", NULL);
     if (count > 1)
-        error_set(BLAME_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
+        error_set(ERROR_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
     else if (read_opening(reader, paths[0]))
         return &reader->base;
     reader_close(&reader->base);

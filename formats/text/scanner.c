@@ -237,12 +237,12 @@ bool cell_is_missing(struct cell cell, const string_array *more)
 static bool fail_split(const struct scanner *scanner, enum split split)
 {
     if (split == SPLIT_OPEN_QUOTE)
-        error_set(BLAME_DATA,
+        error_set(ERROR_DATA,
                   "a quote opens here and does not close; write a quote in a cell twice");
     else if (split == SPLIT_TOO_WIDE)
-        error_set(BLAME_DATA, "the line has more than the limit of %zu cells", MAX_COLUMNS);
+        error_set(ERROR_DATA, "the line has more than the limit of %zu cells", MAX_COLUMNS);
     else
-        error_set(BLAME_DATA,
+        error_set(ERROR_DATA,
                   "the line, or a quote that opens in it, runs past the limit of %zu MiB",
                   MAX_LINE / MIB);
     return fail_in_row(scanner);

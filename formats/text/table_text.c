@@ -79,7 +79,7 @@ static bool fail_cell(const struct text_reader *reader, const struct field *fiel
 
     verdict_explain((struct verdict){.type = field->type, .culprit = culprit}, field->name,
                     &reader->options, &reason);
-    error_set(BLAME_DATA, "'%.*s' in column '%s' %s", TEXT_ARGS(text), field->name, reason.at);
+    error_set(ERROR_DATA, "'%.*s' in column '%s' %s", TEXT_ARGS(text), field->name, reason.at);
     array_free(&reason);
     return false;
 }

@@ -65,7 +65,7 @@ struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool
     size_t column = schema_find_type(&head->schema, TYPE_SPARSE, "terms");
 
     if (column == NO_COLUMN) {
-        error_set(BLAME_DATA,
+        error_set(ERROR_DATA,
                   "--format cluto needs a column of sparse vectors, as vectorize writes");
         return NULL;
     }

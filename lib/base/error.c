@@ -7,8 +7,8 @@
 #include <string.h>
 
 static _Thread_local struct error latest;
-static _Thread_local bool hushed;
-static void (*notice_handler)(enum urgency, const char *);
+static _Thread_local bool suppressed;
+static void (*notice_handler)(enum notice_level, const char *);
 static void (*fatal_handler)(void);
 
 struct error *error_latest(void)
@@ -27,12 +27,12 @@ static void compose(const char *cause, const char *format, va_list arguments)
     memcpy(latest.message, message, sizeof message);
 }
 
-void error_set(enum blame blame, const char *format, ...)
+void error_set(enum error_kind kind, const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    latest.blame = blame;
+    latest.kind = kind;
     compose(NULL, format, arguments);
     va_end(arguments);
 }
@@ -42,7 +42,7 @@ void error_set_errno(const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    latest.blame = BLAME_DATA;
+    latest.kind = ERROR_DATA;
     compose(strerror(errno), format, arguments);
     va_end(arguments);
 }
@@ -56,7 +56,7 @@ void error_prefix(const char *format, ...)
     va_end(arguments);
 }
 
-void notify(enum urgency urgency, const char *format, ...)
+void notify(enum notice_level level, const char *format, ...)
 {
     char message[sizeof latest.message];
     va_list arguments;
@@ -64,13 +64,13 @@ void notify(enum urgency urgency, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    if (notice_handler && !(hushed && urgency == URGENCY_WARNING))
-        notice_handler(urgency, message);
+    if (notice_handler && !(suppressed && level == NOTICE_WARNING))
+        notice_handler(level, message);
 }
 
-void warnings_hush(bool hush)
+void warnings_suppress(bool suppress)
 {
-    hushed = hush;
+    suppressed = suppress;
 }
 
 void error_fatal(void)
@@ -80,7 +80,7 @@ void error_fatal(void)
     abort();
 }
 
-void error_set_handlers(void (*on_notice)(enum urgency, const char *), void (*on_fatal)(void))
+void error_set_handlers(void (*on_notice)(enum notice_level, const char *), void (*on_fatal)(void))
 {
     notice_handler = on_notice;
     fatal_handler = on_fatal;

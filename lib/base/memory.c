@@ -26,7 +26,7 @@ static void *checked(void *block, size_t count, size_t size)
 {
     if (!block) {
         error_set(
-            BLAME_DATA,
+            ERROR_DATA,
             "out of memory, asking for %.0f MiB more where there are %.0f in all; allow more, or give less input or fewer threads",
             ceil((double)count * (double)size / MIB), memory_limit() / MIB);
         error_fatal();

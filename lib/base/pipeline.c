@@ -187,7 +187,7 @@ bool pipeline_run(struct pipeline *pipeline)
     free(schedule.slots);
     if (schedule.failed)
         *error_latest() = schedule.error;
-    else if (!pipeline->trifling)
+    else if (!pipeline->untimed)
         report_times(&schedule, clock_seconds() - start);
     return !schedule.failed;
 }

@@ -27,7 +27,7 @@ struct pipeline {
     struct step steps[PIPELINE_MAX_STEPS];
     size_t count;
     size_t slot_bytes; /* what a slot holds, if that may be much: then fewer are used */
-    bool trifling;     /* so -v leaves it out */
+    bool untimed;      /* so -v leaves it out */
     bool exhausted;    /* the first step, which makes the items, sets this when it has no more */
 };
 

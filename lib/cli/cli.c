@@ -229,7 +229,7 @@ struct writer *cli_open_output(struct head *head)
         array_push(&words, memory_string(*taken));
     options_describe(&arguments, &words);
     head_add_stage(head, running->name, ADIT_VERSION, words);
-    shard_absorb_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
+    shard_hash_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
     warn_of_misleading_name();
     if (cli_output_format(&print.format))
         writer = print_writer_open(sink, head, print);

@@ -81,7 +81,7 @@ static bool parse_choice(const struct option *option, const char *text)
         if (text_is_any_case(text_of(text), option->choices[*option->choice]))
             return true;
     put_choices(&all, option->choices, ", ");
-    error_set(BLAME_USAGE, "expected one of %s", all.at);
+    error_set(ERROR_USAGE, "expected one of %s", all.at);
     array_free(&all);
     return false;
 }

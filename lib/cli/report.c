@@ -33,14 +33,14 @@ static void say(const char *label, const char *message, const char *ending)
     report.progress_shown = !*ending;
 }
 
-static void on_notice(enum urgency urgency, const char *message)
+static void on_notice(enum notice_level level, const char *message)
 {
     pthread_mutex_lock(&report.lock);
-    if (urgency == URGENCY_WARNING && report.verbosity > VERBOSITY_QUIET)
+    if (level == NOTICE_WARNING && report.verbosity > VERBOSITY_QUIET)
         say("warning: ", message, "\n");
-    if (urgency == URGENCY_DETAIL && report.verbosity == VERBOSITY_VERBOSE)
+    if (level == NOTICE_DETAIL && report.verbosity == VERBOSITY_VERBOSE)
         say("", message, "\n");
-    if (urgency == URGENCY_PROGRESS && report.progress_wanted &&
+    if (level == NOTICE_PROGRESS && report.progress_wanted &&
         clock_seconds() >= report.progress_due && tcgetpgrp(STDERR_FILENO) == getpgrp()) {
         report.progress_shown = true;
         say("", message, "");
@@ -71,5 +71,5 @@ void die(void)
     pthread_mutex_lock(&report.lock);
     target_discard();
     say("", error_latest()->message, "\n");
-    _exit((int)error_latest()->blame);
+    _exit((int)error_latest()->kind);
 }

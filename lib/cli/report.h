@@ -18,6 +18,6 @@ __attribute__((noreturn)) void die(void);
 /* For the result of a library call, a bool or a pointer. */
 #define check(result) ((result) ? (void)0 : die())
 
-#define die_usage(...) (error_set(BLAME_USAGE, __VA_ARGS__), die())
+#define die_usage(...) (error_set(ERROR_USAGE, __VA_ARGS__), die())
 
 #endif

@@ -8,7 +8,7 @@
 /* A product of inputs that are scaled but not centred. */
 struct monomial {
     struct text factors; /* as bytes */
-    struct wide sum;
+    struct double_double sum;
     double sizes; /* of the sum's parts */
     bool wanted;  /* even if it is 0 */
 };
@@ -20,7 +20,8 @@ struct expansion {
     uint32_t factors[MAX_FORMULA_DEGREE];
 };
 
-static struct monomial *add_part(struct expansion *expansion, size_t degree, struct wide part)
+static struct monomial *add_part(struct expansion *expansion, size_t degree,
+                                 struct double_double part)
 {
     size_t code = dictionary_add(
         &expansion->known, (struct text){(char *)expansion->factors, degree * sizeof(uint32_t)});
@@ -28,13 +29,13 @@ static struct monomial *add_part(struct expansion *expansion, size_t degree, str
     array_pad(&expansion->monomials, code + 1);
     struct monomial *monomial = &expansion->monomials.at[code];
     monomial->factors = dictionary_text(&expansion->known, code);
-    monomial->sum = wide_add(monomial->sum, part);
+    monomial->sum = double_double_add(monomial->sum, part);
     monomial->sizes += fabs(part.high);
     return monomial;
 }
 
 /* Adds `weight` times the `degree` factors so far times the `left` centred inputs of `rest`. */
-static void multiply_out(struct expansion *expansion, size_t degree, struct wide weight,
+static void multiply_out(struct expansion *expansion, size_t degree, struct double_double weight,
                          const uint32_t *rest, size_t left)
 {
     if (!left) {
@@ -42,18 +43,19 @@ static void multiply_out(struct expansion *expansion, size_t degree, struct wide
         return;
     }
     const struct input *input = &expansion->inputs->at[*rest];
-    struct wide shift = wide_of(-input->centre * input->inverse_scale);
+    struct double_double shift = double_double_of(-input->centre * input->inverse_scale);
     size_t power = factor_power(rest, left);
     double ways = 1;
 
     for (size_t kept = power;; kept--) {
         for (size_t i = 0; i < kept; i++)
             expansion->factors[degree + i] = *rest;
-        multiply_out(expansion, degree + kept, wide_multiply(weight, wide_of(ways)), rest + power,
+        multiply_out(expansion, degree + kept,
+                     double_double_multiply(weight, double_double_of(ways)), rest + power,
                      left - power);
         if (!kept || shift.high == 0)
             break;
-        weight = wide_multiply(weight, shift);
+        weight = double_double_multiply(weight, shift);
         ways = round(ways * (double)kept / (double)(power - kept + 1));
     }
 }
@@ -105,8 +107,9 @@ void solution_expand(const struct solution *solution, const struct terms *terms,
     struct expansion expansion = {.inputs = terms->inputs};
     struct formula *formula = terms->inputs->formula;
     const struct input *target = inputs_target(terms->inputs);
-    struct wide intercept = wide_add(solution->weights[solution->terms.count],
-                                     wide_of(target->centre * target->inverse_scale));
+    struct double_double intercept =
+        double_double_add(solution->weights[solution->terms.count],
+                          double_double_of(target->centre * target->inverse_scale));
 
     formula->intercept = intercept.high / target->inverse_scale;
     add_part(&expansion, 0, intercept)->wanted = !settings->no_intercept || !solution->terms.count;
@@ -118,7 +121,7 @@ void solution_expand(const struct solution *solution, const struct terms *terms,
                        degree);
         multiply_out(&expansion, 0, solution->weights[i], factors, degree);
         memcpy(expansion.factors, factors, degree * sizeof *factors);
-        add_part(&expansion, degree, wide_of(0))->wanted =
+        add_part(&expansion, degree, double_double_of(0))->wanted =
             settings->all_terms || term < terms->forced;
     }
     qsort(expansion.monomials.at, expansion.monomials.count, sizeof(struct monomial),

@@ -247,9 +247,9 @@ static void load_page(struct pass *pass)
 
     page_begin(rows, page, number ? &pass->pages[(number - 1) % 2] : NULL);
     if (rows->files) {
-        warnings_hush(true);
+        warnings_suppress(true);
         pass->failed = !reread_page(pass, page, count);
-        warnings_hush(false);
+        warnings_suppress(false);
     } else {
         pass->failed =
             !spool_read(&rows->spool, number * page_bytes(rows), page->cells, page_bytes(rows));

@@ -139,7 +139,7 @@ static bool check_forced(const struct equations *equations, const struct terms *
     if (term == terms->forced)
         return true;
     term_name(terms, term, &name);
-    error_set(BLAME_DATA,
+    error_set(ERROR_DATA,
               "cannot force '%.*s': in the %s rows it is constant, or a combination of the "
               "terms forced before it",
               (int)name.count, name.at, training_name(terms->inputs->settings));

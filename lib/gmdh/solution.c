@@ -23,13 +23,13 @@ struct share {
 struct measuring {
     struct solution *solution;
     const struct terms *terms;
-    size_t size;                /* the terms, and the intercept */
-    struct wide *slopes;        /* X'r, if it is wanted */
-    struct wide_block **blocks; /* for each thread */
+    size_t size;                  /* the terms, and the intercept */
+    struct double_double *slopes; /* X'r, if it is wanted */
+    struct wide_block **blocks;   /* for each thread */
 
     const struct page *page;
     ARRAY(struct share) shares;
-    ARRAY(struct wide) share_slopes;
+    ARRAY(struct double_double) share_slopes;
 };
 
 void solution_weigh(struct solution *solution, const struct equations *equations,
@@ -42,10 +42,10 @@ void solution_weigh(struct solution *solution, const struct equations *equations
     for (size_t i = 0; i < solution->terms.count; i++) {
         size_t term = solution->terms.at[i];
         double weight = weights[i] * equations->units[term] / equations->units[target];
-        solution->weights[i] = wide_of(weight);
+        solution->weights[i] = double_double_of(weight);
         intercept -= weight * (pooled ? pooled_mean(equations, term) : equations->means[term]);
     }
-    solution->weights[solution->terms.count] = wide_of(intercept);
+    solution->weights[solution->terms.count] = double_double_of(intercept);
 }
 
 /* Nothing is rounded. The rows past the share's are 0. */
@@ -54,7 +54,8 @@ static void load_input(struct wide_block *block, const struct input *input, cons
 {
     *block = (struct wide_block){0};
     for (size_t row = 0; row < share->count; row++) {
-        struct wide value = wide_sum(input_value(input, page, share->rows[row]), -input->centre);
+        struct double_double value =
+            double_double_sum(input_value(input, page, share->rows[row]), -input->centre);
         block->high[row] = value.high * input->inverse_scale;
         block->low[row] = value.low * input->inverse_scale;
     }
@@ -118,7 +119,7 @@ static void measure_page(void *context, struct pass *pass, const struct page *pa
             array_push(&measuring->shares,
                        (struct share){part, page->parts[part].at + first,
                                       .count = MIN(WIDE_ROWS, page->parts[part].count - first)});
-    const struct wide *slopes =
+    const struct double_double *slopes =
         array_resize(&measuring->share_slopes, measuring->shares.count * measuring->size);
     pass_for(pass, measuring->shares.count, measure_share, measuring);
 
@@ -129,13 +130,13 @@ static void measure_page(void *context, struct pass *pass, const struct page *pa
         solution->largest_errors[share->part] =
             fmax(solution->largest_errors[share->part], share->largest);
         for (size_t i = 0; measuring->slopes && share->part != HOLDOUT && i < measuring->size; i++)
-            measuring->slopes[i] = wide_add(measuring->slopes[i], slopes[i]);
+            measuring->slopes[i] = double_double_add(measuring->slopes[i], slopes[i]);
     }
 }
 
 /* Adds the least-squares fit of the residual, and gives its sum of squares. */
 static double correct(struct solution *solution, const struct equations *equations,
-                      const struct cholesky *factor, const struct wide *slopes)
+                      const struct cholesky *factor, const struct double_double *slopes)
 {
     const index_array *terms = &solution->terms;
     double sum = equations->centred ? slopes[terms->count].high : 0;
@@ -151,10 +152,11 @@ static double correct(struct solution *solution, const struct equations *equatio
     for (size_t i = 0; i < terms->count; i++) {
         double change = changes[i] * equations->units[terms->at[i]];
         moved += changes[i] * standard[i];
-        solution->weights[i] = wide_add(solution->weights[i], wide_of(change));
+        solution->weights[i] = double_double_add(solution->weights[i], double_double_of(change));
         intercept -= change * pooled_mean(equations, terms->at[i]);
     }
-    solution->weights[terms->count] = wide_add(solution->weights[terms->count], wide_of(intercept));
+    solution->weights[terms->count] =
+        double_double_add(solution->weights[terms->count], double_double_of(intercept));
     free(standard);
     return moved;
 }
@@ -164,7 +166,7 @@ static bool run_passes(struct solution *solution, const struct equations *equati
                        const struct cholesky *factor, const struct terms *terms, struct rows *rows)
 {
     struct measuring measuring = {solution, terms, .size = solution->terms.count + 1};
-    struct wide *slopes = memory_zeroed(measuring.size, sizeof *slopes);
+    struct double_double *slopes = memory_zeroed(measuring.size, sizeof *slopes);
     bool ok = true;
 
     ALLOCATE(measuring.blocks, team_size());

@@ -9,7 +9,7 @@
 /* It gives the standardised target from products of the standardised inputs. */
 struct solution {
     index_array terms;
-    struct wide *weights; /* the intercept follows the last */
+    struct double_double *weights; /* the intercept follows the last */
     struct error_sums errors[PARTS];
     double largest_errors[PARTS];
 };

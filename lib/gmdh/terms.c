@@ -149,10 +149,10 @@ static bool fail_unknown(const struct formula *formula, struct text rest)
         nearest_offer(&nearest, dictionary_text(&names, code));
     }
     if (nearest.best.at)
-        error_set(BLAME_USAGE, "no input '%.*s'; the nearest is '%.*s'", TEXT_ARGS(nearest.typed),
+        error_set(ERROR_USAGE, "no input '%.*s'; the nearest is '%.*s'", TEXT_ARGS(nearest.typed),
                   TEXT_ARGS(nearest.best));
     else
-        error_set(BLAME_USAGE, "no input '%.*s': there are none", TEXT_ARGS(nearest.typed));
+        error_set(ERROR_USAGE, "no input '%.*s': there are none", TEXT_ARGS(nearest.typed));
     dictionary_free(&names);
     array_free(&name);
     return false;
@@ -174,7 +174,7 @@ static bool fail_constant(const struct inputs *inputs, uint32_t input)
     byte_array name = {0};
 
     formula_name_term(inputs->formula, &input, 1, &name);
-    error_set(BLAME_DATA, "'%.*s' is constant in the %s rows", (int)name.count, name.at,
+    error_set(ERROR_DATA, "'%.*s' is constant in the %s rows", (int)name.count, name.at,
               training_name(inputs->settings));
     array_free(&name);
     return false;

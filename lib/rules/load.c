@@ -58,7 +58,7 @@ static bool fail_no_match(const struct table *items, const char *option, const c
         nearest_offer(&nearest, text_of(label_of(items, i, &label)));
         closest = nearest.distance < before ? i : closest;
     }
-    error_set(BLAME_USAGE, "--%s '%s' matches no item; the nearest is '%.80s'", option, pattern,
+    error_set(ERROR_USAGE, "--%s '%s' matches no item; the nearest is '%.80s'", option, pattern,
               label_of(items, closest, &label));
     array_free(&label);
     return false;
@@ -169,8 +169,8 @@ struct table *baskets_load(struct baskets *baskets, struct reader *input,
     if (ok && loader.missing)
         warn("left out %zu record%s whose items are missing", loader.missing,
              PLURAL(loader.missing));
-    shard_absorb(options->shard, loader.starts.at, loader.starts.count * sizeof(size_t));
-    shard_absorb(options->shard, loader.members.at, loader.members.count * sizeof(uint32_t));
+    shard_hash_bytes(options->shard, loader.starts.at, loader.starts.count * sizeof(size_t));
+    shard_hash_bytes(options->shard, loader.members.at, loader.members.count * sizeof(uint32_t));
     if (ok)
         baskets_init(baskets,
                      (struct basket_source){count, loader.starts.at, loader.members.at,

@@ -140,7 +140,7 @@ static void close_synth(struct reader *base)
 static struct synth *synth_create(const struct synth_options *options, double bytes)
 {
     if (options->count && (options->height > options->rows || options->width > options->cols)) {
-        error_set(BLAME_USAGE,
+        error_set(ERROR_USAGE,
                   "a bicluster of %zu x %zu does not fit in %zu x %zu; lower --height or --width",
                   options->height, options->width, options->rows, options->cols);
         return NULL;
@@ -158,7 +158,7 @@ struct reader *synth_matrix(const struct synth_options *options)
 {
     if (options->count > options->rows / options->height) {
         error_set(
-            BLAME_USAGE,
+            ERROR_USAGE,
             "%zu biclusters of %zu rows each do not fit in %zu rows; lower --count or --height",
             options->count, options->height, options->rows);
         return NULL;

@@ -39,7 +39,7 @@ bool language_parse(const char *name, void *language)
         return true;
     for (const char **known = sb_stemmer_list(); *known; known++)
         bytes_printf(&all, "%s, ", *known);
-    error_set(BLAME_USAGE, "expected one of %s" NO_LANGUAGE, all.at);
+    error_set(ERROR_USAGE, "expected one of %s" NO_LANGUAGE, all.at);
     array_free(&all);
     return false;
 }

@@ -106,12 +106,12 @@ static void check_wide(void)
 
     for (size_t row = 0; row < WIDE_ROWS; row++)
         x.high[row] = 1 + 0x1p-40;
-    struct wide dot = SIMD_PICK(block_dot)(&x, &x);
+    struct double_double dot = SIMD_PICK(block_dot)(&x, &x);
     CHECK(dot.high == WIDE_ROWS * (1 + 0x1p-39) && dot.low == WIDE_ROWS * 0x1p-80);
     struct wide_block square = x;
     SIMD_PICK(block_multiply)(&square, &x);
     CHECK(square.low[9] == 0x1p-80);
-    SIMD_PICK(block_subtract)(&square, wide_of(1 + 0x1p-40), &x);
+    SIMD_PICK(block_subtract)(&square, double_double_of(1 + 0x1p-40), &x);
     CHECK(square.high[9] == 0 && square.low[9] == 0);
 }
 
