@@ -4,13 +4,13 @@
  */
 #include <unistd.h>
 
-#include "formats/record/biclusters.h"
 #include "formats/record/flow.h"
 #include "formats/stream/chunk.h"
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"
 #include "lib/bicluster/bibit.h"
 #include "lib/bicluster/binarize.h"
+#include "lib/kinds/biclusters/biclusters.h"
 #include "tests/unit/check.h"
 
 static struct table *labels_of(const char *name, const char *list)

@@ -1,6 +1,6 @@
-#include "lib/bicluster/histogram.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/join.h"
+#include "lib/kinds/biclusters/histogram.h"
 #include "lib/rank/interleave.h"
 #include "lib/rules/join.h"
 

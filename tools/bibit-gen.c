@@ -1,7 +1,7 @@
 #include "lib/bicluster/bibit.h"
 #include "lib/bicluster/bit_table.h"
-#include "lib/bicluster/histogram.h"
 #include "lib/cli/cli.h"
+#include "lib/kinds/biclusters/histogram.h"
 
 static struct bibit_options settings = {.device = &cli.device, .shard = &cli.shard};
 static bool only_histogram;

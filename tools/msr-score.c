@@ -1,7 +1,7 @@
 #include "formats/record/matrix.h"
-#include "formats/text/bicluster_text.h"
 #include "lib/bicluster/scorer.h"
 #include "lib/cli/cli.h"
+#include "lib/kinds/biclusters/bicluster_text.h"
 #include "lib/rank/ranker.h"
 
 static struct scorer_options scoring = {.device = &cli.device};

@@ -1,5 +1,5 @@
 /* A sparse column as CLUTO's matrix. Its first line has the totals, so the rows wait in a spool. */
-#include "formats/write/print.h"
+#include "formats/write/write.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 

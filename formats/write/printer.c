@@ -1,8 +1,8 @@
 #include "formats/write/printer.h"
 
-#include "formats/record/rules.h"
 #include "lib/base/number.h"
 #include "lib/kinds/formula/formula.h"
+#include "lib/kinds/rules/rules.h"
 #include "lib/kinds/tree/tree.h"
 
 const char *const print_format_names[] = {"tsv",  "csv",   "jsonl", "text",  "gmt",

@@ -2,9 +2,9 @@
 #ifndef ADIT_WRITE_PRINTER_H
 #define ADIT_WRITE_PRINTER_H
 
-#include "formats/record/biclusters.h"
-#include "formats/write/print.h"
 #include "formats/write/value.h"
+#include "formats/write/write.h"
+#include "lib/kinds/biclusters/biclusters.h"
 
 struct printer {
     struct writer base;

@@ -1,6 +1,6 @@
 /* Picks a tree's form, and writes its lines. */
-#include "formats/write/model_buffer.h"
-#include "formats/write/tree_page.h"
+#include "formats/write/buffered.h"
+#include "lib/kinds/tree/text.h"
 
 static bool flush(struct tree_page *page)
 {

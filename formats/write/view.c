@@ -1,12 +1,12 @@
 /* What a terminal shows in place of a record stream. Its looks are no contract. */
 #include <wchar.h>
 
-#include "formats/write/cluster_text.h"
-#include "formats/write/print.h"
-#include "formats/write/rule_text.h"
-#include "formats/write/score_text.h"
+#include "formats/write/write.h"
 #include "lib/base/number.h"
+#include "lib/kinds/clusters/text.h"
 #include "lib/kinds/formula/formula.h"
+#include "lib/kinds/rules/text.h"
+#include "lib/kinds/scores/text.h"
 #include "lib/kinds/tree/tree.h"
 
 enum {

@@ -2,12 +2,12 @@
 
 #include <omp.h>
 
-#include "formats/record/biclusters.h"
 #include "kernels/cover.h"
 #include "kernels/offload.h"
 #include "lib/base/random.h"
 #include "lib/bicluster/bit_table.h"
 #include "lib/bicluster/passes.h"
+#include "lib/kinds/biclusters/biclusters.h"
 
 /* About what one core needs to count a pair's cover in one band of rows. */
 #define SECONDS_PER_BAND 1e-8

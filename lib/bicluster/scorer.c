@@ -2,9 +2,9 @@
 
 #include <stdatomic.h>
 
-#include "formats/record/biclusters.h"
 #include "kernels/msr.h"
 #include "kernels/offload.h"
+#include "lib/kinds/biclusters/biclusters.h"
 
 /* About what a cell costs one core. */
 #define SECONDS_PER_CELL 1e-9

@@ -12,7 +12,7 @@
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"
 #include "lib/base/simd.h"
-#include "lib/cli/target.h"
+#include "lib/cli/output_file.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -160,7 +160,7 @@ void cli_start(const struct tool *tool, int argc, char **argv)
            simd_name());
     if (cli.output)
         check_output_name(cli.output);
-    check(target_open(cli.output, &sink));
+    check(output_file_open(cli.output, &sink));
 }
 
 bool cli_given(const char *option)
@@ -252,7 +252,7 @@ int cli_finish(struct reader *input, struct head *head, struct writer *output)
 {
     report_end_progress();
     check(!output || writer_finish(output, input ? &input->tail : &(struct tail){0}));
-    check(target_commit());
+    check(output_file_commit());
     writer_close(output);
     if (head)
         head_free(head);

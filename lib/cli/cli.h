@@ -4,7 +4,7 @@
 
 #include "formats/input.h"
 #include "formats/record/flow.h"
-#include "formats/write/print.h"
+#include "formats/write/write.h"
 #include "kernels/device.h"
 #include "lib/cli/options.h"
 #include "lib/cli/report.h"

@@ -6,7 +6,7 @@
 
 #include "lib/base/pipeline.h"
 #include "lib/base/text.h"
-#include "lib/cli/target.h"
+#include "lib/cli/output_file.h"
 
 #define PROGRESS_DELAY 1.0
 #define PROGRESS_INTERVAL 0.25
@@ -69,7 +69,7 @@ void report_end_progress(void)
 void die(void)
 {
     pthread_mutex_lock(&report.lock);
-    target_discard();
+    output_file_discard();
     say("", error_latest()->message, "\n");
     _exit((int)error_latest()->kind);
 }

@@ -1,7 +1,7 @@
 #include "lib/eval/confusion.h"
 
-#include "formats/record/scores.h"
 #include "lib/base/number.h"
+#include "lib/kinds/scores/scores.h"
 
 struct class_tally {
     struct text name;

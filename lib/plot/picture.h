@@ -3,7 +3,7 @@
 #define ADIT_PLOT_PICTURE_H
 
 #include "lib/plot/chart.h"
-#include "lib/plot/digest.h"
+#include "lib/plot/data.h"
 
 /*
  * Draws at most `most` things one by one, from a digest that has records. If those lack what it
@@ -20,7 +20,7 @@ picture_function picture_columns;
 /* The heat map and the profiles of the leader in that place. Fails if it has no matrix. */
 bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place);
 
-/* From the tables of formats/record/scores.h. `lead` starts the caption. */
+/* From the tables of lib/kinds/scores/scores.h. `lead` starts the caption. */
 void picture_confusion(struct svg *svg, const struct side_data *scores, size_t most,
                        const char *lead);
 

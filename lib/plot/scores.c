@@ -1,5 +1,5 @@
 /* What adit-eval found. */
-#include "formats/record/scores.h"
+#include "lib/kinds/scores/scores.h"
 
 #include "lib/plot/picture.h"
 

@@ -3,7 +3,7 @@
 #define ADIT_PLOT_SVG_H
 
 #include "lib/plot/colour.h"
-#include "lib/plot/phrase.h"
+#include "lib/plot/format.h"
 
 #define FIGURE_WIDTH 920.0
 #define TEXT_SIZE 12.0

@@ -2,7 +2,7 @@
 #ifndef ADIT_RANK_OVERLAP_H
 #define ADIT_RANK_OVERLAP_H
 
-#include "formats/record/biclusters.h"
+#include "lib/kinds/biclusters/biclusters.h"
 
 struct overlap {
     double most; /* as a share of the smaller one's cells */

@@ -1,8 +1,8 @@
 #include "lib/rules/join.h"
 
 #include "formats/record/flow.h"
-#include "formats/record/rules.h"
 #include "lib/base/hash_set.h"
+#include "lib/kinds/rules/rules.h"
 #include "lib/rules/summary.h"
 
 struct joiner {

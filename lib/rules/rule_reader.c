@@ -1,7 +1,7 @@
 #include "lib/rules/rule_reader.h"
 
-#include "formats/record/rules.h"
 #include "lib/base/sort.h"
+#include "lib/kinds/rules/rules.h"
 #include "lib/rules/summary.h"
 
 enum { RULES_PER_BATCH = 4096 };

@@ -1,9 +1,9 @@
 #include "lib/synth/expression_data.h"
 
-#include "formats/record/biclusters.h"
 #include "formats/record/matrix.h"
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
+#include "lib/kinds/biclusters/biclusters.h"
 #include "lib/synth/labels.h"
 
 /* Each purpose has its own random sequences. */

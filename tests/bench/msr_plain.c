@@ -5,10 +5,10 @@
  * the sum of the scores.
  */
 #include "formats/input.h"
-#include "formats/record/biclusters.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
 #include "kernels/msr.h"
+#include "lib/kinds/biclusters/biclusters.h"
 #include "tests/unit/check.h"
 
 struct totals {

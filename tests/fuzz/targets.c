@@ -9,10 +9,10 @@
 #include "formats/input.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
-#include "formats/text/bicluster_text.h"
 #include "formats/text/c45_text.h"
-#include "formats/write/print.h"
+#include "formats/write/write.h"
 #include "lib/filter/expression.h"
+#include "lib/kinds/biclusters/bicluster_text.h"
 #include "lib/plot/plot.h"
 #include "tests/unit/check.h"
 

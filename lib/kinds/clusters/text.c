@@ -1,0 +1,61 @@
+#include "lib/kinds/clusters/text.h"
+
+bool clusters_are_fresh(const struct head *head)
+{
+    if (strcmp(head->kind, "clusters") != 0 || !head->provenance.count)
+        return false;
+    const char *tool = head->provenance.at[head->provenance.count - 1].tool;
+    return strcmp(tool, "moga-cluster") == 0 || strcmp(tool, "adit-merge") == 0;
+}
+
+static const struct column *column_of(const struct table *table, const char *name)
+{
+    return batch_column(&table->records, schema_find(&table->schema, name));
+}
+
+static double number_of(const struct table *table, const char *name, size_t row)
+{
+    return column_number(column_of(table, name), row);
+}
+
+static void put_range(const struct table *range, byte_array *out)
+{
+    bytes_printf(out, "%4s %10s %8s %10s %8s %8s\n", "k", "CH", "DB", "modularity", "largest",
+                 "smallest");
+    for (size_t row = 0; row < range->records.count; row++)
+        bytes_printf(out, "%4.0f %10.4g %8.4g %10.3f %8.0f %8.0f%s\n", number_of(range, "k", row),
+                     number_of(range, "ch", row), number_of(range, "db", row),
+                     number_of(range, "modularity", row), number_of(range, "largest", row),
+                     number_of(range, "smallest", row),
+                     number_of(range, "chosen", row) > 0 ? "  chosen" : "");
+    bytes_put_char(out, '\n');
+}
+
+static void put_cluster(const struct table *clusters, size_t row, bool of_text, byte_array *out)
+{
+    double size = number_of(clusters, "size", row);
+
+    bytes_printf(out, "cluster %zu: %.0f %s%s, mean similarity %.2f\n", row + 1, size,
+                 of_text ? "document" : "row", PLURAL(size),
+                 number_of(clusters, "similarity", row));
+    bytes_put_string(out, of_text ? "  words:   " : "  columns: ");
+    bytes_put_visible(out, column_text(column_of(clusters, "words"), row));
+    bytes_put_string(out, "\n  central: ");
+    bytes_put_visible(out, column_text(column_of(clusters, "central"), row));
+    bytes_put_char(out, '\n');
+}
+
+void cluster_text_put(const struct head *head, byte_array *out)
+{
+    const struct table *clusters = side_data_find(&head->side_data, "clusters");
+    const struct table *range = side_data_find(&head->side_data, "range");
+    bool of_text = head_find_stage(head, "vectorize");
+
+    if (range->records.count > 1)
+        put_range(range, out);
+    for (size_t row = 0; row < clusters->records.count; row++)
+        put_cluster(clusters, row, of_text, out);
+    bytes_printf(out, "... pipe to adit-print%s for every %s\n",
+                 schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster",
+                 of_text ? "document" : "row");
+}

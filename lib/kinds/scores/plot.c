@@ -1,0 +1,161 @@
+/* Predicted against true classes: the confusion matrix, and each class's scores. */
+#include "lib/kinds/scores/scores.h"
+#include "lib/plot/picture.h"
+
+enum { MAX_CLASSES = 24, MAX_SIDE = MAX_CLASSES + 2 };
+
+/* After the classes may come a row and a column for the rest, and a column for no prediction. */
+struct confusion {
+    size_t classes, rows, cols;
+    const char *names[MAX_SIDE];
+    double counts[MAX_SIDE][MAX_SIDE];
+};
+
+static size_t place_of(const struct table *classes, const standing_array *shown, struct text name)
+{
+    const struct column *names = batch_column(&classes->records, CLASS_NAME);
+    size_t place = 0;
+
+    while (place < shown->count && !text_equal(name, column_text(names, shown->at[place].row)))
+        place++;
+    return place;
+}
+
+static void tally(struct svg *svg, struct confusion *self, const struct table *classes,
+                  const standing_array *shown, const struct table *pairs)
+{
+    const struct column *truths = batch_column(&pairs->records, CONFUSION_TRUTH);
+    const struct column *guesses = batch_column(&pairs->records, CONFUSION_PREDICTED);
+
+    self->classes = shown->count;
+    self->rows = self->cols = shown->count + (shown->count < classes->records.count);
+    for (size_t i = 0; i < shown->count; i++)
+        self->names[i] = phrase_label(&svg->pool, classes, shown->at[i].row);
+    self->names[shown->count] = "(others)";
+    self->names[self->rows] = "(none)";
+    for (size_t row = 0; row < pairs->records.count; row++) {
+        size_t i = place_of(classes, shown, column_text(truths, row));
+        size_t j = column_is_missing(guesses, row)
+                       ? self->rows
+                       : place_of(classes, shown, column_text(guesses, row));
+        self->counts[i][j] +=
+            fmax(number_at(batch_column(&pairs->records, CONFUSION_COUNT), row), 0);
+        self->cols = MAX(self->cols, j + 1);
+    }
+}
+
+static void draw_row(struct svg *svg, const struct confusion *self, size_t i, struct box cell)
+{
+    struct lettering figure = {.anchor = ANCHOR_MIDDLE};
+    string_array *pool = &svg->pool;
+    double total = 0;
+
+    for (size_t j = 0; j < self->cols; j++)
+        total += self->counts[i][j];
+    for (size_t j = 0; j < self->cols; j++, cell.x += cell.width) {
+        if (self->counts[i][j] <= 0)
+            continue;
+        const char *count = phrase_number(pool, self->counts[i][j], 4);
+        double share = self->counts[i][j] / total;
+        svg_rect(svg, cell, ramp_blues(share),
+                 phrase(pool, "%s, predicted as %s: %s", self->names[i], self->names[j], count));
+        figure.colour = share > 0.5 ? PAPER : 0;
+        figure.size =
+            floor((cell.width - 2) / svg_text_width(count, (struct lettering){.size = 1}));
+        figure.size = fmin(figure.size, cell.width < 44 ? 9 : TEXT_SIZE);
+        if (figure.size >= 5)
+            svg_text(svg, cell.x + cell.width / 2, cell.y + cell.height / 2, count, figure);
+    }
+}
+
+static double draw_matrix(struct svg *svg, const struct confusion *self)
+{
+    struct lettering names = {.size = 11, .room = 170, .anchor = ANCHOR_END};
+    double room = fmin(svg_widest(self->names, self->cols, names), names.room);
+    double left = room + 36;
+    double width = fmin((FIGURE_WIDTH - RAMP_LEGEND_WIDTH - left) / (double)self->cols, 150);
+    double height = fmin(fmax(380 / (double)self->rows, 22), 80);
+    struct box box = {left, 10, width * (double)self->cols, height * (double)self->rows};
+    struct scale shares = scale_linear((struct range){2, 0, 100, false}, 5);
+
+    for (size_t i = 0; i < self->rows; i++) {
+        double y = box.y + height * (double)i;
+        svg_text(svg, left - 7, y + height / 2, self->names[i], names);
+        draw_row(svg, self, i, (struct box){left, y, width, height});
+    }
+    svg_frame(svg, box, (struct stroke){.colour = GREY, .width = 1});
+    for (size_t i = 0; i < self->classes; i++)
+        svg_frame(svg,
+                  (struct box){left + width * (double)i, box.y + height * (double)i, width, height},
+                  (struct stroke){.colour = INK, .width = 1});
+    names.upwards = room > width - 4;
+    names.anchor = names.upwards ? ANCHOR_END : ANCHOR_MIDDLE;
+    double y = box.y + box.height + (names.upwards ? 7 : 13);
+    for (size_t j = 0; j < self->cols; j++)
+        svg_text(svg, left + width * ((double)j + 0.5), y, self->names[j], names);
+    y += names.upwards ? room + 12 : 22;
+    svg_text(svg, left + box.width / 2, y, "predicted class",
+             (struct lettering){.anchor = ANCHOR_MIDDLE});
+    svg_text(svg, 10, box.y + box.height / 2, "true class",
+             (struct lettering){.anchor = ANCHOR_MIDDLE, .upwards = true});
+    legend_ramp(svg, &shares, box, "% of the true class", ramp_blues);
+    return fmax(y + 12, 185);
+}
+
+static double draw_scores(struct svg *svg, const struct table *classes, const standing_array *shown)
+{
+    struct bars bars = {.measures = {"records", "precision", "recall", "F1"},
+                        .fractions = {false, true, true, true}};
+    const struct column *columns = classes->records.columns.at;
+
+    for (size_t i = 0; i < shown->count; i++) {
+        size_t row = shown->at[i].row;
+        array_push(&bars.rows, (struct bar_row){phrase_label(&svg->pool, classes, row),
+                                                NULL,
+                                                {number_at(&columns[CLASS_COUNT], row),
+                                                 number_at(&columns[CLASS_PRECISION], row),
+                                                 number_at(&columns[CLASS_RECALL], row),
+                                                 number_at(&columns[CLASS_F1], row)}});
+    }
+    return bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH);
+}
+
+/* The commonest, in the table's order. Gives the phrase for them. */
+static const char *choose_classes(struct svg *svg, const struct table *classes, size_t most,
+                                  standing_array *shown)
+{
+    size_t total = classes->records.count;
+
+    shown->count = 0;
+    for (size_t row = 0; row < total; row++)
+        array_push(shown, (struct standing){
+                              number_at(batch_column(&classes->records, CLASS_COUNT), row), row});
+    standings_keep(shown, most);
+    standings_restore(shown);
+    return shown->count == total ? ""
+                                 : phrase(&svg->pool, " Shows the commonest %zu of %s classes.",
+                                          shown->count, phrase_count(&svg->pool, total));
+}
+
+void picture_confusion(struct svg *svg, const struct side_data *scores, size_t most,
+                       const char *lead)
+{
+    const struct table *classes = side_data_find(scores, "classes");
+    struct confusion confusion = {0};
+    standing_array shown = {0};
+
+    if (!classes->records.count)
+        return;
+    const char *cut = choose_classes(svg, classes, MIN(most, MAX_CLASSES), &shown);
+    tally(svg, &confusion, classes, &shown, side_data_find(scores, "confusion"));
+    svg_end_figure(
+        svg, draw_matrix(svg, &confusion), "Predicted against true classes",
+        phrase(&svg->pool, "%sCells count records, and the framed ones are right.%s", lead, cut));
+    cut = choose_classes(svg, classes, most, &shown);
+    svg_end_figure(svg, draw_scores(svg, classes, &shown), "Each class",
+                   phrase(&svg->pool,
+                          "Precision is the share of a class's predictions that are right, and "
+                          "recall the share of its records that are found.%s",
+                          cut));
+    array_free(&shown);
+}

@@ -1,0 +1,17 @@
+/* The side tables `classes` and `confusion`, which the scores of predicted classes have. */
+#ifndef ADIT_KINDS_SCORES_SCORES_H
+#define ADIT_KINDS_SCORES_SCORES_H
+
+#include "formats/record/head.h"
+
+enum { CLASS_NAME, CLASS_COUNT, CLASS_PREDICTED, CLASS_PRECISION, CLASS_RECALL, CLASS_F1 };
+enum { CONFUSION_TRUTH, CONFUSION_PREDICTED, CONFUSION_COUNT };
+
+/* Each follows its enum, and ends with a zeroed one. */
+extern const struct column_spec class_headings[];
+extern const struct column_spec confusion_headings[];
+
+/* Whether the records are scores that have both of those tables. */
+bool class_scores_recognise(const struct head *head);
+
+#endif

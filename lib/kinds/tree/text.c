@@ -1,0 +1,190 @@
+/* A tree as C4.5 prints it, and for Graphviz. */
+#include "lib/kinds/tree/text.h"
+#include "formats/write/printer.h"
+#include "lib/base/number.h"
+
+/* Indentation starts over at every multiple of this depth, which the line then states. */
+enum { MOST_INDENTED = 40 };
+
+struct branch {
+    uint32_t node;
+    uint32_t depth;
+};
+
+typedef ARRAY(struct branch) branch_array;
+
+static void put_errors(byte_array *out, const char *what, double errors, double rows)
+{
+    if (isnan(errors))
+        return;
+    bytes_printf(out, "%s errors: %.*f", what, errors != floor(errors), errors);
+    if (rows > 0)
+        bytes_printf(out, " of %.0f (%.1f%%)", rows, 100 * errors / rows);
+    bytes_put_char(out, '\n');
+}
+
+void tree_put_heading(struct tree_page *page, const struct head *head)
+{
+    byte_array *out = &page->out;
+    size_t nodes = page->tree->nodes.count;
+    double unpruned = summary_number(head, "unpruned_nodes");
+    double rows = summary_number(head, "train_rows");
+    double folds = summary_number(head, "folds");
+
+    if (!side_data_find(&head->side_data, "summary"))
+        return;
+    bytes_put_string(out, "Tree for ");
+    bytes_put_visible(out, text_of(page->tree->target));
+    bytes_printf(out, ": %zu node%s", nodes, PLURAL(nodes));
+    if (unpruned > (double)nodes)
+        bytes_printf(out, ", pruned from %.0f", unpruned);
+    bytes_put_char(out, '\n');
+    put_errors(out, "Training", summary_number(head, "train_errors"), rows);
+    put_errors(out, "Estimated", summary_number(head, "estimated_errors"), rows);
+    if (folds > 0)
+        bytes_printf(out, "%.0f-fold ", folds);
+    put_errors(out, "cross-validation", summary_number(head, "cv_errors"), rows);
+    put_errors(out, "Test", summary_number(head, "test_errors"), summary_number(head, "test_rows"));
+    bytes_put_char(out, '\n');
+}
+
+void tree_put_values(byte_array *out, const struct tree_attribute *attribute,
+                     const uint32_t *values, size_t count)
+{
+    bytes_put_string(out, count == 1 ? "= " : "in {");
+    for (size_t i = 0; i < count; i++) {
+        bytes_put_string(out, i ? "," : "");
+        bytes_put_visible(out, dictionary_text(&attribute->values, values[i]));
+    }
+    bytes_put_string(out, count == 1 ? "" : "}");
+}
+
+void tree_put_leaf(byte_array *out, const struct tree *tree, const struct tree_node *leaf)
+{
+    double errors = isnan(leaf->estimate) ? tree_errors(tree, leaf) : leaf->estimate;
+
+    bytes_put_visible(out, dictionary_text(&tree->classes, leaf->class));
+    bytes_printf(out, errors > 0 ? " (%.1f/%.1f)" : " (%.1f)", leaf->weight, errors);
+}
+
+static void put_attribute(byte_array *out, const struct tree *tree, uint32_t test)
+{
+    bytes_put_visible(out, text_of(tree->attributes.at[tree->nodes.at[test].attribute].name));
+}
+
+/* What its parent's attribute must be for a case to reach the node. */
+static void put_outcome(byte_array *out, const struct tree *tree, uint32_t index)
+{
+    const struct tree_node *node = &tree->nodes.at[index];
+    const struct tree_node *test = &tree->nodes.at[node->parent];
+
+    if (tree_tests_values(tree, node->parent)) {
+        tree_put_values(out, &tree->attributes.at[test->attribute],
+                        tree->values.at + node->first_value, node->value_count);
+    } else {
+        bytes_put_string(out, tree_is_first_branch(tree, index) ? "<= " : "> ");
+        bytes_put_real(out, test->threshold);
+    }
+}
+
+static bool put_branch(struct tree_page *page, struct branch branch)
+{
+    const struct tree *tree = page->tree;
+    const struct tree_node *node = &tree->nodes.at[branch.node];
+    byte_array *out = &page->out;
+
+    if (branch.depth >= MOST_INDENTED)
+        bytes_printf(out, "[+%u] ", branch.depth - branch.depth % MOST_INDENTED);
+    for (size_t level = 0; level < branch.depth % MOST_INDENTED; level++)
+        bytes_put_string(out, "|   ");
+    put_attribute(out, tree, node->parent);
+    bytes_put_char(out, ' ');
+    put_outcome(out, tree, branch.node);
+    bytes_put_string(out, tree_tests_values(tree, node->parent) ? ":" : " :");
+    if (!node->branches) {
+        bytes_put_char(out, ' ');
+        tree_put_leaf(out, tree, node);
+    }
+    return tree_page_end_line(page);
+}
+
+/* So that they come off the stack in order, the leaves before the rest. */
+static void push_branches(branch_array *stack, const struct tree *tree, uint32_t index,
+                          uint32_t depth)
+{
+    const struct tree_node *test = &tree->nodes.at[index];
+
+    for (int leaves = 0; leaves <= 1; leaves++) {
+        for (size_t branch = test->branches; branch--;) {
+            uint32_t child = tree->children.at[test->first_child + branch];
+            if ((tree->nodes.at[child].branches == 0) == leaves)
+                array_push(stack, (struct branch){child, depth});
+        }
+    }
+}
+
+bool tree_put_text(struct tree_page *page)
+{
+    const struct tree *tree = page->tree;
+    branch_array stack = {0};
+    bool ok = true;
+
+    if (tree->nodes.count == 1) {
+        tree_put_leaf(&page->out, tree, tree->nodes.at);
+        return tree_page_end_line(page);
+    }
+    for (push_branches(&stack, tree, 0, 0); ok && stack.count;) {
+        struct branch branch = stack.at[--stack.count];
+        ok = put_branch(page, branch);
+        push_branches(&stack, tree, branch.node, branch.depth + 1);
+    }
+    array_free(&stack);
+    return ok;
+}
+
+/* Graphviz reads both backslash escapes and HTML entities in a label. Empties `label`. */
+static void put_label(byte_array *out, byte_array *label)
+{
+    bytes_put_string(out, "label=\"");
+    for (size_t i = 0; i < label->count; i++) {
+        if (label->at[i] == '"' || label->at[i] == '\\')
+            bytes_put_char(out, '\\');
+        bytes_put_char(out, label->at[i]);
+        if (label->at[i] == '&')
+            bytes_put_string(out, "amp;");
+    }
+    bytes_put_string(out, "\"];");
+    label->count = 0;
+}
+
+static void put_vertex(byte_array *out, const struct tree *tree, uint32_t index, byte_array *label)
+{
+    const struct tree_node *node = &tree->nodes.at[index];
+
+    bytes_printf(out, "  %u [%s", index + 1, node->branches ? "" : "shape=box, ");
+    if (node->branches)
+        put_attribute(label, tree, index);
+    else
+        tree_put_leaf(label, tree, node);
+    put_label(out, label);
+    if (!index)
+        return;
+    bytes_printf(out, "\n  %u -> %u [", node->parent + 1, index + 1);
+    put_outcome(label, tree, index);
+    put_label(out, label);
+}
+
+bool tree_put_dot(struct tree_page *page)
+{
+    byte_array label = {0};
+    bool ok = true;
+
+    bytes_put_string(&page->out, "digraph tree {\n  ordering=out;\n");
+    for (uint32_t index = 0; ok && index < page->tree->nodes.count; index++) {
+        put_vertex(&page->out, page->tree, index, &label);
+        ok = tree_page_end_line(page);
+    }
+    bytes_put_string(&page->out, "}\n");
+    array_free(&label);
+    return ok;
+}
