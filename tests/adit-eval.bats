@@ -16,10 +16,10 @@ scores() {
     printf '%s\n' f_measure,nmi,ari,records,classes,clusters,unclustered \
         0.83333333333,0.8,0.57142857143,4,2,3,0 > wanted
     near wanted found
-    scores 1,x 1,x 2,y 2,z | adit-print -f csv | cmp - found
-    scores 0.5,1.5 0.5,1.50 7,2 7,3 | adit-print -f csv | cmp - found
+    scores 1,x 1,x 2,y 2,z | adit-print -f csv | same - found
+    scores 0.5,1.5 0.5,1.50 7,2 7,3 | adit-print -f csv | same - found
     printf 'p;t\n1;a\n1;a\n2;b\n3;b\n' | adit-import --type t=nominal |
-        adit-eval --as clusters -t t -p p | adit-print -f csv | cmp - found
+        adit-eval --as clusters -t t -p p | adit-print -f csv | same - found
 }
 
 @test "records without a class are left out, and those without a cluster stay" {
@@ -93,7 +93,7 @@ numbers() {
 @test "only adit-predict's own column tells how to score it" {
     printf '%s\n' x,label {1,2,3},a {7,8,9},b > t.csv
     c45-train t.csv | adit-predict - t.csv > predicted.adit
-    adit-eval predicted.adit | cmp - <(adit-eval --as classes predicted.adit)
+    adit-eval predicted.adit | same - <(adit-eval --as classes predicted.adit)
     fails 2 'use --as' adit-eval -p x predicted.adit
     fails 2 'use --as' adit-eval <(adit-print predicted.adit)
 }

@@ -22,21 +22,21 @@ bits() {
         bibit-gen bits.adit | json > wanted
         for count in 1 2 7; do
             shards $count 'bibit-gen $SHARD bits.adit'
-            adit-merge part?.adit | json | cmp - wanted
+            adit-merge part?.adit | json | same - wanted
         done
     done
-    adit-merge part{7,2,5,1,3,6,4}.adit | cmp - <(adit-merge -j 1 part?.adit)
+    adit-merge part{7,2,5,1,3,6,4}.adit | same - <(adit-merge -j 1 part?.adit)
 }
 
 @test "shards of many batches are of one size, and may each have their own --memory" {
     bits 70 900
     shards 3 'bibit-gen $SHARD bits.adit'
-    bibit-gen -q --shard 2/3 --memory 1M bits.adit | cmp - part2.adit
+    bibit-gen -q --shard 2/3 --memory 1M bits.adit | same - part2.adit
     total=$(bibit-gen bits.adit | adit-info --count)
     for part in part?.adit; do
         [ $((300 * $(adit-info --count "$part") / total)) -ge 97 ]
     done
-    adit-merge part?.adit | csv id,n_rows,n_cols | cmp - <(bibit-gen bits.adit | csv id,n_rows,n_cols)
+    adit-merge part?.adit | csv id,n_rows,n_cols | same - <(bibit-gen bits.adit | csv id,n_rows,n_cols)
 }
 
 @test "shards that are empty, or cut to a top list, or filtered" {
@@ -45,11 +45,11 @@ bits() {
     adit-merge part?.adit | adit-info --count | gives 0
     for steps in 'msr-score --top 9' 'topn -n 9 --by n_rows --largest' "adit-filter 'n_cols > 9' | topn -n 9 --by n_cols"; do
         shards 4 "bibit-gen \$SHARD bits.adit | $steps"
-        adit-merge part?.adit | json | cmp - <(bash -c "bibit-gen bits.adit | $steps" | json)
+        adit-merge part?.adit | json | same - <(bash -c "bibit-gen bits.adit | $steps" | json)
     done
     per='topn -n 2 --by n_rows --per n_cols'
     shards 4 "bibit-gen \$SHARD bits.adit | $per"
-    adit-merge part?.adit | $per | json | cmp - <(bibit-gen bits.adit | $per | json)
+    adit-merge part?.adit | $per | json | same - <(bibit-gen bits.adit | $per | json)
 }
 
 @test "the merge is no shard, and knows that its input was cut" {
@@ -66,13 +66,13 @@ bits() {
     bits 12 20
     shards 2 'bibit-gen $SHARD bits.adit | adit-filter "n_rows > 0" --columns rows,cols'
     warns 'just follows' adit-merge part2.adit part1.adit
-    json < out | cmp - <(json < part1.adit && json < part2.adit)
+    json < out | same - <(json < part1.adit && json < part2.adit)
 }
 
 @test "histograms are added up" {
     bits 30
     shards 3 'bibit-gen $SHARD --histogram bits.adit'
-    adit-merge part?.adit | json | cmp - <(bibit-gen --histogram bits.adit | json)
+    adit-merge part?.adit | json | same - <(bibit-gen --histogram bits.adit | json)
     shards 3 'bibit-gen $SHARD --histogram bits.adit | topn --by count'
     fails 1 'run topn after adit-merge' adit-merge part?.adit
 }
@@ -139,7 +139,7 @@ foreign() {
     without_sanitizers "it takes long there"
     bits 12 20
     shards 40 'bibit-gen $SHARD bits.adit'
-    (ulimit -Sn 30 && adit-merge part*.adit) | json | cmp - <(bibit-gen bits.adit | json)
+    (ulimit -Sn 30 && adit-merge part*.adit) | json | same - <(bibit-gen bits.adit | json)
 }
 
 @test "what cannot be sharded or merged says so" {
@@ -161,13 +161,13 @@ foreign() {
     adit-synth baskets --baskets 500 --items 60 --length 8 > in.adit
     search='arm-bso -q -n 30 --regions next --bees 2 --iterations 1 in.adit'
     shards 3 "$search \$SHARD"
-    json < part1.adit | cmp - <($search | json)
+    json < part1.adit | same - <($search | json)
     for part in part?.adit; do
         csv leverage,antecedent,consequent < "$part"
     done | sort -u | sort -t, -k1,1gr > all
     [ "$(wc -l < all)" -gt 40 ]
     adit-merge part?.adit > whole.adit
-    csv leverage < whole.adit | cmp - <(sed -n '1,30s/,.*//p' all)
+    csv leverage < whole.adit | same - <(sed -n '1,30s/,.*//p' all)
     csv antecedent,consequent < whole.adit | sort -u | wc -l | gives 30
     adit-print -f csv --table summary --columns baskets,rules,proved whole.adit | gives baskets,rules,proved 500,30,0
 
@@ -180,7 +180,7 @@ foreign() {
     adit-synth baskets --baskets 300 --items 30 > in.adit
     shards 2 'arm-bso -q $SHARD in.adit'
     adit-merge part?.adit > whole.adit
-    json < whole.adit | cmp - <(arm-bso -q in.adit | json)
+    json < whole.adit | same - <(arm-bso -q in.adit | json)
     adit-print --no-header --table summary --columns ending whole.adit | gives proved
     shards 2 'arm-bso -q $SHARD in.adit | adit-filter "lift > 0" --columns leverage,consequent'
     fails 1 "without the column 'antecedent'" adit-merge part?.adit
@@ -199,9 +199,9 @@ front() {
         # shellcheck disable=SC2086 # several words
         moga-cluster -q $job > wanted.adit
         adit-merge -q part1.adit > whole.adit
-        json < whole.adit | cmp - <(json < wanted.adit)
+        json < whole.adit | same - <(json < wanted.adit)
         for table in clusters front range; do
-            json --table $table < whole.adit | cmp - <(json --table $table < wanted.adit)
+            json --table $table < whole.adit | same - <(json --table $table < wanted.adit)
         done
     done
     fails 2 "no side table 'partitions'" adit-print --table partitions whole.adit
@@ -215,7 +215,7 @@ front() {
     done | sort -t, -k1,1gr -k2,2g | awk -F, 'NR == 1 || $2 < best { print; best = $2 }' > undominated
     [ "$(wc -l < undominated)" -gt 1 ]
     adit-merge part?.adit > whole.adit
-    front ch,db whole.adit | cmp - undominated
+    front ch,db whole.adit | same - undominated
     front chosen whole.adit | sed -n 1p | gives 1
 
     adit-merge --pick 2 part?.adit > second.adit
@@ -234,6 +234,6 @@ front() {
 @test "shards that an earlier release wrote still merge" {
     for kind in biclusters clusters; do
         adit-merge "$ROOT/tests/streams/shards/1.0-$kind"-?.adit | json |
-            cmp - "$ROOT/tests/streams/shards/1.0-$kind.jsonl"
+            same - "$ROOT/tests/streams/shards/1.0-$kind.jsonl"
     done
 }

@@ -37,7 +37,7 @@ planted() {
     planted | msr-score > scored
     draw scored -n 2
     topn -n 2 scored | csv id | sed 's/.*/(id &)/' > wanted
-    headings | grep -o '(id [0-9]*)' | diff -u wanted -
+    headings | grep -o '(id [0-9]*)' | same wanted -
     says 'Size and coherence'
     says "the first 2 of $(adit-info --count scored) biclusters, by smallest msr"
     grep -F 'z-score in its row' out.svg
@@ -193,8 +193,8 @@ planted() {
 @test "the truth is the model's target, or named, or missed aloud" {
     adit-synth classes --rows 200 --cols 3 > rows
     c45-train rows | adit-predict - rows > predicted
-    adit-plot predicted 2>&1 | cmp - <(adit-plot --truth class predicted)
-    adit-eval predicted | json | cmp - <(adit-eval --truth class predicted | json)
+    adit-plot predicted 2>&1 | same - <(adit-plot --truth class predicted)
+    adit-eval predicted | json | same - <(adit-eval --truth class predicted | json)
     fails 2 "the nearest is 'class'" adit-plot --truth clas predicted
     fails 1 'numbers are needed' adit-plot --as numbers predicted
     adit-filter --columns x1,x2,x3 'x1 >= 0' rows > blind
@@ -284,7 +284,7 @@ planted() {
         query out.svg 'string(//*[local-name()="title"])' | gives "$name"
         query out.svg 'string-length(//*[local-name()="title"]/../text())' >> lengths
     done
-    sort -r -n -u lengths | diff - lengths
+    sort -r -n -u lengths | same - lengths
     [ "$(tail -n 1 lengths)" -le 16 ]
 }
 
@@ -364,9 +364,9 @@ END
 @test "the output's name chooses the format, and a terminal gets advice" {
     seq 5 > numbers
     adit-plot numbers -o a.HTML
-    adit-plot numbers --format html | cmp - a.HTML
+    adit-plot numbers --format html | same - a.HTML
     adit-plot numbers --format svg -o b.html
-    adit-plot numbers | cmp - b.html
+    adit-plot numbers | same - b.html
     head -c 4 b.html | grep -F '<svg'
     fails 2 'cannot write .png files' adit-plot numbers -o c.png
     run -2 script -qec 'adit-plot numbers' /dev/null
@@ -376,5 +376,5 @@ END
 @test "the README's picture is what its command draws" {
     adit-synth matrix --rows 300 --cols 36 -n 1 --height 14 --width 12 --noise 0.1 | binarize |
         bibit-gen -q --min-rows 10 --min-cols 10 | msr-score | topn -n 1 | adit-plot |
-        cmp - "$ROOT/docs/bicluster.svg"
+        same - "$ROOT/docs/bicluster.svg"
 }

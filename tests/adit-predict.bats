@@ -18,7 +18,7 @@ predict() {
     train x,y 1,low 2,low 3,low 8,high
     predict note,x a,3 b,3.5 c,? | csv | gives a,3,low,1 b,3.5,high,1 c,,low,0.75
     adit-predict -p tree.adit new.csv | csv low,high | gives 1,0 0,1 0.75,0.25
-    adit-predict tree.adit new.csv | adit-predict tree.adit | csv | cmp - <(adit-predict tree.adit new.csv | csv)
+    adit-predict tree.adit new.csv | adit-predict tree.adit | csv | same - <(adit-predict tree.adit new.csv | csv)
 }
 
 @test "categories that look like numbers match, and unseen ones are counted" {
@@ -60,5 +60,5 @@ predict() {
     c45-train hands.adit > tree.adit
     same_at_any_thread_count 'adit-predict tree.adit hands.adit'
     adit-eval --as classes -t class out1 | csv errors |
-        cmp - <(adit-print -t summary -c train_errors --no-header tree.adit)
+        same - <(adit-print -t summary -c train_errors --no-header tree.adit)
 }

@@ -5,7 +5,7 @@ load helper
 @test "the seed decides the data" {
     same_at_any_thread_count 'adit-synth matrix --rows 5000'
     same_at_any_thread_count 'adit-synth biclusters -n 9000'
-    [ "$(adit-synth matrix | csv | cksum)" != "$(adit-synth matrix --seed 2 | csv | cksum)" ]
+    different <(adit-synth matrix | csv) <(adit-synth matrix --seed 2 | csv)
 }
 
 @test "planted biclusters are additive, up to their noise" {
@@ -49,8 +49,8 @@ mean_length() {
 @test "a basket follows from the seed and its number" {
     same_at_any_thread_count 'adit-synth baskets --baskets 60000'
     adit-synth baskets --baskets 2000 | csv > few
-    adit-filter 'row <= 2000' out1 | csv | cmp - few
-    [ "$(adit-synth baskets --baskets 2000 --seed 2 | csv | cksum)" != "$(cksum < few)" ]
+    adit-filter 'row <= 2000' out1 | csv | same - few
+    adit-synth baskets --baskets 2000 --seed 2 | csv | different - few
 }
 
 @test "baskets have the mean length asked for, and every item occurs" {
@@ -97,7 +97,7 @@ mean_length() {
     [ "$(wc -l < words)" -gt 27000 ]
     [ "$(wc -l < words)" -lt 33000 ]
     vectorize --min-df 1 --max-df 100% c.adit | adit-print --table terms -c stem --no-header > stems
-    sort -u words | cmp - stems
+    sort -u words | same - stems
     [ "$(wc -l < stems)" -gt 2990 ]
     [ "$(wc -l < stems)" -le 3000 ]
 }
@@ -115,8 +115,8 @@ mean_length() {
 
 @test "a document follows from the seed and its number alone" {
     same_at_any_thread_count 'adit-synth corpus --documents 5000'
-    adit-synth corpus --documents 20 | csv | cmp - <(adit-filter 'row <= 20' out1 | csv)
-    run -1 cmp <(adit-synth corpus --seed 2 | csv) <(adit-synth corpus | csv)
+    adit-synth corpus --documents 20 | csv | same - <(adit-filter 'row <= 20' out1 | csv)
+    different <(adit-synth corpus --seed 2 | csv) <(adit-synth corpus | csv)
     adit-info out1 | grep -F -- '--length=100 '
     fails 2 'change --count' adit-synth corpus -n 0
     fails 2 "--items does not apply to the kind 'corpus'" adit-synth corpus --items 5
@@ -153,7 +153,7 @@ misfit() {
     adit-filter 'row <= 50' out1 > few
     misfit few | gives 0.000000
     csv x1000 < out1 | awk '{ sum += $1 } END { print sum / NR }' | between 0.48 0.52
-    adit-synth regression --cols 3 --rows 50 | csv x1,x2,x3 | cmp - <(csv x1,x2,x3 < few)
+    adit-synth regression --cols 3 --rows 50 | csv x1,x2,x3 | same - <(csv x1,x2,x3 < few)
 }
 
 @test "a regression has the true variables and the noise asked for" {

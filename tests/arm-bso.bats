@@ -27,8 +27,8 @@ summary() {
     for measure in leverage lift confidence support fitness; do
         arm-bso -q --by $measure --min-count 5 in.adit > out
         csv $measure < out | sort -c -g -r
-        topn -n 3 out | csv | cmp - <(csv < out | sed -n 1,3p)
-        arm-bso -q --by $measure --min-count 5 in.txt | csv $measure | cmp - <(csv $measure < out)
+        topn -n 3 out | csv | same - <(csv < out | sed -n 1,3p)
+        arm-bso -q --by $measure --min-count 5 in.txt | csv $measure | same - <(csv $measure < out)
     done
 }
 
@@ -72,7 +72,7 @@ summary() {
     fails 2 "--consequent 'lemno' matches no item; the nearest is 'lemon'" arm-bso --consequent lemno shop
     fails 2 "--antecedent 'q*' matches no item" arm-bso --antecedent 'q*' shop
     warns "--exclude 'coffee' matches no item" arm-bso --exclude coffee shop
-    csv < out | cmp - <(arm-bso shop | csv)
+    csv < out | same - <(arm-bso shop | csv)
 }
 
 @test "no baskets, one basket, and baskets that show nothing" {
@@ -99,7 +99,7 @@ summary() {
     printf '%s\n' gene,s1,s2,s3 a,9,9,1 b,8,9,1 c,1,1,9 | binarize > bits.adit
     rules bits.adit | gives 's2>s1' 's1>s2'
     adit-synth matrix --rows 30 --cols 12 -n 0 | binarize | bibit-gen > seeded.adit
-    arm-bso -q --items cols seeded.adit | csv count | cmp - <(csv cols < seeded.adit | tr -d '"' | arm-bso -q | csv count)
+    arm-bso -q --items cols seeded.adit | csv count | same - <(csv cols < seeded.adit | tr -d '"' | arm-bso -q | csv count)
     "$ADIT_BUILD/tests/craft" > types.adit
     warns 'whose items are missing' arm-bso --items sparse --keep-redundant types.adit
 }
@@ -174,7 +174,7 @@ summary() {
         '-n all --min-count 8 --keep-redundant' '--regions modulo --iterations 2'; do
         same_at_any_thread_count "arm-bso -q $options in.adit"
         # shellcheck disable=SC2086 # several options
-        ADIT_SIMD=scalar arm-bso -q $options in.adit | cmp - out1
+        ADIT_SIMD=scalar arm-bso -q $options in.adit | same - out1
     done
 }
 

@@ -43,7 +43,7 @@ brute_force() {
             [ -s wanted ]
             for simd in auto scalar; do
                 ADIT_SIMD=$simd bibit-gen -q -r "$rows" -c "$width" bits.csv |
-                    ADIT_SIMD=$simd adit-print --no-header | diff -u wanted -
+                    ADIT_SIMD=$simd adit-print --no-header | same wanted -
             done
         done
     done
@@ -53,7 +53,7 @@ brute_force() {
     for cols in 20 40 100; do
         adit-synth matrix --rows 900 --cols $cols --width 9 | binarize > bits.adit
         same_at_any_thread_count 'bibit-gen bits.adit'
-        ADIT_SIMD=scalar bibit-gen bits.adit | cmp - out1
+        ADIT_SIMD=scalar bibit-gen bits.adit | same - out1
     done
 }
 
@@ -61,7 +61,7 @@ brute_force() {
     random_bits 60 12 > bits.csv
     bibit-gen -q --histogram bits.csv | csv > histogram
     bibit-gen -q bits.csv | csv n_rows,n_cols | sort -t, -k1,1n -k2,2n | uniq -c |
-        awk '{ print $2 "," $1 }' | diff -u - <(cut -d, -f1-3 histogram)
+        awk '{ print $2 "," $1 }' | same - <(cut -d, -f1-3 histogram)
     awk 'NR % 9 == 0' histogram | while IFS=, read -r rows cols _ at_least; do
         bibit-gen -q -r "$rows" -c "$cols" bits.csv | adit-info --count | gives "$at_least"
     done
@@ -86,7 +86,7 @@ brute_force() {
     for cols in 14 30 100; do
         adit-synth matrix --rows 400 --cols $cols --width 9 | binarize | tee once.adit > bits.adit
         adit-filter 'row <= 50' once.adit >> bits.adit
-        bibit-gen -v -r 3 --memory 256K bits.adit 2> log | cmp - <(bibit-gen -r 3 bits.adit)
+        bibit-gen -v -r 3 --memory 256K bits.adit 2> log | same - <(bibit-gen -r 3 bits.adit)
         grep -E 'pass 2 of [0-9]+ took' log
     done
     grep -F 'memory may not stay under' log
@@ -95,12 +95,12 @@ brute_force() {
 
 @test "--memory counts the patterns before it resorts to passes" {
     random_bits 2000 40 > bits.csv
-    bibit-gen -v --memory 8MB bits.csv 2> log | cmp - <(bibit-gen -q bits.csv)
+    bibit-gen -v --memory 8MB bits.csv 2> log | same - <(bibit-gen -q bits.csv)
     grep -E ': 1 pass$' log
 }
 
 @test "without --memory it keeps within the process's own limit" {
     without_sanitizers "they need the address space"
     adit-synth matrix --rows 9000 --cols 44 -n 0 | binarize > bits.adit
-    (ulimit -v 250000; bibit-gen -j 16 --device cpu -r 40 bits.adit) | cmp - <(bibit-gen -r 40 bits.adit)
+    (ulimit -v 250000; bibit-gen -j 16 --device cpu -r 40 bits.adit) | same - <(bibit-gen -r 40 bits.adit)
 }

@@ -35,7 +35,7 @@ rows() {
     printf 'fog,yes\nrain,yes\n?,yes\n' > w.test
     shape -f w --unpruned | gives sky,3,,yes,9 ,0,,yes,6.75 ,0,,yes,0 ,0,,no,2.25
     c45-train -f w -u --unpruned | summary train_errors,test_errors,train_rows,test_rows | gives 0,1,9,3
-    c45-train w.data | csv | cmp - <(c45-train -f w | csv)
+    c45-train w.data | csv | same - <(c45-train -f w | csv)
 }
 
 @test "pruning drops a test that the confidence does not bear out" {
@@ -56,7 +56,7 @@ rows() {
 
     # One unknown in a column of no use turns off the short cuts for complete data.
     csv < in.adit | awk 'NR == 1 { print "a,b,c,d,e,f,class,useless" } { print $0 "," (NR > 1 ? 1 : "") }' > gap.csv
-    c45-train --target class gap.csv | csv branches,threshold,weight,estimate | cmp - <(csv branches,threshold,weight,estimate < tree.adit)
+    c45-train --target class gap.csv | csv branches,threshold,weight,estimate | same - <(csv branches,threshold,weight,estimate < tree.adit)
 }
 
 @test "subsets group values, and gain prefers many branches" {
@@ -82,7 +82,7 @@ rows() {
     adit-synth corpus --documents 300 -n 3 --words 150 --length 12 | vectorize -q --weight count > in.adit
     terms=$(adit-print --no-header --table terms --columns name in.adit | paste -sd,)
     c45-train --target label in.adit | csv > sparse
-    adit-print --columns "$terms,label" in.adit | c45-train | csv | cmp - sparse
+    adit-print --columns "$terms,label" in.adit | c45-train | csv | same - sparse
     [ "$(wc -l < sparse)" -gt 9 ]
     fails 2 'name one with --target' c45-train in.adit
     moga-cluster -k 3 in.adit | c45-train --target cluster | csv attribute | sort -u > tested
@@ -93,7 +93,7 @@ rows() {
     adit-synth classes --rows 1000 --cols 6 --noise 0.2 > in.adit
     c45-train --folds 5 in.adit > one
     c45-train --folds 5 --seed 2 in.adit > two
-    csv < one | cmp - <(c45-train in.adit | csv)
+    csv < one | same - <(c45-train in.adit | csv)
     [ "$(summary cv_errors < one)" -ne "$(summary cv_errors < two)" ]
     [ "$(summary cv_errors < one)" -gt "$(summary train_errors < one)" ]
 
@@ -120,7 +120,7 @@ rows() {
     adit-synth classes --rows 500 > in.adit
     c45-train -t 1 in.adit | summary estimated_errors > first
     c45-train -t 1 --seed 2 in.adit | summary estimated_errors > second
-    run -1 cmp first second
+    different first second
     c45-train -t 6 in.adit | summary estimated_errors | cat - first | sort -c -g
 }
 

@@ -58,6 +58,6 @@ offers() {
     printf '%s\n' 'source ./adit-print' $'adit-print --form\tjs\ttw\t--outp\tfirst' \
         $'adit-print --format=js\ttwo\\ l\t> second' exit |
         HISTFILE=/dev/null INPUTRC=/dev/null script -qec 'bash --norc -i' /dev/null
-    json 'two lines.txt' | cmp - first
-    cmp first second
+    json 'two lines.txt' | same - first
+    same first second
 }

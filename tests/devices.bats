@@ -16,13 +16,13 @@ small_job() {
 refused() {
     fails 1 "$1" emulated msr-score --device gpu "${@:2}" in.adit
     warns "$1" emulated msr-score --gpus 0 "${@:2}" in.adit
-    cmp out wanted
+    same out wanted
 }
 
 @test "a small job under auto makes no CUDA call, and cpu never does" {
     small_job
-    CUDA_STAND_IN_LOG=log emulated msr-score in.adit | cmp - wanted
-    CUDA_STAND_IN_LOG=log emulated msr-score --device cpu --gpus 0 in.adit | cmp - wanted
+    CUDA_STAND_IN_LOG=log emulated msr-score in.adit | same - wanted
+    CUDA_STAND_IN_LOG=log emulated msr-score --device cpu --gpus 0 in.adit | same - wanted
     [ ! -s log ]
 }
 
@@ -64,10 +64,10 @@ cards_used() {
 @test "1, 3 and 8 small cards give the same bytes, and all of them work" {
     seeded_job
     for cards in 1:0 3:012 8:01234567; do
-        on_cards "${cards%:*}" 56K count bibit-gen bits.adit | cmp - found.adit
-        on_cards "${cards%:*}" 56K score msr-score found.adit | cmp - scored.adit
+        on_cards "${cards%:*}" 56K count bibit-gen bits.adit | same - found.adit
+        on_cards "${cards%:*}" 56K score msr-score found.adit | same - scored.adit
         on_cards "${cards%:*}" 56K score msr-score --normalize found.adit > "normalized$cards"
-        cmp normalized1:0 "normalized$cards"
+        same normalized1:0 "normalized$cards"
         cards_used count | gives "${cards#*:}"
         cards_used score | gives "${cards#*:}"
         grep -q expand_kernel score
@@ -77,16 +77,16 @@ cards_used() {
 
 @test "cards of different sizes, a choice among them, and one that is full" {
     seeded_job
-    on_cards 3 1K,56K,9M chosen msr-score --gpus 2,1 found.adit | cmp - scored.adit
+    on_cards 3 1K,56K,9M chosen msr-score --gpus 2,1 found.adit | same - scored.adit
     cards_used chosen | gives 12
     warns 'passing over a card: GPU 1' on_cards 3 56K,1K,56K all msr-score found.adit
-    cmp out scored.adit
+    same out scored.adit
     cards_used all | gives 02
 }
 
 @test "later batches are on the cards before the first is waited for" {
     adit-synth biclusters --rows 4 --cols 3500 -n 380 --height 2 --width 3436 > in.adit
-    on_cards 2 256M log msr-score -j 3 in.adit | cmp - <(msr-score in.adit)
+    on_cards 2 256M log msr-score -j 3 in.adit | same - <(msr-score in.adit)
     sed '/^cudaStreamSynchronize/q' log > before
     grep -c '^launch.*panel_kernel' before | gives 5
     cards_used before | gives 01
@@ -96,7 +96,7 @@ cards_used() {
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 > in.adit
     msr-score in.adit > wanted
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 -n 1 > one.adit
-    on_cards 1 160K log msr-score one.adit | cmp - <(msr-score one.adit)
+    on_cards 1 160K log msr-score one.adit | same - <(msr-score one.adit)
     grep -c "^cudaHostAlloc" log | gives 5
     CUDA_STAND_IN_MEMORY=90K refused 'too little memory left'
 }
@@ -106,10 +106,10 @@ survives_each_failure() {
     local failures=0 calls
 
     "$1" --device cpu "$2" > wanted
-    CUDA_STAND_IN_LOG=log emulated "$1" --device gpu "$2" | cmp - wanted
+    CUDA_STAND_IN_LOG=log emulated "$1" --device gpu "$2" | same - wanted
     calls=$(wc -l < log)
     for call in $(seq "$calls"); do
-        CUDA_STAND_IN_FAIL=$call emulated "$1" --gpus 0 "$2" 2> warning | cmp - wanted
+        CUDA_STAND_IN_FAIL=$call emulated "$1" --gpus 0 "$2" 2> warning | same - wanted
         # A failure while the devices are being released, after the results are in, is none.
         [ -s warning ] || continue
         echo precious > kept
@@ -136,7 +136,7 @@ survives_each_failure() {
     CUDA_STAND_IN_LOG=whole emulated bibit-gen -j 1 --gpus 0 bits.adit > /dev/null
     second_wait=$(grep -n '^cudaStreamSynchronize' whole | sed -n '2s/:.*//p')
     CUDA_STAND_IN_FAIL=$second_wait warns 'going on with the CPU' emulated bibit-gen -j 1 --gpus 0 bits.adit
-    bibit-gen bits.adit | cmp - out
+    bibit-gen bits.adit | same - out
 }
 
 @test "auto turns to the GPU once a job has proved large" {
@@ -160,15 +160,15 @@ survives_each_failure() {
     adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
     set -- --bees 2 --iterations 1 in.adit
     arm-bso "$@" > wanted
-    CUDA_STAND_IN_LOG=log emulated arm-bso "$@" | cmp - wanted
+    CUDA_STAND_IN_LOG=log emulated arm-bso "$@" | same - wanted
     [ ! -s log ]
     for way in regions:regions search:mark,search evaluation:select,tally all:mark,regions,search,select,tally; do
-        CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_LOG=$way emulated arm-bso --offload "${way%:*}" "$@" | cmp - wanted
+        CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_LOG=$way emulated arm-bso --offload "${way%:*}" "$@" | same - wanted
         awk '$1 == "launch" { print $3 }' "$way" | sort -u | sed 's/_kernel//' | paste -sd, | gives "${way#*:}"
         cards_used "$way" | gives 0
     done
     CUDA_STAND_IN_DEVICES=0 warns 'staying on the CPU' emulated arm-bso --offload all "$@"
-    cmp out wanted
+    same out wanted
     CUDA_STAND_IN_MEMORY=20K fails 1 'the data needs' emulated arm-bso --device gpu "$@"
 }
 
@@ -177,7 +177,7 @@ survives_each_failure() {
     adit-synth baskets --baskets 200000 --items 2000 --length 20 > in.adit
     set -- -q -j 1 --iterations 20 in.adit
     CUDA_STAND_IN_DRIVER=none emulated arm-bso -v "${@:2}" 2>&1 > got | grep -c 'staying on the CPU' | gives 1
-    arm-bso --device cpu "$@" | cmp - got
+    arm-bso --device cpu "$@" | same - got
 }
 
 @test "arm-bso loses nothing to a card that fails on the way" {
@@ -189,7 +189,7 @@ survives_each_failure() {
         first=$(grep -n '^launch' $offload | sed -n '15s/:.*//p')
         for call in $(seq "$first" 2 $((first + 24))); do
             CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated arm-bso --offload $offload "$@"
-            cmp out wanted
+            same out wanted
         done
     done
     CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated arm-bso --device gpu --offload evaluation "$@"
@@ -200,10 +200,10 @@ survives_each_failure() {
     set -- -q -k 3 --paper --population 12 --generations 0 in.adit
     CUDA_STAND_IN_LOG=log emulated moga-cluster "$@" > wanted
     [ ! -s log ]
-    on_cards 3 120K log moga-cluster "$@" | cmp - wanted
+    on_cards 3 120K log moga-cluster "$@" | same - wanted
     [ "$(cards_used log)" != 0 ]
     awk '$1 == "launch" { print $3 }' log | sort -u | gives 'product_kernel<1>' 'sum_kernel<1>'
-    CUDA_STAND_IN_LOG=terms emulated moga-cluster --gpu-layout term "$@" | cmp - wanted
+    CUDA_STAND_IN_LOG=terms emulated moga-cluster --gpu-layout term "$@" | same - wanted
     awk '$1 == "launch" { print $3 }' terms | sort -u | gives 'product_kernel<WARP>' 'sum_kernel<WARP>'
 }
 
@@ -215,7 +215,7 @@ survives_each_failure() {
     first=$(grep -n '^launch' log | sed -n '2s/:.*//p')
     for call in $(seq "$first" $((first + 9))); do
         CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated moga-cluster --gpus 0 "$@"
-        cmp out wanted
+        same out wanted
     done
     CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated moga-cluster --device gpu "$@"
 }

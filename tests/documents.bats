@@ -155,7 +155,7 @@ matrix() {
     printf 'Label;Text\nx;tea\ny;jam\n' | counted --name Label | gives 'x|x|tea:1' 'y|y|jam:1'
     printf 'text\tlabel\ntea\tx\n' | counted | gives '1|x|tea:1'
     adit-synth corpus --documents 30 -o c.tsv
-    counted c.tsv | cmp - <(adit-synth corpus --documents 30 | counted)
+    counted c.tsv | same - <(adit-synth corpus --documents 30 | counted)
 }
 
 @test "a table or a stream without text gets advice" {
@@ -209,7 +209,7 @@ matrix() {
     adit-synth corpus --documents 1500 | vectorize > v.adit
     adit-print -f cluto v.adit > v.mat
     adit-print --table terms -c name --no-header v.adit > v.mat.clabel
-    json -c terms v.mat | cmp - <(json -c terms v.adit)
+    json -c terms v.mat | same - <(json -c terms v.adit)
     fails 1 'sparse vectors' adit-print -f cluto <(echo 1,2)
 }
 

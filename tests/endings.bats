@@ -34,8 +34,8 @@ setup_file() {
         tee table.csv | adit-import -o table
     adit-synth regression --rows 30 --cols 10 -o matrix
     binarize matrix -o bits
-    bibit-gen -r 8 bits -o biclusters
-    bibit-gen -r 8 --shard 1/1 bits -o shard
+    bibit-gen -r 3 bits -o biclusters
+    bibit-gen -r 3 --shard 1/1 bits -o shard
     itemize --wide table -o baskets
     vectorize -q --text class table -o documents
     c45-train table -o tree
@@ -137,11 +137,12 @@ starve() {
     local tool=(env "LD_PRELOAD=$ADIT_BUILD/tests/starve.so") count step
 
     count=$(STARVE_AT=0 "${tool[@]}" "$@" -q -j 2 -o wanted 2>&1)
+    not_empty wanted
     step=$((count / ${STARVE_ROUNDS:-20} + 1))
     for ((at = 1; at <= count; at += step)); do
         echo precious > out
         if STARVE_AT=$at "${tool[@]}" "$@" -q -j 2 -o out 2> err; then
-            cmp wanted out
+            same wanted out
         else
             [ $? -eq 1 ]
             grep -i 'memory\|allocat\|thread' err
@@ -175,7 +176,7 @@ starve() {
     without_sanitizers "they have their own allocator"
     refused=0
     simple
-    echo a,b > pair.csv
+    printf 'a,b\n1,2\n' > pair.csv
     zip -q pair.zip pair.csv
     tar -cf pair.tar pair.csv
     JOBS=('adit-import pair.zip' 'adit-import pair.tar' 'adit-import in.xlsx')

@@ -67,7 +67,7 @@ predict() {
     warns 'no prediction for 3 records' predict b,a 3,4 ,1 Inf,1 1e200,1e200 0.5,-4
     gives 25 none none none -3 < out
     adit-predict -q model.adit new.csv > once.adit
-    adit-predict -q model.adit once.adit | csv | cmp - <(csv < once.adit)
+    adit-predict -q model.adit once.adit | csv | same - <(csv < once.adit)
     fails 2 "no column 'b'" adit-predict model.adit <(printf 'a,c\n1,2\n')
     fails 1 ":3: 'big' in column 'a'" adit-predict model.adit <(printf 'a,b\n1,2\nbig,2\n')
     fails 2 'leave out --probabilities' adit-predict -p model.adit new.csv
@@ -113,7 +113,7 @@ predict() {
     fails 1 'columns were changed' adit-predict <(adit-filter 'row > 0' --columns term model.adit) t.adit
     topn -n all --by coefficient --smallest model.adit > sorted.adit
     equation sorted.adit | gives 'y = -8.04919 * x3 + 6.29447 + 8.26752 * x2 + 9.37736 * x1'
-    adit-predict sorted.adit t.adit | csv | cmp - <(adit-predict model.adit t.adit | csv)
+    adit-predict sorted.adit t.adit | csv | same - <(adit-predict model.adit t.adit | csv)
 }
 
 @test "adit-eval takes the model's target for the truth, or asks for one" {

@@ -61,7 +61,7 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
         same_at_any_thread_count "gria-fit --models all $options in.adit"
         csv < out1 > fast
         # shellcheck disable=SC2086
-        ADIT_SIMD=avx2 gria-fit --models all $options in.adit | cmp - out1
+        ADIT_SIMD=avx2 gria-fit --models all $options in.adit | same - out1
         # shellcheck disable=SC2086
         ADIT_SIMD=scalar gria-fit $options in.adit | csv > portable
         near fast portable
@@ -91,7 +91,7 @@ TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
         END { printf "%.17g,%.17g,%.17g,%.17g\n", sqrt(s[1] / n[1]), sqrt(s[2] / n[2]), sqrt(s[3] / n[3]), m[3] / n[3] }' > measured
     summary train_rmse,validation_rmse,holdout_rmse,holdout_mae < model.adit > reported
     near measured reported
-    awk 'NR % 5 == 1 && NR > 1 { $0 = "1e9,-7,12" } 1' in.csv | gria-fit --degree 2 | csv | cmp - <(csv < model.adit)
+    awk 'NR % 5 == 1 && NR > 1 { $0 = "1e9,-7,12" } 1' in.csv | gria-fit --degree 2 | csv | same - <(csv < model.adit)
 }
 
 @test "the models are ranked, and the paper's rule takes the first" {
@@ -165,8 +165,8 @@ weekdays() {
     for how in --step=relax --step=refit; do
         gria-fit $how --models all in.csv | adit-print -t models -c uses,validation_rmse |
             awk -F '\t' '!seen[$1]++' > wanted
-        gria-fit $how in.csv | adit-print -t models -c uses,validation_rmse | cmp - wanted
-        gria-fit $how --models 3 in.csv | adit-print -t models -c uses,validation_rmse | cmp - <(head -n 4 wanted)
+        gria-fit $how in.csv | adit-print -t models -c uses,validation_rmse | same - wanted
+        gria-fit $how --models 3 in.csv | adit-print -t models -c uses,validation_rmse | same - <(head -n 4 wanted)
     done
 }
 
@@ -315,7 +315,7 @@ weekdays() {
     TMPDIR=/nonexistent command time -f %M -o peak gria-fit --freedom 5 --iterations 12 in.adit > file.adit
     [ "$(cat peak)" -lt 190000 ]
     terms < file.adit | gives "$TRUE_TERMS"
-    gria-fit -j 1 --freedom 5 --iterations 12 < in.adit | cmp - file.adit
+    gria-fit -j 1 --freedom 5 --iterations 12 < in.adit | same - file.adit
     TMPDIR=/nonexistent fails 1 'set TMPDIR' gria-fit - < in.adit
 }
 

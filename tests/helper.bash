@@ -45,9 +45,55 @@ warns() {
     grep -F -- "$1" err | grep -q 'warning: '
 }
 
-# near FILE FILE: two tables agree, their numbers to 1e-9.
+# not_empty FILE: it has more than white space, and if it is a record stream, it has records.
+not_empty() {
+    if [ "$(od -An -tx1 -N4 "$1")" = ' 28 b5 2f fd' ]; then
+        [ "$(adit-info --quiet --count "$1")" -gt 0 ]
+    else
+        grep -aq '[^[:space:]]' "$1"
+    fi || {
+        echo "expected some output in $1, and it is empty"
+        return 1
+    }
+}
+
+# compared COMMAND FILE FILE: runs the command on copies of the files, if neither is empty.
+compared() {
+    local copies
+    copies=$(mktemp -d -p "$BATS_TEST_TMPDIR") &&
+        cat -- "$2" > "$copies/first" && cat -- "$3" > "$copies/second" &&
+        (cd "$copies" && not_empty first && not_empty second && "$1" first second) &&
+        rm -r "$copies"
+}
+
+# same FILE FILE: they are equal and not empty. Either may be a pipe, or - for standard input.
+same() {
+    compared equal_files "$@"
+}
+
+# different FILE FILE: likewise, but they differ.
+different() {
+    compared unequal_files "$@"
+}
+
+equal_files() {
+    cmp "$@" || {
+        diff -u "$@" | head -n 40
+        return 1
+    }
+}
+
+unequal_files() {
+    ! cmp -s "$@"
+}
+
+# near FILE FILE: two tables agree, their numbers to 1e-9, and are not empty.
 near() {
-    [ "$(wc -l < "$1")" -eq "$(wc -l < "$2")" ]
+    compared near_files "$@"
+}
+
+near_files() {
+    [ "$(wc -l < "$1")" -eq "$(wc -l < "$2")" ] || return
     paste -d '\n' "$1" "$2" | awk -F '[,\t]' '
         NR % 2 { split($0, wanted); next }
         {
@@ -61,12 +107,13 @@ near() {
         }'
 }
 
+# same_at_any_thread_count COMMAND: its output, which is left in `out1`, is the same and not empty.
 same_at_any_thread_count() {
     for threads in 1 2 5; do
         OMP_NUM_THREADS=$threads bash -o pipefail -c "$1" > "out$threads"
     done
-    cmp out1 out2
-    cmp out1 out5
+    same out1 out2
+    same out1 out5
 }
 
 without_sanitizers() {

@@ -161,7 +161,7 @@ stars() {
     warns "skipped 1 line with a missing 'n'" itemize -b n -i l --split , <(printf 'n,l\n1,a\n,b\n')
     printf '%s\n' '-1;a,b;c\d' '-1;"e ""f"""' | itemize -s ';' > stream
     itemize stream -o baskets.csv
-    itemize -b name -i items --split , baskets.csv | shown | cmp - <(shown < stream)
+    itemize -b name -i items --split , baskets.csv | shown | same - <(shown < stream)
     fails 2 'needs --item' itemize --split , lists
     fails 2 'is no file' itemize -i Items --split , --names TID lists
 }
@@ -198,7 +198,7 @@ stars() {
     printf 'smokes,sex\nyes,m\nno,f\nyes,f\nNA,m\n' > wide
     itemize --wide wide | shown > wanted
     gives 1:sex=m,smokes=yes 2:sex=f,smokes=no 3:sex=f,smokes=yes 4:sex=m < wanted
-    adit-import wide | itemize --wide | shown | cmp - wanted
+    adit-import wide | itemize --wide | shown | same - wanted
     itemize --name sex --na no wide | shown | gives m:smokes=yes f: f:smokes=yes m:
     itemize --name smokes wide | shown | gives yes:sex=m no:sex=f yes:sex=f NA:sex=m
     itemize --ignore smokes wide | shown | gives 1:sex=m 2:sex=f 3:sex=f 4:sex=m
@@ -281,10 +281,10 @@ stars() {
 @test "an edge file may have a header or comments, and loses no edge" {
     stars 'ann bob\n' > wanted
     for edges in 'source,target,weight\nann,bob,1\n' '# Nodes: 3\n# From\tTo\nann\tbob\n# the end\n'; do
-        stars "$edges" | cmp - wanted
+        stars "$edges" | same - wanted
         gives < err
     done
-    itemize -b who -i has -e <(printf 'a,b\nann,bob\n' | adit-import) nodes | shown | cmp - wanted
+    itemize -b who -i has -e <(printf 'a,b\nann,bob\n' | adit-import) nodes | shown | same - wanted
     stars 'dee eve\neve ann\n' | tail -n 2 | gives dee: 'eve:nbr>=1:x'
     grep -F "2 nodes, such as 'dee'" err
     stars 'user eve\neve ann\n' | tail -n 2 | gives 'eve:nbr>=1:x' user:
@@ -335,7 +335,7 @@ stars() {
     same_at_any_thread_count 'itemize list'
     csv < out1 > wanted
     same_at_any_thread_count 'itemize -b b -i i long'
-    csv < out1 | cmp - wanted
+    csv < out1 | same - wanted
     same_at_any_thread_count 'itemize --edges edges list'
     same_at_any_thread_count 'adit-synth matrix --rows 5000 | itemize --wide'
 }

@@ -21,7 +21,7 @@ refuses() {
 
 @test "strings stay strings, unless options say otherwise" {
     lines '{"n":1,"a":"007","b":"NA","c":"12"}' '{"n":2,"a":"008","b":"?","c":"13"}'
-    json in.jsonl | diff - in.jsonl
+    json in.jsonl | same - in.jsonl
     adit-import --type a=int --type c=float --na NA in.jsonl | json |
         gives '{"n":1,"a":7,"b":null,"c":12}' '{"n":2,"a":8,"b":"?","c":13}'
     adit-import --type b=nominal in.jsonl | csv b | gives NA '?'
@@ -82,8 +82,8 @@ refuses() {
     lines '{"order_id":7,"bought":["milk","a,b"]}' '{"order_id":9,"bought":[3,"milk"]}'
     itemize in.jsonl | json | tee baskets |
         gives '{"name":"7","items":["a,b","milk"]}' '{"name":"9","items":["3","milk"]}'
-    itemize baskets | json | diff - baskets
-    json baskets | diff - baskets
+    itemize baskets | json | same - baskets
+    json baskets | same - baskets
     lines '["b","a"]' '["a"]'
     itemize in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
     fails 1 "column 'items' holds arrays" itemize --wide in.jsonl -o x
@@ -98,7 +98,7 @@ refuses() {
     adit-print t.csv -o t.jsonl
     c45-train t.csv | adit-print --format text > wanted
     grep -q colour wanted
-    c45-train t.jsonl | adit-print --format text | diff - wanted
+    c45-train t.jsonl | adit-print --format text | same - wanted
 }
 
 @test "vectorize reads JSON Lines as records only when told to" {

@@ -16,7 +16,7 @@ rows() {
     rows 60000 > lf.csv
     sed 's/$/\r/' lf.csv > crlf.csv
     tr '\n' '\r' < lf.csv > cr.csv
-    adit-import lf.csv | adit-print --format csv --columns n,note,pad | cmp - <(sed -E 's/^([0-9n]+),[^,]*,/\1,/' lf.csv)
+    adit-import lf.csv | adit-print --format csv --columns n,note,pad | same - <(sed -E 's/^([0-9n]+),[^,]*,/\1,/' lf.csv)
     for file in crlf.csv cr.csv; do
         adit-filter 'n = row and half = n / 2' $file | adit-info --count | gives 60000
     done
@@ -29,7 +29,7 @@ rows() {
     adit-import in.csv > wanted
     for pack in 'iconv -f UTF-8 -t UTF-16' gzip 'bzip2 -1' 'xz -0' zstd; do
         $pack < in.csv > packed
-        adit-import packed | cmp - wanted
+        adit-import packed | same - wanted
     done
 }
 

@@ -90,7 +90,7 @@ cap_memory() {
     without_sanitizers "they need the address space"
     wide_table 1000000 7 > wide.csv
     capped adit-import -j 2 wide.csv -o wide.adit
-    capped adit-print -j 2 --format csv wide.adit | cmp - wide.csv
+    capped adit-print -j 2 --format csv wide.adit | same - wide.csv
     capped binarize -j 2 wide.adit | adit-info --count | gives 7
     fails 1 'of memory' capped gria-fit -j 2 wide.adit
 }
@@ -99,7 +99,7 @@ cap_memory() {
     without_sanitizers "they need the address space"
     wide_table 1000000 4 | sed -E '2,$s/,([0-9]),/.5,x\1,/g' > wide.csv
     ulimit -v $((2 * 976562))
-    adit-import -j 2 wide.csv | adit-print -j 2 --format csv | cmp - wide.csv
+    adit-import -j 2 wide.csv | adit-print -j 2 --format csv | same - wide.csv
 }
 
 @test "more than the limit of columns are refused" {

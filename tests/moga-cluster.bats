@@ -64,7 +64,7 @@ directions() {
     corpus
     moga-cluster -k 2..7 in.adit > out
     table range --columns k,chosen out | gives 2,0 3,0 4,1 5,0 6,0 7,0
-    moga-cluster -k 4 in.adit | csv cluster | cmp - <(csv cluster < out)
+    moga-cluster -k 4 in.adit | csv cluster | same - <(csv cluster < out)
 }
 
 @test "the front is undominated, and --pick chooses among it" {
@@ -84,9 +84,9 @@ directions() {
 @test "neither labels nor the order of the input reach the clustering" {
     corpus 200 8
     moga-cluster -k 3 in.adit | csv name,similarity | sort > wanted
-    adit-filter --columns name,terms 'row > 0' in.adit | moga-cluster -k 3 | csv name,similarity | sort | cmp - wanted
+    adit-filter --columns name,terms 'row > 0' in.adit | moga-cluster -k 3 | csv name,similarity | sort | same - wanted
     cat <(adit-filter 'row > 77' in.adit) <(adit-filter 'row <= 77' in.adit) | moga-cluster -k 3 |
-        csv name,similarity | sort | cmp - wanted
+        csv name,similarity | sort | same - wanted
     printf '%s\n' x,y,label 1,0,900 1,0,0 0,1,900 0,1,0 > in.csv
     warns "left column 'label' out" moga-cluster -k 2 in.csv
     csv cluster < out | gives 1 1 2 2
@@ -95,7 +95,7 @@ directions() {
 @test "clustering again replaces the columns and the tables" {
     corpus 100
     moga-cluster -k 5 in.adit | moga-cluster -k 2 > out
-    csv < out | cmp - <(moga-cluster -k 2 in.adit | csv)
+    csv < out | same - <(moga-cluster -k 2 in.adit | csv)
     table clusters --columns cluster out | gives 1 2
 }
 
@@ -154,7 +154,7 @@ directions() {
     for options in '-k 9' '-k 2..3 --algorithm spea2' '-k 3 --paper --population 20 --generations 9'; do
         same_at_any_thread_count "moga-cluster $options in.adit"
         # shellcheck disable=SC2086 # several options
-        ADIT_SIMD=scalar moga-cluster $options in.adit | cmp - out1
+        ADIT_SIMD=scalar moga-cluster $options in.adit | same - out1
     done
 }
 
@@ -168,7 +168,7 @@ directions() {
     script -qec 'moga-cluster -k 2 lines.adit' /dev/null < /dev/null | tr -d '\r' > screen
     head -n 2 screen | gives 'cluster 1: 2 documents, mean similarity 1.00' '  words:   tea'
     moga-cluster -k 2 --shard 1/1 lines.adit -o shard.adit
-    script -qec 'adit-merge shard.adit' /dev/null < /dev/null | tr -d '\r' | cmp - screen
+    script -qec 'adit-merge shard.adit' /dev/null < /dev/null | tr -d '\r' | same - screen
     script -qec 'adit-filter -c name "cluster == 2" shard.adit' /dev/null < /dev/null | tr -d '\r' | gives name 3
 }
 
@@ -197,7 +197,7 @@ directions() {
     awk 'BEGIN { for (i = 0; i < 250000; i++) print 500 "," i % 500 + 1 "," int(i / 500) + 1 }' > in.csv
     set -- -q -k 9 --paper --population 1 --generations 0
     moga-cluster "$@" in.csv | csv similarity > wanted
-    tac in.csv | moga-cluster "$@" | csv similarity | tac | cmp - wanted
+    tac in.csv | moga-cluster "$@" | csv similarity | tac | same - wanted
 }
 
 @test "an earlier run's columns in a table are left out and replaced" {

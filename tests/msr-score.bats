@@ -64,7 +64,7 @@ scores() {
 @test "seeds and gMSR's lists score alike, after rows were dropped" {
     adit-synth matrix --rows 200 --cols 30 --width 8 -o matrix.csv
     binarize matrix.csv | adit-filter 'row % 3 > 0' | bibit-gen -r 3 > found.adit
-    adit-print -f gmsr found.adit | msr-score -m matrix.csv | csv rows,msr | cmp - <(msr-score found.adit | csv rows,msr)
+    adit-print -f gmsr found.adit | msr-score -m matrix.csv | csv rows,msr | same - <(msr-score found.adit | csv rows,msr)
 }
 
 @test "pruning changes nothing" {
@@ -75,10 +75,10 @@ scores() {
             for normalize in --quiet --normalize; do
                 msr-score $normalize $input > all.adit
                 topn -n 50 all.adit | csv > wanted
-                msr-score $normalize --top 50 $input | csv | cmp - wanted
+                msr-score $normalize --top 50 $input | csv | same - wanted
                 delta=$(tail -n 1 wanted | sed 's/.*,//')
                 msr-score $normalize --delta "$delta" $input | csv |
-                    cmp - <(adit-filter "msr <= $delta" all.adit | csv)
+                    same - <(adit-filter "msr <= $delta" all.adit | csv)
             done
         done
     done

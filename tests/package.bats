@@ -67,8 +67,8 @@ works_from() {
     tar -xf adit-*.tar.gz
     cd adit-*/
     find . -name build -o -name .git -o -name '*.o' | gives
-    cmp Makefile "$ROOT/Makefile"
+    same Makefile "$ROOT/Makefile"
     [ -x .ci/run ]
     MAKEFLAGS='' make -s dist BUILD=build
-    cmp build/adit-*.tar.gz ../adit-*.tar.gz
+    same build/adit-*.tar.gz ../adit-*.tar.gz
 }

@@ -65,7 +65,7 @@ END
     done
     regression.sh a --target y -q -j 1 --degree=1 b
     adit-predict regression.adit a b |
-        adit-plot -f html --title 'Predictions for all rows, the training rows among them' | cmp - regression-fit.html
+        adit-plot -f html --title 'Predictions for all rows, the training rows among them' | same - regression-fit.html
 }
 
 @test "the other pipelines take an option first, and a pipe" {
@@ -91,7 +91,7 @@ END
     binarize matrix.adit | arm-bso -q -n 30 --by confidence --max-antecedent 1 |
         csv antecedent,consequent | sort > found
     adit-print --no-header --table planted --columns cols matrix.adit | tr , '\n' > conditions
-    join -j 2 -t , -o 1.1,2.1 conditions conditions | awk -F , '$1 != $2' | sort | diff - found
+    join -j 2 -t , -o 1.1,2.1 conditions conditions | awk -F , '$1 != $2' | sort | same - found
 }
 
 @test "vectorize | binarize | bibit-gen: a bicluster is a topic's documents and words" {
@@ -112,7 +112,7 @@ END
             for (i = split($2, words, ","); i; i--) own += (topic, words[i]) in likely
             if (same == n && own >= 2) print topic
         }' labels words found | sort > topics
-    cut -f 1 words | sort | diff - topics
+    cut -f 1 words | sort | same - topics
 }
 
 @test "vectorize | moga-cluster | c45-train: the words that part the clusters are the topics' own" {

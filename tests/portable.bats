@@ -48,7 +48,7 @@ tree() {
 
 @test "rules are the same" {
     both rules
-    cmp wanted got
+    same wanted got
 }
 
 @test "clusters are the same" {
@@ -63,12 +63,12 @@ tree() {
 
 @test "a tree is the same" {
     both tree
-    cmp wanted got
+    same wanted got
 }
 
 @test "the stored streams read alike" {
     for stream in "$ROOT"/tests/streams/*.adit; do
         native adit-print --format jsonl "$stream" > wanted
-        portable adit-print --format jsonl "$stream" | cmp - wanted
+        portable adit-print --format jsonl "$stream" | same - wanted
     done
 }

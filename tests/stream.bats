@@ -14,8 +14,8 @@ patch_byte() {
 
 @test "every stored stream still reads, and still passes through a filter" {
     for stored in "$ROOT"/tests/streams/*.adit; do
-        json "$stored" | diff -u "${stored%.adit}.jsonl" -
-        adit-filter 'row > 0' "$stored" | json | diff -u "${stored%.adit}.jsonl" -
+        json "$stored" | same "${stored%.adit}.jsonl" -
+        adit-filter 'row > 0' "$stored" | json | same "${stored%.adit}.jsonl" -
     done
 }
 
@@ -31,10 +31,10 @@ patch_byte() {
     craft > s.adit
     json s.adit > wanted
     zstd -qt < s.adit
-    zstd -dc < s.adit | json | cmp - wanted
-    zstd -dc < s.adit | zstd -19 | json | cmp - wanted
-    gzip < s.adit | json | cmp - wanted
-    { printf '\120\052\115\030\2\0\0\0hi'; cat s.adit; } | json | cmp - wanted
+    zstd -dc < s.adit | json | same - wanted
+    zstd -dc < s.adit | zstd -19 | json | same - wanted
+    gzip < s.adit | json | same - wanted
+    { printf '\120\052\115\030\2\0\0\0hi'; cat s.adit; } | json | same - wanted
 }
 
 @test "joined streams merge their nominal values and keep their own tables" {
@@ -98,7 +98,7 @@ patch_byte() {
         cp whole.adit changed.adit
         patch_byte changed.adit "$offset" $(($(od -An -tu1 -j "$offset" -N1 whole.adit) ^ 16))
         if json changed.adit > got 2> err; then
-            cmp wanted got
+            same wanted got
         else
             [ $? -eq 1 ]
         fi

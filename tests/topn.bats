@@ -48,9 +48,9 @@ biclusters() {
     awk 'BEGIN { srand(1); print "n,group,x"; for (i = 0; i < 1200000; i++) print i "," i % 7 "," int(rand() * 5000) }' > in.csv
     adit-import in.csv > in.adit
     tail -n +2 in.csv | sort -s -t, -k3,3nr > sorted
-    topn -n all --by x in.adit | csv | cmp - sorted
-    topn -n 700 --by x in.adit | csv | cmp - <(head -n 700 sorted)
-    topn -n 300 --by x --per group in.adit | csv | cmp - <(awk -F, '++taken[$2] <= 300' sorted)
+    topn -n all --by x in.adit | csv | same - sorted
+    topn -n 700 --by x in.adit | csv | same - <(head -n 700 sorted)
+    topn -n 300 --by x --per group in.adit | csv | same - <(awk -F, '++taken[$2] <= 300' sorted)
 }
 
 @test "--max-overlap measures against the smaller bicluster" {

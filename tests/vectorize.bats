@@ -113,9 +113,9 @@ pruned() {
     adit-synth corpus --documents 60 > texts.adit
     vectorize --k1 2 --b 1 --min-df 3 texts.adit > old.adit
     adit-filter 'row > 55' texts.adit | vectorize --like old.adit > new.adit
-    adit-filter 'row > 55' old.adit | json | cmp - <(json new.adit)
+    adit-filter 'row > 55' old.adit | json | same - <(json new.adit)
     adit-info --count old.adit new.adit | gives 65
-    vectorize --like new.adit texts.adit | json | cmp - <(json old.adit)
+    vectorize --like new.adit texts.adit | json | same - <(json old.adit)
     adit-filter 'row < 0' texts.adit | vectorize -q --like old.adit | adit-info --count | gives 0
 }
 
@@ -133,8 +133,8 @@ pruned() {
     adit-synth corpus --documents 60 > texts.adit
     vectorize texts.adit > direct.adit
     vectorize -w count --min-df 1 --max-df 100% texts.adit | vectorize > later.adit
-    json later.adit | cmp - <(json direct.adit)
-    vectorize --like later.adit texts.adit | json | cmp - <(json direct.adit)
+    json later.adit | same - <(json direct.adit)
+    vectorize --like later.adit texts.adit | json | same - <(json direct.adit)
     fails 1 'weighted already' vectorize direct.adit
 }
 
@@ -148,7 +148,7 @@ pruned() {
     vectorize -q --weight count in.txt | csv terms | gives '"fish:1,handle:1,hello:1,see:1"'
     vectorize -q --weight count --keep-addresses in.txt > kept.adit
     csv terms < kept.adit | grep -F 'ann:1,example:2,'
-    vectorize -q --like kept.adit in.txt | csv terms | cmp - <(csv terms < kept.adit)
+    vectorize -q --like kept.adit in.txt | csv terms | same - <(csv terms < kept.adit)
 }
 
 @test "addresses may go beyond ASCII, but leave unspaced text alone" {

@@ -17,7 +17,7 @@ new_matrix() {
 is_unsharded() {
     biclusters.sh "$MATRIX_FILE" "${@:2}" > /dev/null
     adit-info --count "$1" | gives "$TOP"
-    adit-print "$1" | diff -u <(adit-print biclusters.adit) -
+    adit-print "$1" | same <(adit-print biclusters.adit) -
 }
 
 # Puts a bibit-gen on the PATH that notes each shard's arguments and threads in the file `started`.

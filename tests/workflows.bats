@@ -25,7 +25,7 @@ remakes() {
     MIN_COLS=7 is_unsharded sweep/cols-7.adit
     MIN_COLS=9 is_unsharded sweep/cols-9.adit
     grep -q '<svg' sweep/cols-9.html
-    adit-filter 'min_cols == 9' sweep/summary.tsv | csv id | diff <(csv id < biclusters.adit) -
+    adit-filter 'min_cols == 9' sweep/summary.tsv | csv id | same <(csv id < biclusters.adit) -
 }
 
 @test "make: only what a change affects is made again" {

@@ -39,7 +39,7 @@ scores_agree() {
 @test "sharing a card changes no byte" {
     adit-synth biclusters -n 1025 --height 4 --width 9 > in.adit
     "$GPU/msr-score" --device gpu --gpus 0 --normalize in.adit > one
-    "$GPU/msr-score" --device gpu --gpus 0,0,0 --normalize in.adit | cmp - one
+    "$GPU/msr-score" --device gpu --gpus 0,0,0 --normalize in.adit | same - one
 }
 
 @test "the kernels that count and expand seeds agree with brute force at awkward sizes" {
@@ -48,10 +48,10 @@ scores_agree() {
 
 @test "bibit-gen gives the CPU's bytes" {
     for cols in 12 40 130; do
-        adit-synth matrix --rows 47 --cols $cols -n 0 | binarize > bits.adit
+        adit-synth matrix --rows 47 --cols $cols -n 1 --height 6 --width 10 | binarize > bits.adit
         for options in '-r 2' '-r 3 --gpus 0,0' '--histogram'; do
             # shellcheck disable=SC2086 # several options
-            "$GPU/bibit-gen" --device gpu $options bits.adit | cmp - <(bibit-gen --device cpu $options bits.adit)
+            "$GPU/bibit-gen" --device gpu $options bits.adit | same - <(bibit-gen --device cpu $options bits.adit)
         done
     done
 }
@@ -70,7 +70,7 @@ scores_agree() {
     for way in all:guided regions:next search:modulo evaluation:syntactic; do
         for regions in guided "${way#*:}"; do
             set -- -q --regions "$regions" --bees 5 --iterations 1 --max-consequent 2 in.adit
-            "$GPU/arm-bso" --device gpu --offload "${way%:*}" "$@" | cmp - <(arm-bso --device cpu "$@")
+            "$GPU/arm-bso" --device gpu --offload "${way%:*}" "$@" | same - <(arm-bso --device cpu "$@")
         done
     done
 }
@@ -85,7 +85,7 @@ scores_agree() {
         for method in '--paper --generations 2' '--generations 1 --gpus 0,0'; do
             # shellcheck disable=SC2086 # several options
             set -- -q -k 2..3 --population 3 $method in.adit
-            "$GPU/moga-cluster" --device gpu --gpu-layout $layout "$@" | cmp - <(moga-cluster --device cpu "$@")
+            "$GPU/moga-cluster" --device gpu --gpu-layout $layout "$@" | same - <(moga-cluster --device cpu "$@")
         done
     done
 }

@@ -14,7 +14,7 @@ holds() {
     biclusters.sh "$ADIT_DATA/expression/GDS507.soft.zst" --name IDENTIFIER
     adit-filter 'msr < 0.2' biclusters.adit | adit-info --count | gives 10
     parallel.sh "$ADIT_DATA/expression/GDS507.soft.zst" --name IDENTIFIER
-    adit-print --format gmt runs/latest/biclusters.adit | cmp - biclusters.gmt
+    adit-print --format gmt runs/latest/biclusters.adit | same - biclusters.gmt
 }
 
 @test "groceries" {
