@@ -5,7 +5,7 @@
 #include <float.h>
 #include <unistd.h>
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"

@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "formats/text/c45_text.h"
+#include "formats/read/c45/c45.h"
 #include "lib/cli/cli.h"
 #include "lib/tree/predict.h"
 #include "lib/tree/train.h"

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "formats/source/sheet.h"
+#include "formats/read/xlsx/xlsx.h"
 
 enum {
     READ_SIZE = 128 * 1024,

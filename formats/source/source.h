@@ -32,7 +32,7 @@ struct source {
 
 /*
  * Opens a file, or standard input for "-", and unpacks it as often as it was packed.
- * A workbook gives its first sheet (formats/source/sheet.h).
+ * A workbook gives its first sheet (formats/read/xlsx/xlsx.h).
  */
 struct source *source_open(const char *path);
 

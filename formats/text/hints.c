@@ -1,7 +1,7 @@
 #include "formats/text/hints.h"
 
+#include "formats/read/scanner.h"
 #include "formats/record/schema.h"
-#include "formats/text/scanner.h"
 
 static void hint(string_array *types, const char *column, enum type type)
 {

@@ -2,7 +2,7 @@
 #ifndef ADIT_CLI_CLI_H
 #define ADIT_CLI_CLI_H
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/write/write.h"
 #include "kernels/device.h"

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "lib/base/name_list.h"
 #include "lib/base/team.h"

@@ -1,7 +1,7 @@
 #include "lib/itemize/edges.h"
 
-#include "formats/text/basket_sample.h"
-#include "formats/text/heading.h"
+#include "formats/infer/role_infer.h"
+#include "formats/read/delimited/basket_sample.h"
 #include "lib/itemize/pairs.h"
 
 struct edge_list {

@@ -2,8 +2,8 @@
 #ifndef ADIT_ITEMIZE_ITEMIZE_H
 #define ADIT_ITEMIZE_ITEMIZE_H
 
+#include "formats/read/delimited/table.h"
 #include "formats/record/baskets.h"
-#include "formats/text/table_text.h"
 
 enum { MAX_THRESHOLDS = 16 };
 

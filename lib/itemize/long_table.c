@@ -1,6 +1,6 @@
 #include "lib/itemize/long_table.h"
 
-#include "formats/text/scanner.h"
+#include "formats/read/scanner.h"
 #include "lib/itemize/list_cell.h"
 
 struct long_table {

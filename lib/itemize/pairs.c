@@ -1,6 +1,6 @@
 #include "lib/itemize/pairs.h"
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "lib/base/sort.h"
 
 /* A counting sort. Each list's start serves as its cursor, and so ends as the next list's start. */

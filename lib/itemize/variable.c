@@ -1,6 +1,6 @@
 #include "lib/itemize/variable.h"
 
-#include "formats/text/scanner.h"
+#include "formats/read/scanner.h"
 #include "lib/itemize/bins.h"
 
 static void read_texts(struct variable *variable, const struct batch *rows)

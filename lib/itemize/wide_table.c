@@ -1,6 +1,6 @@
 #include "lib/itemize/wide_table.h"
 
-#include "formats/text/heading.h"
+#include "formats/infer/role_infer.h"
 #include "lib/itemize/pairs.h"
 #include "lib/itemize/wide_checks.h"
 

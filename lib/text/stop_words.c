@@ -1,7 +1,7 @@
 #include "lib/text/stop_words.h"
 
-#include "formats/text/encoding.h"
-#include "formats/text/scanner.h"
+#include "formats/read/encoding.h"
+#include "formats/read/scanner.h"
 #include "lib/text/splitter.h"
 
 /* Function words only. Common verbs and nouns are left to their low idf. */

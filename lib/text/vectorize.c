@@ -1,6 +1,6 @@
 #include "lib/text/vectorize.h"
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "lib/text/corpus.h"
 #include "lib/text/weighting.h"

@@ -4,7 +4,7 @@
  * with `doubles` it also goes without integer units. Prints the seconds of the scoring alone, and
  * the sum of the scores.
  */
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
 #include "kernels/msr.h"

@@ -6,10 +6,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "formats/input.h"
+#include "formats/read/c45/c45.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
-#include "formats/text/c45_text.h"
 #include "formats/write/write.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/bicluster_text.h"

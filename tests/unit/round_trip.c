@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "formats/input.h"
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/stream/stream.h"
 #include "tests/unit/random_records.h"

@@ -1,6 +1,6 @@
 /* The quick ways to read numbers and to cut text into rows, against the plain ones. */
-#include "formats/text/decimal.h"
-#include "formats/text/passage.h"
+#include "formats/infer/plain_number.h"
+#include "formats/read/delimited/row_block.h"
 #include "lib/base/random.h"
 #include "tests/unit/check.h"
 
@@ -20,10 +20,10 @@ static void test_decimals(void)
         size_t length = random_below(&random, 19);
         draw_text(&text, &random,
                   i % 2 ? "-00123456789012345678901234567899." : "-+019.,e/:\xb0\xff ", length);
-        draw_text(&text, &random, "7.-,", DECIMAL_SLACK + 1);
+        draw_text(&text, &random, "7.-,", PLAIN_NUMBER_SLACK + 1);
         struct number wanted = number_parse((struct text){text.at, length});
         struct number got;
-        if (!decimal_parse((struct text){text.at, length}, &got))
+        if (!plain_number_parse((struct text){text.at, length}, &got))
             continue;
         taken++;
         CHECK(got.spelling == wanted.spelling && got.real == wanted.real &&
@@ -70,29 +70,29 @@ static void note_rows(byte_array *notes, struct scanner *scanner)
         note_row(notes, scanner);
 }
 
-/* Rows are found in passages just as in one scan, up to a fault if there is one. */
+/* Rows are found in blocks just as in one scan, up to a fault if there is one. */
 static void check_passages(byte_array *text, char separator)
 {
-    struct layout layout = {.format = FORMAT_TABLE, .dialect = {separator, true}};
-    struct passage whole;
-    struct passage part;
+    struct table_bounds bounds = {.format = FORMAT_TABLE, .dialect = {separator, true}};
+    struct row_block whole;
+    struct row_block part;
     byte_array wanted = {0};
     byte_array got = {0};
     byte_array cut = {0};
 
-    passage_start(&whole, text, &layout, "text", 0);
+    row_block_start(&whole, text, &bounds, "text", 0);
     note_rows(&wanted, &whole.scanner);
-    passage_end(&whole);
-    passage_start(&whole, text, &layout, "text", 0);
+    row_block_end(&whole);
+    row_block_start(&whole, text, &bounds, "text", 0);
     for (bool ok = true, ended = false; ok && !ended; cut.count = 0) {
         size_t lines = whole.scanner.lines_read;
-        ok = passage_cut(&cut, 7, &layout, &whole.scanner, &ended);
-        passage_start(&part, &cut, &layout, "text", lines);
+        ok = row_block_cut(&cut, 7, &bounds, &whole.scanner, &ended);
+        row_block_start(&part, &cut, &bounds, "text", lines);
         note_rows(&got, &part.scanner);
-        passage_end(&part);
+        row_block_end(&part);
     }
     CHECK(text_equal((struct text){got.at, got.count}, (struct text){wanted.at, wanted.count}));
-    passage_end(&whole);
+    row_block_end(&whole);
     array_free(&wanted);
     array_free(&got);
     array_free(&cut);

@@ -1,8 +1,8 @@
 #include "lib/kinds/biclusters/bicluster_text.h"
 
+#include "formats/read/encoding.h"
+#include "formats/read/scanner.h"
 #include "formats/stream/stream.h"
-#include "formats/text/encoding.h"
-#include "formats/text/scanner.h"
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
 #include "lib/kinds/biclusters/biclusters.h"

@@ -1,0 +1,62 @@
+/* Numbers as spreadsheets show them: with thousands separators, a true minus sign or a unit. */
+#ifndef ADIT_INFER_FORMATTED_NUMBER_H
+#define ADIT_INFER_FORMATTED_NUMBER_H
+
+#include "lib/base/number.h"
+
+struct formatted_number {
+    struct number number; /* without all that */
+    char grouping;        /* a comma, a point, an ASCII space, ' for the other marks, or 0 */
+    uint8_t digits;       /* in its groups */
+    bool address;         /* four groups that might be an IP address */
+    bool either;          /* its one mark is read as decimal, but might separate thousands */
+    bool amount;          /* 12%, which is 0.12; $5; or (5), which is -5 */
+    bool bracketed;       /* an amount by its parentheses alone */
+};
+
+/*
+ * The mark other than `decimal` can only separate thousands. If that is 0, a lone mark is decimal.
+ * The text may be UTF-8 or Windows-1252.
+ */
+struct formatted_number formatted_number_parse(struct text text, char decimal);
+
+/* A quick look at what follows the first digits, which rules out most words and dates. */
+static inline bool could_be_formatted(struct text text)
+{
+    size_t digits = 0;
+
+    while (digits < text.length && is_digit(text.at[digits]))
+        digits++;
+    if (digits == text.length)
+        return digits;
+    unsigned char next = (unsigned char)text.at[digits];
+    if (next == '-' || next == 'e' || next == 'E')
+        return (next == '-') == !digits;
+    return next >= 0x80 || next <= '.';
+}
+
+/* Of a plain number: 1,234 may be over a thousand; 0,234 and 1,23 and 1234,567 cannot. */
+static inline bool could_be_thousands(struct text text, char mark)
+{
+    const char *start = text.at + (*text.at == '-' || *text.at == '+');
+    const char *end = text.at + text.length;
+
+    return end - start >= 5 && end - start <= 7 && *start != '0' && end[-4] == mark &&
+           is_digit(end[-3]) && is_digit(end[-2]);
+}
+
+/* The bytes that spaces start or end with. */
+extern const bool may_edge_space[256];
+
+struct text trim_spaces_slowly(struct text text);
+
+/* Takes blanks and no-break spaces off both ends, in either encoding. */
+static inline struct text trim_spaces(struct text text)
+{
+    bool plain = !text.length || !(may_edge_space[(unsigned char)*text.at] ||
+                                   may_edge_space[(unsigned char)text.at[text.length - 1]]);
+
+    return plain ? text : trim_spaces_slowly(text);
+}
+
+#endif

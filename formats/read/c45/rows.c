@@ -1,0 +1,165 @@
+/* read_cell reads any cell. Two short cuts take the usual ones, and leave the rest to it. */
+#include "formats/read/c45/rows.h"
+
+#include "lib/base/bits.h"
+#include "lib/base/number.h"
+
+#define EVERY_BYTE 0x0101010101010101U
+
+enum { MEMO_BITS = 12, EXACT_DIGITS = 15 };
+
+/* What read_cell made of a nominal's cell of up to 8 bytes, its delimiter included. */
+struct memo {
+    uint64_t bytes;
+    uint32_t column;
+    uint32_t code;
+};
+
+static bool check_ending(char end, struct text token, size_t column, size_t width)
+{
+    if (end == ':' || end == '.')
+        return fail("'%.*s' is cut short by '%c'; if that is part of the value, write \\%c",
+                    TEXT_ARGS(token), end, end);
+    if (end == '\n' && column + 1 < width)
+        return fail("the row has %zu value%s, not %zu", column + (token.length > 0),
+                    PLURAL(column + (token.length > 0)), width);
+    if (end == ',' && column + 1 == width)
+        return fail("the row has more than %zu values, or ends in a comma", width);
+    return true;
+}
+
+static bool add_number(struct column *column, struct text token)
+{
+    struct number number = number_parse(token);
+
+    column_add_real(column, number.real);
+    return number_is_plain(number) ||
+           fail("'%.*s' in column '%s' is not a number; write ? for an unknown value",
+                TEXT_ARGS(token), column->field->name);
+}
+
+static bool add_declared(struct column *column, struct text token)
+{
+    const struct dictionary *values = &column->field->values;
+    size_t code = dictionary_find(values, token);
+    struct nearest nearest = {.typed = token};
+
+    if (code != DICTIONARY_ABSENT) {
+        column_add_integer(column, (int64_t)code);
+        return true;
+    }
+    for (code = 0; code < values->count; code++)
+        nearest_offer(&nearest, dictionary_text(values, code));
+    return fail("'%.*s' is not declared for column '%s'; the nearest value is '%.*s'",
+                TEXT_ARGS(token), column->field->name, TEXT_ARGS(nearest.best));
+}
+
+static bool add_value(struct column *column, struct text token, bool is_class)
+{
+    const struct field *field = column->field;
+
+    if (!token.length)
+        return fail("column '%s' is empty; write ? for an unknown value", field->name);
+    if (text_is(token, "?")) {
+        column_add_missing(column);
+        return !is_class || field->type == TYPE_STRING ||
+               fail("the class is unknown; remove the row");
+    }
+    if (field->type == TYPE_STRING) {
+        column_add_text(column, token);
+        return true;
+    }
+    if (field->type == TYPE_FLOAT ? add_number(column, token) : add_declared(column, token))
+        return true;
+    return text_is_any_case(token, field->name) &&
+           fail("'%.*s' names its column; remove the header row", TEXT_ARGS(token));
+}
+
+static bool read_cell(struct c45_scanner *scanner, struct batch *batch, size_t c)
+{
+    struct text token;
+    char end = c45_token(scanner, &token);
+
+    return (check_ending(end, token, c, batch->width) &&
+            add_value(batch_column(batch, c), token, c + 1 == batch->width)) ||
+           c45_fail_here(scanner);
+}
+
+/* A decimal with a comma right after it, and so few digits that one division is exact enough. */
+static bool take_decimal(struct c45_scanner *scanner, struct column *column)
+{
+    static const double signs[] = {1, -1};
+    const char *at = scanner->at + (*scanner->at == ' ');
+    bool negative = *at == '-';
+    const char *start = at += negative;
+    uint64_t mantissa = 0;
+
+    for (; is_digit(*at); at++)
+        mantissa = mantissa * 10 + (uint64_t)(*at - '0');
+    const char *point = at;
+    const char *fraction = at += *at == '.';
+    for (; is_digit(*at); at++)
+        mantissa = mantissa * 10 + (uint64_t)(*at - '0');
+    if (*at != ',' || point == start || at - start > EXACT_DIGITS)
+        return false;
+    column_add_real(column,
+                    signs[negative] * (double)(int64_t)mantissa / powers_of_ten[at - fraction]);
+    scanner->at = at + 1;
+    return true;
+}
+
+static bool read_nominal(struct c45_scanner *scanner, struct batch *batch, size_t c,
+                         struct memo *memos)
+{
+    struct column *column = batch_column(batch, c);
+    uint64_t bytes;
+
+    memcpy(&bytes, scanner->at, sizeof bytes);
+    uint64_t others = bytes ^ EVERY_BYTE * (c + 1 < batch->width ? ',' : '\n');
+    uint64_t delimiters = (others - EVERY_BYTE) & ~others & EVERY_BYTE << 7;
+    if (!delimiters)
+        return read_cell(scanner, batch, c);
+    const char *end = scanner->at + word_first(delimiters) / 8 + 1;
+    bytes &= delimiters ^ (delimiters - 1);
+
+    struct memo *memo = &memos[((bytes * 0x9e3779b97f4a7c15 >> 32) + c) % (1U << MEMO_BITS)];
+    if (memo->bytes == bytes && memo->column == c) {
+        column_add_integer(column, memo->code);
+        scanner->token = scanner->at;
+        scanner->at = end;
+        return true;
+    }
+    if (!read_cell(scanner, batch, c))
+        return false;
+    if (scanner->at == end && !column_is_missing(column, column->count - 1))
+        *memo = (struct memo){bytes, (uint32_t)c, (uint32_t)column->integers.at[column->count - 1]};
+    return true;
+}
+
+static bool read_row(struct c45_scanner *scanner, struct batch *batch, struct memo *memos)
+{
+    scanner->token = scanner->at;
+    for (size_t c = 0; c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        if (column->field->type == TYPE_FLOAT && take_decimal(scanner, column))
+            continue;
+        if (column->field->type == TYPE_NOMINAL ? !read_nominal(scanner, batch, c, memos)
+                                                : !read_cell(scanner, batch, c))
+            return false;
+    }
+    return true;
+}
+
+bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin)
+{
+    struct memo *memos = memory_zeroed(1U << MEMO_BITS, sizeof *memos);
+    size_t rows = 0;
+    bool ok = true;
+
+    for (c45_start(scanner); ok && c45_more(scanner); rows++)
+        ok = read_row(scanner, batch, memos);
+    if (ok)
+        batch_end_records(batch, rows, origin);
+    free(memos);
+    return ok;
+}

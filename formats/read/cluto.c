@@ -1,0 +1,290 @@
+#include "formats/read/cluto.h"
+
+#include <unistd.h>
+
+#include "formats/read/encoding.h"
+#include "formats/read/scanner.h"
+#include "formats/record/documents.h"
+#include "lib/base/number.h"
+#include "lib/base/sort.h"
+
+#define PROBE_SIZE (256 * KIB)
+
+static const struct dialect blanks = {SEPARATOR_BLANKS, false};
+
+struct sizes {
+    size_t rows;
+    size_t columns;
+    size_t entries;
+};
+
+struct cluto_reader {
+    struct reader base;
+    struct scanner scanner;
+    struct sizes stated;
+    size_t entries;
+    struct table *names, *classes; /* either may be NULL */
+    word_array order;
+    real_array values;
+};
+
+static bool parse_size(struct cell cell, size_t *size)
+{
+    struct number number = number_parse(cell.text);
+
+    *size = (size_t)number.integer;
+    return number.spelling == SPELLING_INTEGER && number.integer >= 0;
+}
+
+static bool parse_sizes(const struct row *row, struct sizes *sizes)
+{
+    const struct cell *cells = row->cells.at;
+
+    return (row->filled == 3 && parse_size(cells[0], &sizes->rows) &&
+            parse_size(cells[1], &sizes->columns) && parse_size(cells[2], &sizes->entries)) ||
+           fail("a sparse CLUTO matrix starts with its numbers of rows, columns and entries");
+}
+
+/* Appends the values, and for each a word of its column, from 0, above its place among them. */
+static bool parse_pairs(const struct row *row, size_t columns, word_array *order,
+                        real_array *values)
+{
+    if (row->filled % 2)
+        return fail("expected pairs of a column and a value, and the last has no value");
+    for (const struct cell *pair = row->cells.at; pair < row->cells.at + row->filled; pair += 2) {
+        struct number value = number_parse(pair[1].text);
+        size_t column;
+        if (!parse_size(pair[0], &column) || column < 1 || column > columns)
+            return fail("'%.*s' is not a column from 1 to %zu", TEXT_ARGS(pair[0].text), columns);
+        if (!number_is_plain(value) || !isfinite(value.real))
+            return fail("'%.*s' is not a number", TEXT_ARGS(pair[1].text));
+        array_push(order, (uint64_t)(column - 1) << 32 | values->count);
+        array_push(values, value.real);
+    }
+    return true;
+}
+
+static bool take_row(struct row *row, struct text *rest, bool last)
+{
+    if (row_split(row, blanks, *rest, last) != SPLIT_ROW)
+        return false;
+    *rest = (struct text){rest->at + row->raw.length, rest->length - row->raw.length};
+    return true;
+}
+
+/* `seen` counts rows up to the last that is filled. Unless it saw the `last`, more may follow. */
+static bool sizes_agree(struct sizes stated, struct sizes seen, size_t lines, bool last)
+{
+    if (last)
+        return seen.rows <= stated.rows && stated.rows <= lines && seen.entries == stated.entries;
+    return seen.rows <= stated.rows && seen.entries <= stated.entries;
+}
+
+/* Rows that are all equally long could be a table's, under a title or R's short header. */
+static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct sizes stated,
+                            bool even)
+{
+    word_array order = {0};
+    real_array values = {0};
+    struct sizes seen = {0};
+    size_t lines = 0;
+    size_t width = 0;
+    bool ragged = false;
+    bool pairs = true;
+
+    while (pairs && take_row(row, &rest, last)) {
+        pairs = parse_pairs(row, stated.columns, &order, &values);
+        ragged |= width && row->filled && row->filled != width;
+        width = MAX(width, row->filled);
+        lines++;
+        if (row->filled)
+            seen = (struct sizes){.rows = lines, .entries = values.count};
+    }
+    array_free(&order);
+    array_free(&values);
+    return pairs && (ragged || (even && sizes_agree(stated, seen, lines, last)));
+}
+
+bool cluto_recognise(struct source *source, bool even, bool *recognised)
+{
+    struct text rest = source_window(source);
+    struct row row = {0};
+    struct sizes sizes;
+    bool likely = take_row(&row, &rest, source->ended) && parse_sizes(&row, &sizes);
+    bool ok = !likely || source_peek(source, PROBE_SIZE);
+
+    rest = source_window(source);
+    bool last = rest.length < PROBE_SIZE;
+    rest.length = MIN(rest.length, PROBE_SIZE);
+    *recognised = ok && likely && take_row(&row, &rest, last) &&
+                  are_matrix_rows(&row, rest, last, sizes, even);
+    array_free(&row.cells);
+    return ok;
+}
+
+/* For news.mat.gz it tries news.mat.gz.ENDING, news.mat.ENDING and news.ENDING. */
+static bool find_sibling(const char *path, const char *ending, byte_array *found)
+{
+    const char *end = strcmp(path, "-") == 0 ? NULL : path + strlen(path);
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') : path;
+
+    for (; end; end = memrchr(name, '.', (size_t)(end - name))) {
+        found->count = 0;
+        bytes_printf(found, "%.*s.%s", (int)(end - path), path, ending);
+        if (access(found->at, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool read_labels(const char *path, size_t count, struct table *labels)
+{
+    struct scanner scanner = {0};
+    byte_array label = {0};
+    bool ok = scanner_open(&scanner, path, NULL, ENCODING_AUTO);
+
+    while (ok && (ok = scanner_next(&scanner)) && scanner.row.cells.count) {
+        label.count = 0;
+        bytes_put_mended(&label, scanner.row.cells.at[0].text);
+        if (label.count || labels->records.count < count)
+            table_add_label(labels, (struct text){label.at, label.count});
+    }
+    scanner_close(&scanner);
+    array_free(&label);
+    return ok && (labels->records.count == count ||
+                  fail("%s: it has %zu lines, and the matrix beside it needs %zu", path,
+                       labels->records.count, count));
+}
+
+/* Leaves `*labels` NULL if there is no such file. */
+static bool read_sibling(const char *path, const char *ending, size_t count, struct table **labels)
+{
+    byte_array sibling = {0};
+
+    *labels = find_sibling(path, ending, &sibling) ? table_create_labels("terms") : NULL;
+    bool ok = !*labels || read_labels(sibling.at, count, *labels);
+    array_free(&sibling);
+    return ok;
+}
+
+static struct table *number_terms(size_t count)
+{
+    struct table *terms = table_create("terms");
+
+    batch_end_records(&terms->records, count, 1);
+    return terms;
+}
+
+static bool read_opening(struct cluto_reader *reader, const char *path)
+{
+    struct sizes *stated = &reader->stated;
+    struct table *terms = NULL;
+
+    if (!scanner_next(&reader->scanner))
+        return false;
+    if (!parse_sizes(&reader->scanner.row, stated) ||
+        !(stated->columns <= MAX_TABLE_RECORDS ||
+          fail("it states more than the limit of %zu columns", MAX_TABLE_RECORDS)) ||
+        !memory_check_fits(64 * (double)stated->columns, "a table of its columns"))
+        return fail_in_row(&reader->scanner);
+    bool ok = read_sibling(path, "clabel", stated->columns, &terms) &&
+              read_sibling(path, "rlabel", stated->rows, &reader->names) &&
+              read_sibling(path, "rclass", stated->rows, &reader->classes);
+    if (!terms)
+        terms = number_terms(stated->columns);
+    document_schema_init(&reader->base.head.schema, terms);
+    table_release(terms);
+    return ok;
+}
+
+static bool add_entries(struct cluto_reader *reader, struct column *terms)
+{
+    word_array *order = &reader->order;
+
+    order->count = reader->values.count = 0;
+    if (!parse_pairs(&reader->scanner.row, reader->stated.columns, order, &reader->values))
+        return false;
+    words_sort(order->at, order->count);
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t column = (uint32_t)(order->at[i] >> 32);
+        if (i && column == order->at[i - 1] >> 32)
+            return fail("column %u occurs twice", column + 1);
+        array_push(&terms->indices, column);
+        array_push(&terms->reals, reader->values.at[(uint32_t)order->at[i]]);
+    }
+    column_end_list(terms, order->count);
+    reader->entries += order->count;
+    return true;
+}
+
+static struct text label_at(const struct table *labels, size_t row)
+{
+    return labels ? column_text(batch_column(&labels->records, 0), row) : (struct text){0};
+}
+
+static bool add_row(struct cluto_reader *reader, struct batch *batch)
+{
+    size_t row = reader->base.records;
+    byte_array name = {0};
+
+    if (row == reader->stated.rows)
+        return !reader->scanner.row.filled ||
+               fail("there are more rows than the %zu that the first line states", row);
+    bytes_put_text(&name, label_at(reader->names, row));
+    if (!name.count)
+        bytes_put_integer(&name, (int64_t)row + 1);
+    document_add_heading(batch, &reader->base.head.schema, (struct text){name.at, name.count},
+                         label_at(reader->classes, row));
+    array_free(&name);
+    batch_end_records(batch, 1, ++reader->base.records);
+    return add_entries(reader, batch_column(batch, DOCUMENT_TERMS));
+}
+
+static bool fetch(struct reader *base, struct pending_batch *pending)
+{
+    struct cluto_reader *reader = (struct cluto_reader *)base;
+    struct scanner *scanner = &reader->scanner;
+    struct batch *batch = &pending->batch;
+
+    while (batch_weight(batch, 0, batch->count) < BATCH_WEIGHT) {
+        if (!scanner_next(scanner))
+            return false;
+        if (!scanner->row.cells.count)
+            break;
+        if (!add_row(reader, batch))
+            return fail_in_row(scanner);
+    }
+    base->done = !batch->count;
+    return !base->done ||
+           (base->records == reader->stated.rows && reader->entries == reader->stated.entries) ||
+           fail("%s: it has %zu rows and %zu entries, though its first line says %zu and %zu",
+                scanner->file, base->records, reader->entries, reader->stated.rows,
+                reader->stated.entries);
+}
+
+static void close_reader(struct reader *base)
+{
+    struct cluto_reader *reader = (struct cluto_reader *)base;
+
+    scanner_close(&reader->scanner);
+    table_release(reader->names);
+    table_release(reader->classes);
+    array_free(&reader->order);
+    array_free(&reader->values);
+}
+
+struct reader *cluto_text_open(struct source *first, char *const *paths, size_t count)
+{
+    struct cluto_reader *reader = memory_zeroed(1, sizeof *reader);
+
+    reader->base = (struct reader){.fetch = fetch, .close = close_reader};
+    reader->scanner =
+        (struct scanner){.source = first, .file = source_name(paths[0]), .dialect = blanks};
+    head_init(&reader->base.head, "documents", NULL);
+    if (count > 1)
+        error_set(ERROR_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
+    else if (read_opening(reader, paths[0]))
+        return &reader->base;
+    reader_close(&reader->base);
+    return NULL;
+}

@@ -1,0 +1,169 @@
+#include "formats/read/delimited/dialect_detect.h"
+
+enum {
+    SAMPLE_BYTES = 64 * 1024,
+    SAMPLE_MIN_ROWS = 12,
+    SAMPLE_MAX_ROWS = 200,
+    SAMPLE_MAX_GAP = 1000000, /* lines */
+};
+
+static struct sampled_row describe(const struct row *row, size_t line, bool touches,
+                                   const struct text_options *options)
+{
+    struct sampled_row sampled = {.raw = row->raw,
+                                  .line = line,
+                                  .cells = row->cells.count,
+                                  .filled = row->filled,
+                                  .touches = touches};
+
+    for (size_t c = 0; c < row->filled; c++) {
+        sampled.numbers += cell_is_number(row->cells.at[c], options);
+        sampled.words += cell_is_word(row->cells.at[c], options);
+    }
+    sampled.comment = *row->raw.at == '#' && cell_is_word(row->cells.at[0], options);
+    return sampled;
+}
+
+static void vote_on_width(struct sample *sample)
+{
+    const struct sampled_row *rows = sample->rows.at;
+    size_t count = sample->rows.count;
+    size_t widest = 1;
+
+    for (size_t i = 0; i < count; i++) {
+        size_t width = rows[i].cells;
+        size_t agreeing = 0;
+        if (rows[i].comment)
+            continue;
+        sample->voting++;
+        for (size_t k = 0; k < count; k++)
+            agreeing += !rows[k].comment && row_fits(&rows[k], width);
+        if (agreeing > sample->agreeing ||
+            (agreeing == sample->agreeing && width > sample->width)) {
+            sample->agreeing = agreeing;
+            sample->width = width;
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        if (row_fits(&rows[i], sample->width))
+            widest = MAX(widest, rows[i].filled);
+    sample->width = widest;
+}
+
+static void sample_with(struct sample *sample, struct dialect dialect,
+                        const struct scanner *scanner, const struct text_options *options)
+{
+    const struct source *source = scanner->source;
+    bool touches = false;
+    struct text rest = source_window(source);
+    struct row row = {0};
+
+    *sample = (struct sample){.dialect = dialect};
+    for (size_t line = 0; sample->rows.count < SAMPLE_MAX_ROWS; line += row.lines) {
+        if (sample->rows.count &&
+            line - sample->rows.at[sample->rows.count - 1].line > SAMPLE_MAX_GAP)
+            break;
+        enum split split = row_split(&row, dialect, rest, source->ended);
+        /* A stray quote is reported later, if it matters. */
+        if (split == SPLIT_OPEN_QUOTE)
+            split =
+                row_split(&row, (struct dialect){dialect.separator, false}, rest, source->ended);
+        if (split == SPLIT_TOO_WIDE)
+            sample->width = MAX_COLUMNS + 1;
+        if (split != SPLIT_ROW)
+            break;
+        if (!line_is_skipped(options, scanner->lines_read + 1 + line)) {
+            if (row.filled)
+                array_push(&sample->rows, describe(&row, line, touches, options));
+            touches = row.filled && row.lines == 1;
+        }
+        rest = (struct text){rest.at + row.raw.length, rest.length - row.raw.length};
+    }
+    if (!sample->width)
+        vote_on_width(sample);
+    array_free(&row.cells);
+}
+
+/* Long rows and long preambles need a long window. Comments are not counted. */
+static bool widen_window(struct source *source)
+{
+    size_t rows = 0;
+
+    for (size_t size = SAMPLE_BYTES, i = 1; size <= MAX_LINE; size *= 2) {
+        if (!source_peek(source, size))
+            return false;
+        for (struct text text = source_window(source); i < text.length; i++)
+            rows += (int)is_break(text.at[i - 1]) & !is_break(text.at[i]) & (text.at[i] != '#');
+        if (rows >= SAMPLE_MIN_ROWS || source->ended)
+            break;
+    }
+    return true;
+}
+
+enum suitability {
+    UNSUITABLE,
+    POSSIBLE,  /* given titles or faulty rows */
+    MAJORITY,  /* it splits most rows alike */
+    UNANIMOUS, /* and all of them, the header too */
+};
+
+static enum suitability suitability(const struct sample *sample)
+{
+    const struct sampled_row *rows = sample->rows.at;
+    size_t count = sample->rows.count;
+
+    if (sample->width > MAX_COLUMNS || (sample->width >= 2 && sample->agreeing == sample->voting))
+        return UNANIMOUS;
+    if (sample->width >= 2 && 2 * sample->agreeing > sample->voting)
+        return MAJORITY;
+    if (sample->dialect.separator == SEPARATOR_BLANKS || !count)
+        return UNSUITABLE;
+    bool splits_first = rows[0].filled >= 2 && !rows[0].comment;
+    bool splits_last_two = count > 1 && rows[count - 1].filled >= 2 && rows[count - 2].filled >= 2;
+    bool one_short_header = count == 2 && rows[0].filled == 1 && rows[1].filled == 2;
+    return splits_first || splits_last_two || one_short_header ? POSSIBLE : UNSUITABLE;
+}
+
+static size_t count_numbers(const struct sample *sample)
+{
+    size_t numbers = 0;
+
+    for (size_t i = 0; i < sample->rows.count; i++)
+        numbers += sample->rows.at[i].numbers;
+    return numbers;
+}
+
+/*
+ * The first separator that splits most rows wins, unless it is only part of the cells, as the bar
+ * is in `A1BG|1,0.5,2`. That shows when a later one splits every row, and finds more numbers.
+ */
+static bool is_better(const struct sample *later, const struct sample *best)
+{
+    if (suitability(best) < MAJORITY)
+        return suitability(later) > suitability(best);
+    if (suitability(later) < UNANIMOUS)
+        return false;
+    if (suitability(best) == MAJORITY && later->dialect.separator != SEPARATOR_BLANKS)
+        return count_numbers(later) > count_numbers(best);
+    return count_numbers(later) > 2 * count_numbers(best) + best->rows.count;
+}
+
+bool dialect_detect(struct sample *sample, const struct scanner *scanner,
+                    const struct text_options *options)
+{
+    struct dialect dialect = scanner->dialect;
+
+    if (!widen_window(scanner->source))
+        return fail_at("%s", scanner->file);
+    sample_with(sample, dialect, scanner, options);
+    for (const char *separator = "\t;|, "; !dialect.separator && *separator; separator++) {
+        struct sample trial;
+        if (*separator == options->decimal)
+            continue;
+        sample_with(&trial, (struct dialect){*separator, dialect.quotes}, scanner, options);
+        if (is_better(&trial, sample))
+            SWAP(struct sample, trial, *sample);
+        array_free(&trial.rows);
+    }
+    return true;
+}

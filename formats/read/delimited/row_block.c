@@ -1,0 +1,80 @@
+#include "formats/read/delimited/row_block.h"
+
+#include "formats/infer/plain_number.h"
+
+#define LOOKAHEAD KIB
+
+/*
+ * A line that ends within quotes has an opening one at a cell's start, and only doubled ones after
+ * that. So its last run of an odd number of quotes comes after a separator, a blank or nothing.
+ */
+static bool may_end_in_quotes(const char *start, const char *end, char separator)
+{
+    for (const char *last; (last = memrchr(start, '"', (size_t)(end - start)));) {
+        for (end = last; end > start && end[-1] == '"';)
+            end--;
+        if ((last - end) % 2 == 0)
+            return end == start || end[-1] == separator || end[-1] == ' ' || end[-1] == '\t';
+    }
+    return false;
+}
+
+/* Where the line that starts at `at` breaks, or `end`. It looks no further than it must. */
+static const char *find_break(const char *at, const char *end)
+{
+    for (size_t size; (size = MIN((size_t)(end - at), LOOKAHEAD)); at += size) {
+        const char *feed = memchr(at, '\n', size);
+        const char *carriage = memchr(at, '\r', feed ? (size_t)(feed - at) : size);
+        if (carriage || feed)
+            return carriage ? carriage : feed;
+    }
+    return end;
+}
+
+/* Takes the buffered lines that are surely whole rows, unsplit, up to `enough` bytes. */
+static void skim(byte_array *out, struct scanner *scanner, size_t enough)
+{
+    struct text window = source_window(scanner->source);
+    const char *end = window.at + window.length;
+    const char *at = window.at;
+
+    for (; (size_t)(at - window.at) < enough; scanner->lines_read++) {
+        const char *stop = find_break(at, end);
+        if (end - stop < 2 ||
+            (scanner->dialect.quotes && may_end_in_quotes(at, stop, scanner->dialect.separator)))
+            break;
+        at = stop + 1 + (*stop == '\r' && stop[1] == '\n');
+    }
+    bytes_put(out, window.at, (size_t)(at - window.at));
+    source_consume(scanner->source, (size_t)(at - window.at));
+}
+
+bool row_block_cut(byte_array *out, size_t enough, const struct table_bounds *bounds,
+                   struct scanner *scanner, bool *ended)
+{
+    while (!*ended && out->count < enough) {
+        if (!table_bounds_has_end_line(bounds))
+            skim(out, scanner, enough - out->count);
+        if (out->count >= enough)
+            break;
+        if (!table_bounds_next_row(bounds, scanner))
+            return false;
+        *ended = !scanner->row.cells.count;
+        if (!*ended)
+            bytes_put_text(out, scanner->row.raw);
+    }
+    return true;
+}
+
+void row_block_start(struct row_block *block, byte_array *text, const struct table_bounds *bounds,
+                     const char *file, size_t lines)
+{
+    memset(array_reserve(text, PLAIN_NUMBER_SLACK + 1), 0, PLAIN_NUMBER_SLACK + 1);
+    block->source = (struct source){.buffer = *text, .ended = true};
+    block->scanner = (struct scanner){&block->source, file, bounds->dialect, .lines_read = lines};
+}
+
+void row_block_end(struct row_block *block)
+{
+    array_free(&block->scanner.row.cells);
+}

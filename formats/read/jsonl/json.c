@@ -1,0 +1,344 @@
+#include "formats/read/jsonl/json.h"
+
+#include <ctype.h>
+
+#include "formats/record/schema.h"
+
+enum { MAX_DEPTH = 256 };
+
+struct cursor {
+    const char *at;
+    const char *end;
+};
+
+static struct cursor cursor_over(struct text text)
+{
+    return (struct cursor){text.at, text.at + text.length};
+}
+
+static struct text rest_of(const struct cursor *cursor)
+{
+    return (struct text){cursor->at, (size_t)(cursor->end - cursor->at)};
+}
+
+/* The next character that is no blank, or NUL at the end. */
+static char peek(struct cursor *cursor)
+{
+    for (; cursor->at < cursor->end; cursor->at++)
+        if (*cursor->at != ' ' && *cursor->at != '\t' && *cursor->at != '\n' && *cursor->at != '\r')
+            return *cursor->at;
+    return '\0';
+}
+
+static bool take(struct cursor *cursor, char wanted)
+{
+    bool found = peek(cursor) == wanted;
+
+    cursor->at += found;
+    return found;
+}
+
+static bool take_word(struct cursor *cursor, const char *word)
+{
+    bool found = text_starts_with(rest_of(cursor), word);
+
+    cursor->at += found ? strlen(word) : 0;
+    return found;
+}
+
+static bool fail_expecting(const struct cursor *cursor, const char *what)
+{
+    struct text rest = rest_of(cursor);
+
+    if (!rest.length)
+        return fail("the line ends where JSON needs %s; if the file is not cut short, put each "
+                    "object on one line, as jq -c does",
+                    what);
+    return fail("JSON needs %s, and here is '%.*s'", what, (int)MIN(rest.length, 24), rest.at);
+}
+
+/* The code of the \uXXXX at `at`, or -1. */
+static int32_t unit_at(const char *at, const char *end)
+{
+    int32_t unit = 0;
+
+    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
+        return -1;
+    for (int i = 2; i < 6; i++) {
+        if (!isxdigit((unsigned char)at[i]))
+            return -1;
+        unit = 16 * unit + (is_digit(at[i]) ? at[i] - '0' : (at[i] | 0x20) - 'a' + 10);
+    }
+    return unit;
+}
+
+static const char escapes[] = "\"\\/bfnrt";
+static const char escaped[] = "\"\\/\b\f\n\r\t";
+
+static bool scan_string(struct cursor *cursor, struct json_value *value)
+{
+    const char *start = cursor->at;
+    const char *at = start;
+
+    *value = (struct json_value){.kind = JSON_STRING};
+    for (; at < cursor->end && *at != '"'; at++) {
+        if (*at != '\\')
+            continue;
+        cursor->at = at++;
+        value->escaped = true;
+        if (at == cursor->end ||
+            (!memchr(escapes, *at, sizeof escapes - 1) && unit_at(at - 1, cursor->end) < 0))
+            return fail_expecting(cursor, "an escape such as \\\\ or \\u00e9");
+    }
+    value->text = (struct text){start, (size_t)(at - start)};
+    cursor->at = at;
+    return take(cursor, '"') || fail_expecting(cursor, "a closing quote");
+}
+
+static bool take_digits(struct cursor *cursor)
+{
+    const char *start = cursor->at;
+
+    while (cursor->at < cursor->end && is_digit(*cursor->at))
+        cursor->at++;
+    return cursor->at > start;
+}
+
+static bool take_number(struct cursor *cursor)
+{
+    take_word(cursor, "-");
+    if (!take_word(cursor, "0") && !take_digits(cursor))
+        return take_word(cursor, "Infinity");
+    if (take_digits(cursor) || (take_word(cursor, ".") && !take_digits(cursor)))
+        return false;
+    if (!take_word(cursor, "e") && !take_word(cursor, "E"))
+        return true;
+    if (!take_word(cursor, "+"))
+        take_word(cursor, "-");
+    return take_digits(cursor);
+}
+
+static bool scan_scalar(struct cursor *cursor, struct json_value *value)
+{
+    if (take(cursor, '"'))
+        return scan_string(cursor, value);
+    struct cursor start = *cursor;
+    enum json_kind kind = JSON_NUMBER;
+
+    if (take_word(cursor, "null") || take_word(cursor, "NaN"))
+        kind = JSON_NULL;
+    else if (take_word(cursor, "true") || take_word(cursor, "false"))
+        kind = JSON_BOOLEAN;
+    else if (!take_number(cursor))
+        return fail_expecting(&start, "a value");
+    *value = (struct json_value){{start.at, (size_t)(cursor->at - start.at)}, kind, false};
+    return true;
+}
+
+static bool scan_key(struct cursor *cursor, struct json_value *key)
+{
+    if (!take(cursor, '"'))
+        return fail_expecting(cursor, "a key in double quotes");
+    return scan_string(cursor, key) && (take(cursor, ':') || fail_expecting(cursor, "a colon"));
+}
+
+static bool is_opener(char c)
+{
+    return c == '[' || c == '{';
+}
+
+/* What a value becomes by holding an item of this kind. */
+static enum json_kind widen(enum json_kind whole, enum json_kind item)
+{
+    return MAX(whole, item == JSON_STRING   ? JSON_WORDS
+                      : item == JSON_NUMBER ? JSON_LIST
+                                            : JSON_NESTED);
+}
+
+/* Each round takes an opening bracket or a scalar, and the closing brackets after it. */
+static bool scan_nested(struct cursor *cursor, struct json_value *value)
+{
+    const char *start = cursor->at;
+    char closers[MAX_DEPTH];
+    size_t depth = 0;
+    struct json_value item;
+
+    *value = (struct json_value){.kind = *start == '[' ? JSON_WORDS : JSON_NESTED};
+    do {
+        if (depth && closers[depth - 1] == '}' && !scan_key(cursor, &item))
+            return false;
+        if (is_opener(peek(cursor))) {
+            if (depth == MAX_DEPTH)
+                return fail("a value is nested deeper than the limit of %d", MAX_DEPTH);
+            value->kind = depth ? JSON_NESTED : value->kind;
+            closers[depth++] = *cursor->at++ == '[' ? ']' : '}';
+            if (peek(cursor) != closers[depth - 1])
+                continue;
+        } else if (scan_scalar(cursor, &item)) {
+            value->kind = widen(value->kind, item.kind);
+        } else {
+            return false;
+        }
+        while (depth && take(cursor, closers[depth - 1]))
+            depth--;
+        if (depth && !take(cursor, ','))
+            return fail_expecting(cursor, "a comma or a closing bracket");
+    } while (depth);
+    value->text = (struct text){start, (size_t)(cursor->at - start)};
+    return true;
+}
+
+static bool scan_members(struct cursor *cursor, json_members *members)
+{
+    if (take(cursor, '}'))
+        return true;
+    do {
+        if (members->count == MAX_COLUMNS)
+            return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
+        struct json_member *member = array_extend(members, 1);
+        if (!scan_key(cursor, &member->key) ||
+            !(is_opener(peek(cursor)) ? scan_nested : scan_scalar)(cursor, &member->value))
+            return false;
+    } while (take(cursor, ','));
+    return take(cursor, '}') || fail_expecting(cursor, "a comma or a closing brace");
+}
+
+static bool scan_items(struct cursor *cursor, json_members *members)
+{
+    struct json_member member = {.key = {text_of("items"), JSON_STRING, false}};
+    struct cursor inside = {cursor->at + 1, cursor->end};
+
+    if (!peek(&inside) || is_opener(*inside.at))
+        return fail(
+            "this is one JSON array, and not an object a line; convert it with jq -c '.[]'");
+    if (!scan_nested(cursor, &member.value))
+        return false;
+    array_push(members, member);
+    return true;
+}
+
+bool json_split(struct text line, json_members *members)
+{
+    struct cursor cursor = cursor_over(line);
+    bool object = take(&cursor, '{');
+
+    members->count = 0;
+    if (!object && peek(&cursor) != '[')
+        return fail_expecting(&cursor, "an object on each line");
+    if (!(object ? scan_members : scan_items)(&cursor, members))
+        return false;
+    peek(&cursor);
+    return cursor.at == cursor.end || fail_expecting(&cursor, "the line to end with its object");
+}
+
+bool json_take_item(struct text *rest, struct json_value *item)
+{
+    struct cursor cursor = cursor_over(*rest);
+    bool found = (take(&cursor, '[') || take(&cursor, ',')) && peek(&cursor) != ']' &&
+                 scan_scalar(&cursor, item);
+
+    *rest = rest_of(&cursor);
+    return found;
+}
+
+/* Takes a \uXXXX, or a surrogate pair of them. */
+static uint32_t take_character(struct cursor *cursor, size_t *halves)
+{
+    int32_t high = unit_at(cursor->at, cursor->end);
+    int32_t low = unit_at(cursor->at += 6, cursor->end);
+
+    if (high < 0xd800 || high > 0xdfff)
+        return (uint32_t)high;
+    if (high >= 0xdc00 || low < 0xdc00 || low > 0xdfff) {
+        ++*halves;
+        return 0xfffd;
+    }
+    cursor->at += 6;
+    return (uint32_t)(0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)));
+}
+
+struct text json_own_text(struct json_value value, byte_array *room, size_t *halves)
+{
+    if (!value.escaped)
+        return value.text;
+    room->count = 0;
+    for (struct cursor cursor = cursor_over(value.text); cursor.at < cursor.end;) {
+        if (*cursor.at != '\\') {
+            bytes_put_char(room, *cursor.at++);
+        } else if (cursor.at[1] == 'u') {
+            bytes_put_utf8(room, take_character(&cursor, halves));
+        } else {
+            bytes_put_char(room, escaped[strchr(escapes, cursor.at[1]) - escapes]);
+            cursor.at += 2;
+        }
+    }
+    return (struct text){room->at, room->count};
+}
+
+static struct text first_line(struct text text)
+{
+    struct text line = text_split(&text, '\n');
+
+    return text_split(&line, '\r');
+}
+
+static struct text skip_comments(struct text text)
+{
+    struct cursor cursor = cursor_over(text);
+
+    while (peek(&cursor) && json_is_comment(rest_of(&cursor)))
+        while (cursor.at < cursor.end && *cursor.at != '\n' && *cursor.at != '\r')
+            cursor.at++;
+    return rest_of(&cursor);
+}
+
+static bool is_one_value(struct text line)
+{
+    struct cursor cursor = cursor_over(line);
+    struct json_value value;
+
+    return scan_nested(&cursor, &value) && !peek(&cursor);
+}
+
+static bool starts_like_record(struct text line)
+{
+    struct cursor cursor = cursor_over(line);
+    struct json_value value;
+
+    if (take(&cursor, '{'))
+        return take(&cursor, '"') || take(&cursor, '}');
+    return take(&cursor, '[') && (take(&cursor, ']') || is_opener(peek(&cursor)) ||
+                                  take(&cursor, '"') || scan_scalar(&cursor, &value));
+}
+
+/* The text may be cut anywhere, so a fault in its last line does not count. */
+static bool is_spread(struct text text, bool last)
+{
+    struct cursor cursor = cursor_over(text);
+    struct json_value value;
+
+    take(&cursor, '[');
+    if (!take(&cursor, '{') || !scan_key(&cursor, &value))
+        return false;
+    cursor = cursor_over(text);
+    if (scan_nested(&cursor, &value))
+        return value.text.length > first_line(text).length;
+    return cursor.at == cursor.end ||
+           (!last && first_line(rest_of(&cursor)).length == rest_of(&cursor).length);
+}
+
+enum json_shape json_shape_of(struct text text, bool last)
+{
+    struct text start = skip_comments(text);
+
+    if (!start.length || !is_opener(*start.at))
+        return JSON_UNLIKE;
+    struct text line = first_line(start);
+    struct text rest =
+        skip_comments((struct text){line.at + line.length, start.length - line.length});
+    if (!last && first_line(rest).length == rest.length)
+        return JSON_UNDECIDED;
+    if (is_one_value(line))
+        return !rest.length || starts_like_record(first_line(rest)) ? JSON_LINES : JSON_UNLIKE;
+    return is_spread(start, last) ? JSON_SPREAD : JSON_UNLIKE;
+}

@@ -1,0 +1,310 @@
+#include "formats/read/scanner.h"
+
+#include "formats/infer/formatted_number.h"
+#include "formats/read/encoding.h"
+#include "lib/base/bits.h"
+
+struct splitter {
+    const char *at;
+    const char *end;
+    bool last;
+    char separator;
+    size_t lines;
+};
+
+bool separator_parse(const char *name, void *separator)
+{
+    static const struct {
+        const char *name;
+        char character;
+    } named[] = {{"tab", '\t'},      {"\\t", '\t'}, {"comma", ','},
+                 {"semicolon", ';'}, {"bar", '|'},  {"blanks", SEPARATOR_BLANKS}};
+    char *found = separator;
+
+    *found = (char)(strlen(name) == 1 && !strchr("\"\r\n", *name) ? *name : 0);
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (strcmp(name, named[i].name) == 0)
+            *found = named[i].character;
+    return *found || fail("expected one character, or tab, comma, semicolon, bar or blanks");
+}
+
+static bool ends_cell(const struct splitter *splitter, char c)
+{
+    return c == splitter->separator || is_break(c) ||
+           (c == '\t' && splitter->separator == SEPARATOR_BLANKS);
+}
+
+/* The blanks around a cell, which do not include a tab that separates. */
+static const char *skip_blanks(const struct splitter *splitter, const char *at)
+{
+    while (at < splitter->end && (*at == ' ' || (*at == '\t' && splitter->separator != '\t')))
+        at++;
+    return at;
+}
+
+/* Eight bytes at a time, up to the first that is the separator or as low as a line break. */
+static const char *skip_ordinary(const struct splitter *splitter, const char *at)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+
+    for (uint64_t word; splitter->end - at >= 8; at += 8) {
+        memcpy(&word, at, sizeof word);
+        uint64_t apart = word ^ ones * (unsigned char)splitter->separator;
+        uint64_t stops =
+            (((apart - ones) & ~apart) | ((word - ones * ('\r' + 1)) & ~word)) & ones << 7;
+        if (stops)
+            return at + word_first(stops) / 8;
+    }
+    return at;
+}
+
+static enum split split_plain(struct splitter *splitter, struct cell *cell)
+{
+    const char *at = skip_ordinary(splitter, splitter->at);
+
+    while (at < splitter->end && !ends_cell(splitter, *at))
+        at++;
+    *cell = (struct cell){.text = {splitter->at, (size_t)(at - splitter->at)}};
+    cell->text = trim_spaces(cell->text);
+    splitter->at = at;
+    return SPLIT_ROW;
+}
+
+/* Ends the cell at this quote, if nothing else follows that. */
+static bool close_quote(struct splitter *splitter, const char *quote, char escape,
+                        struct cell *cell)
+{
+    const char *start = splitter->at + 1;
+    bool by_blanks = splitter->separator == SEPARATOR_BLANKS;
+    const char *after = by_blanks ? quote + 1 : skip_blanks(splitter, quote + 1);
+
+    if (after < splitter->end && !ends_cell(splitter, *after))
+        return false;
+    *cell = (struct cell){{start, (size_t)(quote - start)}, true, escape};
+    splitter->at = after;
+    return true;
+}
+
+/* R's write.table puts a backslash before a quote in a cell. */
+static enum split split_backslashed(struct splitter *splitter, struct cell *cell)
+{
+    const char *at = splitter->at + 1;
+
+    while (at < splitter->end && !is_break(*at) && (*at != '"' || at[-1] == '\\'))
+        at++;
+    if (at == splitter->end && !splitter->last)
+        return SPLIT_INCOMPLETE;
+    if (at < splitter->end && *at == '"' && close_quote(splitter, at, '\\', cell))
+        return SPLIT_ROW;
+    return split_plain(splitter, cell);
+}
+
+/* Quotes that do not enclose the whole cell, as in `"Big" Ben`, are part of its text. */
+static enum split split_quoted(struct splitter *splitter, struct cell *cell)
+{
+    const char *at = splitter->at + 1;
+    size_t breaks = 0;
+    bool escaped = false;
+    bool tabs = false;
+
+    for (; at < splitter->end; at++) {
+        if (*at == '"' && (at + 1 == splitter->end || at[1] != '"'))
+            break;
+        breaks += *at == '\r' || (*at == '\n' && at[-1] != '\r');
+        tabs |= *at == '\t';
+        escaped |= *at == '"';
+        at += *at == '"';
+        /* Programs that write tabs seldom quote, and a lone quote there must not swallow rows. */
+        if (breaks && tabs && splitter->separator == '\t')
+            return split_plain(splitter, cell);
+    }
+    if (at == splitter->end && !splitter->last)
+        return SPLIT_INCOMPLETE;
+    if (at < splitter->end && close_quote(splitter, at, escaped ? '"' : '\0', cell)) {
+        splitter->lines += breaks;
+        return SPLIT_ROW;
+    }
+    if ((at == splitter->end || breaks) && splitter->separator != '\t')
+        return SPLIT_OPEN_QUOTE;
+    return at[-1] == '\\' ? split_backslashed(splitter, cell) : split_plain(splitter, cell);
+}
+
+/* A bit for each of 64 bytes that is the separator, as low as a quote, or beyond ASCII. */
+static uint64_t mark_special(const char *at, char separator)
+{
+    uint8_t special[64];
+    uint64_t marks = 0;
+
+    for (size_t i = 0; i < sizeof special; i++)
+        special[i] = (at[i] == separator) | ((signed char)at[i] <= '"');
+    for (size_t i = 0; i < sizeof special; i += 8) {
+        uint64_t word;
+        memcpy(&word, special + i, sizeof word);
+        marks |= word * 0x0102040810204080 >> 56 << i;
+    }
+    return marks;
+}
+
+/* Takes cells while only separators are special, as between numbers. Says if it took any. */
+static bool split_simple(struct splitter *splitter, struct row *row)
+{
+    const char *start = splitter->at;
+    size_t had = row->cells.count;
+    bool simple = true;
+
+    for (const char *at = start;
+         simple && splitter->end - at >= 64 && row->cells.count <= MAX_COLUMNS; at += 64) {
+        struct cell *cell = array_reserve(&row->cells, 64);
+        for (uint64_t marks = mark_special(at, splitter->separator); marks; marks &= marks - 1) {
+            const char *stop = at + word_first(marks);
+            if (!(simple = *stop == splitter->separator))
+                break;
+            *cell++ = (struct cell){.text = {start, (size_t)(stop - start)}};
+            start = stop + 1;
+        }
+        row->cells.count = (size_t)(cell - row->cells.at);
+    }
+    splitter->at = start;
+    return row->cells.count > had;
+}
+
+enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last)
+{
+    struct splitter splitter = {text.at, text.at + text.length, last,
+                                (char)(dialect.separator ? dialect.separator : '\n'), 1};
+
+    row->cells.count = row->filled = 0;
+    if (!text.length)
+        return last ? SPLIT_END : SPLIT_INCOMPLETE;
+    bool simple = splitter.separator != SEPARATOR_BLANKS && splitter.separator != SEPARATOR_NONE;
+    for (;; splitter.at++) {
+        /* It gets a second chance after the row's name. */
+        simple = simple && (split_simple(&splitter, row) || !row->cells.count);
+        struct cell *cell = array_extend(&row->cells, 1);
+        enum split split;
+
+        splitter.at = skip_blanks(&splitter, splitter.at);
+        if (dialect.quotes && splitter.at < splitter.end && *splitter.at == '"')
+            split = split_quoted(&splitter, cell);
+        else
+            split = split_plain(&splitter, cell);
+        if (split != SPLIT_ROW)
+            return split;
+        if (row->cells.count > MAX_COLUMNS)
+            return SPLIT_TOO_WIDE;
+        if (splitter.at == splitter.end || is_break(*splitter.at))
+            break;
+    }
+    for (row->filled = row->cells.count;
+         row->filled && !row->cells.at[row->filled - 1].text.length;)
+        row->filled--;
+    if (splitter.end - splitter.at < 2 && !last)
+        return SPLIT_INCOMPLETE;
+    if (splitter.end - splitter.at >= 2 && memcmp(splitter.at, "\r\n", 2) == 0)
+        splitter.at++;
+    if (dialect.separator == SEPARATOR_BLANKS && row->cells.count > 1 &&
+        row->filled < row->cells.count && !row->cells.at[row->cells.count - 1].quoted)
+        row->cells.count--;
+    row->raw = (struct text){text.at, MIN((size_t)(splitter.at - text.at) + 1, text.length)};
+    row->lines = splitter.lines;
+    return SPLIT_ROW;
+}
+
+void cell_unescape(struct cell cell, byte_array *out)
+{
+    for (size_t i = 0; i < cell.text.length; i++) {
+        i += cell.escape && cell.text.at[i] == cell.escape && i + 1 < cell.text.length &&
+             cell.text.at[i + 1] == '"';
+        bytes_put_char(out, cell.text.at[i]);
+    }
+}
+
+bool cell_is_missing(struct cell cell, const string_array *more)
+{
+    static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
+                                        "nan", "null", "NULL", "#N/A"};
+
+    if (!cell.text.length || text_is_among(cell.text, more))
+        return true;
+    if (cell.text.length > 4 || is_digit(cell.text.at[cell.text.length - 1]))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        if (text_is(cell.text, usual[i]))
+            return true;
+    return false;
+}
+
+static bool fail_split(const struct scanner *scanner, enum split split)
+{
+    if (split == SPLIT_OPEN_QUOTE)
+        error_set(ERROR_DATA,
+                  "a quote opens here and does not close; write a quote in a cell twice");
+    else if (split == SPLIT_TOO_WIDE)
+        error_set(ERROR_DATA, "the line has more than the limit of %zu cells", MAX_COLUMNS);
+    else
+        error_set(ERROR_DATA,
+                  "the line, or a quote that opens in it, runs past the limit of %zu MiB",
+                  MAX_LINE / MIB);
+    return fail_in_row(scanner);
+}
+
+bool scanner_open(struct scanner *scanner, const char *path, struct source *prepared,
+                  enum encoding encoding)
+{
+    scanner->file = source_name(path);
+    scanner->source = prepared ? prepared : source_open(path);
+    return prepared || (scanner->source && encoding_prepare(&scanner->source, encoding)) ||
+           fail_at("%s", scanner->file);
+}
+
+void scanner_skip_empty_lines(struct scanner *scanner)
+{
+    struct text window = source_window(scanner->source);
+    size_t length = 0;
+    size_t lines = 0;
+
+    /* It stops short of the window's end, which may split a CRLF. */
+    for (; length + 2 < window.length && is_break(window.at[length]); lines++)
+        length += window.at[length] == '\r' && window.at[length + 1] == '\n' ? 2 : 1;
+    source_consume(scanner->source, length);
+    scanner->lines_read += lines;
+}
+
+bool scanner_next(struct scanner *scanner)
+{
+    struct source *source = scanner->source;
+
+    scanner->line = scanner->lines_read + 1;
+    for (;;) {
+        struct text window = source_window(source);
+        enum split split = row_split(&scanner->row, scanner->dialect, window, source->ended);
+        if (split == SPLIT_ROW) {
+            source_consume(source, scanner->row.raw.length);
+            scanner->lines_read += scanner->row.lines;
+        }
+        if (split == SPLIT_ROW || split == SPLIT_END)
+            return true;
+        if (split != SPLIT_INCOMPLETE || window.length > MAX_LINE)
+            return fail_split(scanner, split);
+        if (!source_peek(source, MIN(2 * window.length, MAX_LINE) + 1))
+            return fail_at("%s", scanner->file);
+    }
+}
+
+bool scanner_take_separator_line(struct scanner *scanner, char *separator)
+{
+    struct text start = source_window(scanner->source);
+
+    if (!text_starts_with(start, "sep=") || start.length < 6 || !strchr("\r\n", start.at[5]))
+        return true;
+    if (!*separator)
+        *separator = start.at[4];
+    return scanner_next(scanner);
+}
+
+void scanner_close(struct scanner *scanner)
+{
+    source_close(scanner->source);
+    array_free(&scanner->row.cells);
+    *scanner = (struct scanner){0};
+}
