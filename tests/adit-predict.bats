@@ -23,10 +23,29 @@ predict() {
 
 @test "categories that look like numbers match, and unseen ones are counted" {
     train code,y 007,a 1.50,b 3,c x,a y,a z,a
-    predict n,code 1,1.50 2,3 | csv code,predicted | gives 1.50,b 3,c
+    predict n,code 1,1.50 2,3 | csv code,predicted | gives 1.5,b 3,c
+    predict n,code 1,7 2,3 | csv predicted | gives a c
     printf 'code\n3\n' | adit-import | adit-predict tree.adit | csv predicted | gives c
     warns "column 'code' has 2 values that the model never saw" predict n,code 1,7 2,007 3,9
     csv probability < out | awk '{ print ($1 < 1) }' | gives 1 0 1
+}
+
+@test "a number that two categories spell is refused, unless the spelling is known" {
+    train version,y 1.1,a 1.10,b 2,c 02,d 2.0,e x,a y,a z,a u,a v,a
+    fails 1 "row 2: several of the model's values of 'version' spell the number 1.1" predict n,version 1,3 2,1.10
+    adit-import --type version=string new.csv | adit-predict -q tree.adit | csv predicted | gives a b
+    predict n,version 1,2 | csv predicted | gives c
+    predict n,version 1,02 2,2.0 | csv predicted | gives d e
+}
+
+@test "numbers that were read as text are parsed, whatever the column's role" {
+    train size,y 1,low 2,low 3,low 800,high
+    for rows in 'n,size 1,002 2,900 3,' 'n,size 1,2 2,1E5 3,NA' 'size,n 02,1 0900,2 NA,3'; do
+        # shellcheck disable=SC2086 # a word is a line
+        predict $rows | csv predicted,probability | gives low,1 high,1 low,0.75
+        adit-import new.csv | adit-predict tree.adit | csv | cmp - <(adit-predict tree.adit new.csv | csv)
+    done
+    fails 1 "row 2: 'big' in column 'size' is not a number" predict n,size 1,2 2,big 3,big
 }
 
 @test "a term that the input lacks is 0" {

@@ -105,7 +105,7 @@ rows() {
     fails 1 'cannot make 50 folds of 44 rows' c45-train --folds 50 in.csv
 }
 
-@test "--test reads a table by the model's types" {
+@test "--test matches the columns by name" {
     { echo code,y; rows 3 007,a x1,b; } > in.csv
     printf 'y,code\na,007\nb,007\n' > new.csv
     c45-train --test new.csv in.csv | summary test_errors,test_rows | gives 1,2
@@ -191,15 +191,17 @@ rows() {
 
 @test "a category called NA is known to the model that was trained on it" {
     { printf '@relation r\n@attribute region {NA,EU}\n@attribute y {p,q}\n@data\n'; rows 3 NA,p EU,q EU,q; } > in.arff
-    printf 'n,region\n1,NA\n2,\n' | adit-predict <(c45-train in.arff) | csv region,predicted | gives NA,p ,q
+    c45-train in.arff > tree.adit
+    warns "1 missing value, taken as the model's category 'NA'" adit-predict tree.adit <(printf 'n,region\n1,NA\n2,EU\n')
+    csv predicted < out | gives p q
+    { head -n 4 in.arff; echo NA,p; echo '?,q'; } | adit-predict tree.adit | csv predicted | gives p q
 }
 
-@test "new cases in C4.5's form may lack a class, or have a new value" {
+@test "new cases in C4.5's form are predicted" {
     printf 'no, yes.\nsky: sun, rain.\n' > w.names
     rows 3 sun,yes rain,no rain,no > w.data
-    printf 'sun,?\nfog,?\n' > w.test
-    warns "'sky'" adit-predict <(c45-train -f w) w.test
-    csv predicted < out | gives yes no
+    printf 'sun,no\n?,no\n' > w.test
+    adit-predict <(c45-train -f w) w.test | csv predicted | gives yes no
 }
 
 @test "faults in a test file are pointed out" {

@@ -2,7 +2,7 @@
 
 #include "formats/read/c45/c45.h"
 #include "lib/cli/cli.h"
-#include "lib/tree/predict.h"
+#include "lib/kinds/model.h"
 #include "lib/tree/train.h"
 
 static struct train_options settings;
@@ -82,19 +82,18 @@ static const char *stem_path(const char *ending)
 
 static void test_tree(struct training *training)
 {
-    struct text_options text = {.types_are_hints = true, .heed_names = true};
+    struct text_options text = {.heed_names = true};
     size_t rows;
     size_t errors;
 
-    tree_list_types(&training->tree, &text.types);
     struct reader *input = unseen ? c45_text_open(stem_path("names"), stem_path("test"))
                                   : input_open((char *const *)&test_path, 1, &text);
     check(input);
-    check(tree_test(&training->tree, input, &rows, &errors));
+    check(model_test(&(struct model){&tree_model, &training->tree}, input, &rows, &errors) ||
+          fail_at("the test file"));
     training->test_rows = (double)rows;
     training->test_errors = (double)errors;
     reader_close(input);
-    strings_free(&text.types);
 }
 
 int main(int argc, char **argv)

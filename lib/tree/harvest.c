@@ -1,7 +1,7 @@
 #include "lib/tree/harvest.h"
 
 #include "lib/base/team.h"
-#include "lib/tree/classify.h"
+#include "lib/kinds/tree/predict.h"
 
 enum { ROWS_AT_ONCE = 2048 };
 

@@ -1,6 +1,6 @@
 /* Sends a case down a tree. Where its value is unknown, it goes down every branch in part. */
-#ifndef ADIT_TREE_CLASSIFY_H
-#define ADIT_TREE_CLASSIFY_H
+#ifndef ADIT_KINDS_TREE_PREDICT_H
+#define ADIT_KINDS_TREE_PREDICT_H
 
 #include "lib/kinds/tree/tree.h"
 
@@ -12,7 +12,7 @@ struct classifier {
     const struct tree *tree;
     real_array totals; /* for each class, after classify: its probability */
     index_array touched;
-    ARRAY(struct descent_step) pending;
+    ARRAY(struct partial_case) pending;
 };
 
 /* Gives the class of greatest total, the first on ties. */

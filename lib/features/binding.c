@@ -1,0 +1,356 @@
+#include "lib/features/binding.h"
+
+#include "lib/base/number.h"
+
+#define AMBIGUOUS (DICTIONARY_ABSENT - 1)
+
+struct bound_feature {
+    struct model_feature model;
+    struct selector from;
+    struct dictionary numbers; /* the bytes of the numbers that a category's values spell... */
+    size_array number_codes;   /* ...and for each the value's code, or AMBIGUOUS */
+    double missing;            /* what a missing category is read as */
+    double *latest;            /* its last `lags` values in the batches so far */
+    _Atomic size_t unseen;
+    _Atomic size_t gaps;
+};
+
+struct binding {
+    struct bound_feature *features;
+    size_t count;
+    size_t lags; /* of all features together */
+    struct feature_batch *slots;
+};
+
+/* The entries of all of a schema's sparse vectors, by their labels. */
+struct vocabulary {
+    bool exists;
+    struct dictionary labels;
+    ARRAY(struct selector) entries;
+};
+
+static void vocabulary_add(struct vocabulary *vocabulary, const struct table *labels, size_t column)
+{
+    byte_array label = {0};
+
+    vocabulary->exists = true;
+    for (size_t entry = 0; entry < labels->records.count; entry++) {
+        label.count = 0;
+        table_label(labels, entry, &label);
+        size_t code = dictionary_add(&vocabulary->labels, (struct text){label.at, label.count});
+        if (code == vocabulary->entries.count)
+            array_push(&vocabulary->entries, (struct selector){column, entry, TYPE_FLOAT});
+    }
+    array_free(&label);
+}
+
+static bool find_column(struct bound_feature *feature, const struct schema *schema,
+                        const struct vocabulary *vocabulary)
+{
+    struct text name = text_of(feature->model.name);
+
+    if (feature->model.kind == FEATURE_SPARSE && vocabulary->exists) {
+        size_t code = dictionary_find(&vocabulary->labels, name);
+        feature->from = code < vocabulary->entries.count ? vocabulary->entries.at[code]
+                                                         : (struct selector){.column = NO_COLUMN};
+        return true;
+    }
+    return selector_find_scalar(&feature->from, schema, name);
+}
+
+static bool find_columns(struct binding *binding, const struct schema *schema)
+{
+    struct vocabulary vocabulary = {0};
+    size_t absent = 0;
+    bool ok = true;
+
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->type == TYPE_SPARSE)
+            vocabulary_add(&vocabulary, schema->at[c]->labels, c);
+    for (size_t f = 0; ok && f < binding->count; f++) {
+        ok = find_column(&binding->features[f], schema, &vocabulary);
+        absent += binding->features[f].from.column == NO_COLUMN;
+    }
+    if (ok && absent)
+        warn("the input's vocabulary lacks %zu term%s that the model uses, taken as 0", absent,
+             PLURAL(absent));
+    dictionary_free(&vocabulary.labels);
+    array_free(&vocabulary.entries);
+    return ok;
+}
+
+/* Adding 0 makes the two zeros one. */
+static struct text number_key(double *number)
+{
+    *number += 0.0;
+    return (struct text){(const char *)number, sizeof *number};
+}
+
+/*
+ * Indexes the values that are codes, such as 007, or else the other numbers. A reader keeps codes
+ * as text, so a cell that arrives as 7 was spelt 7.0 rather than 007: index the codes last.
+ */
+static void index_numbers(struct bound_feature *feature, bool codes)
+{
+    size_t taken = feature->numbers.count;
+
+    for (size_t code = 0; code < feature->model.values->count; code++) {
+        struct number number = number_parse(dictionary_text(feature->model.values, code));
+        if (number.spelling == SPELLING_NONE ||
+            codes != (number.spelling == SPELLING_PADDED || number.spelling == SPELLING_CODE))
+            continue;
+        size_t index = dictionary_add(&feature->numbers, number_key(&number.real));
+        if (index == feature->number_codes.count)
+            array_push(&feature->number_codes, code);
+        else if (index >= taken)
+            feature->number_codes.at[index] = AMBIGUOUS;
+    }
+}
+
+/* Only a declared value can be NA in a table of text. Any other NA was read as missing. */
+static void prepare_category(struct bound_feature *feature)
+{
+    const struct dictionary *values = feature->model.values;
+
+    feature->missing = NAN;
+    for (size_t code = values->count; feature->from.type != TYPE_NOMINAL && code--;)
+        if (dictionary_text(values, code).length &&
+            cell_marks_missing(dictionary_text(values, code)))
+            feature->missing = (double)code;
+    if (!type_is_text(feature->from.type)) {
+        index_numbers(feature, false);
+        index_numbers(feature, true);
+    }
+}
+
+static bool prepare(struct binding *binding)
+{
+    if (!memory_check_fits((double)binding->lags * sizeof(double) * (double)(pipeline_slots() + 1),
+                           "the past that the model's lags reach"))
+        return false;
+    for (size_t f = 0; f < binding->count; f++) {
+        struct bound_feature *feature = &binding->features[f];
+        if (feature->model.kind == FEATURE_CATEGORY)
+            prepare_category(feature);
+        ALLOCATE(feature->latest, feature->model.lags);
+        for (size_t i = 0; i < feature->model.lags; i++)
+            feature->latest[i] = NAN;
+    }
+    return true;
+}
+
+struct binding *binding_create(const struct model_feature *features, size_t count,
+                               const struct schema *schema)
+{
+    struct binding *binding = memory_zeroed(1, sizeof *binding);
+
+    binding->count = count;
+    ALLOCATE(binding->features, count);
+    for (size_t f = 0; f < count; f++) {
+        binding->features[f].model = features[f];
+        binding->lags += features[f].lags;
+    }
+    ALLOCATE(binding->slots, pipeline_slots());
+    for (size_t slot = 0; slot < pipeline_slots(); slot++)
+        ALLOCATE(binding->slots[slot].columns, count);
+    if (find_columns(binding, schema) && prepare(binding))
+        return binding;
+    binding_free(binding);
+    return NULL;
+}
+
+/* Each of a nominal's values is looked up once. Adding 2 wraps DICTIONARY_ABSENT round to 1. */
+static size_t find_nominal(size_array *by_code, const struct dictionary *values,
+                           const struct column *column, size_t row)
+{
+    size_t code = (size_t)column->integers.at[row];
+
+    array_pad(by_code, code + 1);
+    if (!by_code->at[code])
+        by_code->at[code] = dictionary_find(values, column_text(column, row)) + 2;
+    return by_code->at[code] - 2;
+}
+
+/* An int is tried by its digits first, since a double cannot tell long ones apart. */
+static size_t find_number(const struct bound_feature *feature, const struct batch *records,
+                          size_t row, byte_array *digits)
+{
+    double number = selector_number(feature->from, records, row);
+
+    if (feature->from.type == TYPE_INT) {
+        size_t code = dictionary_find(feature->model.values,
+                                      selector_text(feature->from, records, row, digits));
+        if (code != DICTIONARY_ABSENT || fabs(number) >= 0x1p53)
+            return code;
+    }
+    size_t index = dictionary_find(&feature->numbers, number_key(&number));
+    return index == DICTIONARY_ABSENT ? index : feature->number_codes.at[index];
+}
+
+static bool fail_ambiguous(const struct bound_feature *feature, const struct batch *records,
+                           size_t row)
+{
+    return fail("row %lld: several of the model's values of '%s' spell the number %.15g; keep the "
+                "spelling with adit-import --type '%s=string'",
+                (long long)records->origins.at[row], feature->model.name,
+                selector_number(feature->from, records, row), feature->model.name);
+}
+
+static bool read_categories(struct bound_feature *feature, size_array *by_code,
+                            const struct batch *records, double *codes)
+{
+    const struct column *column = batch_column(records, feature->from.column);
+    const struct dictionary *values = feature->model.values;
+    enum type type = feature->from.type;
+    byte_array digits = {0};
+    size_t code = 0;
+    size_t unseen = 0;
+    size_t gaps = 0;
+    size_t row;
+
+    for (row = 0; row < records->count && code != AMBIGUOUS; row++) {
+        if (type_is_text(type) ? column_is_missing(column, row)
+                               : isnan(selector_number(feature->from, records, row))) {
+            codes[row] = feature->missing;
+            gaps++;
+            continue;
+        }
+        code = type == TYPE_NOMINAL  ? find_nominal(by_code, values, column, row)
+               : type == TYPE_STRING ? dictionary_find(values, column_text(column, row))
+                                     : find_number(feature, records, row, &digits);
+        codes[row] = code == DICTIONARY_ABSENT ? UNSEEN_VALUE : (double)code;
+        unseen += code == DICTIONARY_ABSENT;
+    }
+    feature->unseen += unseen;
+    feature->gaps += gaps;
+    array_free(&digits);
+    return code != AMBIGUOUS || fail_ambiguous(feature, records, row - 1);
+}
+
+static bool parse_numbers(const struct batch *records, size_t column, double *numbers)
+{
+    for (size_t row = 0; row < records->count; row++)
+        if (!cell_parse_number(column_text(batch_column(records, column), row), &numbers[row]))
+            return fail_not_number(records, column, row);
+    return true;
+}
+
+static void copy_numbers(const struct feature_batch *batch, size_t feature, double *numbers)
+{
+    for (size_t row = 0; row < batch->records->count; row++)
+        numbers[row] = feature_value(batch, feature, row);
+}
+
+const double *feature_values(struct feature_batch *batch, size_t feature)
+{
+    struct feature_column *column = &batch->columns[feature];
+
+    if (!column->values) {
+        copy_numbers(batch, feature, array_resize(&column->storage, batch->records->count));
+        column->values = column->storage.at;
+    }
+    return column->values;
+}
+
+/* Numbers without lags stay in the records, as a tree reads few of each record's. */
+static bool read_feature(struct bound_feature *feature, struct feature_batch *batch, size_t f)
+{
+    struct feature_column *column = &batch->columns[f];
+    bool category = feature->model.kind == FEATURE_CATEGORY;
+    size_t lags = feature->model.lags;
+
+    column->from = feature->from;
+    column->values = NULL;
+    if (!category && !type_is_text(feature->from.type) && !lags)
+        return true;
+    double *values = array_resize(&column->storage, lags + batch->records->count) + lags;
+    bool ok = true;
+    if (category)
+        ok = read_categories(feature, &column->by_code, batch->records, values);
+    else if (type_is_text(feature->from.type))
+        ok = parse_numbers(batch->records, feature->from.column, values);
+    else
+        copy_numbers(batch, f, values);
+    column->values = values;
+    return ok;
+}
+
+static bool read_features(void *context, struct batch *records, size_t slot)
+{
+    struct binding *binding = context;
+
+    binding->slots[slot].records = records;
+    for (size_t f = 0; f < binding->count; f++)
+        if (!read_feature(&binding->features[f], &binding->slots[slot], f))
+            return false;
+    return true;
+}
+
+/* Puts the values that end one batch before those of the next. Only this must go in order. */
+static bool fill_lags(void *context, struct batch *records, size_t slot)
+{
+    struct binding *binding = context;
+
+    for (size_t f = 0; f < binding->count; f++) {
+        const struct bound_feature *feature = &binding->features[f];
+        double *series = binding->slots[slot].columns[f].storage.at;
+        if (!feature->model.lags)
+            continue;
+        memcpy(series, feature->latest, feature->model.lags * sizeof *series);
+        memcpy(feature->latest, series + records->count, feature->model.lags * sizeof *series);
+    }
+    return true;
+}
+
+void binding_add_steps(struct binding *binding, struct flow *flow)
+{
+    flow_add_parallel(flow, "gather", read_features, binding);
+    if (binding->lags)
+        flow_add_ordered(flow, "lags", fill_lags, binding);
+}
+
+struct feature_batch *binding_batch(struct binding *binding, size_t slot)
+{
+    return &binding->slots[slot];
+}
+
+size_t binding_unseen(const struct binding *binding, size_t feature)
+{
+    return binding->features[feature].unseen;
+}
+
+void binding_report(const struct binding *binding, const char *consequence)
+{
+    for (size_t f = 0; f < binding->count; f++) {
+        const struct bound_feature *feature = &binding->features[f];
+        size_t unseen = feature->unseen;
+        size_t gaps = feature->gaps;
+        if (unseen)
+            warn("column '%s' has %zu value%s that the model never saw, %s", feature->model.name,
+                 unseen, PLURAL(unseen), consequence);
+        if (gaps && !isnan(feature->missing))
+            warn("column '%s' has %zu missing value%s, taken as the model's category '%s'",
+                 feature->model.name, gaps, PLURAL(gaps),
+                 dictionary_text(feature->model.values, (size_t)feature->missing).at);
+    }
+}
+
+void binding_free(struct binding *binding)
+{
+    if (!binding)
+        return;
+    for (size_t f = 0; f < binding->count; f++) {
+        for (size_t slot = 0; slot < pipeline_slots(); slot++) {
+            array_free(&binding->slots[slot].columns[f].storage);
+            array_free(&binding->slots[slot].columns[f].by_code);
+        }
+        dictionary_free(&binding->features[f].numbers);
+        array_free(&binding->features[f].number_codes);
+        free(binding->features[f].latest);
+    }
+    for (size_t slot = 0; slot < pipeline_slots(); slot++)
+        free(binding->slots[slot].columns);
+    free(binding->slots);
+    free(binding->features);
+    free(binding);
+}

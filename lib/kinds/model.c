@@ -1,0 +1,180 @@
+#include "lib/kinds/model.h"
+
+#include "formats/record/prediction.h"
+
+static const struct model_kind *const models[] = {&tree_model, &formula_model};
+
+struct predictor {
+    const struct model *model;
+    const char *target;
+    struct binding *binding;
+    struct added_columns added;
+};
+
+struct test {
+    struct predictor *predictor;
+    struct binding *truth;
+    _Atomic size_t rows;
+    _Atomic size_t errors;
+};
+
+bool model_read(struct model *model, struct reader *reader)
+{
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        if (strcmp(reader->head.kind, models[i]->name) == 0) {
+            *model = (struct model){models[i], models[i]->read(reader)};
+            return model->data;
+        }
+    }
+    return fail("records of the kind '%s' are no model; c45-train and gria-fit make them",
+                reader->head.kind);
+}
+
+void model_free(struct model *model)
+{
+    model->kind->free(model->data);
+}
+
+struct field *model_add_column(struct added_columns *added, const char *name, enum type type)
+{
+    size_t place = head_put_column(added->head, name, type, ROLE_ANNOTATION);
+
+    array_push(&added->places, place);
+    return added->head->schema.at[place];
+}
+
+static void predictor_free(struct predictor *predictor)
+{
+    binding_free(predictor->binding);
+    array_free(&predictor->added.places);
+    free(predictor);
+}
+
+struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
+                                   struct head *head)
+{
+    struct predictor *predictor = memory_zeroed(1, sizeof *predictor);
+    model_feature_array features = {0};
+
+    *predictor = (struct predictor){model, model->kind->list_features(model->data, &features),
+                                    .added.head = head};
+    predictor->binding = binding_create(features.at, features.count, &head->schema);
+    array_free(&features);
+    if ((predictor->binding || fail_at("the input does not suit the model")) &&
+        model->kind->add_columns(model->data, options, &predictor->added)) {
+        prediction_note_target(head, predictor->target);
+        return predictor;
+    }
+    predictor_free(predictor);
+    return NULL;
+}
+
+/* The new columns are built behind the rest, since the model may read those that they replace. */
+static bool predict(void *context, struct batch *batch, size_t slot)
+{
+    const struct predictor *predictor = context;
+    const struct schema *schema = &predictor->added.head->schema;
+    const size_array *places = &predictor->added.places;
+    size_t width = schema->count;
+
+    for (size_t i = 0; i < places->count; i++)
+        batch_reset_column(batch, width + i, schema->at[places->at[i]]);
+    predictor->model->kind->predict(predictor->model->data, binding_batch(predictor->binding, slot),
+                                    batch_column(batch, width), places->count);
+    for (size_t i = 0; i < places->count; i++)
+        SWAP(struct column, batch->columns.at[places->at[i]], batch->columns.at[width + i]);
+    batch->width = width;
+    return true;
+}
+
+static void add_steps(struct predictor *predictor, struct flow *flow)
+{
+    binding_add_steps(predictor->binding, flow);
+    flow_add_parallel(flow, "predict", predict, predictor);
+}
+
+static bool run(struct predictor *predictor, struct flow *flow, struct writer *output)
+{
+    const struct model *model = predictor->model;
+
+    if (!flow_run(flow, output))
+        return false;
+    binding_report(predictor->binding, model->kind->unseen);
+    if (model->kind->report)
+        model->kind->report(model->data, flow->reader->records);
+    return true;
+}
+
+bool predictor_run(struct predictor *predictor, struct reader *input, struct writer *output)
+{
+    struct flow flow = {0};
+
+    flow_read(&flow, input);
+    add_steps(predictor, &flow);
+    bool ok = run(predictor, &flow, output);
+    predictor_free(predictor);
+    return ok;
+}
+
+static bool count_errors(void *context, struct batch *batch, size_t slot)
+{
+    struct test *test = context;
+    const double *truth = feature_values(binding_batch(test->truth, slot), 0);
+    const struct column *predicted = batch_column(batch, test->predictor->added.places.at[0]);
+    size_t rows = 0;
+    size_t errors = 0;
+
+    for (size_t row = 0; row < batch->count; row++) {
+        if (isnan(truth[row]))
+            continue;
+        rows++;
+        errors += truth[row] != (double)predicted->integers.at[row];
+    }
+    test->rows += rows;
+    test->errors += errors;
+    return true;
+}
+
+/* The true class is bound as a category is, to the values of the column `predicted`. */
+static bool run_test(struct test *test, struct reader *input)
+{
+    const struct added_columns *added = &test->predictor->added;
+    struct model_feature truth = {test->predictor->target, FEATURE_CATEGORY,
+                                  .values = &added->head->schema.at[added->places.at[0]]->values};
+    struct flow flow = {.pipeline.name = "testing"};
+
+    test->truth = binding_create(&truth, 1, &input->head.schema);
+    if (!test->truth)
+        return false;
+    flow_read(&flow, input);
+    binding_add_steps(test->truth, &flow);
+    add_steps(test->predictor, &flow);
+    flow_add_parallel(&flow, "count", count_errors, test);
+    if (!run(test->predictor, &flow, NULL))
+        return false;
+
+    size_t classless = input->records - test->rows;
+    size_t unseen = binding_unseen(test->truth, 0);
+    if (classless)
+        warn("left %zu row%s with no class out of the test", classless, PLURAL(classless));
+    if (unseen)
+        warn("counted as errors %zu test row%s of a class that training never saw", unseen,
+             PLURAL(unseen));
+    return test->rows || fail("no row has a class");
+}
+
+bool model_test(const struct model *model, struct reader *input, size_t *rows, size_t *errors)
+{
+    struct head head;
+
+    head_copy(&head, &input->head);
+    struct test test = {.predictor = predictor_create(model, &(struct predict_options){0}, &head)};
+    bool ok = test.predictor && run_test(&test, input);
+    *rows = test.rows;
+    *errors = test.errors;
+    binding_free(test.truth);
+    if (test.predictor)
+        predictor_free(test.predictor);
+    head_free(&head);
+    return ok;
+}

@@ -1,0 +1,63 @@
+/* The one interface of the results that predict, and the loop that applies any of them. */
+#ifndef ADIT_KINDS_MODEL_H
+#define ADIT_KINDS_MODEL_H
+
+#include "lib/features/binding.h"
+
+struct predict_options {
+    bool probabilities; /* of every class */
+};
+
+/* The columns that a model adds, as annotations. The first is `predicted`. */
+struct added_columns {
+    struct head *head;
+    size_array places; /* in its schema */
+};
+
+struct field *model_add_column(struct added_columns *added, const char *name, enum type type);
+
+/* A row of the table in model.c. Each function takes what `read` gave. */
+struct model_kind {
+    const char *name;   /* the kind of its records */
+    const char *unseen; /* ends the warning about categories that it never saw */
+
+    /* Reads a whole model, and checks all of it. */
+    void *(*read)(struct reader *reader);
+
+    /* Appends the features, which `predict` knows by their positions. Gives the target's name. */
+    const char *(*list_features)(const void *model, model_feature_array *features);
+
+    /* Calls model_add_column for each. Fails on an option that this kind cannot honour. */
+    bool (*add_columns)(const void *model, const struct predict_options *options,
+                        struct added_columns *added);
+
+    /* Fills those `count` empty columns for one batch. It runs on many threads at once. */
+    void (*predict)(void *model, struct feature_batch *batch, struct column *added, size_t count);
+
+    /* Warns of what it met in so many records. It may be NULL. */
+    void (*report)(const void *model, size_t records);
+    void (*free)(void *model);
+};
+
+/* Each is in the predict.c of its kind's folder. A tree's data is a linked `struct tree`. */
+extern const struct model_kind tree_model, formula_model;
+
+struct model {
+    const struct model_kind *kind;
+    void *data;
+};
+
+bool model_read(struct model *model, struct reader *reader);
+void model_free(struct model *model);
+
+/* Binds a model, which must outlive it, to `head`, a copy of the input's, and adds its columns. */
+struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
+                                   struct head *head);
+
+/* Moves all of the input to the output, with those columns, and frees the predictor. */
+bool predictor_run(struct predictor *predictor, struct reader *input, struct writer *output);
+
+/* For a model of classes: counts the records that have one, and those that it gets wrong. */
+bool model_test(const struct model *model, struct reader *input, size_t *rows, size_t *errors);
+
+#endif
