@@ -96,7 +96,7 @@ HOST_AND_DEVICE size_t cost_by_columns(const struct baskets *baskets, size_t str
 }
 
 /* How many of a warp's 32 threads share a row on a GPU, going by the size of one near it. */
-HOST_AND_DEVICE unsigned squad_width(size_t size)
+HOST_AND_DEVICE unsigned row_group_width(size_t size)
 {
     unsigned width = 1;
 
@@ -112,7 +112,7 @@ HOST_AND_DEVICE size_t stripes_of(const struct baskets *baskets, size_t count)
 }
 
 /* By the cheaper way, when only the number of baskets is known. */
-HOST_AND_DEVICE size_t cost_of_tally(const struct baskets *baskets, size_t count, uint32_t limit)
+HOST_AND_DEVICE size_t cost_of_counting(const struct baskets *baskets, size_t count, uint32_t limit)
 {
     size_t by_rows = cost_by_rows(baskets, count, limit);
     size_t by_columns = cost_by_columns(baskets, stripes_of(baskets, count), limit);

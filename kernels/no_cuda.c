@@ -52,18 +52,18 @@ bool cover_count_gpu(struct devices *devices, const struct count_job *job, struc
     return fail_unsupported();
 }
 
-struct devices *hive_open_gpu(const struct hive *home, const struct device_request *request,
-                              unsigned steps)
+struct devices *swarm_open_gpu(const struct swarm *host, const struct device_request *request,
+                               unsigned steps)
 {
-    (void)home;
+    (void)host;
     (void)steps;
     return devices_open(request, NULL);
 }
 
-bool hive_fly_gpu(struct devices *devices, struct hive *home, unsigned steps)
+bool swarm_step_gpu(struct devices *devices, struct swarm *host, unsigned steps)
 {
     (void)devices;
-    (void)home;
+    (void)host;
     (void)steps;
     return fail_unsupported();
 }

@@ -73,8 +73,8 @@ typedef void refitted_grow_function(struct refitted *child, const struct refitte
                                     const struct direction *direction, size_t width);
 typedef void refitted_score_function(double *errors, const struct refitted *model, size_t width);
 
-/* Lists the errors that are at most `bar`, and counts them. The width is a multiple of 4. */
-typedef size_t errors_within_function(uint32_t *terms, const double *errors, double bar,
+/* Lists the errors that are at most `cutoff`, and counts them. The width is a multiple of 4. */
+typedef size_t errors_within_function(uint32_t *terms, const double *errors, double cutoff,
                                       size_t width);
 
 relaxed_blend_function relaxed_blend_portable, relaxed_blend_avx2;

@@ -5,7 +5,7 @@
 #include "kernels/offspring.h"
 #include "lib/base/double_double.h"
 
-enum { RESIDUAL_LANES = 16, WIDE_ROWS = 256 };
+enum { RESIDUAL_LANES = 16, DOUBLE_DOUBLE_ROWS = 256 };
 
 struct error_sums {
     double squares;
@@ -13,9 +13,9 @@ struct error_sums {
 };
 
 /* A double-double number for each of some rows. */
-struct wide_block {
-    double high[WIDE_ROWS];
-    double low[WIDE_ROWS];
+struct double_double_block {
+    double high[DOUBLE_DOUBLE_ROWS];
+    double low[DOUBLE_DOUBLE_ROWS];
 };
 
 /*
@@ -26,11 +26,12 @@ typedef struct error_sums blend_measure_function(double *predicted, struct blend
                                                  const double *model, const double *term,
                                                  const double *target, size_t rows);
 
-typedef void block_multiply_function(struct wide_block *product, const struct wide_block *factor);
-typedef void block_subtract_function(struct wide_block *rest, struct double_double weight,
-                                     const struct wide_block *term);
-typedef struct double_double block_dot_function(const struct wide_block *a,
-                                                const struct wide_block *b);
+typedef void block_multiply_function(struct double_double_block *product,
+                                     const struct double_double_block *factor);
+typedef void block_subtract_function(struct double_double_block *rest, struct double_double weight,
+                                     const struct double_double_block *term);
+typedef struct double_double block_dot_function(const struct double_double_block *a,
+                                                const struct double_double_block *b);
 
 blend_measure_function blend_measure_portable, blend_measure_avx2;
 block_multiply_function block_multiply_portable, block_multiply_avx2;

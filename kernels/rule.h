@@ -36,7 +36,7 @@ struct goal {
 };
 
 /* Rules rank by score, then by count, and then the shorter first. */
-struct standing {
+struct rank_key {
     double score;
     uint32_t count;
     uint32_t length;
@@ -71,16 +71,16 @@ HOST_AND_DEVICE double rule_measure(const struct goal *goal, unsigned measure, s
     }
 }
 
-HOST_AND_DEVICE struct standing rule_standing(const struct goal *goal, struct rule_counts n,
-                                              uint32_t length)
+HOST_AND_DEVICE struct rank_key rule_key(const struct goal *goal, struct rule_counts n,
+                                         uint32_t length)
 {
-    struct standing standing = {rule_measure(goal, goal->measure, n), n.both, length};
+    struct rank_key key = {rule_measure(goal, goal->measure, n), n.both, length};
 
-    return standing;
+    return key;
 }
 
 /* Whether `a` is at least as good as `b`. */
-HOST_AND_DEVICE bool standing_reaches(struct standing a, struct standing b)
+HOST_AND_DEVICE bool key_reaches(struct rank_key a, struct rank_key b)
 {
     if (a.score != b.score)
         return a.score > b.score;
@@ -92,10 +92,10 @@ HOST_AND_DEVICE bool rule_is_confident(const struct goal *goal, struct rule_coun
     return goal->min_confidence == 0 || rule_confidence(n) >= goal->min_confidence;
 }
 
-/* Whether the confidence is strictly above `hits / tries`. */
-HOST_AND_DEVICE bool rule_improves(struct rule_counts n, uint32_t hits, uint32_t tries)
+/* Whether the confidence is strictly above `hits / covered`. */
+HOST_AND_DEVICE bool rule_improves(struct rule_counts n, uint32_t hits, uint32_t covered)
 {
-    return (uint64_t)n.both * tries > (uint64_t)hits * n.antecedent;
+    return (uint64_t)n.both * covered > (uint64_t)hits * n.antecedent;
 }
 
 HOST_AND_DEVICE uint32_t rule_length(const struct rule *rule)

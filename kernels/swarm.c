@@ -1,74 +1,74 @@
-#include "kernels/swarm_search.h"
-#include "kernels/tally.h"
+#include "kernels/bee_search.h"
+#include "kernels/selection.h"
 #include "lib/base/array.h"
 #include "lib/base/team.h"
 
 /* One thread's own, on cache lines of its own. */
-struct hive_worker {
-    _Alignas(CACHE_LINE) struct selection selections[TALLIES];
-    index_array tallies;
-    struct find_array finds;
+struct swarm_worker {
+    _Alignas(CACHE_LINE) struct selection selections[ITEMSETS];
+    index_array item_counts;
+    struct candidate_array candidates;
 };
 
-void hive_init(struct hive *hive, const struct baskets *baskets, const struct flight *flight,
-               const struct rule *reference)
+void swarm_init(struct swarm *swarm, const struct baskets *baskets,
+                const struct round_params *params, const struct rule *reference)
 {
-    *hive = (struct hive){.baskets = baskets, .flight = *flight};
-    ALLOCATE(hive->errands, flight->bees);
-    ALLOCATE(hive->bees, flight->bees);
-    ALLOCATE(hive->spare_bees, flight->bees);
-    ALLOCATE(hive->tabu, TABU_BITS / 32);
-    for (uint32_t k = 0; k < flight->bees; k++)
-        hive->bees[k] =
+    *swarm = (struct swarm){.baskets = baskets, .params = *params};
+    ALLOCATE(swarm->assignments, params->bees);
+    ALLOCATE(swarm->bees, params->bees);
+    ALLOCATE(swarm->spare_bees, params->bees);
+    ALLOCATE(swarm->tabu, TABU_BITS / 32);
+    for (uint32_t k = 0; k < params->bees; k++)
+        swarm->bees[k] =
             (struct bee){.next = *reference, .best = *reference, .best_merit = -INFINITY};
-    hive->workers = memory_aligned(team_size(), sizeof *hive->workers);
+    swarm->workers = memory_aligned(team_size(), sizeof *swarm->workers);
     for (size_t thread = 0; thread < team_size(); thread++)
-        for (unsigned tally = 0; tally < TALLIES; tally++)
-            selection_init(&hive->workers[thread].selections[tally], baskets);
+        for (unsigned itemset = 0; itemset < ITEMSETS; itemset++)
+            selection_init(&swarm->workers[thread].selections[itemset], baskets);
 }
 
-void hive_free(struct hive *hive)
+void swarm_free(struct swarm *swarm)
 {
     for (size_t thread = 0; thread < team_size(); thread++) {
-        for (unsigned tally = 0; tally < TALLIES; tally++)
-            selection_free(&hive->workers[thread].selections[tally]);
-        array_free(&hive->workers[thread].tallies);
-        array_free(&hive->workers[thread].finds);
+        for (unsigned itemset = 0; itemset < ITEMSETS; itemset++)
+            selection_free(&swarm->workers[thread].selections[itemset]);
+        array_free(&swarm->workers[thread].item_counts);
+        array_free(&swarm->workers[thread].candidates);
     }
-    free(hive->workers);
-    free(hive->errands);
-    free(hive->bees);
-    free(hive->spare_bees);
-    free(hive->tabu);
-    free(hive->tallies);
-    array_free(&hive->finds);
+    free(swarm->workers);
+    free(swarm->assignments);
+    free(swarm->bees);
+    free(swarm->spare_bees);
+    free(swarm->tabu);
+    free(swarm->item_counts);
+    array_free(&swarm->candidates);
 }
 
-void hive_keep_tallies(struct hive *hive)
+void swarm_keep_counts(struct swarm *swarm)
 {
-    ALLOCATE(hive->tallies, (size_t)hive->flight.bees * TALLIES * hive->baskets->items);
+    ALLOCATE(swarm->item_counts, (size_t)swarm->params.bees * ITEMSETS * swarm->baskets->items);
 }
 
-struct find *hive_extend_finds(struct hive *hive, size_t count)
+struct candidate *swarm_extend_candidates(struct swarm *swarm, size_t count)
 {
-    return array_extend(&hive->finds, count);
+    return array_extend(&swarm->candidates, count);
 }
 
-void hive_mark(struct hive *hive)
+void swarm_mark_tabu(struct swarm *swarm)
 {
-    for (uint32_t k = 0; k < hive->flight.bees; k++) {
-        uint64_t hash = rule_hash(&hive->bees[k].rule);
-        hive->tabu[tabu_word(hash)] |= tabu_bit(hash);
+    for (uint32_t k = 0; k < swarm->params.bees; k++) {
+        uint64_t hash = rule_hash(&swarm->bees[k].rule);
+        swarm->tabu[tabu_word(hash)] |= tabu_bit(hash);
     }
 }
 
-static void place(struct hive *hive)
+static void place(struct swarm *swarm)
 {
-    const struct flight *flight = &hive->flight;
-    struct rule reference = hive->bees[best_bee(flight, hive->bees)].best;
+    const struct round_params *params = &swarm->params;
+    struct rule reference = swarm->bees[best_bee(params, swarm->bees)].best;
 
-    for (uint32_t k = 0; k < flight->bees; k++)
-        bee_place(flight, hive->baskets, &reference, &hive->errands[k], k, &hive->bees[k]);
+    for (uint32_t k = 0; k < params->bees; k++)
+        bee_place(params, swarm->baskets, &reference, &swarm->assignments[k], k, &swarm->bees[k]);
 }
 
 /* An empty side is in every basket. */
@@ -79,26 +79,26 @@ static uint32_t select_side(struct selection *selection, const struct baskets *b
     return rule->size[side] ? selection->count : baskets->count;
 }
 
-static void evaluate(const struct hive *hive, struct bee *bee, struct selection *selections,
-                     uint32_t *tallies)
+static void evaluate(const struct swarm *swarm, struct bee *bee, struct selection *selections,
+                     uint32_t *item_counts)
 {
-    const struct baskets *baskets = hive->baskets;
+    const struct baskets *baskets = swarm->baskets;
     const struct rule *rule = &bee->rule;
     const struct selection *both = &selections[rule->size[ANTECEDENT] ? ANTECEDENT : CONSEQUENT];
 
     bee->counts.antecedent = select_side(&selections[ANTECEDENT], baskets, rule, ANTECEDENT);
     bee->counts.consequent = select_side(&selections[CONSEQUENT], baskets, rule, CONSEQUENT);
     for (uint32_t i = 0; rule->size[ANTECEDENT] && i < rule->size[CONSEQUENT]; i++) {
-        selection_narrow(&selections[TALLY_BOTH], both, baskets, rule->items[CONSEQUENT][i]);
-        both = &selections[TALLY_BOTH];
+        selection_narrow(&selections[BOTH_SIDES], both, baskets, rule->items[CONSEQUENT][i]);
+        both = &selections[BOTH_SIDES];
     }
     bee->counts.both = rule_length(rule) ? both->count : baskets->count;
 
-    struct scope scope = bee_scope(&hive->flight, baskets, bee);
-    for (unsigned tally = 0; tally < TALLIES; tally++)
-        if (scope.tallies >> tally & 1)
-            selection_tally(tally == TALLY_BOTH ? both : &selections[tally], baskets, scope.items,
-                            tallies + (size_t)tally * hive->flight.items);
+    struct scope scope = bee_scope(&swarm->params, baskets, bee);
+    for (unsigned itemset = 0; itemset < ITEMSETS; itemset++)
+        if (scope.itemsets >> itemset & 1)
+            selection_count_items(itemset == BOTH_SIDES ? both : &selections[itemset], baskets,
+                                  scope.items, item_counts + (size_t)itemset * swarm->params.items);
 }
 
 /* Among many items most counts are too low, and a vector passes over them. */
@@ -121,64 +121,65 @@ static uint32_t next_reaching(const uint32_t *counts, uint32_t item, uint32_t en
     return item;
 }
 
-static void search(const struct hive *hive, uint16_t k, const uint32_t *tallies,
-                   struct find_array *finds)
+static void search(const struct swarm *swarm, uint16_t k, const uint32_t *item_counts,
+                   struct candidate_array *candidates)
 {
-    const struct flight *flight = &hive->flight;
-    struct bee *bee = &hive->bees[k];
-    struct scope scope = bee_scope(flight, hive->baskets, bee);
-    struct choice best = choice_start(flight, bee);
-    struct outlook look = outlook_of(flight, hive->baskets, hive->bees, k, tallies, hive->tabu);
+    const struct round_params *params = &swarm->params;
+    struct bee *bee = &swarm->bees[k];
+    struct scope scope = bee_scope(params, swarm->baskets, bee);
+    struct choice best = choice_start(params, bee);
+    struct neighbourhood neighbours =
+        neighbourhood_of(params, swarm->baskets, swarm->bees, k, item_counts, swarm->tabu);
 
     for (unsigned move = 0; move < MOVES; move++) {
-        const uint32_t *counts = tallies + (size_t)move_tally(move) * flight->items;
+        const uint32_t *counts = item_counts + (size_t)move_itemset(move) * params->items;
         if (!(scope.moves >> move & 1))
             continue;
-        outlook_turn(&look, move);
+        neighbourhood_set_move(&neighbours, move);
         for (uint32_t item = 0;
-             (item = next_reaching(counts, item, scope.items, flight->least)) < scope.items;
+             (item = next_reaching(counts, item, scope.items, params->least)) < scope.items;
              item++) {
-            struct find find = {k, (uint16_t)move, item, {0}};
-            if (consider(&look, item, &find.counts, &best))
-                array_push(finds, find);
+            struct candidate candidate = {k, (uint16_t)move, item, {0}};
+            if (consider(&neighbours, item, &candidate.counts, &best))
+                array_push(candidates, candidate);
         }
     }
-    bee_move(flight, k, best, bee);
+    bee_move(params, k, best, bee);
 }
 
-struct shift {
-    struct hive *hive;
+struct bee_job {
+    struct swarm *swarm;
     unsigned steps;
 };
 
-/* When one thread does both steps, the tallies need not leave its cache. */
-static void fly_bee(void *context, size_t k)
+/* When one thread does both steps, the counts need not leave its cache. */
+static void step_bee(void *context, size_t k)
 {
-    const struct shift *shift = context;
-    struct hive *hive = shift->hive;
-    struct hive_worker *worker = &hive->workers[team_member()];
-    size_t per_bee = (size_t)TALLIES * hive->flight.items;
-    bool together = shift->steps & STEP_EVALUATION && shift->steps & STEP_SEARCH;
-    uint32_t *tallies =
-        together ? array_resize(&worker->tallies, per_bee) : hive->tallies + k * per_bee;
+    const struct bee_job *job = context;
+    struct swarm *swarm = job->swarm;
+    struct swarm_worker *worker = &swarm->workers[team_member()];
+    size_t per_bee = (size_t)ITEMSETS * swarm->params.items;
+    bool together = job->steps & STEP_EVALUATION && job->steps & STEP_SEARCH;
+    uint32_t *item_counts =
+        together ? array_resize(&worker->item_counts, per_bee) : swarm->item_counts + k * per_bee;
 
-    if (shift->steps & STEP_EVALUATION)
-        evaluate(hive, &hive->bees[k], worker->selections, tallies);
-    if (shift->steps & STEP_SEARCH)
-        search(hive, (uint16_t)k, tallies, &worker->finds);
+    if (job->steps & STEP_EVALUATION)
+        evaluate(swarm, &swarm->bees[k], worker->selections, item_counts);
+    if (job->steps & STEP_SEARCH)
+        search(swarm, (uint16_t)k, item_counts, &worker->candidates);
 }
 
-void hive_fly(struct hive *hive, unsigned steps)
+void swarm_step(struct swarm *swarm, unsigned steps)
 {
     if (steps & STEP_REGIONS)
-        place(hive);
+        place(swarm);
     if (steps & STEP_SEARCH)
-        hive_mark(hive);
+        swarm_mark_tabu(swarm);
     if (steps & (STEP_EVALUATION | STEP_SEARCH))
-        team_for(hive->flight.bees, fly_bee, &(struct shift){hive, steps});
+        team_for(swarm->params.bees, step_bee, &(struct bee_job){swarm, steps});
     for (size_t thread = 0; thread < team_size(); thread++) {
-        struct find_array *finds = &hive->workers[thread].finds;
-        array_append(&hive->finds, finds->at, finds->count);
-        finds->count = 0;
+        struct candidate_array *candidates = &swarm->workers[thread].candidates;
+        array_append(&swarm->candidates, candidates->at, candidates->count);
+        candidates->count = 0;
     }
 }

@@ -21,12 +21,12 @@ static inline unsigned steps_before(unsigned steps)
 }
 
 enum {
-    WALK = 8,            /* the rounds in an iteration, which starts with new regions */
-    TABU_BITS = 1 << 23, /* a bit for each hash of a rule that some bee has been to */
+    ITERATION_ROUNDS = 8, /* the rounds in an iteration, which starts with new regions */
+    TABU_BITS = 1 << 23,  /* a bit for each hash of a rule that some bee has been to */
 };
 
 /* What is fixed for a round. */
-struct flight {
+struct round_params {
     struct goal goal;
     unsigned regions;
     unsigned search;
@@ -36,15 +36,15 @@ struct flight {
     uint64_t seed;
 
     uint64_t round;
-    struct standing bar; /* that a rule must reach to be of use */
-    uint32_t least;      /* no rule with a lower count reaches it... */
-    uint32_t items;      /* ...and so none with an item from here on */
+    struct rank_key cutoff; /* that a rule must reach to be of use */
+    uint32_t least;         /* no rule with a lower count reaches it... */
+    uint32_t items;         /* ...and so none with an item from here on */
 };
 
-enum { ERRAND_WALK_ON, ERRAND_VISIT, ERRAND_PERTURB, ERRAND_SCOUT };
+enum { ASSIGN_CONTINUE, ASSIGN_VISIT, ASSIGN_PERTURB, ASSIGN_SCOUT };
 
 /* Under the guided regions, what a bee is told each round. */
-struct errand {
+struct assignment {
     unsigned kind;
     struct rule rule;
 };
@@ -52,8 +52,8 @@ struct errand {
 struct bee {
     struct rule rule;
     struct rule_counts counts; /* an empty side is in every basket */
-    uint32_t whims;            /* moves still to be made at random */
-    uint32_t ambition;         /* see rule_merit */
+    uint32_t random_moves;     /* moves still to be made at random */
+    uint32_t score_power;      /* see rule_merit */
     struct rule next;
     struct rule best; /* of this iteration */
     double best_merit;
@@ -69,57 +69,57 @@ enum move {
     MOVES
 };
 
-/* A neighbour of a bee's rule that reaches the bar, and is not plainly redundant. */
-struct find {
+/* A neighbour of a bee's rule that reaches the cutoff, and is not plainly redundant. */
+struct candidate {
     uint16_t bee;
     uint16_t move;
     uint32_t item;
     struct rule_counts counts;
 };
 
-struct find_array {
-    struct find *at;
+struct candidate_array {
+    struct candidate *at;
     size_t count;
     size_t capacity;
 };
 
 /* Evaluation counts every item in the baskets of a bee's antecedent, consequent, and both. */
-enum { TALLY_BOTH = SIDES, TALLIES };
+enum { BOTH_SIDES = SIDES, ITEMSETS };
 
-struct hive {
+struct swarm {
     const struct baskets *baskets;
-    struct flight flight;
-    struct errand *errands;
+    struct round_params params;
+    struct assignment *assignments;
     struct bee *bees;
     struct bee *spare_bees; /* a GPU's, until its steps have all succeeded */
     uint32_t *tabu;
-    uint32_t *tallies;       /* of `flight.items` counts each; only kept if a step needs them */
-    struct find_array finds; /* of the latest round, in no order */
-    struct hive_worker *workers;
+    uint32_t *item_counts; /* of `params.items` counts each; only kept if a step needs them */
+    struct candidate_array candidates; /* of the latest round, in no order */
+    struct swarm_worker *workers;
 };
 
 /* Every bee starts at `reference`. */
-void hive_init(struct hive *hive, const struct baskets *baskets, const struct flight *flight,
-               const struct rule *reference);
-void hive_free(struct hive *hive);
+void swarm_init(struct swarm *swarm, const struct baskets *baskets,
+                const struct round_params *params, const struct rule *reference);
+void swarm_free(struct swarm *swarm);
 
-/* Makes room for the tallies of all bees, for when evaluation and search run apart. */
-void hive_keep_tallies(struct hive *hive);
+/* Makes room for the item counts of all bees, for when evaluation and search run apart. */
+void swarm_keep_counts(struct swarm *swarm);
 
 /* Runs these steps of a round, which are consecutive, on the CPU. */
-void hive_fly(struct hive *hive, unsigned steps);
+void swarm_step(struct swarm *swarm, unsigned steps);
 
 /* Makes the bees' rules tabu on the host, as a search on the CPU does by itself. */
-void hive_mark(struct hive *hive);
+void swarm_mark_tabu(struct swarm *swarm);
 
-/* Gives room for `count` more finds. */
-struct find *hive_extend_finds(struct hive *hive, size_t count);
+/* Gives room for `count` more candidates. */
+struct candidate *swarm_extend_candidates(struct swarm *swarm, size_t count);
 
-/* Copies the baskets and the hive to one card, to run `steps` there from the next round on. */
-struct devices *hive_open_gpu(const struct hive *home, const struct device_request *request,
-                              unsigned steps);
+/* Copies the baskets and the swarm to one card, to run `steps` there from the next round on. */
+struct devices *swarm_open_gpu(const struct swarm *host, const struct device_request *request,
+                               unsigned steps);
 
-/* Only what the host's steps wrote is sent: under ALL_STEPS, nothing but the errands. */
-bool hive_fly_gpu(struct devices *devices, struct hive *home, unsigned steps);
+/* Only what the host's steps wrote is sent: under ALL_STEPS, nothing but the assignments. */
+bool swarm_step_gpu(struct devices *devices, struct swarm *host, unsigned steps);
 
 #endif

@@ -162,7 +162,7 @@ survives_each_failure() {
     arm-bso "$@" > wanted
     CUDA_STAND_IN_LOG=log emulated arm-bso "$@" | same - wanted
     [ ! -s log ]
-    for way in regions:regions search:mark,search evaluation:select,tally all:mark,regions,search,select,tally; do
+    for way in regions:regions search:mark,search evaluation:count,select all:count,mark,regions,search,select; do
         CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_LOG=$way emulated arm-bso --offload "${way%:*}" "$@" | same - wanted
         awk '$1 == "launch" { print $3 }' "$way" | sort -u | sed 's/_kernel//' | paste -sd, | gives "${way#*:}"
         cards_used "$way" | gives 0

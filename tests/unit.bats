@@ -42,8 +42,8 @@ unit() {
     unit team
 }
 
-@test "baskets are selected and tallied as a plain loop would" {
-    unit tally
+@test "baskets are selected and counted as a plain loop would" {
+    unit selection
 }
 
 @test "the exact search and the swarm agree with brute force" {

@@ -23,9 +23,9 @@ struct share {
 struct measuring {
     struct solution *solution;
     const struct terms *terms;
-    size_t size;                  /* the terms, and the intercept */
-    struct double_double *slopes; /* X'r, if it is wanted */
-    struct wide_block **blocks;   /* for each thread */
+    size_t size;                         /* the terms, and the intercept */
+    struct double_double *slopes;        /* X'r, if it is wanted */
+    struct double_double_block **blocks; /* for each thread */
 
     const struct page *page;
     ARRAY(struct share) shares;
@@ -49,10 +49,10 @@ void solution_weigh(struct solution *solution, const struct equations *equations
 }
 
 /* Nothing is rounded. The rows past the share's are 0. */
-static void load_input(struct wide_block *block, const struct input *input, const struct page *page,
-                       const struct share *share)
+static void load_input(struct double_double_block *block, const struct input *input,
+                       const struct page *page, const struct share *share)
 {
-    *block = (struct wide_block){0};
+    *block = (struct double_double_block){0};
     for (size_t row = 0; row < share->count; row++) {
         struct double_double value =
             double_double_sum(input_value(input, page, share->rows[row]), -input->centre);
@@ -61,14 +61,14 @@ static void load_input(struct wide_block *block, const struct input *input, cons
     }
 }
 
-static void load_term(struct wide_block *block, const struct measuring *measuring, size_t i,
-                      const struct share *share)
+static void load_term(struct double_double_block *block, const struct measuring *measuring,
+                      size_t i, const struct share *share)
 {
     const struct terms *terms = measuring->terms;
-    struct wide_block factor;
+    struct double_double_block factor;
 
     if (i == measuring->solution->terms.count) {
-        *block = (struct wide_block){0};
+        *block = (struct double_double_block){0};
         for (size_t row = 0; row < share->count; row++)
             block->high[row] = 1;
         return;
@@ -86,8 +86,8 @@ static void measure_share(void *context, size_t index)
 {
     const struct measuring *measuring = context;
     struct share share = measuring->shares.at[index];
-    struct wide_block *blocks = measuring->blocks[team_member()];
-    struct wide_block residual;
+    struct double_double_block *blocks = measuring->blocks[team_member()];
+    struct double_double_block residual;
 
     load_input(&residual, inputs_target(measuring->terms->inputs), measuring->page, &share);
     for (size_t i = 0; i < measuring->size; i++) {
@@ -115,10 +115,11 @@ static void measure_page(void *context, struct pass *pass, const struct page *pa
     measuring->page = page;
     measuring->shares.count = 0;
     for (enum part part = 0; part < PARTS; part++)
-        for (size_t first = 0; first < page->parts[part].count; first += WIDE_ROWS)
-            array_push(&measuring->shares,
-                       (struct share){part, page->parts[part].at + first,
-                                      .count = MIN(WIDE_ROWS, page->parts[part].count - first)});
+        for (size_t first = 0; first < page->parts[part].count; first += DOUBLE_DOUBLE_ROWS)
+            array_push(
+                &measuring->shares,
+                (struct share){part, page->parts[part].at + first,
+                               .count = MIN(DOUBLE_DOUBLE_ROWS, page->parts[part].count - first)});
     const struct double_double *slopes =
         array_resize(&measuring->share_slopes, measuring->shares.count * measuring->size);
     pass_for(pass, measuring->shares.count, measure_share, measuring);
@@ -171,7 +172,8 @@ static bool run_passes(struct solution *solution, const struct equations *equati
 
     ALLOCATE(measuring.blocks, team_size());
     for (size_t i = 0; i < team_size(); i++)
-        measuring.blocks[i] = memory_resize(NULL, measuring.size, sizeof(struct wide_block));
+        measuring.blocks[i] =
+            memory_resize(NULL, measuring.size, sizeof(struct double_double_block));
     for (size_t pass = 1; ok; pass++) {
         memset(solution->errors, 0, sizeof solution->errors);
         memset(solution->largest_errors, 0, sizeof solution->largest_errors);

@@ -1,7 +1,7 @@
 #include "lib/rules/exact.h"
 
 #include "lib/base/team.h"
-#include "lib/rules/descent.h"
+#include "lib/rules/branch_bound.h"
 
 enum { ROOTS_AT_ONCE = 64 };
 
@@ -23,8 +23,8 @@ static void pop_consequent(index_array *stack, struct rule *rule)
 }
 
 /* Some roots, searched together. Threads share out their candidates, so one root keeps all busy. */
-struct stand {
-    struct descent **descents;
+struct root_group {
+    struct branch_bound **searches;
     struct root roots[ROOTS_AT_ONCE];
     size_t ends[ROOTS_AT_ONCE]; /* running totals of their candidates */
     size_t count;
@@ -32,49 +32,50 @@ struct stand {
 
 static void open_root(void *context, size_t r)
 {
-    struct stand *stand = context;
+    struct root_group *group = context;
 
-    descent_open_root(stand->descents[team_member()], &stand->roots[r]);
+    branch_bound_open_root(group->searches[team_member()], &group->roots[r]);
 }
 
 /* The last candidates have the most to choose from, and go first. */
 static void search_candidate(void *context, size_t index)
 {
-    const struct stand *stand = context;
+    const struct root_group *group = context;
     size_t r = 0;
 
-    while (stand->ends[r] <= index)
+    while (group->ends[r] <= index)
         r++;
-    descent_search(stand->descents[team_member()], &stand->roots[r], stand->ends[r] - 1 - index);
+    branch_bound_search(group->searches[team_member()], &group->roots[r],
+                        group->ends[r] - 1 - index);
 }
 
-static void search_stand(struct stand *stand)
+static void search_group(struct root_group *group)
 {
     size_t total = 0;
 
-    team_for(stand->count, open_root, stand);
-    for (size_t r = 0; r < stand->count; r++)
-        stand->ends[r] = total += stand->roots[r].candidates.items.count;
-    team_for(total, search_candidate, stand);
+    team_for(group->count, open_root, group);
+    for (size_t r = 0; r < group->count; r++)
+        group->ends[r] = total += group->roots[r].candidates.items.count;
+    team_for(total, search_candidate, group);
     for (size_t thread = 0; thread < team_size(); thread++)
-        descent_report(stand->descents[thread]);
+        branch_bound_report(group->searches[thread]);
 }
 
-static void search_all(struct expedition *expedition, struct descent **descents)
+static void search_all(struct exact_run *run, struct branch_bound **searches)
 {
-    const struct baskets *baskets = &expedition->quest->baskets;
-    struct stand stand = {.descents = descents};
-    struct root *roots = stand.roots;
+    const struct baskets *baskets = &run->state->baskets;
+    struct root_group group = {.searches = searches};
+    struct root *roots = group.roots;
     index_array stack = {0};
 
     for (uint32_t item = baskets->items; item--;)
         if (baskets->uses[item] & MAY_FOLLOW)
             push_consequent(&stack, &(struct rule){0}, item);
-    while (stack.count && !expedition_must_stop(expedition)) {
-        for (stand.count = 0; stack.count && stand.count < ROOTS_AT_ONCE;)
-            pop_consequent(&stack, &roots[stand.count++].rule);
-        search_stand(&stand);
-        for (size_t r = 0; r < stand.count; r++)
+    while (stack.count && !exact_run_must_stop(run)) {
+        for (group.count = 0; stack.count && group.count < ROOTS_AT_ONCE;)
+            pop_consequent(&stack, &roots[group.count++].rule);
+        search_group(&group);
+        for (size_t r = 0; r < group.count; r++)
             for (size_t i = 0; i < roots[r].extensions.count; i++)
                 push_consequent(&stack, &roots[r].rule, roots[r].extensions.at[i]);
     }
@@ -84,48 +85,47 @@ static void search_all(struct expedition *expedition, struct descent **descents)
 }
 
 /* Says whether the search was whole. */
-static bool explore(struct expedition *expedition)
+static bool explore(struct exact_run *run)
 {
     size_t threads = team_size();
-    struct descent **descents = memory_zeroed(threads, sizeof(struct descent *));
+    struct branch_bound **searches = memory_zeroed(threads, sizeof(struct branch_bound *));
 
-    expedition->room = memory_limit() / 2;
+    run->room = memory_limit() / 2;
     for (size_t thread = 0; thread < threads; thread++)
-        descents[thread] = descent_create(expedition);
-    search_all(expedition, descents);
+        searches[thread] = branch_bound_create(run);
+    search_all(run, searches);
     for (size_t thread = 0; thread < threads; thread++)
-        descent_free(descents[thread]);
-    free(descents);
-    return !expedition_must_stop(expedition);
+        branch_bound_free(searches[thread]);
+    free(searches);
+    return !exact_run_must_stop(run);
 }
 
-bool exact_search(struct quest *quest)
+bool exact_search(struct search_state *state)
 {
-    struct expedition expedition = {quest, &quest->archive, .budget = SIZE_MAX};
+    struct exact_run run = {state, &state->top, .budget = SIZE_MAX};
 
-    quest->ending = explore(&expedition) ? ENDING_PROVED : ENDING_TIME;
-    if (expedition.overflowed)
+    state->ending = explore(&run) ? ENDING_PROVED : ENDING_TIME;
+    if (run.overflowed)
         return fail("there are over %zu rules, more than memory holds; raise --min-count or "
                     "--min-confidence, or ask for fewer with --top",
-                    quest->archive.entries.count);
-    archive_settle(&quest->archive);
-    quest->length_limited = quest->archive.keep == SIZE_MAX && expedition.length_limited &&
-                            quest->goal.max_size[ANTECEDENT] < MAX_SIDE;
+                    state->top.entries.count);
+    top_rules_settle(&state->top);
+    state->length_limited = state->top.keep == SIZE_MAX && run.length_limited &&
+                            state->goal.max_size[ANTECEDENT] < MAX_SIDE;
     return true;
 }
 
-/* Its rules are kept apart, so the bar stays put, and the work does not depend on who finds what
- * first. */
-bool exact_attempt(struct quest *quest, double budget)
+/* Its rules are kept apart, so that the cutoff, and with it the work, is the same in any order. */
+bool exact_attempt(struct search_state *state, double budget)
 {
-    struct archive found;
-    struct expedition expedition = {quest, &found, .budget = (size_t)MIN(budget, 0x1p62)};
+    struct top_rules found;
+    struct exact_run run = {state, &found, .budget = (size_t)MIN(budget, 0x1p62)};
 
-    archive_settle(&quest->archive);
-    archive_init(&found, &quest->goal, SIZE_MAX, false);
-    bool whole = explore(&expedition);
+    top_rules_settle(&state->top);
+    top_rules_init(&found, &state->goal, SIZE_MAX, false);
+    bool whole = explore(&run);
     if (whole)
-        archive_take(&quest->archive, &found);
-    archive_discard(&found);
+        top_rules_take(&state->top, &found);
+    top_rules_free(&found);
     return whole;
 }

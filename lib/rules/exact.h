@@ -2,12 +2,12 @@
 #ifndef ADIT_RULES_EXACT_H
 #define ADIT_RULES_EXACT_H
 
-#include "lib/rules/quest.h"
+#include "lib/rules/search_state.h"
 
-/* Rules that are in the archive already set the bar. Fails only if the result cannot fit. */
-bool exact_search(struct quest *quest);
+/* Rules that have been found already set the cutoff. Fails only if the result cannot fit. */
+bool exact_search(struct search_state *state);
 
 /* The same, if it takes no more than `budget` of work. If not, it is false and changes nothing. */
-bool exact_attempt(struct quest *quest, double budget);
+bool exact_attempt(struct search_state *state, double budget);
 
 #endif

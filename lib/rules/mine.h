@@ -2,8 +2,8 @@
 #ifndef ADIT_RULES_MINE_H
 #define ADIT_RULES_MINE_H
 
-#include "lib/rules/forage.h"
 #include "lib/rules/load.h"
+#include "lib/rules/swarm_run.h"
 
 struct rule_options {
     struct load_options load;

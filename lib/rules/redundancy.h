@@ -3,25 +3,26 @@
 #define ADIT_RULES_REDUNDANCY_H
 
 #include "kernels/rule.h"
-#include "kernels/tally.h"
+#include "kernels/selection.h"
 #include "lib/base/memory.h"
 
-/* One thread's means of telling. It remembers counts, which changes nothing but its speed. */
-struct judge {
+/* Each thread has its own. It caches counts, which changes nothing but its speed. */
+struct redundancy_checker {
     _Alignas(CACHE_LINE) const struct baskets *baskets;
     struct selection selection;
-    struct remembered *memory;
+    struct cached_counts *cache;
 };
 
 /* One for each thread. */
-struct judge *judges_create(const struct baskets *baskets);
-void judges_free(struct judge *judges);
+struct redundancy_checker *redundancy_checkers_create(const struct baskets *baskets);
+void redundancy_checkers_free(struct redundancy_checker *checkers);
 
-bool rule_is_redundant(struct judge *judge, const struct rule *rule, struct rule_counts counts);
+bool rule_is_redundant(struct redundancy_checker *checker, const struct rule *rule,
+                       struct rule_counts counts);
 
-/* Most of the shorter rules' counts are remembered, but not those of the longest. */
-static inline size_t cost_of_judging(const struct baskets *baskets, const struct rule *rule,
-                                     struct rule_counts counts)
+/* Most of the shorter rules' counts are cached, but not those of the longest. */
+static inline size_t cost_of_redundancy_check(const struct baskets *baskets,
+                                              const struct rule *rule, struct rule_counts counts)
 {
     size_t size = rule->size[ANTECEDENT];
 

@@ -3,7 +3,7 @@
 #define ADIT_RULES_SUMMARY_H
 
 #include "formats/record/table.h"
-#include "lib/rules/quest.h"
+#include "lib/rules/search_state.h"
 
 struct rule_summary {
     uint32_t baskets;

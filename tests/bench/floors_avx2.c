@@ -7,7 +7,7 @@
 
 #include "kernels/normal.h"
 #include "kernels/offspring.h"
-#include "kernels/tally.h"
+#include "kernels/selection.h"
 #include "lib/base/pipeline.h"
 #include "lib/tree/candidate.h"
 #include "tests/unit/random_scores.h"
@@ -147,7 +147,7 @@ static void time_msr(void)
            "9 operations", 9 * operation_time(false));
 }
 
-static void time_tally(void)
+static void time_counting(void)
 {
     enum { STRIPES = 150, CALLS = 5000 };
     static _Alignas(CACHE_LINE) uint64_t bits[COLUMNS_AT_ONCE + 1][STRIPES * STRIPE_WORDS];
@@ -240,7 +240,7 @@ int main(void)
 {
     time_cover();
     time_msr();
-    time_tally();
+    time_counting();
     time_centroids();
     time_regression();
     report("trees: a case in the search for a cut, 2 classes", cut_time(2), "4 loads",

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "kernels/selection.h"
 #include "kernels/swarm.h"
-#include "kernels/tally.h"
 #include "lib/base/array.h"
 #include "lib/base/pipeline.h"
 #include "lib/base/sort.h"
@@ -37,15 +37,15 @@ static void make_baskets(struct baskets *baskets, bool keep_order)
     array_free(&starts);
 }
 
-/* As count_rows in kernels/tally.cuh goes: each turn lasts as long as its slowest squad. */
+/* As count_rows in kernels/selection.cuh goes: each turn lasts as long as its slowest group. */
 static size_t warp_steps(const struct baskets *baskets, uint64_t word, size_t w)
 {
-    unsigned width = word ? squad_width(baskets->rows[64 * w].size) : 32;
+    unsigned width = word ? row_group_width(baskets->rows[64 * w].size) : 32;
     size_t steps = 0;
 
     while (word) {
         size_t longest = 0;
-        for (unsigned squad = 0; squad < 32 / width && word; squad++, word &= word - 1)
+        for (unsigned group = 0; group < 32 / width && word; group++, word &= word - 1)
             longest = MAX(longest, baskets->rows[64 * w + word_first(word)].size);
         steps += divide_up(longest, width);
     }
@@ -70,26 +70,26 @@ static size_t count_steps(const struct baskets *baskets)
 /* No count reaches `least` but the scouts' own, so the search has nothing to do. */
 static double time_rounds(const struct baskets *baskets)
 {
-    struct flight flight = {.goal = {.baskets = BASKETS, .max_size = {4, 1}},
-                            .bees = BEES,
-                            .bar.score = INFINITY,
-                            .least = item_frequency(baskets, FIRST_ITEM + BEES),
-                            .items = baskets->items};
-    struct hive hive;
+    struct round_params params = {.goal = {.baskets = BASKETS, .max_size = {4, 1}},
+                                  .bees = BEES,
+                                  .cutoff.score = INFINITY,
+                                  .least = item_frequency(baskets, FIRST_ITEM + BEES),
+                                  .items = baskets->items};
+    struct swarm swarm;
 
-    hive_init(&hive, baskets, &flight, &(struct rule){0});
+    swarm_init(&swarm, baskets, &params, &(struct rule){0});
     for (uint32_t k = 0; k < BEES; k++) {
-        hive.errands[k].kind = ERRAND_VISIT;
-        rule_add(&hive.errands[k].rule, CONSEQUENT, FIRST_ITEM + k);
+        swarm.assignments[k].kind = ASSIGN_VISIT;
+        rule_add(&swarm.assignments[k].rule, CONSEQUENT, FIRST_ITEM + k);
     }
-    struct devices *devices = hive_open_gpu(&hive, &(struct device_request){0}, ALL_STEPS);
-    CHECK(devices && hive_fly_gpu(devices, &hive, ALL_STEPS));
+    struct devices *devices = swarm_open_gpu(&swarm, &(struct device_request){0}, ALL_STEPS);
+    CHECK(devices && swarm_step_gpu(devices, &swarm, ALL_STEPS));
     double start = clock_seconds();
     for (size_t round = 0; round < ROUNDS; round++)
-        CHECK(hive_fly_gpu(devices, &hive, ALL_STEPS));
+        CHECK(swarm_step_gpu(devices, &swarm, ALL_STEPS));
     double seconds = (clock_seconds() - start) / ROUNDS;
     devices_close(devices);
-    hive_free(&hive);
+    swarm_free(&swarm);
     return seconds;
 }
 

@@ -1,5 +1,5 @@
 /* The paper's regions change just the digits that it says they do. */
-#include "kernels/swarm_regions.h"
+#include "kernels/bee.h"
 #include "tests/unit/check.h"
 
 enum { ITEMS = 12 };
@@ -9,19 +9,19 @@ static unsigned changes(unsigned regions, uint32_t k, int *shift)
 {
     uint8_t uses[ITEMS];
     struct baskets baskets = {.items = ITEMS, .uses = uses};
-    struct flight flight = {.goal.max_size = {ITEMS, ITEMS},
-                            .regions = regions,
-                            .bees = ITEMS,
-                            .flip = 3,
-                            .distance = 4,
-                            .items = ITEMS};
+    struct round_params params = {.goal.max_size = {ITEMS, ITEMS},
+                                  .regions = regions,
+                                  .bees = ITEMS,
+                                  .flip = 3,
+                                  .distance = 4,
+                                  .items = ITEMS};
     const struct rule reference = {{4, 4}, {{0, 1, 2, 3}, {4, 5, 6, 7}}};
     struct bee bee = {0};
     unsigned changed = 0;
 
     for (size_t item = 0; item < ITEMS; item++)
         uses[item] = MAY_PRECEDE | MAY_FOLLOW;
-    bee_place(&flight, &baskets, &reference, &(struct errand){0}, k, &bee);
+    bee_place(&params, &baskets, &reference, &(struct assignment){0}, k, &bee);
     *shift = 0;
     for (uint32_t item = 0; item < ITEMS; item++) {
         int step = digit_of_side(rule_side_of(&bee.rule, item)) -

@@ -102,13 +102,14 @@ static void check_errors(void)
 /* With x = 1 + 2^-40, x^2 - x*x needs 81 bits, and is 0. */
 static void check_wide(void)
 {
-    struct wide_block x = {0};
+    struct double_double_block x = {0};
 
-    for (size_t row = 0; row < WIDE_ROWS; row++)
+    for (size_t row = 0; row < DOUBLE_DOUBLE_ROWS; row++)
         x.high[row] = 1 + 0x1p-40;
     struct double_double dot = SIMD_PICK(block_dot)(&x, &x);
-    CHECK(dot.high == WIDE_ROWS * (1 + 0x1p-39) && dot.low == WIDE_ROWS * 0x1p-80);
-    struct wide_block square = x;
+    CHECK(dot.high == DOUBLE_DOUBLE_ROWS * (1 + 0x1p-39) &&
+          dot.low == DOUBLE_DOUBLE_ROWS * 0x1p-80);
+    struct double_double_block square = x;
     SIMD_PICK(block_multiply)(&square, &x);
     CHECK(square.low[9] == 0x1p-80);
     SIMD_PICK(block_subtract)(&square, double_double_of(1 + 0x1p-40), &x);

@@ -3,7 +3,7 @@
 
 #include "lib/base/team.h"
 #include "lib/rules/exact.h"
-#include "lib/rules/forage.h"
+#include "lib/rules/swarm_run.h"
 #include "tests/unit/check.h"
 #include "tests/unit/random_baskets.h"
 
@@ -11,7 +11,7 @@ enum { LABELS = 8 };
 
 struct naive_rule {
     uint64_t sides[SIDES];
-    struct standing standing;
+    struct rank_key key;
 };
 
 typedef ARRAY(struct naive_rule) rule_array;
@@ -44,10 +44,10 @@ static bool is_redundant(const uint32_t *counts, uint64_t x, uint64_t y)
 
 static int compare_rules(const void *left, const void *right)
 {
-    struct standing a = ((const struct naive_rule *)left)->standing;
-    struct standing b = ((const struct naive_rule *)right)->standing;
+    struct rank_key a = ((const struct naive_rule *)left)->key;
+    struct rank_key b = ((const struct naive_rule *)right)->key;
 
-    return standing_reaches(b, a) - standing_reaches(a, b);
+    return key_reaches(b, a) - key_reaches(a, b);
 }
 
 static void list_every_rule(struct trial *trial)
@@ -66,7 +66,7 @@ static void list_every_rule(struct trial *trial)
                 (double)n.both / n.antecedent >= goal->min_confidence &&
                 (goal->keep_redundant || !is_redundant(counts, x, y)))
                 array_push(&trial->every,
-                           (struct naive_rule){{x, y}, rule_standing(goal, n, word_ones(x | y))});
+                           (struct naive_rule){{x, y}, rule_key(goal, n, word_ones(x | y))});
         }
     }
     if (trial->every.count)
@@ -99,14 +99,14 @@ static struct trial random_trial(size_t seed)
 }
 
 /* The rule must be one that meets the goal, with the right counts. Gives its itemset. */
-static uint64_t check_entry(const struct trial *trial, const struct archive *archive, size_t i)
+static uint64_t check_entry(const struct trial *trial, const struct top_rules *top, size_t i)
 {
-    struct rule_counts n = archive->entries.at[i].counts;
+    struct rule_counts n = top->entries.at[i].counts;
     uint64_t sides[SIDES] = {0};
     struct rule rule;
     size_t k = 0;
 
-    archive_rule(archive, i, &rule);
+    top_rules_get(top, i, &rule);
     for (unsigned side = 0; side < SIDES; side++)
         for (uint32_t j = 0; j < rule.size[side]; j++)
             sides[side] |= (uint64_t)1 << rule.items[side][j];
@@ -119,41 +119,41 @@ static uint64_t check_entry(const struct trial *trial, const struct archive *arc
     return sides[ANTECEDENT] | sides[CONSEQUENT];
 }
 
-/* Says whether the rules stand as high as the best there are. */
-static bool check_archive(const struct trial *trial, const struct archive *archive)
+/* Says whether the rules rank as high as the best there are. */
+static bool check_top_rules(const struct trial *trial, const struct top_rules *top)
 {
     bool taken[1 << LABELS] = {0};
     bool best = true;
     size_t i = 0;
 
-    for (size_t k = 0; k < archive->settled; k++)
-        check_entry(trial, archive, k);
+    for (size_t k = 0; k < top->settled; k++)
+        check_entry(trial, top, k);
     for (size_t k = 0; k < trial->every.count && i < trial->keep && best; k++) {
         const struct naive_rule *wanted = &trial->every.at[k];
         bool *itemset = &taken[wanted->sides[ANTECEDENT] | wanted->sides[CONSEQUENT]];
         if (trial->one_per_itemset && *itemset)
             continue;
         *itemset = true;
-        best = i < archive->settled && archive->entries.at[i].score == wanted->standing.score &&
-               archive->entries.at[i].counts.both == wanted->standing.count &&
-               word_ones(check_entry(trial, archive, i)) == wanted->standing.length;
+        best = i < top->settled && top->entries.at[i].score == wanted->key.score &&
+               top->entries.at[i].counts.both == wanted->key.count &&
+               word_ones(check_entry(trial, top, i)) == wanted->key.length;
         i++;
     }
-    return best && i == archive->settled;
+    return best && i == top->settled;
 }
 
-/* With no `swarm`, the search is exact. */
-static bool finds_best(const struct trial *trial, const struct swarm_options *swarm)
+/* With no `options`, the search is exact. */
+static bool finds_best(const struct trial *trial, const struct swarm_options *options)
 {
-    struct quest quest = {trial->market.baskets, trial->goal, .deadline = INFINITY};
+    struct search_state state = {trial->market.baskets, trial->goal, .deadline = INFINITY};
 
-    quest.judges = judges_create(&quest.baskets);
-    archive_init(&quest.archive, &quest.goal, trial->keep, trial->one_per_itemset);
-    CHECK(swarm ? forage(&quest, swarm, false) : exact_search(&quest));
-    bool best = check_archive(trial, &quest.archive);
-    CHECK(best || quest.ending != ENDING_PROVED);
-    archive_discard(&quest.archive);
-    judges_free(quest.judges);
+    state.checkers = redundancy_checkers_create(&state.baskets);
+    top_rules_init(&state.top, &state.goal, trial->keep, trial->one_per_itemset);
+    CHECK(options ? swarm_run(&state, options, false) : exact_search(&state));
+    bool best = check_top_rules(trial, &state.top);
+    CHECK(best || state.ending != ENDING_PROVED);
+    top_rules_free(&state.top);
+    redundancy_checkers_free(state.checkers);
     return best;
 }
 

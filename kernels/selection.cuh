@@ -1,6 +1,6 @@
 /* Selecting and counting baskets on a GPU. A selection is a plain bitset, and a team is a warp. */
-#ifndef ADIT_KERNELS_TALLY_CUH
-#define ADIT_KERNELS_TALLY_CUH
+#ifndef ADIT_KERNELS_SELECTION_CUH
+#define ADIT_KERNELS_SELECTION_CUH
 
 #include "kernels/team.cuh"
 
@@ -63,14 +63,14 @@ static __device__ uint64_t drop_ones(uint64_t word, unsigned count)
     return word;
 }
 
-/* Adds the rows in one word of a selection. The warp splits into squads, each as wide as a row. */
+/* Adds the rows in one word of a selection. The warp splits into groups, each as wide as a row. */
 static __device__ void count_rows(const baskets &data, uint64_t word, size_t w, uint32_t limit,
                                   uint32_t *counts)
 {
-    unsigned width = word ? squad_width(data.rows[64 * w].size) : WARP;
-    unsigned squad = threadIdx.x % WARP / width;
+    unsigned width = word ? row_group_width(data.rows[64 * w].size) : WARP;
+    unsigned group = threadIdx.x % WARP / width;
 
-    for (word = drop_ones(word, squad); word; word = drop_ones(word, WARP / width)) {
+    for (word = drop_ones(word, group); word; word = drop_ones(word, WARP / width)) {
         basket row = data.rows[64 * w + unsigned(__ffsll(static_cast<long long>(word)) - 1)];
         const uint32_t *members = data.members + row.start;
         for (size_t i = threadIdx.x % width; i < row.size && members[i] < limit; i += width)

@@ -1,4 +1,4 @@
-#include "kernels/tally.h"
+#include "kernels/selection.h"
 
 #include <string.h>
 
@@ -141,7 +141,7 @@ static void count_row(const struct baskets *baskets, size_t row, uint32_t limit,
 }
 
 /* Rows lie all over memory, so they wait in a queue while they are fetched. */
-static void tally_by_rows(const struct selection *selection, const struct baskets *baskets,
+static void count_by_rows(const struct selection *selection, const struct baskets *baskets,
                           uint32_t limit, uint32_t *counts)
 {
     enum { AHEAD = 16 };
@@ -178,7 +178,7 @@ static uint32_t count_list(const struct selection *selection, const uint32_t *li
 }
 
 /* The first `common` of the items have bitsets. NULL stands for the items 0, 1, 2 and so on. */
-static void tally_by_columns(const struct selection *selection, const struct baskets *baskets,
+static void count_by_columns(const struct selection *selection, const struct baskets *baskets,
                              const uint32_t *items, size_t common, size_t count, uint32_t *counts)
 {
     stripes_count_function *stripes_count = SIMD_PICK(stripes_count);
@@ -200,20 +200,20 @@ static void tally_by_columns(const struct selection *selection, const struct bas
     }
 }
 
-size_t selection_tally(const struct selection *selection, const struct baskets *baskets,
-                       uint32_t limit, uint32_t *counts)
+size_t selection_count_items(const struct selection *selection, const struct baskets *baskets,
+                             uint32_t limit, uint32_t *counts)
 {
     size_t by_rows = cost_by_rows(baskets, selection->count, limit);
     size_t by_columns = cost_by_columns(baskets, selection->used, limit);
 
     if (by_rows < by_columns)
-        tally_by_rows(selection, baskets, limit, counts);
+        count_by_rows(selection, baskets, limit, counts);
     else
-        tally_by_columns(selection, baskets, NULL, MIN(limit, baskets->common), limit, counts);
+        count_by_columns(selection, baskets, NULL, MIN(limit, baskets->common), limit, counts);
     return MIN(by_rows, by_columns);
 }
 
-size_t selection_tally_some(const struct selection *selection, const struct baskets *baskets,
+size_t selection_count_some(const struct selection *selection, const struct baskets *baskets,
                             const uint32_t *items, size_t count, uint32_t *counts,
                             uint32_t *scratch)
 {
@@ -226,10 +226,10 @@ size_t selection_tally_some(const struct selection *selection, const struct bask
         by_columns += item_frequency(baskets, items[--common]);
     by_columns += common * cost_of_bitset(selection->used);
     if (by_columns <= by_rows) {
-        tally_by_columns(selection, baskets, items, common, count, counts);
+        count_by_columns(selection, baskets, items, common, count, counts);
         return by_columns;
     }
-    tally_by_rows(selection, baskets, limit, scratch);
+    count_by_rows(selection, baskets, limit, scratch);
     for (size_t i = 0; i < count; i++)
         counts[i] = scratch[items[i]];
     return by_rows;

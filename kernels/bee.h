@@ -2,18 +2,19 @@
  * The swarm's first step, for one bee. The paper sees a rule as a vector with a digit for each
  * item: 0 outside the rule, 1 in its antecedent, 2 in its consequent. Its regions change digits.
  */
-#ifndef ADIT_KERNELS_SWARM_REGIONS_H
-#define ADIT_KERNELS_SWARM_REGIONS_H
+#ifndef ADIT_KERNELS_BEE_H
+#define ADIT_KERNELS_BEE_H
 
 #include <math.h>
 
 #include "kernels/swarm.h"
 
 /* Each step draws its own numbers, so that it does not matter where the others ran. */
-HOST_AND_DEVICE struct random bee_random(const struct flight *flight, uint32_t bee, unsigned step)
+HOST_AND_DEVICE struct random bee_random(const struct round_params *params, uint32_t bee,
+                                         unsigned step)
 {
-    return random_start(flight->seed,
-                        (flight->round * flight->bees + bee) * (ALL_STEPS + 1) + step);
+    return random_start(params->seed,
+                        (params->round * params->bees + bee) * (ALL_STEPS + 1) + step);
 }
 
 /* Drops an item, but never the last of the consequent. */
@@ -34,11 +35,8 @@ HOST_AND_DEVICE int digit_of_side(unsigned side)
     return (int)((side + 1) % (SIDES + 1));
 }
 
-/*
- * Gives the item one of its two other digits, if the goal allows.
- * Returns the change in the digit.
- */
-HOST_AND_DEVICE int change_digit(const struct flight *flight, const struct baskets *baskets,
+/* Gives the item one of its two other digits, if the goal allows. Returns the change in it. */
+HOST_AND_DEVICE int change_digit(const struct round_params *params, const struct baskets *baskets,
                                  struct rule *rule, uint32_t item, struct random *random)
 {
     unsigned from = rule_side_of(rule, item);
@@ -47,7 +45,7 @@ HOST_AND_DEVICE int change_digit(const struct flight *flight, const struct baske
     if (from < SIDES && rule->size[from] == 1)
         return 0;
     if (to < SIDES &&
-        (rule->size[to] == flight->goal.max_size[to] || !(baskets->uses[item] >> to & 1)))
+        (rule->size[to] == params->goal.max_size[to] || !(baskets->uses[item] >> to & 1)))
         return 0;
     if (from < SIDES)
         rule_remove(rule, from, item);
@@ -58,63 +56,64 @@ HOST_AND_DEVICE int change_digit(const struct flight *flight, const struct baske
 
 /* Bee k changes `flip` digits from the kth; every flip-th digit from the kth; or digits from the
  * kth on until their sum is `distance` away from the reference's. */
-HOST_AND_DEVICE void enter_region(const struct flight *flight, const struct baskets *baskets,
+HOST_AND_DEVICE void enter_region(const struct round_params *params, const struct baskets *baskets,
                                   uint32_t k, struct rule *rule, struct random *random)
 {
-    uint32_t digits = flight->items;
-    int64_t distance = flight->distance;
+    uint32_t digits = params->items;
+    int64_t distance = params->distance;
     int64_t shift = 0;
 
-    if (flight->regions == REGIONS_NEXT)
-        for (uint32_t i = 0; i < flight->flip && i < digits; i++)
-            change_digit(flight, baskets, rule, (k + i) % digits, random);
-    else if (flight->regions == REGIONS_MODULO)
-        for (size_t item = k % digits; item < digits; item += flight->flip)
-            change_digit(flight, baskets, rule, (uint32_t)item, random);
+    if (params->regions == REGIONS_NEXT)
+        for (uint32_t i = 0; i < params->flip && i < digits; i++)
+            change_digit(params, baskets, rule, (k + i) % digits, random);
+    else if (params->regions == REGIONS_MODULO)
+        for (size_t item = k % digits; item < digits; item += params->flip)
+            change_digit(params, baskets, rule, (uint32_t)item, random);
     else
         for (uint32_t i = 0; i < digits && -distance < shift && shift < distance; i++)
-            shift += change_digit(flight, baskets, rule, (k + i) % digits, random);
+            shift += change_digit(params, baskets, rule, (k + i) % digits, random);
 }
 
 /* Random moves go only to rules that occur, which random digits almost never give. */
-HOST_AND_DEVICE void run_errand(const struct errand *errand, struct bee *bee, struct random *random)
+HOST_AND_DEVICE void start_assignment(const struct assignment *assignment, struct bee *bee,
+                                      struct random *random)
 {
-    bee->rule = errand->rule;
-    bee->ambition = (uint32_t)random_below(random, 4);
-    bee->whims = errand->kind == ERRAND_VISIT ? 0 : (uint32_t)random_below(random, 3);
-    if (errand->kind == ERRAND_PERTURB)
+    bee->rule = assignment->rule;
+    bee->score_power = (uint32_t)random_below(random, 4);
+    bee->random_moves = assignment->kind == ASSIGN_VISIT ? 0 : (uint32_t)random_below(random, 3);
+    if (assignment->kind == ASSIGN_PERTURB)
         for (size_t drops = 1 + random_below(random, bee->rule.size[ANTECEDENT]); drops; drops--)
             rule_drop_any(&bee->rule, random);
 }
 
 /* The bee whose rule becomes the reference. */
-HOST_AND_DEVICE uint32_t best_bee(const struct flight *flight, const struct bee *bees)
+HOST_AND_DEVICE uint32_t best_bee(const struct round_params *params, const struct bee *bees)
 {
     uint32_t best = 0;
 
-    for (uint32_t k = 1; k < flight->bees; k++)
+    for (uint32_t k = 1; k < params->bees; k++)
         if (bees[k].best_merit > bees[best].best_merit)
             best = k;
     return best;
 }
 
-HOST_AND_DEVICE void bee_place(const struct flight *flight, const struct baskets *baskets,
-                               const struct rule *reference, const struct errand *errand,
+HOST_AND_DEVICE void bee_place(const struct round_params *params, const struct baskets *baskets,
+                               const struct rule *reference, const struct assignment *assignment,
                                uint32_t k, struct bee *bee)
 {
-    struct random random = bee_random(flight, k, STEP_REGIONS);
-    bool guided = flight->regions == REGIONS_GUIDED;
+    struct random random = bee_random(params, k, STEP_REGIONS);
+    bool guided = params->regions == REGIONS_GUIDED;
 
     bee->counts.both = bee->counts.antecedent = bee->counts.consequent = 0;
-    if (guided && errand->kind != ERRAND_WALK_ON) {
-        run_errand(errand, bee, &random);
-    } else if (!guided && flight->round % WALK == 0) {
+    if (guided && assignment->kind != ASSIGN_CONTINUE) {
+        start_assignment(assignment, bee, &random);
+    } else if (!guided && params->round % ITERATION_ROUNDS == 0) {
         bee->rule = bee->best = *reference;
         bee->best_merit = -HUGE_VAL;
-        enter_region(flight, baskets, k, &bee->rule, &random);
+        enter_region(params, baskets, k, &bee->rule, &random);
     } else {
         bee->rule = bee->next;
-        bee->whims -= bee->whims > 0;
+        bee->random_moves -= bee->random_moves > 0;
     }
 }
 

@@ -1,9 +1,9 @@
 /* Runs the swarm until it stops finding better rules. */
-#ifndef ADIT_RULES_FORAGE_H
-#define ADIT_RULES_FORAGE_H
+#ifndef ADIT_RULES_SWARM_RUN_H
+#define ADIT_RULES_SWARM_RUN_H
 
 #include "kernels/swarm.h"
-#include "lib/rules/quest.h"
+#include "lib/rules/search_state.h"
 
 enum offloading { OFFLOAD_ALL, OFFLOAD_REGIONS, OFFLOAD_SEARCH, OFFLOAD_EVALUATION };
 
@@ -24,7 +24,7 @@ struct swarm_options {
 /* Two items of one basket, so that the paper's regions start from a rule that occurs; or none. */
 struct rule first_reference(const struct baskets *baskets, size_t seed);
 
-/* With `briefly` it stops at the first lull: the rules only set the bar for an exact search. */
-bool forage(struct quest *quest, const struct swarm_options *options, bool briefly);
+/* With `briefly` it stops at the first stall: the rules only set the cutoff for an exact search. */
+bool swarm_run(struct search_state *state, const struct swarm_options *options, bool briefly);
 
 #endif

@@ -1,4 +1,4 @@
-#include "lib/rules/archive.h"
+#include "lib/rules/top_rules.h"
 
 #include <math.h>
 
@@ -7,46 +7,47 @@
 
 enum { RUN = 1 << 12 }; /* entries that one thread sorts alone */
 
-void archive_init(struct archive *archive, const struct goal *goal, size_t keep,
-                  bool one_per_itemset)
+void top_rules_init(struct top_rules *top, const struct goal *goal, size_t keep,
+                    bool one_per_itemset)
 {
-    *archive = (struct archive){goal, keep, one_per_itemset, .bar = {.score = -INFINITY}};
+    *top = (struct top_rules){goal, keep, one_per_itemset, .cutoff = {.score = -INFINITY}};
 }
 
-static uint32_t entry_length(const struct entry *entry)
+static uint32_t entry_length(const struct rule_entry *entry)
 {
     return (uint32_t)entry->size[ANTECEDENT] + entry->size[CONSEQUENT];
 }
 
-void archive_add(struct archive *archive, const struct rule *rule, struct rule_counts counts)
+void top_rules_add(struct top_rules *top, const struct rule *rule, struct rule_counts counts)
 {
-    struct entry entry = {.score = rule_measure(archive->goal, archive->goal->measure, counts),
-                          .counts = counts,
-                          .start = archive->items.count};
+    struct rule_entry entry = {.score = rule_measure(top->goal, top->goal->measure, counts),
+                               .counts = counts,
+                               .start = top->items.count};
 
     for (unsigned side = 0; side < SIDES; side++) {
         entry.size[side] = (uint8_t)rule->size[side];
-        array_append(&archive->items, rule->items[side], rule->size[side]);
+        array_append(&top->items, rule->items[side], rule->size[side]);
     }
-    array_push(&archive->entries, entry);
+    array_push(&top->entries, entry);
 }
 
-void archive_take(struct archive *archive, struct archive *from)
+void top_rules_take(struct top_rules *top, struct top_rules *from)
 {
     for (size_t i = 0; i < from->entries.count; i++)
-        from->entries.at[i].start += archive->items.count;
-    array_append(&archive->entries, from->entries.at, from->entries.count);
-    array_append(&archive->items, from->items.at, from->items.count);
+        from->entries.at[i].start += top->items.count;
+    array_append(&top->entries, from->entries.at, from->entries.count);
+    array_append(&top->items, from->items.at, from->items.count);
     from->entries.count = from->items.count = 0;
 }
 
-bool archive_is_due(const struct archive *archive)
+bool top_rules_should_settle(const struct top_rules *top)
 {
-    return archive->entries.count - archive->settled > archive->keep / 32;
+    return top->entries.count - top->settled > top->keep / 32;
 }
 
-/* By standing, then the more confident first, then by their items. */
-static inline bool precedes(const uint32_t *items, const struct entry *a, const struct entry *b)
+/* By key, then the more confident first, then by their items. */
+static inline bool precedes(const uint32_t *items, const struct rule_entry *a,
+                            const struct rule_entry *b)
 {
     if (a->score != b->score)
         return a->score > b->score;
@@ -65,8 +66,8 @@ static inline bool precedes(const uint32_t *items, const struct entry *a, const 
 }
 
 /* Merges the two runs that meet at `middle`, from the back. `spare` has room for the second. */
-static void merge(const uint32_t *items, struct entry *at, size_t middle, size_t count,
-                  struct entry *spare)
+static void merge(const uint32_t *items, struct rule_entry *at, size_t middle, size_t count,
+                  struct rule_entry *spare)
 {
     size_t second = count - middle;
 
@@ -79,8 +80,8 @@ static void merge(const uint32_t *items, struct entry *at, size_t middle, size_t
 
 struct sorting {
     const uint32_t *items;
-    struct entry *at;
-    struct entry *spare;
+    struct rule_entry *at;
+    struct rule_entry *spare;
     size_t count;
     size_t width; /* of the runs that are being made */
 };
@@ -88,7 +89,7 @@ struct sorting {
 /* Makes the run that starts at `first` from its two halves. */
 static void merge_halves(const struct sorting *sorting, size_t first, size_t width)
 {
-    struct entry *at = sorting->at + first;
+    struct rule_entry *at = sorting->at + first;
     size_t count = MIN(width, sorting->count - first);
 
     if (count > width / 2 && precedes(sorting->items, &at[width / 2], &at[width / 2 - 1]))
@@ -112,85 +113,85 @@ static void merge_runs(void *context, size_t run)
     merge_halves(sorting, run * sorting->width, sorting->width);
 }
 
-static void sort_waiting(struct archive *archive)
+static void sort_waiting(struct top_rules *top)
 {
-    size_t waiting = archive->entries.count - archive->settled;
-    struct sorting sorting = {archive->items.at, archive->entries.at + archive->settled,
-                              memory_resize(NULL, waiting, sizeof(struct entry)), waiting, RUN};
+    size_t waiting = top->entries.count - top->settled;
+    struct sorting sorting = {top->items.at, top->entries.at + top->settled,
+                              memory_resize(NULL, waiting, sizeof(struct rule_entry)), waiting,
+                              RUN};
 
     team_for(divide_up(waiting, RUN), sort_run, &sorting);
     while (sorting.width < waiting) {
         sorting.width *= 2;
         team_for(divide_up(waiting, sorting.width), merge_runs, &sorting);
     }
-    if (archive->settled)
-        merge(archive->items.at, archive->entries.at, archive->settled, archive->entries.count,
-              sorting.spare);
+    if (top->settled)
+        merge(top->items.at, top->entries.at, top->settled, top->entries.count, sorting.spare);
     free(sorting.spare);
 }
 
 /* Drops repeats, and what lies past `keep`. Gives how many items the rest have. */
-static size_t trim(struct archive *archive)
+static size_t trim(struct top_rules *top)
 {
-    struct entry *entries = archive->entries.at;
-    const uint32_t *items = archive->items.at;
+    struct rule_entry *entries = top->entries.at;
+    const uint32_t *items = top->items.at;
     struct hash_set itemsets = {0};
     size_t kept = 0;
     size_t live = 0;
 
-    for (size_t i = 0; i < archive->entries.count && kept < archive->keep; i++) {
+    for (size_t i = 0; i < top->entries.count && kept < top->keep; i++) {
         uint32_t length = entry_length(&entries[i]);
-        if (archive->one_per_itemset
+        if (top->one_per_itemset
                 ? hash_set_add(&itemsets, items_hash(items + entries[i].start, length, ANTECEDENT))
                 : !kept || precedes(items, &entries[kept - 1], &entries[i])) {
             entries[kept++] = entries[i];
             live += length;
         }
     }
-    archive->entries.count = archive->settled = kept;
+    top->entries.count = top->settled = kept;
     hash_set_free(&itemsets);
     return live;
 }
 
-static void compact_items(struct archive *archive)
+static void compact_items(struct top_rules *top)
 {
     index_array items = {0};
 
-    for (size_t i = 0; i < archive->entries.count; i++) {
-        struct entry *entry = &archive->entries.at[i];
-        array_append(&items, archive->items.at + entry->start, entry_length(entry));
+    for (size_t i = 0; i < top->entries.count; i++) {
+        struct rule_entry *entry = &top->entries.at[i];
+        array_append(&items, top->items.at + entry->start, entry_length(entry));
         entry->start = items.count - entry_length(entry);
     }
-    array_free(&archive->items);
-    archive->items = items;
+    array_free(&top->items);
+    top->items = items;
 }
 
-void archive_settle(struct archive *archive)
+void top_rules_settle(struct top_rules *top)
 {
-    if (archive->settled == archive->entries.count)
+    if (top->settled == top->entries.count)
         return;
-    sort_waiting(archive);
-    if (trim(archive) < archive->items.count / 2)
-        compact_items(archive);
-    if (archive->settled == archive->keep) {
-        const struct entry *last = &archive->entries.at[archive->keep - 1];
-        archive->bar = (struct standing){last->score, last->counts.both, entry_length(last)};
+    sort_waiting(top);
+    if (trim(top) < top->items.count / 2)
+        compact_items(top);
+    if (top->settled == top->keep) {
+        const struct rule_entry *last = &top->entries.at[top->keep - 1];
+        top->cutoff = (struct rank_key){last->score, last->counts.both, entry_length(last)};
     }
 }
 
-void archive_rule(const struct archive *archive, size_t entry, struct rule *rule)
+void top_rules_get(const struct top_rules *top, size_t entry, struct rule *rule)
 {
-    const uint32_t *items = archive->items.at + archive->entries.at[entry].start;
+    const uint32_t *items = top->items.at + top->entries.at[entry].start;
 
     for (unsigned side = 0; side < SIDES; side++) {
-        rule->size[side] = archive->entries.at[entry].size[side];
+        rule->size[side] = top->entries.at[entry].size[side];
         memcpy(rule->items[side], items, rule->size[side] * sizeof *items);
         items += rule->size[side];
     }
 }
 
-void archive_discard(struct archive *archive)
+void top_rules_free(struct top_rules *top)
 {
-    array_free(&archive->entries);
-    array_free(&archive->items);
+    array_free(&top->entries);
+    array_free(&top->items);
 }

@@ -1,14 +1,11 @@
-/*
- * Selections and tallies against a plain loop: bitsets and lists, rows and columns,
- * each SIMD form.
- */
-#include "kernels/tally.h"
+/* Selections and counts against a plain loop: bitsets and lists, rows and columns, each form. */
+#include "kernels/selection.h"
 
 #include "tests/unit/check.h"
 #include "tests/unit/random_baskets.h"
 
-static void check_tallies(const struct market *market, const struct selection *selection,
-                          uint64_t itemset, struct random *random)
+static void check_counts(const struct market *market, const struct selection *selection,
+                         uint64_t itemset, struct random *random)
 {
     const struct baskets *baskets = &market->baskets;
     uint32_t limit = (uint32_t)random_below(random, baskets->items + 1);
@@ -19,13 +16,13 @@ static void check_tallies(const struct market *market, const struct selection *s
 
     CHECK(selection->count == naive_count(market, itemset));
     CHECK(bits_count(selection->bits, baskets->words) == selection->count);
-    selection_tally(selection, baskets, limit, counts);
+    selection_count_items(selection, baskets, limit, counts);
     for (uint32_t item = 0; item < limit; item++)
         CHECK(counts[item] == naive_count(market, itemset | (uint64_t)1 << item));
     for (uint32_t item = 0; item < baskets->items; item++)
         if (random_below(random, 2))
             some[count++] = item;
-    selection_tally_some(selection, baskets, some, count, counts, scratch);
+    selection_count_some(selection, baskets, some, count, counts, scratch);
     for (size_t i = 0; i < count; i++)
         CHECK(counts[i] == naive_count(market, itemset | (uint64_t)1 << some[i]));
 }
@@ -50,7 +47,7 @@ static void check_market(size_t count, size_t labels, double decay)
                 baskets->items;
             selection_narrow(to, from, baskets, item);
             itemset |= (uint64_t)1 << item;
-            check_tallies(&market, from = to, itemset, &random);
+            check_counts(&market, from = to, itemset, &random);
         }
     }
     selection_free(&selections[0]);

@@ -1,6 +1,6 @@
 #include <immintrin.h>
 
-#include "kernels/tally.h"
+#include "kernels/selection.h"
 #include "lib/base/memory.h"
 
 /* A byte gains at most 8 from each stripe. */

@@ -1,6 +1,6 @@
 /* Selects the baskets that hold an itemset, and counts other items in them. */
-#ifndef ADIT_KERNELS_TALLY_H
-#define ADIT_KERNELS_TALLY_H
+#ifndef ADIT_KERNELS_SELECTION_H
+#define ADIT_KERNELS_SELECTION_H
 
 #include "kernels/baskets.h"
 
@@ -23,15 +23,12 @@ void selection_narrow(struct selection *to, const struct selection *from,
 void selection_of(struct selection *to, const struct baskets *baskets, const uint32_t *items,
                   size_t count);
 
-/*
- * Counts each item under `limit`, by rows or by columns.
- * Both tallies give the cost of their way.
- */
-size_t selection_tally(const struct selection *selection, const struct baskets *baskets,
-                       uint32_t limit, uint32_t *counts);
+/* Counts each item under `limit`, by rows or by columns. This and the next return the cost. */
+size_t selection_count_items(const struct selection *selection, const struct baskets *baskets,
+                             uint32_t limit, uint32_t *counts);
 
 /* Counts each of `items`, which ascend. `scratch` has room for a count of every item. */
-size_t selection_tally_some(const struct selection *selection, const struct baskets *baskets,
+size_t selection_count_some(const struct selection *selection, const struct baskets *baskets,
                             const uint32_t *items, size_t count, uint32_t *counts,
                             uint32_t *scratch);
 
