@@ -1,13 +1,65 @@
 /*
- * The swarm's first step, for one bee. The paper sees a rule as a vector with a digit for each
- * item: 0 outside the rule, 1 in its antecedent, 2 in its consequent. Its regions change digits.
+ * One bee, and the swarm's first step, which places it. The paper sees a rule as a vector with a
+ * digit for each item: 0 outside the rule, 1 in its antecedent, 2 in its consequent. Its regions
+ * change digits.
  */
 #ifndef ADIT_KERNELS_BEE_H
 #define ADIT_KERNELS_BEE_H
 
 #include <math.h>
 
-#include "kernels/swarm.h"
+#include "kernels/baskets.h"
+#include "kernels/rule.h"
+
+enum regions { REGIONS_GUIDED, REGIONS_NEXT, REGIONS_MODULO, REGIONS_SYNTACTIC };
+enum local_search { SEARCH_TABU, SEARCH_SLS };
+
+/* In the order in which they run. */
+enum { NO_STEP, STEP_REGIONS = 1, STEP_EVALUATION = 2, STEP_SEARCH = 4, ALL_STEPS = 7 };
+
+static inline unsigned steps_before(unsigned steps)
+{
+    return steps ? (steps & -steps) - 1 : 0;
+}
+
+enum {
+    ITERATION_ROUNDS = 8, /* an iteration starts with new regions */
+    TABU_BITS = 1 << 23,  /* a bit for each hash of a rule that some bee has been to */
+};
+
+/* What is fixed for a round. */
+struct round_params {
+    struct goal goal;
+    unsigned regions;
+    unsigned search;
+    uint32_t bees;
+    uint32_t flip;
+    uint32_t distance;
+    uint64_t seed;
+
+    uint64_t round;
+    struct rank_key cutoff; /* that a rule must reach to be of use */
+    uint32_t least;         /* no rule with a lower count reaches it... */
+    uint32_t items;         /* ...and so none with an item from here on */
+};
+
+enum { ASSIGN_CONTINUE, ASSIGN_VISIT, ASSIGN_PERTURB, ASSIGN_SCOUT };
+
+/* Under the guided regions, what a bee is told each round. */
+struct assignment {
+    unsigned kind;
+    struct rule rule;
+};
+
+struct bee {
+    struct rule rule;
+    struct rule_counts counts; /* an empty side is in every basket */
+    uint32_t random_moves;     /* still to be made */
+    uint32_t score_power;      /* see rule_merit */
+    struct rule next;
+    struct rule best; /* of this iteration */
+    double best_merit;
+};
 
 /* Each step draws its own numbers, so that it does not matter where the others ran. */
 HOST_AND_DEVICE struct random bee_random(const struct round_params *params, uint32_t bee,

@@ -6,6 +6,19 @@
 
 enum { COSTLY_COUNT = 100000, BEYOND_RAREST = 32 };
 
+/* From X -> Y, with the item i. */
+enum move {
+    MOVE_ADD_ANTECEDENT, /* X + i -> Y */
+    MOVE_ADD_CONSEQUENT, /* X -> Y + i */
+    MOVE_REPLACE,        /* X -> i */
+    MOVE_CHAIN,          /* X + Y -> i */
+    MOVE_REVERSE,        /* i -> X */
+    MOVES
+};
+
+/* Evaluation counts every item in the baskets of a bee's antecedent, consequent, and both. */
+enum { BOTH_SIDES = SIDES, ITEMSETS };
+
 /* Which neighbours a rule has, and so what its evaluation must count. */
 struct scope {
     unsigned moves;    /* a bit for each */

@@ -1,4 +1,5 @@
-#include "kernels/bee_search.h"
+#include "kernels/swarm.h"
+
 #include "kernels/selection.h"
 #include "lib/base/array.h"
 #include "lib/base/team.h"

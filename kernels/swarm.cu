@@ -5,7 +5,7 @@
 #include "kernels/selection.cuh"
 
 extern "C" {
-#include "kernels/bee_search.h"
+#include "kernels/swarm.h"
 }
 
 enum { BEFORE, USES, ROWS, MEMBERS, BITSETS, LISTS, BEES, TABU, SELECTIONS, COUNTS, CANDIDATES };

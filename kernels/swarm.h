@@ -5,69 +5,8 @@
 #ifndef ADIT_KERNELS_SWARM_H
 #define ADIT_KERNELS_SWARM_H
 
-#include "kernels/baskets.h"
+#include "kernels/bee_search.h"
 #include "kernels/device.h"
-#include "kernels/rule.h"
-
-enum regions { REGIONS_GUIDED, REGIONS_NEXT, REGIONS_MODULO, REGIONS_SYNTACTIC };
-enum local_search { SEARCH_TABU, SEARCH_SLS };
-
-/* In the order in which they run. */
-enum { NO_STEP, STEP_REGIONS = 1, STEP_EVALUATION = 2, STEP_SEARCH = 4, ALL_STEPS = 7 };
-
-static inline unsigned steps_before(unsigned steps)
-{
-    return steps ? (steps & -steps) - 1 : 0;
-}
-
-enum {
-    ITERATION_ROUNDS = 8, /* the rounds in an iteration, which starts with new regions */
-    TABU_BITS = 1 << 23,  /* a bit for each hash of a rule that some bee has been to */
-};
-
-/* What is fixed for a round. */
-struct round_params {
-    struct goal goal;
-    unsigned regions;
-    unsigned search;
-    uint32_t bees;
-    uint32_t flip;
-    uint32_t distance;
-    uint64_t seed;
-
-    uint64_t round;
-    struct rank_key cutoff; /* that a rule must reach to be of use */
-    uint32_t least;         /* no rule with a lower count reaches it... */
-    uint32_t items;         /* ...and so none with an item from here on */
-};
-
-enum { ASSIGN_CONTINUE, ASSIGN_VISIT, ASSIGN_PERTURB, ASSIGN_SCOUT };
-
-/* Under the guided regions, what a bee is told each round. */
-struct assignment {
-    unsigned kind;
-    struct rule rule;
-};
-
-struct bee {
-    struct rule rule;
-    struct rule_counts counts; /* an empty side is in every basket */
-    uint32_t random_moves;     /* moves still to be made at random */
-    uint32_t score_power;      /* see rule_merit */
-    struct rule next;
-    struct rule best; /* of this iteration */
-    double best_merit;
-};
-
-/* From X -> Y, with the item i. */
-enum move {
-    MOVE_ADD_ANTECEDENT, /* X + i -> Y */
-    MOVE_ADD_CONSEQUENT, /* X -> Y + i */
-    MOVE_REPLACE,        /* X -> i */
-    MOVE_CHAIN,          /* X + Y -> i */
-    MOVE_REVERSE,        /* i -> X */
-    MOVES
-};
 
 /* A neighbour of a bee's rule that reaches the cutoff, and is not plainly redundant. */
 struct candidate {
@@ -82,9 +21,6 @@ struct candidate_array {
     size_t count;
     size_t capacity;
 };
-
-/* Evaluation counts every item in the baskets of a bee's antecedent, consequent, and both. */
-enum { BOTH_SIDES = SIDES, ITEMSETS };
 
 struct swarm {
     const struct baskets *baskets;

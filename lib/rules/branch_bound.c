@@ -1,7 +1,6 @@
 #include "lib/rules/branch_bound.h"
 
 #include "lib/base/team.h"
-#include "lib/rules/bounds.h"
 
 enum { REPORT_RULES = 256, REPORT_WORK = 1000000 };
 enum { COST_OF_CANDIDATE = 6, COST_OF_RULE = 100 };
@@ -17,7 +16,7 @@ struct level {
 struct parent {
     const struct candidates *candidates;
     uint32_t misses;
-    struct rule_counts most_confident; /* the most confident rule on the way here */
+    struct rule_counts most_confident; /* of the rules on the way here */
 };
 
 struct branch_bound {

@@ -10,8 +10,8 @@
 /* The items that may join an antecedent, ascending, with the counts of the rule that each gives. */
 struct candidates {
     index_array items;
-    index_array hits;
-    index_array covered;
+    index_array hits;    /* baskets with the whole rule */
+    index_array covered; /* with its antecedent */
 };
 
 /* A consequent, with the candidates of its empty antecedent. */
@@ -25,7 +25,7 @@ struct root {
 /* What the threads share. */
 struct exact_run {
     struct search_state *state;
-    struct top_rules *top; /* theirs in turn */
+    struct top_rules *top; /* which they add to in turn */
     double room;           /* for that, in bytes */
     size_t budget;         /* of work */
     _Atomic size_t work;

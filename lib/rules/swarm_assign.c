@@ -1,8 +1,5 @@
 #include "lib/rules/swarm_assign.h"
 
-#include "kernels/bee.h"
-#include "lib/rules/bounds.h"
-
 /* The best lifts are among the rarest items, and starting there raises the cutoff soonest. */
 static void assign_pairs(struct assigner *assigner, struct swarm *swarm)
 {

@@ -1,6 +1,5 @@
 #include "lib/rules/swarm_collect.h"
 
-#include "kernels/bee_search.h"
 #include "lib/base/team.h"
 
 enum { CHECKS_AT_ONCE = 256, COST_OF_CANDIDATE = 100 };

@@ -1,9 +1,7 @@
 #include "lib/rules/swarm_run.h"
 
-#include "kernels/bee_search.h"
 #include "kernels/device_policy.h"
 #include "lib/base/team.h"
-#include "lib/rules/bounds.h"
 #include "lib/rules/exact.h"
 #include "lib/rules/swarm_assign.h"
 #include "lib/rules/swarm_collect.h"
@@ -14,8 +12,7 @@
  */
 #define MOST_WORK 1e11
 #define PROOF_WORK 1e9 /* or twice what came before */
-#define PAIR_WORK 2e9  /* then visits take turns, as a higher cutoff spares the rare items' pairs \
-                        */
+#define PAIR_WORK 2e9  /* then visits take turns, as a higher cutoff spares rare items' pairs */
 #define STALL_WORK 3e8
 #define FIRST_STALL 256.0
 #define SHORT_STALL 4000.0 /* visits; enough if they took STALL_WORK, and as much as came before \

@@ -42,4 +42,13 @@ void top_rules_settle(struct top_rules *top);
 void top_rules_get(const struct top_rules *top, size_t entry, struct rule *rule);
 void top_rules_free(struct top_rules *top);
 
+/*
+ * How many baskets a rule needs before it can reach the cutoff, if it never misses: any rule, or
+ * one of `length` or more whose consequent is in so many baskets. The latter exceeds that number if
+ * none can reach it.
+ */
+uint32_t least_count(const struct goal *goal, struct rank_key cutoff);
+uint32_t least_count_for(const struct goal *goal, struct rank_key cutoff, uint32_t consequent,
+                         uint32_t length);
+
 #endif
