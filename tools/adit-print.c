@@ -4,11 +4,11 @@
 #include "lib/cli/cli.h"
 
 static struct print_options printing;
+static unsigned format_number;
 static const char *columns, *table_name;
 
-static const struct option options[] = {
-    {"format", 'f', "FORMAT", "what to write", "tsv", .choice = &printing.format,
-     .choices = print_format_names},
+static struct option options[] = {
+    {"format", 'f', "FORMAT", "what to write", "tsv", .choice = &format_number},
     {"columns", 'c', "A,B", "only these columns, in this order", .string = &columns},
     {"table", 't', "NAME", "print this side table instead of the records", .string = &table_name},
     {"index", 'i', NULL, "give the members of sets as numbers, not names",
@@ -42,9 +42,11 @@ int main(int argc, char **argv)
     struct flow flow = {0};
     struct head head;
 
+    options[0].choices = print_format_names();
     cli_start(&tool, argc, argv);
-    if (!cli_given("format"))
-        cli_output_format(&printing.format);
+    const char *format = print_format_of_path(cli.output);
+    if (!format || cli_given("format"))
+        format = options[0].choices[format_number];
     struct reader *input = cli_open_input(NULL);
     if (table_name)
         input = open_table(input);
@@ -57,7 +59,7 @@ int main(int argc, char **argv)
 
     struct sink sink = cli_sink();
     printing.terminal = isatty(sink.descriptor);
-    struct writer *output = print_writer_open(sink, &head, printing);
+    struct writer *output = print_writer_open(sink, &head, format, printing);
     check(output);
     check(flow_run(&flow, output));
     projection_free(&projection);

@@ -1,5 +1,5 @@
 /* A sparse column as CLUTO's matrix. Its first line has the totals, so the rows wait in a spool. */
-#include "formats/write/write.h"
+#include "formats/write/printer.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 
@@ -60,7 +60,8 @@ static void close_writer(struct writer *base)
     spool_free(&((struct cluto_writer *)base)->rows);
 }
 
-struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool no_header)
+struct writer *cluto_writer_open(struct sink sink, const struct head *head,
+                                 struct print_options options)
 {
     size_t column = schema_find_type(&head->schema, TYPE_SPARSE, "terms");
 
@@ -71,10 +72,10 @@ struct writer *cluto_writer_open(struct sink sink, const struct head *head, bool
     }
     struct cluto_writer *writer = memory_zeroed(1, sizeof *writer);
     writer->base = (struct writer){.sink = sink,
-                                   .held = no_header ? NULL : &writer->rows,
+                                   .held = options.no_header ? NULL : &writer->rows,
                                    .admit = count_entries,
                                    .render = render,
-                                   .finish = no_header ? NULL : finish,
+                                   .finish = options.no_header ? NULL : finish,
                                    .close = close_writer};
     writer->column = column;
     writer_begin(&writer->base, &head->schema);

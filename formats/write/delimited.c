@@ -5,7 +5,7 @@ static bool begin_tsv(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
 
-    printer_spell_labels(printer, escape_member, escape_entry);
+    printer_escape_labels(printer, escape_member, escape_entry);
     for (size_t c = 0; c < schema->count; c++) {
         escape_tsv(out, text_of(schema->at[c]->name));
         bytes_put_char(out, c + 1 < schema->count ? '\t' : '\n');
@@ -57,7 +57,7 @@ static bool begin_csv(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
 
-    printer_spell_labels(printer, escape_member, escape_entry);
+    printer_escape_labels(printer, escape_member, escape_entry);
     for (size_t c = 0; c < schema->count; c++) {
         size_t start = out->count;
         bytes_put_string(out, schema->at[c]->name);

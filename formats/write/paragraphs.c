@@ -1,6 +1,5 @@
 /* For reading: a paragraph for each record, and a line for each of its values. */
 #include "formats/write/printer.h"
-#include "lib/kinds/scores/text.h"
 
 static void escape_listed(byte_array *out, struct text text)
 {
@@ -8,13 +7,12 @@ static void escape_listed(byte_array *out, struct text text)
     bytes_put_visible(out, text);
 }
 
-static bool begin(struct printer *printer, byte_array *out)
+bool paragraph_begin(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
 
-    if (class_scores_recognise(printer->head))
-        score_text_open(printer->head, SIZE_MAX, out);
-    printer_spell_labels(printer, escape_listed, escape_listed);
+    (void)out;
+    printer_escape_labels(printer, escape_listed, escape_listed);
     for (size_t c = 0; c < schema->count; c++) {
         enum type type = schema->at[c]->type;
         bool listed = (type == TYPE_SET || type == TYPE_SPARSE) && !printer->options.by_index;
@@ -26,8 +24,8 @@ static bool begin(struct printer *printer, byte_array *out)
     return true;
 }
 
-static void put_record(const struct printer *printer, const struct batch *batch, size_t row,
-                       byte_array *out)
+void paragraph_put(const struct printer *printer, const struct batch *batch, size_t row,
+                   byte_array *out)
 {
     for (size_t c = 0; c < batch->width; c++) {
         bytes_put_string(out, printer->keys.at[c]);
@@ -40,4 +38,4 @@ static void put_record(const struct printer *printer, const struct batch *batch,
     bytes_put_char(out, '\n');
 }
 
-const struct print_style text_style = {begin, put_record};
+const struct print_style paragraph_style = {paragraph_begin, paragraph_put};

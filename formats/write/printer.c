@@ -1,27 +1,8 @@
 #include "formats/write/printer.h"
 
 #include "lib/base/number.h"
-#include "lib/kinds/formula/formula.h"
-#include "lib/kinds/rules/rules.h"
-#include "lib/kinds/tree/tree.h"
 
-const char *const print_format_names[] = {"tsv",  "csv",   "jsonl", "text",  "gmt",
-                                          "gmsr", "cluto", "dot",   "rules", NULL};
-
-static const struct print_style *const styles[] = {&tsv_style,  &csv_style, &jsonl_style,
-                                                   &text_style, &gmt_style, &gmsr_style};
-
-double summary_number(const struct head *head, const char *name)
-{
-    const struct table *table = side_data_find(&head->side_data, "summary");
-    size_t c = table && table->records.count ? schema_find(&table->schema, name) : NO_COLUMN;
-
-    return c != NO_COLUMN && type_is_number(table->schema.at[c]->type)
-               ? column_number(batch_column(&table->records, c), 0)
-               : NAN;
-}
-
-void printer_spell_labels(struct printer *printer, escape_function *member, escape_function *entry)
+void printer_escape_labels(struct printer *printer, escape_function *member, escape_function *entry)
 {
     for (size_t c = 0; c < printer->labels.count; c++) {
         const struct field *field = printer->base.schema->at[c];
@@ -94,11 +75,11 @@ static void close_printer(struct writer *base)
     strings_free(&printer->keys);
 }
 
-static struct writer *open_printer(struct sink sink, const struct head *head,
-                                   struct print_options options, const struct print_style *style)
+struct writer *printer_open(struct sink sink, const struct head *head, struct print_options options,
+                            const struct print_style *style)
 {
     struct printer *printer = memory_zeroed(1, sizeof *printer);
-    byte_array opening = {0};
+    byte_array header = {0};
 
     printer->base = (struct writer){.sink = sink, .render = render, .close = close_printer};
     printer->head = head;
@@ -106,33 +87,12 @@ static struct writer *open_printer(struct sink sink, const struct head *head,
     printer->options = options;
     array_pad(&printer->labels, head->schema.count);
     writer_begin(&printer->base, &head->schema);
-    bool ok = printer->style->begin(printer, &opening);
+    bool ok = printer->style->begin(printer, &header);
     if (options.terminal)
-        make_visible(&opening);
-    ok = ok && (options.no_header || sink_write(&sink, &opening));
-    array_free(&opening);
+        make_visible(&header);
+    ok = ok && (options.no_header || sink_write(&sink, &header));
+    array_free(&header);
     if (!ok)
         writer_close(&printer->base);
     return ok ? &printer->base : NULL;
-}
-
-struct writer *print_writer_open(struct sink sink, const struct head *head,
-                                 struct print_options options)
-{
-    enum print_format format = options.format;
-
-    if (format == PRINT_CLUTO)
-        return cluto_writer_open(sink, head, options.no_header);
-    if ((format == PRINT_TEXT || format == PRINT_RULES) && rules_recognise(head))
-        return open_printer(sink, head, options, &rule_style);
-    if (format == PRINT_DOT || format == PRINT_RULES)
-        return tree_writer_open(sink, head, options, SIZE_MAX, NULL);
-
-    struct writer *printer = open_printer(sink, head, options, styles[format]);
-    if (!printer || format != PRINT_TEXT)
-        return printer;
-    if (formula_check_head(head))
-        return formula_writer_open(sink, head, options, SIZE_MAX, printer);
-    return tree_check_head(head) ? tree_writer_open(sink, head, options, SIZE_MAX, printer)
-                                 : printer;
 }

@@ -1,36 +1,56 @@
-/* What the print formats are made of: each spells one record at a time. */
+/* Records as text, one at a time. A format is a style, which the printer runs on many threads. */
 #ifndef ADIT_WRITE_PRINTER_H
 #define ADIT_WRITE_PRINTER_H
 
+#include "formats/record/writer.h"
 #include "formats/write/value.h"
-#include "formats/write/write.h"
-#include "lib/kinds/biclusters/biclusters.h"
+
+struct print_options {
+    bool by_index; /* members as numbers, not labels */
+    bool no_header;
+    bool terminal; /* control characters must be made visible */
+    size_t width;  /* of the terminal, for the aligned view */
+};
 
 struct printer {
     struct writer base;
     const struct head *head;
     const struct print_style *style;
     struct print_options options;
+
+    /* For the style's `begin` to fill in, as far as its `record` needs them. */
     ARRAY(struct labels) labels; /* for each column */
     string_array keys;           /* for each column, where every record repeats its name */
-    struct sides sides;
+    size_t columns[2];           /* those that it finds by name */
 };
+
+/* Prepares the printer, and appends the header. */
+typedef bool begin_function(struct printer *printer, byte_array *out);
+typedef void record_function(const struct printer *printer, const struct batch *batch, size_t row,
+                             byte_array *out);
 
 struct print_style {
-    /* Prepares the printer, and spells what precedes the records. */
-    bool (*begin)(struct printer *printer, byte_array *out);
-    void (*record)(const struct printer *printer, const struct batch *batch, size_t row,
-                   byte_array *out);
+    begin_function *begin;
+    record_function *record;
 };
 
-extern const struct print_style tsv_style, csv_style, jsonl_style, text_style, gmt_style,
-    gmsr_style, rule_style;
+extern const struct print_style tsv_style, csv_style, jsonl_style, paragraph_style;
 
-/* A figure from the side table `summary`; NaN if there is none. */
-double summary_number(const struct head *head, const char *name);
+/* The parts of paragraph_style, for a style that adds to it. */
+begin_function paragraph_begin;
+record_function paragraph_put;
+
+/* `head` must outlive the writer, here and for every other writer of text. */
+struct writer *printer_open(struct sink sink, const struct head *head, struct print_options options,
+                            const struct print_style *style);
+
+/* CLUTO's header has totals, so it needs a writer of its own. */
+struct writer *cluto_writer_open(struct sink sink, const struct head *head,
+                                 struct print_options options);
 
 /* Prepares the labels of every set and sparse vector, for put_list. */
-void printer_spell_labels(struct printer *printer, escape_function *member, escape_function *entry);
+void printer_escape_labels(struct printer *printer, escape_function *member,
+                           escape_function *entry);
 
 /* Any value that is not missing, with `escape` for text. */
 void printer_put_value(const struct printer *printer, const struct batch *batch, size_t column,

@@ -21,7 +21,7 @@ struct work {
 
 struct scorer {
     struct scorer_options options;
-    struct sides sides;
+    struct bicluster_sets sides;
     size_t column;
     const struct field *field;
     struct msr_matrix matrix;
@@ -104,7 +104,7 @@ struct scorer *scorer_create(struct head *head, const struct scorer_options *opt
     scorer->options = *options;
     scorer->offload.request = options->device;
     ALLOCATE(scorer->work, pipeline_slots());
-    if (!sides_find(&scorer->sides, schema, "scoring") ||
+    if (!bicluster_sets_find(&scorer->sides, schema, "scoring") ||
         !load_matrix(scorer, schema->at[scorer->sides.rows], schema->at[scorer->sides.cols]) ||
         !offload_begin(&scorer->offload)) {
         scorer_free(scorer);

@@ -176,20 +176,6 @@ const char *cli_take_operand(const char *what)
     return *cli.operands.at++;
 }
 
-bool cli_output_format(enum print_format *format)
-{
-    static const enum print_format by_ending[] = {PRINT_TSV, PRINT_CSV, PRINT_JSONL, PRINT_GMT};
-    const char *ending = cli.output ? strrchr(cli.output, '.') : NULL;
-
-    for (size_t i = 0; ending && i < COUNT_OF(by_ending); i++) {
-        if (text_is_any_case(text_of(ending + 1), print_format_names[by_ending[i]])) {
-            *format = by_ending[i];
-            return true;
-        }
-    }
-    return false;
-}
-
 static size_t terminal_width(void)
 {
     struct winsize size;
@@ -221,7 +207,7 @@ static void warn_of_misleading_name(void)
 
 struct writer *cli_open_output(struct head *head)
 {
-    struct print_options print = {0};
+    const char *format = print_format_of_path(cli.output);
     string_array words = {0};
     struct writer *writer;
 
@@ -231,8 +217,8 @@ struct writer *cli_open_output(struct head *head)
     head_add_stage(head, running->name, ADIT_VERSION, words);
     shard_hash_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
     warn_of_misleading_name();
-    if (cli_output_format(&print.format))
-        writer = print_writer_open(sink, head, print);
+    if (format)
+        writer = print_writer_open(sink, head, format, (struct print_options){0});
     else if (isatty(sink.descriptor))
         writer = view_writer_open(sink, head, terminal_width());
     else

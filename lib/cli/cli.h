@@ -4,10 +4,10 @@
 
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
-#include "formats/write/write.h"
 #include "kernels/device.h"
 #include "lib/cli/options.h"
 #include "lib/cli/report.h"
+#include "lib/kinds/print.h"
 
 #define ADIT_VERSION "0.1.0"
 
@@ -50,9 +50,6 @@ struct reader *cli_open_input(const struct text_options *options);
 
 /* For a tool that can do nothing with a text table: `advice` says what to do instead. */
 struct reader *cli_open_stream(const char *advice);
-
-/* Whether the output's name asks for text, and which. */
-bool cli_output_format(enum print_format *format);
 
 /* Adds this tool to the head's provenance, and opens a stream, text or the terminal's view. */
 struct writer *cli_open_output(struct head *head);

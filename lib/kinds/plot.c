@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "formats/write/printer.h"
 #include "lib/kinds/predictions/predictions.h"
 #include "lib/plot/page.h"
 

@@ -28,7 +28,7 @@ struct digester {
     size_t score; /* a column, or NO_COLUMN */
     double sign;
     bool by_area;
-    struct sides sides;
+    struct bicluster_sets sides;
     size_t position;
 };
 
@@ -127,7 +127,7 @@ static void choose_ranking(struct digester *self, struct digest *digest, const s
         self->sign = head->rank.descending ? -1 : 1;
         digest->ranked_by = head->rank.column;
         digest->descending = head->rank.descending;
-    } else if (sides_find(&self->sides, &head->schema, "ranking by area")) {
+    } else if (bicluster_sets_find(&self->sides, &head->schema, "ranking by area")) {
         self->by_area = digest->descending = true;
         digest->ranked_by = "area";
     }
@@ -165,30 +165,4 @@ void digest_free(struct digest *digest)
 {
     table_release(digest->leaders);
     table_release(digest->sample);
-}
-
-static const struct column *find_column(const struct table *table, const char *name, enum type type,
-                                        enum type other_type)
-{
-    size_t c = table ? schema_find(&table->schema, name) : NO_COLUMN;
-
-    if (c == NO_COLUMN ||
-        (table->schema.at[c]->type != type && table->schema.at[c]->type != other_type))
-        return NULL;
-    return batch_column(&table->records, c);
-}
-
-const struct column *table_numbers(const struct table *table, const char *name)
-{
-    return find_column(table, name, TYPE_INT, TYPE_FLOAT);
-}
-
-const struct column *table_texts(const struct table *table, const char *name)
-{
-    return find_column(table, name, TYPE_STRING, TYPE_NOMINAL);
-}
-
-const struct column *table_sets(const struct table *table, const char *name)
-{
-    return find_column(table, name, TYPE_SET, TYPE_SET);
 }

@@ -26,15 +26,4 @@ const struct table *digest_table(const struct digest *digest, const char *name);
 
 void digest_free(struct digest *digest);
 
-/* Each gives NULL if there is no such column of its type. The table may be NULL. */
-const struct column *table_numbers(const struct table *table, const char *name);
-const struct column *table_texts(const struct table *table, const char *name);
-const struct column *table_sets(const struct table *table, const char *name);
-
-/* NaN if the value is missing, or the column NULL. */
-static inline double number_at(const struct column *column, size_t row)
-{
-    return column ? column_number(column, row) : NAN;
-}
-
 #endif

@@ -2,6 +2,7 @@
 #ifndef ADIT_PLOT_PICTURE_H
 #define ADIT_PLOT_PICTURE_H
 
+#include "lib/kinds/kind.h"
 #include "lib/plot/chart.h"
 #include "lib/plot/data.h"
 

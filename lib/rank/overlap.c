@@ -3,10 +3,10 @@
 bool overlap_init(struct overlap *overlap, const struct schema *schema, double most)
 {
     *overlap = (struct overlap){.most = most};
-    if (!sides_find(&overlap->sides, schema, "--max-overlap"))
+    if (!bicluster_sets_find(&overlap->sets, schema, "--max-overlap"))
         return false;
-    overlap->row_count = schema->at[overlap->sides.rows]->labels->records.count;
-    overlap->col_words = bits_words(schema->at[overlap->sides.cols]->labels->records.count);
+    overlap->row_count = schema->at[overlap->sets.rows]->labels->records.count;
+    overlap->col_words = bits_words(schema->at[overlap->sets.cols]->labels->records.count);
     ALLOCATE(overlap->holders, overlap->row_count);
     return true;
 }
@@ -41,8 +41,8 @@ static bool overlaps_any(struct overlap *overlap, const uint64_t *cols, double c
 
 bool overlap_try_take(struct overlap *overlap, const struct batch *batch, size_t row)
 {
-    const struct column *rows = batch_column(batch, overlap->sides.rows);
-    const struct column *cols = batch_column(batch, overlap->sides.cols);
+    const struct column *rows = batch_column(batch, overlap->sets.rows);
+    const struct column *cols = batch_column(batch, overlap->sets.cols);
     size_t height = column_size(rows, row);
     double cells = (double)(height * column_size(cols, row));
     uint64_t *bits = array_reserve(&overlap->cols, overlap->col_words);

@@ -6,7 +6,7 @@
 
 struct overlap {
     double most; /* as a share of the smaller one's cells */
-    struct sides sides;
+    struct bicluster_sets sets;
     size_t row_count;
     size_t col_words;
     index_array *holders; /* for each row of the matrix, the taken biclusters that have it */

@@ -10,9 +10,9 @@
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
-#include "formats/write/write.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/bicluster_text.h"
+#include "lib/kinds/print.h"
 #include "lib/plot/plot.h"
 #include "tests/unit/check.h"
 
@@ -44,10 +44,10 @@ static struct reader *open_as(struct text text, const struct text_options *optio
 }
 
 /* Closes the reader, which may be NULL. */
-static void print(struct reader *reader, enum print_format format)
+static void print(struct reader *reader, const char *format)
 {
     struct writer *writer =
-        reader ? print_writer_open(nowhere, &reader->head, (struct print_options){.format = format})
+        reader ? print_writer_open(nowhere, &reader->head, format, (struct print_options){0})
                : NULL;
 
     if (writer && flow_copy(reader, writer))
@@ -60,7 +60,7 @@ static const struct text_options only_streams = {.refusal = "no text is wanted"}
 
 static void fuzz_stream(struct text text)
 {
-    print(open_as(text, &only_streams), PRINT_JSONL);
+    print(open_as(text, &only_streams), "jsonl");
 }
 
 /* Trees and formulas are loaded to be spelt out, and to be drawn. */
@@ -68,7 +68,7 @@ static void fuzz_model(struct text text)
 {
     byte_array picture = {0};
 
-    print(open_as(text, &only_streams), PRINT_TEXT);
+    print(open_as(text, &only_streams), "text");
     struct reader *reader = open_as(text, &only_streams);
     if (reader)
         plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);
@@ -79,7 +79,7 @@ static void fuzz_model(struct text text)
 /* Any format that is told by its content. Its seeds steer it to one. */
 static void fuzz_table(struct text text)
 {
-    print(open_as(text, &(struct text_options){0}), PRINT_TSV);
+    print(open_as(text, &(struct text_options){0}), "tsv");
 }
 
 static void put_little(byte_array *out, size_t value, size_t width)
@@ -134,12 +134,12 @@ static void fuzz_xlsx(struct text text)
 
 static void fuzz_baskets(struct text text)
 {
-    print(open_as(text, &(struct text_options){.baskets = true}), PRINT_TSV);
+    print(open_as(text, &(struct text_options){.baskets = true}), "tsv");
 }
 
 static void fuzz_documents(struct text text)
 {
-    print(input_open_documents(store(files, text), 1, &(struct text_options){0}, false), PRINT_TSV);
+    print(input_open_documents(store(files, text), 1, &(struct text_options){0}, false), "tsv");
 }
 
 /* A form feed parts the names from the data. */
@@ -147,7 +147,7 @@ static void fuzz_c45(struct text text)
 {
     const char *names = *store(files, text_split(&text, '\f'));
 
-    print(c45_text_open(names, *store(files + 1, text.at ? text : text_of(""))), PRINT_TSV);
+    print(c45_text_open(names, *store(files + 1, text.at ? text : text_of(""))), "tsv");
 }
 
 static const char sample[] = "name,a,b,c\nx,1,2.5,3\ny,,4,-1\nz,7,8,9\n";
@@ -157,8 +157,7 @@ static void fuzz_biclusters(struct text text)
     struct reader *cells = open_as(text_of(sample), &(struct text_options){.matrix = true});
     struct table *matrix = matrix_read(cells, &(struct matrix_options){0});
 
-    print(bicluster_text_open(store(files + 1, text), 1, matrix, matrix_columns(matrix)),
-          PRINT_TSV);
+    print(bicluster_text_open(store(files + 1, text), 1, matrix, matrix_columns(matrix)), "tsv");
     table_release(matrix);
     reader_close(cells);
 }

@@ -17,11 +17,11 @@ void bicluster_head_init(struct head *head, const struct head *from, struct tabl
     head_add_order(head, "id", false);
 }
 
-bool sides_find(struct sides *sides, const struct schema *schema, const char *user)
+bool bicluster_sets_find(struct bicluster_sets *sets, const struct schema *schema, const char *user)
 {
-    *sides = (struct sides){schema_find(schema, "rows"), schema_find(schema, "cols")};
-    if (sides->rows == NO_COLUMN || schema->at[sides->rows]->type != TYPE_SET ||
-        sides->cols == NO_COLUMN || schema->at[sides->cols]->type != TYPE_SET)
+    *sets = (struct bicluster_sets){schema_find(schema, "rows"), schema_find(schema, "cols")};
+    if (sets->rows == NO_COLUMN || schema->at[sets->rows]->type != TYPE_SET ||
+        sets->cols == NO_COLUMN || schema->at[sets->cols]->type != TYPE_SET)
         return fail("%s needs biclusters, with the set columns 'rows' and 'cols' that bibit-gen "
                     "writes",
                     user);

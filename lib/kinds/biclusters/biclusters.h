@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_BICLUSTERS_BICLUSTERS_H
 #define ADIT_KINDS_BICLUSTERS_BICLUSTERS_H
 
-#include "formats/record/head.h"
+#include "lib/kinds/kind.h"
 
 enum { BICLUSTER_ID, BICLUSTER_N_ROWS, BICLUSTER_N_COLS, BICLUSTER_ROWS, BICLUSTER_COLS };
 
@@ -24,12 +24,15 @@ static inline void bicluster_add(struct batch *batch, size_t id, size_t n_rows, 
 }
 
 /* Where any records keep their two sets; by name, since filters may move them. */
-struct sides {
+struct bicluster_sets {
     size_t rows;
     size_t cols;
 };
 
 /* Fails, saying that `user` needs them, if there are no such columns. */
-bool sides_find(struct sides *sides, const struct schema *schema, const char *user);
+bool bicluster_sets_find(struct bicluster_sets *sets, const struct schema *schema,
+                         const char *user);
+
+extern const struct print_style gmt_style, gmsr_style;
 
 #endif

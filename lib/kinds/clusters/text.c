@@ -1,4 +1,6 @@
-#include "lib/kinds/clusters/text.h"
+/* A clustering on a terminal. */
+#include "formats/write/buffered.h"
+#include "lib/kinds/clusters/clusters.h"
 
 bool clusters_are_fresh(const struct head *head)
 {
@@ -8,14 +10,9 @@ bool clusters_are_fresh(const struct head *head)
     return strcmp(tool, "moga-cluster") == 0 || strcmp(tool, "adit-merge") == 0;
 }
 
-static const struct column *column_of(const struct table *table, const char *name)
-{
-    return batch_column(&table->records, schema_find(&table->schema, name));
-}
-
 static double number_of(const struct table *table, const char *name, size_t row)
 {
-    return column_number(column_of(table, name), row);
+    return number_at(table_numbers(table, name), row);
 }
 
 static void put_range(const struct table *range, byte_array *out)
@@ -39,14 +36,16 @@ static void put_cluster(const struct table *clusters, size_t row, bool of_text, 
                  of_text ? "document" : "row", PLURAL(size),
                  number_of(clusters, "similarity", row));
     bytes_put_string(out, of_text ? "  words:   " : "  columns: ");
-    bytes_put_visible(out, column_text(column_of(clusters, "words"), row));
+    bytes_put_visible(out, column_text(table_texts(clusters, "words"), row));
     bytes_put_string(out, "\n  central: ");
-    bytes_put_visible(out, column_text(column_of(clusters, "central"), row));
+    bytes_put_visible(out, column_text(table_texts(clusters, "central"), row));
     bytes_put_char(out, '\n');
 }
 
-void cluster_text_put(const struct head *head, byte_array *out)
+bool clusters_put_view(struct text_page *page)
 {
+    const struct head *head = page->head;
+    byte_array *out = &page->out;
     const struct table *clusters = side_data_find(&head->side_data, "clusters");
     const struct table *range = side_data_find(&head->side_data, "range");
     bool of_text = head_find_stage(head, "vectorize");
@@ -58,4 +57,5 @@ void cluster_text_put(const struct head *head, byte_array *out)
     bytes_printf(out, "... pipe to adit-print%s for every %s\n",
                  schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster",
                  of_text ? "document" : "row");
+    return true;
 }

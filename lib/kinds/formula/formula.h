@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_FORMULA_FORMULA_H
 #define ADIT_KINDS_FORMULA_FORMULA_H
 
-#include "formats/record/reader.h"
+#include "lib/kinds/kind.h"
 
 enum { MAX_FORMULA_DEGREE = 1000, MAX_FORMULA_LAG = 1000000 };
 
@@ -104,5 +104,7 @@ bool formula_read(struct formula *formula, struct reader *reader);
 /* The same, for a stream that had so many records. On failure either leaves the formula empty. */
 bool formula_load(struct formula *formula, const struct head *head, size_t records,
                   const struct tail *tail);
+
+text_function formula_put_text;
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "formats/write/buffered.h"
-#include "formats/write/printer.h"
 #include "lib/base/number.h"
 #include "lib/kinds/formula/formula.h"
 
@@ -43,7 +42,7 @@ static void choose_rounding(struct equation *equation, double rmse)
 }
 
 /* Its size, in the fewest digits that are near enough. */
-static void spell_coefficient(const struct equation *equation, size_t row, char digits[static 32])
+static void format_coefficient(const struct equation *equation, size_t row, char digits[static 32])
 {
     double size = fabs(column_number(batch_column(equation->records, FORMULA_COEFFICIENT), row));
 
@@ -67,7 +66,7 @@ static void put_term(const struct equation *equation, size_t row, int width, byt
     bool bracketed = dictionary_find(&equation->indicators, name) != DICTIONARY_ABSENT;
     char digits[32];
 
-    spell_coefficient(equation, row, digits);
+    format_coefficient(equation, row, digits);
     if (text_is(name, "1")) {
         bytes_put_string(out, digits);
         return;
@@ -99,7 +98,7 @@ static void put_lines(const struct equation *equation, size_t most, byte_array *
 
     for (size_t row = 0; row < shown; row++) {
         char digits[32];
-        spell_coefficient(equation, row, digits);
+        format_coefficient(equation, row, digits);
         width = MAX(width, strlen(digits));
     }
     for (size_t row = 0; row < shown; row++) {
@@ -159,34 +158,19 @@ static void list_indicators(struct equation *equation)
     array_free(&name);
 }
 
-static bool finish(struct writer *base, const struct tail *tail)
+bool formula_put_text(struct text_page *page)
 {
-    struct model_buffer *buffer = (struct model_buffer *)base;
     struct formula formula;
-    struct equation equation = {.formula = &formula, .records = &buffer->held->records};
-    byte_array out = {0};
+    struct equation equation = {.formula = &formula, .records = page->records};
 
-    if (!formula_load(&formula, buffer->head, equation.records->count, tail))
-        return model_buffer_fall_back(buffer, tail);
+    if (!formula_load(&formula, page->head, page->total, page->tail))
+        return false;
     list_indicators(&equation);
-    choose_rounding(&equation, summary_number(buffer->head, "train_rmse"));
-    put_equation(&equation, buffer->most, &out);
-    if (!buffer->options.no_header)
-        put_errors(&equation, buffer->head, &out);
-    bool ok = sink_write(&base->sink, &out);
-    array_free(&out);
+    choose_rounding(&equation, summary_number(page->head, "train_rmse"));
+    put_equation(&equation, page->most_lines, &page->out);
+    if (!page->options.no_header)
+        put_errors(&equation, page->head, &page->out);
     dictionary_free(&equation.indicators);
     formula_free(&formula);
-    return ok;
-}
-
-struct writer *formula_writer_open(struct sink sink, const struct head *head,
-                                   struct print_options options, size_t most,
-                                   struct writer *fallback)
-{
-    return model_buffer_open((struct model_buffer){.base = {.sink = sink, .finish = finish},
-                                                   .head = head,
-                                                   .options = options,
-                                                   .most = most,
-                                                   .fallback = fallback});
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_RULES_RULES_H
 #define ADIT_KINDS_RULES_RULES_H
 
-#include "formats/record/head.h"
+#include "lib/kinds/kind.h"
 
 enum {
     RULE_ANTECEDENT,
@@ -26,5 +26,9 @@ void rule_schema_init(struct schema *schema, struct table *items);
 
 /* Whether the records are rules that still have those columns, in their places, and no more. */
 bool rules_recognise(const struct head *head);
+
+/* For records that rules_recognise. */
+extern const struct print_style rules_style;
+text_function rules_put_view;
 
 #endif

@@ -1,7 +1,7 @@
-#include "lib/kinds/rules/text.h"
-
-#include "formats/write/printer.h"
+/* Rules for reading, a line each. The numbers come first, so that long names disturb nothing. */
+#include "formats/write/buffered.h"
 #include "lib/base/number.h"
+#include "lib/kinds/rules/rules.h"
 
 static size_t last_measure(const struct head *head)
 {
@@ -9,7 +9,7 @@ static size_t last_measure(const struct head *head)
                                                                           : RULE_LEVERAGE;
 }
 
-void rule_text_open(const struct head *head, byte_array *out)
+static void put_header(const struct head *head, byte_array *out)
 {
     double baskets = summary_number(head, "baskets");
 
@@ -39,8 +39,8 @@ static void put_side(const struct column *column, size_t row, bool by_index, byt
     array_free(&label);
 }
 
-void rule_text_line(const struct head *head, const struct batch *batch, size_t row, bool by_index,
-                    byte_array *out)
+static void put_rule(const struct head *head, const struct batch *batch, size_t row, bool by_index,
+                     byte_array *out)
 {
     double n[RULE_COLUMNS];
 
@@ -58,14 +58,23 @@ void rule_text_line(const struct head *head, const struct batch *batch, size_t r
 
 static bool begin(struct printer *printer, byte_array *out)
 {
-    rule_text_open(printer->head, out);
+    put_header(printer->head, out);
     return true;
 }
 
 static void put_record(const struct printer *printer, const struct batch *batch, size_t row,
                        byte_array *out)
 {
-    rule_text_line(printer->head, batch, row, printer->options.by_index, out);
+    put_rule(printer->head, batch, row, printer->options.by_index, out);
 }
 
-const struct print_style rule_style = {begin, put_record};
+const struct print_style rules_style = {begin, put_record};
+
+bool rules_put_view(struct text_page *page)
+{
+    put_header(page->head, &page->out);
+    for (size_t row = 0; row < page->records->count; row++)
+        put_rule(page->head, page->records, row, false, &page->out);
+    view_put_footer(page, 0);
+    return true;
+}

@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_SCORES_SCORES_H
 #define ADIT_KINDS_SCORES_SCORES_H
 
-#include "formats/record/head.h"
+#include "lib/kinds/kind.h"
 
 enum { CLASS_NAME, CLASS_COUNT, CLASS_PREDICTED, CLASS_PRECISION, CLASS_RECALL, CLASS_F1 };
 enum { CONFUSION_TRUTH, CONFUSION_PREDICTED, CONFUSION_COUNT };
@@ -13,5 +13,9 @@ extern const struct column_spec confusion_headings[];
 
 /* Whether the records are scores that have both of those tables. */
 bool class_scores_recognise(const struct head *head);
+
+/* For such records: the two tables, and then the records themselves. */
+extern const struct print_style class_scores_style;
+text_function class_scores_put_view;
 
 #endif

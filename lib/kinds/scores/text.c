@@ -1,16 +1,18 @@
-#include "lib/kinds/scores/text.h"
-
+/* The scores of each class, and the confusion matrix. Names come last, and so disturb nothing. */
 #include <stdio.h>
+
+#include "formats/write/buffered.h"
+#include "lib/kinds/scores/scores.h"
 
 /* Past this many classes, the pairs that occur are listed instead. */
 enum { WIDEST_MATRIX = 26 };
 
-static double number_at(const struct table *table, size_t column, size_t row)
+static double cell_number(const struct table *table, size_t column, size_t row)
 {
     return column_number(batch_column(&table->records, column), row);
 }
 
-static struct text name_at(const struct table *table, size_t column, size_t row)
+static struct text cell_text(const struct table *table, size_t column, size_t row)
 {
     return column_text(batch_column(&table->records, column), row);
 }
@@ -28,11 +30,11 @@ static void put_classes(const struct table *classes, size_t most, byte_array *ou
     bytes_printf(out, "%9s %9s %9s %7s %7s  class\n", "count", "predicted", "precision", "recall",
                  "f1");
     for (size_t row = 0; row < MIN(classes->records.count, most); row++) {
-        bytes_printf(out, "%9.0f %9.0f %9.3f %7.3f %7.3f  ", number_at(classes, CLASS_COUNT, row),
-                     number_at(classes, CLASS_PREDICTED, row),
-                     number_at(classes, CLASS_PRECISION, row),
-                     number_at(classes, CLASS_RECALL, row), number_at(classes, CLASS_F1, row));
-        bytes_put_visible(out, name_at(classes, CLASS_NAME, row));
+        bytes_printf(out, "%9.0f %9.0f %9.3f %7.3f %7.3f  ", cell_number(classes, CLASS_COUNT, row),
+                     cell_number(classes, CLASS_PREDICTED, row),
+                     cell_number(classes, CLASS_PRECISION, row),
+                     cell_number(classes, CLASS_RECALL, row), cell_number(classes, CLASS_F1, row));
+        bytes_put_visible(out, cell_text(classes, CLASS_NAME, row));
         bytes_put_char(out, '\n');
     }
     end_list(classes, most, out);
@@ -42,10 +44,10 @@ static void put_pairs(const struct table *confusion, size_t most, byte_array *ou
 {
     bytes_printf(out, "%9s  truth -> predicted\n", "count");
     for (size_t row = 0; row < MIN(confusion->records.count, most); row++) {
-        bytes_printf(out, "%9.0f  ", number_at(confusion, CONFUSION_COUNT, row));
-        bytes_put_visible(out, name_at(confusion, CONFUSION_TRUTH, row));
+        bytes_printf(out, "%9.0f  ", cell_number(confusion, CONFUSION_COUNT, row));
+        bytes_put_visible(out, cell_text(confusion, CONFUSION_TRUTH, row));
         bytes_put_string(out, " -> ");
-        bytes_put_visible(out, name_at(confusion, CONFUSION_PREDICTED, row));
+        bytes_put_visible(out, cell_text(confusion, CONFUSION_PREDICTED, row));
         bytes_put_char(out, '\n');
     }
     end_list(confusion, most, out);
@@ -62,7 +64,7 @@ static size_t find_class(const struct table *classes, struct text name)
 {
     size_t row = 0;
 
-    while (row < classes->records.count && !text_equal(name_at(classes, CLASS_NAME, row), name))
+    while (row < classes->records.count && !text_equal(cell_text(classes, CLASS_NAME, row), name))
         row++;
     return row;
 }
@@ -71,9 +73,9 @@ static void fill_matrix(struct matrix *matrix, const struct table *classes,
                         const struct table *confusion)
 {
     for (size_t row = 0; row < confusion->records.count; row++) {
-        size_t truth = find_class(classes, name_at(confusion, CONFUSION_TRUTH, row));
-        size_t predicted = find_class(classes, name_at(confusion, CONFUSION_PREDICTED, row));
-        double count = number_at(confusion, CONFUSION_COUNT, row);
+        size_t truth = find_class(classes, cell_text(confusion, CONFUSION_TRUTH, row));
+        size_t predicted = find_class(classes, cell_text(confusion, CONFUSION_PREDICTED, row));
+        double count = cell_number(confusion, CONFUSION_COUNT, row);
         int width = snprintf(NULL, 0, " %.0f", count);
         matrix->counts[truth][predicted] = count;
         matrix->columns = MAX(matrix->columns, predicted + 1);
@@ -94,13 +96,14 @@ static void put_matrix(const struct table *classes, const struct table *confusio
         for (size_t c = 0; c < matrix.columns; c++)
             bytes_printf(out, "%*.0f", matrix.width, matrix.counts[row][c]);
         bytes_printf(out, "  (%c) ", 'a' + (int)row);
-        bytes_put_visible(out, name_at(classes, CLASS_NAME, row));
+        bytes_put_visible(out, cell_text(classes, CLASS_NAME, row));
         bytes_put_char(out, '\n');
     }
     bytes_put_char(out, '\n');
 }
 
-void score_text_open(const struct head *head, size_t most, byte_array *out)
+/* Each list stops after `most` lines, with a count. */
+static void put_tables(const struct head *head, size_t most, byte_array *out)
 {
     const struct table *classes = side_data_find(&head->side_data, "classes");
     const struct table *confusion = side_data_find(&head->side_data, "confusion");
@@ -110,4 +113,18 @@ void score_text_open(const struct head *head, size_t most, byte_array *out)
         put_matrix(classes, confusion, out);
     else
         put_pairs(confusion, most, out);
+}
+
+static bool begin(struct printer *printer, byte_array *out)
+{
+    put_tables(printer->head, SIZE_MAX, out);
+    return paragraph_begin(printer, out);
+}
+
+const struct print_style class_scores_style = {begin, paragraph_put};
+
+bool class_scores_put_view(struct text_page *page)
+{
+    put_tables(page->head, page->most_lines, &page->out);
+    return view_put_table(page);
 }

@@ -1,9 +1,7 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
 #include "lib/kinds/tree/tree.h"
 
-#include "formats/write/printer.h"
 #include "lib/base/number.h"
-#include "lib/kinds/tree/text.h"
 #include "lib/plot/picture.h"
 
 enum { MOST_DEPTH = 16 };

@@ -1,7 +1,7 @@
-/* A tree as C4.5 prints it, and for Graphviz. */
-#include "lib/kinds/tree/text.h"
-#include "formats/write/printer.h"
+/* A tree as C4.5 prints it, for Graphviz, and as rules. Each form walks it without recursion. */
+#include "formats/write/buffered.h"
 #include "lib/base/number.h"
+#include "lib/kinds/tree/tree.h"
 
 /* Indentation starts over at every multiple of this depth, which the line then states. */
 enum { MOST_INDENTED = 40 };
@@ -23,10 +23,10 @@ static void put_errors(byte_array *out, const char *what, double errors, double 
     bytes_put_char(out, '\n');
 }
 
-void tree_put_heading(struct tree_page *page, const struct head *head)
+/* The figures of the side table `summary`, if there is one. */
+static void put_header(byte_array *out, const struct tree *tree, const struct head *head)
 {
-    byte_array *out = &page->out;
-    size_t nodes = page->tree->nodes.count;
+    size_t nodes = tree->nodes.count;
     double unpruned = summary_number(head, "unpruned_nodes");
     double rows = summary_number(head, "train_rows");
     double folds = summary_number(head, "folds");
@@ -34,7 +34,7 @@ void tree_put_heading(struct tree_page *page, const struct head *head)
     if (!side_data_find(&head->side_data, "summary"))
         return;
     bytes_put_string(out, "Tree for ");
-    bytes_put_visible(out, text_of(page->tree->target));
+    bytes_put_visible(out, text_of(tree->target));
     bytes_printf(out, ": %zu node%s", nodes, PLURAL(nodes));
     if (unpruned > (double)nodes)
         bytes_printf(out, ", pruned from %.0f", unpruned);
@@ -59,7 +59,8 @@ void tree_put_values(byte_array *out, const struct tree_attribute *attribute,
     bytes_put_string(out, count == 1 ? "" : "}");
 }
 
-void tree_put_leaf(byte_array *out, const struct tree *tree, const struct tree_node *leaf)
+/* The class, and then the weight with any errors: `class (W/e)`. */
+static void put_leaf(byte_array *out, const struct tree *tree, const struct tree_node *leaf)
 {
     double errors = isnan(leaf->estimate) ? tree_errors(tree, leaf) : leaf->estimate;
 
@@ -87,9 +88,8 @@ static void put_outcome(byte_array *out, const struct tree *tree, uint32_t index
     }
 }
 
-static bool put_branch(struct tree_page *page, struct branch branch)
+static bool put_branch(struct text_page *page, const struct tree *tree, struct branch branch)
 {
-    const struct tree *tree = page->tree;
     const struct tree_node *node = &tree->nodes.at[branch.node];
     byte_array *out = &page->out;
 
@@ -103,9 +103,9 @@ static bool put_branch(struct tree_page *page, struct branch branch)
     bytes_put_string(out, tree_tests_values(tree, node->parent) ? ":" : " :");
     if (!node->branches) {
         bytes_put_char(out, ' ');
-        tree_put_leaf(out, tree, node);
+        put_leaf(out, tree, node);
     }
-    return tree_page_end_line(page);
+    return text_page_end_line(page);
 }
 
 /* So that they come off the stack in order, the leaves before the rest. */
@@ -123,23 +123,27 @@ static void push_branches(branch_array *stack, const struct tree *tree, uint32_t
     }
 }
 
-bool tree_put_text(struct tree_page *page)
+static void put_branches(struct text_page *page, const struct tree *tree)
 {
-    const struct tree *tree = page->tree;
     branch_array stack = {0};
-    bool ok = true;
+    bool more = true;
 
+    if (!page->options.no_header)
+        put_header(&page->out, tree, page->head);
     if (tree->nodes.count == 1) {
-        tree_put_leaf(&page->out, tree, tree->nodes.at);
-        return tree_page_end_line(page);
+        put_leaf(&page->out, tree, tree->nodes.at);
+        bytes_put_char(&page->out, '\n');
     }
-    for (push_branches(&stack, tree, 0, 0); ok && stack.count;) {
+    for (push_branches(&stack, tree, 0, 0); more && stack.count;) {
         struct branch branch = stack.at[--stack.count];
-        ok = put_branch(page, branch);
+        more = put_branch(page, tree, branch);
         push_branches(&stack, tree, branch.node, branch.depth + 1);
     }
+    size_t left = tree->nodes.count - 1 - page->lines;
+    if (left)
+        bytes_printf(&page->out, "... and %zu more line%s; pipe to adit-print -f text for all\n",
+                     left, PLURAL(left));
     array_free(&stack);
-    return ok;
 }
 
 /* Graphviz reads both backslash escapes and HTML entities in a label. Empties `label`. */
@@ -165,7 +169,7 @@ static void put_vertex(byte_array *out, const struct tree *tree, uint32_t index,
     if (node->branches)
         put_attribute(label, tree, index);
     else
-        tree_put_leaf(label, tree, node);
+        put_leaf(label, tree, node);
     put_label(out, label);
     if (!index)
         return;
@@ -174,17 +178,168 @@ static void put_vertex(byte_array *out, const struct tree *tree, uint32_t index,
     put_label(out, label);
 }
 
-bool tree_put_dot(struct tree_page *page)
+static void put_graph(struct text_page *page, const struct tree *tree)
 {
     byte_array label = {0};
-    bool ok = true;
+    bool more = true;
 
     bytes_put_string(&page->out, "digraph tree {\n  ordering=out;\n");
-    for (uint32_t index = 0; ok && index < page->tree->nodes.count; index++) {
-        put_vertex(&page->out, page->tree, index, &label);
-        ok = tree_page_end_line(page);
+    for (uint32_t index = 0; more && index < tree->nodes.count; index++) {
+        put_vertex(&page->out, tree, index, &label);
+        more = text_page_end_line(page);
     }
     bytes_put_string(&page->out, "}\n");
     array_free(&label);
-    return ok;
+}
+
+/* All that the way to a node says of the attribute that its parent tests. */
+struct condition {
+    uint32_t node;
+    uint32_t attribute;
+    size_t earlier; /* the condition that this one narrows, from 1; or 0 */
+    double above;   /* NaN if there is no such bound */
+    double up_to;
+    size_t first_value; /* in the path's `values` */
+    size_t value_count;
+};
+
+struct path {
+    const struct tree *tree;
+    ARRAY(struct condition) conditions; /* one for each node but the root */
+    index_array values;
+    index_array tested; /* the attributes, as they were first met */
+    size_t *latest;     /* for each attribute: its narrowest condition, from 1; or 0 */
+};
+
+static void pop_to(struct path *path, uint32_t node)
+{
+    while (path->conditions.count && path->conditions.at[path->conditions.count - 1].node != node) {
+        const struct condition *last = &path->conditions.at[--path->conditions.count];
+        path->latest[last->attribute] = last->earlier;
+        path->tested.count -= !last->earlier;
+        path->values.count = last->first_value;
+    }
+}
+
+/* Appends the values that lead to the node, less those that `earlier` rules out. */
+static void add_values(struct path *path, uint32_t index, const struct condition *earlier)
+{
+    const struct tree *tree = path->tree;
+    const struct tree_node *node = &tree->nodes.at[index];
+
+    if (!earlier)
+        array_append(&path->values, tree->values.at + node->first_value, node->value_count);
+    for (size_t i = 0; earlier && i < earlier->value_count; i++) {
+        uint32_t value = path->values.at[earlier->first_value + i];
+        if (tree->routes.at[tree->nodes.at[node->parent].first_route + value] == index)
+            array_push(&path->values, value);
+    }
+}
+
+static void push_node(struct path *path, uint32_t index)
+{
+    const struct tree *tree = path->tree;
+    const struct tree_node *test = &tree->nodes.at[tree->nodes.at[index].parent];
+    size_t latest = path->latest[test->attribute];
+    const struct condition *earlier = latest ? &path->conditions.at[latest - 1] : NULL;
+    struct condition condition = {
+        .node = index,
+        .attribute = test->attribute,
+        .earlier = latest,
+        .above = earlier ? earlier->above : NAN,
+        .up_to = earlier ? earlier->up_to : NAN,
+        .first_value = path->values.count,
+    };
+
+    if (tree_tests_values(tree, tree->nodes.at[index].parent))
+        add_values(path, index, earlier);
+    else if (tree_is_first_branch(tree, index))
+        condition.up_to = fmin(condition.up_to, test->threshold);
+    else
+        condition.above = fmax(condition.above, test->threshold);
+    condition.value_count = path->values.count - condition.first_value;
+    if (!earlier)
+        array_push(&path->tested, test->attribute);
+    array_push(&path->conditions, condition);
+    path->latest[test->attribute] = path->conditions.count;
+}
+
+static void put_condition(byte_array *out, const struct path *path,
+                          const struct condition *condition)
+{
+    const struct tree_attribute *attribute = &path->tree->attributes.at[condition->attribute];
+    bool capped = !isnan(condition->up_to);
+
+    if (capped && !isnan(condition->above)) {
+        bytes_put_real(out, condition->above);
+        bytes_put_string(out, " < ");
+    }
+    bytes_put_visible(out, text_of(attribute->name));
+    bytes_put_char(out, ' ');
+    if (attribute->kind == ATTRIBUTE_DISCRETE) {
+        tree_put_values(out, attribute, path->values.at + condition->first_value,
+                        condition->value_count);
+    } else {
+        bytes_put_string(out, capped ? "<= " : "> ");
+        bytes_put_real(out, capped ? condition->up_to : condition->above);
+    }
+}
+
+static bool put_rule(struct text_page *page, const struct path *path, const struct tree_node *leaf)
+{
+    bytes_put_string(&page->out, path->tested.count ? "if " : "if true");
+    for (size_t i = 0; i < path->tested.count; i++) {
+        bytes_put_string(&page->out, i ? " and " : "");
+        put_condition(&page->out, path, &path->conditions.at[path->latest[path->tested.at[i]] - 1]);
+    }
+    bytes_put_string(&page->out, " then ");
+    put_leaf(&page->out, path->tree, leaf);
+    return text_page_end_line(page);
+}
+
+/* A rule for each leaf, with one condition for each attribute on the way to it. */
+static void put_rules(struct text_page *page, const struct tree *tree)
+{
+    struct path path = {.tree = tree};
+    bool more = true;
+
+    ALLOCATE(path.latest, tree->attributes.count);
+    for (uint32_t index = 0; more && index < tree->nodes.count; index++) {
+        const struct tree_node *node = &tree->nodes.at[index];
+        pop_to(&path, node->parent);
+        if (index)
+            push_node(&path, index);
+        more = node->branches || put_rule(page, &path, node);
+    }
+    array_free(&path.conditions);
+    array_free(&path.values);
+    array_free(&path.tested);
+    free(path.latest);
+}
+
+static bool load_and_put(struct text_page *page,
+                         void (*put)(struct text_page *, const struct tree *))
+{
+    struct tree tree;
+
+    if (!tree_load(&tree, page->head, page->records))
+        return false;
+    put(page, &tree);
+    tree_free(&tree);
+    return true;
+}
+
+bool tree_put_text(struct text_page *page)
+{
+    return load_and_put(page, put_branches);
+}
+
+bool tree_put_dot(struct text_page *page)
+{
+    return load_and_put(page, put_graph);
+}
+
+bool tree_put_rules(struct text_page *page)
+{
+    return load_and_put(page, put_rules);
 }

@@ -1,18 +1,31 @@
 /* Biclusters for other programs: GMT for enrichment tools, and gMSR's lists of indices. */
 #include "formats/write/printer.h"
 #include "lib/base/number.h"
+#include "lib/kinds/biclusters/biclusters.h"
+
+enum { ROWS, COLS }; /* among the printer's columns */
+
+static bool find_columns(struct printer *printer, const char *user)
+{
+    struct bicluster_sets sets;
+    bool found = bicluster_sets_find(&sets, printer->base.schema, user);
+
+    printer->columns[ROWS] = sets.rows;
+    printer->columns[COLS] = sets.cols;
+    return found;
+}
 
 static bool begin_gmt(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
-    struct sides *sides = &printer->sides;
+    const size_t *columns = printer->columns;
 
     (void)out;
-    if (!sides_find(sides, schema, "--format gmt"))
+    if (!find_columns(printer, "--format gmt"))
         return false;
-    labels_init(&printer->labels.at[sides->rows], schema->at[sides->rows]->labels,
+    labels_init(&printer->labels.at[columns[ROWS]], schema->at[columns[ROWS]]->labels,
                 printer->options.by_index ? NULL : escape_tsv, '\t');
-    labels_init(&printer->labels.at[sides->cols], schema->at[sides->cols]->labels,
+    labels_init(&printer->labels.at[columns[COLS]], schema->at[columns[COLS]]->labels,
                 printer->options.by_index ? NULL : escape_member, ',');
     return true;
 }
@@ -39,7 +52,7 @@ static void put_gmt_record(const struct printer *printer, const struct batch *ba
                            byte_array *out)
 {
     size_t id = schema_find(printer->base.schema, "id");
-    struct sides sides = printer->sides;
+    const size_t *columns = printer->columns;
 
     bytes_put_string(out, "bicluster_");
     if (id != NO_COLUMN && !batch_column(batch, id)->field->labels &&
@@ -48,8 +61,9 @@ static void put_gmt_record(const struct printer *printer, const struct batch *ba
     else
         bytes_put_integer(out, batch->origins.at[row]);
     bytes_put_char(out, '\t');
-    printer_put_value(printer, batch, sides.cols, row, NULL, out);
-    put_distinct_genes(&printer->labels.at[sides.rows], batch_column(batch, sides.rows), row, out);
+    printer_put_value(printer, batch, columns[COLS], row, NULL, out);
+    put_distinct_genes(&printer->labels.at[columns[ROWS]], batch_column(batch, columns[ROWS]), row,
+                       out);
     bytes_put_char(out, '\n');
 }
 
@@ -59,16 +73,16 @@ static bool begin_gmsr(struct printer *printer, byte_array *out)
 {
     (void)out;
     printer->options.by_index = true;
-    printer_spell_labels(printer, NULL, NULL);
-    return sides_find(&printer->sides, printer->base.schema, "--format gmsr");
+    printer_escape_labels(printer, NULL, NULL);
+    return find_columns(printer, "--format gmsr");
 }
 
 static void put_gmsr_record(const struct printer *printer, const struct batch *batch, size_t row,
                             byte_array *out)
 {
-    printer_put_value(printer, batch, printer->sides.rows, row, NULL, out);
+    printer_put_value(printer, batch, printer->columns[ROWS], row, NULL, out);
     bytes_put_char(out, ';');
-    printer_put_value(printer, batch, printer->sides.cols, row, NULL, out);
+    printer_put_value(printer, batch, printer->columns[COLS], row, NULL, out);
     bytes_put_char(out, '\n');
 }
 
