@@ -27,14 +27,14 @@ struct partitions {
  * Neighbouring teams take one document in different partitions. So they read the same entries,
  * finish together, and never add to the same number.
  */
-template <unsigned TEAM> struct visit {
+template <unsigned TEAM> struct team_work {
     size_t member;
     size_t first; /* of this thread's entries */
     size_t end;
     size_t cluster;
     int *sums;
 
-    __device__ explicit visit(const partitions &all)
+    __device__ explicit team_work(const partitions &all)
         : member(team_item<TEAM>() % all.count), sums(all.sums + member * all.terms * all.k)
     {
         size_t document = team_item<TEAM>() / all.count;
@@ -49,7 +49,7 @@ template <unsigned TEAM> static __global__ void __launch_bounds__(BLOCK) sum_ker
 {
     if (team_item<TEAM>() >= all.count * all.documents)
         return;
-    visit<TEAM> own(all);
+    team_work<TEAM> own(all);
 
     for (size_t i = own.first; i < own.end; i += TEAM)
         atomicAdd(&own.sums[all.indices[i] * all.k + own.cluster], int(all.weights[i]));
@@ -60,7 +60,7 @@ static __global__ void __launch_bounds__(BLOCK) product_kernel(partitions all)
 {
     if (team_item<TEAM>() >= all.count * all.documents)
         return;
-    visit<TEAM> own(all);
+    team_work<TEAM> own(all);
 
     for (size_t done = 0; done < all.k; done += SUMS_PER_VECTOR) {
         unsigned long long *row = all.products + (own.member * all.k + own.cluster) * all.k + done;
@@ -90,38 +90,38 @@ static size_t chunk_bytes(const void *context, size_t, size_t count)
                : count * (job->vectors->count * sizeof(label) + job->k * job->k * sizeof(int64_t));
 }
 
-static void submit_chunk(const void *context, size_t first, size_t count, lane *lane)
+static void submit_chunk(const void *context, size_t first, size_t count, queue *queue)
 {
     const products_job *job = static_cast<const products_job *>(context);
     size_t documents = job->vectors->count;
     size_t square = job->k * job->k;
     size_t teams = count * documents;
     partitions all = {
-        lane_resident<size_t>(lane, STARTS),
-        lane_resident<uint32_t>(lane, INDICES),
-        lane_resident<float>(lane, WEIGHTS),
-        lane_send(lane, job->labels + first * documents, count * documents),
-        static_cast<int *>(lane->scratch),
+        queue_resident<size_t>(queue, STARTS),
+        queue_resident<uint32_t>(queue, INDICES),
+        queue_resident<float>(queue, WEIGHTS),
+        queue_send(queue, job->labels + first * documents, count * documents),
+        static_cast<int *>(queue->scratch),
         reinterpret_cast<unsigned long long *>(
-            lane_expect(lane, job->products + first * square, count * square)),
+            queue_receive(queue, job->products + first * square, count * square)),
         documents,
         job->vectors->terms,
         job->k,
         count,
     };
 
-    lane_clear(lane, all.sums, count * all.terms * all.k);
-    lane_clear(lane, all.products, count * square);
+    queue_clear(queue, all.sums, count * all.terms * all.k);
+    queue_clear(queue, all.products, count * square);
     if (job->layout == LAYOUT_DOCUMENT) {
-        LANE_LAUNCH(lane, sum_kernel<1>, teams, all);
-        LANE_LAUNCH(lane, product_kernel<1>, teams, all);
+        QUEUE_LAUNCH(queue, sum_kernel<1>, teams, all);
+        QUEUE_LAUNCH(queue, product_kernel<1>, teams, all);
     } else {
-        LANE_LAUNCH(lane, sum_kernel<WARP>, teams * WARP, all);
-        LANE_LAUNCH(lane, product_kernel<WARP>, teams * WARP, all);
+        QUEUE_LAUNCH(queue, sum_kernel<WARP>, teams * WARP, all);
+        QUEUE_LAUNCH(queue, product_kernel<WARP>, teams * WARP, all);
     }
 }
 
-bool products_gpu(devices *devices, const products_job *job, ticket *ticket)
+bool products_gpu(devices *devices, const products_job *job, fence *fence)
 {
-    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, ticket);
+    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, fence);
 }

@@ -63,6 +63,13 @@ centroids_dot_function centroids_dot_portable, centroids_dot_avx2;
 centroids_multiply_function centroids_multiply_portable, centroids_multiply_avx2;
 centroids_gain_function centroids_gain_portable, centroids_gain_avx2;
 
+/* The Gram matrix: the products of all pairs of a few vectors. Freed with free(). */
+int32_t *gram_create(const struct vectors *vectors);
+
+/* Turns the k x k `products` of the partition `from` into those of `to`, and `from` into `to`. */
+void gram_update(const int32_t *gram, size_t count, size_t k, label *from, const label *to,
+                 int64_t *products);
+
 /* The paper's two ways to share a population between a GPU's threads. */
 enum gpu_layout { LAYOUT_DOCUMENT, LAYOUT_TERM };
 
@@ -78,6 +85,6 @@ struct products_job {
 
 /* For partitions into at most `k` clusters. Sets the job's `at_once`. */
 struct residents products_residents(struct products_job *job);
-bool products_gpu(struct devices *devices, const struct products_job *job, struct ticket *ticket);
+bool products_gpu(struct devices *devices, const struct products_job *job, struct fence *fence);
 
 #endif

@@ -95,7 +95,7 @@ static __device__ bool list_ones(const seeded &pair, uint32_t *out, size_t room)
 static __global__ void __launch_bounds__(BLOCK)
     expand_kernel(const uint64_t *by_row, const uint64_t *by_band, shape size, const int64_t *seeds,
                   size_t count, const size_t *row_starts, uint32_t *rows, const size_t *col_starts,
-                  uint32_t *cols, bool *sound)
+                  uint32_t *cols, bool *valid)
 {
     size_t k = team_item<WARP>();
     if (k >= count)
@@ -107,17 +107,17 @@ static __global__ void __launch_bounds__(BLOCK)
                                      col_starts[k + 1] - col_starts[k]);
 
     if (threadIdx.x % WARP == 0)
-        sound[k] = rows_fit && cols_fit;
+        valid[k] = rows_fit && cols_fit;
 }
 
-void cover_expand_on(lane *lane, const bit_matrix *matrix, const int64_t *seeds, size_t count,
-                     device_lists rows, device_lists cols, bool *sound)
+void cover_expand_on(queue *queue, const bit_matrix *matrix, const int64_t *seeds, size_t count,
+                     device_lists rows, device_lists cols, bool *valid)
 {
     shape size = {matrix->rows, matrix->cols, matrix->words};
 
-    LANE_LAUNCH(lane, expand_kernel, count * WARP, lane_resident<uint64_t>(lane, COVER_BY_ROW),
-                lane_resident<uint64_t>(lane, COVER_BY_BAND), size, seeds, count, rows.starts,
-                rows.indices, cols.starts, cols.indices, sound);
+    QUEUE_LAUNCH(queue, expand_kernel, count * WARP, queue_resident<uint64_t>(queue, COVER_BY_ROW),
+                 queue_resident<uint64_t>(queue, COVER_BY_BAND), size, seeds, count, rows.starts,
+                 rows.indices, cols.starts, cols.indices, valid);
 }
 
 static size_t chunk_bytes(const void *, size_t, size_t count)
@@ -125,19 +125,19 @@ static size_t chunk_bytes(const void *, size_t, size_t count)
     return count * (sizeof(int64_t) + 2 * sizeof(uint32_t));
 }
 
-static void submit_chunk(const void *context, size_t first, size_t count, lane *lane)
+static void submit_chunk(const void *context, size_t first, size_t count, queue *queue)
 {
     const count_job *job = static_cast<const count_job *>(context);
     shape size = {job->matrix->rows, job->matrix->cols, job->matrix->words};
-    const int64_t *seeds = lane_send(lane, job->seeds + first, count);
-    uint32_t *sizes = lane_expect(lane, job->sizes + first, count);
-    uint32_t *widths = lane_expect(lane, job->widths + first, count);
+    const int64_t *seeds = queue_send(queue, job->seeds + first, count);
+    uint32_t *sizes = queue_receive(queue, job->sizes + first, count);
+    uint32_t *widths = queue_receive(queue, job->widths + first, count);
 
-    LANE_LAUNCH(lane, count_kernel, count * WARP, lane_resident<uint64_t>(lane, COVER_BY_ROW),
-                lane_resident<uint64_t>(lane, COVER_BY_BAND), size, seeds, count, sizes, widths);
+    QUEUE_LAUNCH(queue, count_kernel, count * WARP, queue_resident<uint64_t>(queue, COVER_BY_ROW),
+                 queue_resident<uint64_t>(queue, COVER_BY_BAND), size, seeds, count, sizes, widths);
 }
 
-bool cover_count_gpu(devices *devices, const count_job *job, ticket *ticket)
+bool cover_count_gpu(devices *devices, const count_job *job, fence *fence)
 {
-    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, ticket);
+    return devices_submit(devices, {job, job->count, chunk_bytes, submit_chunk}, fence);
 }

@@ -15,10 +15,10 @@ struct device_lists {
 };
 
 /*
- * sound[k] says whether both lists had room for just their members.
+ * valid[k] says whether both lists had room for just their members.
  * Either way they are in range, and never descend.
  */
-void cover_expand_on(lane *lane, const bit_matrix *matrix, const int64_t *seeds, size_t count,
-                     device_lists rows, device_lists cols, bool *sound);
+void cover_expand_on(queue *queue, const bit_matrix *matrix, const int64_t *seeds, size_t count,
+                     device_lists rows, device_lists cols, bool *valid);
 
 #endif

@@ -40,7 +40,7 @@ void cover_count(const struct count_job *job);
 /* What the GPUs must hold for it. */
 enum { COVER_BY_ROW, COVER_BY_BAND, COVER_RESIDENTS };
 struct residents cover_residents(const struct bit_matrix *matrix);
-bool cover_count_gpu(struct devices *devices, const struct count_job *job, struct ticket *ticket);
+bool cover_count_gpu(struct devices *devices, const struct count_job *job, struct fence *fence);
 
 /* Lists a pair's pattern, in room for matrix->cols indices, and gives its size. */
 static inline size_t cover_pattern(const struct bit_matrix *matrix, size_t anchor, size_t partner,

@@ -1,5 +1,5 @@
 /*
- * Every pattern of a job lies within the anchor's ones, so the other columns are squeezed out and
+ * Every pattern of a job lies within the anchor's ones, so the other columns are removed and
  * a pattern becomes a short key. Then, a band of rows at a time, the method of the Four Russians:
  * the ANDs of all subsets of a few columns are tabulated, and a pattern takes one lookup for each
  * such group of columns. Keys are consumed a word at a time, and a pattern that has no row left in
@@ -46,7 +46,7 @@ ALWAYS_INLINE bool strip_any(struct strip strip)
     return !_mm256_testz_si256(either, either);
 }
 
-static void squeeze_keys(struct search *search)
+static void extract_keys(struct search *search)
 {
     const struct cover_job *job = &search->job;
     const uint64_t *anchor = bit_matrix_row(job->matrix, job->anchor);
@@ -165,14 +165,14 @@ static void search_band(struct search *search, size_t band)
     const struct bit_matrix *matrix = search->job.matrix;
     const struct strip *strips = (const struct strip *)bit_matrix_strip(matrix, band, 0);
     uint64_t words[BAND_WORDS];
-    struct strip everyone;
+    struct strip whole_band;
 
     for (size_t w = 0; w < BAND_WORDS; w++)
         words[w] = bit_matrix_all_rows(matrix, band * BAND_WORDS + w);
-    memcpy(&everyone, words, sizeof everyone);
+    memcpy(&whole_band, words, sizeof whole_band);
 
     search->live_count = search->job.count;
-    narrow(search, strips, 0, &everyone);
+    narrow(search, strips, 0, &whole_band);
     for (size_t word = 1; word < search->key_words && search->live_count; word++)
         narrow(search, strips, word, NULL);
     if (search->job.members)
@@ -203,7 +203,7 @@ void cover_find_avx2(const struct cover_job *job)
         search.job.count = MIN(share, job->count - first);
         search.job.sizes = job->sizes + first;
         search.job.starts = job->members ? job->starts + first : NULL;
-        squeeze_keys(&search);
+        extract_keys(&search);
         if (job->widths)
             count_keys(&search, job->widths + first);
         for (size_t band = 0; band < matrix->bands; band++)

@@ -6,11 +6,11 @@
 
 constexpr size_t MEBIBYTE = 1 << 20;
 /* A batch of large biclusters fills a quarter of an H100. */
-constexpr size_t LANES_PER_DEVICE = 4;
+constexpr size_t QUEUES_PER_DEVICE = 4;
 
 /* This is above most batches, and pinning more only costs time. */
-constexpr size_t USUAL_LANE = 16 * MEBIBYTE;
-constexpr size_t LANE_PADDING = MAX_LANE_ARRAYS * LANE_ALIGNMENT;
+constexpr size_t QUEUE_BYTES = 16 * MEBIBYTE;
+constexpr size_t QUEUE_PADDING = MAX_QUEUE_ARRAYS * QUEUE_ALIGNMENT;
 
 struct card {
     int number;
@@ -21,9 +21,9 @@ struct card {
 struct devices {
     card cards[MAX_DEVICES]; /* each once, however often it was named */
     size_t card_count;
-    lane lanes[MAX_DEVICES * LANES_PER_DEVICE];
-    size_t lane_count;
-    size_t turn; /* the lane that gets the next chunk */
+    queue queues[MAX_DEVICES * QUEUES_PER_DEVICE];
+    size_t queue_count;
+    size_t turn; /* the queue that gets the next chunk */
     size_t chunks;
     double kernel_seconds;
 };
@@ -76,42 +76,42 @@ static bool load_residents(card *card, const residents *residents)
            succeeded(cudaDeviceSynchronize(), card->number, "copy the data");
 }
 
-static bool furnish(lane *lane, size_t capacity)
+static bool allocate_buffers(queue *queue, size_t capacity)
 {
-    lane->capacity = capacity;
-    return succeeded(cudaMalloc(&lane->memory, capacity), lane->device, "allocate") &&
-           succeeded(cudaHostAlloc(&lane->pinned, capacity, cudaHostAllocPortable), lane->device,
+    queue->capacity = capacity;
+    return succeeded(cudaMalloc(&queue->memory, capacity), queue->device, "allocate") &&
+           succeeded(cudaHostAlloc(&queue->pinned, capacity, cudaHostAllocPortable), queue->device,
                      "pin host memory");
 }
 
-static void unfurnish(lane *lane)
+static void free_buffers(queue *queue)
 {
-    cudaFree(lane->memory);
-    cudaFreeHost(lane->pinned);
-    lane->memory = lane->pinned = nullptr;
+    cudaFree(queue->memory);
+    cudaFreeHost(queue->pinned);
+    queue->memory = queue->pinned = nullptr;
 }
 
-static bool open_lane(lane *lane, card *card, size_t capacity, size_t scratch)
+static bool open_queue(queue *queue, card *card, size_t capacity, size_t scratch)
 {
     int number = card->number;
 
-    lane->device = number;
-    lane->residents = card->residents;
-    lane->latest = &card->latest;
-    return succeeded(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking), number,
+    queue->device = number;
+    queue->residents = card->residents;
+    queue->latest = &card->latest;
+    return succeeded(cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking), number,
                      "create a stream") &&
-           succeeded(cudaEventCreate(&lane->started), number, "create an event") &&
-           succeeded(cudaEventCreate(&lane->stopped), number, "create an event") &&
-           (!scratch || succeeded(cudaMalloc(&lane->scratch, scratch), number, "allocate")) &&
-           furnish(lane, capacity);
+           succeeded(cudaEventCreate(&queue->started), number, "create an event") &&
+           succeeded(cudaEventCreate(&queue->stopped), number, "create an event") &&
+           (!scratch || succeeded(cudaMalloc(&queue->scratch, scratch), number, "allocate")) &&
+           allocate_buffers(queue, capacity);
 }
 
-/* A card that was named `shares` times gets that many sets of lanes. */
+/* A card that was named `shares` times gets that many sets of queues. */
 static bool open_card(devices *devices, int number, size_t shares, const residents *residents)
 {
     cudaDeviceProp properties;
-    size_t lanes = shares * LANES_PER_DEVICE;
-    size_t resident = lanes * residents->scratch;
+    size_t queues = shares * QUEUES_PER_DEVICE;
+    size_t resident = queues * residents->scratch;
     size_t room;
     size_t total;
 
@@ -123,42 +123,43 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     for (size_t bytes : residents->bytes)
         resident += bytes;
     room -= room / 8; /* for the driver, and the allocator's rounding */
-    if (room < resident + lanes * 2 * LANE_PADDING)
+    if (room < resident + queues * 2 * QUEUE_PADDING)
         return fail("GPU %d (%s) has room for %zu KiB, and the data needs %zu", number,
-                    properties.name, room / 1024, (resident + lanes * 2 * LANE_PADDING) / 1024);
+                    properties.name, room / 1024, (resident + queues * 2 * QUEUE_PADDING) / 1024);
 
     card *card = &devices->cards[devices->card_count++];
-    size_t capacity = (room - resident) / lanes;
-    capacity = capacity < USUAL_LANE ? capacity : USUAL_LANE;
+    size_t capacity = (room - resident) / queues;
+    capacity = capacity < QUEUE_BYTES ? capacity : QUEUE_BYTES;
     card->number = number;
     if (!load_residents(card, residents))
         return false;
-    for (size_t i = 0; i < lanes; i++)
-        if (!open_lane(&devices->lanes[devices->lane_count++], card, capacity, residents->scratch))
+    for (size_t i = 0; i < queues; i++)
+        if (!open_queue(&devices->queues[devices->queue_count++], card, capacity,
+                        residents->scratch))
             return false;
-    detail("GPU %d: %s, %zu lanes of %.1f MiB", number, properties.name, lanes,
+    detail("GPU %d: %s, %zu streams of %.1f MiB", number, properties.name, queues,
            double(capacity) / MEBIBYTE);
     return true;
 }
 
 /* Errors are ignored: the results are in, or a failure has been reported already. */
-static void close_from(devices *devices, size_t first_card, size_t first_lane)
+static void close_from(devices *devices, size_t first_card, size_t first_queue)
 {
-    while (devices->lane_count > first_lane) {
-        lane *lane = &devices->lanes[--devices->lane_count];
-        cudaSetDevice(lane->device);
-        if (lane->stream) {
-            cudaStreamSynchronize(lane->stream);
-            cudaStreamDestroy(lane->stream);
+    while (devices->queue_count > first_queue) {
+        queue *queue = &devices->queues[--devices->queue_count];
+        cudaSetDevice(queue->device);
+        if (queue->stream) {
+            cudaStreamSynchronize(queue->stream);
+            cudaStreamDestroy(queue->stream);
         }
-        if (lane->started)
-            cudaEventDestroy(lane->started);
-        if (lane->stopped)
-            cudaEventDestroy(lane->stopped);
-        if (lane->scratch)
-            cudaFree(lane->scratch);
-        unfurnish(lane);
-        *lane = {};
+        if (queue->started)
+            cudaEventDestroy(queue->started);
+        if (queue->stopped)
+            cudaEventDestroy(queue->stopped);
+        if (queue->scratch)
+            cudaFree(queue->scratch);
+        free_buffers(queue);
+        *queue = {};
     }
     while (devices->card_count > first_card) {
         card *card = &devices->cards[--devices->card_count];
@@ -188,13 +189,13 @@ static bool open_cards(devices *devices, const device_request *request, const re
         for (size_t i = 0; i < request->count; i++)
             shares += request->numbers[i] == number;
         size_t cards = devices->card_count;
-        size_t lanes = devices->lane_count;
+        size_t queues = devices->queue_count;
         if (!shares || open_card(devices, number, shares, residents))
             continue;
         if (request->count || (!cards && number + 1 == available))
             return false;
         warn("passing over a card: %s", error_latest()->message);
-        close_from(devices, cards, lanes);
+        close_from(devices, cards, queues);
     }
     return true;
 }
@@ -220,95 +221,97 @@ void devices_close(devices *devices)
     free(devices);
 }
 
-size_t devices_lanes(const devices *devices)
+size_t devices_queues(const devices *devices)
 {
-    return devices->lane_count;
+    return devices->queue_count;
 }
 
-void *lane_take_bytes(lane *lane, size_t bytes)
+void *queue_allocate_bytes(queue *queue, size_t bytes)
 {
-    size_t offset = lane->used;
+    size_t offset = queue->used;
 
-    lane->used += (bytes + LANE_ALIGNMENT - 1) / LANE_ALIGNMENT * LANE_ALIGNMENT;
-    assert(offset + bytes <= lane->capacity);
-    return lane->memory + offset;
+    queue->used += (bytes + QUEUE_ALIGNMENT - 1) / QUEUE_ALIGNMENT * QUEUE_ALIGNMENT;
+    assert(offset + bytes <= queue->capacity);
+    return queue->memory + offset;
 }
 
-void *lane_send_bytes(lane *lane, const void *data, size_t bytes)
+void *queue_send_bytes(queue *queue, const void *data, size_t bytes)
 {
-    char *staged = lane->pinned + lane->used;
-    void *array = lane_take_bytes(lane, bytes);
+    char *staged = queue->pinned + queue->used;
+    void *array = queue_allocate_bytes(queue, bytes);
 
-    if (lane->status == cudaSuccess && bytes) {
+    if (queue->status == cudaSuccess && bytes) {
         if (data != staged)
             memcpy(staged, data, bytes);
-        lane->status = cudaMemcpyAsync(array, staged, bytes, cudaMemcpyHostToDevice, lane->stream);
+        queue->status =
+            cudaMemcpyAsync(array, staged, bytes, cudaMemcpyHostToDevice, queue->stream);
     }
     return array;
 }
 
-void *lane_expect_bytes(lane *lane, void *to, size_t bytes)
+void *queue_receive_bytes(queue *queue, void *to, size_t bytes)
 {
-    assert(lane->result_count < MAX_LANE_ARRAYS);
-    lane->results[lane->result_count++] = {to, lane->used, bytes};
-    return lane_take_bytes(lane, bytes);
+    assert(queue->result_count < MAX_QUEUE_ARRAYS);
+    queue->results[queue->result_count++] = {to, queue->used, bytes};
+    return queue_allocate_bytes(queue, bytes);
 }
 
-bool lane_ready(lane *lane)
+bool queue_ready(queue *queue)
 {
-    if (lane->status == cudaSuccess && !lane->launched)
-        lane->status = cudaEventRecord(lane->started, lane->stream);
-    lane->launched = true;
-    return lane->status == cudaSuccess;
+    if (queue->status == cudaSuccess && !queue->launched)
+        queue->status = cudaEventRecord(queue->started, queue->stream);
+    queue->launched = true;
+    return queue->status == cudaSuccess;
 }
 
-static bool start_chunk(lane *lane, const gpu_task &task, size_t first, size_t count)
+static bool start_chunk(queue *queue, const gpu_task &task, size_t first, size_t count)
 {
-    lane->used = lane->result_count = 0;
-    lane->launched = false;
-    lane->status = cudaSetDevice(lane->device);
-    task.submit(task.job, first, count, lane);
-    if (lane_ready(lane))
-        lane->status = cudaEventRecord(lane->stopped, lane->stream);
-    for (size_t i = 0; i < lane->result_count && lane->status == cudaSuccess; i++) {
-        size_t offset = lane->results[i].offset;
-        lane->status =
-            cudaMemcpyAsync(lane->pinned + offset, lane->memory + offset, lane->results[i].bytes,
-                            cudaMemcpyDeviceToHost, lane->stream);
+    queue->used = queue->result_count = 0;
+    queue->launched = false;
+    queue->status = cudaSetDevice(queue->device);
+    task.submit(task.job, first, count, queue);
+    if (queue_ready(queue))
+        queue->status = cudaEventRecord(queue->stopped, queue->stream);
+    for (size_t i = 0; i < queue->result_count && queue->status == cudaSuccess; i++) {
+        size_t offset = queue->results[i].offset;
+        queue->status =
+            cudaMemcpyAsync(queue->pinned + offset, queue->memory + offset, queue->results[i].bytes,
+                            cudaMemcpyDeviceToHost, queue->stream);
     }
-    return succeeded(lane->status, lane->device, "start a kernel");
+    return succeeded(queue->status, queue->device, "start a kernel");
 }
 
-/* Lanes overlap, so a chunk counts only from when the one before it stopped. */
-static cudaError_t add_kernel_time(devices *devices, lane *lane)
+/* Queues overlap, so a chunk counts only from when the one before it stopped. */
+static cudaError_t add_kernel_time(devices *devices, queue *queue)
 {
     float own = 0;
     float later = 0;
-    cudaError_t status = cudaEventElapsedTime(&own, lane->started, lane->stopped);
+    cudaError_t status = cudaEventElapsedTime(&own, queue->started, queue->stopped);
 
     if (status == cudaSuccess)
-        status = cudaEventElapsedTime(&later, *lane->latest, lane->stopped);
+        status = cudaEventElapsedTime(&later, *queue->latest, queue->stopped);
     if (later > 0) {
-        cudaEvent_t spare = *lane->latest;
-        *lane->latest = lane->stopped;
-        lane->stopped = spare;
+        cudaEvent_t spare = *queue->latest;
+        *queue->latest = queue->stopped;
+        queue->stopped = spare;
         devices->kernel_seconds += min(own, later) / 1e3;
     }
     return status;
 }
 
-static bool finish_chunk(devices *devices, lane *lane)
+static bool finish_chunk(devices *devices, queue *queue)
 {
-    if (!lane->ticket)
+    if (!queue->fence)
         return true;
-    if (!succeeded(cudaStreamSynchronize(lane->stream), lane->device, "finish a kernel") ||
-        !succeeded(add_kernel_time(devices, lane), lane->device, "finish a kernel"))
+    if (!succeeded(cudaStreamSynchronize(queue->stream), queue->device, "finish a kernel") ||
+        !succeeded(add_kernel_time(devices, queue), queue->device, "finish a kernel"))
         return false;
-    for (size_t i = 0; i < lane->result_count; i++)
-        memcpy(lane->results[i].to, lane->pinned + lane->results[i].offset, lane->results[i].bytes);
+    for (size_t i = 0; i < queue->result_count; i++)
+        memcpy(queue->results[i].to, queue->pinned + queue->results[i].offset,
+               queue->results[i].bytes);
     devices->chunks++;
-    lane->ticket->pending--;
-    lane->ticket = nullptr;
+    queue->fence->pending--;
+    queue->fence = nullptr;
     return true;
 }
 
@@ -329,47 +332,47 @@ static size_t items_within(const gpu_task &task, size_t first, size_t bytes)
     return low;
 }
 
-/* Lanes are stored card by card, and taken in turn from one card after another. */
-static lane *next_lane(devices *devices)
+/* Queues are stored card by card, and taken in turn from one card after another. */
+static queue *next_queue(devices *devices)
 {
-    size_t sets = devices->lane_count / LANES_PER_DEVICE;
+    size_t sets = devices->queue_count / QUEUES_PER_DEVICE;
     size_t turn = devices->turn++;
 
-    return &devices->lanes[turn % sets * LANES_PER_DEVICE + turn / sets % LANES_PER_DEVICE];
+    return &devices->queues[turn % sets * QUEUES_PER_DEVICE + turn / sets % QUEUES_PER_DEVICE];
 }
 
-/* An idle lane grows for an item that it could not hold even alone. */
-static bool make_room(lane *lane, size_t bytes)
+/* An idle queue grows for an item that it could not hold even alone. */
+static bool make_room(queue *queue, size_t bytes)
 {
-    if (bytes + LANE_PADDING <= lane->capacity)
+    if (bytes + QUEUE_PADDING <= queue->capacity)
         return true;
-    if (!succeeded(cudaSetDevice(lane->device), lane->device, "allocate"))
+    if (!succeeded(cudaSetDevice(queue->device), queue->device, "allocate"))
         return false;
-    unfurnish(lane);
-    return furnish(lane, bytes + LANE_PADDING) ||
-           fail("GPU %d has too little memory left for one record", lane->device);
+    free_buffers(queue);
+    return allocate_buffers(queue, bytes + QUEUE_PADDING) ||
+           fail("GPU %d has too little memory left for one record", queue->device);
 }
 
-bool devices_submit(devices *devices, const gpu_task &task, ticket *ticket)
+bool devices_submit(devices *devices, const gpu_task &task, fence *fence)
 {
     for (size_t first = 0, count; first < task.count; first += count) {
-        lane *lane = next_lane(devices);
-        if (!finish_chunk(devices, lane) || !make_room(lane, task.bytes(task.job, first, 1)))
+        queue *queue = next_queue(devices);
+        if (!finish_chunk(devices, queue) || !make_room(queue, task.bytes(task.job, first, 1)))
             return false;
-        count = items_within(task, first, lane->capacity - LANE_PADDING);
-        if (!start_chunk(lane, task, first, count))
+        count = items_within(task, first, queue->capacity - QUEUE_PADDING);
+        if (!start_chunk(queue, task, first, count))
             return false;
-        lane->ticket = ticket;
-        ticket->pending++;
+        queue->fence = fence;
+        fence->pending++;
     }
-    ticket->submitted = true;
+    fence->submitted = true;
     return true;
 }
 
-bool devices_collect(devices *devices, const ticket *ticket)
+bool devices_collect(devices *devices, const fence *fence)
 {
-    for (lane *lane = devices->lanes; lane < devices->lanes + devices->lane_count; lane++)
-        if (lane->ticket == ticket && !finish_chunk(devices, lane))
+    for (queue *queue = devices->queues; queue < devices->queues + devices->queue_count; queue++)
+        if (queue->fence == fence && !finish_chunk(devices, queue))
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-/* GPUs, as kernels see them: a job is cut into chunks, and each chunk is given a lane. */
+/* GPUs, as kernels see them: a job is cut into chunks, and each chunk is given a queue. */
 #ifndef ADIT_KERNELS_DEVICE_CUH
 #define ADIT_KERNELS_DEVICE_CUH
 
@@ -19,99 +19,93 @@ constexpr unsigned WARP = 32;
 constexpr unsigned WHOLE_WARP = 0xffffffff;
 constexpr unsigned BLOCK = 256;
 
-/* Arrays in a lane start on a multiple of this. */
-constexpr size_t LANE_ALIGNMENT = 256;
-constexpr size_t MAX_LANE_ARRAYS = 16;
+/* Arrays in a queue start on a multiple of this. */
+constexpr size_t QUEUE_ALIGNMENT = 256;
+constexpr size_t MAX_QUEUE_ARRAYS = 16;
 
 /*
  * A stream with device memory, and pinned host memory that mirrors it. Each device has several, so
- * that one's transfers overlap the others' kernels. The first error sticks, and stops all further
+ * that one's transfers overlap the others' kernels. The first error is kept, and stops all further
  * calls.
  */
-struct lane {
+struct queue {
     int device;
     void *const *residents;
     cudaStream_t stream;
     cudaEvent_t started, stopped; /* around the kernels */
-    cudaEvent_t *latest;          /* the last that any lane of the card stopped */
+    cudaEvent_t *latest;          /* the last that any queue of the card stopped */
     char *memory;
     char *pinned;
     void *scratch;
     size_t capacity;
     size_t used;
     cudaError_t status;
-    struct ticket *ticket; /* of the chunk in hand, if there is one */
+    struct fence *fence; /* of the current chunk, if there is one */
     bool launched;
     struct {
         void *to;
         size_t offset;
         size_t bytes;
-    } results[MAX_LANE_ARRAYS];
+    } results[MAX_QUEUE_ARRAYS];
     size_t result_count;
 };
 
-void *lane_take_bytes(lane *lane, size_t bytes);
-void *lane_send_bytes(lane *lane, const void *data, size_t bytes);
-void *lane_expect_bytes(lane *lane, void *to, size_t bytes);
+void *queue_allocate_bytes(queue *queue, size_t bytes);
+void *queue_send_bytes(queue *queue, const void *data, size_t bytes);
+void *queue_receive_bytes(queue *queue, void *to, size_t bytes);
 
-/*
- * Each gives an array on the device: for scratch; filled from the host; or copied
- * back at the end.
- */
-template <typename T> T *lane_take(lane *lane, size_t count)
+/* Each gives an array on the device: for scratch, filled from the host, or to be copied back. */
+template <typename T> T *queue_allocate(queue *queue, size_t count)
 {
-    return static_cast<T *>(lane_take_bytes(lane, count * sizeof(T)));
+    return static_cast<T *>(queue_allocate_bytes(queue, count * sizeof(T)));
 }
 
-template <typename T> T *lane_send(lane *lane, const T *data, size_t count)
+template <typename T> T *queue_send(queue *queue, const T *data, size_t count)
 {
-    return static_cast<T *>(lane_send_bytes(lane, data, count * sizeof(T)));
+    return static_cast<T *>(queue_send_bytes(queue, data, count * sizeof(T)));
 }
 
 /* Pinned room in which to write the array that is sent next, which spares it a copy. */
-template <typename T> T *lane_draft(lane *lane)
+template <typename T> T *queue_staging(queue *queue)
 {
-    return reinterpret_cast<T *>(lane->pinned + lane->used);
+    return reinterpret_cast<T *>(queue->pinned + queue->used);
 }
 
-template <typename T> T *lane_expect(lane *lane, T *to, size_t count)
+template <typename T> T *queue_receive(queue *queue, T *to, size_t count)
 {
-    return static_cast<T *>(lane_expect_bytes(lane, to, count * sizeof(T)));
+    return static_cast<T *>(queue_receive_bytes(queue, to, count * sizeof(T)));
 }
 
-template <typename T> T *lane_resident(const lane *lane, size_t number)
+template <typename T> T *queue_resident(const queue *queue, size_t number)
 {
-    return static_cast<T *>(lane->residents[number]);
+    return static_cast<T *>(queue->residents[number]);
 }
 
-/*
- * In the stream's order. Either array may be the host's; if `to` is,
- * a failure may leave it torn.
- */
-template <typename T> void lane_copy(lane *lane, T *to, const T *from, size_t count)
+/* In the stream's order. Either array may be the host's; a failure may leave `to` half written. */
+template <typename T> void queue_copy(queue *queue, T *to, const T *from, size_t count)
 {
-    if (lane->status == cudaSuccess)
-        lane->status =
-            cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, lane->stream);
+    if (queue->status == cudaSuccess)
+        queue->status =
+            cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, queue->stream);
 }
 
-template <typename T> void lane_clear(lane *lane, T *array, size_t count)
+template <typename T> void queue_clear(queue *queue, T *array, size_t count)
 {
-    if (lane->status == cudaSuccess)
-        lane->status = cudaMemsetAsync(array, 0, count * sizeof(T), lane->stream);
+    if (queue->status == cudaSuccess)
+        queue->status = cudaMemsetAsync(array, 0, count * sizeof(T), queue->stream);
 }
 
-/* Whether kernels may be launched. Call it after the last lane_send. */
-bool lane_ready(lane *lane);
+/* Whether kernels may be launched. Call it after the last queue_send. */
+bool queue_ready(queue *queue);
 
 /* Launches enough blocks for `threads` threads. */
-#define LANE_LAUNCH(lane, kernel, threads, ...) \
-    LANE_LAUNCH_BY(lane, kernel, threads, BLOCK, __VA_ARGS__)
+#define QUEUE_LAUNCH(queue, kernel, threads, ...) \
+    QUEUE_LAUNCH_BY(queue, kernel, threads, BLOCK, __VA_ARGS__)
 
-#define LANE_LAUNCH_BY(lane, kernel, threads, block, ...)                                      \
-    (lane_ready(lane)                                                                          \
-         ? (void)((lane)->status = LAUNCH(kernel, unsigned(((threads) + (block)-1) / (block)), \
-                                          block, (lane)->stream, __VA_ARGS__))                 \
+#define QUEUE_LAUNCH_BY(queue, kernel, threads, block, ...)                                     \
+    (queue_ready(queue)                                                                         \
+         ? (void)((queue)->status = LAUNCH(kernel, unsigned(((threads) + (block)-1) / (block)), \
+                                           block, (queue)->stream, __VA_ARGS__))                \
          : (void)0)
 
 /* `count` independent items, any run of which is a chunk. */
@@ -119,11 +113,11 @@ struct gpu_task {
     const void *job;
     size_t count;
     size_t (*bytes)(const void *job, size_t first, size_t count); /* in the chunk's arrays */
-    void (*submit)(const void *job, size_t first, size_t count, lane *lane);
+    void (*submit)(const void *job, size_t first, size_t count, queue *queue);
 };
 
-/* Gives the task to the next lane, or in chunks to several if it is too large for one. The job's
+/* Gives the task to the next queue, or in chunks to several if it is too large for one. The job's
  * input is copied by the time this returns; its results arrive by devices_collect. */
-bool devices_submit(devices *devices, const gpu_task &task, ticket *ticket);
+bool devices_submit(devices *devices, const gpu_task &task, fence *fence);
 
 #endif

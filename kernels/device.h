@@ -22,7 +22,7 @@ struct device_request {
 struct residents {
     const void *data[MAX_RESIDENTS]; /* NULL for zeros */
     size_t bytes[MAX_RESIDENTS];
-    size_t scratch; /* bytes that each lane has on its device alone */
+    size_t scratch; /* bytes that each queue has on its device alone */
     bool one_card;  /* kernels change them, so only the first card is opened */
 };
 
@@ -35,19 +35,16 @@ struct devices *devices_open(const struct device_request *request,
 /* `devices` may be NULL. */
 void devices_close(struct devices *devices);
 
-/* How many chunks the devices can have in hand at once. */
-size_t devices_lanes(const struct devices *devices);
+/* How many chunks the devices can work on at once. */
+size_t devices_queues(const struct devices *devices);
 
-/*
- * A job on its way through the devices.
- * Start with a zeroed one, and keep it until it is collected.
- */
-struct ticket {
+/* How far a job has come. Start with a zeroed one, and keep it until the job is collected. */
+struct fence {
     bool submitted; /* all of it */
     size_t pending; /* chunks */
 };
 
 /* Waits for the job's results. After any failure the devices are good only for closing. */
-bool devices_collect(struct devices *devices, const struct ticket *ticket);
+bool devices_collect(struct devices *devices, const struct fence *fence);
 
 #endif

@@ -4,17 +4,122 @@
 
 #include "lib/base/array.h"
 #include "lib/base/bits.h"
+#include "lib/base/number.h"
 #include "lib/base/simd.h"
 
-double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_t height,
-                          size_t width)
+enum { MAX_DECIMALS = 9, PARALLEL_CELLS = 1 << 20 };
+
+static bool convert_row(struct msr_matrix *matrix, size_t row, double scale)
+{
+    for (size_t i = row * matrix->cols, end = i + matrix->cols; i < end; i++) {
+        int64_t fixed;
+        if (!number_scales_exactly(matrix->values[i], scale, &fixed) ||
+            llabs(fixed) >= MSR_MAX_FIXED)
+            return false;
+        matrix->fixed[i] = (int32_t)fixed;
+    }
+    return true;
+}
+
+static void find_fixed_point(struct msr_matrix *matrix)
+{
+    matrix->fixed = memory_resize(NULL, matrix->rows * matrix->cols, sizeof *matrix->fixed);
+    for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
+        bool fits = true;
+#pragma omp parallel for reduction(&& : fits) if (matrix->rows * matrix->cols > PARALLEL_CELLS)
+        for (size_t row = 0; row < matrix->rows; row++)
+            fits = fits && convert_row(matrix, row, powers_of_ten[decimals]);
+        if (fits) {
+            matrix->scale = powers_of_ten[decimals];
+            return;
+        }
+    }
+    free(matrix->fixed);
+    matrix->fixed = NULL;
+}
+
+/* Marks the rows that vary more than the average, if they hold far more than their share. */
+static void find_high_variance(struct msr_matrix *matrix, const double *variances)
+{
+    uint64_t *high_variance = memory_zeroed(bits_words(matrix->rows), sizeof *high_variance);
+    double total = 0;
+    double excess = 0;
+
+    for (size_t row = 0; row < matrix->rows; row++)
+        total += isnan(variances[row]) ? 0 : variances[row];
+    for (size_t row = 0; row < matrix->rows; row++) {
+        double above = variances[row] - total / (double)matrix->rows;
+        if (above > 0) {
+            bits_set(high_variance, row);
+            excess += above;
+        }
+    }
+    if (excess > total / 5)
+        matrix->high_variance = high_variance;
+    else
+        free(high_variance);
+}
+
+void msr_matrix_init(struct msr_matrix *matrix, const double *values, size_t rows, size_t cols)
+{
+    double *variances = memory_zeroed(rows, sizeof *variances);
+    double largest = 0;
+
+    *matrix = (struct msr_matrix){.values = values, .rows = rows, .cols = cols, .scale = 1};
+#pragma omp parallel for reduction(max : largest) if (rows * cols > PARALLEL_CELLS)
+    for (size_t row = 0; row < rows; row++) {
+        double sum = 0;
+        double squares = 0;
+        for (size_t i = row * cols; i < (row + 1) * cols; i++) {
+            sum += values[i];
+            squares += values[i] * values[i];
+        }
+        variances[row] = isinf(squares) ? 0 : squares - sum * sum / (double)MAX(cols, 1);
+        largest = fmax(largest, squares);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        if (isnan(variances[row]) && !matrix->incomplete)
+            ALLOCATE(matrix->incomplete, rows);
+        if (isnan(variances[row]))
+            matrix->incomplete[row] = true;
+    }
+    /* A residue is off by some 2^-50 of the values at most, and this is a million times that. */
+    matrix->rounding = largest * 0x1p-60;
+    find_high_variance(matrix, variances);
+    if (!matrix->incomplete)
+        find_fixed_point(matrix);
+    free(variances);
+}
+
+void msr_matrix_free(struct msr_matrix *matrix)
+{
+    free(matrix->incomplete);
+    free(matrix->fixed);
+    free(matrix->high_variance);
+}
+
+struct residents msr_residents(const struct msr_matrix *matrix)
+{
+    struct residents residents =
+        matrix->bits ? cover_residents(matrix->bits) : (struct residents){0};
+
+    residents.data[MSR_VALUES] = matrix->values;
+    residents.data[MSR_FIXED] = matrix->fixed;
+    if (matrix->fixed)
+        residents.bytes[MSR_FIXED] = matrix->rows * matrix->cols * sizeof *matrix->fixed;
+    else
+        residents.bytes[MSR_VALUES] = matrix->rows * matrix->cols * sizeof *matrix->values;
+    return residents;
+}
+
+double msr_job_bound(const struct msr_job *job, const uint32_t *rows, size_t height, size_t width)
 {
     const struct msr_matrix *matrix = job->matrix;
 
-    for (size_t i = 0; matrix->gaps && i < height; i++)
-        if (matrix->gaps[rows[i]])
+    for (size_t i = 0; matrix->incomplete && i < height; i++)
+        if (matrix->incomplete[rows[i]])
             return INFINITY;
-    return msr_allowance(matrix, job->limit, height, width) * matrix->scale * matrix->scale;
+    return msr_bound(matrix, job->limit, height, width) * matrix->scale * matrix->scale;
 }
 
 struct mean {
@@ -90,7 +195,7 @@ double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits
 
 static double cell(const struct msr_matrix *matrix, size_t row, size_t col)
 {
-    return matrix->units ? matrix->units[row * matrix->cols + col]
+    return matrix->fixed ? matrix->fixed[row * matrix->cols + col]
                          : matrix->values[row * matrix->cols + col];
 }
 
@@ -99,7 +204,7 @@ static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows,
                                 const uint32_t *cols, size_t width, double *col_sums)
 {
     const struct msr_matrix *matrix = job->matrix;
-    double allowance = msr_unit_allowance(job, rows, height, width);
+    double bound = msr_job_bound(job, rows, height, width);
     struct msr_sums sums = {0};
 
     memset(col_sums, 0, width * sizeof *col_sums);
@@ -118,7 +223,7 @@ static double score_in_one_pass(const struct msr_job *job, const uint32_t *rows,
         sums.squares += squares;
         sums.total += row_sum;
         sums.row_squares += row_sum * row_sum;
-        if (msr_exceeds(sums, (double)i + 1, (double)width, allowance))
+        if (msr_exceeds(sums, (double)i + 1, (double)width, bound))
             return INFINITY;
     }
     return msr_from_sums(sums, (double)height, (double)width, matrix->scale);
@@ -153,11 +258,11 @@ static struct msr_job part_of(const struct msr_job *job, size_t first, size_t co
 }
 
 /* Fills `out` from both ends, and so needs no branch. */
-static void put_restless_first(const uint64_t *restless, const uint32_t *rows, size_t height,
-                               uint32_t *out)
+static void put_high_variance_first(const uint64_t *high_variance, const uint32_t *rows,
+                                    size_t height, uint32_t *out)
 {
     for (size_t i = 0, front = 0, back = height - 1; i < height; i++) {
-        bool first = bits_test(restless, rows[i]);
+        bool first = bits_test(high_variance, rows[i]);
         out[front] = out[back] = rows[i];
         front += first;
         back -= !first;
@@ -165,39 +270,39 @@ static void put_restless_first(const uint64_t *restless, const uint32_t *rows, s
 }
 
 /*
- * Starting with its restless rows, a bad bicluster passes the limit sooner, and on rows that stay
- * in the cache. Those that survive are scored again in order, to round as they would with no limit.
- * Gives how many survived.
+ * Starting with the rows that vary most, a bad bicluster passes the limit sooner, and on rows that
+ * stay in the cache. The others are scored again in order, to round as they would with no limit.
+ * Gives how many of those there were.
  */
 static size_t screen(const struct msr_job *job, size_array *starts, index_array *rows)
 {
     const size_t *from = job->rows.starts;
     struct msr_job reordered = *job;
-    size_t survivors = 0;
+    size_t passed = 0;
 
     reordered.rows.starts = array_resize(starts, job->count + 1);
     reordered.rows.indices = array_resize(rows, from[job->count] - from[0]);
     for (size_t k = 0; k <= job->count; k++)
         starts->at[k] = from[k] - from[0];
     for (size_t k = 0; k < job->count; k++)
-        put_restless_first(job->matrix->restless, job->rows.indices + from[k],
-                           from[k + 1] - from[k], rows->at + starts->at[k]);
+        put_high_variance_first(job->matrix->high_variance, job->rows.indices + from[k],
+                                from[k + 1] - from[k], rows->at + starts->at[k]);
     SIMD_PICK(msr_score)(&reordered);
     for (size_t k = 0; k < job->count; k++) {
         if (job->scores[k] != INFINITY) {
             struct msr_job one = part_of(job, k, 1);
             SIMD_PICK(msr_score)(&one);
-            survivors++;
+            passed++;
         }
     }
-    return survivors;
+    return passed;
 }
 
 void msr_score(const struct msr_job *job)
 {
     enum { PORTION = 128, LEAST_HEIGHT = 12 };
     size_t members = job->rows.starts[job->count] - job->rows.starts[0];
-    bool screening = job->limit < INFINITY && job->matrix->restless &&
+    bool screening = job->limit < INFINITY && job->matrix->high_variance &&
                      job->matrix->cols < MSR_WIDE && members >= LEAST_HEIGHT * job->count;
     size_array starts = {0};
     index_array rows = {0};

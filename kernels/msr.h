@@ -16,22 +16,24 @@
 #include "kernels/cover.h"
 
 /* So that any d_ij fits in 32 bits too. */
-enum { MSR_MAX_UNITS = 1 << 29 };
+enum { MSR_MAX_FIXED = 1 << 29 };
 
 struct msr_matrix {
     const double *values; /* row by row; NaN where missing */
     size_t rows;
     size_t cols;
 
-    /* If every value is a whole number of 1 / scale, as most files' are, those numbers; else NULL,
-     * and the scale is 1. They take half the memory traffic, and their sums are exact. */
-    int32_t *units;
+    /*
+     * The values in fixed point, if all are whole numbers of 1 / scale, as most files' are; else
+     * NULL, and the scale is 1. They take half the memory traffic, and their sums are exact.
+     */
+    int32_t *fixed;
     double scale;
 
     const struct bit_matrix *bits; /* that seeds refer to, if the caller sets it */
-    bool *gaps;         /* for each row, whether it has missing cells; NULL if none has */
-    uint64_t *restless; /* a bitset of the rows that vary most; NULL if all are much alike */
-    double noise;       /* more than rounding alone can make of a squared residue */
+    bool *incomplete;        /* for each row, whether it has missing cells; NULL if none has */
+    uint64_t *high_variance; /* a bitset of the rows that vary most; NULL if all are much alike */
+    double rounding;         /* more than rounding alone can make of a squared residue */
 };
 
 /* From this many columns, biclusters are scored together rather than one after another. */
@@ -57,10 +59,10 @@ struct msr_job {
     double limit; /* a score above this may be given as infinity */
     double *scores;
 
-    /* For the GPU only, seeds may take the place of the lists' indices. Then sound[k] is set to
+    /* For the GPU only, seeds may take the place of the lists' indices. Then valid[k] is set to
      * whether seed k gave the sizes that `starts` promised. */
     const int64_t *seeds;
-    bool *sound;
+    bool *valid;
 };
 
 /* Of the d_ij: the sum, the sum of squares, and the sums of squared row and column sums. */
@@ -78,15 +80,11 @@ HOST_AND_DEVICE double msr_scaled_residue(struct msr_sums sums, double height, d
            sums.total * sums.total;
 }
 
-/*
- * Whether the squared residues add up to more than `allowance`,
- * whatever rounding did to the sums.
- */
-HOST_AND_DEVICE bool msr_exceeds(struct msr_sums sums, double height, double width,
-                                 double allowance)
+/* Whether the squared residues add up to more than `bound`, however the sums were rounded. */
+HOST_AND_DEVICE bool msr_exceeds(struct msr_sums sums, double height, double width, double bound)
 {
     return msr_scaled_residue(sums, height, width) >
-           (allowance + 1e-10 * sums.squares) * height * width;
+           (bound + 1e-10 * sums.squares) * height * width;
 }
 
 /* NaN also if too many digits cancel, as when a_00, which is in every d_ij, is a far outlier. */
@@ -113,25 +111,24 @@ double msr_by_definition(const struct msr_matrix *matrix, const uint32_t *rows, 
                          const uint32_t *cols, size_t width);
 
 /* The sum of squared residues past which a complete bicluster surely scores above `limit`. */
-static inline double msr_allowance(const struct msr_matrix *matrix, double limit, size_t height,
-                                   size_t width)
+static inline double msr_bound(const struct msr_matrix *matrix, double limit, size_t height,
+                               size_t width)
 {
-    return (limit * (1 + 1e-6) + matrix->noise) * (double)height * (double)width;
+    return (limit * (1 + 1e-6) + matrix->rounding) * (double)height * (double)width;
 }
 
-/* The same in the matrix's units, or infinity if missing cells forbid giving up early. */
-double msr_unit_allowance(const struct msr_job *job, const uint32_t *rows, size_t height,
-                          size_t width);
+/* The same at the matrix's scale, or infinity if missing cells forbid giving up early. */
+double msr_job_bound(const struct msr_job *job, const uint32_t *rows, size_t height, size_t width);
 
 /* The sum of squared residues of rows `a` and `b`, over the columns in both of two bitsets. */
 double msr_pair_residue(const double *a, const double *b, const uint64_t *a_bits,
                         const uint64_t *b_bits, size_t words);
 
-/* What the GPUs must hold: any bits, and the units if there are any, or else the values. */
-enum { MSR_VALUES = COVER_RESIDENTS, MSR_UNITS };
+/* What the GPUs must hold: any bits, and the cells, in fixed point if they can be. */
+enum { MSR_VALUES = COVER_RESIDENTS, MSR_FIXED };
 struct residents msr_residents(const struct msr_matrix *matrix);
 
 /* The limit is not used. */
-bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct ticket *ticket);
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct fence *fence);
 
 #endif

@@ -23,32 +23,32 @@ void devices_close(struct devices *devices)
     (void)devices;
 }
 
-size_t devices_lanes(const struct devices *devices)
+size_t devices_queues(const struct devices *devices)
 {
     (void)devices;
     return 0;
 }
 
-bool devices_collect(struct devices *devices, const struct ticket *ticket)
+bool devices_collect(struct devices *devices, const struct fence *fence)
 {
     (void)devices;
-    (void)ticket;
+    (void)fence;
     return fail_unsupported();
 }
 
-bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct ticket *ticket)
+bool msr_score_gpu(struct devices *devices, const struct msr_job *job, struct fence *fence)
 {
     (void)devices;
     (void)job;
-    (void)ticket;
+    (void)fence;
     return fail_unsupported();
 }
 
-bool cover_count_gpu(struct devices *devices, const struct count_job *job, struct ticket *ticket)
+bool cover_count_gpu(struct devices *devices, const struct count_job *job, struct fence *fence)
 {
     (void)devices;
     (void)job;
-    (void)ticket;
+    (void)fence;
     return fail_unsupported();
 }
 
@@ -68,10 +68,10 @@ bool swarm_step_gpu(struct devices *devices, struct swarm *host, unsigned steps)
     return fail_unsupported();
 }
 
-bool products_gpu(struct devices *devices, const struct products_job *job, struct ticket *ticket)
+bool products_gpu(struct devices *devices, const struct products_job *job, struct fence *fence)
 {
     (void)devices;
     (void)job;
-    (void)ticket;
+    (void)fence;
     return fail_unsupported();
 }

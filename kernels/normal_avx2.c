@@ -24,7 +24,7 @@ ALWAYS_INLINE struct sums sums_load(const double *cells, size_t gap)
                          _mm256_loadu_pd(cells + 2 * gap)};
 }
 
-ALWAYS_INLINE void sums_deliver(double *cells, double sign, struct sums sums)
+ALWAYS_INLINE void sums_add_to(double *cells, double sign, struct sums sums)
 {
     struct sums total = sums_load(cells, STRIP);
 
@@ -51,10 +51,10 @@ void tile_add_avx2(double *tile, size_t stride, double sign, const double *left,
         sums_add(&c, left + at + 2, row);
         sums_add(&d, left + at + 3, row);
     }
-    sums_deliver(tile, sign, a);
-    sums_deliver(tile + stride, sign, b);
-    sums_deliver(tile + 2 * stride, sign, c);
-    sums_deliver(tile + 3 * stride, sign, d);
+    sums_add_to(tile, sign, a);
+    sums_add_to(tile + stride, sign, b);
+    sums_add_to(tile + 2 * stride, sign, c);
+    sums_add_to(tile + 3 * stride, sign, d);
 }
 
 /* Four vectors at a time, so that the sum is seldom loaded and stored. */

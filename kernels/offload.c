@@ -1,6 +1,5 @@
 #include "kernels/offload.h"
 
-#include "kernels/device_policy.h"
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
 
@@ -8,52 +7,78 @@
 #define TYPICAL_CORES 10
 #define WORTH_A_GPU (TYPICAL_CORES * GPU_START_SECONDS)
 
+enum gpu_need gpu_need(const struct device_request *request, bool asked, bool worthwhile)
+{
+    if (request->choice != DEVICE_AUTO)
+        return request->choice == DEVICE_GPU ? GPU_REQUIRED : GPU_UNNEEDED;
+    return asked || request->count ? GPU_REQUESTED : worthwhile ? GPU_WORTHWHILE : GPU_UNNEEDED;
+}
+
+bool gpu_fall_back(enum gpu_need need)
+{
+    if (need == GPU_REQUIRED)
+        return fail_at("--device gpu");
+    notify(need == GPU_REQUESTED ? NOTICE_WARNING : NOTICE_DETAIL, "staying on the CPU: %s",
+           error_latest()->message);
+    return true;
+}
+
+bool gpu_close_and_fall_back(const struct device_request *request, struct devices **devices)
+{
+    devices_close(*devices);
+    *devices = NULL;
+    if (request->choice == DEVICE_GPU)
+        return fail_at("--device gpu");
+    warn("going on with the CPU: %s", error_latest()->message);
+    return true;
+}
+
 static bool open_devices(struct offload *offload)
 {
     offload->devices = devices_open(offload->request, &offload->residents);
     offload->given_up = !offload->devices;
     if (offload->devices)
-        offload->lag = MIN(devices_lanes(offload->devices), pipeline_slots()) - 1;
+        offload->lag = MIN(devices_queues(offload->devices), pipeline_slots()) - 1;
     return offload->devices;
 }
 
 bool offload_begin(struct offload *offload)
 {
-    ALLOCATE(offload->tickets, pipeline_slots());
+    ALLOCATE(offload->fences, pipeline_slots());
     pthread_mutex_init(&offload->lock, NULL);
     offload->given_up = offload->request->choice == DEVICE_CPU;
     return offload->request->choice != DEVICE_GPU || open_devices(offload) ||
-           gpu_do_without(GPU_DEMANDED);
+           gpu_fall_back(GPU_REQUIRED);
 }
 
 static bool has_devices_for(struct offload *offload, size_t slot)
 {
     if (offload->devices || offload->given_up)
         return offload->devices;
-    offload->seconds += offload->weigh(offload->context, slot);
-    enum gpu_wish wish = gpu_wish(offload->request, false, offload->seconds >= WORTH_A_GPU);
-    if (wish && !open_devices(offload))
-        gpu_do_without(wish);
+    offload->seconds += offload->estimate_saving(offload->context, slot);
+    enum gpu_need need = gpu_need(offload->request, false, offload->seconds >= WORTH_A_GPU);
+    if (need && !open_devices(offload))
+        gpu_fall_back(need);
     return offload->devices;
 }
 
-/* The tickets that are still out are never redeemed, which leaves their items to the CPU. */
+/* Submitted items are then never collected, which leaves their items to the CPU. */
 static bool recover(struct offload *offload)
 {
     offload->given_up = true;
     offload->lag = 0;
-    return gpu_give_up(offload->request, &offload->devices);
+    return gpu_close_and_fall_back(offload->request, &offload->devices);
 }
 
 static bool submit(void *context, size_t slot)
 {
     struct offload *offload = context;
-    struct ticket *ticket = &offload->tickets[slot];
+    struct fence *fence = &offload->fences[slot];
 
     pthread_mutex_lock(&offload->lock);
-    *ticket = (struct ticket){0};
+    *fence = (struct fence){0};
     bool ok = !has_devices_for(offload, slot) ||
-              offload->submit(offload->context, slot, offload->devices, ticket) || recover(offload);
+              offload->submit(offload->context, slot, offload->devices, fence) || recover(offload);
     pthread_mutex_unlock(&offload->lock);
     return ok;
 }
@@ -63,7 +88,7 @@ static bool collect(void *context, size_t slot)
     struct offload *offload = context;
 
     pthread_mutex_lock(&offload->lock);
-    bool ok = !offload->devices || devices_collect(offload->devices, &offload->tickets[slot]) ||
+    bool ok = !offload->devices || devices_collect(offload->devices, &offload->fences[slot]) ||
               recover(offload);
     pthread_mutex_unlock(&offload->lock);
     return ok;
@@ -78,5 +103,5 @@ void offload_add_steps(struct offload *offload, struct pipeline *pipeline)
 void offload_end(struct offload *offload)
 {
     devices_close(offload->devices);
-    free(offload->tickets);
+    free(offload->fences);
 }

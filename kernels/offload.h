@@ -1,4 +1,4 @@
-/* Applies --device to the items of a pipeline: each goes to the GPUs, or is left for the CPU. */
+/* What --device means: when work goes to the GPUs, and when the CPU may take it over. */
 #ifndef ADIT_KERNELS_OFFLOAD_H
 #define ADIT_KERNELS_OFFLOAD_H
 
@@ -7,7 +7,22 @@
 #include "kernels/device.h"
 #include "lib/base/pipeline.h"
 
-/* Start with a zeroed one and the first five members. */
+/* What starting and ending CUDA adds to a process, as docs/benchmarks.md measures it. */
+#define GPU_START_SECONDS 0.4
+
+enum gpu_need { GPU_UNNEEDED, GPU_WORTHWHILE, GPU_REQUESTED, GPU_REQUIRED };
+
+/* `asked` says that an option of the tool's own calls for a GPU, as --gpus does. */
+enum gpu_need gpu_need(const struct device_request *request, bool asked, bool worthwhile);
+
+/* After devices failed to open, or failed at work: says whether the CPU may take over. */
+bool gpu_fall_back(enum gpu_need need);
+bool gpu_close_and_fall_back(const struct device_request *request, struct devices **devices);
+
+/*
+ * Gives each item of a pipeline to the GPUs, or leaves it for the CPU. Start with a zeroed one and
+ * the first five members.
+ */
 struct offload {
     const struct device_request *request;
     struct residents residents;
@@ -18,11 +33,11 @@ struct offload {
      * unknown, so `auto` turns to them once the items so far would have paid for starting them, or
      * at once if --gpus named any. So that reruns are identical, it must depend on the input alone.
      */
-    double (*weigh)(void *context, size_t slot);
-    bool (*submit)(void *context, size_t slot, struct devices *devices, struct ticket *ticket);
+    double (*estimate_saving)(void *context, size_t slot);
+    bool (*submit)(void *context, size_t slot, struct devices *devices, struct fence *fence);
 
     struct devices *devices;
-    struct ticket *tickets; /* for each slot */
+    struct fence *fences; /* for each slot */
     _Atomic size_t lag;
     double seconds;
     bool given_up;
@@ -32,16 +47,13 @@ struct offload {
 /* Under `gpu`, opens the devices, so that a job fails before it starts if it cannot have them. */
 bool offload_begin(struct offload *offload);
 
-/*
- * Adds a step that submits items,
- * and one that collects them while later ones keep the GPUs busy.
- */
+/* Adds a step that submits items, and one that collects them while the GPUs work on later ones. */
 void offload_add_steps(struct offload *offload, struct pipeline *pipeline);
 
 /* For a later step: whether the item's results are in. If not, the CPU must do it. */
-static inline bool offload_did(const struct offload *offload, size_t slot)
+static inline bool offload_is_done(const struct offload *offload, size_t slot)
 {
-    return offload->tickets[slot].submitted && !offload->tickets[slot].pending;
+    return offload->fences[slot].submitted && !offload->fences[slot].pending;
 }
 
 void offload_end(struct offload *offload);

@@ -11,16 +11,16 @@ enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + SUMS_PER_VECTOR
 #define LEAST_GAIN 1e-6F
 
 /*
- * A row is passed over while its lead, as a share of what it adds to its own cluster, is more than
- * the shares by which that cluster and its nearest rival have changed since, plus this much of the
+ * A row is passed over while its margin, as a share of what it adds to its own cluster, is more
+ * than the shares by which that cluster and the next best have changed since, plus this much of the
  * greatest change in any. It is a guess: in so many dimensions true bounds spare no work.
  */
-#define OUTSIDERS 0.2F
+#define OTHERS_WEIGHT 0.2F
 
 /* Of a row's cluster over the next best, less the drift since it was measured. */
-struct lead {
+struct margin {
     float share;
-    label rival;
+    label next_best;
 };
 
 struct clusters {
@@ -41,18 +41,18 @@ void refiner_init(struct refiner *refiner, const struct vectors *vectors, size_t
 {
     refiner->vectors = vectors;
     centroids_init(&refiner->centroids, vectors, k);
-    ALLOCATE(refiner->leads, vectors->count);
+    ALLOCATE(refiner->margins, vectors->count);
     ALLOCATE(refiner->blocks, divide_up(vectors->count, block_size(vectors)));
 }
 
 void refiner_free(struct refiner *refiner)
 {
     centroids_free(&refiner->centroids);
-    free(refiner->leads);
+    free(refiner->margins);
     free(refiner->blocks);
 }
 
-static void lengthen(struct clusters *clusters, size_t c, double more)
+static void add_to_square(struct clusters *clusters, size_t c, double more)
 {
     clusters->squares[c] = MAX(clusters->squares[c] + more, 0);
     clusters->lengths[c] = (float)sqrt(clusters->squares[c]);
@@ -70,10 +70,10 @@ static void start(struct refiner *refiner, struct clusters *clusters, const labe
             clusters->squares[c] += (double)sums[c] * sums[c];
     }
     for (size_t c = 0; c < centroids->width; c++)
-        lengthen(clusters, c, c < centroids->k ? 0 : INFINITY);
+        add_to_square(clusters, c, c < centroids->k ? 0 : INFINITY);
     for (size_t row = 0; row < vectors->count; row++) {
         clusters->sizes[labels[row]]++;
-        refiner->leads[row] = (struct lead){0};
+        refiner->margins[row] = (struct margin){0};
     }
 }
 
@@ -94,12 +94,12 @@ static bool place(struct refiner *refiner, struct clusters *clusters, size_t row
     float less = dots[from] + dots[from] - square;
     float loss = less / (length + sqrtf(MAX(length * length - less, 1)));
     if (gains[to] <= loss + LEAST_GAIN * (float)refiner->vectors->scale) {
-        refiner->leads[row] = (struct lead){loss > 0 ? 1 - gains[to] / loss : 0, (label)to};
+        refiner->margins[row] = (struct margin){loss > 0 ? 1 - gains[to] / loss : 0, (label)to};
         return false;
     }
     centroids_move(&refiner->centroids, refiner->vectors, row, from, to);
-    lengthen(clusters, from, square - 2.0 * dots[from]);
-    lengthen(clusters, to, square + 2.0 * dots[to]);
+    add_to_square(clusters, from, square - 2.0 * dots[from]);
+    add_to_square(clusters, to, square + 2.0 * dots[to]);
     clusters->sizes[from]--;
     clusters->sizes[to]++;
     clusters->changes[from]++;
@@ -108,7 +108,7 @@ static bool place(struct refiner *refiner, struct clusters *clusters, size_t row
     return true;
 }
 
-/* By how much the latest pass changed each cluster. Two of these are what a row's lead loses. */
+/* By how much the latest pass changed each cluster. Two of these are what a row's margin loses. */
 static void take_drifts(struct clusters *clusters, size_t k, float *drifts)
 {
     float greatest = 0;
@@ -119,7 +119,7 @@ static void take_drifts(struct clusters *clusters, size_t k, float *drifts)
         clusters->changes[c] = 0;
     }
     for (size_t c = 0; c < k; c++)
-        drifts[c] += OUTSIDERS / 2 * greatest;
+        drifts[c] += OTHERS_WEIGHT / 2 * greatest;
 }
 
 /* Gives how many rows moved. */
@@ -137,9 +137,9 @@ static size_t pass(struct refiner *refiner, struct clusters *clusters, label *la
     for (size_t b = 0; b < blocks; b++) {
         size_t first = refiner->blocks[b] * size;
         for (size_t row = first; row < MIN(first + size, count); row++) {
-            struct lead *lead = &refiner->leads[row];
-            lead->share -= drifts[labels[row]] + drifts[lead->rival];
-            if (lead->share <= 0 && clusters->sizes[labels[row]] > 1)
+            struct margin *margin = &refiner->margins[row];
+            margin->share -= drifts[labels[row]] + drifts[margin->next_best];
+            if (margin->share <= 0 && clusters->sizes[labels[row]] > 1)
                 moves += place(refiner, clusters, row, &labels[row]);
         }
     }

@@ -12,15 +12,14 @@
 struct refiner {
     const struct vectors *vectors;
     struct centroids centroids;
-    struct lead *leads; /* for each row */
-    uint32_t *blocks;   /* of rows, in the order of the pass */
+    struct margin *margins; /* for each row */
+    uint32_t *blocks;       /* of rows, in the order of the pass */
 };
 
 void refiner_init(struct refiner *refiner, const struct vectors *vectors, size_t k);
 void refiner_free(struct refiner *refiner);
 
-/* Stops early after a pass that moves no more than one row in a thousand. Leaves the final sums in
- * `centroids`. */
+/* Stops after a pass that moves at most one row in a thousand. Leaves the sums in `centroids`. */
 void refine(struct refiner *refiner, label *labels, size_t passes, struct random *random);
 
 #endif

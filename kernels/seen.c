@@ -9,7 +9,7 @@
 #include "lib/base/random.h"
 #include "lib/base/simd.h"
 
-enum { PREFETCH_DISTANCE = 16, FIRST_COUNT = 75 * 1024, SIFTED = 256 };
+enum { PREFETCH_DISTANCE = 16, FIRST_COUNT = 75 * 1024, FILTERED_AT_ONCE = 256 };
 
 static size_t capacity_for(size_t count)
 {
@@ -29,9 +29,9 @@ void seen_init(struct seen *seen, const uint64_t *rows, size_t count, size_t col
     };
     seen->first_capacity = MIN(capacity_for(seen->most),
                                plan.at_once ? SIZE_MAX : capacity_for(FIRST_COUNT / plan.classes));
-    seen->nursery = memory_aligned(SEEN_PARTS * seen->first_capacity, sizeof(uint64_t));
+    seen->first_tables = memory_aligned(SEEN_PARTS * seen->first_capacity, sizeof(uint64_t));
     for (size_t part = 0; part < SEEN_PARTS; part++)
-        seen->parts[part] = (struct seen_part){seen->nursery + part * seen->first_capacity,
+        seen->parts[part] = (struct seen_part){seen->first_tables + part * seen->first_capacity,
                                                seen->first_capacity, 0};
     if (cols <= SEEN_DIRECT_COLS)
         ALLOCATE(seen->direct, bits_words((size_t)1 << cols));
@@ -47,7 +47,7 @@ void seen_free(struct seen *seen)
 {
     for (size_t part = 0; part < SEEN_PARTS; part++)
         part_free(seen, seen->parts[part]);
-    free(seen->nursery);
+    free(seen->first_tables);
     free((void *)seen->direct);
     *seen = (struct seen){0};
 }
@@ -61,8 +61,7 @@ size_t seen_count(const struct seen *seen)
     return count;
 }
 
-/* The part takes the lowest bits of a hash, and the table the highest. The class takes those
- * between. */
+/* The part takes the lowest bits of a hash, the table the highest, and the class those between. */
 ALWAYS_INLINE bool in_class(const struct seen *seen, uint64_t hash)
 {
     return (uint32_t)(hash / SEEN_PARTS) * seen->plan.classes >> 32 == seen->plan.class_number;
@@ -83,8 +82,8 @@ ALWAYS_INLINE void add_candidate(const struct seen *seen, struct candidates *can
     array_push(&candidates->pairs, (struct pair){(uint32_t)anchor, (uint32_t)partner});
 }
 
-ALWAYS_INLINE void propose_narrow(const struct seen *seen, size_t anchor, size_t first, size_t end,
-                                  struct candidates *candidates)
+ALWAYS_INLINE void find_narrow(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                               struct candidates *candidates)
 {
     const uint64_t *rows = seen->rows;
     _Atomic uint64_t *direct = seen->direct;
@@ -118,18 +117,17 @@ ALWAYS_INLINE uint64_t hash_wide(const uint64_t *ones, const uint64_t *other, co
     return word_mix(hash);
 }
 
-/* Whether a pattern is in the class cannot be predicted, so a run of them is sifted without a
- * branch. */
-ALWAYS_INLINE void sift_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
-                             const uint32_t *used, size_t count, struct candidates *candidates)
+/* Whether a pattern is in the class cannot be predicted, so they are filtered without a branch. */
+ALWAYS_INLINE void filter_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                               const uint32_t *used, size_t count, struct candidates *candidates)
 {
     const uint64_t *ones = seen->rows + anchor * seen->words;
-    uint64_t hashes[SIFTED];
-    size_t partners[SIFTED];
+    uint64_t hashes[FILTERED_AT_ONCE];
+    size_t partners[FILTERED_AT_ONCE];
 
     for (size_t partner = first; partner < end;) {
         size_t kept = 0;
-        for (size_t stop = MIN(partner + SIFTED, end); partner < stop; partner++) {
+        for (size_t stop = MIN(partner + FILTERED_AT_ONCE, end); partner < stop; partner++) {
             size_t size = 0;
             uint64_t hash = hash_wide(ones, seen->rows + partner * seen->words, used, count, &size);
             hashes[kept] = hash;
@@ -141,47 +139,47 @@ ALWAYS_INLINE void sift_wide(const struct seen *seen, size_t anchor, size_t firs
     }
 }
 
-ALWAYS_INLINE void propose_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
-                                struct candidates *candidates)
+ALWAYS_INLINE void find_wide(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                             struct candidates *candidates)
 {
     index_array used = {0};
 
     if (seen->words == 2) {
-        sift_wide(seen, anchor, first, end, (const uint32_t[]){0, 1}, 2, candidates);
+        filter_wide(seen, anchor, first, end, (const uint32_t[]){0, 1}, 2, candidates);
         return;
     }
     for (uint32_t w = 0; w < seen->words; w++)
         if (seen->rows[anchor * seen->words + w])
             array_push(&used, w);
-    sift_wide(seen, anchor, first, end, used.at, used.count, candidates);
+    filter_wide(seen, anchor, first, end, used.at, used.count, candidates);
     array_free(&used);
 }
 
-ALWAYS_INLINE void propose_portable(const struct seen *seen, size_t anchor, size_t first,
-                                    size_t end, struct candidates *candidates)
+ALWAYS_INLINE void find_portable(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                                 struct candidates *candidates)
 {
     if (seen->words == 1)
-        propose_narrow(seen, anchor, first, end, candidates);
+        find_narrow(seen, anchor, first, end, candidates);
     else
-        propose_wide(seen, anchor, first, end, candidates);
+        find_wide(seen, anchor, first, end, candidates);
 }
 
 #ifdef __x86_64__
 /* The same, with an instruction that counts bits. */
-__attribute__((target("avx2,bmi2,popcnt"))) static void propose_avx2(const struct seen *seen,
-                                                                     size_t anchor, size_t first,
-                                                                     size_t end,
-                                                                     struct candidates *candidates)
+__attribute__((target("avx2,bmi2,popcnt"))) static void find_avx2(const struct seen *seen,
+                                                                  size_t anchor, size_t first,
+                                                                  size_t end,
+                                                                  struct candidates *candidates)
 {
-    propose_portable(seen, anchor, first, end, candidates);
+    find_portable(seen, anchor, first, end, candidates);
 }
 #endif
 
-void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t end,
-                  struct candidates *candidates)
+void seen_find_candidates(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                          struct candidates *candidates)
 {
-    SIMD_PICK(propose)(seen, anchor, first, end, candidates);
-    array_pad(&candidates->fresh, candidates->pairs.count);
+    SIMD_PICK(find)(seen, anchor, first, end, candidates);
+    array_pad(&candidates->is_new, candidates->pairs.count);
 }
 
 static bool same_pattern(const struct seen *seen, uint64_t entry, uint64_t other)
@@ -212,8 +210,7 @@ ALWAYS_INLINE bool insert(const struct seen *seen, struct seen_part *part, uint6
     return true;
 }
 
-/* Small tables grow boldly, as far as all classes together are small, and none grows past what the
- * worst case needs. */
+/* Tables grow fourfold while all classes together are small, and never past the worst case. */
 static void make_room(const struct seen *seen, struct seen_part *part, size_t more)
 {
     struct seen_part old = *part;
@@ -231,7 +228,7 @@ static void make_room(const struct seen *seen, struct seen_part *part, size_t mo
     part_free(seen, old);
 }
 
-void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
+void seen_insert(struct seen *seen, size_t number, struct candidates *candidates)
 {
     const struct probe *probes = candidates->probes[number].at;
     size_t count = candidates->probes[number].count;
@@ -245,10 +242,10 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
         const uint64_t *home = &part.entries[word_scale(ahead, part.capacity)];
         __builtin_prefetch(home, 1);
         __builtin_prefetch(home + 6, 1);
-        bool fresh = insert(seen, &part, probes[i].entry);
-        candidates->fresh.at[probes[i].pair] = (char)fresh;
-        part.count += fresh;
-        if (seen->direct && fresh) {
+        bool is_new = insert(seen, &part, probes[i].entry);
+        candidates->is_new.at[probes[i].pair] = (char)is_new;
+        part.count += is_new;
+        if (seen->direct && is_new) {
             struct pair pair = candidates->pairs.at[probes[i].pair];
             uint64_t pattern = seen->rows[pair.anchor] & seen->rows[pair.partner];
             atomic_fetch_or_explicit(&seen->direct[pattern / 64], (uint64_t)1 << pattern % 64,
@@ -258,34 +255,34 @@ void seen_admit(struct seen *seen, size_t number, struct candidates *candidates)
     seen->parts[number] = part;
 }
 
-void candidates_excuse_fresh(struct candidates *candidates)
+void candidates_skip_new(struct candidates *candidates)
 {
     for (size_t part = 0; part < SEEN_PARTS; part++) {
         struct probe *probes = candidates->probes[part].at;
         size_t kept = 0;
         for (size_t i = 0; i < candidates->probes[part].count; i++) {
             probes[kept] = probes[i];
-            kept += !candidates->fresh.at[probes[i].pair];
+            kept += !candidates->is_new.at[probes[i].pair];
         }
         candidates->probes[part].count = kept;
     }
 }
 
-void candidates_keep_fresh(struct candidates *candidates)
+void candidates_keep_new(struct candidates *candidates)
 {
     struct pair *pairs = candidates->pairs.at;
     size_t kept = 0;
 
     for (size_t i = 0; i < candidates->pairs.count; i++) {
         pairs[kept] = pairs[i];
-        kept += (size_t)candidates->fresh.at[i];
+        kept += (size_t)candidates->is_new.at[i];
     }
     candidates->pairs.count = kept;
 }
 
 void candidates_clear(struct candidates *candidates)
 {
-    candidates->pairs.count = candidates->fresh.count = 0;
+    candidates->pairs.count = candidates->is_new.count = 0;
     for (size_t part = 0; part < SEEN_PARTS; part++)
         candidates->probes[part].count = 0;
 }
@@ -293,7 +290,7 @@ void candidates_clear(struct candidates *candidates)
 void candidates_free(struct candidates *candidates)
 {
     array_free(&candidates->pairs);
-    array_free(&candidates->fresh);
+    array_free(&candidates->is_new);
     for (size_t part = 0; part < SEEN_PARTS; part++)
         array_free(&candidates->probes[part]);
 }

@@ -10,7 +10,7 @@
 /* Patterns are split by hash into parts, which different threads can work on at once. */
 enum { SEEN_PARTS = 16 };
 
-/* Up to this many columns, a bitmap of all patterns turns repeats away before they are hashed. */
+/* Up to this many columns, a bitmap of all patterns drops repeats before they are hashed. */
 enum { SEEN_DIRECT_COLS = 24 };
 
 struct pair {
@@ -23,10 +23,10 @@ struct probe {
     size_t pair; /* its place among the candidates */
 };
 
-/* Pairs on their way through. A zeroed one is empty. */
+/* Pairs whose pattern may be new. A zeroed one is empty. */
 struct candidates {
     ARRAY(struct pair) pairs;
-    byte_array fresh; /* for each pair: whether it is the first */
+    byte_array is_new; /* for each pair: whether it is the first */
     ARRAY(struct probe) probes[SEEN_PARTS];
 };
 
@@ -48,8 +48,8 @@ struct seen {
     size_t min_cols;
     unsigned row_bits; /* how many an entry gives to each row of its pair */
     _Atomic uint64_t *direct;
-    size_t most;       /* patterns that a part is expected to reach, at worst */
-    uint64_t *nursery; /* holds all parts until they outgrow it */
+    size_t most;            /* patterns that a part is expected to reach, at worst */
+    uint64_t *first_tables; /* of all parts, in one block */
     size_t first_capacity;
     struct seen_part {
         uint64_t *entries;
@@ -66,24 +66,21 @@ size_t seen_count(const struct seen *seen);
 /* Leaves it zeroed, and a zeroed one may be freed. */
 void seen_free(struct seen *seen);
 
-/*
- * Adds the pairs of `anchor` with rows `first` to `end` - 1,
- * less those that plainly cannot count.
- */
-void seen_propose(const struct seen *seen, size_t anchor, size_t first, size_t end,
-                  struct candidates *candidates);
+/* Adds the pairs of `anchor` with rows `first` to `end` - 1, less those plainly of no use. */
+void seen_find_candidates(const struct seen *seen, size_t anchor, size_t first, size_t end,
+                          struct candidates *candidates);
 
 /*
- * Decides `fresh` for the candidates of one part. Each part must get all candidates in the order of
- * their pairs, and only once every earlier pair has been proposed.
+ * Decides `is_new` for the candidates of one part. Each part must get all candidates in the order
+ * of their pairs, and only once every earlier pair has been looked at.
  */
-void seen_admit(struct seen *seen, size_t number, struct candidates *candidates);
+void seen_insert(struct seen *seen, size_t number, struct candidates *candidates);
 
-/* Spares those that the caller has already set `fresh` from being admitted. */
-void candidates_excuse_fresh(struct candidates *candidates);
+/* Those for which the caller has already set `is_new` will not be inserted. */
+void candidates_skip_new(struct candidates *candidates);
 
-/* Keeps only the fresh pairs. */
-void candidates_keep_fresh(struct candidates *candidates);
+/* Keeps only the pairs whose pattern is new. */
+void candidates_keep_new(struct candidates *candidates);
 void candidates_clear(struct candidates *candidates);
 void candidates_free(struct candidates *candidates);
 

@@ -2,7 +2,7 @@
  * The swarm stays on one card. A round is one task, which sends what the host's steps wrote,
  * launches the card's steps, and brings back a copy of the bees for the host to read.
  */
-#include "kernels/selection.cuh"
+#include "kernels/team.cuh"
 
 extern "C" {
 #include "kernels/swarm.h"
@@ -12,17 +12,87 @@ enum { BEFORE, USES, ROWS, MEMBERS, BITSETS, LISTS, BEES, TABU, SELECTIONS, COUN
 
 constexpr size_t MOST_WARPS_PER_BEE = 512;
 
-/* One block. No bee may overwrite its best rule before all have seen the winner's. */
+/* Which of the baskets in word `w` hold the item. Here a selection is a plain bitset. */
+static __device__ uint64_t item_word(const baskets &data, uint32_t item, size_t w)
+{
+    if (item < data.common)
+        return item_bitset(&data, item)[w];
+    const uint32_t *list = item_list(&data, item);
+    uint32_t size = item_frequency(&data, item);
+    uint32_t first = 0;
+    uint64_t word = 0;
+
+    for (uint32_t end = size; first < end;) {
+        uint32_t middle = (first + end) / 2;
+        if (list[middle] / 64 < w)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < size && list[first] / 64 == w; first++)
+        word |= uint64_t(1) << list[first] % 64;
+    return word;
+}
+
+static __device__ uint64_t itemset_word(const baskets &data, const uint32_t *items, uint32_t count,
+                                        size_t w)
+{
+    size_t left = data.count > 64 * w ? data.count - 64 * w : 0;
+    uint64_t word = left < 64 ? (uint64_t(1) << left) - 1 : ~uint64_t(0);
+
+    for (uint32_t i = 0; i < count && word; i++)
+        word &= item_word(data, items[i], w);
+    return word;
+}
+
+/* Every thread of the warp gets the count. */
+static __device__ uint32_t count_column(const baskets &data, const uint64_t *selection,
+                                        uint32_t item)
+{
+    unsigned count = 0;
+
+    if (item < data.common)
+        for (size_t w = threadIdx.x % WARP; w < data.words; w += WARP)
+            count += unsigned(__popcll(selection[w] & item_bitset(&data, item)[w]));
+    else
+        for (size_t i = threadIdx.x % WARP; i < item_frequency(&data, item); i += WARP)
+            count += bits_test(selection, item_list(&data, item)[i]);
+    return warp_sum(count);
+}
+
+static __device__ uint64_t drop_ones(uint64_t word, unsigned count)
+{
+    for (; count && word; count--)
+        word &= word - 1;
+    return word;
+}
+
+/* Adds the rows in one word of a selection. The warp splits into groups, each as wide as a row. */
+static __device__ void count_rows(const baskets &data, uint64_t word, size_t w, uint32_t limit,
+                                  uint32_t *counts)
+{
+    unsigned width = word ? row_group_width(data.rows[64 * w].size) : WARP;
+    unsigned group = threadIdx.x % WARP / width;
+
+    for (word = drop_ones(word, group); word; word = drop_ones(word, WARP / width)) {
+        basket row = data.rows[64 * w + unsigned(__ffsll(static_cast<long long>(word)) - 1)];
+        const uint32_t *members = data.members + row.start;
+        for (size_t i = threadIdx.x % width; i < row.size && members[i] < limit; i += width)
+            atomicAdd(&counts[members[i]], 1);
+    }
+}
+
+/* One block. No bee may overwrite its best rule before all have read the best one. */
 static __global__ void __launch_bounds__(BLOCK)
-    regions_kernel(round_params now, baskets data, const assignment *assignments, bee *bees)
+    regions_kernel(round_params params, baskets data, const assignment *assignments, bee *bees)
 {
     __shared__ rule reference;
 
     if (threadIdx.x == 0)
-        reference = bees[best_bee(&now, bees)].best;
+        reference = bees[best_bee(&params, bees)].best;
     __syncthreads();
-    for (uint32_t k = threadIdx.x; k < now.bees; k += BLOCK)
-        bee_place(&now, &data, &reference, &assignments[k], k, &bees[k]);
+    for (uint32_t k = threadIdx.x; k < params.bees; k += BLOCK)
+        bee_place(&params, &data, &reference, &assignments[k], k, &bees[k]);
 }
 
 /* A thread for each word of each bee's three selections. */
@@ -53,18 +123,18 @@ static __global__ void __launch_bounds__(BLOCK)
 
 /* Each bee has `parts` warps. Neighbouring ones serve different bees, and read the same column. */
 static __global__ void __launch_bounds__(BLOCK)
-    count_kernel(round_params now, baskets data, const bee *bees, const uint64_t *selections,
+    count_kernel(round_params params, baskets data, const bee *bees, const uint64_t *selections,
                  uint32_t parts, uint32_t *item_counts)
 {
-    size_t k = team_item<WARP>() % now.bees;
-    uint32_t part = uint32_t(team_item<WARP>() / now.bees);
+    size_t k = team_item<WARP>() % params.bees;
+    uint32_t part = uint32_t(team_item<WARP>() / params.bees);
     if (part >= parts)
         return;
-    scope wanted = bee_scope(&now, &data, &bees[k]);
+    scope wanted = bee_scope(&params, &data, &bees[k]);
 
     for (unsigned itemset = 0; itemset < ITEMSETS; itemset++) {
         const uint64_t *selection = selections + (k * ITEMSETS + itemset) * data.words;
-        uint32_t *counts = item_counts + (k * ITEMSETS + itemset) * now.items;
+        uint32_t *counts = item_counts + (k * ITEMSETS + itemset) * params.items;
         if (!(wanted.itemsets >> itemset & 1))
             continue;
         if (cost_by_rows(&data, itemset_baskets(bees[k].counts, itemset), wanted.items) <
@@ -91,19 +161,18 @@ static __global__ void __launch_bounds__(BLOCK)
     atomicOr(&tabu[tabu_word(hash)], tabu_bit(hash));
 }
 
-/* A block for each bee, and its threads across the items. Candidates past `room` are only counted.
- */
+/* A block for each bee, its threads across the items. Candidates past `room` are only counted. */
 static __global__ void __launch_bounds__(BLOCK)
-    search_kernel(round_params now, baskets data, uint32_t first, bee *bees,
+    search_kernel(round_params params, baskets data, uint32_t first, bee *bees,
                   const uint32_t *item_counts, const uint32_t *tabu, candidate *candidates,
                   size_t room, unsigned long long *found)
 {
     __shared__ choice choices[BLOCK];
     uint32_t k = first + blockIdx.x;
-    scope wanted = bee_scope(&now, &data, &bees[k]);
+    scope wanted = bee_scope(&params, &data, &bees[k]);
     neighbourhood neighbours = neighbourhood_of(
-        &now, &data, bees, k, item_counts + size_t(k) * ITEMSETS * now.items, tabu);
-    choice best = choice_start(&now, &bees[k]);
+        &params, &data, bees, k, item_counts + size_t(k) * ITEMSETS * params.items, tabu);
+    choice best = choice_start(&params, &bees[k]);
 
     for (unsigned move = 0; move < MOVES && threadIdx.x < wanted.items; move++) {
         if (!(wanted.moves >> move & 1))
@@ -111,7 +180,7 @@ static __global__ void __launch_bounds__(BLOCK)
         neighbourhood_set_move(&neighbours, move);
         for (uint32_t item = threadIdx.x; item < wanted.items; item += BLOCK) {
             candidate neighbour = {uint16_t(k), uint16_t(move), item, {}};
-            if (item_count(&neighbours, move_itemset(move), item) < now.least ||
+            if (item_count(&neighbours, move_itemset(move), item) < params.least ||
                 !consider(&neighbours, item, &neighbour.counts, &best))
                 continue;
             size_t place = atomicAdd(found, 1);
@@ -126,7 +195,7 @@ static __global__ void __launch_bounds__(BLOCK)
     for (uint32_t other = 1; other < BLOCK && other < wanted.items; other++)
         if (choice_beats(choices[other], best))
             best = choices[other];
-    bee_move(&now, k, best, &bees[k]);
+    bee_move(&params, k, best, &bees[k]);
 }
 
 /* A run of the card's steps. Only the search is ever repeated, for some of the bees. */
@@ -147,7 +216,7 @@ static size_t candidates_room(const swarm *host)
 }
 
 /* Built up from nothing, so that no host pointer can slip in. */
-static baskets baskets_on(const lane *lane, const baskets *from)
+static baskets baskets_on(const queue *queue, const baskets *from)
 {
     baskets data = {};
 
@@ -156,79 +225,79 @@ static baskets baskets_on(const lane *lane, const baskets *from)
     data.common = from->common;
     data.words = from->words;
     data.bias = from->bias;
-    data.before = lane_resident<size_t>(lane, BEFORE);
-    data.uses = lane_resident<uint8_t>(lane, USES);
-    data.rows = lane_resident<basket>(lane, ROWS);
-    data.members = lane_resident<uint32_t>(lane, MEMBERS);
-    data.bitsets = lane_resident<uint64_t>(lane, BITSETS);
-    data.lists = lane_resident<uint32_t>(lane, LISTS);
+    data.before = queue_resident<size_t>(queue, BEFORE);
+    data.uses = queue_resident<uint8_t>(queue, USES);
+    data.rows = queue_resident<basket>(queue, ROWS);
+    data.members = queue_resident<uint32_t>(queue, MEMBERS);
+    data.bitsets = queue_resident<uint64_t>(queue, BITSETS);
+    data.lists = queue_resident<uint32_t>(queue, LISTS);
     return data;
 }
 
-static void launch_evaluation(lane *lane, const round_params &now, const baskets &data)
+static void launch_evaluation(queue *queue, const round_params &params, const baskets &data)
 {
-    bee *bees = lane_resident<bee>(lane, BEES);
-    uint64_t *selections = lane_resident<uint64_t>(lane, SELECTIONS);
-    uint32_t *item_counts = lane_resident<uint32_t>(lane, COUNTS);
-    size_t jobs = now.items > data.words ? now.items : data.words;
+    bee *bees = queue_resident<bee>(queue, BEES);
+    uint64_t *selections = queue_resident<uint64_t>(queue, SELECTIONS);
+    uint32_t *item_counts = queue_resident<uint32_t>(queue, COUNTS);
+    size_t jobs = params.items > data.words ? params.items : data.words;
     size_t parts = jobs / 16 < MOST_WARPS_PER_BEE ? jobs / 16 + 1 : MOST_WARPS_PER_BEE;
 
-    lane_clear(lane, item_counts, size_t(now.bees) * ITEMSETS * now.items);
-    LANE_LAUNCH(lane, select_kernel, (data.words + WARP - 1) / WARP * WARP * now.bees, now.bees,
-                data, bees, selections);
-    LANE_LAUNCH(lane, count_kernel, parts * now.bees * WARP, now, data, bees, selections,
-                uint32_t(parts), item_counts);
+    queue_clear(queue, item_counts, size_t(params.bees) * ITEMSETS * params.items);
+    QUEUE_LAUNCH(queue, select_kernel, (data.words + WARP - 1) / WARP * WARP * params.bees,
+                 params.bees, data, bees, selections);
+    QUEUE_LAUNCH(queue, count_kernel, parts * params.bees * WARP, params, data, bees, selections,
+                 uint32_t(parts), item_counts);
 }
 
-static void launch_search(lane *lane, const round_job *job, const baskets &data)
+static void launch_search(queue *queue, const round_job *job, const baskets &data)
 {
-    const round_params &now = job->host->params;
-    bee *bees = lane_resident<bee>(lane, BEES);
-    uint32_t *tabu = lane_resident<uint32_t>(lane, TABU);
-    unsigned long long *found = lane_expect(lane, job->found, 1);
+    const round_params &params = job->host->params;
+    bee *bees = queue_resident<bee>(queue, BEES);
+    uint32_t *tabu = queue_resident<uint32_t>(queue, TABU);
+    unsigned long long *found = queue_receive(queue, job->found, 1);
 
-    lane_clear(lane, found, 1);
+    queue_clear(queue, found, 1);
     if (!job->repeated)
-        LANE_LAUNCH(lane, mark_kernel, now.bees, now.bees, bees, tabu);
-    LANE_LAUNCH(lane, search_kernel, size_t(job->count) * BLOCK, now, data, job->first, bees,
-                lane_resident<uint32_t>(lane, COUNTS), tabu,
-                lane_resident<candidate>(lane, CANDIDATES), candidates_room(job->host), found);
+        QUEUE_LAUNCH(queue, mark_kernel, params.bees, params.bees, bees, tabu);
+    QUEUE_LAUNCH(queue, search_kernel, size_t(job->count) * BLOCK, params, data, job->first, bees,
+                 queue_resident<uint32_t>(queue, COUNTS), tabu,
+                 queue_resident<candidate>(queue, CANDIDATES), candidates_room(job->host), found);
 }
 
-static void submit_round(const void *context, size_t, size_t, lane *lane)
+static void submit_round(const void *context, size_t, size_t, queue *queue)
 {
     const round_job *job = static_cast<const round_job *>(context);
     const swarm *host = job->host;
-    const round_params &now = host->params;
-    baskets data = baskets_on(lane, host->baskets);
-    bee *bees = lane_resident<bee>(lane, BEES);
-    uint32_t *item_counts = lane_resident<uint32_t>(lane, COUNTS);
-    size_t counts = size_t(now.bees) * ITEMSETS * now.items;
+    const round_params &params = host->params;
+    baskets data = baskets_on(queue, host->baskets);
+    bee *bees = queue_resident<bee>(queue, BEES);
+    uint32_t *item_counts = queue_resident<uint32_t>(queue, COUNTS);
+    size_t counts = size_t(params.bees) * ITEMSETS * params.items;
 
     if (job->steps != ALL_STEPS && !job->repeated)
-        lane_copy(lane, bees, host->bees, now.bees);
+        queue_copy(queue, bees, host->bees, params.bees);
     if (job->steps == STEP_SEARCH && !job->repeated)
-        lane_copy(lane, item_counts, host->item_counts, counts);
+        queue_copy(queue, item_counts, host->item_counts, counts);
     if (job->steps & STEP_REGIONS) {
-        const assignment *assignments = lane_send(lane, host->assignments, now.bees);
-        LANE_LAUNCH(lane, regions_kernel, BLOCK, now, data, assignments, bees);
+        const assignment *assignments = queue_send(queue, host->assignments, params.bees);
+        QUEUE_LAUNCH(queue, regions_kernel, BLOCK, params, data, assignments, bees);
     }
     if (job->steps & STEP_EVALUATION)
-        launch_evaluation(lane, now, data);
+        launch_evaluation(queue, params, data);
     if (job->steps & STEP_SEARCH)
-        launch_search(lane, job, data);
+        launch_search(queue, job, data);
     if (job->steps == STEP_EVALUATION)
-        lane_copy(lane, host->item_counts, item_counts, counts);
+        queue_copy(queue, host->item_counts, item_counts, counts);
     if (!job->repeated)
-        lane_copy(lane, lane_expect(lane, job->bees, now.bees), bees, now.bees);
+        queue_copy(queue, queue_receive(queue, job->bees, params.bees), bees, params.bees);
 }
 
-static void submit_fetch(const void *context, size_t, size_t, lane *lane)
+static void submit_fetch(const void *context, size_t, size_t, queue *queue)
 {
     const round_job *job = static_cast<const round_job *>(context);
 
-    lane_copy(lane, swarm_extend_candidates(job->host, *job->found),
-              lane_resident<candidate>(lane, CANDIDATES), *job->found);
+    queue_copy(queue, swarm_extend_candidates(job->host, *job->found),
+               queue_resident<candidate>(queue, CANDIDATES), *job->found);
 }
 
 static size_t round_bytes(const void *context, size_t, size_t count)
@@ -239,7 +308,7 @@ static size_t round_bytes(const void *context, size_t, size_t count)
 
 static bool run(devices *devices, const round_job &job, decltype(gpu_task::submit) submit)
 {
-    ticket pending = {};
+    fence pending = {};
 
     return devices_submit(devices, {&job, 1, round_bytes, submit}, &pending) &&
            devices_collect(devices, &pending);
@@ -273,7 +342,8 @@ bool swarm_step_gpu(devices *devices, swarm *host, unsigned steps)
     return true;
 }
 
-template <typename T> static void reside(residents *all, size_t number, const T *data, size_t count)
+template <typename T>
+static void set_resident(residents *all, size_t number, const T *data, size_t count)
 {
     all->data[number] = data;
     all->bytes[number] = count * sizeof(T);
@@ -286,21 +356,22 @@ devices *swarm_open_gpu(const swarm *host, const device_request *request, unsign
     residents all = {};
 
     all.one_card = true;
-    reside(&all, BEFORE, data->before, data->items + 1);
-    reside(&all, USES, data->uses, data->items);
-    reside(&all, BEES, host->bees, host->params.bees);
+    set_resident(&all, BEFORE, data->before, data->items + 1);
+    set_resident(&all, USES, data->uses, data->items);
+    set_resident(&all, BEES, host->bees, host->params.bees);
     if (steps & STEP_EVALUATION) {
-        reside(&all, ROWS, data->rows, data->count);
-        reside(&all, MEMBERS, data->members, data->capacity);
-        reside(&all, BITSETS, data->bitsets, data->common * data->words);
-        reside(&all, LISTS, data->lists, data->before[data->items] - data->before[data->common]);
-        reside<uint64_t>(&all, SELECTIONS, nullptr, itemsets * data->words);
+        set_resident(&all, ROWS, data->rows, data->count);
+        set_resident(&all, MEMBERS, data->members, data->capacity);
+        set_resident(&all, BITSETS, data->bitsets, data->common * data->words);
+        set_resident(&all, LISTS, data->lists,
+                     data->before[data->items] - data->before[data->common]);
+        set_resident<uint64_t>(&all, SELECTIONS, nullptr, itemsets * data->words);
     }
     if (steps != STEP_REGIONS)
-        reside<uint32_t>(&all, COUNTS, nullptr, itemsets * data->items);
+        set_resident<uint32_t>(&all, COUNTS, nullptr, itemsets * data->items);
     if (steps & STEP_SEARCH) {
-        reside(&all, TABU, host->tabu, TABU_BITS / 32);
-        reside<candidate>(&all, CANDIDATES, nullptr, candidates_room(host));
+        set_resident(&all, TABU, host->tabu, TABU_BITS / 32);
+        set_resident<candidate>(&all, CANDIDATES, nullptr, candidates_room(host));
     }
     return devices_open(request, &all);
 }

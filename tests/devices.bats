@@ -92,7 +92,7 @@ cards_used() {
     cards_used before | gives 01
 }
 
-@test "a lane grows for a tall bicluster, as far as the card has room" {
+@test "a queue grows for a tall bicluster, as far as the card has room" {
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 > in.adit
     msr-score in.adit > wanted
     adit-synth biclusters --rows 3000 --cols 1 --height 3000 --width 1 -n 1 > one.adit

@@ -1,5 +1,4 @@
 #include "lib/bicluster/bibit.h"
-#include "lib/bicluster/bit_table.h"
 #include "lib/cli/cli.h"
 #include "lib/kinds/biclusters/histogram.h"
 

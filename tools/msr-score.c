@@ -60,7 +60,7 @@ int main(int argc, char **argv)
 
     struct writer *output = cli_open_output(&head);
     flow_read(&flow, input);
-    scorer_join(scorer, &flow, ranker ? ranker_bar(ranker) : NULL);
+    scorer_add_steps(scorer, &flow, ranker ? ranker_bar(ranker) : NULL);
     if (ranker)
         ranker_join(ranker, &flow);
     check(flow_run(&flow, ranker ? NULL : output));

@@ -40,7 +40,7 @@ static const char *temporary_folder(void)
     return folder && *folder ? folder : "/tmp";
 }
 
-static bool create_nameless(int *descriptor)
+static bool create_unlinked(int *descriptor)
 {
     byte_array path = {0};
 
@@ -56,7 +56,7 @@ static bool create_nameless(int *descriptor)
 bool spool_append(struct spool *spool, const void *data, size_t size)
 {
     if (spool->recent.count && spool->recent.count + size > SPOOL_MEMORY) {
-        if ((!spool->on_disk && !create_nameless(&spool->descriptor)) ||
+        if ((!spool->on_disk && !create_unlinked(&spool->descriptor)) ||
             !file_write(spool->descriptor, spool->recent.at, spool->recent.count))
             return fail("a temporary file in %s: %s; set TMPDIR to a folder with room",
                         temporary_folder(), error_latest()->message);

@@ -8,7 +8,7 @@
 
 #define NO_ITEM SIZE_MAX
 
-struct place {
+struct slot {
     size_t step; /* the item's next one */
     bool running;
 };
@@ -16,7 +16,7 @@ struct place {
 /* Items are numbered from 0, and item i has slot i % slot_count. All is guarded by `lock`. */
 struct schedule {
     struct pipeline *pipeline;
-    struct place *slots;
+    struct slot *slots;
     size_t slot_count;
     size_t oldest;                   /* the first unfinished item */
     size_t end;                      /* the first item that will not finish, once that is known */
@@ -64,7 +64,7 @@ void pipeline_add_trailing(struct pipeline *pipeline, const char *name, step_fun
 
 static bool is_ready(const struct schedule *schedule, size_t item)
 {
-    const struct place *slot = &schedule->slots[item % schedule->slot_count];
+    const struct slot *slot = &schedule->slots[item % schedule->slot_count];
 
     if (item >= MIN(schedule->end, schedule->oldest + schedule->slot_count) || slot->running ||
         slot->step == schedule->pipeline->count)
@@ -93,7 +93,7 @@ static void retire_finished(struct schedule *schedule)
 /* Takes the item through its next step, with the lock released meanwhile. */
 static void advance(struct schedule *schedule, size_t item)
 {
-    struct place *slot = &schedule->slots[item % schedule->slot_count];
+    struct slot *slot = &schedule->slots[item % schedule->slot_count];
     const struct step *step = &schedule->pipeline->steps[slot->step];
 
     slot->running = true;

@@ -6,8 +6,8 @@
 
 #include "lib/base/pipeline.h"
 
-/* Seconds that a thread stays awake for, which is longer than most gaps between rounds. */
-#define PATIENCE 2e-4
+/* Seconds that a thread spins before it sleeps, which is longer than most gaps between rounds. */
+#define SPIN_SECONDS 2e-4
 
 struct loop {
     void (*job)(void *context, size_t index);
@@ -18,15 +18,15 @@ struct loop {
 
 static struct {
     pthread_mutex_t lock;
-    pthread_cond_t called;
+    pthread_cond_t posted;
     pthread_cond_t finished;
-    size_t size;          /* 0 while nobody leads */
-    struct loop *loop;    /* while helpers may join it */
-    _Atomic size_t calls; /* to a loop, or to go home */
-    _Atomic size_t helping;
-    bool dismissed;
+    size_t size;          /* 0 outside team_run */
+    struct loop *loop;    /* while workers may join it */
+    _Atomic size_t posts; /* of a loop, or of NULL to stop */
+    _Atomic size_t active;
+    bool stopping;
 } team = {.lock = PTHREAD_MUTEX_INITIALIZER,
-          .called = PTHREAD_COND_INITIALIZER,
+          .posted = PTHREAD_COND_INITIALIZER,
           .finished = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local bool in_loop;
@@ -44,7 +44,7 @@ static void run_loop(struct loop *loop)
 /* Takes the lock, once the counter is or is not `value`. */
 static void await(pthread_cond_t *changed, const _Atomic size_t *counter, size_t value, bool equal)
 {
-    double until = clock_seconds() + PATIENCE;
+    double until = clock_seconds() + SPIN_SECONDS;
 
     while ((*counter == value) != equal && clock_seconds() < until)
         sched_yield();
@@ -53,61 +53,61 @@ static void await(pthread_cond_t *changed, const _Atomic size_t *counter, size_t
         pthread_cond_wait(changed, &team.lock);
 }
 
-static void call(struct loop *loop)
+static void post(struct loop *loop)
 {
     pthread_mutex_lock(&team.lock);
     team.loop = loop;
-    team.dismissed = !loop;
-    team.calls++;
+    team.stopping = !loop;
+    team.posts++;
     pthread_mutex_unlock(&team.lock);
-    pthread_cond_broadcast(&team.called);
+    pthread_cond_broadcast(&team.posted);
 }
 
-static void help(void)
+static void run_worker(void)
 {
-    size_t heard = 0;
+    size_t posts_seen = 0;
 
-    for (bool dismissed = false; !dismissed;) {
-        await(&team.called, &team.calls, heard, false);
+    for (bool stopping = false; !stopping;) {
+        await(&team.posted, &team.posts, posts_seen, false);
         struct loop *loop = team.loop;
-        heard = team.calls;
-        dismissed = team.dismissed;
-        team.helping += loop != NULL;
+        posts_seen = team.posts;
+        stopping = team.stopping;
+        team.active += loop != NULL;
         pthread_mutex_unlock(&team.lock);
         if (!loop)
             continue;
         run_loop(loop);
         pthread_mutex_lock(&team.lock);
-        if (!--team.helping)
+        if (!--team.active)
             pthread_cond_signal(&team.finished);
         pthread_mutex_unlock(&team.lock);
     }
 }
 
-bool team_lead(bool (*work)(void *context), void *context)
+bool team_run(bool (*work)(void *context), void *context)
 {
     bool ok = false;
 
     if (team.size)
         return work(context);
     team.size = team_size();
-    team.calls = 0;
+    team.posts = 0;
 #pragma omp parallel
     if (omp_get_thread_num() == 0) {
         ok = work(context);
-        call(NULL);
+        post(NULL);
     } else {
-        help();
+        run_worker();
     }
     team.size = 0;
     return ok;
 }
 
-static bool lead_loop(void *loop)
+static bool share_loop(void *loop)
 {
-    call(loop);
+    post(loop);
     run_loop(loop);
-    await(&team.finished, &team.helping, 0, true);
+    await(&team.finished, &team.active, 0, true);
     team.loop = NULL;
     pthread_mutex_unlock(&team.lock);
     return true;
@@ -122,7 +122,7 @@ void team_for(size_t count, void (*job)(void *context, size_t index), void *cont
     else if (!count || in_loop || team_size() == 1)
         run_loop(&loop);
     else
-        team_lead(lead_loop, &loop);
+        team_run(share_loop, &loop);
 }
 
 size_t team_size(void)

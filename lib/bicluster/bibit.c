@@ -5,8 +5,8 @@
 #include "kernels/cover.h"
 #include "kernels/offload.h"
 #include "lib/base/random.h"
-#include "lib/bicluster/bit_table.h"
-#include "lib/bicluster/passes.h"
+#include "lib/bicluster/binarize.h"
+#include "lib/bicluster/pairing.h"
 #include "lib/kinds/biclusters/biclusters.h"
 
 /* About what one core needs to count a pair's cover in one band of rows. */
@@ -34,9 +34,76 @@ struct bibit {
     size_t records;
 };
 
+struct loader {
+    struct table *table;
+    size_array columns; /* of the input, for each of the table's */
+};
+
+static bool gather(void *context, struct batch *batch, size_t slot)
+{
+    struct loader *loader = context;
+    struct batch *records = &loader->table->records;
+
+    (void)slot;
+    for (size_t c = 0; c < records->width; c++)
+        column_copy(batch_column(records, c), batch_column(batch, loader->columns.at[c]), 0,
+                    batch->count);
+    array_append(&records->origins, batch->origins.at, batch->count);
+    records->count += batch->count;
+    return records->count <= MAX_TABLE_RECORDS ||
+           fail("the input has more than the limit of %zu rows", MAX_TABLE_RECORDS);
+}
+
+static bool read_sets(struct reader *reader, size_t sets, struct table *table)
+{
+    const struct schema *schema = &reader->head.schema;
+    struct loader loader = {.table = table};
+    struct flow flow = {.pipeline.name = "loading"};
+    size_t values = NO_COLUMN;
+
+    for (size_t c = schema->count; c--;)
+        if (type_is_vector(schema->at[c]->type) &&
+            schema->at[c]->labels == schema->at[sets]->labels)
+            values = c;
+    const size_t wanted[] = {schema_find_identifier(schema), values, sets};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        if (wanted[i] != NO_COLUMN) {
+            array_push(&loader.columns, wanted[i]);
+            schema_share(&table->schema, schema->at[wanted[i]]);
+        }
+    }
+    batch_reset(&table->records, &table->schema);
+    flow_read(&flow, reader);
+    flow_add_ordered(&flow, "gather", gather, &loader);
+    bool ok = flow_run(&flow, NULL);
+    reader_number_table(reader, table);
+    array_free(&loader.columns);
+    return ok;
+}
+
+static bool binarize_if_binary(struct table *matrix)
+{
+    if (!matrix_is_binary(matrix))
+        return fail("the input has values other than 0 and 1; pass it through binarize first");
+    return binarize(matrix, &(struct binarize_options){0});
+}
+
+struct table *bit_table_read(struct reader *reader)
+{
+    size_t sets = schema_find_type(&reader->head.schema, TYPE_SET, "bits");
+    struct table *table = sets == NO_COLUMN ? matrix_read(reader, &(struct matrix_options){0})
+                                            : table_create("matrix");
+
+    if (table && (sets == NO_COLUMN ? binarize_if_binary(table) : read_sets(reader, sets, table)) &&
+        table_index_bits(table))
+        return table;
+    table_release(table);
+    return NULL;
+}
+
 void bibit_head_init(struct head *head, const struct head *from, struct table *table)
 {
-    bicluster_head_init(head, from, table, bit_table_columns(table));
+    bicluster_head_init(head, from, table, table->schema.at[table->schema.count - 1]->labels);
     head->schema.at[BICLUSTER_ROWS]->seeding = SEED_ROWS;
     head->schema.at[BICLUSTER_ROWS]->seeds = table_share(table);
     head->schema.at[BICLUSTER_COLS]->seeding = SEED_COLS;
@@ -56,7 +123,7 @@ static bool make_seeds(void *context, size_t slot)
     struct counts *counts = &bibit->counts[slot];
 
     if (!bibit->counts_first)
-        candidates_keep_fresh(candidates);
+        candidates_keep_new(candidates);
     int64_t *seeds = array_resize(&counts->seeds, candidates->pairs.count);
     for (size_t k = 0; k < candidates->pairs.count; k++)
         seeds[k] = seed_of(&bibit->pairing, candidates->pairs.at[k]);
@@ -72,11 +139,8 @@ static struct count_job job_of(const struct bibit *bibit, struct counts *counts)
                               array_resize(&counts->widths, count)};
 }
 
-/*
- * What CUDA takes of the host's memory cannot be known,
- * so a limit on it keeps `auto` on the CPU.
- */
-static double weigh(void *context, size_t slot)
+/* What CUDA takes of the host's memory is unknown, so a limit on it keeps `auto` on the CPU. */
+static double estimate_saving(void *context, size_t slot)
 {
     const struct bibit *bibit = context;
     size_t bands = bibit->counts[slot].seeds.count * bibit->pairing.matrix->bands;
@@ -84,16 +148,15 @@ static double weigh(void *context, size_t slot)
     return bibit->options.memory ? 0 : (double)bands * SECONDS_PER_BAND;
 }
 
-static bool submit(void *context, size_t slot, struct devices *devices, struct ticket *ticket)
+static bool submit(void *context, size_t slot, struct devices *devices, struct fence *fence)
 {
     struct bibit *bibit = context;
     struct count_job job = job_of(bibit, &bibit->counts[slot]);
 
-    return cover_count_gpu(devices, &job, ticket);
+    return cover_count_gpu(devices, &job, fence);
 }
 
-/* No other pair can give a pattern that just two rows contain, and one that is too rare is of no
- * use. */
+/* No other pair gives a pattern that just two rows contain, and one too rare is of no use. */
 static bool needs_no_lookup(const struct bibit *bibit, size_t size)
 {
     return size == 2 || size < bibit->options.min_rows;
@@ -105,15 +168,15 @@ static bool count_on_cpu(void *context, size_t slot)
     struct counts *counts = &bibit->counts[slot];
     struct candidates *candidates = &bibit->pairing.items[slot].candidates;
 
-    if (!offload_did(&bibit->offload, slot)) {
+    if (!offload_is_done(&bibit->offload, slot)) {
         struct count_job job = job_of(bibit, counts);
         cover_count(&job);
     }
     if (bibit->counts_first) {
-        char *fresh = candidates->fresh.at;
+        char *is_new = candidates->is_new.at;
         for (size_t k = 0; k < candidates->pairs.count; k++)
-            fresh[k] = (char)needs_no_lookup(bibit, counts->sizes.at[k]);
-        candidates_excuse_fresh(candidates);
+            is_new[k] = (char)needs_no_lookup(bibit, counts->sizes.at[k]);
+        candidates_skip_new(candidates);
     }
     return true;
 }
@@ -122,11 +185,11 @@ static bool make_records(void *context, struct batch *batch, size_t slot)
 {
     const struct bibit *bibit = context;
     const struct counts *counts = &bibit->counts[slot];
-    const char *fresh = bibit->pairing.items[slot].candidates.fresh.at;
+    const char *is_new = bibit->pairing.items[slot].candidates.is_new.at;
 
     batch_reset(batch, bibit->schema);
     for (size_t k = 0; k < counts->seeds.count; k++) {
-        if (counts->sizes.at[k] < bibit->options.min_rows || (bibit->counts_first && !fresh[k]))
+        if (counts->sizes.at[k] < bibit->options.min_rows || (bibit->counts_first && !is_new[k]))
             continue;
         array_push(&batch_column(batch, BICLUSTER_ROWS)->integers, counts->seeds.at[k]);
         array_push(&batch_column(batch, BICLUSTER_COLS)->integers, counts->seeds.at[k]);
@@ -147,7 +210,7 @@ static bool number_records(void *context, struct batch *batch, size_t slot)
 }
 
 /*
- * Counting a cover costs more than looking a pattern up, so repeats are usually weeded out first.
+ * Counting a cover costs more than looking a pattern up, so repeats are usually removed first.
  * But in a wide matrix most pairs share their pattern with no third row. Then hardly a count is
  * wasted, and counting first spares the seen set most of its time and memory. A sample tells which
  * it is.
@@ -202,16 +265,16 @@ static void add_steps(struct bibit *bibit, struct flow *flow, struct seen_plan p
         marks_add_steps(&bibit->marks, flow);
     } else {
         bibit->counts_first = should_count_first(pairing);
-        pairing_add_planning(pairing, flow);
-        pairing_add_proposing(pairing, plan);
+        pairing_add_item_step(pairing, flow);
+        pairing_add_candidate_step(pairing, plan);
         if (!bibit->counts_first)
-            pairing_add_admitting(pairing);
+            pairing_add_insert_steps(pairing);
     }
     pipeline_add_parallel(&flow->pipeline, "seeds", make_seeds, bibit);
     offload_add_steps(&bibit->offload, &flow->pipeline);
     pipeline_add_parallel(&flow->pipeline, "rows", count_on_cpu, bibit);
     if (bibit->counts_first)
-        pairing_add_admitting(pairing);
+        pairing_add_insert_steps(pairing);
     flow_add_parallel(flow, "gather", make_records, bibit);
     flow_add_ordered(flow, "gather", number_records, bibit);
 }
@@ -229,12 +292,12 @@ struct bibit *bibit_start(struct flow *flow, const struct head *head,
     bibit->offload = (struct offload){.request = options->device,
                                       .residents = cover_residents(table->bits),
                                       .context = bibit,
-                                      .weigh = weigh,
+                                      .estimate_saving = estimate_saving,
                                       .submit = submit};
     pairing_init(&bibit->pairing, table->bits, options->min_cols, *options->shard);
     ALLOCATE(bibit->counts, bibit->pairing.item_count);
     if (offload_begin(&bibit->offload)) {
-        struct seen_plan plan = passes_plan(&bibit->pairing, memory);
+        struct seen_plan plan = pairing_plan_passes(&bibit->pairing, memory);
         if (plan.classes == 1 || marks_make(&bibit->marks, plan)) {
             add_steps(bibit, flow, plan);
             return bibit;

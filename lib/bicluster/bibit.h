@@ -1,6 +1,6 @@
 /*
- * BiBit. Each pair of rows, in order, gives
- * a pattern; one that is new and wide enough becomes a bicluster with all the rows that contain it.
+ * BiBit. Each pair of rows, in order, gives a pattern; one that is new and wide enough becomes a
+ * bicluster with all the rows that contain it.
  */
 #ifndef ADIT_BICLUSTER_BIBIT_H
 #define ADIT_BICLUSTER_BIBIT_H
@@ -16,11 +16,16 @@ struct bibit_options {
     const struct shard *shard;
 };
 
+/*
+ * Reads records that have a set column, or a table of zeros and ones, into an indexed table called
+ * "matrix". It keeps the rows' names, any values that go with the sets, and last the sets.
+ */
+struct table *bit_table_read(struct reader *reader);
+
 /* `table` comes from bit_table_read. */
 void bibit_head_init(struct head *head, const struct head *from, struct table *table);
 
-/* Starts `flow` with steps that make the records of that head, after any passes that memory calls
- * for. */
+/* Starts `flow` with steps that make the records of that head, after any passes over the pairs. */
 struct bibit *bibit_start(struct flow *flow, const struct head *head,
                           const struct bibit_options *options);
 void bibit_free(struct bibit *bibit);

@@ -2,10 +2,7 @@
 
 #include "lib/base/number.h"
 
-/*
- * So that a value which ties with the mean in decimal is high in whatever order
- * the row is summed.
- */
+/* So that a value equal to the mean in decimal is high in whatever order the row is summed. */
 #define TIE_MARGIN 1e-12
 
 struct row_summary {
@@ -193,8 +190,8 @@ static void warn_of_full_rows(const struct column *bits, const struct row_summar
             floored, PLURAL(floored));
 }
 
-/* Ids, lengths and positions dwarf the values beside them. */
-static void warn_of_towering_column(const struct column *bits)
+/* Ids, lengths and positions are far larger than the values beside them. */
+static void warn_of_high_column(const struct column *bits)
 {
     enum { FEWEST_ROWS = 20 };
     const struct table *labels = bits->field->labels;
@@ -238,7 +235,7 @@ bool binarize(struct table *matrix, const struct binarize_options *options)
     }
     warn_of_full_rows(bits, rows, &kept, threshold.kind != THRESHOLD_VALUE);
     if (threshold.kind != THRESHOLD_VALUE)
-        warn_of_towering_column(bits);
+        warn_of_high_column(bits);
     if (options->drop_flat)
         detail("dropped %zu constant rows", matrix->records.count - kept.count);
     batch_keep(&matrix->records, kept.at, kept.count);

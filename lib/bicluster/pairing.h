@@ -5,12 +5,13 @@
 #include "formats/record/flow.h"
 #include "kernels/bit_matrix.h"
 #include "kernels/seen.h"
+#include "lib/base/file.h"
 
 struct pairing {
     const struct bit_matrix *matrix;
     size_t min_cols;
-    size_t share;  /* of the patterns, from 0: they are split by hash... */
-    size_t shares; /* ...into this many, one for each shard */
+    size_t shard_index; /* from 0; the shards split the patterns by hash */
+    size_t shard_count;
 
     /* The rows that can be in a first pair. Candidates number their rows among these. */
     index_array rows;
@@ -40,21 +41,36 @@ void pairing_init(struct pairing *pairing, const struct bit_matrix *matrix, size
                   struct shard shard);
 void pairing_free(struct pairing *pairing);
 
-static inline double pairing_pairs(const struct pairing *pairing)
-{
-    return (double)pairing->rows.count * ((double)pairing->rows.count - 1) / 2;
-}
-
-/* The most distinct patterns that the share can have, or about that many. */
-double pairing_most_patterns(const struct pairing *pairing);
-
 /* Starts `flow` with a step that makes the items, as yet without candidates. */
-void pairing_add_planning(struct pairing *pairing, struct flow *flow);
+void pairing_add_item_step(struct pairing *pairing, struct flow *flow);
 
-/* Adds a step that proposes candidates to a fresh seen set. The plan splits the share. */
-void pairing_add_proposing(struct pairing *pairing, struct seen_plan plan);
+/* Adds a step that finds candidates for an empty seen set. The plan splits the shard. */
+void pairing_add_candidate_step(struct pairing *pairing, struct seen_plan plan);
 
-/* Adds the steps that decide which candidates are fresh. */
-void pairing_add_admitting(struct pairing *pairing);
+/* Adds the steps that decide which candidates are new. */
+void pairing_add_insert_steps(struct pairing *pairing);
+
+/*
+ * In bounded memory, patterns are split by hash into classes that each fit, and a pass over the
+ * pairs for each class marks that class's first pairs, one bit a pair, in a spool.
+ * Start with a zeroed one and `pairing`.
+ */
+struct marks {
+    struct pairing *pairing;
+    struct spool done; /* by the passes so far */
+    struct spool next;
+    size_t offset;   /* in `done`, of the next item's */
+    word_array bits; /* one item's */
+};
+
+/* How to go through the patterns with `memory` bytes for them. This may take a pass of its own. */
+struct seen_plan pairing_plan_passes(struct pairing *pairing, double memory);
+
+/* Runs the plan's passes. */
+bool marks_make(struct marks *marks, struct seen_plan plan);
+
+/* Starts `flow` with steps that give each item the marked pairs as its candidates, all new. */
+void marks_add_steps(struct marks *marks, struct flow *flow);
+void marks_free(struct marks *marks);
 
 #endif

@@ -14,7 +14,7 @@ struct work {
     const struct batch *batch;
     double limit;
     bool seeded; /* each record has one seed for both of its sets */
-    ARRAY(bool) sound;
+    ARRAY(bool) valid;
     real_array scores;
     index_array kept;
 };
@@ -26,7 +26,7 @@ struct scorer {
     const struct field *field;
     struct msr_matrix matrix;
     double *own_values; /* if the table's could not serve as they are */
-    const _Atomic double *bar;
+    const _Atomic double *cutoff;
     struct offload offload;
     struct work *work;
 };
@@ -127,7 +127,7 @@ static bool seed_may_pass(const struct scorer *scorer, const struct column *rows
     double residue = msr_pair_residue(
         matrix->values + a * matrix->cols, matrix->values + b * matrix->cols,
         bit_matrix_row(matrix->bits, a), bit_matrix_row(matrix->bits, b), matrix->bits->words);
-    return !(residue > msr_allowance(matrix, limit, column_size(rows, k), column_size(cols, k)));
+    return !(residue > msr_bound(matrix, limit, column_size(rows, k), column_size(cols, k)));
 }
 
 static bool screen(void *context, struct batch *batch, size_t slot)
@@ -136,14 +136,15 @@ static bool screen(void *context, struct batch *batch, size_t slot)
     struct work *work = &scorer->work[slot];
     struct column *rows = batch_column(batch, scorer->sides.rows);
     struct column *cols = batch_column(batch, scorer->sides.cols);
-    double bar = scorer->bar ? atomic_load_explicit(scorer->bar, memory_order_relaxed) : INFINITY;
+    double cutoff =
+        scorer->cutoff ? atomic_load_explicit(scorer->cutoff, memory_order_relaxed) : INFINITY;
 
-    work->limit = fmin(bar, scorer->options.delta);
+    work->limit = fmin(cutoff, scorer->options.delta);
     work->batch = batch;
     work->seeded =
         scorer->matrix.bits && batch->count && !rows->missing.count && !cols->missing.count &&
         memcmp(rows->integers.at, cols->integers.at, batch->count * sizeof(int64_t)) == 0;
-    if (work->seeded && !scorer->matrix.gaps && work->limit < INFINITY) {
+    if (work->seeded && !scorer->matrix.incomplete && work->limit < INFINITY) {
         work->kept.count = 0;
         for (size_t k = 0; k < batch->count; k++)
             if (seed_may_pass(scorer, rows, cols, k, work->limit))
@@ -170,7 +171,7 @@ static struct msr_job job_of(const struct scorer *scorer, const struct batch *ba
 }
 
 /* The GPU scores every bicluster in full, so it saves nothing where the CPU can give up early. */
-static double weigh(void *context, size_t slot)
+static double estimate_saving(void *context, size_t slot)
 {
     const struct scorer *scorer = context;
     const struct batch *batch = scorer->work[slot].batch;
@@ -178,14 +179,14 @@ static double weigh(void *context, size_t slot)
     const struct column *cols = batch_column(batch, scorer->sides.cols);
     double cells = 0;
 
-    if (scorer->bar || !isnan(scorer->options.delta))
+    if (scorer->cutoff || !isnan(scorer->options.delta))
         return 0;
     for (size_t k = 0; k < batch->count; k++)
         cells += (double)(column_size(rows, k) * column_size(cols, k));
     return cells * SECONDS_PER_CELL;
 }
 
-static bool submit(void *context, size_t slot, struct devices *devices, struct ticket *ticket)
+static bool submit(void *context, size_t slot, struct devices *devices, struct fence *fence)
 {
     struct scorer *scorer = context;
     struct work *work = &scorer->work[slot];
@@ -193,9 +194,9 @@ static bool submit(void *context, size_t slot, struct devices *devices, struct t
 
     if (work->seeded) {
         job.seeds = batch_column(work->batch, scorer->sides.rows)->integers.at;
-        job.sound = array_resize(&work->sound, job.count);
+        job.valid = array_resize(&work->valid, job.count);
     }
-    return msr_score_gpu(devices, &job, ticket);
+    return msr_score_gpu(devices, &job, fence);
 }
 
 static bool score(void *context, struct batch *batch, size_t slot)
@@ -203,9 +204,9 @@ static bool score(void *context, struct batch *batch, size_t slot)
     struct scorer *scorer = context;
     struct work *work = &scorer->work[slot];
 
-    /* A seed that was not sound is left for the CPU to report. */
-    if (!offload_did(&scorer->offload, slot) ||
-        (work->seeded && memchr(work->sound.at, false, batch->count))) {
+    /* A seed that was not valid is left for the CPU to report. */
+    if (!offload_is_done(&scorer->offload, slot) ||
+        (work->seeded && memchr(work->valid.at, false, batch->count))) {
         if (!column_expand(batch_column(batch, scorer->sides.rows)) ||
             !column_expand(batch_column(batch, scorer->sides.cols)))
             return false;
@@ -223,11 +224,11 @@ static bool score(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
-void scorer_join(struct scorer *scorer, struct flow *flow, const _Atomic double *bar)
+void scorer_add_steps(struct scorer *scorer, struct flow *flow, const _Atomic double *cutoff)
 {
-    scorer->bar = bar;
+    scorer->cutoff = cutoff;
     scorer->offload.context = scorer;
-    scorer->offload.weigh = weigh;
+    scorer->offload.estimate_saving = estimate_saving;
     scorer->offload.submit = submit;
     flow_add_parallel(flow, "screen", screen, scorer);
     offload_add_steps(&scorer->offload, &flow->pipeline);
@@ -240,7 +241,7 @@ void scorer_free(struct scorer *scorer)
     for (size_t slot = 0; slot < pipeline_slots(); slot++) {
         array_free(&scorer->work[slot].scores);
         array_free(&scorer->work[slot].kept);
-        array_free(&scorer->work[slot].sound);
+        array_free(&scorer->work[slot].valid);
     }
     msr_matrix_free(&scorer->matrix);
     free(scorer->work);

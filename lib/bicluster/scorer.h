@@ -14,11 +14,8 @@ struct scorer_options {
 /* Rewrites `head`, the input's, to describe the output. */
 struct scorer *scorer_create(struct head *head, const struct scorer_options *options);
 
-/*
- * Adds the steps. If `bar` is not NULL,
- * records that score above it may be dropped; it only falls.
- */
-void scorer_join(struct scorer *scorer, struct flow *flow, const _Atomic double *bar);
+/* If `cutoff` is not NULL, records that score above it may be dropped. It only falls. */
+void scorer_add_steps(struct scorer *scorer, struct flow *flow, const _Atomic double *cutoff);
 void scorer_free(struct scorer *scorer);
 
 #endif

@@ -4,7 +4,6 @@
 #include "lib/base/number.h"
 #include "lib/base/team.h"
 #include "lib/cluster/join.h"
-#include "lib/cluster/neighbours.h"
 
 /* Among a few documents the indices favour the greatest K, whose clusters are ones and twos. */
 enum { DEFAULT_MOST = 12, DOCUMENTS_PER_CLUSTER = 5 };
@@ -28,7 +27,7 @@ struct clustering {
     const struct cluster_options *options;
     struct dataset dataset;
     struct neighbours neighbours;
-    struct habitat habitat;
+    struct evaluator evaluator;
     struct population population;
     solution_array solutions;
 };
@@ -48,7 +47,7 @@ static bool add_front(struct clustering *run, size_t k)
 {
     size_t count;
 
-    population_init(&run->population, &run->habitat, k, run->options->evolution.population);
+    population_init(&run->population, &run->evaluator, k, run->options->evolution.population);
     bool ok = evolve(&run->population, &run->options->evolution, &count);
     if (ok) {
         (void)array_reserve(&run->solutions, count);
@@ -79,11 +78,11 @@ static bool search(struct clustering *run)
                     PLURAL(distinct), distinct > 1 ? "; lower -k" : "");
     if (most < range.most)
         warn("tried no more than %zu clusters, as there are only so many distinct %ss", most, noun);
-    run->habitat = (struct habitat){&run->dataset.vectors, .request = options->device,
-                                    .job.layout = options->layout};
+    run->evaluator = (struct evaluator){&run->dataset.vectors, .request = options->device,
+                                        .job.layout = options->layout};
     size_t generations = MIN(options->evolution.generations, LIKELY_GENERATIONS) + 1;
-    bool ok = habitat_open(&run->habitat,
-                           (struct habitat_plan){options->evolution.population, most,
+    bool ok = evaluator_open(
+        &run->evaluator, (struct evaluator_plan){options->evolution.population, most,
                                                  generations * (most - range.least + 1),
                                                  !options->evolution.paper, options->layout_given});
     if (ok)
@@ -91,7 +90,7 @@ static bool search(struct clustering *run)
     for (size_t k = range.least; ok && k <= most; k++)
         ok = add_front(run, k);
     neighbours_free(&run->neighbours);
-    habitat_close(&run->habitat);
+    evaluator_close(&run->evaluator);
     return ok;
 }
 

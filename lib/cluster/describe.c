@@ -18,15 +18,15 @@ static void add_labels(struct column *column, const struct scored_id *top, size_
     array_free(&text);
 }
 
-struct portrait {
+struct summary {
     double length; /* of the sum */
     struct scored_id words[TOP_WORDS];
     struct scored_id central[CENTRAL_DOCUMENTS];
 };
 
 /* A cluster's words are those that weigh most there, beyond what they weigh in the rest. */
-static void portray_terms(struct portrait *portraits, const struct dataset *dataset,
-                          const struct solution *solution, const double *sums)
+static void summarize_terms(struct summary *summaries, const struct dataset *dataset,
+                            const struct solution *solution, const double *sums)
 {
     for (size_t term = 0; term < dataset->terms; term++, sums += solution->k) {
         double total = 0;
@@ -35,13 +35,13 @@ static void portray_terms(struct portrait *portraits, const struct dataset *data
         for (size_t c = 0; c < solution->k; c++) {
             double excess = sums[c] / (double)solution->sizes[c] -
                             (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
-            portraits[c].length += sums[c] * sums[c];
+            summaries[c].length += sums[c] * sums[c];
             if (excess > 0 && dataset->entries.at[term] < dataset->term_names->records.count)
-                top_k_offer(portraits[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
+                top_k_offer(summaries[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
         }
     }
     for (size_t c = 0; c < solution->k; c++)
-        portraits[c].length = sqrt(portraits[c].length);
+        summaries[c].length = sqrt(summaries[c].length);
 }
 
 static struct column *put_column(struct table *records, const char *name, enum type type)
@@ -51,9 +51,9 @@ static struct column *put_column(struct table *records, const char *name, enum t
     return batch_reset_column(&records->records, c, records->schema.at[c]);
 }
 
-static void portray_documents(struct portrait *portraits, const struct dataset *dataset,
-                              const struct solution *solution, const double *sums,
-                              struct table *records)
+static void summarize_documents(struct summary *summaries, const struct dataset *dataset,
+                                const struct solution *solution, const double *sums,
+                                struct table *records)
 {
     size_t count = records->records.count;
     size_t *clusters = memory_zeroed(count, sizeof *clusters);
@@ -66,8 +66,8 @@ static void portray_documents(struct portrait *portraits, const struct dataset *
         for (size_t i = dataset->starts.at[row]; i < dataset->starts.at[row + 1]; i++)
             dot += dataset->values[i] * sums[dataset->indices[i] * solution->k + c];
         clusters[record] = c + 1;
-        cosines[record] = portraits[c].length > 0 ? MIN(dot / portraits[c].length, 1) : 0;
-        top_k_offer(portraits[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
+        cosines[record] = summaries[c].length > 0 ? MIN(dot / summaries[c].length, 1) : 0;
+        top_k_offer(summaries[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
     }
     struct column *column = put_column(records, "cluster", TYPE_INT);
     for (size_t record = 0; record < count; record++)
@@ -89,25 +89,25 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
         {"cluster", TYPE_INT},  {"size", TYPE_INT},       {"similarity", TYPE_FLOAT},
         {"words", TYPE_STRING}, {"central", TYPE_STRING}, {0}};
     struct table *table = table_create_report("clusters", headings);
-    struct portrait *portraits = memory_zeroed(solution->k, sizeof *portraits);
+    struct summary *summaries = memory_zeroed(solution->k, sizeof *summaries);
     double *sums = solution_sums(solution, dataset);
 
     for (size_t c = 0; c < solution->k; c++) {
-        top_k_clear(portraits[c].words, TOP_WORDS, -INFINITY);
-        top_k_clear(portraits[c].central, CENTRAL_DOCUMENTS, -INFINITY);
+        top_k_clear(summaries[c].words, TOP_WORDS, -INFINITY);
+        top_k_clear(summaries[c].central, CENTRAL_DOCUMENTS, -INFINITY);
     }
-    portray_terms(portraits, dataset, solution, sums);
-    portray_documents(portraits, dataset, solution, sums, records);
+    summarize_terms(summaries, dataset, solution, sums);
+    summarize_documents(summaries, dataset, solution, sums, records);
     for (size_t c = 0; c < solution->k; c++) {
         double size = (double)solution->sizes[c];
-        add_labels(batch_column(&table->records, CLUSTERS_WORDS), portraits[c].words, TOP_WORDS,
+        add_labels(batch_column(&table->records, CLUSTERS_WORDS), summaries[c].words, TOP_WORDS,
                    dataset->term_names);
-        add_labels(batch_column(&table->records, CLUSTERS_CENTRAL), portraits[c].central,
+        add_labels(batch_column(&table->records, CLUSTERS_CENTRAL), summaries[c].central,
                    CENTRAL_DOCUMENTS, dataset->matrix);
         table_add_numbers(table,
-                          (double[]){(double)c + 1, size, MIN(portraits[c].length / size, 1)});
+                          (double[]){(double)c + 1, size, MIN(summaries[c].length / size, 1)});
     }
-    free(portraits);
+    free(summaries);
     free(sums);
     return table;
 }

@@ -3,23 +3,138 @@
 #include <math.h>
 
 #include "lib/base/hash_set.h"
+#include "lib/base/sort.h"
 #include "lib/base/team.h"
-#include "lib/cluster/breed.h"
 #include "lib/cluster/pareto.h"
 
+enum { CUTS = 4 };
+
+#define CROSSOVER_RATE 0.9
+
+/* The making of a new partition of `vectors` into `k` clusters. */
+struct mating {
+    const struct vectors *vectors;
+    size_t k;
+    const label *mother;
+    const label *father;
+    label *child;
+    struct random *random;
+};
+
+/* Random clusters of equal size. It needs no parents. */
+static void breed_at_random(const struct mating *mating)
+{
+    size_t count = mating->vectors->count;
+    uint32_t *order = memory_resize(NULL, count, sizeof *order);
+
+    random_order(mating->random, order, count);
+    for (size_t row = 0; row < count; row++)
+        mating->child[row] = (label)(order[row] % mating->k);
+    free(order);
+}
+
+/* `names` renumbers the father's clusters, unless it is NULL. */
+static void cross(const struct mating *mating, const label *names)
+{
+    size_t count = mating->vectors->count;
+    uint32_t cuts[CUTS];
+
+    memcpy(mating->child, mating->mother, count * sizeof *mating->child);
+    if (random_uniform(mating->random) >= CROSSOVER_RATE)
+        return;
+    for (size_t i = 0; i < CUTS; i++)
+        cuts[i] = (uint32_t)random_below(mating->random, count + 1);
+    indices_sort(cuts, CUTS);
+    for (size_t i = 0; i < CUTS; i += 2)
+        for (size_t row = cuts[i]; row < cuts[i + 1]; row++)
+            mating->child[row] = names ? names[mating->father[row]] : mating->father[row];
+}
+
+/* Each gene mutates with the chance 1/n, so their number is Poisson's with a mean of 1. */
+static void mutate(const struct mating *mating)
+{
+    for (double left = random_uniform(mating->random); left > 1 / M_E;) {
+        label *gene = &mating->child[random_below(mating->random, mating->vectors->count)];
+        *gene = (label)((*gene + 1 + random_below(mating->random, mating->k - 1)) % mating->k);
+        left *= random_uniform(mating->random);
+    }
+}
+
+/* The paper's: crossover at four points, nine times in ten, and one mutation on average. */
+static void breed_by_crossover(const struct mating *mating)
+{
+    cross(mating, NULL);
+    mutate(mating);
+}
+
+/* Pairs the clusters off, those that share the most rows first. */
+static void match_clusters(const struct mating *mating, label *names)
+{
+    size_t k = mating->k;
+    uint64_t *pairs = memory_zeroed(k * k, sizeof *pairs);
+    bool named[MAX_CLUSTERS] = {0};
+    bool taken[MAX_CLUSTERS] = {0};
+
+    for (size_t pair = 0; pair < k * k; pair++)
+        pairs[pair] = pair;
+    for (size_t row = 0; row < mating->vectors->count; row++)
+        pairs[mating->father[row] * k + mating->mother[row]] += (uint64_t)1 << 32;
+    words_sort(pairs, k * k);
+    for (size_t i = k * k; i--;) {
+        size_t from = (uint32_t)pairs[i] / k;
+        size_t to = (uint32_t)pairs[i] % k;
+        if (!named[from] && !taken[to]) {
+            names[from] = (label)to;
+            named[from] = taken[to] = true;
+        }
+    }
+    free(pairs);
+}
+
+/* Large clusters are the likelier to be split, and all are as likely to be dissolved. */
+static void dissolve_and_split(const struct mating *mating)
+{
+    size_t k = mating->k;
+    label *child = mating->child;
+    label split = child[random_below(mating->random, mating->vectors->count)];
+    label dissolved = (label)((split + 1 + random_below(mating->random, k - 1)) % k);
+
+    for (size_t row = 0; row < mating->vectors->count; row++) {
+        if (child[row] == dissolved)
+            child[row] = (label)random_below(mating->random, k);
+        else if (child[row] == split && random_below(mating->random, 2))
+            child[row] = dissolved;
+    }
+}
+
+/*
+ * For local search to follow. The father's clusters are first matched to the mother's. Half of the
+ * children then have one cluster dissolved and another split, which no single moves could do.
+ */
+static void breed_by_matching(const struct mating *mating)
+{
+    label names[MAX_CLUSTERS];
+
+    match_clusters(mating, names);
+    cross(mating, names);
+    mutate(mating);
+    if (random_below(mating->random, 2))
+        dissolve_and_split(mating);
+}
+
 /* What tells the paper's method from the default. */
-static const struct recipe {
+static const struct method {
     void (*breed)(const struct mating *mating);
     size_t first_passes; /* of local search */
     size_t later_passes;
     size_t patience; /* generations without... */
     double gain;     /* ...so much relative gain in either index */
-} recipes[] = {{breed_by_matching, 30, 3, 3, 1e-4}, {breed_by_crossover, 0, 0, 20, 0}};
+} methods[] = {{breed_by_matching, 30, 3, 3, 1e-4}, {breed_by_crossover, 0, 0, 20, 0}};
 
 struct evolution {
     struct population *population;
     const struct evolution_options *options;
-    const struct recipe *recipe;
+    const struct method *method;
     size_t generation;
     struct point *points;
     struct member *sorted;
@@ -53,12 +168,12 @@ static void make_child(void *context, size_t i)
         (evolution->generation * population->size + i) * (MAX_CLUSTERS + 1) + population->k;
     struct random random = random_start(evolution->options->seed, sequence);
     struct member *child = &population->members[evolution->generation ? population->size + i : i];
-    struct mating mating = {population->habitat->vectors, population->k, .child = child->labels,
+    struct mating mating = {population->evaluator->vectors, population->k, .child = child->labels,
                             .random = &random};
 
     if (!evolution->generation) {
-        breed_from_nothing(&mating);
-        member_refine_and_score(population, child, NULL, evolution->recipe->first_passes, &random);
+        breed_at_random(&mating);
+        member_refine_and_score(population, child, NULL, evolution->method->first_passes, &random);
         return;
     }
     const struct member *mother = choose_parent(population, &random);
@@ -66,11 +181,11 @@ static void make_child(void *context, size_t i)
     size_t count = mating.vectors->count;
     mating.mother = mother->labels;
     mating.father = father->labels;
-    evolution->recipe->breed(&mating);
-    bool maternal = count_differences(child->labels, mother->labels, count) <=
-                    count_differences(child->labels, father->labels, count);
-    member_refine_and_score(population, child, maternal ? mother : father,
-                            evolution->recipe->later_passes, &random);
+    evolution->method->breed(&mating);
+    bool nearer_mother = count_differences(child->labels, mother->labels, count) <=
+                         count_differences(child->labels, father->labels, count);
+    member_refine_and_score(population, child, nearer_mother ? mother : father,
+                            evolution->method->later_passes, &random);
 }
 
 /* The plain GA has one cost, twice over. */
@@ -86,12 +201,12 @@ static struct point point_of(const struct evolution *evolution, size_t i)
 
 static void mark_duplicates(struct member *members, size_t count)
 {
-    struct hash_set shapes = {0};
+    struct hash_set hashes = {0};
 
     for (size_t i = 0; i < count; i++)
-        if (!hash_set_add(&shapes, members[i].shape))
+        if (!hash_set_add(&hashes, members[i].hash))
             members[i].tier = MAX(members[i].tier, TIER_DUPLICATE);
-    hash_set_free(&shapes);
+    hash_set_free(&hashes);
 }
 
 static void rearrange(struct evolution *evolution, size_t count)
@@ -142,7 +257,7 @@ static bool has_improved(struct evolution *evolution)
     for (size_t i = count_top_tier(evolution->population); i--;) {
         struct point point = point_of(evolution, i);
         for (size_t c = 0; c < COSTS; c++) {
-            if (point.costs[c] + evolution->recipe->gain * fabs(point.costs[c]) <
+            if (point.costs[c] + evolution->method->gain * fabs(point.costs[c]) <
                 evolution->best[c]) {
                 evolution->best[c] = point.costs[c];
                 improved = true;
@@ -152,7 +267,7 @@ static bool has_improved(struct evolution *evolution)
     return improved;
 }
 
-static size_t bring_front_forward(struct evolution *evolution)
+static size_t move_front_first(struct evolution *evolution)
 {
     size_t count = count_top_tier(evolution->population);
     size_t front = 0;
@@ -172,14 +287,14 @@ static bool run_generations(void *context)
     struct evolution *evolution = context;
     struct population *population = evolution->population;
 
-    for (size_t idle = 0;; evolution->generation++) {
+    for (size_t stalled = 0;; evolution->generation++) {
         size_t first = evolution->generation ? population->size : 0;
         team_for(population->size, make_child, evolution);
         if (!population_score(population, first))
             return false;
         select_survivors(evolution, first + population->size);
-        idle = has_improved(evolution) ? 0 : idle + 1;
-        if (idle == evolution->recipe->patience ||
+        stalled = has_improved(evolution) ? 0 : stalled + 1;
+        if (stalled == evolution->method->patience ||
             evolution->generation == evolution->options->generations)
             return true;
         progress("%zu clusters: generation %zu", population->k, evolution->generation + 1);
@@ -188,14 +303,14 @@ static bool run_generations(void *context)
 
 bool evolve(struct population *population, const struct evolution_options *options, size_t *front)
 {
-    struct evolution evolution = {population, options, &recipes[options->paper],
+    struct evolution evolution = {population, options, &methods[options->paper],
                                   .best = {INFINITY, INFINITY}};
 
     ALLOCATE(evolution.points, 2 * population->size);
     ALLOCATE(evolution.sorted, 2 * population->size);
-    bool ok = team_lead(run_generations, &evolution);
+    bool ok = team_run(run_generations, &evolution);
     if (ok) {
-        *front = bring_front_forward(&evolution);
+        *front = move_front_first(&evolution);
         detail("%zu clusters: %zu generations, and a front of %zu", population->k,
                evolution.generation, *front);
     }

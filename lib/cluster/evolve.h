@@ -1,4 +1,4 @@
-/* The genetic algorithms: parents and children compete, and the better half lives on. */
+/* The genetic algorithms: of the parents and their children, the better half is kept. */
 #ifndef ADIT_CLUSTER_EVOLVE_H
 #define ADIT_CLUSTER_EVOLVE_H
 

@@ -23,7 +23,6 @@ static inline bool point_dominates(const struct point *a, const struct point *b)
 }
 
 void points_sort_by_costs(struct point *points, size_t count);
-void points_sort_by_rank(struct point *points, size_t count);
 
 /*
  * Each of these sorts the points, best first.

@@ -1,7 +1,7 @@
 #include "lib/cluster/population.h"
 
-#include "kernels/device_policy.h"
-#include "kernels/gram.h"
+#include "kernels/centroids.h"
+#include "kernels/offload.h"
 #include "lib/base/array.h"
 #include "lib/base/team.h"
 
@@ -18,14 +18,14 @@ static double seconds_to_score(const struct vectors *vectors, bool gram)
 }
 
 /* Local search leaves the sums in the CPU's cache, and then a GPU would only repeat them. */
-bool habitat_open(struct habitat *habitat, struct habitat_plan plan)
+bool evaluator_open(struct evaluator *evaluator, struct evaluator_plan plan)
 {
-    const struct vectors *vectors = habitat->vectors;
+    const struct vectors *vectors = evaluator->vectors;
     size_t size = plan.size;
     size_t k = plan.k;
     bool gram = !plan.refined && vectors->count <= MOST_FOR_GRAM;
     double seconds = seconds_to_score(vectors, gram) * (double)(size * plan.generations);
-    bool worth = !plan.refined && seconds >= GPU_START_SECONDS * (double)team_size();
+    bool worthwhile = !plan.refined && seconds >= GPU_START_SECONDS * (double)team_size();
     double sums = (double)vectors->terms * (double)(k + SUMS_PER_VECTOR) * sizeof(int32_t);
     double unrounded = (double)vectors->terms * (double)k * sizeof(double); /* solution_sums */
     double member = (double)vectors->count * sizeof(label) + (double)(k * k * sizeof(int64_t));
@@ -33,31 +33,32 @@ bool habitat_open(struct habitat *habitat, struct habitat_plan plan)
     if (!memory_check_fits((double)team_size() * (sums + unrounded) + 3 * (double)size * member,
                            "a search with this -k, --population and --threads"))
         return false;
-    habitat->job.vectors = vectors;
-    habitat->job.k = k;
-    habitat->job.count = size;
-    struct residents residents = products_residents(&habitat->job);
-    enum gpu_wish wish = gpu_wish(habitat->request, plan.gpu_asked, worth);
-    if (wish && !(habitat->devices = devices_open(habitat->request, &residents)) &&
-        !gpu_do_without(wish))
+    evaluator->job.vectors = vectors;
+    evaluator->job.k = k;
+    evaluator->job.count = size;
+    struct residents residents = products_residents(&evaluator->job);
+    enum gpu_need need = gpu_need(evaluator->request, plan.gpu_asked, worthwhile);
+    if (need && !(evaluator->devices = devices_open(evaluator->request, &residents)) &&
+        !gpu_fall_back(need))
         return false;
-    if (gram && !habitat->devices)
-        habitat->gram = gram_create(vectors);
+    if (gram && !evaluator->devices)
+        evaluator->gram = gram_create(vectors);
     return true;
 }
 
-void habitat_close(struct habitat *habitat)
+void evaluator_close(struct evaluator *evaluator)
 {
-    devices_close(habitat->devices);
-    free(habitat->gram);
+    devices_close(evaluator->devices);
+    free(evaluator->gram);
 }
 
-void population_init(struct population *population, struct habitat *habitat, size_t k, size_t size)
+void population_init(struct population *population, struct evaluator *evaluator, size_t k,
+                     size_t size)
 {
-    *population = (struct population){.habitat = habitat, .k = k, .size = size};
+    *population = (struct population){.evaluator = evaluator, .k = k, .size = size};
     ALLOCATE(population->members, 2 * size);
     for (size_t i = 0; i < 2 * size; i++) {
-        ALLOCATE(population->members[i].labels, habitat->vectors->count);
+        ALLOCATE(population->members[i].labels, evaluator->vectors->count);
         ALLOCATE(population->members[i].products, k * k);
     }
     ALLOCATE(population->refiners, team_size());
@@ -78,7 +79,7 @@ void population_free(struct population *population)
 /* From its labels and products. */
 static void score(const struct population *population, struct member *member)
 {
-    const struct vectors *vectors = population->habitat->vectors;
+    const struct vectors *vectors = population->evaluator->vectors;
     size_t k = population->k;
     size_t *sizes = memory_zeroed(k, sizeof *sizes);
     double *products = memory_resize(NULL, k * k, sizeof *products);
@@ -88,47 +89,47 @@ static void score(const struct population *population, struct member *member)
         sizes[member->labels[row]]++;
     for (size_t i = 0; i < k * k; i++)
         products[i] = (double)member->products[i] / (vectors->scale * vectors->scale);
-    member->shape = 0;
+    member->hash = 0;
     for (size_t c = 0; c < k; c++) {
-        member->shape += word_mix(word_mix(sizes[c]) + (uint64_t)member->products[c * k + c]);
+        member->hash += word_mix(word_mix(sizes[c]) + (uint64_t)member->products[c * k + c]);
         smallest = MIN(smallest, sizes[c]);
     }
-    member->tier = smallest > 1 ? TIER_SOUND : smallest ? TIER_SINGLETON : TIER_EMPTY;
+    member->tier = smallest > 1 ? TIER_VALID : smallest ? TIER_SINGLETON : TIER_EMPTY;
     member->validity = smallest ? validity_of(k, sizes, products) : (struct validity){0};
     free(sizes);
     free(products);
 }
 
 static void multiply_by_gram(const struct population *population, struct member *member,
-                             const struct member *kin)
+                             const struct member *parent)
 {
-    size_t count = population->habitat->vectors->count;
+    size_t count = population->evaluator->vectors->count;
     size_t k = population->k;
     label labels[MOST_FOR_GRAM];
 
-    memcpy(labels, kin->labels, count * sizeof *labels);
-    memcpy(member->products, kin->products, k * k * sizeof *member->products);
-    gram_update(population->habitat->gram, count, k, labels, member->labels, member->products);
+    memcpy(labels, parent->labels, count * sizeof *labels);
+    memcpy(member->products, parent->products, k * k * sizeof *member->products);
+    gram_update(population->evaluator->gram, count, k, labels, member->labels, member->products);
 }
 
 void member_refine_and_score(const struct population *population, struct member *member,
-                             const struct member *kin, size_t passes, struct random *random)
+                             const struct member *parent, size_t passes, struct random *random)
 {
-    const struct habitat *habitat = population->habitat;
+    const struct evaluator *evaluator = population->evaluator;
     struct refiner *refiner = &population->refiners[team_member()];
 
     if (!refiner->vectors)
-        refiner_init(refiner, habitat->vectors, population->k);
+        refiner_init(refiner, evaluator->vectors, population->k);
     if (passes)
         refine(refiner, member->labels, passes, random);
-    if (habitat->devices)
+    if (evaluator->devices)
         return;
-    if (habitat->gram && kin) {
-        multiply_by_gram(population, member, kin);
+    if (evaluator->gram && parent) {
+        multiply_by_gram(population, member, parent);
     } else {
         if (!passes)
-            centroids_sum(&refiner->centroids, habitat->vectors, member->labels);
-        (SIMD_PICK(centroids_multiply))(&refiner->centroids, habitat->vectors->terms,
+            centroids_sum(&refiner->centroids, evaluator->vectors, member->labels);
+        (SIMD_PICK(centroids_multiply))(&refiner->centroids, evaluator->vectors->terms,
                                         member->products);
     }
     score(population, member);
@@ -136,19 +137,19 @@ void member_refine_and_score(const struct population *population, struct member 
 
 static bool multiply_on_gpu(const struct population *population, struct member *members)
 {
-    struct products_job job = population->habitat->job;
+    struct products_job job = population->evaluator->job;
     size_t count = job.vectors->count;
     size_t square = population->k * population->k;
     label *labels = memory_resize(NULL, job.count * count, sizeof *labels);
-    struct ticket ticket = {0};
+    struct fence fence = {0};
 
     for (size_t i = 0; i < job.count; i++)
         memcpy(labels + i * count, members[i].labels, count * sizeof *labels);
     job.k = population->k;
     job.labels = labels;
     ALLOCATE(job.products, job.count * square);
-    bool ok = products_gpu(population->habitat->devices, &job, &ticket) &&
-              devices_collect(population->habitat->devices, &ticket);
+    bool ok = products_gpu(population->evaluator->devices, &job, &fence) &&
+              devices_collect(population->evaluator->devices, &fence);
     for (size_t i = 0; ok && i < job.count; i++)
         memcpy(members[i].products, job.products + i * square, square * sizeof *job.products);
     free(labels);
@@ -165,7 +166,7 @@ static void finish_member(void *context, size_t i)
 {
     const struct scoring *scoring = context;
 
-    if (scoring->population->habitat->devices)
+    if (scoring->population->evaluator->devices)
         score(scoring->population, &scoring->members[i]);
     else
         member_refine_and_score(scoring->population, &scoring->members[i], NULL, 0, NULL);
@@ -173,12 +174,12 @@ static void finish_member(void *context, size_t i)
 
 bool population_score(struct population *population, size_t first)
 {
-    struct habitat *habitat = population->habitat;
+    struct evaluator *evaluator = population->evaluator;
 
-    if (!habitat->devices)
+    if (!evaluator->devices)
         return true;
     if (!multiply_on_gpu(population, population->members + first) &&
-        !gpu_give_up(habitat->request, &habitat->devices))
+        !gpu_close_and_fall_back(evaluator->request, &evaluator->devices))
         return false;
     team_for(population->size, finish_member,
              &(struct scoring){population, population->members + first});

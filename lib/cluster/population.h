@@ -6,18 +6,18 @@
 #include "lib/cluster/validity.h"
 
 /* Any member of an earlier tier ranks above all of a later one. */
-enum tier { TIER_SOUND, TIER_SINGLETON, TIER_DUPLICATE, TIER_EMPTY, TIERS };
+enum tier { TIER_VALID, TIER_SINGLETON, TIER_DUPLICATE, TIER_EMPTY, TIERS };
 
 struct member {
     label *labels;
     int64_t *products;
     struct validity validity;
-    uint64_t shape; /* a hash that does not depend on how the clusters are numbered */
+    uint64_t hash; /* which does not depend on how the clusters are numbered */
     enum tier tier;
 };
 
-/* What outlasts the populations of a range of K. */
-struct habitat {
+/* What scores partitions, for the populations of a whole range of K. */
+struct evaluator {
     const struct vectors *vectors;
     int32_t *gram; /* or NULL */
     const struct device_request *request;
@@ -25,7 +25,7 @@ struct habitat {
     struct products_job job;
 };
 
-struct habitat_plan {
+struct evaluator_plan {
     size_t size;        /* of a population */
     size_t k;           /* at most */
     size_t generations; /* that are likely to be scored, over all K */
@@ -33,26 +33,27 @@ struct habitat_plan {
     bool gpu_asked;
 };
 
-bool habitat_open(struct habitat *habitat, struct habitat_plan plan);
-void habitat_close(struct habitat *habitat);
+bool evaluator_open(struct evaluator *evaluator, struct evaluator_plan plan);
+void evaluator_close(struct evaluator *evaluator);
 
 struct population {
-    struct habitat *habitat;
+    struct evaluator *evaluator;
     size_t k;
     size_t size;
     struct member *members;
     struct refiner *refiners; /* one for each thread */
 };
 
-void population_init(struct population *population, struct habitat *habitat, size_t k, size_t size);
+void population_init(struct population *population, struct evaluator *evaluator, size_t k,
+                     size_t size);
 void population_free(struct population *population);
 
 /*
  * On any thread, gives a member its local search, if `passes` is not 0, and scores it, unless that
- * is left to a GPU. `kin` is a scored member much like it, or NULL.
+ * is left to a GPU. `parent` is a scored member much like it, or NULL.
  */
 void member_refine_and_score(const struct population *population, struct member *member,
-                             const struct member *kin, size_t passes, struct random *random);
+                             const struct member *parent, size_t passes, struct random *random);
 
 /* Afterwards, scores what was left to a GPU among the `size` members from `first` on. */
 bool population_score(struct population *population, size_t first);

@@ -251,7 +251,7 @@ struct reader *gmdh_fit(struct reader *input, const string_array *files,
 {
     struct fit fit = {.settings = settings};
     bool ok = rows_open(&fit.rows, input, files, settings) && check_foreseen(&fit) &&
-              rows_survey(&fit.rows, input) && check_foreseen(&fit) && team_lead(find_model, &fit);
+              rows_survey(&fit.rows, input) && check_foreseen(&fit) && team_run(find_model, &fit);
     struct reader *model = ok ? reader_of_fit(&fit, &input->head) : NULL;
 
     polynomial_free(&fit.raw);

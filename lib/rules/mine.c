@@ -231,7 +231,7 @@ struct reader *rules_mine(struct reader *input, const struct rule_options *optio
     state.goal.baskets = state.baskets.count;
     state.checkers = redundancy_checkers_create(&state.baskets);
     top_rules_init(&state.top, &state.goal, options->top, options->one_per_itemset);
-    bool ok = team_lead(search, &(struct mining){&state, options});
+    bool ok = team_run(search, &(struct mining){&state, options});
     struct reader *rules = ok ? rule_reader_open(&state, &input->head, items) : NULL;
     if (rules)
         shard_begin(&rules->head, *options->load.shard, table_hash(items));

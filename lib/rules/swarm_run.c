@@ -1,6 +1,6 @@
 #include "lib/rules/swarm_run.h"
 
-#include "kernels/device_policy.h"
+#include "kernels/offload.h"
 #include "lib/base/team.h"
 #include "lib/rules/exact.h"
 #include "lib/rules/swarm_assign.h"
@@ -15,7 +15,8 @@
 #define PAIR_WORK 2e9  /* then visits take turns, as a higher cutoff spares rare items' pairs */
 #define STALL_WORK 3e8
 #define FIRST_STALL 256.0
-#define SHORT_STALL 4000.0 /* visits; enough if they took STALL_WORK, and as much as came before \
+#define SHORT_STALL                                                                              \
+    4000.0                 /* visits; enough if they took STALL_WORK, and as much as came before \
                             */
 #define LONG_STALL 30000.0 /* enough in any case */
 #define COST_OF_VISIT 300
@@ -75,14 +76,14 @@ static bool consider_gpu(struct swarm_run *run)
     const struct swarm_options *options = run->options;
     const struct baskets *baskets = &run->state->baskets;
     double price = GPU_START_SECONDS + GPU_ITEM_SECONDS * (double)baskets->before[baskets->items];
-    enum gpu_wish wish =
-        gpu_wish(options->device, options->offload_given, run->gpu_saving >= price);
+    enum gpu_need need =
+        gpu_need(options->device, options->offload_given, run->gpu_saving >= price);
 
-    if (!wish || run->gpu_steps)
+    if (!need || run->gpu_steps)
         return true;
     unsigned steps = run->gpu_steps = steps_of[options->offload];
     if (!(run->devices = swarm_open_gpu(&run->swarm, options->device, steps)))
-        return gpu_do_without(wish);
+        return gpu_fall_back(need);
     if (steps == STEP_SEARCH || steps == STEP_EVALUATION)
         swarm_keep_counts(&run->swarm);
     return true;
@@ -98,7 +99,7 @@ static bool run_steps(struct swarm_run *run)
     swarm->candidates.count = 0;
     swarm_step(swarm, earlier);
     if (on_gpu && !swarm_step_gpu(run->devices, swarm, on_gpu)) {
-        if (!gpu_give_up(run->options->device, &run->devices))
+        if (!gpu_close_and_fall_back(run->options->device, &run->devices))
             return false;
         swarm->candidates.count = on_gpu = 0;
     }

@@ -19,7 +19,7 @@ struct corpus_columns {
  * A batch of documents whose `terms` are places in `stems`. From text they repeat, in any order,
  * and have no entries. From a matrix their entries are the counts.
  */
-struct bundle {
+struct document_block {
     struct batch batch;
     size_t thread; /* that split it */
 };
@@ -27,7 +27,7 @@ struct bundle {
 /* Start with a zeroed one. */
 struct corpus {
     struct schema schema;
-    ARRAY(struct bundle *) bundles;
+    ARRAY(struct document_block *) blocks;
     size_t count;
     struct stems stems;
 };

@@ -1,4 +1,4 @@
-/* How words become weights. It travels in side tables, so that a later run can follow it. */
+/* How words become weights. It is stored in side tables, so that a later run can follow it. */
 #ifndef ADIT_TEXT_RECIPE_H
 #define ADIT_TEXT_RECIPE_H
 

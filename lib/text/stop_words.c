@@ -2,7 +2,7 @@
 
 #include "formats/read/encoding.h"
 #include "formats/read/scanner.h"
-#include "lib/text/splitter.h"
+#include "lib/text/tokenizer.h"
 
 /* Function words only. Common verbs and nouns are left to their low idf. */
 static const char english[] =
@@ -39,19 +39,19 @@ static const char english[] =
     /* Abbreviations. */
     "etc eg ie";
 
-static void add_words(struct dictionary *words, struct splitter *splitter, struct text text)
+static void add_words(struct dictionary *words, struct tokenizer *tokenizer, struct text text)
 {
-    splitter_split(splitter, text);
-    for (size_t i = 0; i < splitter->words.count; i++)
-        dictionary_add(words, splitter->words.at[i]);
+    tokenize(tokenizer, text);
+    for (size_t i = 0; i < tokenizer->words.count; i++)
+        dictionary_add(words, tokenizer->words.at[i]);
 }
 
 void stop_words_add_english(struct dictionary *words)
 {
-    struct splitter splitter = {0};
+    struct tokenizer tokenizer = {0};
 
-    add_words(words, &splitter, text_of(english));
-    splitter_free(&splitter);
+    add_words(words, &tokenizer, text_of(english));
+    tokenizer_free(&tokenizer);
 }
 
 static struct text drop_comment(struct text line)
@@ -63,17 +63,17 @@ static struct text drop_comment(struct text line)
 bool stop_words_read(struct dictionary *words, const char *path)
 {
     struct scanner scanner = {0};
-    struct splitter splitter = {0};
+    struct tokenizer tokenizer = {0};
     byte_array line = {0};
     bool ok = scanner_open(&scanner, path, NULL, ENCODING_AUTO);
 
     while (ok && (ok = scanner_next(&scanner)) && scanner.row.cells.count) {
         line.count = 0;
         bytes_put_mended(&line, drop_comment(scanner.row.raw));
-        add_words(words, &splitter, (struct text){line.at, line.count});
+        add_words(words, &tokenizer, (struct text){line.at, line.count});
     }
     scanner_close(&scanner);
-    splitter_free(&splitter);
+    tokenizer_free(&tokenizer);
     array_free(&line);
     return ok;
 }

@@ -2,15 +2,15 @@
 
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
+#include "lib/base/sort.h"
 #include "lib/text/corpus.h"
-#include "lib/text/weighting.h"
 
 struct vectorizer {
     struct reader base;
     struct recipe recipe;
     struct corpus corpus;
     struct vocabulary vocabulary;
-    size_t claimed; /* bundles */
+    size_t fetched; /* blocks */
 };
 
 static struct selector select_column(const struct schema *schema, size_t column)
@@ -77,7 +77,7 @@ static bool follow_earlier_run(struct vectorizer *vectorizer, const char *path)
 }
 
 /* The terms of a matrix were made elsewhere. If that was here, its recipe says how. */
-static bool learn_origin(struct recipe *origin, const struct head *matrix)
+static bool read_matrix_recipe(struct recipe *origin, const struct head *matrix)
 {
     *origin = (struct recipe){.language = NO_LANGUAGE};
     if (!recipe_is_in(matrix))
@@ -88,7 +88,7 @@ static bool learn_origin(struct recipe *origin, const struct head *matrix)
                  "vectorize --weight count"));
 }
 
-static bool settle_recipe(struct vectorizer *vectorizer, const struct head *input, bool matrix,
+static bool choose_recipe(struct vectorizer *vectorizer, const struct head *input, bool matrix,
                           const struct vectorize_options *options)
 {
     struct recipe *recipe = &vectorizer->recipe;
@@ -98,7 +98,7 @@ static bool settle_recipe(struct vectorizer *vectorizer, const struct head *inpu
         return fail_usage(
             "--%s applies only to text, and the input is a matrix, whose terms are made already",
             options->word_option);
-    bool ok = !matrix || learn_origin(&origin, input);
+    bool ok = !matrix || read_matrix_recipe(&origin, input);
     if (options->like) {
         ok = ok && follow_earlier_run(vectorizer, options->like);
     } else if (matrix) {
@@ -114,7 +114,7 @@ static bool settle_recipe(struct vectorizer *vectorizer, const struct head *inpu
     return ok;
 }
 
-static bool settle_vocabulary(struct vectorizer *vectorizer,
+static bool choose_vocabulary(struct vectorizer *vectorizer,
                               const struct vectorize_options *options)
 {
     struct vocabulary *vocabulary = &vectorizer->vocabulary;
@@ -131,26 +131,108 @@ static bool settle_vocabulary(struct vectorizer *vectorizer,
     return true;
 }
 
-static bool claim_bundle(struct reader *base, struct pending_batch *pending)
+/* `stems` is the column of terms in a block of the corpus. */
+static double count_at(const struct column *stems, size_t place)
+{
+    return stems->reals.count ? stems->reals.at[place] : 1;
+}
+
+static bool has_terms(const struct vocabulary *vocabulary, const struct column *stems, size_t row)
+{
+    for (size_t i = stems->starts.at[row]; i < stems->starts.at[row + 1]; i++)
+        if (vocabulary->term_of.at[stems->indices.at[i]] != NO_TERM && count_at(stems, i) > 0)
+            return true;
+    return false;
+}
+
+/* Lists a document's distinct terms in order, and gives how many. `counts` must start as zeros. */
+static size_t count_terms(const struct vocabulary *vocabulary, const struct column *stems,
+                          size_t row, double *counts, uint32_t *terms)
+{
+    size_t size = 0;
+
+    for (size_t i = stems->starts.at[row]; i < stems->starts.at[row + 1]; i++) {
+        uint32_t term = vocabulary->term_of.at[stems->indices.at[i]];
+        double count = count_at(stems, i);
+        if (term == NO_TERM || count == 0)
+            continue;
+        terms[size] = term;
+        size += counts[term] == 0;
+        counts[term] += count;
+    }
+    indices_sort(terms, size);
+    return size;
+}
+
+/* BM25's tf (k1 + 1) / (tf + k1 (1 - b + b length / mean length)), less the constant factor. */
+static void saturate(const struct recipe *recipe, double *entries, size_t size)
+{
+    double length = 0;
+
+    for (size_t i = 0; i < size; i++)
+        length += entries[i];
+    double damping = recipe->k1 * (1 - recipe->b + recipe->b * length / recipe->mean_length);
+    for (size_t i = 0; i < size; i++)
+        entries[i] /= entries[i] + damping;
+}
+
+static void scale_to_unit(const double *idf, const uint32_t *terms, double *entries, size_t size)
+{
+    double squares = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        entries[i] *= idf[terms[i]];
+        squares += entries[i] * entries[i];
+    }
+    double norm = sqrt(squares);
+    for (size_t i = 0; i < size; i++)
+        entries[i] /= norm;
+}
+
+/* Adds a vector for each document of `stems`. */
+static void weigh_documents(const struct recipe *recipe, const struct vocabulary *vocabulary,
+                            const struct column *stems, struct column *vectors)
+{
+    double *counts = memory_zeroed(vocabulary->terms->records.count, sizeof *counts);
+
+    for (size_t row = 0; row < stems->count; row++) {
+        uint32_t *terms = array_reserve(&vectors->indices, column_size(stems, row));
+        size_t size = count_terms(vocabulary, stems, row, counts, terms);
+        double *entries = array_extend(&vectors->reals, size);
+        for (size_t i = 0; i < size; i++) {
+            entries[i] = counts[terms[i]];
+            counts[terms[i]] = 0;
+        }
+        if (recipe->weight == WEIGHT_BM25)
+            saturate(recipe, entries, size);
+        if (recipe->weight != WEIGHT_COUNT)
+            scale_to_unit(vocabulary->idf, terms, entries, size);
+        vectors->indices.count += size;
+        column_end_list(vectors, size);
+    }
+    free(counts);
+}
+
+static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct vectorizer *vectorizer = (struct vectorizer *)base;
 
-    base->done = vectorizer->claimed == vectorizer->corpus.bundles.count;
+    base->done = vectorizer->fetched == vectorizer->corpus.blocks.count;
     if (!base->done) {
-        bytes_put(&pending->encoded, &vectorizer->claimed, sizeof vectorizer->claimed);
-        base->records += vectorizer->corpus.bundles.at[vectorizer->claimed++]->batch.count;
+        bytes_put(&pending->encoded, &vectorizer->fetched, sizeof vectorizer->fetched);
+        base->records += vectorizer->corpus.blocks.at[vectorizer->fetched++]->batch.count;
     }
     return true;
 }
 
-static bool weigh_bundle(const struct reader *base, struct pending_batch *pending)
+static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct vectorizer *vectorizer = (const struct vectorizer *)base;
     struct batch *batch = &pending->batch;
     size_t index;
 
     memcpy(&index, pending->encoded.at, sizeof index);
-    const struct batch *held = &vectorizer->corpus.bundles.at[index]->batch;
+    const struct batch *held = &vectorizer->corpus.blocks.at[index]->batch;
     for (size_t c = 0; c < DOCUMENT_TERMS; c++)
         column_copy(batch_column(batch, c), batch_column(held, c), 0, held->count);
     weigh_documents(&vectorizer->recipe, &vectorizer->vocabulary,
@@ -166,8 +248,8 @@ static void report(const struct vectorizer *vectorizer)
     struct text first = {0};
     size_t empty = 0;
 
-    for (size_t i = 0; i < corpus->bundles.count; i++) {
-        const struct batch *batch = &corpus->bundles.at[i]->batch;
+    for (size_t i = 0; i < corpus->blocks.count; i++) {
+        const struct batch *batch = &corpus->blocks.at[i]->batch;
         for (size_t row = 0; row < batch->count; row++)
             if (!has_terms(&vectorizer->vocabulary, batch_column(batch, DOCUMENT_TERMS), row) &&
                 !empty++)
@@ -206,12 +288,11 @@ struct reader *vectorize(struct reader *input, const struct vectorize_options *o
     struct vectorizer *vectorizer = memory_zeroed(1, sizeof *vectorizer);
     struct corpus_columns columns;
 
-    vectorizer->base =
-        (struct reader){.fetch = claim_bundle, .decode = weigh_bundle, .close = close_vectorizer};
+    vectorizer->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_vectorizer};
     if (!find_columns(&columns, &input->head.schema, options) ||
-        !settle_recipe(vectorizer, &input->head, columns.content.type == TYPE_SPARSE, options) ||
+        !choose_recipe(vectorizer, &input->head, columns.content.type == TYPE_SPARSE, options) ||
         !corpus_read(&vectorizer->corpus, input, columns, &vectorizer->recipe) ||
-        !settle_vocabulary(vectorizer, options)) {
+        !choose_vocabulary(vectorizer, options)) {
         reader_close(&vectorizer->base);
         return NULL;
     }

@@ -10,7 +10,7 @@ struct vectorize_options {
     const char *text;
     const char *name;
     const char *label;
-    const char *like; /* an earlier run, which settles all that follows */
+    const char *like; /* an earlier run, which decides all that follows */
     struct recipe recipe;
     const char *stop_words;
     const char *word_option; /* one that was given and that applies only to text */

@@ -183,7 +183,7 @@ bool tree_train(struct training *training, struct reader *input,
                                 options,
                                 {&set, options->least, options->subsets, options->by_gain, phis},
                                 .random = random_start(options->seed, 0)};
-        ok = team_lead(run_course, &course);
+        ok = team_run(run_course, &course);
         detail("growing took %.3f s, and pruning %.3f s", course.growing, course.pruning);
         free(phis);
     }

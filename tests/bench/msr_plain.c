@@ -1,7 +1,7 @@
 /*
  * msr_plain STREAM [each|doubles]. The peer that anyone would write: MSR in two passes, one
  * bicluster after another. With `each`, adit's own kernel is given them one at a time instead, and
- * with `doubles` it also goes without integer units. Prints the seconds of the scoring alone, and
+ * with `doubles` it also goes without fixed point. Prints the seconds of the scoring alone, and
  * the sum of the scores.
  */
 #include "formats/read/input.h"
@@ -91,8 +91,8 @@ int main(int argc, char **argv)
     msr_matrix_init(&totals.matrix, matrix_values(matrix)->reals.at, matrix->records.count,
                     matrix_columns(matrix)->records.count);
     if (argc > 2 && strcmp(argv[2], "doubles") == 0) {
-        free(totals.matrix.units);
-        totals.matrix.units = NULL;
+        free(totals.matrix.fixed);
+        totals.matrix.fixed = NULL;
         totals.matrix.scale = 1;
     }
     ALLOCATE(totals.row_means, totals.matrix.rows);

@@ -37,7 +37,7 @@ static void make_baskets(struct baskets *baskets, bool keep_order)
     array_free(&starts);
 }
 
-/* As count_rows in kernels/selection.cuh goes: each turn lasts as long as its slowest group. */
+/* As count_rows in kernels/swarm.cu goes: each turn lasts as long as its slowest group. */
 static size_t warp_steps(const struct baskets *baskets, uint64_t word, size_t w)
 {
     unsigned width = word ? row_group_width(baskets->rows[64 * w].size) : 32;

@@ -6,22 +6,23 @@ static void check_shape(unsigned layout, size_t documents, size_t terms, size_t 
                         size_t count)
 {
     struct random random = random_start(documents, terms);
-    struct cloud cloud = random_cloud(&random, documents, terms, most);
+    struct vector_sample sample = random_vectors(&random, documents, terms, most);
     label *labels = random_labels(&random, count * documents, k);
-    struct products_job job = {&cloud.vectors, layout, k, count, .labels = labels};
+    struct products_job job = {&sample.vectors, layout, k, count, .labels = labels};
     struct residents residents = products_residents(&job);
     struct devices *devices = devices_open(&(struct device_request){0}, &residents);
-    struct ticket ticket = {0};
+    struct fence fence = {0};
 
     job.at_once = MIN(job.at_once, count / 2 + 1);
     ALLOCATE(job.products, count * k * k);
-    CHECK(devices && products_gpu(devices, &job, &ticket) && devices_collect(devices, &ticket));
+    CHECK(devices && products_gpu(devices, &job, &fence) && devices_collect(devices, &fence));
     for (size_t i = 0; i < count; i++)
-        CHECK(are_products_of(job.products + i * k * k, &cloud.vectors, k, labels + i * documents));
+        CHECK(
+            are_products_of(job.products + i * k * k, &sample.vectors, k, labels + i * documents));
     devices_close(devices);
     free(job.products);
     free(labels);
-    cloud_free(&cloud);
+    vector_sample_free(&sample);
 }
 
 int main(void)

@@ -3,18 +3,18 @@
 #include "tests/unit/random_bits.h"
 #include "tests/unit/random_scores.h"
 
-static void add_seed(struct trial *trial, const struct bit_matrix *bits, int64_t seed)
+static void add_seed(struct msr_sample *sample, const struct bit_matrix *bits, int64_t seed)
 {
     index_array cols = {0};
-    size_t first = trial->members[0].count;
+    size_t first = sample->members[0].count;
 
     naive_pattern(bits, (size_t)seed / bits->rows, (size_t)seed % bits->rows, &cols);
-    naive_cover(bits, &cols, &trial->members[0]);
-    array_push(&trial->starts[0], trial->members[0].count);
-    array_push(&trial->starts[1], trial->starts[1].at[trial->wanted.count] + cols.count);
-    array_push(&trial->wanted,
-               msr_by_definition(&trial->matrix, trial->members[0].at + first,
-                                 trial->members[0].count - first, cols.at, cols.count));
+    naive_cover(bits, &cols, &sample->members[0]);
+    array_push(&sample->starts[0], sample->members[0].count);
+    array_push(&sample->starts[1], sample->starts[1].at[sample->wanted.count] + cols.count);
+    array_push(&sample->wanted,
+               msr_by_definition(&sample->matrix, sample->members[0].at + first,
+                                 sample->members[0].count - first, cols.at, cols.count));
     array_free(&cols);
 }
 
@@ -36,37 +36,37 @@ static void check_shape(size_t rows, size_t cols, size_t count)
 {
     struct bit_matrix bits = random_bit_matrix(rows, cols, 0.3);
     int64_t *seeds = memory_zeroed(count, sizeof *seeds);
-    bool *sound = memory_zeroed(count, sizeof *sound);
-    struct trial trial;
+    bool *valid = memory_zeroed(count, sizeof *valid);
+    struct msr_sample sample;
 
-    trial_init(&trial, rows, cols, FLAVOUR_DECIMAL);
-    trial.matrix.bits = &bits;
+    msr_sample_init(&sample, rows, cols, CELLS_DECIMAL);
+    sample.matrix.bits = &bits;
     for (size_t k = 0; k < count; k++)
-        add_seed(&trial, &bits, seeds[k] = (int64_t)random_below(&trial.random, rows * rows));
-    struct residents residents = msr_residents(&trial.matrix);
+        add_seed(&sample, &bits, seeds[k] = (int64_t)random_below(&sample.random, rows * rows));
+    struct residents residents = msr_residents(&sample.matrix);
     struct devices *devices = devices_open(&(struct device_request){0}, &residents);
-    struct msr_job job = trial_job(&trial, INFINITY);
+    struct msr_job job = msr_sample_job(&sample, INFINITY);
     job.rows.indices = job.cols.indices = NULL;
     job.seeds = seeds;
-    job.sound = sound;
+    job.valid = valid;
 
     CHECK(devices);
     CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job));
     for (size_t k = 0; k < count; k++)
-        CHECK(sound[k] && scores_agree(job.scores[k], trial.wanted.at[k]));
+        CHECK(valid[k] && scores_agree(job.scores[k], sample.wanted.at[k]));
     check_counts(devices, &bits, &job);
 
     /* A size that is wrong either way is noticed, and does no harm. */
-    trial.starts[0].at[count] += 1;
-    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !sound[count - 1]);
-    trial.starts[0].at[count] -= 2;
-    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !sound[count - 1]);
+    sample.starts[0].at[count] += 1;
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !valid[count - 1]);
+    sample.starts[0].at[count] -= 2;
+    CHECK(RUN_ON_GPU(msr_score_gpu, devices, &job) && !valid[count - 1]);
 
     devices_close(devices);
-    trial_free(&trial);
+    msr_sample_free(&sample);
     bit_matrix_free(&bits);
     free(seeds);
-    free(sound);
+    free(valid);
 }
 
 int main(void)

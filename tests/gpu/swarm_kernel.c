@@ -83,12 +83,12 @@ static size_t check_rounds(const struct baskets *baskets, const struct round_par
     return candidates;
 }
 
-static void check_market(size_t count, size_t labels, double decay, uint32_t bees,
-                         unsigned first_variant, unsigned variants)
+static void check_baskets(size_t count, size_t labels, double decay, uint32_t bees,
+                          unsigned first_variant, unsigned variants)
 {
     static const unsigned offloads[] = {ALL_STEPS, STEP_REGIONS, STEP_EVALUATION, STEP_SEARCH};
     struct random random = random_start(count, labels);
-    struct market market = random_market(&random, count, labels, decay, false, 1);
+    struct basket_sample sample = random_baskets(&random, count, labels, decay, false, 1);
     size_t candidates = 0;
 
     for (unsigned v = first_variant; v < first_variant + variants; v++) {
@@ -96,7 +96,7 @@ static void check_market(size_t count, size_t labels, double decay, uint32_t bee
             .goal = {v % MEASURES,
                      0.5,
                      0.5,
-                     market.baskets.count,
+                     sample.baskets.count,
                      1,
                      v % 3 == 2 ? 0.8 : 0,
                      {3, 2},
@@ -109,19 +109,19 @@ static void check_market(size_t count, size_t labels, double decay, uint32_t bee
             .seed = v,
             .cutoff.score = -1,
             .least = 1,
-            .items = market.baskets.items - v % 2,
+            .items = sample.baskets.items - v % 2,
         };
-        candidates += check_rounds(&market.baskets, &params, offloads[v % 4], 4);
+        candidates += check_rounds(&sample.baskets, &params, offloads[v % 4], 4);
     }
     CHECK(candidates > 0);
-    market_free(&market);
+    basket_sample_free(&sample);
 }
 
 int main(void)
 {
-    check_market(65, 9, 0.9, 3, 0, 16);
-    check_market(2049, 64, 0.85, 5, 0, 3); /* rare items and row scans */
-    check_market(257, 64, 0.995, 9, 0, 1); /* long rows, and more candidates than fit at once */
-    check_market(31, 5, 0.9, 257, 1, 1);   /* more bees than a block has threads */
+    check_baskets(65, 9, 0.9, 3, 0, 16);
+    check_baskets(2049, 64, 0.85, 5, 0, 3); /* rare items and row scans */
+    check_baskets(257, 64, 0.995, 9, 0, 1); /* long rows, and more candidates than fit at once */
+    check_baskets(31, 5, 0.9, 257, 1, 1);   /* more bees than a block has threads */
     return 0;
 }

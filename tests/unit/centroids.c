@@ -2,7 +2,7 @@
  * Sums, products and local search against their definitions,
  * with the same bits in each SIMD form.
  */
-#include "kernels/gram.h"
+#include "kernels/centroids.h"
 #include "kernels/refine.h"
 #include "tests/unit/check.h"
 #include "tests/unit/random_vectors.h"
@@ -90,14 +90,14 @@ int main(void)
 
     for (size_t i = 0; i < COUNT_OF(ks); i++) {
         struct random random = random_start(i, 0);
-        struct cloud cloud = random_cloud(&random, 201 + i, 60, 25);
-        label *plain = check_refine(&cloud.vectors, ks[i], SIMD_SCALAR);
-        label *tuned = check_refine(&cloud.vectors, ks[i], SIMD_AVX2);
-        CHECK(memcmp(plain, tuned, cloud.vectors.count * sizeof *plain) == 0);
-        check_gram(&cloud.vectors, ks[i], plain, &random);
+        struct vector_sample sample = random_vectors(&random, 201 + i, 60, 25);
+        label *plain = check_refine(&sample.vectors, ks[i], SIMD_SCALAR);
+        label *tuned = check_refine(&sample.vectors, ks[i], SIMD_AVX2);
+        CHECK(memcmp(plain, tuned, sample.vectors.count * sizeof *plain) == 0);
+        check_gram(&sample.vectors, ks[i], plain, &random);
         free(plain);
         free(tuned);
-        cloud_free(&cloud);
+        vector_sample_free(&sample);
     }
     return 0;
 }

@@ -1,7 +1,7 @@
 /* Prints the limit that the file `groups` and the folder `mount` set. */
-#include "lib/base/cgroup.h"
-
 #include <stdio.h>
+
+#include "lib/base/memory.h"
 
 int main(void)
 {

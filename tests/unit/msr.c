@@ -16,9 +16,9 @@ static void test_worked_example(void)
 }
 
 /* A limit must change no score that it lets through, and nor must the rest of the batch. */
-static void check_limit_and_batch(struct trial *trial, const double *unlimited, double limit)
+static void check_limit_and_batch(struct msr_sample *sample, const double *unlimited, double limit)
 {
-    struct msr_job job = trial_job(trial, limit);
+    struct msr_job job = msr_sample_job(sample, limit);
     size_t given_up = 0;
 
     msr_score(&job);
@@ -37,23 +37,23 @@ static void check_limit_and_batch(struct trial *trial, const double *unlimited, 
         CHECK(isnan(unlimited[k]) ? isnan(alone) : alone == unlimited[k]);
         CHECK(isinf(job.scores[k]) ? alone > limit : isnan(alone) || job.scores[k] == alone);
     }
-    CHECK(trial->matrix.restless);
-    CHECK(given_up > 0 || trial->matrix.gaps);
+    CHECK(sample->matrix.high_variance);
+    CHECK(given_up > 0 || sample->matrix.incomplete);
 }
 
-static void check_forms(struct trial *trial)
+static void check_forms(struct msr_sample *sample)
 {
     for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
-        struct msr_job job = trial_job(trial, INFINITY);
+        struct msr_job job = msr_sample_job(sample, INFINITY);
         real_array unlimited = {0};
 
         simd_limit(level);
         msr_score(&job);
         for (size_t k = 0; k < job.count; k++)
-            CHECK(scores_agree(job.scores[k], trial->wanted.at[k]));
+            CHECK(scores_agree(job.scores[k], sample->wanted.at[k]));
         memcpy(array_extend(&unlimited, job.count), job.scores, job.count * sizeof *job.scores);
-        check_limit_and_batch(trial, unlimited.at, 0);
-        check_limit_and_batch(trial, unlimited.at, 4);
+        check_limit_and_batch(sample, unlimited.at, 0);
+        check_limit_and_batch(sample, unlimited.at, 4);
         array_free(&unlimited);
     }
 }
@@ -61,13 +61,13 @@ static void check_forms(struct trial *trial)
 static void test_outlier(void)
 {
     for (int k = 0; k < 4; k++) {
-        struct trial trial;
-        trial_init_outlier(&trial, 900, 900, k / 2 ? 99999.5 : 1e5 / 3);
-        struct msr_job job = trial_job(&trial, trial.wanted.at[0]);
+        struct msr_sample sample;
+        msr_sample_init_outlier(&sample, 900, 900, k / 2 ? 99999.5 : 1e5 / 3);
+        struct msr_job job = msr_sample_job(&sample, sample.wanted.at[0]);
         simd_limit(k % 2 ? SIMD_AVX2 : SIMD_SCALAR);
         msr_score(&job);
-        CHECK(scores_agree(job.scores[0], trial.wanted.at[0]));
-        trial_free(&trial);
+        CHECK(scores_agree(job.scores[0], sample.wanted.at[0]));
+        msr_sample_free(&sample);
     }
 }
 
@@ -75,21 +75,21 @@ int main(void)
 {
     test_outlier();
     test_worked_example();
-    for (enum flavour flavour = 0; flavour < FLAVOURS; flavour++) {
-        struct trial trial;
+    for (enum cell_kind kind = 0; kind < CELL_KINDS; kind++) {
+        struct msr_sample sample;
 
-        trial_init(&trial, 200, 70, flavour);
+        msr_sample_init(&sample, 200, 70, kind);
         for (size_t height = 0; height <= 40; height += 1 + height / 10)
             for (size_t width = 0; width <= 70; width += 1 + width / 10)
-                trial_add(&trial, height, width);
-        check_forms(&trial);
-        trial_free(&trial);
+                msr_sample_add(&sample, height, width);
+        check_forms(&sample);
+        msr_sample_free(&sample);
 
-        trial_init(&trial, 700, 900, flavour);
+        msr_sample_init(&sample, 700, 900, kind);
         for (size_t k = 0; k < 130; k++)
-            trial_add(&trial, 1 + k * 5, k % 5 ? 900 - k * 5 : 3);
-        check_forms(&trial);
-        trial_free(&trial);
+            msr_sample_add(&sample, 1 + k * 5, k % 5 ? 900 - k * 5 : 3);
+        check_forms(&sample);
+        msr_sample_free(&sample);
     }
     return 0;
 }

@@ -9,7 +9,7 @@
 #include "kernels/rule.h"
 #include "lib/base/array.h"
 
-struct market {
+struct basket_sample {
     struct baskets baskets;
     word_array masks; /* bit i for item i */
 };
@@ -28,10 +28,11 @@ static inline uint64_t random_basket(struct random *random, size_t labels, doubl
 }
 
 /* With `restricted`, items get random uses. */
-static inline struct market random_market(struct random *random, size_t count, size_t labels,
-                                          double decay, bool restricted, size_t min_count)
+static inline struct basket_sample random_baskets(struct random *random, size_t count,
+                                                  size_t labels, double decay, bool restricted,
+                                                  size_t min_count)
 {
-    struct market market = {0};
+    struct basket_sample sample = {0};
     index_array members = {0};
     size_array starts = {0};
     uint8_t uses[64];
@@ -44,33 +45,33 @@ static inline struct market random_market(struct random *random, size_t count, s
         uint32_t *end = word_list(mask, 0, array_reserve(&members, 64));
         members.count = (size_t)(end - members.at);
         array_push(&starts, members.count);
-        array_push(&market.masks, mask);
+        array_push(&sample.masks, mask);
     }
-    baskets_init(&market.baskets, (struct basket_source){count, starts.at, members.at, labels, uses,
+    baskets_init(&sample.baskets, (struct basket_source){count, starts.at, members.at, labels, uses,
                                                          min_count, false});
     for (size_t row = 0; row < count; row++) {
-        uint64_t by_label = market.masks.at[row];
-        market.masks.at[row] = 0;
-        for (uint32_t item = 0; item < market.baskets.items; item++)
-            market.masks.at[row] |= (by_label >> market.baskets.labels[item] & 1) << item;
+        uint64_t by_label = sample.masks.at[row];
+        sample.masks.at[row] = 0;
+        for (uint32_t item = 0; item < sample.baskets.items; item++)
+            sample.masks.at[row] |= (by_label >> sample.baskets.labels[item] & 1) << item;
     }
     array_free(&starts);
-    return market;
+    return sample;
 }
 
-static inline uint32_t naive_count(const struct market *market, uint64_t itemset)
+static inline uint32_t naive_count(const struct basket_sample *sample, uint64_t itemset)
 {
     uint32_t count = 0;
 
-    for (size_t row = 0; row < market->masks.count; row++)
-        count += (market->masks.at[row] & itemset) == itemset;
+    for (size_t row = 0; row < sample->masks.count; row++)
+        count += (sample->masks.at[row] & itemset) == itemset;
     return count;
 }
 
-static inline void market_free(struct market *market)
+static inline void basket_sample_free(struct basket_sample *sample)
 {
-    baskets_free(&market->baskets);
-    array_free(&market->masks);
+    baskets_free(&sample->baskets);
+    array_free(&sample->masks);
 }
 
 #endif

@@ -11,7 +11,7 @@
 #include "lib/base/array.h"
 #include "lib/base/random.h"
 
-struct cloud {
+struct vector_sample {
     size_array starts;
     index_array indices;
     real_array values;
@@ -19,37 +19,38 @@ struct cloud {
 };
 
 /* Rows have from 1 to `most` entries. */
-static inline struct cloud random_cloud(struct random *random, size_t count, size_t terms,
-                                        size_t most)
+static inline struct vector_sample random_vectors(struct random *random, size_t count, size_t terms,
+                                                  size_t most)
 {
     uint64_t *marks = memory_zeroed(bits_words(terms), sizeof *marks);
-    struct cloud cloud = {0};
+    struct vector_sample sample = {0};
 
-    array_push(&cloud.starts, 0);
+    array_push(&sample.starts, 0);
     for (size_t row = 0; row < count; row++) {
         size_t size = row ? 1 + random_below(random, most) : most;
-        double *values = array_extend(&cloud.values, size);
+        double *values = array_extend(&sample.values, size);
         double square = 0;
-        random_subset(random, terms, size, marks, array_extend(&cloud.indices, size));
+        random_subset(random, terms, size, marks, array_extend(&sample.indices, size));
         for (size_t i = 0; i < size; i++) {
             values[i] = 0.7 + random_normal(random);
             square += values[i] * values[i];
         }
         for (size_t i = 0; i < size; i++)
             values[i] /= sqrt(square);
-        array_push(&cloud.starts, cloud.values.count);
+        array_push(&sample.starts, sample.values.count);
     }
-    vectors_init(&cloud.vectors, count, terms, cloud.starts.at, cloud.indices.at, cloud.values.at);
+    vectors_init(&sample.vectors, count, terms, sample.starts.at, sample.indices.at,
+                 sample.values.at);
     free(marks);
-    return cloud;
+    return sample;
 }
 
-static inline void cloud_free(struct cloud *cloud)
+static inline void vector_sample_free(struct vector_sample *sample)
 {
-    vectors_free(&cloud->vectors);
-    array_free(&cloud->starts);
-    array_free(&cloud->indices);
-    array_free(&cloud->values);
+    vectors_free(&sample->vectors);
+    array_free(&sample->starts);
+    array_free(&sample->indices);
+    array_free(&sample->values);
 }
 
 static inline label *random_labels(struct random *random, size_t count, size_t k)

@@ -17,7 +17,7 @@ struct naive_rule {
 typedef ARRAY(struct naive_rule) rule_array;
 
 struct trial {
-    struct market market;
+    struct basket_sample sample;
     struct goal goal;
     size_t keep;
     bool one_per_itemset;
@@ -28,7 +28,7 @@ struct trial {
 static bool is_allowed(const struct trial *trial, uint64_t itemset, unsigned side)
 {
     for (uint64_t left = itemset; left; left &= left - 1)
-        if (!(trial->market.baskets.uses[word_first(left)] >> side & 1))
+        if (!(trial->sample.baskets.uses[word_first(left)] >> side & 1))
             return false;
     return word_ones(itemset) <= trial->goal.max_size[side];
 }
@@ -54,10 +54,10 @@ static void list_every_rule(struct trial *trial)
 {
     const struct goal *goal = &trial->goal;
     const uint32_t *counts = trial->counts;
-    uint64_t itemsets = (uint64_t)1 << trial->market.baskets.items;
+    uint64_t itemsets = (uint64_t)1 << trial->sample.baskets.items;
 
     for (uint64_t itemset = 0; itemset < itemsets; itemset++)
-        trial->counts[itemset] = naive_count(&trial->market, itemset);
+        trial->counts[itemset] = naive_count(&trial->sample, itemset);
     for (uint64_t x = 1; x < itemsets; x++) {
         for (uint64_t y = 1; y < itemsets; y++) {
             struct rule_counts n = {counts[x | y], counts[x], counts[y]};
@@ -92,8 +92,8 @@ static struct trial random_trial(size_t seed)
     goal->max_size[CONSEQUENT] = 1 + (uint32_t)random_below(&random, 3);
     goal->keep_redundant = random_below(&random, 2);
     double decay = random_below(&random, 2) ? 0.95 : 0.4;
-    trial.market = random_market(&random, goal->baskets, LABELS, decay, !random_below(&random, 4),
-                                 goal->min_count);
+    trial.sample = random_baskets(&random, goal->baskets, LABELS, decay, !random_below(&random, 4),
+                                  goal->min_count);
     list_every_rule(&trial);
     return trial;
 }
@@ -145,7 +145,7 @@ static bool check_top_rules(const struct trial *trial, const struct top_rules *t
 /* With no `options`, the search is exact. */
 static bool finds_best(const struct trial *trial, const struct swarm_options *options)
 {
-    struct search_state state = {trial->market.baskets, trial->goal, .deadline = INFINITY};
+    struct search_state state = {trial->sample.baskets, trial->goal, .deadline = INFINITY};
 
     state.checkers = redundancy_checkers_create(&state.baskets);
     top_rules_init(&state.top, &state.goal, trial->keep, trial->one_per_itemset);
@@ -178,13 +178,13 @@ static bool run_trials(void *context)
         swarm.search = seed / 3 % 2;
         finds_best(&trial, &swarm);
         array_free(&trial.every);
-        market_free(&trial.market);
+        basket_sample_free(&trial.sample);
     }
     return swarm_hits >= TRIALS * 98 / 100;
 }
 
 int main(void)
 {
-    CHECK(team_lead(run_trials, NULL));
+    CHECK(team_run(run_trials, NULL));
     return 0;
 }

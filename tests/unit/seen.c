@@ -4,7 +4,7 @@
 #include "tests/unit/random_bits.h"
 
 static void check_anchor(const struct bit_matrix *matrix, size_t anchor, size_t min_cols,
-                         const struct candidates *fresh, struct dictionary *patterns)
+                         const struct candidates *found, struct dictionary *patterns)
 {
     index_array cols = {0};
     size_t next = 0;
@@ -15,9 +15,9 @@ static void check_anchor(const struct bit_matrix *matrix, size_t anchor, size_t 
         if (cols.count < min_cols ||
             dictionary_add(patterns, (struct text){(char *)cols.at, 4 * cols.count}) < known)
             continue;
-        CHECK(next < fresh->pairs.count && fresh->pairs.at[next++].partner == partner);
+        CHECK(next < found->pairs.count && found->pairs.at[next++].partner == partner);
     }
-    CHECK(next == fresh->pairs.count);
+    CHECK(next == found->pairs.count);
     array_free(&cols);
 }
 
@@ -32,10 +32,10 @@ static void check_first_pairs(const struct bit_matrix *matrix, size_t min_cols)
               (struct seen_plan){.classes = 1});
     for (size_t anchor = 0; anchor < matrix->rows; anchor++) {
         candidates_clear(&candidates);
-        seen_propose(&seen, anchor, anchor + 1, matrix->rows, &candidates);
+        seen_find_candidates(&seen, anchor, anchor + 1, matrix->rows, &candidates);
         for (size_t part = 0; part < SEEN_PARTS; part++)
-            seen_admit(&seen, part, &candidates);
-        candidates_keep_fresh(&candidates);
+            seen_insert(&seen, part, &candidates);
+        candidates_keep_new(&candidates);
         check_anchor(matrix, anchor, min_cols, &candidates, &patterns);
     }
     seen_free(&seen);

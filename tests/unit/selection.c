@@ -4,34 +4,34 @@
 #include "tests/unit/check.h"
 #include "tests/unit/random_baskets.h"
 
-static void check_counts(const struct market *market, const struct selection *selection,
+static void check_counts(const struct basket_sample *sample, const struct selection *selection,
                          uint64_t itemset, struct random *random)
 {
-    const struct baskets *baskets = &market->baskets;
+    const struct baskets *baskets = &sample->baskets;
     uint32_t limit = (uint32_t)random_below(random, baskets->items + 1);
     uint32_t some[64];
     uint32_t counts[64];
     uint32_t scratch[64];
     size_t count = 0;
 
-    CHECK(selection->count == naive_count(market, itemset));
+    CHECK(selection->count == naive_count(sample, itemset));
     CHECK(bits_count(selection->bits, baskets->words) == selection->count);
     selection_count_items(selection, baskets, limit, counts);
     for (uint32_t item = 0; item < limit; item++)
-        CHECK(counts[item] == naive_count(market, itemset | (uint64_t)1 << item));
+        CHECK(counts[item] == naive_count(sample, itemset | (uint64_t)1 << item));
     for (uint32_t item = 0; item < baskets->items; item++)
         if (random_below(random, 2))
             some[count++] = item;
     selection_count_some(selection, baskets, some, count, counts, scratch);
     for (size_t i = 0; i < count; i++)
-        CHECK(counts[i] == naive_count(market, itemset | (uint64_t)1 << some[i]));
+        CHECK(counts[i] == naive_count(sample, itemset | (uint64_t)1 << some[i]));
 }
 
-static void check_market(size_t count, size_t labels, double decay)
+static void check_baskets(size_t count, size_t labels, double decay)
 {
     struct random random = random_start(count, labels);
-    struct market market = random_market(&random, count, labels, decay, false, 1);
-    const struct baskets *baskets = &market.baskets;
+    struct basket_sample sample = random_baskets(&random, count, labels, decay, false, 1);
+    const struct baskets *baskets = &sample.baskets;
     struct selection selections[2];
 
     CHECK(count < 2000 || decay > 0.9 || baskets->common < baskets->items);
@@ -47,12 +47,12 @@ static void check_market(size_t count, size_t labels, double decay)
                 baskets->items;
             selection_narrow(to, from, baskets, item);
             itemset |= (uint64_t)1 << item;
-            check_counts(&market, from = to, itemset, &random);
+            check_counts(&sample, from = to, itemset, &random);
         }
     }
     selection_free(&selections[0]);
     selection_free(&selections[1]);
-    market_free(&market);
+    basket_sample_free(&sample);
 }
 
 int main(void)
@@ -62,8 +62,8 @@ int main(void)
     for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
         simd_limit(level);
         for (size_t i = 0; i < COUNT_OF(counts); i++) {
-            check_market(counts[i], 5, 1);
-            check_market(counts[i], 64, 0.85);
+            check_baskets(counts[i], 5, 1);
+            check_baskets(counts[i], 64, 0.85);
         }
     }
     return 0;

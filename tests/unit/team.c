@@ -36,8 +36,8 @@ int main(void)
     for (int threads = 1; threads <= 5; threads += 2) {
         omp_set_num_threads(threads);
         check_loop(NULL, MOST);
-        CHECK(team_lead(check_rounds, &(bool){true}));
-        CHECK(!team_lead(check_rounds, &(bool){false}));
+        CHECK(team_run(check_rounds, &(bool){true}));
+        CHECK(!team_run(check_rounds, &(bool){false}));
         CHECK(team_size() == (size_t)threads);
     }
     return 0;

@@ -2,13 +2,13 @@
  * Cuts text into words: runs of two or more letters with their marks, case folded and in NFKC.
  * Scripts that are written without spaces give each pair of neighbouring characters instead.
  */
-#ifndef ADIT_TEXT_SPLITTER_H
-#define ADIT_TEXT_SPLITTER_H
+#ifndef ADIT_TEXT_TOKENIZER_H
+#define ADIT_TEXT_TOKENIZER_H
 
 #include "lib/text/lexicon.h"
 
 /* Start with a zeroed one. */
-struct splitter {
+struct tokenizer {
     bool skips_addresses;     /* of mail and of the web */
     ARRAY(struct text) words; /* padded for a lexicon, and valid until the next text */
     byte_array folded;
@@ -17,7 +17,7 @@ struct splitter {
     ARRAY(int32_t) characters;
 };
 
-void splitter_split(struct splitter *splitter, struct text text);
-void splitter_free(struct splitter *splitter);
+void tokenize(struct tokenizer *tokenizer, struct text text);
+void tokenizer_free(struct tokenizer *tokenizer);
 
 #endif

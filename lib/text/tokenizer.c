@@ -2,7 +2,7 @@
  * Text is folded so that its words lie between NULs, and their edges are then found 64 bytes at a
  * time. Only the runs that go beyond ASCII take the slow way, through utf8proc.
  */
-#include "lib/text/splitter.h"
+#include "lib/text/tokenizer.h"
 
 #include <utf8proc.h>
 
@@ -45,9 +45,9 @@ static uint64_t filled_bytes(const char *block)
 }
 
 /* Lists the runs of two bytes or more. */
-static void list_runs(struct splitter *splitter, byte_array *folded)
+static void list_runs(struct tokenizer *tokenizer, byte_array *folded)
 {
-    index_array *edges = &splitter->edges;
+    index_array *edges = &tokenizer->edges;
     uint64_t before = 0;
 
     memset(array_reserve(folded, BLOCK), 0, BLOCK);
@@ -58,12 +58,12 @@ static void list_runs(struct splitter *splitter, byte_array *folded)
         edges->count += (size_t)(word_list(filled ^ (filled << 1 | before), at, next) - next);
         before = filled >> 63;
     }
-    struct text *word = array_resize(&splitter->words, edges->count / 2);
+    struct text *word = array_resize(&tokenizer->words, edges->count / 2);
     for (size_t i = 0; i < edges->count; i += 2) {
         *word = (struct text){folded->at + edges->at[i], edges->at[i + 1] - edges->at[i]};
         word += word->length > 1;
     }
-    splitter->words.count = (size_t)(word - splitter->words.at);
+    tokenizer->words.count = (size_t)(word - tokenizer->words.at);
 }
 
 static bool is_letter(int32_t character)
@@ -167,7 +167,7 @@ static int32_t prepare_character(int32_t character, void *unused)
 }
 
 /* Fills `characters`. Readers give only UTF-8; anything else has none. */
-static void normalise(struct splitter *splitter, struct text run)
+static void normalise(struct tokenizer *tokenizer, struct text run)
 {
     utf8proc_ssize_t count = (utf8proc_ssize_t)run.length;
     utf8proc_ssize_t room;
@@ -175,12 +175,12 @@ static void normalise(struct splitter *splitter, struct text run)
     do {
         room = count;
         count = utf8proc_decompose_custom((const uint8_t *)run.at, (utf8proc_ssize_t)run.length,
-                                          array_resize(&splitter->characters, (size_t)room), room,
+                                          array_resize(&tokenizer->characters, (size_t)room), room,
                                           FOLDING, prepare_character, NULL);
     } while (count > room);
     if (count > 0)
-        count = utf8proc_normalize_utf32(splitter->characters.at, count, FOLDING);
-    splitter->characters.count = (size_t)MAX(count, 0);
+        count = utf8proc_normalize_utf32(tokenizer->characters.at, count, FOLDING);
+    tokenizer->characters.count = (size_t)MAX(count, 0);
 }
 
 static void put_word(byte_array *out, const int32_t *at, const int32_t *end)
@@ -191,7 +191,7 @@ static void put_word(byte_array *out, const int32_t *at, const int32_t *end)
 }
 
 /* What follows a character and its marks. */
-static const int32_t *step(const int32_t *at, const int32_t *end)
+static const int32_t *skip_marks(const int32_t *at, const int32_t *end)
 {
     do
         at++;
@@ -200,16 +200,16 @@ static const int32_t *step(const int32_t *at, const int32_t *end)
 }
 
 /* Puts the words of the characters from `at` on that share its script, and gives their end. */
-static const int32_t *put_stretch(byte_array *out, const int32_t *at, const int32_t *end)
+static const int32_t *put_words_of_script(byte_array *out, const int32_t *at, const int32_t *end)
 {
     enum script script = script_of(*at);
     const int32_t *latest = at;
-    const int32_t *next = step(at, end);
+    const int32_t *next = skip_marks(at, end);
 
     while (next < end && script_of(*next) == script) {
         const int32_t *previous = latest;
         latest = next;
-        next = step(next, end);
+        next = skip_marks(next, end);
         if (script == SCRIPT_UNSPACED)
             put_word(out, previous, next);
     }
@@ -218,40 +218,40 @@ static const int32_t *put_stretch(byte_array *out, const int32_t *at, const int3
     return next;
 }
 
-static void put_run(struct splitter *splitter, struct text run)
+static void put_run(struct tokenizer *tokenizer, struct text run)
 {
     if (text_is_ascii(run)) {
-        bytes_put(&splitter->normal, run.at, run.length + 1);
+        bytes_put(&tokenizer->normal, run.at, run.length + 1);
         return;
     }
-    normalise(splitter, run);
-    const int32_t *end = splitter->characters.at + splitter->characters.count;
-    for (const int32_t *at = splitter->characters.at; at < end;)
-        at = put_stretch(&splitter->normal, at, end);
+    normalise(tokenizer, run);
+    const int32_t *end = tokenizer->characters.at + tokenizer->characters.count;
+    for (const int32_t *at = tokenizer->characters.at; at < end;)
+        at = put_words_of_script(&tokenizer->normal, at, end);
 }
 
-void splitter_split(struct splitter *splitter, struct text text)
+void tokenize(struct tokenizer *tokenizer, struct text text)
 {
-    bool ascii = fold_ascii(text, &splitter->folded);
+    bool ascii = fold_ascii(text, &tokenizer->folded);
 
-    if (splitter->skips_addresses) {
-        blank_addresses(text, "@", splitter->folded.at);
-        blank_addresses(text, "://", splitter->folded.at);
+    if (tokenizer->skips_addresses) {
+        blank_addresses(text, "@", tokenizer->folded.at);
+        blank_addresses(text, "://", tokenizer->folded.at);
     }
-    list_runs(splitter, &splitter->folded);
+    list_runs(tokenizer, &tokenizer->folded);
     if (ascii)
         return;
-    splitter->normal.count = 0;
-    for (size_t i = 0; i < splitter->words.count; i++)
-        put_run(splitter, splitter->words.at[i]);
-    list_runs(splitter, &splitter->normal);
+    tokenizer->normal.count = 0;
+    for (size_t i = 0; i < tokenizer->words.count; i++)
+        put_run(tokenizer, tokenizer->words.at[i]);
+    list_runs(tokenizer, &tokenizer->normal);
 }
 
-void splitter_free(struct splitter *splitter)
+void tokenizer_free(struct tokenizer *tokenizer)
 {
-    array_free(&splitter->words);
-    array_free(&splitter->folded);
-    array_free(&splitter->normal);
-    array_free(&splitter->edges);
-    array_free(&splitter->characters);
+    array_free(&tokenizer->words);
+    array_free(&tokenizer->folded);
+    array_free(&tokenizer->normal);
+    array_free(&tokenizer->edges);
+    array_free(&tokenizer->characters);
 }
