@@ -1,15 +1,9 @@
 #include <stdio.h>
 
 #include "lib/cli/cli.h"
-#include "lib/synth/basket_data.h"
-#include "lib/synth/class_data.h"
-#include "lib/synth/corpus_data.h"
-#include "lib/synth/expression_data.h"
-#include "lib/synth/regression_data.h"
+#include "lib/synth/synth.h"
 
 static struct synth_options settings;
-static struct basket_data_options shopping;
-static struct corpus_data_options writing;
 
 static struct option options[] = {
     {"rows", 0, "N", "the rows of the table; 4000 for a regression unless given", "1000",
@@ -27,42 +21,25 @@ static struct option options[] = {
     {"missing", 0, "F", "the share of the other cells that are missing", "0",
      .real = &settings.missing, .most = 1},
     {"linear", 0, NULL, "give intensities, not their base-2 logarithms", .flag = &settings.linear},
-    {"baskets", 0, "N", "how many baskets to make", "10000", .count = &shopping.baskets,
+    {"baskets", 0, "N", "how many baskets to make", "10000", .count = &settings.baskets,
      .least = 1},
-    {"items", 0, "N", "the items to fill them from", "1000", .count = &shopping.items, .least = 1,
+    {"items", 0, "N", "the items to fill them from", "1000", .count = &settings.items, .least = 1,
      .most = MAX_TABLE_RECORDS},
     {"length", 0, "MEAN",
      "the mean number of words in a document, 100 unless given, or of items in a basket", "10",
-     .real = &shopping.length, .least = 1},
+     .real = &settings.length, .least = 1},
     {"skew", 0, "S", "the exponent of the items' or words' Zipf law; 0 makes all alike", "1",
-     .real = &shopping.skew, .most = 10},
+     .real = &settings.skew, .most = 10},
     {"support", 0, "F", "the share of baskets that hold a planted rule's antecedent", "0.1",
-     .real = &shopping.support, .most = 1},
-    {"documents", 0, "N", "how many documents to make", "1000", .count = &writing.documents,
+     .real = &settings.support, .most = 1},
+    {"documents", 0, "N", "how many documents to make", "1000", .count = &settings.documents,
      .least = 1},
-    {"words", 0, "N", "the size of their vocabulary", "10000", .count = &writing.words, .least = 1,
+    {"words", 0, "N", "the size of their vocabulary", "10000", .count = &settings.words, .least = 1,
      .most = MAX_TABLE_RECORDS},
     {"focus", 0, "F", "the mean share of a document's words that come from its topic", "0.2",
-     .real = &writing.focus, .most = 1},
+     .real = &settings.focus, .most = 1},
     {0},
 };
-
-static struct reader *make_matrix(void)
-{
-    return synth_matrix(&settings);
-}
-
-static struct reader *make_biclusters(void)
-{
-    return synth_biclusters(&settings);
-}
-
-static struct reader *make_baskets(void)
-{
-    shopping.seed = settings.seed;
-    shopping.rules = settings.count;
-    return synth_baskets(&shopping);
-}
 
 /* Where a kind has a default of its own, the provenance must tell that one. */
 static void change_preset(const char *name, size_t value)
@@ -82,46 +59,22 @@ static void change_preset(const char *name, size_t value)
         *options[i].real = (double)value;
 }
 
-static struct reader *make_corpus(void)
+static void preset_corpus(void)
 {
     change_preset("length", 100);
-    writing.length = shopping.length;
-    writing.seed = settings.seed;
-    writing.topics = settings.count;
-    writing.skew = shopping.skew;
-    return synth_corpus(&writing);
 }
 
-static struct reader *make_poker(void)
-{
-    return synth_poker(settings.seed, settings.rows);
-}
-
-static struct reader *make_classes(void)
+static void preset_classes(void)
 {
     change_preset("count", 2);
-    return synth_classes(&(struct class_data_options){
-        .seed = settings.seed,
-        .rows = settings.rows,
-        .cols = settings.cols,
-        .classes = settings.count,
-        .noise = settings.noise,
-    });
 }
 
-static struct reader *make_regression(void)
+static void preset_regression(void)
 {
     change_preset("rows", 4000);
     change_preset("cols", 1000);
     change_preset("count", MIN(settings.cols, 10));
     change_preset("noise", settings.count ? 0 : 1);
-    return synth_regression(&(struct regression_data_options){
-        .seed = settings.seed,
-        .rows = settings.rows,
-        .cols = settings.cols,
-        .relevant = settings.count,
-        .noise = settings.noise,
-    });
 }
 
 #define KIND_NAMES "matrix, biclusters, baskets, corpus, poker, classes or regression"
@@ -129,16 +82,17 @@ static struct reader *make_regression(void)
 
 static const struct kind {
     const char *name;
-    struct reader *(*make)(void);
+    struct reader *(*make)(const struct synth_options *options);
+    void (*change_presets)(void); /* or NULL */
     const char *options;
 } kinds[] = {
-    {"matrix", make_matrix, MATRIX_OPTIONS},
-    {"biclusters", make_biclusters, MATRIX_OPTIONS},
-    {"baskets", make_baskets, "count baskets items length skew support"},
-    {"corpus", make_corpus, "count documents words length skew focus"},
-    {"poker", make_poker, "rows"},
-    {"classes", make_classes, "rows cols count noise"},
-    {"regression", make_regression, "rows cols count noise"},
+    {"matrix", synth_matrix, NULL, MATRIX_OPTIONS},
+    {"biclusters", synth_biclusters, NULL, MATRIX_OPTIONS},
+    {"baskets", synth_baskets, NULL, "count baskets items length skew support"},
+    {"corpus", synth_corpus, preset_corpus, "count documents words length skew focus"},
+    {"poker", synth_poker, NULL, "rows"},
+    {"classes", synth_classes, preset_classes, "rows cols count noise"},
+    {"regression", synth_regression, preset_regression, "rows cols count noise"},
 };
 
 static const struct tool tool = {
@@ -190,7 +144,9 @@ int main(int argc, char **argv)
         die_usage("unexpected '%s'; sizes are options, as in --rows 100", cli.operands.at[0]);
     set_aside_options(kind);
     settings.seed = cli.seed;
-    struct reader *data = kind->make();
+    if (kind->change_presets)
+        kind->change_presets();
+    struct reader *data = kind->make(&settings);
     check(data);
 
     head_copy(&head, &data->head);

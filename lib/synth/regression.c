@@ -1,8 +1,5 @@
-#include "lib/synth/regression_data.h"
-
-#include "lib/base/random.h"
 #include "lib/kinds/formula/formula.h"
-#include "lib/synth/labels.h"
+#include "lib/synth/generator.h"
 
 #define INTERCEPT 6.29447
 #define MOST_NOISE 1e100
@@ -13,8 +10,7 @@ static const double paper_coefficients[] = {9.37736,  8.26752, -8.04919, 8.11584
                                             -7.29046, 6.70017, -5.57932, -3.83666, 2.64719};
 
 struct regression_data {
-    struct reader base;
-    struct regression_data_options options;
+    struct generator base;
     real_array coefficients;
 };
 
@@ -28,14 +24,14 @@ static double draw_coefficient(struct random *random)
 
 static void plant_formula(struct regression_data *data)
 {
-    struct head *head = &data->base.head;
+    struct head *head = &data->base.base.head;
     struct table *planted = table_create_report("planted", formula_headings);
     struct column *terms = batch_column(&planted->records, FORMULA_TERM);
-    struct random random = random_start(data->options.seed, 0);
+    struct random random = random_start(data->base.options.seed, 0);
 
     column_add_text(terms, text_of("1"));
     table_add_numbers(planted, &(double){INTERCEPT});
-    for (size_t c = 0; c < data->options.relevant; c++) {
+    for (size_t c = 0; c < data->base.options.count; c++) {
         double coefficient =
             c < COUNT_OF(paper_coefficients) ? paper_coefficients[c] : draw_coefficient(&random);
         array_push(&data->coefficients, coefficient);
@@ -45,44 +41,32 @@ static void plant_formula(struct regression_data *data)
     side_data_put(&head->side_data, planted);
 }
 
-static bool fetch(struct reader *base, struct pending_batch *pending)
-{
-    const struct regression_data_options *options = &((struct regression_data *)base)->options;
-    size_t most = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2));
-
-    reader_promise(base, pending, MIN(options->rows - base->records, most));
-    return true;
-}
-
 static double *add_reals(struct batch *batch, size_t column, size_t count)
 {
     batch_column(batch, column)->count += count;
     return array_extend(&batch_column(batch, column)->reals, count);
 }
 
-static bool decode(const struct reader *base, struct pending_batch *pending)
+static void make_rows(const struct generator *base, size_t first, size_t end, struct batch *batch)
 {
     const struct regression_data *data = (const struct regression_data *)base;
-    const struct regression_data_options *options = &data->options;
-    size_t count = pending_batch_promised(pending);
-    size_t first = pending->position + 1;
+    const struct synth_options *options = &base->options;
+    size_t count = end - first;
     struct random *randoms = memory_zeroed(count, sizeof *randoms);
-    double *y = add_reals(&pending->batch, options->cols, count);
+    double *y = add_reals(batch, options->cols, count);
 
     for (size_t row = 0; row < count; row++) {
-        randoms[row] = random_start(options->seed, first + row);
+        randoms[row] = random_start(options->seed, first + row + 1);
         y[row] = INTERCEPT + options->noise * random_normal(&randoms[row]);
     }
     for (size_t c = 0; c < options->cols; c++) {
-        double *x = add_reals(&pending->batch, c, count);
+        double *x = add_reals(batch, c, count);
         for (size_t row = 0; row < count; row++)
             x[row] = (double)(int)random_below(&randoms[row], STEPS) / STEPS;
-        for (size_t row = 0; c < options->relevant && row < count; row++)
+        for (size_t row = 0; c < options->count && row < count; row++)
             y[row] += data->coefficients.at[c] * x[row];
     }
-    batch_end_records(&pending->batch, count, first);
     free(randoms);
-    return true;
 }
 
 static void close_data(struct reader *base)
@@ -90,25 +74,32 @@ static void close_data(struct reader *base)
     array_free(&((struct regression_data *)base)->coefficients);
 }
 
-static bool check_options(const struct regression_data_options *options)
+static bool check_options(const struct synth_options *options)
 {
-    if (options->relevant > options->cols)
+    if (options->count > options->cols)
         return fail_usage("%zu true variables do not fit in %zu column%s; lower --count",
-                          options->relevant, options->cols, PLURAL(options->cols));
+                          options->count, options->cols, PLURAL(options->cols));
     return options->noise <= MOST_NOISE || fail_usage("--noise is at most %g here", MOST_NOISE);
 }
 
-struct reader *synth_regression(const struct regression_data_options *options)
+struct reader *synth_regression(const struct synth_options *options)
 {
     if (!check_options(options))
         return NULL;
-    struct regression_data *data = memory_zeroed(1, sizeof *data);
+    struct regression_data *data = generator_create(
+        sizeof *data,
+        (struct generator){
+            .base.close = close_data,
+            .options = *options,
+            .count = options->rows,
+            .batch_size = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2)),
+            .make = make_rows,
+        });
+    struct head *head = &data->base.base.head;
 
-    data->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_data};
-    data->options = *options;
-    head_init(&data->base.head, "table", NULL);
-    add_numbered_floats(&data->base.head.schema, "x", options->cols);
-    schema_add(&data->base.head.schema, "y", TYPE_FLOAT, ROLE_DATA);
+    head_init(head, "table", NULL);
+    add_numbered_floats(&head->schema, "x", options->cols);
+    schema_add(&head->schema, "y", TYPE_FLOAT, ROLE_DATA);
     plant_formula(data);
-    return &data->base;
+    return &data->base.base;
 }

@@ -1,6 +1,4 @@
-#include "lib/base/random.h"
-#include "lib/synth/class_data.h"
-#include "lib/synth/labels.h"
+#include "lib/synth/generator.h"
 
 enum { SUITS = 4, RANKS = 13, CARDS = 5, HANDS_AT_ONCE = 10000 };
 
@@ -21,13 +19,7 @@ enum hand {
 /* Sets of ranks, as bits. The ace is the lowest. */
 enum { FIVE_IN_A_ROW = 0x1f, TEN_TO_ACE = 0x1e01 };
 
-struct poker_data {
-    struct reader base;
-    size_t seed;
-    size_t rows;
-};
-
-static enum hand judge(const size_t *cards)
+static enum hand classify(const size_t *cards)
 {
     static const enum hand by_pairs[] = {[1] = ONE_PAIR,
                                          [2] = TWO_PAIRS,
@@ -64,40 +56,25 @@ static void deal(struct random random, struct column *columns)
         column_add_integer(columns++, (int64_t)(cards[i] / RANKS));
         column_add_integer(columns++, (int64_t)(cards[i] % RANKS));
     }
-    column_add_integer(columns, judge(cards));
+    column_add_integer(columns, classify(cards));
 }
 
-static bool fetch(struct reader *base, struct pending_batch *pending)
+static void make_hands(const struct generator *base, size_t first, size_t end, struct batch *batch)
 {
-    size_t left = ((struct poker_data *)base)->rows - base->records;
-
-    reader_promise(base, pending, MIN(left, HANDS_AT_ONCE));
-    return true;
+    for (size_t hand = first; hand < end; hand++)
+        deal(random_start(base->options.seed, hand), batch->columns.at);
 }
 
-static bool decode(const struct reader *base, struct pending_batch *pending)
+struct reader *synth_poker(const struct synth_options *options)
 {
-    size_t seed = ((const struct poker_data *)base)->seed;
-    size_t count = pending_batch_promised(pending);
-
-    for (size_t i = 0; i < count; i++)
-        deal(random_start(seed, pending->position + i), pending->batch.columns.at);
-    batch_end_records(&pending->batch, count, pending->position + 1);
-    return true;
-}
-
-static void close_data(struct reader *base)
-{
-    (void)base;
-}
-
-struct reader *synth_poker(size_t seed, size_t rows)
-{
-    struct poker_data *data = memory_zeroed(1, sizeof *data);
+    struct generator *data = generator_create(sizeof *data, (struct generator){
+                                                                .options = *options,
+                                                                .count = options->rows,
+                                                                .batch_size = HANDS_AT_ONCE,
+                                                                .make = make_hands,
+                                                            });
     struct schema *schema = &data->base.head.schema;
 
-    *data =
-        (struct poker_data){{.fetch = fetch, .decode = decode, .close = close_data}, seed, rows};
     head_init(&data->base.head, "table", NULL);
     for (int card = '1'; card < '1' + CARDS; card++) {
         add_numbered_nominal(schema, (char[]){'S', (char)card, '\0'}, "", 1, SUITS);

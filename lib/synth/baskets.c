@@ -1,9 +1,6 @@
 /* The first items are the background, in order of frequency. The last belong to the rules alone. */
-#include "lib/synth/basket_data.h"
-
 #include "formats/record/baskets.h"
-#include "lib/synth/draws.h"
-#include "lib/synth/labels.h"
+#include "lib/synth/generator.h"
 
 #define CONFIDENCE 0.9
 
@@ -14,15 +11,15 @@ struct planted_rule {
     uint32_t first;
     unsigned size;
     double partial; /* the share of baskets that hold only a part of the antecedent */
-    double stray;   /* and that hold only the consequent */
+    double lone;    /* and that hold only the consequent */
 };
 
 struct basket_data {
     struct basket_maker base;
-    struct basket_data_options options;
+    struct synth_options options;
     ARRAY(struct planted_rule) rules;
     size_t background;
-    size_t dealt;  /* basket i starts with item i up to here, so that every item occurs */
+    size_t forced; /* basket i starts with item i up to here, so that every item occurs */
     double length; /* the mean of the background's part in a basket */
     struct zipf zipf;
 };
@@ -44,7 +41,7 @@ static struct planted_rule plant_rule(size_t first, unsigned size, double suppor
 
 static double mean_items_of_rule(struct planted_rule rule, double support)
 {
-    return support * (rule.size + CONFIDENCE) + rule.partial * rule.size / 2 + rule.stray;
+    return support * (rule.size + CONFIDENCE) + rule.partial * rule.size / 2 + rule.lone;
 }
 
 /* The items of a rule that one basket gets, as bits. */
@@ -57,7 +54,7 @@ static uint64_t draw_from_rule(struct planted_rule rule, double support, struct 
         return (consequent - 1) | (chance < support * CONFIDENCE ? consequent : 0);
     if (chance < support + rule.partial)
         return 1 + random_below(random, count_parts(rule.size));
-    return chance < support + rule.partial + rule.stray ? consequent : 0;
+    return chance < support + rule.partial + rule.lone ? consequent : 0;
 }
 
 /* A basket that has used up the likely items takes the likeliest that it lacks. */
@@ -83,7 +80,7 @@ static void add_background(const struct basket_data *data, size_t basket, struct
     uint32_t *drawn = array_extend(items, length);
 
     for (size_t i = 0; i < length; i++) {
-        size_t item = !i && basket < data->dealt ? basket : draw_new_item(data, marks, random);
+        size_t item = !i && basket < data->forced ? basket : draw_new_item(data, marks, random);
         bits_set(marks, item);
         drawn[i] = (uint32_t)item;
     }
@@ -129,15 +126,15 @@ static void close_data(struct reader *base)
 
 static bool plan_rules(struct basket_data *data)
 {
-    const struct basket_data_options *options = &data->options;
+    const struct synth_options *options = &data->options;
 
     data->background = options->items;
     data->length = options->length;
-    for (size_t k = 0; k < options->rules; k++) {
+    for (size_t k = 0; k < options->count; k++) {
         unsigned size = 1 + (unsigned)(k % LONGEST_ANTECEDENT);
         if (data->background <= size + 1)
             return fail_usage("%zu rules do not fit in %zu items; lower --count or raise --items",
-                              options->rules, options->items);
+                              options->count, options->items);
         data->background -= size + 1;
         array_push(&data->rules, plant_rule(data->background, size, options->support));
         data->length -= mean_items_of_rule(data->rules.at[k], options->support);
@@ -176,7 +173,7 @@ static void list_rules(const struct basket_data *data, struct table *items, tabl
     table_release(planted);
 }
 
-struct reader *synth_baskets(const struct basket_data_options *options)
+struct reader *synth_baskets(const struct synth_options *options)
 {
     struct basket_data *data = memory_zeroed(1, sizeof *data);
 
@@ -193,7 +190,7 @@ struct reader *synth_baskets(const struct basket_data_options *options)
     struct table *items = numbered_labels("items", "", options->items);
 
     data->zipf = zipf_create(data->background, options->skew);
-    data->dealt = options->baskets >= data->background ? data->background : 0;
+    data->forced = options->baskets >= data->background ? data->background : 0;
     basket_maker_init(&data->base, NULL, items);
     list_rules(data, items, &data->base.base.head.side_data.tables);
     return &data->base.base;

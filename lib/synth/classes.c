@@ -1,8 +1,5 @@
 /* The numbers are uniform from 0 to 1. The planted tree is full, and stored as a heap from 1. */
-#include "lib/synth/class_data.h"
-
-#include "lib/base/random.h"
-#include "lib/synth/labels.h"
+#include "lib/synth/generator.h"
 
 #define OBLIQUE_SHARE 0.2
 
@@ -23,13 +20,12 @@ struct box {
 };
 
 struct class_data {
-    struct reader base;
-    struct class_data_options options;
+    struct generator base;
     uint32_t relevant[MOST_RELEVANT];
     size_t relevant_count;
     size_t leaves;
     struct planted_test *tests;
-    uint32_t *lots; /* for each leaf: its class, modulo their number */
+    uint32_t *leaf_classes; /* for each leaf: its class, modulo their number */
 };
 
 static double draw_inside(const struct box *box, size_t axis, struct random *random)
@@ -63,15 +59,15 @@ static void plant_tests(struct class_data *data, size_t node, const struct box *
 
 static void plant_tree(struct class_data *data)
 {
-    const struct class_data_options *options = &data->options;
+    const struct synth_options *options = &data->base.options;
     struct random random = random_start(options->seed, 0);
     uint64_t *marks = memory_zeroed(bits_words(options->cols), sizeof *marks);
     struct box whole = {0};
 
     data->relevant_count = MIN(options->cols, MOST_RELEVANT);
     random_subset(&random, options->cols, data->relevant_count, marks, data->relevant);
-    data->leaves = (size_t)1 << MAX(word_width(options->classes) + 1, LEAST_DEPTH);
-    random_order(&random, ALLOCATE(data->lots, data->leaves), data->leaves);
+    data->leaves = (size_t)1 << MAX(word_width(options->count) + 1, LEAST_DEPTH);
+    random_order(&random, ALLOCATE(data->leaf_classes, data->leaves), data->leaves);
     for (size_t axis = 0; axis < MOST_RELEVANT; axis++)
         whole.high[axis] = 1;
     ALLOCATE(data->tests, data->leaves);
@@ -89,47 +85,33 @@ static size_t true_class(const struct class_data *data, const struct column *col
         double second = columns[data->relevant[test->second]].reals.at[row];
         node = 2 * node + (first + test->slope * second > test->threshold);
     }
-    return data->lots[node - data->leaves] % data->options.classes;
+    return data->leaf_classes[node - data->leaves] % data->base.options.count;
 }
 
 static void add_row(const struct class_data *data, struct random random, struct column *columns)
 {
-    const struct class_data_options *options = &data->options;
+    const struct synth_options *options = &data->base.options;
     struct column *classes = &columns[options->cols];
 
     for (size_t c = 0; c < options->cols; c++)
         column_add_real(&columns[c], (double)random_below(&random, STEPS) / STEPS);
     size_t class = true_class(data, columns, classes->count);
     if (random_uniform(&random) < options->noise)
-        class += 1 + random_below(&random, options->classes - 1);
-    column_add_integer(classes, (int64_t)(class % options->classes));
+        class += 1 + random_below(&random, options->count - 1);
+    column_add_integer(classes, (int64_t)(class % options->count));
 }
 
-static bool fetch(struct reader *base, struct pending_batch *pending)
+static void make_rows(const struct generator *base, size_t first, size_t end, struct batch *batch)
 {
-    const struct class_data_options *options = &((struct class_data *)base)->options;
-    size_t most = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2));
-
-    reader_promise(base, pending, MIN(options->rows - base->records, most));
-    return true;
-}
-
-static bool decode(const struct reader *base, struct pending_batch *pending)
-{
-    const struct class_data *data = (const struct class_data *)base;
-    size_t count = pending_batch_promised(pending);
-    size_t first = pending->position + 1;
-
-    for (size_t i = 0; i < count; i++)
-        add_row(data, random_start(data->options.seed, first + i), pending->batch.columns.at);
-    batch_end_records(&pending->batch, count, first);
-    return true;
+    for (size_t row = first; row < end; row++)
+        add_row((const struct class_data *)base, random_start(base->options.seed, row + 1),
+                batch->columns.at);
 }
 
 static void close_data(struct reader *base)
 {
     free(((struct class_data *)base)->tests);
-    free(((struct class_data *)base)->lots);
+    free(((struct class_data *)base)->leaf_classes);
 }
 
 static void describe_table(const struct class_data *data, struct head *head)
@@ -137,29 +119,35 @@ static void describe_table(const struct class_data *data, struct head *head)
     struct table *planted = table_create_labels("planted");
 
     head_init(head, "table", NULL);
-    add_numbered_floats(&head->schema, "x", data->options.cols);
-    add_numbered_nominal(&head->schema, "class", "c", 1, data->options.classes);
+    add_numbered_floats(&head->schema, "x", data->base.options.cols);
+    add_numbered_nominal(&head->schema, "class", "c", 1, data->base.options.count);
     for (size_t i = 0; i < data->relevant_count; i++)
         table_add_label(planted, text_of(head->schema.at[data->relevant[i]]->name));
     side_data_put(&head->side_data, planted);
 }
 
-static bool check_options(const struct class_data_options *options)
+static bool check_options(const struct synth_options *options)
 {
-    if (options->classes < 2 || options->classes > MAX_CLASSES)
+    if (options->count < 2 || options->count > MAX_CLASSES)
         return fail_usage("--count is the number of classes here, from 2 to %d", MAX_CLASSES);
     return options->noise <= 1 || fail_usage("--noise is a share of the rows here, from 0 to 1");
 }
 
-struct reader *synth_classes(const struct class_data_options *options)
+struct reader *synth_classes(const struct synth_options *options)
 {
     if (!check_options(options))
         return NULL;
-    struct class_data *data = memory_zeroed(1, sizeof *data);
+    struct class_data *data = generator_create(
+        sizeof *data,
+        (struct generator){
+            .base.close = close_data,
+            .options = *options,
+            .count = options->rows,
+            .batch_size = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2)),
+            .make = make_rows,
+        });
 
-    data->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_data};
-    data->options = *options;
     plant_tree(data);
-    describe_table(data, &data->base.head);
-    return &data->base;
+    describe_table(data, &data->base.base.head);
+    return &data->base.base;
 }

@@ -1,10 +1,8 @@
 /* A topic is a random list of the vocabulary's words, with a Zipf law of its own. */
-#include "lib/synth/corpus_data.h"
-
 #include "formats/record/documents.h"
-#include "lib/synth/draws.h"
+#include "lib/synth/generator.h"
 
-/* How far a document's focus may stray from the mean, as a share of the way to 0 or 1. */
+/* How far a document's focus may differ from the mean, as a share of the way to 0 or 1. */
 #define FOCUS_SPREAD 0.7
 
 enum {
@@ -17,8 +15,7 @@ enum {
 };
 
 struct corpus_data {
-    struct reader base;
-    struct corpus_data_options options;
+    struct generator base;
     struct zipf background;
     struct zipf topical;
 };
@@ -48,13 +45,13 @@ static void put_word(byte_array *out, size_t word)
     out->count = (size_t)(at - out->at);
 }
 
-/* Topics keep clear of the commonest words, and may share others by chance. */
+/* Topics avoid the commonest words, and may share others by chance. */
 static size_t topic_word(const struct corpus_data *data, size_t topic, size_t rank)
 {
-    struct random random = random_start(~data->options.seed, topic << 32 | rank);
-    size_t common = data->options.words / 100;
+    struct random random = random_start(~data->base.options.seed, topic << 32 | rank);
+    size_t common = data->base.options.words / 100;
 
-    return common + random_below(&random, data->options.words - common);
+    return common + random_below(&random, data->base.options.words - common);
 }
 
 /* Drops the last blank. */
@@ -66,42 +63,30 @@ static void end_text(struct column *texts)
 static void add_text(const struct corpus_data *data, size_t topic, struct random *random,
                      struct column *texts)
 {
-    double mean = data->options.focus;
+    double mean = data->base.options.focus;
     double focus = mean + FOCUS_SPREAD * MIN(mean, 1 - mean) * (2 * random_uniform(random) - 1);
 
-    for (size_t left = draw_length(data->options.length, MAX_LENGTH, random); left; left--)
+    for (size_t left = draw_length(data->base.options.length, MAX_LENGTH, random); left; left--)
         put_word(&texts->text, random_uniform(random) < focus
                                    ? topic_word(data, topic, zipf_draw(&data->topical, random))
                                    : zipf_draw(&data->background, random));
     end_text(texts);
 }
 
-static bool claim_documents(struct reader *base, struct pending_batch *pending)
-{
-    const struct corpus_data_options *options = &((struct corpus_data *)base)->options;
-    size_t fitting = divide_up(BATCH_WEIGHT, 32 + 6 * (size_t)options->length);
-
-    reader_promise(base, pending, MIN(fitting, options->documents - base->records));
-    return true;
-}
-
-static bool make_documents(const struct reader *base, struct pending_batch *pending)
+static void make_documents(const struct generator *base, size_t first, size_t end,
+                           struct batch *batch)
 {
     const struct corpus_data *data = (const struct corpus_data *)base;
-    struct batch *batch = &pending->batch;
     struct column *names = batch_column(batch, DOCUMENT_NAME);
-    size_t count = pending_batch_promised(pending);
 
-    for (size_t document = pending->position; document < pending->position + count; document++) {
-        struct random random = random_start(data->options.seed, document);
-        size_t topic = random_below(&random, data->options.topics);
+    for (size_t document = first; document < end; document++) {
+        struct random random = random_start(data->base.options.seed, document);
+        size_t topic = random_below(&random, data->base.options.count);
         bytes_printf(&names->text, "d%zu ", document + 1);
         end_text(names);
         column_add_integer(batch_column(batch, DOCUMENT_LABEL), (int64_t)topic);
         add_text(data, topic, &random, batch_column(batch, DOCUMENT_TEXT));
     }
-    batch_end_records(batch, count, pending->position + 1);
-    return true;
 }
 
 /* Declares the labels too. */
@@ -115,7 +100,7 @@ static void list_topics(const struct corpus_data *data, struct head *head)
     batch_reset(records, &planted->schema);
     struct column *labels = batch_column(records, 0);
     struct column *words = batch_column(records, 1);
-    for (size_t topic = 0; topic < data->options.topics; topic++) {
+    for (size_t topic = 0; topic < data->base.options.count; topic++) {
         bytes_printf(&labels->text, "topic%zu ", topic + 1);
         end_text(labels);
         dictionary_add(&head->schema.at[DOCUMENT_LABEL]->values, column_text(labels, topic));
@@ -123,37 +108,33 @@ static void list_topics(const struct corpus_data *data, struct head *head)
             put_word(&words->text, topic_word(data, topic, rank));
         end_text(words);
     }
-    batch_end_records(records, data->options.topics, 1);
-    tables_add(&head->side_data.tables, planted);
-    table_release(planted);
+    batch_end_records(records, data->base.options.count, 1);
+    side_data_put(&head->side_data, planted);
 }
 
-static void close_data(struct reader *base)
+static bool check_sizes(const struct synth_options *options)
 {
-    (void)base;
-}
-
-static bool check_sizes(const struct corpus_data_options *options)
-{
-    if (options->topics < 1 || options->topics > MAX_TOPICS)
+    if (options->count < 1 || options->count > MAX_TOPICS)
         return fail_usage("a corpus has 1 to %d topics; change --count", MAX_TOPICS);
     return options->length <= MAX_MEAN_LENGTH ||
            fail_usage("--length may be %d at most for a corpus", MAX_MEAN_LENGTH);
 }
 
-struct reader *synth_corpus(const struct corpus_data_options *options)
+struct reader *synth_corpus(const struct synth_options *options)
 {
     if (!check_sizes(options))
         return NULL;
-    struct corpus_data *data = memory_zeroed(1, sizeof *data);
+    struct corpus_data *data = generator_create(
+        sizeof *data, (struct generator){
+                          .options = *options,
+                          .count = options->documents,
+                          .batch_size = divide_up(BATCH_WEIGHT, 32 + 6 * (size_t)options->length),
+                          .make = make_documents,
+                      });
 
-    *data = (struct corpus_data){
-        .base = {.fetch = claim_documents, .decode = make_documents, .close = close_data},
-        .options = *options,
-        .background = zipf_create(options->words, options->skew),
-        .topical = zipf_create(divide_up(options->words, VOCABULARY_PER_TOPIC_WORD), 1),
-    };
-    texts_head_init(&data->base.head);
-    list_topics(data, &data->base.head);
-    return &data->base;
+    data->background = zipf_create(options->words, options->skew);
+    data->topical = zipf_create(divide_up(options->words, VOCABULARY_PER_TOPIC_WORD), 1);
+    texts_head_init(&data->base.base.head);
+    list_topics(data, &data->base.base.head);
+    return &data->base.base;
 }
