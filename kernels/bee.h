@@ -45,7 +45,7 @@ struct round_params {
 
 enum { ASSIGN_CONTINUE, ASSIGN_VISIT, ASSIGN_PERTURB, ASSIGN_SCOUT };
 
-/* Under the guided regions, what a bee is told each round. */
+/* Under the guided regions, a bee's task for a round. */
 struct assignment {
     unsigned kind;
     struct rule rule;

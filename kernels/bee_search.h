@@ -274,9 +274,9 @@ HOST_AND_DEVICE bool tabu_holds(const uint32_t *tabu, uint64_t hash)
     return tabu[tabu_word(hash)] & tabu_bit(hash);
 }
 
-/* Weighs a neighbour whose count is at least params->least, and says whether it is a candidate. */
-HOST_AND_DEVICE bool consider(const struct neighbourhood *neighbours, uint32_t item,
-                              struct rule_counts *counts, struct choice *best)
+/* Scores a neighbour whose count is at least params->least, and says whether it is a candidate. */
+HOST_AND_DEVICE bool score_neighbour(const struct neighbourhood *neighbours, uint32_t item,
+                                     struct rule_counts *counts, struct choice *best)
 {
     const struct round_params *params = neighbours->params;
     const struct goal *goal = &params->goal;

@@ -141,7 +141,7 @@ static void search(const struct swarm *swarm, uint16_t k, const uint32_t *item_c
              (item = next_reaching(counts, item, scope.items, params->least)) < scope.items;
              item++) {
             struct candidate candidate = {k, (uint16_t)move, item, {0}};
-            if (consider(&neighbours, item, &candidate.counts, &best))
+            if (score_neighbour(&neighbours, item, &candidate.counts, &best))
                 array_push(candidates, candidate);
         }
     }

@@ -181,7 +181,7 @@ static __global__ void __launch_bounds__(BLOCK)
         for (uint32_t item = threadIdx.x; item < wanted.items; item += BLOCK) {
             candidate neighbour = {uint16_t(k), uint16_t(move), item, {}};
             if (item_count(&neighbours, move_itemset(move), item) < params.least ||
-                !consider(&neighbours, item, &neighbour.counts, &best))
+                !score_neighbour(&neighbours, item, &neighbour.counts, &best))
                 continue;
             size_t place = atomicAdd(found, 1);
             if (place < room)

@@ -70,7 +70,7 @@ static const struct tool tool = {
     .shards = true,
 };
 
-static void settle_options(void)
+static void complete_options(void)
 {
     static const char *const of_swarm[] = {"effort", "iterations", "regions", "search", "bees",
                                            "flip",   "distance",   "offload", "gpus"};
@@ -89,7 +89,7 @@ static void settle_options(void)
 int main(int argc, char **argv)
 {
     cli_start(&tool, argc, argv);
-    settle_options();
+    complete_options();
     struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
     struct reader *rules = rules_mine(input, &settings);
     check(rules);

@@ -47,7 +47,7 @@ static const struct tool tool = {
     .shards = true,
 };
 
-static void settle_options(struct evolution_options *evolution)
+static void complete_options(struct evolution_options *evolution)
 {
     if (fast && (evolution->paper || cli_given("generations")))
         die_usage("--fast breeds no generations, so it excludes --paper and --generations");
@@ -88,7 +88,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
-    settle_options(&settings.evolution);
+    complete_options(&settings.evolution);
     struct reader *input = open_input();
     struct table *records = cluster(input, &settings, &head);
     check(records);

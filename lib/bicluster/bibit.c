@@ -237,7 +237,7 @@ static bool should_count_first(const struct pairing *pairing)
 }
 
 /* Gives the bytes that are left for patterns, after lowering the threads to what memory affords. */
-static double share_memory(const struct bibit_options *options, const struct table *table)
+static double memory_for_patterns(const struct bibit_options *options, const struct table *table)
 {
     double memory = options->memory ? (double)options->memory : memory_limit() * 3 / 4;
     double matrix = (double)batch_weight(&table->records, 0, table->records.count) +
@@ -284,7 +284,7 @@ struct bibit *bibit_start(struct flow *flow, const struct head *head,
 {
     struct bibit *bibit = memory_zeroed(1, sizeof *bibit);
     const struct table *table = head->schema.at[BICLUSTER_ROWS]->seeds;
-    double memory = share_memory(options, table);
+    double memory = memory_for_patterns(options, table);
 
     bibit->options = *options;
     bibit->schema = &head->schema;

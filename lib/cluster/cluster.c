@@ -8,7 +8,7 @@
 /* Among a few documents the indices favour the greatest K, whose clusters are ones and twos. */
 enum { DEFAULT_MOST = 12, DOCUMENTS_PER_CLUSTER = 5 };
 
-/* A search may stop sooner or go on longer, and a GPU is weighed against this many. */
+/* A search may stop sooner or go on longer, and a GPU's start-up is compared with this many. */
 enum { LIKELY_GENERATIONS = 100 };
 
 bool k_range_parse(const char *text, void *range)

@@ -9,7 +9,7 @@ enum { COSTS = 2 };
 
 struct point {
     double costs[COSTS];
-    size_t id; /* the caller's; it settles ties */
+    size_t id; /* the caller's; it breaks ties */
 
     /* The lower the better, `rank` first. */
     double rank;

@@ -1,7 +1,4 @@
-/*
- * A partition as it is reported: measured on the unrounded vectors,
- * with its largest cluster first.
- */
+/* A partition as it is reported: measured on the unrounded vectors, its largest cluster first. */
 #ifndef ADIT_CLUSTER_SOLUTION_H
 #define ADIT_CLUSTER_SOLUTION_H
 

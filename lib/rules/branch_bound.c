@@ -12,7 +12,7 @@ struct level {
     struct candidates candidates;
 };
 
-/* What its parent tells an antecedent. */
+/* What an antecedent needs of its parent. */
 struct parent {
     const struct candidates *candidates;
     uint32_t misses;
@@ -98,13 +98,13 @@ void branch_bound_report(struct branch_bound *search)
 #pragma omp critical(top)
     {
         top_rules_take(top, &search->found);
-        if (top_rules_should_settle(top))
-            top_rules_settle(top);
-        if (top->settled)
+        if (top_rules_should_sort(top))
+            top_rules_sort(top);
+        if (top->sorted)
             search->cutoff = top->cutoff;
         if (top_rules_bytes(top) > run->room)
             run->overflowed = true;
-        progress("searching exactly: %zu rules in hand", top->entries.count);
+        progress("searching exactly: %zu rules so far", top->entries.count);
     }
     run->work += search->work;
     search->work = 0;
@@ -158,9 +158,9 @@ void branch_bound_open_root(struct branch_bound *search, struct root *root)
     }
 }
 
-/* Whether a rule with these counts would do, unless a rule off its path makes it redundant. */
-static inline bool would_do(const struct branch_bound *search, struct rule_counts n,
-                            uint32_t length, struct rule_counts most_confident)
+/* Whether a rule with these counts could be kept, unless a rule off its path makes it redundant. */
+static inline bool could_be_kept(const struct branch_bound *search, struct rule_counts n,
+                                 uint32_t length, struct rule_counts most_confident)
 {
     const struct goal *goal = search->goal;
 
@@ -189,8 +189,9 @@ static void offer(struct branch_bound *search, struct rule_counts counts)
  * Picks the candidates before `k` that could still lead to a rule beside it, with `room` more items
  * in all. An item cannot remove more misses here than it did from the parent.
  */
-static void inherit(const struct branch_bound *search, const struct parent *from, size_t k,
-                    uint32_t room, struct rule_counts most_confident, index_array *items)
+static void inherit_candidates(const struct branch_bound *search, const struct parent *from,
+                               size_t k, uint32_t room, struct rule_counts most_confident,
+                               index_array *items)
 {
     const uint32_t *hits = from->candidates->hits.at;
     const uint32_t *covered = from->candidates->covered.at;
@@ -206,7 +207,7 @@ static void inherit(const struct branch_bound *search, const struct parent *from
         uint32_t most = MIN(hits[j], hits[k]);
         struct rule_counts best = {most, most + (uint32_t)MAX(misses, 0), search->consequent};
         *kept = from->candidates->items.at[j];
-        kept += would_do(search, best, length, most_confident);
+        kept += could_be_kept(search, best, length, most_confident);
     }
     items->count = (size_t)(kept - items->at);
 }
@@ -266,7 +267,7 @@ static bool open_level(struct branch_bound *search, size_t depth, uint32_t item,
 }
 
 /* A list of all rules says whether the limit on length cut it, so at first that must not prune. */
-static bool must_learn_of_limit(const struct branch_bound *search)
+static bool must_test_length_limit(const struct branch_bound *search)
 {
     return search->run->state->top.keep == SIZE_MAX && !search->run->length_limited;
 }
@@ -281,7 +282,7 @@ static void branch(struct branch_bound *search, const struct parent *from, size_
     uint32_t item = from->candidates->items.at[k];
     struct rule_counts n = {from->candidates->hits.at[k], from->candidates->covered.at[k],
                             search->consequent};
-    bool wanted = would_do(search, n, rule_length(rule) + 1, from->most_confident);
+    bool wanted = could_be_kept(search, n, rule_length(rule) + 1, from->most_confident);
     bool may_grow = k && (goal->keep_redundant || n.both < n.antecedent);
 
     if (may_grow && !room && !search->run->length_limited)
@@ -300,8 +301,8 @@ static void branch(struct branch_bound *search, const struct parent *from, size_
         search->work += (k + 1) * COST_OF_CANDIDATE;
         if (search->work >= REPORT_WORK)
             branch_bound_report(search);
-        inherit(search, from, k, must_learn_of_limit(search) ? MAX_SIDE : room, here.most_confident,
-                &level->candidates.items);
+        inherit_candidates(search, from, k, must_test_length_limit(search) ? MAX_SIDE : room,
+                           here.most_confident, &level->candidates.items);
         if (level->candidates.items.count && !exact_run_must_stop(search->run) &&
             open_level(search, depth, item, here.misses))
             for (size_t j = 0; j < level->candidates.items.count; j++)

@@ -50,7 +50,7 @@ void branch_bound_open_root(struct branch_bound *search, struct root *root);
 /* Searches the antecedents whose last item is the root's candidate `k`. */
 void branch_bound_search(struct branch_bound *search, const struct root *root, size_t k);
 
-/* Hands over the rules that it has found and the work that it has done, and learns the cutoff. */
+/* Adds its rules and its work to those of the run, and reads the cutoff. */
 void branch_bound_report(struct branch_bound *search);
 
 void root_free(struct root *root);

@@ -85,7 +85,7 @@ static void search_all(struct exact_run *run, struct branch_bound **searches)
 }
 
 /* Says whether the search was whole. */
-static bool explore(struct exact_run *run)
+static bool run_search(struct exact_run *run)
 {
     size_t threads = team_size();
     struct branch_bound **searches = memory_zeroed(threads, sizeof(struct branch_bound *));
@@ -104,12 +104,12 @@ bool exact_search(struct search_state *state)
 {
     struct exact_run run = {state, &state->top, .budget = SIZE_MAX};
 
-    state->ending = explore(&run) ? ENDING_PROVED : ENDING_TIME;
+    state->ending = run_search(&run) ? ENDING_PROVED : ENDING_TIME;
     if (run.overflowed)
         return fail("there are over %zu rules, more than memory holds; raise --min-count or "
                     "--min-confidence, or ask for fewer with --top",
                     state->top.entries.count);
-    top_rules_settle(&state->top);
+    top_rules_sort(&state->top);
     state->length_limited = state->top.keep == SIZE_MAX && run.length_limited &&
                             state->goal.max_size[ANTECEDENT] < MAX_SIDE;
     return true;
@@ -121,9 +121,9 @@ bool exact_attempt(struct search_state *state, double budget)
     struct top_rules found;
     struct exact_run run = {state, &found, .budget = (size_t)MIN(budget, 0x1p62)};
 
-    top_rules_settle(&state->top);
+    top_rules_sort(&state->top);
     top_rules_init(&found, &state->goal, SIZE_MAX, false);
-    bool whole = explore(&run);
+    bool whole = run_search(&run);
     if (whole)
         top_rules_take(&state->top, &found);
     top_rules_free(&found);

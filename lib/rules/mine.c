@@ -49,7 +49,7 @@ static bool is_length_limited(const struct search_state *state)
 
     selection_init(&selection, &state->baskets);
     for (size_t i = 0;
-         limit < MAX_SIDE && i < state->top.settled && probed < PROBED_RULES && !limited; i++) {
+         limit < MAX_SIDE && i < state->top.sorted && probed < PROBED_RULES && !limited; i++) {
         if (state->top.entries.at[i].size[ANTECEDENT] == limit) {
             limited = has_better_extension(state, i, &selection, counts);
             probed++;
@@ -97,15 +97,15 @@ static void report(const struct search_state *state, const struct rule_options *
     else if (state->ending == ENDING_WORK)
         warn(
             "the swarm reached its limit on work before it had finished; raise --effort to search on");
-    else if (!top->settled)
+    else if (!top->sorted)
         explain_no_rules(state, options);
     if (state->ending == ENDING_PROVED)
         detail("proved: no rule is missing");
     if (state->length_limited)
         warn("antecedents of more than %u item%s %s; raise --max-antecedent to see them", limit,
              PLURAL(limit), top->keep == SIZE_MAX ? "were not tried" : "would be among the best");
-    if (top->settled && state->goal.min_count == 1 &&
-        top->entries.at[0].counts.both < FEW_BASKETS && state->baskets.count > 20 * FEW_BASKETS)
+    if (top->sorted && state->goal.min_count == 1 && top->entries.at[0].counts.both < FEW_BASKETS &&
+        state->baskets.count > 20 * FEW_BASKETS)
         warn("the best rule rests on %u basket%s, and may be chance; set --min-count",
              top->entries.at[0].counts.both, PLURAL(top->entries.at[0].counts.both));
 }
@@ -141,7 +141,7 @@ static void add_rule(const struct rule_reader *reader, const struct rule_entry *
 /* Only says how many; they are made on any thread. */
 static bool fetch(struct reader *base, struct pending_batch *pending)
 {
-    size_t count = MIN(((struct rule_reader *)base)->top.settled - base->records, RULES_PER_BATCH);
+    size_t count = MIN(((struct rule_reader *)base)->top.sorted - base->records, RULES_PER_BATCH);
 
     reader_promise(base, pending, count);
     return true;
@@ -180,7 +180,7 @@ static struct reader *rule_reader_open(struct search_state *state, const struct 
     head_set_rank(head, rank, true);
     head_add_order(head, rank, true);
     side_data_put(&head->side_data,
-                  rule_summary_write((struct rule_summary){state->baskets.count, state->top.settled,
+                  rule_summary_write((struct rule_summary){state->baskets.count, state->top.sorted,
                                                            state->ending, state->length_limited}));
     reader->goal = state->goal;
     array_append(&reader->labels, state->baskets.labels, state->baskets.items);

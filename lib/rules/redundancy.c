@@ -64,7 +64,8 @@ static struct cached_counts count_subset(const struct check *check, uint64_t mas
  * lowers the misses, and the hits never pass the consequent's count, which bounds the search.
  */
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_SIDE deep
-static bool is_matched(const struct check *check, uint64_t mask, uint64_t hash, uint64_t droppable)
+static bool has_subset_as_confident(const struct check *check, uint64_t mask, uint64_t hash,
+                                    uint64_t droppable)
 {
     uint32_t most_hits = check->counts.consequent;
     uint64_t promising = 0;
@@ -83,8 +84,8 @@ static bool is_matched(const struct check *check, uint64_t mask, uint64_t hash, 
     while (promising) {
         unsigned i = word_first(promising);
         promising &= promising - 1;
-        if (promising &&
-            is_matched(check, mask ^ (uint64_t)1 << i, hash - check->hashes[i], promising))
+        if (promising && has_subset_as_confident(check, mask ^ (uint64_t)1 << i,
+                                                 hash - check->hashes[i], promising))
             return true;
     }
     return false;
@@ -104,5 +105,5 @@ bool rule_is_redundant(struct redundancy_checker *checker, const struct rule *ru
     }
     for (uint32_t i = 0; i < rule->size[ANTECEDENT]; i++)
         check.hashes[i] = item_hash(rule->items[ANTECEDENT][i], ANTECEDENT);
-    return is_matched(&check, all, rule_hash(rule), all);
+    return has_subset_as_confident(&check, all, rule_hash(rule), all);
 }

@@ -36,7 +36,7 @@ static void plan_visits_with_parents(struct assigner *assigner, const struct rul
 
 static void plan_visits(struct assigner *assigner, struct top_rules *top, size_t wanted)
 {
-    for (size_t i = 0; i < top->settled && assigner->to_visit.count < wanted; i++) {
+    for (size_t i = 0; i < top->sorted && assigner->to_visit.count < wanted; i++) {
         struct rule rule;
         if (top->entries.at[i].explored)
             continue;
@@ -53,8 +53,8 @@ static uint32_t assign_visits(struct assigner *assigner, struct top_rules *top, 
     uint32_t given = 0;
 
     plan_visits(assigner, top, wanted);
-    if (assigner->to_visit.count < wanted && top->settled < top->entries.count) {
-        top_rules_settle(top);
+    if (assigner->to_visit.count < wanted && top->sorted < top->entries.count) {
+        top_rules_sort(top);
         plan_visits(assigner, top, wanted);
     }
     for (; given < wanted && assigner->to_visit.count; given++)
@@ -81,9 +81,9 @@ static void list_consequents(struct assigner *assigner, const struct swarm *swar
 static void assign_random_start(const struct assigner *assigner, const struct top_rules *top,
                                 struct assignment *assignment, bool perturbs, struct random *random)
 {
-    if (perturbs && top->settled) {
+    if (perturbs && top->sorted) {
         assignment->kind = ASSIGN_PERTURB;
-        top_rules_get(top, random_below(random, top->settled), &assignment->rule);
+        top_rules_get(top, random_below(random, top->sorted), &assignment->rule);
     } else if (assigner->consequents.count) {
         *assignment = (struct assignment){.kind = ASSIGN_SCOUT};
         rule_add(&assignment->rule, CONSEQUENT,

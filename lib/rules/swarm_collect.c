@@ -102,8 +102,8 @@ bool swarm_collect(struct collector *collector, struct search_state *state,
             top_rules_add(top, &check->rule, check->ranked->candidate->counts);
             improved |= !key_reaches(top->cutoff, check->ranked->key);
         }
-        if (top_rules_should_settle(top))
-            top_rules_settle(top);
+        if (top_rules_should_sort(top))
+            top_rules_sort(top);
     }
     return improved;
 }

@@ -75,9 +75,10 @@ static bool consider_gpu(struct swarm_run *run)
     static const unsigned steps_of[] = {ALL_STEPS, STEP_REGIONS, STEP_SEARCH, STEP_EVALUATION};
     const struct swarm_options *options = run->options;
     const struct baskets *baskets = &run->state->baskets;
-    double price = GPU_START_SECONDS + GPU_ITEM_SECONDS * (double)baskets->before[baskets->items];
+    double start_seconds =
+        GPU_START_SECONDS + GPU_ITEM_SECONDS * (double)baskets->before[baskets->items];
     enum gpu_need need =
-        gpu_need(options->device, options->offload_given, run->gpu_saving >= price);
+        gpu_need(options->device, options->offload_given, run->gpu_saving >= start_seconds);
 
     if (!need || run->gpu_steps)
         return true;
@@ -165,8 +166,10 @@ static bool has_converged(const struct swarm_run *run)
             (visits >= SHORT_STALL * effort && work >= MAX(STALL_WORK, run->useful.work) * effort));
 }
 
-/* Once the cutoff is high, branch and bound is often quicker than waiting for a long stall. It is
- * tried at the first stall, and at the last if the cutoff has risen. */
+/*
+ * Once the cutoff is high, branch and bound is often quicker than waiting for a long stall. It is
+ * tried at the first stall, and at the last if the cutoff has risen.
+ */
 static bool has_proof(struct swarm_run *run)
 {
     bool due =
@@ -224,7 +227,7 @@ bool swarm_run(struct search_state *state, const struct swarm_options *options, 
         progress("%.0f rules visited", run.spent.visits);
     detail("the swarm visited %.0f rules, and found none better in the last %.0f", run.spent.visits,
            run.spent.visits - run.useful.visits);
-    top_rules_settle(&state->top);
+    top_rules_sort(&state->top);
     devices_close(run.devices);
     swarm_free(&run.swarm);
     assigner_free(&run.assigner);

@@ -40,9 +40,9 @@ void top_rules_take(struct top_rules *top, struct top_rules *from)
     from->entries.count = from->items.count = 0;
 }
 
-bool top_rules_should_settle(const struct top_rules *top)
+bool top_rules_should_sort(const struct top_rules *top)
 {
-    return top->entries.count - top->settled > top->keep / 32;
+    return top->entries.count - top->sorted > top->keep / 32;
 }
 
 /* By key, then the more confident first, then by their items. */
@@ -115,8 +115,8 @@ static void merge_runs(void *context, size_t run)
 
 static void sort_waiting(struct top_rules *top)
 {
-    size_t waiting = top->entries.count - top->settled;
-    struct sorting sorting = {top->items.at, top->entries.at + top->settled,
+    size_t waiting = top->entries.count - top->sorted;
+    struct sorting sorting = {top->items.at, top->entries.at + top->sorted,
                               memory_resize(NULL, waiting, sizeof(struct rule_entry)), waiting,
                               RUN};
 
@@ -125,8 +125,8 @@ static void sort_waiting(struct top_rules *top)
         sorting.width *= 2;
         team_for(divide_up(waiting, sorting.width), merge_runs, &sorting);
     }
-    if (top->settled)
-        merge(top->items.at, top->entries.at, top->settled, top->entries.count, sorting.spare);
+    if (top->sorted)
+        merge(top->items.at, top->entries.at, top->sorted, top->entries.count, sorting.spare);
     free(sorting.spare);
 }
 
@@ -148,7 +148,7 @@ static size_t trim(struct top_rules *top)
             live += length;
         }
     }
-    top->entries.count = top->settled = kept;
+    top->entries.count = top->sorted = kept;
     hash_set_free(&itemsets);
     return live;
 }
@@ -166,14 +166,14 @@ static void compact_items(struct top_rules *top)
     top->items = items;
 }
 
-void top_rules_settle(struct top_rules *top)
+void top_rules_sort(struct top_rules *top)
 {
-    if (top->settled == top->entries.count)
+    if (top->sorted == top->entries.count)
         return;
     sort_waiting(top);
     if (trim(top) < top->items.count / 2)
         compact_items(top);
-    if (top->settled == top->keep) {
+    if (top->sorted == top->keep) {
         const struct rule_entry *last = &top->entries.at[top->keep - 1];
         top->cutoff = (struct rank_key){last->score, last->counts.both, entry_length(last)};
     }

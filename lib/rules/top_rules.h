@@ -1,6 +1,6 @@
 /*
- * The best distinct rules so far. New ones wait, unsorted, until the list is settled. The order
- * is total, so what is left at the end does not depend on the order in which rules came.
+ * The best distinct rules so far. New ones wait, unsorted, until the list is sorted and cut. The
+ * order is total, so what is left at the end does not depend on the order in which rules came.
  */
 #ifndef ADIT_RULES_TOP_RULES_H
 #define ADIT_RULES_TOP_RULES_H
@@ -21,7 +21,7 @@ struct top_rules {
     size_t keep; /* SIZE_MAX for all */
     bool one_per_itemset;
     ARRAY(struct rule_entry) entries;
-    size_t settled; /* the first entries, which are in order */
+    size_t sorted; /* the first entries, which are in order */
     index_array items;
 
     /* The last rule's, once there are `keep`. Until then all reach it, and its count is 0. */
@@ -32,12 +32,12 @@ void top_rules_init(struct top_rules *top, const struct goal *goal, size_t keep,
                     bool one_per_itemset);
 void top_rules_add(struct top_rules *top, const struct rule *rule, struct rule_counts counts);
 
-/* Moves in the rules of another list, which has never been settled. */
+/* Moves in the rules of another list, which has never been sorted. */
 void top_rules_take(struct top_rules *top, struct top_rules *from);
 
-/* Whether so many rules wait that raising the cutoff is worth settling for. */
-bool top_rules_should_settle(const struct top_rules *top);
-void top_rules_settle(struct top_rules *top);
+/* Whether so many rules wait that raising the cutoff is worth a sort. */
+bool top_rules_should_sort(const struct top_rules *top);
+void top_rules_sort(struct top_rules *top);
 
 void top_rules_get(const struct top_rules *top, size_t entry, struct rule *rule);
 void top_rules_free(struct top_rules *top);

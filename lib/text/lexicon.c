@@ -68,7 +68,7 @@ static void grow(struct lexicon *lexicon)
     }
 }
 
-static struct lexicon_slot enter(struct lexicon *lexicon, struct text word)
+static struct lexicon_slot insert(struct lexicon *lexicon, struct text word)
 {
     bytes_put_text(&lexicon->text, word);
     memset(array_reserve(&lexicon->text, LEXICON_PADDING), 0, LEXICON_PADDING);
@@ -90,7 +90,7 @@ static void add_group(struct lexicon *lexicon, const struct text *words, size_t 
     for (size_t i = 0; i < count; i++) {
         struct lexicon_slot *slot = probe(lexicon, words[i], hashes[i]);
         if (!slot->length)
-            *slot = enter(lexicon, words[i]);
+            *slot = insert(lexicon, words[i]);
         codes[i] = slot->code;
     }
 }

@@ -126,7 +126,7 @@ static bool check_top_rules(const struct trial *trial, const struct top_rules *t
     bool best = true;
     size_t i = 0;
 
-    for (size_t k = 0; k < top->settled; k++)
+    for (size_t k = 0; k < top->sorted; k++)
         check_entry(trial, top, k);
     for (size_t k = 0; k < trial->every.count && i < trial->keep && best; k++) {
         const struct naive_rule *wanted = &trial->every.at[k];
@@ -134,12 +134,12 @@ static bool check_top_rules(const struct trial *trial, const struct top_rules *t
         if (trial->one_per_itemset && *itemset)
             continue;
         *itemset = true;
-        best = i < top->settled && top->entries.at[i].score == wanted->key.score &&
+        best = i < top->sorted && top->entries.at[i].score == wanted->key.score &&
                top->entries.at[i].counts.both == wanted->key.count &&
                word_ones(check_entry(trial, top, i)) == wanted->key.length;
         i++;
     }
-    return best && i == top->settled;
+    return best && i == top->sorted;
 }
 
 /* With no `options`, the search is exact. */
