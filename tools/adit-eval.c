@@ -1,7 +1,7 @@
-#include "formats/record/prediction.h"
 #include "formats/record/selector.h"
 #include "lib/cli/cli.h"
 #include "lib/eval/evaluate.h"
+#include "lib/kinds/predictions/predictions.h"
 
 static struct evaluate_options settings;
 
@@ -35,9 +35,9 @@ static void change_preset(const char *name, const char *preset)
 /* Only adit-predict's own column tells: in a table, numbers may stand for anything. */
 static void guess_outcome(const struct head *head)
 {
-    size_t column = schema_find(&head->schema, "predicted");
+    size_t column = prediction_column(head);
 
-    if (column == NO_COLUMN || head->schema.at[column]->role != ROLE_ANNOTATION ||
+    if (column == NO_COLUMN ||
         (cli_given("predicted") && strcmp(settings.predicted, "predicted") != 0))
         die_usage(
             "records of the kind '%s' do not tell how to score them; use --as clusters, classes or numbers",

@@ -1,8 +1,9 @@
+#include "formats/stream/shard_set.h"
 #include "lib/cli/cli.h"
-#include "lib/cluster/join.h"
-#include "lib/kinds/biclusters/histogram.h"
-#include "lib/rank/interleave.h"
-#include "lib/rules/join.h"
+#include "lib/cluster/front.h"
+#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/clusters/clusters.h"
+#include "lib/kinds/rules/rules.h"
 
 static bool partial;
 static struct pick pick;
@@ -23,35 +24,32 @@ static const struct tool tool = {
     .options = options,
 };
 
-static bool holds(const struct shard_set *set, const char *miner, const char *kind)
+static struct reader *join_and_pick(const struct shard_set *set)
 {
-    return strcmp(set->miner->tool, miner) == 0 &&
-           strcmp(shard_set_reader(set, 0)->head.kind, kind) == 0;
+    return clusters_join(set, cli_given("pick") ? &pick : NULL);
 }
 
-static struct reader *join(const struct shard_set *set)
+static const struct {
+    const char *miner;
+    const char *kind;
+    join_function *join;
+} joins[] = {
+    {"bibit-gen", "biclusters", biclusters_join},
+    {"bibit-gen", "histogram", histogram_join},
+    {"arm-bso", "rules", rules_join},
+    {"moga-cluster", "clusters", join_and_pick},
+};
+
+static join_function *find_join(const char *miner, const char *kind)
 {
-    if (holds(set, "moga-cluster", "clusters")) {
-        check(shard_set_is_untouched(set, "clusters"));
-        return clusters_join(set, cli_given("pick") ? &pick : NULL);
-    }
-    if (cli_given("pick"))
-        die_usage("--pick is for the shards of moga-cluster");
-    bool rules = holds(set, "arm-bso", "rules");
-    struct reader *all = interleave(set, rules ? SIZE_MAX : shard_set_top(set));
-    check(all);
-    if (rules)
-        return rules_join(set, all);
-    if (holds(set, "bibit-gen", "histogram")) {
-        check(shard_set_is_untouched(set, "histograms"));
-        return histogram_join(all);
-    }
-    check(
-        holds(set, "bibit-gen", "biclusters") ||
-        fail(
-            "%s was sharded, but each shard was then made into records of the kind '%s'; merge before that",
-            set->miner->tool, all->head.kind));
-    return all;
+    for (size_t i = 0; i < COUNT_OF(joins); i++)
+        if (strcmp(miner, joins[i].miner) == 0 && strcmp(kind, joins[i].kind) == 0)
+            return joins[i].join;
+    error_set(ERROR_DATA,
+              "%s was sharded, but each shard was then made into records of the kind '%s'; "
+              "merge before that",
+              miner, kind);
+    return NULL;
 }
 
 int main(int argc, char **argv)
@@ -62,6 +60,10 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     const string_array *files = cli_files();
     check(shard_set_open(&set, files->at, files->count, partial));
+    join_function *join = find_join(set.miner->tool, shard_set_reader(&set, 0)->head.kind);
+    if (cli_given("pick") && join != join_and_pick)
+        die_usage("--pick is for the shards of moga-cluster");
+    check(join);
     struct reader *whole = join(&set);
     check(whole);
     head_copy(&head, &whole->head);

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include "lib/cli/cli.h"
-#include "lib/plot/plot.h"
+#include "lib/kinds/plot.h"
 
 static struct plot_options settings;
 
@@ -12,10 +12,10 @@ static const struct option options[] = {
      .count = &settings.count, .least = 1, .most = MAX_PLOT_COUNT},
     {"title", 0, "TEXT", "the heading (default: the kind of records)", .string = &settings.title},
     {"truth", 't', "COL", "the true values, beside predictions (default: the model's target)",
-     .string = &settings.truth},
+     .string = &settings.predictions.truth},
     {"predicted", 'p', "COL", "the predictions (default: predicted)",
-     .string = &settings.predicted},
-    {"as", 0, "WHAT", "what those two columns hold", "auto", .choice = &settings.as,
+     .string = &settings.predictions.predicted},
+    {"as", 0, "WHAT", "what those two columns hold", "auto", .choice = &settings.predictions.as,
      .choices = plot_as_names},
     {0},
 };

@@ -1,6 +1,6 @@
 #include "lib/bicluster/bibit.h"
 #include "lib/cli/cli.h"
-#include "lib/kinds/biclusters/histogram.h"
+#include "lib/kinds/biclusters/biclusters.h"
 
 static struct bibit_options settings = {.device = &cli.device, .shard = &cli.shard};
 static bool only_histogram;

@@ -1,7 +1,7 @@
 #include "formats/record/matrix.h"
 #include "lib/bicluster/scorer.h"
 #include "lib/cli/cli.h"
-#include "lib/kinds/biclusters/bicluster_text.h"
+#include "lib/kinds/biclusters/biclusters.h"
 #include "lib/rank/ranker.h"
 
 static struct scorer_options scoring = {.device = &cli.device};
@@ -60,9 +60,9 @@ int main(int argc, char **argv)
 
     struct writer *output = cli_open_output(&head);
     flow_read(&flow, input);
-    scorer_add_steps(scorer, &flow, ranker ? ranker_bar(ranker) : NULL);
+    scorer_add_steps(scorer, &flow, ranker ? ranker_cutoff(ranker) : NULL);
     if (ranker)
-        ranker_join(ranker, &flow);
+        ranker_add_step(ranker, &flow);
     check(flow_run(&flow, ranker ? NULL : output));
     check(!ranker || ranker_finish(ranker, input, output));
     scorer_free(scorer);

@@ -36,7 +36,7 @@ int main(int argc, char **argv)
 
     struct writer *output = cli_open_output(&head);
     flow_read(&flow, input);
-    ranker_join(ranker, &flow);
+    ranker_add_step(ranker, &flow);
     check(flow_run(&flow, NULL));
     check(ranker_finish(ranker, input, output));
     return cli_finish(input, &head, output);

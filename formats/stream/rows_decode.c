@@ -5,7 +5,7 @@
 struct decoder {
     struct cursor cursor;
     size_t count;
-    size_t budget;          /* of values */
+    size_t values_left;
     const uint8_t *missing; /* the column's bitmap, if it has one */
     integer_array sizes;
     bool explained; /* a fault has been given its own message */
@@ -16,11 +16,11 @@ static bool is_missing(const struct decoder *decoder, size_t row)
     return decoder->missing && decoder->missing[row / 8] >> row % 8 & 1;
 }
 
-static bool spend(struct decoder *decoder, size_t values)
+static bool count_values(struct decoder *decoder, size_t values)
 {
-    if (values > decoder->budget)
+    if (values > decoder->values_left)
         return false;
-    decoder->budget -= values;
+    decoder->values_left -= values;
     return true;
 }
 
@@ -57,7 +57,7 @@ static bool get_sizes(struct decoder *decoder, struct column *column, size_t *to
         ends[row] = end += (size_t)sizes[row];
     }
     *total = end - start;
-    return !field->labels || spend(decoder, *total);
+    return !field->labels || count_values(decoder, *total);
 }
 
 static bool get_text(struct decoder *decoder, struct column *column, size_t total)
@@ -199,10 +199,10 @@ static bool get_values(struct decoder *decoder, struct column *column)
 
 bool rows_decode(const byte_array *payload, struct batch *batch)
 {
-    struct decoder decoder = {.cursor = cursor_of(payload), .budget = ROWS_MAX_VALUES};
+    struct decoder decoder = {.cursor = cursor_of(payload), .values_left = ROWS_MAX_VALUES};
     size_t count = decoder.count = wire_get_varint(&decoder.cursor, ROWS_MAX_RECORDS);
 
-    bool ok = spend(&decoder, count * batch->width) &&
+    bool ok = count_values(&decoder, count * batch->width) &&
               wire_get_integers(&decoder.cursor, array_extend(&batch->origins, count), count);
     for (size_t c = 0; ok && c < batch->width; c++) {
         get_missing(&decoder, batch_column(batch, c));

@@ -65,7 +65,7 @@ static bool put_gaps(byte_array *out, const struct column *column, size_t limit)
                 at = wire_encode_varint(at, gap);
                 continue;
             }
-            /* One byte or two is a coin toss, so there is no branch on it. */
+            /* One byte or two cannot be predicted, so there is no branch on it. */
             uint16_t both = (uint16_t)((gap & 0x7f) | second << 7 | gap >> 7 << 8);
             memcpy(at, &both, sizeof both);
             at += 1 + second;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/resource.h>
 
+#include "formats/record/order.h"
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"
 
@@ -24,7 +25,7 @@ static bool check_is_stream(const struct source *source)
            fail("this is not a record stream; shards are merged before they become text");
 }
 
-static bool enrol(struct shard_set *set, char *const *path)
+static bool add_shard(struct shard_set *set, char *const *path)
 {
     struct source *source = source_open(*path);
     const char *name = source_name(*path);
@@ -63,65 +64,65 @@ static const char *option_not_in(const struct stage *stage, const struct stage *
     return NULL;
 }
 
-static bool stages_agree(const struct stage *usual, const struct stage *own)
+static bool stages_agree(const struct stage *majority, const struct stage *own)
 {
-    const char *extra = option_not_in(own, usual);
-    const char *lacking = option_not_in(usual, own);
+    const char *extra = option_not_in(own, majority);
+    const char *lacking = option_not_in(majority, own);
 
-    if (strcmp(own->tool, usual->tool) != 0)
-        return fail("it went through %s, not %s", own->tool, usual->tool);
-    if (strcmp(own->version, usual->version) != 0)
-        return fail("its %s was version %s, not %s", own->tool, own->version, usual->version);
+    if (strcmp(own->tool, majority->tool) != 0)
+        return fail("it went through %s, not %s", own->tool, majority->tool);
+    if (strcmp(own->version, majority->version) != 0)
+        return fail("its %s was version %s, not %s", own->tool, own->version, majority->version);
     if (extra && lacking)
         return fail("its %s had %s, not %s", own->tool, extra, lacking);
     return !(extra || lacking) ||
            fail("its %s %s %s", own->tool, extra ? "had" : "lacked", extra ? extra : lacking);
 }
 
-static bool runs_agree(const struct head *usual, const struct head *own)
+static bool runs_agree(const struct head *majority, const struct head *own)
 {
-    size_t common = MIN(usual->provenance.count, own->provenance.count);
+    size_t common = MIN(majority->provenance.count, own->provenance.count);
 
-    if (own->shard.count != usual->shard.count)
+    if (own->shard.count != majority->shard.count)
         return fail("it is one of %" PRIu64 ", not of %" PRIu64, own->shard.count,
-                    usual->shard.count);
+                    majority->shard.count);
     for (size_t i = 0; i < common; i++)
-        if (!stages_agree(&usual->provenance.at[i], &own->provenance.at[i]))
+        if (!stages_agree(&majority->provenance.at[i], &own->provenance.at[i]))
             return false;
     if (own->provenance.count > common)
         return fail("it also went through %s", own->provenance.at[common].tool);
-    if (usual->provenance.count > common)
-        return fail("it did not go through %s", usual->provenance.at[common].tool);
-    if (own->shard.run != usual->shard.run)
+    if (majority->provenance.count > common)
+        return fail("it did not go through %s", majority->provenance.at[common].tool);
+    if (own->shard.run != majority->shard.run)
         return fail("its input was different");
-    return schema_agrees(&usual->schema, &own->schema);
+    return schema_agrees(&majority->schema, &own->schema);
 }
 
 /* Boyer and Moore's vote: a shard of the run that most belong to, if there is such a run. */
-static const struct shard_file *find_usual(const struct shard_set *set)
+static const struct shard_file *find_majority(const struct shard_set *set)
 {
-    const struct shard_file *usual = set->shards.at;
+    const struct shard_file *majority = set->shards.at;
     size_t lead = 0;
 
     for (size_t i = 0; i < set->shards.count; i++) {
         struct shard own = shard_set_reader(set, i)->head.shard;
         if (!lead)
-            usual = &set->shards.at[i];
-        struct shard leader = usual->reader->head.shard;
+            majority = &set->shards.at[i];
+        struct shard leader = majority->reader->head.shard;
         lead = own.run == leader.run && own.count == leader.count ? lead + 1 : lead - 1;
     }
-    return usual;
+    return majority;
 }
 
-static bool check_members(const struct shard_set *set)
+static bool check_one_run(const struct shard_set *set)
 {
-    const struct shard_file *usual = find_usual(set);
+    const struct shard_file *majority = find_majority(set);
     const struct shard_file *shards = set->shards.at;
 
     for (size_t i = 0; i < set->shards.count; i++)
-        if (!runs_agree(&usual->reader->head, &shards[i].reader->head))
+        if (!runs_agree(&majority->reader->head, &shards[i].reader->head))
             return fail_at("%s: shard %" PRIu64 " is not of the same run as %s", shards[i].name,
-                           shards[i].reader->head.shard.index, usual->name);
+                           shards[i].reader->head.shard.index, majority->name);
     for (size_t i = 1; i < set->shards.count; i++)
         if (shards[i].reader->head.shard.index == shards[i - 1].reader->head.shard.index)
             return fail("shard %" PRIu64 " is given twice, as %s and %s",
@@ -184,10 +185,10 @@ bool shard_set_open(struct shard_set *set, char *const *paths, size_t count, boo
     *set = (struct shard_set){0};
     allow_many_files();
     for (size_t i = 0; i < count; i++)
-        if (!enrol(set, &paths[i]))
+        if (!add_shard(set, &paths[i]))
             return false;
     qsort(set->shards.at, count, sizeof *set->shards.at, by_number);
-    return check_members(set) && find_miner(set) && check_complete(set, partial);
+    return check_one_run(set) && find_miner(set) && check_complete(set, partial);
 }
 
 size_t shard_set_top(const struct shard_set *set)
@@ -236,10 +237,97 @@ void shard_set_head(const struct shard_set *set, struct head *head)
         side_data_put(&head->side_data, table_of_missing(set));
 }
 
-bool shard_set_is_untouched(const struct shard_set *set, const char *what)
+bool shard_set_check_unchanged(const struct shard_set *set, const char *what)
 {
     return !set->next || fail("%s can be merged only as %s writes them; run %s after adit-merge",
                               what, set->miner->tool, set->next->tool);
+}
+
+struct merged_shards {
+    struct reader base;
+    const struct shard_set *set;
+    size_t most;
+    struct order order;
+    struct sorted_merge merge;
+    struct pending_batch pending;
+};
+
+static bool refill(void *context, size_t number, struct batch *batch)
+{
+    struct merged_shards *self = context;
+    const struct shard_file *shard = &self->set->shards.at[number];
+    struct pending_batch *pending = &self->pending;
+
+    do {
+        if (!reader_fetch(shard->reader, pending) || !reader_decode(shard->reader, pending))
+            return false;
+    } while (!pending->batch.count && !shard->reader->done);
+    if (shard->reader->tail.joined)
+        return fail("%s: it holds several streams, and a shard is one", shard->name);
+    batch_recode(&pending->batch, &self->base.head.schema);
+    SWAP(struct batch, *batch, pending->batch);
+    self->base.tail.cut |= shard->reader->tail.cut;
+    return true;
+}
+
+/* Drops the records past the last that is wanted, and says whether there were any. */
+static bool drop_surplus(struct merged_shards *self, struct batch *batch)
+{
+    size_t room = self->most - self->base.records;
+    struct batch kept = {0};
+
+    if (batch->count <= room)
+        return false;
+    batch_reset(&kept, &self->base.head.schema);
+    batch_copy(&kept, batch, 0, room);
+    batch_free(batch);
+    *batch = kept;
+    self->base.tail.cut = true;
+    return true;
+}
+
+static bool fetch(struct reader *base, struct pending_batch *pending)
+{
+    struct merged_shards *self = (struct merged_shards *)base;
+    struct batch *batch = &pending->batch;
+
+    do {
+        if (!sorted_merge_next(&self->merge, batch, BATCH_WEIGHT))
+            return false;
+    } while (drop_surplus(self, batch) && !batch->count);
+    for (size_t row = 0; row < batch->count; row++)
+        batch->origins.at[row] = (int64_t)++base->records;
+    if ((base->done = !batch->count))
+        side_data_add(&base->tail.side_data, &shard_set_reader(self->set, 0)->tail.side_data);
+    return true;
+}
+
+static void close_reader(struct reader *base)
+{
+    struct merged_shards *self = (struct merged_shards *)base;
+
+    sorted_merge_free(&self->merge);
+    pending_batch_free(&self->pending);
+}
+
+struct reader *shard_set_merge(const struct shard_set *set, size_t most)
+{
+    struct merged_shards *self = memory_zeroed(1, sizeof *self);
+
+    self->base = (struct reader){.fetch = fetch, .close = close_reader};
+    self->set = set;
+    self->most = most;
+    self->merge = (struct sorted_merge){&self->order, set->shards.count, refill, .context = self};
+    shard_set_head(set, &self->base.head);
+    if (!order_of_head(&self->order, &self->base.head)) {
+        reader_close(&self->base);
+        return NULL;
+    }
+    if (!self->base.head.order.count) {
+        warn("the column that ordered these records is gone, so each shard just follows the last");
+        self->most = SIZE_MAX;
+    }
+    return &self->base;
 }
 
 void shard_set_close(struct shard_set *set)

@@ -28,7 +28,13 @@ size_t shard_set_top(const struct shard_set *set);
 void shard_set_head(const struct shard_set *set, struct head *head);
 
 /* Fails, saying that `what` needs it, unless the shards are just as the miner wrote them. */
-bool shard_set_is_untouched(const struct shard_set *set, const char *what);
+bool shard_set_check_unchanged(const struct shard_set *set, const char *what);
+
+/*
+ * The first `most` records of all the shards, in the order that their heads declare, and numbered
+ * anew. Ties go to the lower shard, and the rest are verified. The set must outlive the reader.
+ */
+struct reader *shard_set_merge(const struct shard_set *set, size_t most);
 
 /* A zeroed set may be closed. */
 void shard_set_close(struct shard_set *set);

@@ -2,7 +2,6 @@
 
 #include "formats/stream/chunk.h"
 #include "formats/stream/rows.h"
-#include "formats/stream/section.h"
 #include "formats/stream/stream.h"
 
 /* A fuzzer could never mend a table's hash, so it is let past them. */
@@ -11,6 +10,13 @@
 #else
 #define FUZZING false
 #endif
+
+/* The records of a segment or of a table. Their nominal codes are mapped onto the fields' own. */
+struct section {
+    const struct schema *schema;
+    index_array *codes; /* for each column; NULL if none is nominal */
+    size_t width;
+};
 
 struct stream_reader {
     struct reader base;
@@ -42,6 +48,64 @@ bool stream_recognise(const struct source *source)
 static bool fail_damaged(const char *what)
 {
     return fail("damaged stream: %s", what);
+}
+
+static void section_end(struct section *section)
+{
+    for (size_t c = 0; section->codes && c < section->width; c++)
+        array_free(&section->codes[c]);
+    free(section->codes);
+    *section = (struct section){0};
+}
+
+/* Ends the one before. */
+static void section_begin(struct section *section, const struct schema *schema)
+{
+    section_end(section);
+    *section = (struct section){.schema = schema, .width = schema->count};
+    for (size_t c = 0; c < schema->count && !section->codes; c++)
+        if (schema->at[c]->type == TYPE_NOMINAL)
+            ALLOCATE(section->codes, schema->count);
+}
+
+/* Takes the payload of a DICT chunk, and adds its new values to the field. */
+static bool section_declare(struct section *section, const byte_array *payload)
+{
+    struct cursor cursor = cursor_of(payload);
+    size_t c = wire_get_varint(&cursor, MAX_COLUMNS);
+
+    if (!section->codes || c >= section->width || section->schema->at[c]->type != TYPE_NOMINAL)
+        return fail_damaged("DICT is for a column that is not nominal");
+    while (cursor_left(&cursor) && section->codes[c].count < MAX_TABLE_RECORDS) {
+        size_t length = wire_get_varint(&cursor, SIZE_MAX);
+        struct text value = {(const char *)wire_get_bytes(&cursor, length), length};
+        if (value.at)
+            array_push(&section->codes[c],
+                       (uint32_t)dictionary_add(&section->schema->at[c]->values, value));
+    }
+    return (!cursor.bad && !cursor_left(&cursor)) || fail_damaged("DICT is malformed");
+}
+
+/* Appends the records of a ROWS chunk to the batch. */
+static bool section_decode(const struct section *section, const byte_array *payload,
+                           struct batch *batch)
+{
+    size_t first = batch->count;
+
+    if (!rows_decode(payload, batch))
+        return false;
+    for (size_t c = 0; section->codes && c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        for (size_t row = first; column->field->type == TYPE_NOMINAL && row < batch->count; row++) {
+            size_t code = (size_t)column->integers.at[row];
+            if (column_is_missing(column, row))
+                continue;
+            if (code >= section->codes[c].count)
+                return fail_damaged("a nominal value was never declared");
+            column->integers.at[row] = section->codes[c].at[code];
+        }
+    }
+    return true;
 }
 
 static bool read_exactly(struct stream_reader *reader, void *buffer, size_t size)
@@ -144,7 +208,7 @@ static bool read_table_records(struct stream_reader *reader, struct table *table
            fail("damaged stream: table '%s' does not match its hash", table->name);
 }
 
-static struct table *find_twin(const table_array *tables, struct table *table)
+static struct table *find_equal(const table_array *tables, struct table *table)
 {
     for (size_t i = 0; tables && i < tables->count; i++)
         if (strcmp(tables->at[i]->name, table->name) == 0 && table_equal(tables->at[i], table))
@@ -154,11 +218,11 @@ static struct table *find_twin(const table_array *tables, struct table *table)
 
 static void share_if_known(struct stream_reader *reader, struct table **table)
 {
-    struct table *twin = find_twin(reader->known, *table);
+    struct table *equal = find_equal(reader->known, *table);
 
-    if (twin) {
+    if (equal) {
         table_release(*table);
-        *table = table_share(twin);
+        *table = table_share(equal);
     }
 }
 
@@ -241,8 +305,8 @@ static bool end_segment(struct stream_reader *reader)
     tail->cut |= (flags & END_CUT) != 0;
     for (size_t i = 0; i < reader->tables.count; i++) {
         struct table *table = reader->tables.at[i];
-        if (!find_twin(&reader->base.head.side_data.tables, table) &&
-            !find_twin(&tail->side_data.tables, table))
+        if (!find_equal(&reader->base.head.side_data.tables, table) &&
+            !find_equal(&tail->side_data.tables, table))
             array_push(&tail->side_data.tables, table_share(table));
     }
     return !cursor.bad || fail_damaged("END is malformed");

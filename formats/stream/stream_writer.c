@@ -7,7 +7,7 @@
 #include "formats/stream/stream.h"
 
 /* Each thread has its own. */
-struct packer {
+struct compressor {
     ZSTD_CCtx *zstd;
     byte_array chunk;
 };
@@ -17,39 +17,39 @@ struct stream_writer {
     table_array tables; /* those written, or about to be */
     uint64_t sequence;
     size_array declared; /* for each column, how many of its nominal values are written */
-    struct packer *packers;
-    size_t packer_count;
+    struct compressor *compressors;
+    size_t compressor_count;
 };
 
 /* Gives the buffer to which the payload is to be appended. */
 static byte_array *chunk_begin(const struct stream_writer *writer)
 {
-    byte_array *chunk = &writer->packers[omp_get_thread_num()].chunk;
+    byte_array *chunk = &writer->compressors[omp_get_thread_num()].chunk;
 
     (void)array_resize(chunk, sizeof(struct chunk_header));
     return chunk;
 }
 
 /* Appends the chunk to `out` as one frame. */
-static bool chunk_pack(const struct stream_writer *writer, uint32_t tag, uint64_t sequence,
-                       byte_array *out)
+static bool chunk_compress(const struct stream_writer *writer, uint32_t tag, uint64_t sequence,
+                           byte_array *out)
 {
-    struct packer *packer = &writer->packers[omp_get_thread_num()];
-    size_t length = packer->chunk.count - sizeof(struct chunk_header);
+    struct compressor *compressor = &writer->compressors[omp_get_thread_num()];
+    size_t length = compressor->chunk.count - sizeof(struct chunk_header);
     struct chunk_header header = {tag, (uint32_t)length, sequence};
-    size_t room = ZSTD_compressBound(packer->chunk.count);
+    size_t room = ZSTD_compressBound(compressor->chunk.count);
 
     if (length > CHUNK_MAX_PAYLOAD)
         return fail("a record is over the limit of %zu MiB", CHUNK_MAX_PAYLOAD / MIB);
-    if (!packer->zstd) {
-        if (!(packer->zstd = ZSTD_createCCtx()))
+    if (!compressor->zstd) {
+        if (!(compressor->zstd = ZSTD_createCCtx()))
             return fail("out of memory for compressing");
-        ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_compressionLevel, 1);
-        ZSTD_CCtx_setParameter(packer->zstd, ZSTD_c_checksumFlag, 1);
+        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, 1);
+        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_checksumFlag, 1);
     }
-    memcpy(packer->chunk.at, &header, sizeof header);
-    size_t size = ZSTD_compress2(packer->zstd, array_reserve(out, room), room, packer->chunk.at,
-                                 packer->chunk.count);
+    memcpy(compressor->chunk.at, &header, sizeof header);
+    size_t size = ZSTD_compress2(compressor->zstd, array_reserve(out, room), room,
+                                 compressor->chunk.at, compressor->chunk.count);
     if (ZSTD_isError(size))
         return fail("cannot compress: %s", ZSTD_getErrorName(size));
     out->count += size;
@@ -59,7 +59,7 @@ static bool chunk_pack(const struct stream_writer *writer, uint32_t tag, uint64_
 static bool chunk_write(struct stream_writer *writer, uint32_t tag)
 {
     byte_array frame = {0};
-    bool ok = chunk_pack(writer, tag, writer->sequence++, &frame) &&
+    bool ok = chunk_compress(writer, tag, writer->sequence++, &frame) &&
               sink_write(&writer->base.sink, &frame);
 
     array_free(&frame);
@@ -77,7 +77,7 @@ static bool declare(struct stream_writer *writer, size_t column, size_t needed, 
         wire_put_varint(chunk, column);
         while (*declared < needed && chunk->count < BATCH_WEIGHT)
             wire_put_text(chunk, dictionary_text(values, (*declared)++));
-        if (!chunk_pack(writer, TAG_DICTIONARY, writer->sequence++, out))
+        if (!chunk_compress(writer, TAG_DICTIONARY, writer->sequence++, out))
             return false;
     }
     return true;
@@ -119,7 +119,7 @@ static bool render(const struct writer *base, struct piece *piece)
     const struct stream_writer *writer = (const struct stream_writer *)base;
 
     return rows_encode(&piece->batch, chunk_begin(writer)) &&
-           chunk_pack(writer, TAG_ROWS, piece->stamp, &piece->bytes);
+           chunk_compress(writer, TAG_ROWS, piece->stamp, &piece->bytes);
 }
 
 static bool begin_records(struct stream_writer *writer, const struct schema *schema)
@@ -182,11 +182,11 @@ static void close_writer(struct writer *base)
 {
     struct stream_writer *writer = (struct stream_writer *)base;
 
-    for (size_t i = 0; i < writer->packer_count; i++) {
-        ZSTD_freeCCtx(writer->packers[i].zstd);
-        array_free(&writer->packers[i].chunk);
+    for (size_t i = 0; i < writer->compressor_count; i++) {
+        ZSTD_freeCCtx(writer->compressors[i].zstd);
+        array_free(&writer->compressors[i].chunk);
     }
-    free(writer->packers);
+    free(writer->compressors);
     array_free(&writer->declared);
     tables_free(&writer->tables);
 }
@@ -197,8 +197,8 @@ struct writer *stream_writer_open(struct sink sink, const struct head *head)
 
     writer->base = (struct writer){
         .sink = sink, .admit = admit, .render = render, .finish = finish, .close = close_writer};
-    writer->packer_count = (size_t)omp_get_max_threads();
-    ALLOCATE(writer->packers, writer->packer_count);
+    writer->compressor_count = (size_t)omp_get_max_threads();
+    ALLOCATE(writer->compressors, writer->compressor_count);
     tables_add_all(&writer->tables, &head->side_data.tables);
     tables_add_referred(&writer->tables, &head->schema);
 

@@ -3,7 +3,7 @@
 #include "formats/record/flow.h"
 #include "lib/base/number.h"
 #include "lib/base/team.h"
-#include "lib/cluster/join.h"
+#include "lib/cluster/describe.h"
 
 /* Among a few documents the indices favour the greatest K, whose clusters are ones and twos. */
 enum { DEFAULT_MOST = 12, DOCUMENTS_PER_CLUSTER = 5 };
@@ -110,7 +110,7 @@ struct table *cluster(struct reader *input, const struct cluster_options *option
         front_report(&run.solutions, options->pick, &run.dataset, records, &input->head, head);
     if (ok && options->shard.count) {
         shard_begin(head, options->shard, content);
-        side_data_put(&head->side_data, partitions_of(&run.solutions, &run.dataset, records));
+        side_data_put(&head->side_data, describe_partitions(&run.solutions, &run.dataset, records));
     }
     if (!ok)
         table_release(records);

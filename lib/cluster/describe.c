@@ -1,6 +1,7 @@
 #include "lib/cluster/describe.h"
 
 #include "lib/base/top_k.h"
+#include "lib/kinds/clusters/clusters.h"
 
 enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
 enum { CLUSTERS_CLUSTER, CLUSTERS_SIZE, CLUSTERS_SIMILARITY, CLUSTERS_WORDS, CLUSTERS_CENTRAL };
@@ -112,15 +113,10 @@ struct table *describe_clusters(const struct dataset *dataset, const struct solu
     return table;
 }
 
-const struct column_spec solution_headings[] = {
-    {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
-    {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
-    {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};
-
 struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
                                  bool range)
 {
-    struct table *table = table_create_report(range ? "range" : "front", solution_headings);
+    struct table *table = table_create_report(range ? "range" : "front", solution_columns);
 
     for (size_t i = 0; i < solutions->count; i++) {
         const struct solution *own = &solutions->at[i];
@@ -130,5 +126,28 @@ struct table *describe_solutions(const solution_array *solutions, const struct s
                                          own->validity.db, own->modularity, (double)own->sizes[0],
                                          (double)own->sizes[own->k - 1], own == chosen});
     }
+    return table;
+}
+
+struct table *describe_partitions(const solution_array *solutions, const struct dataset *dataset,
+                                  const struct table *records)
+{
+    struct table *table = table_create("partitions");
+    size_t count = records->records.count;
+    byte_array name = {0};
+
+    for (size_t i = 0; i < solutions->count; i++, name.count = 0) {
+        bytes_printf(&name, "solution%zu", i + 1);
+        schema_add(&table->schema, name.at, TYPE_INT, ROLE_ANNOTATION);
+    }
+    batch_reset(&table->records, &table->schema);
+    for (size_t i = 0; i < solutions->count; i++) {
+        struct column *column = batch_column(&table->records, i);
+        array_pad(&column->integers, column->count = count);
+        for (size_t row = 0; row < dataset->count; row++)
+            column->integers.at[dataset->records.at[row]] = solutions->at[i].labels[row] + 1;
+    }
+    batch_end_records(&table->records, count, 1);
+    array_free(&name);
     return table;
 }

@@ -8,19 +8,12 @@
 struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
                                 struct table *records);
 
-enum {
-    SOLUTION_K,
-    SOLUTION_NUMBER,
-    SOLUTION_CH,
-    SOLUTION_DB,
-    SOLUTION_MODULARITY,
-    SOLUTION_LARGEST,
-    SOLUTION_SMALLEST
-};
-extern const struct column_spec solution_headings[];
-
 /* The table `front` has every solution, and `range` the one picked for each k. */
 struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
                                  bool range);
+
+/* The side table of a shard: a row for each record, and a column of clusters for each solution. */
+struct table *describe_partitions(const solution_array *solutions, const struct dataset *dataset,
+                                  const struct table *records);
 
 #endif

@@ -1,9 +1,9 @@
-#include "lib/eval/confusion.h"
-
+/* The scores of predicted classes, and their side tables. */
 #include "lib/base/number.h"
+#include "lib/eval/contingency.h"
 #include "lib/kinds/scores/scores.h"
 
-struct class_tally {
+struct class_counts {
     struct text name;
     double number; /* what the name spells, or infinity */
     size_t count;
@@ -12,16 +12,16 @@ struct class_tally {
 };
 
 struct pair {
-    const struct class_tally *truth;
-    const struct class_tally *predicted; /* NULL for no prediction */
+    const struct class_counts *truth;
+    const struct class_counts *predicted; /* NULL for no prediction */
     size_t count;
 };
 
 /* Numbers come first, by value. */
 static int compare_classes(const void *left, const void *right)
 {
-    const struct class_tally *a = left;
-    const struct class_tally *b = right;
+    const struct class_counts *a = left;
+    const struct class_counts *b = right;
 
     if (!a || !b)
         return !a - !b;
@@ -39,38 +39,39 @@ static int compare_pairs(const void *left, const void *right)
     return order ? order : compare_classes(a->predicted, b->predicted);
 }
 
-static struct class_tally *find_class(struct class_tally *classes, struct dictionary *names,
-                                      const struct margin *margin, size_t code)
+static struct class_counts *find_class(struct class_counts *classes, struct dictionary *names,
+                                       const struct margin *margin, size_t code)
 {
     struct text name = dictionary_text(&margin->values, code);
 
     if (!name.length)
         return NULL;
-    struct class_tally *class = &classes[dictionary_add(names, name)];
+    struct class_counts *class = &classes[dictionary_add(names, name)];
     struct number number = number_parse(name);
     class->name = name;
     class->number = number_is_plain(number) ? number.real : INFINITY;
     return class;
 }
 
-static void tally_pairs(const struct contingency *table, struct class_tally *classes,
+static void count_pairs(const struct contingency *table, struct class_counts *classes,
                         struct dictionary *names, struct pair *pairs)
 {
     for (size_t i = 0; i < table->cells.count; i++) {
         struct joint_count cell = table->cells.at[i];
-        struct class_tally *truth = find_class(classes, names, &table->truth, cell.truth);
-        struct class_tally *guess = find_class(classes, names, &table->predicted, cell.predicted);
+        struct class_counts *truth = find_class(classes, names, &table->truth, cell.truth);
+        struct class_counts *predicted =
+            find_class(classes, names, &table->predicted, cell.predicted);
         if (truth)
             truth->count += cell.count;
-        if (guess)
-            guess->predicted += cell.count;
-        if (guess && guess == truth)
-            guess->correct = cell.count;
-        pairs[i] = (struct pair){truth, guess, cell.count};
+        if (predicted)
+            predicted->predicted += cell.count;
+        if (predicted && predicted == truth)
+            predicted->correct = cell.count;
+        pairs[i] = (struct pair){truth, predicted, cell.count};
     }
 }
 
-static void add_name(struct table *table, size_t column, const struct class_tally *class)
+static void add_name(struct table *table, size_t column, const struct class_counts *class)
 {
     if (class)
         column_add_text(batch_column(&table->records, column), class->name);
@@ -80,7 +81,7 @@ static void add_name(struct table *table, size_t column, const struct class_tall
 
 static struct table *list_pairs(struct pair *pairs, size_t count)
 {
-    struct table *table = table_create_report("confusion", confusion_headings);
+    struct table *table = table_create_report("confusion", confusion_columns);
 
     qsort(pairs, count, sizeof *pairs, compare_pairs);
     for (size_t i = 0; i < count; i++) {
@@ -96,14 +97,14 @@ static double ratio(size_t part, size_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
-static struct table *list_classes(struct class_tally *classes, size_t count,
+static struct table *list_classes(struct class_counts *classes, size_t count,
                                   struct class_scores *sums)
 {
-    struct table *table = table_create_report("classes", class_headings);
+    struct table *table = table_create_report("classes", class_columns);
 
     qsort(classes, count, sizeof *classes, compare_classes);
     for (size_t i = 0; i < count; i++) {
-        const struct class_tally *class = &classes[i];
+        const struct class_counts *class = &classes[i];
         double precision = ratio(class->correct, class->predicted);
         double recall = ratio(class->correct, class->count);
         double f1 = ratio(2 * class->correct, class->count + class->predicted);
@@ -120,14 +121,14 @@ static struct table *list_classes(struct class_tally *classes, size_t count,
 
 struct class_scores confusion_score(const struct contingency *table, struct side_data *side_data)
 {
-    struct class_tally *classes;
+    struct class_counts *classes;
     struct pair *pairs;
     struct dictionary names = {0};
     struct class_scores scores = {0};
 
     ALLOCATE(classes, table->truth.values.count + table->predicted.values.count);
     ALLOCATE(pairs, table->cells.count);
-    tally_pairs(table, classes, &names, pairs);
+    count_pairs(table, classes, &names, pairs);
     /* The pairs point at the classes, so they are listed before those are sorted. */
     side_data_put(side_data, list_pairs(pairs, table->cells.count));
     side_data_put(side_data, list_classes(classes, names.count, &scores));

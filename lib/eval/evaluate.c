@@ -4,15 +4,13 @@
 
 #include "formats/record/flow.h"
 #include "formats/record/selector.h"
-#include "lib/eval/agreement.h"
-#include "lib/eval/confusion.h"
+#include "lib/eval/contingency.h"
 #include "lib/eval/residuals.h"
 
 const char *const outcome_names[] = {"clusters", "classes", "numbers", NULL};
 
 struct evaluation {
     struct selector truth, predicted;
-    byte_array truth_digits, predicted_digits;
     struct contingency table;
 
     real_array truths, predictions; /* a batch's pairs of numbers */
@@ -25,12 +23,7 @@ static bool count_pairs(void *context, struct batch *batch, size_t slot)
     struct evaluation *self = context;
 
     (void)slot;
-    for (size_t row = 0; row < batch->count; row++) {
-        struct text truth = selector_text(self->truth, batch, row, &self->truth_digits);
-        if (truth.length)
-            contingency_add(&self->table, truth,
-                            selector_text(self->predicted, batch, row, &self->predicted_digits));
-    }
+    contingency_add_batch(&self->table, batch, self->truth, self->predicted);
     return true;
 }
 
@@ -174,8 +167,6 @@ struct table *evaluate(struct reader *input, const struct evaluate_options *opti
             score_clusters(scores, &self.table);
         batch_end_records(&scores->records, 1, 1);
     }
-    array_free(&self.truth_digits);
-    array_free(&self.predicted_digits);
     array_free(&self.truths);
     array_free(&self.predictions);
     contingency_free(&self.table);

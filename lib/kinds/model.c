@@ -1,6 +1,6 @@
 #include "lib/kinds/model.h"
 
-#include "formats/record/prediction.h"
+#include "lib/kinds/predictions/predictions.h"
 
 static const struct model_kind *const models[] = {&tree_model, &formula_model};
 

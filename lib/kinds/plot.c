@@ -1,101 +1,132 @@
-#include "lib/plot/plot.h"
+#include "lib/kinds/plot.h"
 
 #include <inttypes.h>
 
-#include "lib/kinds/predictions/predictions.h"
+#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/clusters/clusters.h"
+#include "lib/kinds/formula/formula.h"
+#include "lib/kinds/rules/rules.h"
+#include "lib/kinds/scores/scores.h"
+#include "lib/kinds/tree/tree.h"
 #include "lib/plot/page.h"
 
 const char *const plot_format_names[] = {"svg", "html", NULL};
-const char *const plot_as_names[] = {"auto", "classes", "numbers", NULL};
 
-enum { USUAL_COLUMNS = 12, MOST_SHARDS = 12 };
+enum { USUAL_COLUMNS = 12, USUAL_CLASSES = 40, MOST_SHARDS = 12 };
 
-struct subject {
+struct picture {
     const char *kind;
     const char *title;
-    const char *noun; /* for one record; NULL for that of clustered_noun */
-    picture_function *picture;
+    const char *noun; /* for one record */
+    plot_function *draw;
     size_t count; /* unless the options give one */
-    bool model;   /* all of its records are needed */
+    bool model;   /* all of its records are needed, in their order */
+
+    /* For a kind whose head decides the noun, or has something to warn of. */
+    const char *(*noun_of)(const struct head *head);
+    const char *(*caveats)(string_array *pool, const struct head *head);
 };
 
-static const struct subject subjects[] = {
-    {"biclusters", "Biclusters", "bicluster", picture_biclusters, 5, false},
-    {"histogram", "Biclusters by size", "size", picture_histogram, 0, false},
-    {"rules", "Association rules", "rule", picture_rules, 20, false},
-    {"clusters", "Clusters", NULL, picture_clusters, 40, false},
-    {"tree", "Decision tree", "node", picture_tree, 60, true},
-    {"formula", "Regression", "coefficient", picture_formula, 30, true},
-    {"scores", "Scores", "evaluation", picture_scores, 40, false},
-    {"baskets", "Baskets", "basket", picture_columns, USUAL_COLUMNS, false},
-    {"documents", "Documents", "document", picture_columns, USUAL_COLUMNS, false},
-    {"matrix", "Matrix", "row", picture_columns, USUAL_COLUMNS, false},
-    {NULL, "Records", "record", picture_columns, USUAL_COLUMNS, false},
+static const struct picture pictures[] = {
+    {"biclusters", "Biclusters", "bicluster", biclusters_plot, .count = 5},
+    {"histogram", "Biclusters by size", "size", histogram_plot, .count = 0},
+    {"rules", "Association rules", "rule", rules_plot, .count = 20, .caveats = rules_caveats},
+    {"clusters", "Clusters", NULL, clusters_plot, .count = 40, .noun_of = clustered_noun},
+    {"tree", "Decision tree", "node", tree_plot, .count = 60, .model = true},
+    {"formula", "Regression", "coefficient", formula_plot, .count = 30, .model = true},
+    {"scores", "Scores", "evaluation", scores_plot, .count = USUAL_CLASSES},
+    {"baskets", "Baskets", "basket", columns_plot, .count = USUAL_COLUMNS},
+    {"documents", "Documents", "document", columns_plot, .count = USUAL_COLUMNS},
+    {"matrix", "Matrix", "row", columns_plot, .count = USUAL_COLUMNS},
+    {NULL, "Records", "record", columns_plot, .count = USUAL_COLUMNS},
 };
-
-static const struct subject prediction_subject = {
-    .title = "Predictions", .noun = "record", .count = 40};
 
 struct plotter {
-    const struct subject *subject;
-    struct predictions predictions;
-    struct digest digest;
+    struct picture picture;
+    struct prediction_plot *predictions; /* drawn in place of the kind's own picture; or NULL */
+    size_t score_column;
+    struct bicluster_sets sets;
+    struct plot_data data;
     struct svg svg;
-    const char *excuse; /* why the picture is not the usual one */
+    const char *fallback_note; /* why the picture is not the usual one */
 };
 
-static const struct subject *subject_of(const char *kind)
-{
-    const struct subject *subject = subjects;
-
-    while (subject->kind && strcmp(subject->kind, kind) != 0)
-        subject++;
-    return subject;
-}
-
 /* The latest failure is no error: it is said, and the picture says it too. */
-static void excuse(struct plotter *self, const char *what)
+static void note_fallback(struct plotter *self, const char *what)
 {
     const char *reason = phrase(&self->svg.pool, "%s", error_latest()->message);
 
     warn("cannot draw %s: %s", what, reason);
-    self->excuse = phrase(&self->svg.pool, " Cannot draw %s: %s.", what, reason);
+    self->fallback_note = phrase(&self->svg.pool, " Cannot draw %s: %s.", what, reason);
 }
 
-static bool choose_subject(struct plotter *self, const struct head *head,
-                           const struct plot_options *options)
+static bool choose_picture(struct plotter *self, const struct head *head,
+                           const struct prediction_options *options)
 {
-    self->subject = subject_of(head->kind);
-    if (!predictions_wanted(head, options))
+    const struct picture *picture = pictures;
+    bool asked = options->truth || options->predicted || options->as;
+
+    while (picture->kind && strcmp(picture->kind, head->kind) != 0)
+        picture++;
+    self->picture = *picture;
+    if (!asked && prediction_column(head) == NO_COLUMN)
         return true;
-    if (predictions_init(&self->predictions, head, options))
-        self->subject = &prediction_subject;
-    else if (plot_names_predictions(options))
-        return false;
-    else
-        excuse(self, "predicted against actual");
-    return true;
+    if ((self->predictions = prediction_plot_create(head, options)))
+        self->picture = (struct picture){.title = "Predictions",
+                                         .noun = "record",
+                                         .count = USUAL_CLASSES,
+                                         .caveats = picture->caveats};
+    else if (!asked)
+        note_fallback(self, "predicted against actual");
+    return self->predictions || !asked;
+}
+
+static double column_score(const void *column, const struct batch *batch, size_t row)
+{
+    return column_number(batch_column(batch, *(const size_t *)column), row);
+}
+
+static struct plot_ranking choose_ranking(struct plotter *self, const struct head *head)
+{
+    struct sort_key rank = head->rank;
+
+    self->score_column = rank.column ? schema_find(&head->schema, rank.column) : NO_COLUMN;
+    if (self->score_column != NO_COLUMN &&
+        type_is_number(head->schema.at[self->score_column]->type))
+        return (struct plot_ranking){rank.column, rank.descending, column_score,
+                                     &self->score_column};
+    if (bicluster_sets_find(&self->sets, &head->schema, "ranking by area"))
+        return (struct plot_ranking){"area", true, bicluster_area, &self->sets};
+    return (struct plot_ranking){0};
+}
+
+static bool read_data(struct plotter *self, struct reader *input, size_t count)
+{
+    if (self->picture.model)
+        return plot_data_read(&self->data, input, (struct plot_ranking){0}, SIZE_MAX, NULL, NULL);
+    return plot_data_read(&self->data, input, choose_ranking(self, &input->head),
+                          MAX(count, REPORT_RECORDS),
+                          self->predictions ? prediction_plot_add : NULL, self->predictions);
 }
 
 static void draw(struct plotter *self, size_t count)
 {
-    const struct subject *subject = self->subject;
-    size_t most = count ? count : subject->count;
+    size_t most = count ? count : self->picture.count;
 
-    if (!self->digest.input->records) {
+    if (!self->data.input->records) {
         warn("there are no records to draw");
         return;
     }
-    if (subject->picture ? subject->picture(&self->svg, &self->digest, most)
-                         : predictions_draw(&self->predictions, &self->svg, &self->digest, most))
+    if (self->predictions ? prediction_plot_draw(self->predictions, &self->svg, &self->data, most)
+                          : self->picture.draw(&self->svg, &self->data, most))
         return;
-    excuse(self, "the usual picture");
-    picture_columns(&self->svg, &self->digest, count ? count : USUAL_COLUMNS);
+    note_fallback(self, "the usual picture");
+    columns_plot(&self->svg, &self->data, count ? count : USUAL_COLUMNS);
 }
 
-static const char *phrase_missing_shards(string_array *pool, const struct digest *digest)
+static const char *phrase_missing_shards(string_array *pool, const struct plot_data *data)
 {
-    const struct column *shards = table_numbers(digest_table(digest, "missing_shards"), "shard");
+    const struct column *shards = table_numbers(plot_data_table(data, "missing_shards"), "shard");
 
     if (!shards || !shards->count)
         return "";
@@ -111,50 +142,38 @@ static const char *phrase_missing_shards(string_array *pool, const struct digest
                   list);
 }
 
-static const char *phrase_search(string_array *pool, const struct head *head)
+static const char *phrase_intro(struct plotter *self, const struct reader *input)
 {
-    return phrase(pool, "%s%s",
-                  summary_number(head, "proved") == 0
-                      ? " The search is not proved: it may have missed better rules."
-                      : "",
-                  summary_number(head, "length_limited") > 0
-                      ? " Longer rules may matter: see --max-antecedent."
-                      : "");
-}
-
-static const char *lead_of(struct plotter *self, const struct reader *input)
-{
+    const struct picture *picture = &self->picture;
     string_array *pool = &self->svg.pool;
     struct shard shard = input->head.shard;
-    const char *noun = self->subject->noun ? self->subject->noun : clustered_noun(&self->digest);
+    const char *noun = picture->noun ? picture->noun : picture->noun_of(&input->head);
 
-    return phrase(pool, "%s%s.%s%s%s%s",
-                  input->records ? phrase_amount(pool, input->records, noun)
-                                 : "There are no records",
-                  input->tail.cut ? ", the top of a longer list" : "",
-                  shard.count ? phrase(pool, " This is only shard %" PRIu64 " of %" PRIu64 ".",
-                                       shard.index, shard.count)
-                              : "",
-                  phrase_missing_shards(pool, &self->digest), phrase_search(pool, &input->head),
-                  self->excuse);
+    return phrase(
+        pool, "%s%s.%s%s%s%s",
+        input->records ? phrase_amount(pool, input->records, noun) : "There are no records",
+        input->tail.cut ? ", the top of a longer list" : "",
+        shard.count ? phrase(pool, " This is only shard %" PRIu64 " of %" PRIu64 ".", shard.index,
+                             shard.count)
+                    : "",
+        phrase_missing_shards(pool, &self->data),
+        picture->caveats ? picture->caveats(pool, &input->head) : "", self->fallback_note);
 }
 
 bool plot(struct reader *input, const struct plot_options *options, byte_array *out)
 {
-    struct plotter self = {.excuse = ""};
-    bool ok = choose_subject(&self, &input->head, options) &&
-              digest_read(&self.digest, input,
-                          self.subject->model ? SIZE_MAX : MAX(options->count, REPORT_RECORDS),
-                          self.subject->picture ? NULL : predictions_add, &self.predictions);
+    struct plotter self = {.fallback_note = ""};
+    bool ok = choose_picture(&self, &input->head, &options->predictions) &&
+              read_data(&self, input, options->count);
 
     if (ok) {
         draw(&self, options->count);
-        struct page page = {options->title ? options->title : self.subject->title,
-                            lead_of(&self, input), &self.svg, &self.digest};
-        (options->format == PLOT_HTML ? page_put_report : page_put_sheet)(out, &page);
+        struct page page = {options->title ? options->title : self.picture.title,
+                            phrase_intro(&self, input), &self.svg, &self.data};
+        (options->format == PLOT_HTML ? page_put_html : page_put_svg)(out, &page);
     }
-    predictions_free(&self.predictions);
-    digest_free(&self.digest);
+    prediction_plot_free(self.predictions);
+    plot_data_free(&self.data);
     svg_free(&self.svg);
     return ok;
 }

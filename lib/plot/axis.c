@@ -4,7 +4,7 @@
 #define WIDE_RATIO 50.0
 
 static const struct stroke grid_line = {.colour = GRID, .width = 1};
-static const struct stroke axis_line = {.colour = PALE_INK, .width = 1};
+static const struct stroke axis_line = {.colour = DARK_GREY, .width = 1};
 
 void range_add(struct range *range, double value)
 {
@@ -20,9 +20,9 @@ void range_add(struct range *range, double value)
 static double round_step(double step)
 {
     double power = pow(10, floor(log10(step)));
-    double lead = step / power;
+    double mantissa = step / power;
 
-    return power * (lead < 1.2 ? 1 : lead < 2.6 ? 2 : lead < 6 ? 5 : 10);
+    return power * (mantissa < 1.2 ? 1 : mantissa < 2.6 ? 2 : mantissa < 6 ? 5 : 10);
 }
 
 /* Gives some width to a range that has none, or too little for doubles to divide. */
@@ -57,19 +57,19 @@ struct scale scale_linear(struct range range, double steps)
 /* Ticks at 1, 2 and 5 if there is room, and else at some of the powers of ten. */
 struct scale scale_fitting(struct range range, double steps)
 {
-    static const double leads[] = {1, 2, 5};
+    static const double mantissas[] = {1, 2, 5};
 
     if (range.low < 1e-290 || range.high < WIDE_RATIO * range.low)
         return scale_linear(range, steps);
     int first = (int)floor(log10(range.low));
     int last = (int)ceil(log10(range.high));
-    size_t per_power = 2 * (last - first) <= steps ? COUNT_OF(leads) : 1;
+    size_t per_power = 2 * (last - first) <= steps ? COUNT_OF(mantissas) : 1;
     int stride = (int)ceil((last - first) / steps);
     struct scale scale = {.logarithmic = true, .digits = 4};
 
     for (int power = first; power <= last && scale.high < range.high; power += stride) {
         for (size_t i = 0; i < per_power && scale.high < range.high; i++) {
-            scale.high = leads[i] * pow(10, power);
+            scale.high = mantissas[i] * pow(10, power);
             scale.count = scale.high <= range.low ? 0 : scale.count;
             scale.ticks[scale.count++] = scale.high;
         }
@@ -104,7 +104,7 @@ static const char *axis_name(struct svg *svg, const struct scale *scale, const c
 
 void axis_bottom(struct svg *svg, const struct scale *scale, struct box box, const char *name)
 {
-    struct lettering small = {.size = 11, .colour = PALE_INK, .anchor = ANCHOR_MIDDLE};
+    struct text_style small = {.size = 11, .colour = DARK_GREY, .anchor = ANCHOR_MIDDLE};
     double y = box.y + box.height;
     double taken = -INFINITY;
 
@@ -120,14 +120,14 @@ void axis_bottom(struct svg *svg, const struct scale *scale, struct box box, con
     }
     svg_line(svg, box.x, y, box.x + box.width, y, axis_line);
     svg_text(svg, box.x + box.width / 2, y + 33, axis_name(svg, scale, name),
-             (struct lettering){.room = box.width + 30, .anchor = ANCHOR_MIDDLE});
+             (struct text_style){.room = box.width + 30, .anchor = ANCHOR_MIDDLE});
 }
 
 /* Long labels get smaller letters. Gives the width of the widest. */
 static double label_ticks(struct svg *svg, const struct scale *scale, struct box box, double x,
                           enum anchor anchor)
 {
-    struct lettering small = {.size = 11, .room = 60, .colour = PALE_INK, .anchor = anchor};
+    struct text_style small = {.size = 11, .room = 60, .colour = DARK_GREY, .anchor = anchor};
     double widest = 0;
 
     for (size_t tick = 0; tick < scale->count; tick++)
@@ -142,8 +142,9 @@ static double label_ticks(struct svg *svg, const struct scale *scale, struct box
 
 static void name_upwards(struct svg *svg, struct box box, double x, const char *name)
 {
-    svg_text(svg, x, box.y + box.height / 2, name,
-             (struct lettering){.room = box.height + 16, .anchor = ANCHOR_MIDDLE, .upwards = true});
+    svg_text(
+        svg, x, box.y + box.height / 2, name,
+        (struct text_style){.room = box.height + 16, .anchor = ANCHOR_MIDDLE, .upwards = true});
 }
 
 void axis_left(struct svg *svg, const struct scale *scale, struct box box, const char *name)
@@ -175,8 +176,8 @@ void legend_ramp(struct svg *svg, const struct scale *scale, struct box box, con
 void legend_key(struct svg *svg, struct point *cursor, enum key_shape shape, uint32_t colour,
                 const char *name)
 {
-    struct lettering lettering = {.room = 260};
-    double width = 24 + fmin(svg_text_width(name, lettering), lettering.room);
+    struct text_style style = {.room = 260};
+    double width = 24 + fmin(svg_text_width(name, style), style.room);
 
     if (cursor->x + width > FIGURE_WIDTH)
         *cursor = (struct point){0, cursor->y + KEY_HEIGHT};
@@ -190,6 +191,6 @@ void legend_key(struct svg *svg, struct point *cursor, enum key_shape shape, uin
     else
         svg_line(svg, centre.x - 8, centre.y, centre.x + 8, centre.y,
                  (struct stroke){.colour = colour, .width = 2, .dashed = shape == KEY_DASHES});
-    svg_text(svg, cursor->x + 22, cursor->y, name, lettering);
+    svg_text(svg, cursor->x + 22, cursor->y, name, style);
     cursor->x += width + 10;
 }

@@ -24,7 +24,7 @@ double bars_draw(struct svg *svg, struct bars *bars, struct point corner, double
 
 struct mark {
     double x, y, shade;
-    const char *tip; /* may be NULL */
+    const char *tooltip; /* may be NULL */
     bool ringed;
     bool linked; /* by a line, to the mark before */
 };

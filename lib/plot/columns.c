@@ -1,5 +1,5 @@
 /* Any records: a panel for each column, with how its values are spread. */
-#include "lib/plot/picture.h"
+#include "lib/plot/data.h"
 
 enum { COMMONEST = 8, MOST_BINS = 4 * MAX_TICKS };
 
@@ -79,10 +79,10 @@ static const char *draw_spread(struct svg *svg, const struct column *column, str
                 : "");
 }
 
-static void count_one(standing_array *counts, size_t code)
+static void count_one(weighted_rows *counts, size_t code)
 {
     array_pad(counts, code + 1);
-    counts->at[code] = (struct standing){counts->at[code].weight + 1, code};
+    counts->at[code] = (struct weighted_row){counts->at[code].weight + 1, code};
 }
 
 static const char *draw_commonest(struct svg *svg, const struct column *column, struct point corner)
@@ -90,7 +90,7 @@ static const char *draw_commonest(struct svg *svg, const struct column *column, 
     const struct table *labels = column->field->labels;
     struct bars bars = {.measures = {"records"}};
     struct dictionary values = {0};
-    standing_array counts = {0};
+    weighted_rows counts = {0};
     size_t distinct = 0;
 
     for (size_t i = 0; labels && i < column->indices.count; i++)
@@ -99,7 +99,7 @@ static const char *draw_commonest(struct svg *svg, const struct column *column, 
         count_one(&counts, dictionary_add(&values, column_text(column, row)));
     for (size_t i = 0; i < counts.count; i++)
         distinct += counts.at[i].weight > 0;
-    standings_keep(&counts, MIN(distinct, COMMONEST));
+    weighted_rows_keep_top(&counts, MIN(distinct, COMMONEST));
     for (size_t i = 0; i < counts.count; i++) {
         size_t code = counts.at[i].row;
         const char *label = labels ? phrase_label(&svg->pool, labels, code)
@@ -124,19 +124,19 @@ static void draw_panel(struct svg *svg, const struct column *column, size_t plac
     const char *summary = (spread ? draw_spread : draw_commonest)(svg, column, corner);
 
     svg_text(svg, corner.x, corner.y - 32, phrase_text(&svg->pool, text_of(field->name)),
-             (struct lettering){.room = PANEL_WIDTH, .bold = true});
+             (struct text_style){.room = PANEL_WIDTH, .bold = true});
     svg_text(svg, corner.x, corner.y - 17, summary,
-             (struct lettering){.size = 11, .room = PANEL_WIDTH, .colour = PALE_INK});
+             (struct text_style){.size = 11, .room = PANEL_WIDTH, .colour = DARK_GREY});
 }
 
-bool picture_columns(struct svg *svg, const struct digest *digest, size_t most)
+bool columns_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    const struct table *sample = digest->sample;
-    standing_array columns = {0};
+    const struct table *sample = data->sample;
+    weighted_rows columns = {0};
 
     for (size_t c = 0; c < sample->schema.count; c++)
         if (sample->schema.at[c]->role != ROLE_IDENTIFIER || sample->schema.count == 1)
-            array_push(&columns, (struct standing){0, c});
+            array_push(&columns, (struct weighted_row){0, c});
     size_t shown = MIN(columns.count, most);
     for (size_t i = 0; i < shown; i++)
         draw_panel(svg, batch_column(&sample->records, columns.at[i].row), i);
@@ -144,7 +144,7 @@ bool picture_columns(struct svg *svg, const struct digest *digest, size_t most)
                    phrase(&svg->pool, "Shows %s%s, over %s.",
                           phrase_part(&svg->pool, "first", shown, columns.count, "column"),
                           columns.count < sample->schema.count ? " besides the identifiers" : "",
-                          phrase_sample(&svg->pool, digest, "record")));
+                          phrase_sample(&svg->pool, data, "record")));
     array_free(&columns);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "lib/plot/data.h"
 
 #include "lib/base/random.h"
-#include "lib/kinds/biclusters/biclusters.h"
 
 enum { SAMPLE_RECORDS = 5000 };
 #define MOST_WEIGHT (24 * MIB)
@@ -15,33 +14,30 @@ struct candidate {
  * The records with the smallest keys, and the earliest on ties, as many as fit the limits. So the
  * outcome does not depend on how they were batched.
  */
-struct sieve {
+struct top_records {
     struct table *table;
     size_t most, most_weight;
     ARRAY(struct candidate) candidates;
     size_t weight;
-    double bar; /* the key of the best record that was dropped; NaN before any was */
+    double cutoff; /* the key of the best record that was dropped; NaN before any was */
 };
 
-struct digester {
-    struct sieve leaders, sample;
-    size_t score; /* a column, or NO_COLUMN */
-    double sign;
-    bool by_area;
-    struct bicluster_sets sides;
+struct collector {
+    struct top_records best, sample;
+    struct plot_ranking ranking;
     size_t position;
 };
 
-static struct sieve sieve_create(const struct schema *schema, size_t most)
+static struct top_records top_records_create(const struct schema *schema, size_t most)
 {
     struct table *table = table_create("records");
 
     schema_share_all(&table->schema, schema);
     batch_reset(&table->records, &table->schema);
-    return (struct sieve){.table = table,
-                          .most = most,
-                          .most_weight = most == SIZE_MAX ? SIZE_MAX : MOST_WEIGHT,
-                          .bar = NAN};
+    return (struct top_records){.table = table,
+                                .most = most,
+                                .most_weight = most == SIZE_MAX ? SIZE_MAX : MOST_WEIGHT,
+                                .cutoff = NAN};
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -54,115 +50,148 @@ static int compare_candidates(const void *left, const void *right)
     return (a->row > b->row) - (a->row < b->row);
 }
 
-static void sieve_trim(struct sieve *sieve)
+static void top_records_trim(struct top_records *top)
 {
-    struct batch *records = &sieve->table->records;
+    struct batch *records = &top->table->records;
     struct batch kept = {0};
 
     if (!records->count)
         return;
-    qsort(sieve->candidates.at, records->count, sizeof *sieve->candidates.at, compare_candidates);
-    batch_reset(&kept, &sieve->table->schema);
-    sieve->weight = 0;
+    qsort(top->candidates.at, records->count, sizeof *top->candidates.at, compare_candidates);
+    batch_reset(&kept, &top->table->schema);
+    top->weight = 0;
     for (size_t i = 0; i < records->count; i++) {
-        struct candidate *candidate = &sieve->candidates.at[i];
-        if (i == sieve->most || sieve->weight > sieve->most_weight) {
-            sieve->bar = candidate->key;
+        struct candidate *candidate = &top->candidates.at[i];
+        if (i == top->most || top->weight > top->most_weight) {
+            top->cutoff = candidate->key;
             break;
         }
         batch_copy(&kept, records, candidate->row, 1);
-        sieve->weight += batch_weight(&kept, i, 1);
+        top->weight += batch_weight(&kept, i, 1);
         candidate->row = i;
     }
-    sieve->candidates.count = kept.count;
+    top->candidates.count = kept.count;
     batch_free(records);
     *records = kept;
 }
 
-static void sieve_offer(struct sieve *sieve, const struct batch *batch, size_t row, double key)
+static void top_records_offer(struct top_records *top, const struct batch *batch, size_t row,
+                              double key)
 {
-    if (key >= sieve->bar)
+    if (key >= top->cutoff)
         return;
-    array_push(&sieve->candidates, (struct candidate){key, sieve->table->records.count});
-    batch_copy(&sieve->table->records, batch, row, 1);
-    sieve->weight += batch_weight(batch, row, 1);
-    if (sieve->candidates.count / 2 > sieve->most || sieve->weight / 2 > sieve->most_weight)
-        sieve_trim(sieve);
+    array_push(&top->candidates, (struct candidate){key, top->table->records.count});
+    batch_copy(&top->table->records, batch, row, 1);
+    top->weight += batch_weight(batch, row, 1);
+    if (top->candidates.count / 2 > top->most || top->weight / 2 > top->most_weight)
+        top_records_trim(top);
 }
 
-static struct table *sieve_finish(struct sieve *sieve)
+static struct table *top_records_finish(struct top_records *top)
 {
-    sieve_trim(sieve);
-    array_free(&sieve->candidates);
-    return sieve->table;
+    top_records_trim(top);
+    array_free(&top->candidates);
+    return top->table;
 }
 
-static double leader_key(const struct digester *self, const struct batch *batch, size_t row)
+static double ranking_key(const struct plot_ranking *ranking, const struct batch *batch, size_t row)
 {
-    if (self->by_area)
-        return -(double)column_size(batch_column(batch, self->sides.rows), row) *
-               (double)column_size(batch_column(batch, self->sides.cols), row);
-    if (self->score == NO_COLUMN)
-        return 0;
-    double score = column_number(batch_column(batch, self->score), row);
-    return isnan(score) ? INFINITY : self->sign * score;
+    double score = ranking->score ? ranking->score(ranking->context, batch, row) : 0;
+
+    return isnan(score) ? INFINITY : ranking->descending ? -score : score;
 }
 
-static bool sift(void *context, struct batch *batch, size_t slot)
+static bool collect(void *context, struct batch *batch, size_t slot)
 {
-    struct digester *self = context;
+    struct collector *self = context;
 
     (void)slot;
     for (size_t row = 0; row < batch->count; row++) {
-        sieve_offer(&self->leaders, batch, row, leader_key(self, batch, row));
-        sieve_offer(&self->sample, batch, row, (double)(word_mix(++self->position) >> 11));
+        top_records_offer(&self->best, batch, row, ranking_key(&self->ranking, batch, row));
+        top_records_offer(&self->sample, batch, row, (double)(word_mix(++self->position) >> 11));
     }
     return true;
 }
 
-static void choose_ranking(struct digester *self, struct digest *digest, const struct head *head)
+bool plot_data_read(struct plot_data *data, struct reader *input, struct plot_ranking ranking,
+                    size_t most, flow_function *watch, void *context)
 {
-    if (head->rank.column && table_numbers(self->leaders.table, head->rank.column)) {
-        self->score = schema_find(&head->schema, head->rank.column);
-        self->sign = head->rank.descending ? -1 : 1;
-        digest->ranked_by = head->rank.column;
-        digest->descending = head->rank.descending;
-    } else if (bicluster_sets_find(&self->sides, &head->schema, "ranking by area")) {
-        self->by_area = digest->descending = true;
-        digest->ranked_by = "area";
-    }
-}
-
-bool digest_read(struct digest *digest, struct reader *input, size_t leaders, flow_function *watch,
-                 void *context)
-{
-    struct digester self = {.leaders = sieve_create(&input->head.schema, leaders),
-                            .sample = sieve_create(&input->head.schema, SAMPLE_RECORDS),
-                            .score = NO_COLUMN};
+    struct collector self = {.best = top_records_create(&input->head.schema, most),
+                             .sample = top_records_create(&input->head.schema, SAMPLE_RECORDS),
+                             .ranking = ranking};
     struct flow flow = {0};
 
-    *digest = (struct digest){.input = input};
-    if (leaders != SIZE_MAX)
-        choose_ranking(&self, digest, &input->head);
+    *data = (struct plot_data){.input = input, .ranking = ranking};
     flow_read(&flow, input);
-    flow_add_ordered(&flow, "sift", sift, &self);
+    flow_add_ordered(&flow, "collect", collect, &self);
     if (watch)
         flow_add_ordered(&flow, "measure", watch, context);
     bool ok = flow_run(&flow, NULL);
-    digest->leaders = sieve_finish(&self.leaders);
-    digest->sample = sieve_finish(&self.sample);
-    return ok && batch_expand(&digest->leaders->records);
+    data->best = top_records_finish(&self.best);
+    data->sample = top_records_finish(&self.sample);
+    return ok && batch_expand(&data->best->records);
 }
 
-const struct table *digest_table(const struct digest *digest, const char *name)
+const struct table *plot_data_table(const struct plot_data *data, const char *name)
 {
-    const struct table *table = side_data_find(&digest->input->head.side_data, name);
+    const struct table *table = side_data_find(&data->input->head.side_data, name);
 
-    return table ? table : side_data_find(&digest->input->tail.side_data, name);
+    return table ? table : side_data_find(&data->input->tail.side_data, name);
 }
 
-void digest_free(struct digest *digest)
+void plot_data_free(struct plot_data *data)
 {
-    table_release(digest->leaders);
-    table_release(digest->sample);
+    table_release(data->best);
+    table_release(data->sample);
+}
+
+const char *phrase_sample(string_array *pool, const struct plot_data *data, const char *noun)
+{
+    size_t shown = data->sample->records.count;
+    size_t total = data->input->records;
+
+    if (shown == total)
+        return phrase_part(pool, "", shown, total, noun);
+    return phrase(pool, "a random %s of the %s", phrase_count(pool, shown),
+                  phrase_amount(pool, total, noun));
+}
+
+const char *phrase_best(string_array *pool, const struct plot_data *data, size_t shown,
+                        const char *noun)
+{
+    const char *part = phrase_part(pool, "first", shown, data->input->records, noun);
+
+    if (!data->ranking.name || data->input->records == 1)
+        return part;
+    return phrase(pool, "%s, by %s %s", part, data->ranking.descending ? "largest" : "smallest",
+                  phrase_text(pool, text_of(data->ranking.name)));
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct weighted_row *a = left;
+    const struct weighted_row *b = right;
+
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+static int compare_weights(const void *left, const void *right)
+{
+    double a = fmax(((const struct weighted_row *)left)->weight, -INFINITY);
+    double b = fmax(((const struct weighted_row *)right)->weight, -INFINITY);
+
+    return a == b ? compare_rows(left, right) : a > b ? -1 : 1;
+}
+
+void weighted_rows_keep_top(weighted_rows *rows, size_t most)
+{
+    if (rows->count)
+        qsort(rows->at, rows->count, sizeof *rows->at, compare_weights);
+    rows->count = MIN(rows->count, most);
+}
+
+void weighted_rows_sort_by_row(weighted_rows *rows)
+{
+    if (rows->count)
+        qsort(rows->at, rows->count, sizeof *rows->at, compare_rows);
 }

@@ -11,7 +11,7 @@ struct glyph {
 };
 
 /* XML forbids U+FFFE and U+FFFF. The others break the line, or turn round the text after them. */
-static bool disturbs(uint32_t character)
+static bool must_be_escaped(uint32_t character)
 {
     return (character >= 0x2028 && character <= 0x202e) ||
            (character >= 0x2066 && character <= 0x2069) || character == 0xfffe ||
@@ -26,7 +26,7 @@ static struct glyph first_glyph(struct text text)
     glyph.length = MAX(length, 1);
     if (!length || glyph.character < 0x20 || (glyph.character >= 0x7f && glyph.character < 0xa0))
         snprintf(glyph.escape, sizeof glyph.escape, "\\x%02x", glyph.character);
-    else if (disturbs(glyph.character))
+    else if (must_be_escaped(glyph.character))
         snprintf(glyph.escape, sizeof glyph.escape, "\\u%04x", glyph.character);
     return glyph;
 }

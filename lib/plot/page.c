@@ -1,9 +1,12 @@
 #include "lib/plot/page.h"
+
 #include "lib/plot/markup.h"
 
 enum { MOST_COLUMNS = 40, MOST_TABLES = 20, SIDE_RECORDS = 50, MOST_STAGES = 100, CELL_EMS = 160 };
 
-static const char opening[] =
+#define MARGIN 20.0
+
+static const char html_head[] =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
     "<meta http-equiv=\"Content-Security-Policy\" "
@@ -80,9 +83,9 @@ static void put_table(byte_array *out, const struct table *table, size_t rows)
                      table->schema.count);
 }
 
-static void put_records(byte_array *out, string_array *pool, const struct digest *digest)
+static void put_records(byte_array *out, string_array *pool, const struct plot_data *data)
 {
-    size_t shown = MIN(digest->leaders->records.count, REPORT_RECORDS);
+    size_t shown = MIN(data->best->records.count, REPORT_RECORDS);
 
     if (!shown)
         return;
@@ -90,8 +93,8 @@ static void put_records(byte_array *out, string_array *pool, const struct digest
                 phrase(pool,
                        "Shows %s, with numbers rounded and long lists cut. "
                        "adit-print gives them in full.",
-                       phrase_leaders(pool, digest, shown, "record")));
-    put_table(out, digest->leaders, shown);
+                       phrase_best(pool, data, shown, "record")));
+    put_table(out, data->best, shown);
     bytes_put_string(out, "</section>\n");
 }
 
@@ -151,20 +154,49 @@ static void put_provenance(byte_array *out, string_array *pool, const struct hea
     bytes_put_string(out, "</ol>\n</section>\n");
 }
 
-void page_put_report(byte_array *out, const struct page *page)
+void page_put_html(byte_array *out, const struct page *page)
 {
     string_array pool = {0};
 
-    bytes_put_string(out, opening);
+    bytes_put_string(out, html_head);
     markup_put_element(out, "title", page->title);
     bytes_put_string(out, "\n</head>\n<body>\n");
     markup_put_element(out, "h1", page->title);
-    markup_put_element(out, "p", page->lead);
+    markup_put_element(out, "p", page->intro);
     for (size_t i = 0; i < page->svg->figures.count; i++)
         put_figure(out, &page->svg->figures.at[i]);
-    put_records(out, &pool, page->digest);
-    put_side_tables(out, &pool, page->digest->input);
-    put_provenance(out, &pool, &page->digest->input->head);
+    put_records(out, &pool, page->data);
+    put_side_tables(out, &pool, page->data->input);
+    put_provenance(out, &pool, &page->data->input->head);
     bytes_put_string(out, "</body>\n</html>\n");
     strings_free(&pool);
+}
+
+/* Gives the y below them. */
+static double draw_headings(struct svg *whole, double y, const char *title, double size,
+                            const char *caption)
+{
+    svg_text(whole, MARGIN, y + size / 2, title,
+             (struct text_style){.size = size, .room = FIGURE_WIDTH, .bold = true});
+    return svg_paragraph(whole, MARGIN, y + size + 13, caption,
+                         (struct text_style){.room = FIGURE_WIDTH, .colour = DARK_GREY});
+}
+
+void page_put_svg(byte_array *out, const struct page *page)
+{
+    struct svg whole = {0};
+    double y = draw_headings(&whole, MARGIN, page->title, 20, page->intro);
+
+    for (size_t i = 0; i < page->svg->figures.count; i++) {
+        const struct figure *figure = &page->svg->figures.at[i];
+        y = ceil(draw_headings(&whole, y + 12, figure->title, 14, figure->caption));
+        bytes_printf(&whole.out, "<g transform=\"translate(%g %.0f)\">\n", MARGIN, y);
+        bytes_put(&whole.out, figure->body.at, figure->body.count);
+        bytes_put_string(&whole.out, "</g>\n");
+        y += figure->height + 12;
+    }
+    svg_put_opening(out, FIGURE_WIDTH + 2 * MARGIN, y + 8, page->title);
+    bytes_put(out, whole.out.at, whole.out.count);
+    bytes_put_string(out, "</svg>\n");
+    svg_free(&whole);
 }

@@ -77,7 +77,7 @@ static bool draw_marks(struct svg *svg, const struct scatter *scatter, const str
         struct mark mark = scatter->marks.at[i];
         struct point centre = place_of(frame, mark);
         uint32_t colour = scatter->shade ? colour_of(frame, mark.shade) : BLUE;
-        svg_dot(svg, centre, radius, colour, mark.ringed ? 1 : opacity, mark.tip);
+        svg_dot(svg, centre, radius, colour, mark.ringed ? 1 : opacity, mark.tooltip);
         if (mark.ringed)
             svg_ring(svg, centre, radius + 2.5);
         any_grey |= colour == GREY;
@@ -111,7 +111,7 @@ double scatter_draw(struct svg *svg, struct scatter *scatter)
                    phrase(&svg->pool, "%s: %s", scatter->shade,
                           phrase_number(&svg->pool, frame.only_shade, 3)));
     if (scatter->ring)
-        legend_key(svg, &cursor, KEY_RING, INK, scatter->ring);
+        legend_key(svg, &cursor, KEY_RING, BLACK, scatter->ring);
     if (scatter->guide) {
         draw_guide(svg, scatter->guide, &frame);
         legend_key(svg, &cursor, KEY_DOT, BLUE, "a record");
@@ -121,7 +121,7 @@ double scatter_draw(struct svg *svg, struct scatter *scatter)
         svg_text(svg, FIGURE_WIDTH, cursor.y += KEY_HEIGHT,
                  phrase(&svg->pool, "Left out: %s with a missing or infinite value.",
                         phrase_amount(&svg->pool, dropped, "point")),
-                 (struct lettering){.colour = PALE_INK, .anchor = ANCHOR_END});
+                 (struct text_style){.colour = DARK_GREY, .anchor = ANCHOR_END});
     array_free(&scatter->marks);
     return cursor.y + (cursor.x > frame.box.x || dropped ? KEY_HEIGHT / 2 : -10);
 }

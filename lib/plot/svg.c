@@ -4,14 +4,57 @@
 
 enum { SHADES = 33 };
 
-static double size_of(struct lettering lettering)
+uint32_t colour_of_category(size_t category)
 {
-    return lettering.size > 0 ? lettering.size : TEXT_SIZE;
+    static const uint32_t colours[CATEGORY_COLOURS] = {BLUE,     0xe69f00,  0x009e73, 0xcc79a7,
+                                                       0x56b4e9, VERMILION, 0xf0e442};
+
+    return category < CATEGORY_COLOURS ? colours[category] : GREY;
 }
 
-static double em_of(struct lettering lettering)
+static uint32_t blend(const uint32_t *stops, size_t count, double level)
 {
-    return size_of(lettering) * (lettering.bold ? 1.13 : 1);
+    double place = fmin(fmax(level, 0), 1) * (double)(count - 1);
+    size_t stop = MIN((size_t)place, count - 2);
+    uint32_t colour = 0;
+
+    for (int shift = 0; shift < 24; shift += 8) {
+        double from = stops[stop] >> shift & 0xff;
+        double to = stops[stop + 1] >> shift & 0xff;
+        colour |= (uint32_t)lround(from + (to - from) * (place - (double)stop)) << shift;
+    }
+    return colour;
+}
+
+uint32_t ramp_marks(double level)
+{
+    static const uint32_t stops[] = {0xe8c726, 0x66bd63, 0x21918c, 0x3b528b, 0x440154};
+
+    return blend(stops, COUNT_OF(stops), level);
+}
+
+uint32_t ramp_blues(double level)
+{
+    static const uint32_t stops[] = {0xeaf2fa, 0x6fb0d8, BLUE, 0x08386b};
+
+    return blend(stops, COUNT_OF(stops), level);
+}
+
+uint32_t ramp_diverging(double level)
+{
+    static const uint32_t stops[] = {0x0b4f8a, 0x6fb0d8, 0xf7f7f5, 0xf2a55c, 0xa33b00};
+
+    return blend(stops, COUNT_OF(stops), level);
+}
+
+static double size_of(struct text_style style)
+{
+    return style.size > 0 ? style.size : TEXT_SIZE;
+}
+
+static double em_of(struct text_style style)
+{
+    return size_of(style) * (style.bold ? 1.13 : 1);
 }
 
 static double tenths(double value)
@@ -19,36 +62,35 @@ static double tenths(double value)
     return round(10 * value) / 10 + 0.0;
 }
 
-double svg_text_width(const char *text, struct lettering lettering)
+double svg_text_width(const char *text, struct text_style style)
 {
-    return markup_width(text_of(text)) * em_of(lettering);
+    return markup_width(text_of(text)) * em_of(style);
 }
 
-double svg_widest(const char *const *texts, size_t count, struct lettering lettering)
+double svg_widest(const char *const *texts, size_t count, struct text_style style)
 {
     double widest = 0;
 
     for (size_t i = 0; i < count; i++)
-        widest = fmax(widest, svg_text_width(texts[i], lettering));
+        widest = fmax(widest, svg_text_width(texts[i], style));
     return widest;
 }
 
-static void open_text(byte_array *out, double x, double y, struct lettering lettering)
+static void open_text(byte_array *out, double x, double y, struct text_style style)
 {
     static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
-    double drop = 0.35 * size_of(lettering);
+    double drop = 0.35 * size_of(style);
 
-    if (lettering.upwards)
+    if (style.upwards)
         bytes_printf(out, "<text transform=\"translate(%g %g) rotate(-90)\"", tenths(x + drop),
                      tenths(y));
     else
         bytes_printf(out, "<text x=\"%g\" y=\"%g\"", tenths(x), tenths(y + drop));
-    if (lettering.size > 0)
-        bytes_printf(out, " font-size=\"%g\"", lettering.size);
-    if (lettering.colour)
-        bytes_printf(out, " fill=\"#%06x\"", lettering.colour);
-    bytes_printf(out, "%s%s>", anchors[lettering.anchor],
-                 lettering.bold ? " font-weight=\"bold\"" : "");
+    if (style.size > 0)
+        bytes_printf(out, " font-size=\"%g\"", style.size);
+    if (style.colour)
+        bytes_printf(out, " fill=\"#%06x\"", style.colour);
+    bytes_printf(out, "%s%s>", anchors[style.anchor], style.bold ? " font-weight=\"bold\"" : "");
 }
 
 /* The middle goes, since names that start alike often differ at the end. */
@@ -62,14 +104,14 @@ static void put_shortened(byte_array *out, struct text text, double ems)
     markup_put(out, end);
 }
 
-void svg_text(struct svg *svg, double x, double y, const char *text, struct lettering lettering)
+void svg_text(struct svg *svg, double x, double y, const char *text, struct text_style style)
 {
-    double ems = lettering.room > 0 ? lettering.room / em_of(lettering) : INFINITY;
+    double ems = style.room > 0 ? style.room / em_of(style) : INFINITY;
     struct text whole = text_of(text);
 
     if (!whole.length)
         return;
-    open_text(&svg->out, x, y, lettering);
+    open_text(&svg->out, x, y, style);
     if (markup_fit(whole, ems).length == whole.length) {
         markup_put(&svg->out, whole);
     } else {
@@ -79,28 +121,27 @@ void svg_text(struct svg *svg, double x, double y, const char *text, struct lett
     bytes_put_string(&svg->out, "</text>\n");
 }
 
-double svg_paragraph(struct svg *svg, double x, double y, const char *text,
-                     struct lettering lettering)
+double svg_paragraph(struct svg *svg, double x, double y, const char *text, struct text_style style)
 {
     while (*text) {
-        size_t length = markup_fit(text_of(text), lettering.room / em_of(lettering)).length;
+        size_t length = markup_fit(text_of(text), style.room / em_of(style)).length;
         const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
         const char *end = space ? space : text + length + strcspn(text + length, " ");
-        svg_text(svg, x, y, phrase(&svg->pool, "%.*s", (int)(end - text), text), lettering);
+        svg_text(svg, x, y, phrase(&svg->pool, "%.*s", (int)(end - text), text), style);
         text = end + (*end == ' ');
-        y += 1.45 * size_of(lettering);
+        y += 1.45 * size_of(style);
     }
     return y;
 }
 
-static void close_shape(byte_array *out, const char *tag, const char *tip)
+static void close_shape(byte_array *out, const char *tag, const char *tooltip)
 {
-    if (!tip) {
+    if (!tooltip) {
         bytes_put_string(out, "/>\n");
         return;
     }
     bytes_put_char(out, '>');
-    markup_put_element(out, "title", tip);
+    markup_put_element(out, "title", tooltip);
     bytes_printf(out, "</%s>\n", tag);
 }
 
@@ -126,27 +167,27 @@ static void open_circle(byte_array *out, struct point centre, double radius)
                  tenths(radius));
 }
 
-void svg_rect(struct svg *svg, struct box box, uint32_t fill, const char *tip)
+void svg_rect(struct svg *svg, struct box box, uint32_t fill, const char *tooltip)
 {
     open_rect(&svg->out, box);
     bytes_printf(&svg->out, " fill=\"#%06x\"", fill);
-    close_shape(&svg->out, "rect", tip);
+    close_shape(&svg->out, "rect", tooltip);
 }
 
 void svg_dot(struct svg *svg, struct point centre, double radius, uint32_t fill, double opacity,
-             const char *tip)
+             const char *tooltip)
 {
     open_circle(&svg->out, centre, radius);
     bytes_printf(&svg->out, " fill=\"#%06x\"", fill);
     if (opacity < 1)
         bytes_printf(&svg->out, " fill-opacity=\"%g\"", opacity);
-    close_shape(&svg->out, "circle", tip);
+    close_shape(&svg->out, "circle", tooltip);
 }
 
 void svg_ring(struct svg *svg, struct point centre, double radius)
 {
     open_circle(&svg->out, centre, radius);
-    close_stroke(&svg->out, (struct stroke){.colour = INK, .width = 1.2});
+    close_stroke(&svg->out, (struct stroke){.colour = BLACK, .width = 1.2});
 }
 
 void svg_frame(struct svg *svg, struct box box, struct stroke stroke)
@@ -215,9 +256,9 @@ void svg_put_opening(byte_array *out, double width, double height, const char *t
                  "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%.0f\" "
                  "height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" font-size=\"%g\" fill=\"#%06x\" "
                  "font-family=\"Helvetica, Arial, sans-serif\" aria-label=\"",
-                 width, height, width, height, TEXT_SIZE, INK);
+                 width, height, width, height, TEXT_SIZE, BLACK);
     markup_put(out, text_of(title));
-    bytes_printf(out, "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n", PAPER);
+    bytes_printf(out, "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#%06x\"/>\n", WHITE);
 }
 
 void svg_free(struct svg *svg)

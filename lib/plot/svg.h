@@ -2,12 +2,35 @@
 #ifndef ADIT_PLOT_SVG_H
 #define ADIT_PLOT_SVG_H
 
-#include "lib/plot/colour.h"
-#include "lib/plot/format.h"
+#include "lib/plot/phrase.h"
 
 #define FIGURE_WIDTH 920.0
 #define TEXT_SIZE 12.0
 #define SMALL_TEXT_SIZE 10.0
+
+/* Colours, as 0xRRGGBB, that readers with any common kind of colour blindness can tell apart. */
+enum {
+    BLACK = 0x1f2933,
+    DARK_GREY = 0x5f6b76,
+    GREY = 0xa6adb4,
+    GRID = 0xe4e7eb,
+    STRIPE = 0xf5f7f9,
+    WHITE = 0xffffff,
+    BLUE = 0x0072b2,
+    VERMILION = 0xd55e00
+};
+
+enum { CATEGORY_COLOURS = 7 };
+
+/* Okabe and Ito's palette, and then grey for all the rest. */
+uint32_t colour_of_category(size_t category);
+
+/* The colour at a level from 0 to 1. */
+typedef uint32_t ramp_function(double level);
+
+ramp_function ramp_marks;     /* ever darker, and all of it shows on white */
+ramp_function ramp_blues;     /* from nearly white */
+ramp_function ramp_diverging; /* blue, white in the middle, and orange */
 
 struct figure {
     const char *title;
@@ -33,8 +56,8 @@ struct box {
 
 enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END };
 
-/* Zeros give ink, the usual size, and all the room that the text needs. */
-struct lettering {
+/* Zeros give black, the usual size, and all the room that the text needs. */
+struct text_style {
     double size;
     double room; /* a longer text gets an ellipsis, and its tooltip has all of it */
     uint32_t colour;
@@ -51,20 +74,20 @@ struct stroke {
 };
 
 /* The room that a text needs. */
-double svg_text_width(const char *text, struct lettering lettering);
-double svg_widest(const char *const *texts, size_t count, struct lettering lettering);
+double svg_text_width(const char *text, struct text_style style);
+double svg_widest(const char *const *texts, size_t count, struct text_style style);
 
 /* The middle of the letters' height is at `y`. */
-void svg_text(struct svg *svg, double x, double y, const char *text, struct lettering lettering);
+void svg_text(struct svg *svg, double x, double y, const char *text, struct text_style style);
 
-/* Breaks the text into lines that fit the lettering's room. Gives the y of the next line. */
+/* Breaks the text into lines that fit the style's room. Gives the y of the next line. */
 double svg_paragraph(struct svg *svg, double x, double y, const char *text,
-                     struct lettering lettering);
+                     struct text_style style);
 
-/* A `tip` shows when the pointer rests on the shape. It may be NULL. */
-void svg_rect(struct svg *svg, struct box box, uint32_t fill, const char *tip);
+/* A `tooltip` shows when the pointer rests on the shape. It may be NULL. */
+void svg_rect(struct svg *svg, struct box box, uint32_t fill, const char *tooltip);
 void svg_dot(struct svg *svg, struct point centre, double radius, uint32_t fill, double opacity,
-             const char *tip);
+             const char *tooltip);
 void svg_ring(struct svg *svg, struct point centre, double radius);
 void svg_frame(struct svg *svg, struct box box, struct stroke stroke);
 void svg_line(struct svg *svg, double x1, double y1, double x2, double y2, struct stroke stroke);

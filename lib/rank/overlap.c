@@ -7,7 +7,7 @@ bool overlap_init(struct overlap *overlap, const struct schema *schema, double m
         return false;
     overlap->row_count = schema->at[overlap->sets.rows]->labels->records.count;
     overlap->col_words = bits_words(schema->at[overlap->sets.cols]->labels->records.count);
-    ALLOCATE(overlap->holders, overlap->row_count);
+    ALLOCATE(overlap->taken_by_row, overlap->row_count);
     return true;
 }
 
@@ -15,10 +15,10 @@ static void count_shared_rows(struct overlap *overlap, const uint32_t *rows, siz
 {
     overlap->touched.count = 0;
     for (size_t i = 0; i < height; i++) {
-        const index_array *holders = &overlap->holders[rows[i]];
-        for (size_t k = 0; k < holders->count; k++)
-            if (!overlap->shared.at[holders->at[k]]++)
-                array_push(&overlap->touched, holders->at[k]);
+        const index_array *taken_by_row = &overlap->taken_by_row[rows[i]];
+        for (size_t k = 0; k < taken_by_row->count; k++)
+            if (!overlap->shared.at[taken_by_row->at[k]]++)
+                array_push(&overlap->touched, taken_by_row->at[k]);
     }
 }
 
@@ -55,7 +55,8 @@ bool overlap_try_take(struct overlap *overlap, const struct batch *batch, size_t
         return false;
 
     for (size_t i = 0; i < height; i++)
-        array_push(&overlap->holders[column_indices(rows, row)[i]], (uint32_t)overlap->cells.count);
+        array_push(&overlap->taken_by_row[column_indices(rows, row)[i]],
+                   (uint32_t)overlap->cells.count);
     overlap->cols.count += overlap->col_words;
     array_push(&overlap->cells, cells);
     array_push(&overlap->shared, 0);
@@ -65,8 +66,8 @@ bool overlap_try_take(struct overlap *overlap, const struct batch *batch, size_t
 void overlap_free(struct overlap *overlap)
 {
     for (size_t row = 0; row < overlap->row_count; row++)
-        array_free(&overlap->holders[row]);
-    free(overlap->holders);
+        array_free(&overlap->taken_by_row[row]);
+    free(overlap->taken_by_row);
     array_free(&overlap->cols);
     array_free(&overlap->cells);
     array_free(&overlap->shared);

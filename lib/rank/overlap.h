@@ -9,10 +9,10 @@ struct overlap {
     struct bicluster_sets sets;
     size_t row_count;
     size_t col_words;
-    index_array *holders; /* for each row of the matrix, the taken biclusters that have it */
-    word_array cols;      /* of each taken one, as a bitset */
-    real_array cells;     /* of each taken one */
-    index_array shared;   /* scratch, all zero between calls: rows in common with each */
+    index_array *taken_by_row; /* for each row of the matrix, the taken biclusters that have it */
+    word_array cols;           /* of each taken one, as a bitset */
+    real_array cells;          /* of each taken one */
+    index_array shared;        /* scratch, all zero between calls: rows in common with each */
     index_array touched;
 };
 

@@ -2,12 +2,31 @@
 
 #include <stdatomic.h>
 
+#include "formats/record/order.h"
+#include "formats/stream/rows.h"
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
 #include "lib/rank/overlap.h"
-#include "lib/rank/runs.h"
 
 #define POOL_WEIGHT (32 * MIB)
+
+/* Merging holds one batch of each run. */
+#define RUN_BATCH_WEIGHT (BATCH_WEIGHT / 4)
+
+/* Sorted runs of records, put aside in a spool, and merged back in order. */
+struct run {
+    size_t next; /* where its next batch is in the spool */
+    size_t end;
+};
+
+struct runs {
+    const struct order *order;
+    const struct schema *schema;
+    struct spool spool;
+    ARRAY(struct run) runs;
+    struct sorted_merge merge;
+    byte_array buffer;
+};
 
 struct ranker {
     struct rank_options options;
@@ -19,7 +38,7 @@ struct ranker {
 
     /* The last of a full list, as row 0 of its own batch: only better records need be kept. */
     struct batch last;
-    _Atomic double bar;
+    _Atomic double cutoff;
 
     struct selector per;
     struct dictionary groups;
@@ -29,9 +48,72 @@ struct ranker {
 
     struct flow *flow;
     size_t written;
-    atomic_bool satisfied;
+    atomic_bool full;
     index_array kept;
 };
+
+static bool spool_batch(struct runs *runs, const struct batch *batch)
+{
+    runs->buffer.count = 0;
+    return rows_encode(batch, &runs->buffer) &&
+           spool_append(&runs->spool, &runs->buffer.count, sizeof runs->buffer.count) &&
+           spool_append(&runs->spool, runs->buffer.at, runs->buffer.count);
+}
+
+/* Adds a run of these rows of `batch`. Among ties, earlier runs come first. */
+static bool runs_add(struct runs *runs, const struct batch *batch, const struct rank *sorted,
+                     size_t count)
+{
+    size_t start = spool_size(&runs->spool);
+    size_t mean_weight = batch_weight(batch, 0, batch->count) / MAX(batch->count, 1);
+    struct batch part = {0};
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < count;) {
+        batch_reset(&part, runs->schema);
+        while (i < count && part.count * mean_weight < RUN_BATCH_WEIGHT)
+            batch_copy(&part, batch, sorted[i++].row, 1);
+        ok = spool_batch(runs, &part);
+    }
+    batch_free(&part);
+    if (count)
+        array_push(&runs->runs, (struct run){.next = start, .end = spool_size(&runs->spool)});
+    return ok;
+}
+
+static bool load_batch(void *context, size_t number, struct batch *batch)
+{
+    struct runs *runs = context;
+    struct run *run = &runs->runs.at[number];
+    size_t size;
+
+    batch_reset(batch, runs->schema);
+    if (run->next == run->end)
+        return true;
+    if (!spool_read(&runs->spool, run->next, &size, sizeof size) ||
+        !spool_read(&runs->spool, run->next + sizeof size, array_resize(&runs->buffer, size), size))
+        return false;
+    run->next += sizeof size + size;
+    return rows_decode(&runs->buffer, batch);
+}
+
+/* Resets `batch` and fills it with the next records. It stays empty at the end. */
+static bool runs_merge(struct runs *runs, struct batch *batch)
+{
+    if (!runs->merge.order)
+        runs->merge =
+            (struct sorted_merge){runs->order, runs->runs.count, load_batch, .context = runs};
+    batch_reset(batch, runs->schema);
+    return sorted_merge_next(&runs->merge, batch, RUN_BATCH_WEIGHT);
+}
+
+static void runs_free(struct runs *runs)
+{
+    sorted_merge_free(&runs->merge);
+    array_free(&runs->runs);
+    array_free(&runs->buffer);
+    spool_free(&runs->spool);
+}
 
 static bool avoids_overlap(const struct ranker *ranker)
 {
@@ -106,14 +188,14 @@ struct ranker *ranker_create(struct head *head, const struct rank_options *optio
         schema_add(&ranker->schema, "", TYPE_INT, ROLE_ANNOTATION);
     batch_reset(&ranker->pool, &ranker->schema);
     ranker->runs = (struct runs){.order = &ranker->order, .schema = &ranker->schema};
-    atomic_init(&ranker->bar, INFINITY);
+    atomic_init(&ranker->cutoff, INFINITY);
     array_pad(&ranker->taken, 1);
     return ranker;
 }
 
-const _Atomic double *ranker_bar(const struct ranker *ranker)
+const _Atomic double *ranker_cutoff(const struct ranker *ranker)
 {
-    return &ranker->bar;
+    return &ranker->cutoff;
 }
 
 static bool number_groups(struct ranker *ranker, struct batch *batch)
@@ -139,7 +221,7 @@ static bool number_groups(struct ranker *ranker, struct batch *batch)
 }
 
 /* How many records of this one's group are taken. */
-static size_t *taken_like(const struct ranker *ranker, const struct batch *batch, size_t row)
+static size_t *taken_in_group(const struct ranker *ranker, const struct batch *batch, size_t row)
 {
     return &ranker->taken
                 .at[ranker->options.per ? batch_column(batch, batch->width - 1)->integers.at[row]
@@ -154,19 +236,19 @@ static size_t select_best(struct ranker *ranker, struct rank *sorted)
     if (avoids_overlap(ranker))
         return ranker->pool.count;
     for (size_t i = 0; i < ranker->pool.count; i++)
-        if ((*taken_like(ranker, &ranker->pool, sorted[i].row))++ < ranker->options.count)
+        if ((*taken_in_group(ranker, &ranker->pool, sorted[i].row))++ < ranker->options.count)
             sorted[count++] = sorted[i];
     for (size_t i = 0; i < count; i++)
-        *taken_like(ranker, &ranker->pool, sorted[i].row) = 0;
+        *taken_in_group(ranker, &ranker->pool, sorted[i].row) = 0;
     return count;
 }
 
-static void raise_bar(struct ranker *ranker, struct rank last)
+static void set_cutoff(struct ranker *ranker, struct rank last)
 {
     batch_reset(&ranker->last, &ranker->schema);
     batch_copy(&ranker->last, &ranker->pool, last.row, 1);
     if (!last.unscored)
-        atomic_store(&ranker->bar, selector_number(ranker->order.by, &ranker->last, 0));
+        atomic_store(&ranker->cutoff, selector_number(ranker->order.by, &ranker->last, 0));
 }
 
 static bool trim(struct ranker *ranker, bool put_aside)
@@ -177,7 +259,7 @@ static bool trim(struct ranker *ranker, bool put_aside)
     bool ok = true;
 
     if (count && count == ranker->options.count && !ranker->options.per && !avoids_overlap(ranker))
-        raise_bar(ranker, sorted[count - 1]);
+        set_cutoff(ranker, sorted[count - 1]);
     if (put_aside) {
         ok = runs_add(&ranker->runs, pool, sorted, count);
         count = 0;
@@ -192,7 +274,7 @@ static bool trim(struct ranker *ranker, bool put_aside)
     return ok;
 }
 
-static bool absorb(void *context, struct batch *batch, size_t slot)
+static bool add_to_pool(void *context, struct batch *batch, size_t slot)
 {
     struct ranker *ranker = context;
     const struct order *order = &ranker->order;
@@ -215,9 +297,9 @@ static bool absorb(void *context, struct batch *batch, size_t slot)
            pool->count / 2 < MAX(ranker->trimmed, ranker->options.count) || trim(ranker, false);
 }
 
-void ranker_join(struct ranker *ranker, struct flow *flow)
+void ranker_add_step(struct ranker *ranker, struct flow *flow)
 {
-    flow_add_ordered(flow, "rank", absorb, ranker);
+    flow_add_ordered(flow, "rank", add_to_pool, ranker);
 }
 
 static bool merge(void *context, struct batch *batch, size_t slot)
@@ -227,7 +309,7 @@ static bool merge(void *context, struct batch *batch, size_t slot)
     (void)slot;
     if (!runs_merge(&ranker->runs, batch))
         return false;
-    if (!batch->count || atomic_load(&ranker->satisfied))
+    if (!batch->count || atomic_load(&ranker->full))
         flow_stop(ranker->flow);
     return true;
 }
@@ -245,7 +327,7 @@ static bool take(void *context, struct batch *batch, size_t slot)
     (void)slot;
     ranker->kept.count = 0;
     for (size_t row = 0; row < batch->count; row++) {
-        size_t *taken = taken_like(ranker, batch, row);
+        size_t *taken = taken_in_group(ranker, batch, row);
         if (*taken < ranker->options.count &&
             (!avoids_overlap(ranker) || overlap_try_take(&ranker->overlap, batch, row))) {
             array_push(&ranker->kept, (uint32_t)row);
@@ -256,8 +338,7 @@ static bool take(void *context, struct batch *batch, size_t slot)
     if (ranker->options.per)
         batch->width--; /* the groups' numbers have served */
     ranker->written += batch->count;
-    atomic_store(&ranker->satisfied,
-                 !ranker->options.per && ranker->written == ranker->options.count);
+    atomic_store(&ranker->full, !ranker->options.per && ranker->written == ranker->options.count);
     return true;
 }
 
@@ -271,13 +352,13 @@ bool ranker_finish(struct ranker *ranker, struct reader *input, struct writer *o
     flow_add_ordered(&flow, "choose", take, ranker);
     bool ok = trim(ranker, true) && flow_run(&flow, output);
 
-    if (ok && avoids_overlap(ranker) && input->tail.cut && !atomic_load(&ranker->satisfied))
+    if (ok && avoids_overlap(ranker) && input->tail.cut && !atomic_load(&ranker->full))
         warn("the input was already cut to a top list, and ran out after %zu record%s; leave out "
              "the earlier --top or topn, or raise it",
              ranker->written, PLURAL(ranker->written));
     input->tail.cut |=
         ranker->written < input->records &&
-        (ranker->options.per || avoids_overlap(ranker) || atomic_load(&ranker->satisfied));
+        (ranker->options.per || avoids_overlap(ranker) || atomic_load(&ranker->full));
     input->tail.joined = false;
     ranker_free(ranker);
     return ok;

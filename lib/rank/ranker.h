@@ -20,10 +20,10 @@ struct rank_options {
 struct ranker *ranker_create(struct head *head, const struct rank_options *options);
 
 /* Adds a last step that takes the records in. */
-void ranker_join(struct ranker *ranker, struct flow *flow);
+void ranker_add_step(struct ranker *ranker, struct flow *flow);
 
 /* When the smallest are best: no score above this can make the list any more. */
-const _Atomic double *ranker_bar(const struct ranker *ranker);
+const _Atomic double *ranker_cutoff(const struct ranker *ranker);
 
 /* Writes the list, and notes in the input's tail what became of its records. Frees the ranker. */
 bool ranker_finish(struct ranker *ranker, struct reader *input, struct writer *output);

@@ -4,7 +4,6 @@
 #include "lib/base/team.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/rules/exact.h"
-#include "lib/rules/summary.h"
 
 enum { PROBED_RULES = 64, FEW_BASKETS = 5, RULES_PER_BATCH = 4096 };
 
@@ -172,7 +171,7 @@ static struct reader *rule_reader_open(struct search_state *state, const struct 
 {
     struct rule_reader *reader = memory_zeroed(1, sizeof *reader);
     struct head *head = &reader->base.head;
-    const char *rank = rule_column_names[RULE_SUPPORT + state->goal.measure];
+    const char *rank = rule_columns[RULE_SUPPORT + state->goal.measure].name;
 
     reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     head_init(head, "rules", from);

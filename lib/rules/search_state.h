@@ -3,10 +3,9 @@
 #define ADIT_RULES_SEARCH_STATE_H
 
 #include "lib/base/pipeline.h"
+#include "lib/kinds/rules/rules.h"
 #include "lib/rules/redundancy.h"
 #include "lib/rules/top_rules.h"
-
-enum ending { ENDING_PROVED, ENDING_CONVERGED, ENDING_ITERATIONS, ENDING_WORK, ENDING_TIME };
 
 struct search_state {
     struct baskets baskets;

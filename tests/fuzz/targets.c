@@ -11,9 +11,9 @@
 #include "formats/record/flow.h"
 #include "formats/record/matrix.h"
 #include "lib/filter/expression.h"
-#include "lib/kinds/biclusters/bicluster_text.h"
+#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/plot.h"
 #include "lib/kinds/print.h"
-#include "lib/plot/plot.h"
 #include "tests/unit/check.h"
 
 /* A file in memory that can be opened by name. */

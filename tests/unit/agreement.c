@@ -1,5 +1,5 @@
 /* F, NMI and ARI against worked examples, and against their definitions record by record. */
-#include "lib/eval/agreement.h"
+#include "lib/eval/contingency.h"
 
 #include <math.h>
 

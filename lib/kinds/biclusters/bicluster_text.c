@@ -1,5 +1,4 @@
-#include "lib/kinds/biclusters/bicluster_text.h"
-
+/* Reads biclusters as other programs write them. */
 #include "formats/read/encoding.h"
 #include "formats/read/scanner.h"
 #include "formats/stream/stream.h"

@@ -27,3 +27,11 @@ bool bicluster_sets_find(struct bicluster_sets *sets, const struct schema *schem
                     user);
     return true;
 }
+
+double bicluster_area(const void *sets, const struct batch *batch, size_t row)
+{
+    const struct bicluster_sets *columns = sets;
+
+    return (double)column_size(batch_column(batch, columns->rows), row) *
+           (double)column_size(batch_column(batch, columns->cols), row);
+}

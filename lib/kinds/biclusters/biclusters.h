@@ -1,4 +1,4 @@
-/* The records of the kind "biclusters", whoever makes them. */
+/* The records of the kind "biclusters", whoever makes them, and the "histogram" of their shapes. */
 #ifndef ADIT_KINDS_BICLUSTERS_BICLUSTERS_H
 #define ADIT_KINDS_BICLUSTERS_BICLUSTERS_H
 
@@ -33,6 +33,36 @@ struct bicluster_sets {
 bool bicluster_sets_find(struct bicluster_sets *sets, const struct schema *schema,
                          const char *user);
 
+/* Rows times columns. `sets` is a struct bicluster_sets. */
+double bicluster_area(const void *sets, const struct batch *batch, size_t row);
+
+/*
+ * Reads biclusters as other programs write them: gMSR's `1,2,3;4,5`, or BiBit's `3;2;a,b,c;x, y, `.
+ * A bicluster's id is its line number, which runs on from one file to the next.
+ */
+struct reader *bicluster_text_open(char *const *paths, size_t count, struct table *matrix,
+                                   struct table *columns);
+
+/* A zeroed one is empty. */
+struct histogram {
+    ARRAY(size_array) counts; /* by width, and then by height */
+};
+
+extern const struct column_spec histogram_columns[];
+
+void histogram_count(struct histogram *histogram, size_t height, size_t width, size_t count);
+
+/* A flow_function for an ordered step, over records with the columns above. */
+bool histogram_add(void *histogram, struct batch *batch, size_t slot);
+
+/* Frees the histogram, and gives its records: n_rows, n_cols, count and at_least. */
+struct table *histogram_finish(struct histogram *histogram);
+
+/* The heat map and the profiles of the best record in that place. Fails if it has no matrix. */
+bool bicluster_heat_map(struct svg *svg, const struct plot_data *data, size_t place);
+
 extern const struct print_style gmt_style, gmsr_style;
+plot_function biclusters_plot, histogram_plot;
+join_function biclusters_join, histogram_join;
 
 #endif

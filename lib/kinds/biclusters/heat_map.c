@@ -1,5 +1,6 @@
 /* One bicluster amid some of the rest of its matrix: a heat map, and its rows' profiles. */
-#include "lib/plot/picture.h"
+#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/plot/data.h"
 
 enum { MEMBER_ROWS = 36, OTHER_ROWS = 6, MAX_ROWS = MEMBER_ROWS + OTHER_ROWS };
 enum { MAX_COLS = 54, LEAST_OTHER_COLS = 10 };
@@ -9,7 +10,7 @@ enum { MAX_COLS = 54, LEAST_OTHER_COLS = 10 };
 #define DEVIATIONS 2.0 /* from a row's mean to the ends of the colours */
 
 /* The rows or the columns that are drawn: members first. */
-struct side {
+struct dimension {
     const struct table *labels;
     const uint32_t *members;
     size_t size;
@@ -20,7 +21,7 @@ struct side {
 
 struct heat_map {
     const struct column *matrix; /* vectors, or sets of bits */
-    struct side rows, cols;
+    struct dimension rows, cols;
     double values[MAX_ROWS * MAX_COLS];
     struct range range;
     struct box box;
@@ -28,11 +29,11 @@ struct heat_map {
 };
 
 /* A value's z-score is its distance from the mean, in deviations. */
-struct spread {
+struct moments {
     long double mean, deviation;
 };
 
-static const struct lettering names = {.size = SMALL_TEXT_SIZE, .room = 170, .anchor = ANCHOR_END};
+static const struct text_style names = {.size = SMALL_TEXT_SIZE, .room = 170, .anchor = ANCHOR_END};
 
 static const struct column *find_matrix(const struct table *rows, const struct table *cols)
 {
@@ -62,37 +63,39 @@ static double value_at(const struct column *matrix, size_t row, uint32_t col)
                    compare_indices);
 }
 
-static struct side side_of(const struct column *sets, size_t row)
+static struct dimension dimension_of(const struct column *sets, size_t row)
 {
     size_t size = column_size(sets, row);
 
-    return (struct side){.labels = sets->field->labels,
-                         .members = size ? column_indices(sets, row) : NULL,
-                         .size = size};
+    return (struct dimension){.labels = sets->field->labels,
+                              .members = size ? column_indices(sets, row) : NULL,
+                              .size = size};
 }
 
-static size_t others_of(const struct side *side)
+static size_t others_of(const struct dimension *dimension)
 {
-    return side->labels->records.count - side->size;
+    return dimension->labels->records.count - dimension->size;
 }
 
 /* Takes at most so many members and so many others, evenly spaced among each. */
-static void side_choose(struct svg *svg, struct side *side, size_t inside, size_t outside)
+static void dimension_choose(struct svg *svg, struct dimension *dimension, size_t inside,
+                             size_t outside)
 {
     size_t passed = 0;
 
-    side->inside = MIN(inside, side->size);
-    outside = MIN(outside, others_of(side));
-    for (size_t i = 0; i < side->inside; i++)
-        side->drawn[side->count++] = side->members[i * side->size / side->inside];
+    dimension->inside = MIN(inside, dimension->size);
+    outside = MIN(outside, others_of(dimension));
+    for (size_t i = 0; i < dimension->inside; i++)
+        dimension->drawn[dimension->count++] =
+            dimension->members[i * dimension->size / dimension->inside];
     for (size_t i = 0; i < outside; i++) {
-        size_t other = i * others_of(side) / outside;
-        while (passed < side->size && side->members[passed] <= other + passed)
+        size_t other = i * others_of(dimension) / outside;
+        while (passed < dimension->size && dimension->members[passed] <= other + passed)
             passed++;
-        side->drawn[side->count++] = (uint32_t)(other + passed);
+        dimension->drawn[dimension->count++] = (uint32_t)(other + passed);
     }
-    for (size_t i = 0; i < side->count; i++)
-        side->names[i] = phrase_label(&svg->pool, side->labels, side->drawn[i]);
+    for (size_t i = 0; i < dimension->count; i++)
+        dimension->names[i] = phrase_label(&svg->pool, dimension->labels, dimension->drawn[i]);
 }
 
 static bool is_binary(const struct heat_map *map)
@@ -101,7 +104,7 @@ static bool is_binary(const struct heat_map *map)
 }
 
 /* Over the whole of a row of the matrix. A constant row gets a deviation of 1. */
-static struct spread spread_of(const struct heat_map *map, size_t row)
+static struct moments moments_of(const struct heat_map *map, size_t row)
 {
     size_t width = map->cols.labels->records.count;
     long double mean = 0, squares = 0, count = 0;
@@ -114,17 +117,17 @@ static struct spread spread_of(const struct heat_map *map, size_t row)
         mean += step / ++count;
         squares += step * (value - mean);
     }
-    return (struct spread){mean, squares > 0 ? sqrtl(squares / count) : 1};
+    return (struct moments){mean, squares > 0 ? sqrtl(squares / count) : 1};
 }
 
 /* A row of the matrix in the drawn columns, as z-scores or as it is. */
 static void read_row(const struct heat_map *map, size_t row, bool standardized, double *values)
 {
-    struct spread spread = standardized ? spread_of(map, row) : (struct spread){0, 1};
+    struct moments moments = standardized ? moments_of(map, row) : (struct moments){0, 1};
 
     for (size_t j = 0; j < map->cols.count; j++)
-        values[j] = (double)((value_at(map->matrix, row, map->cols.drawn[j]) - spread.mean) /
-                             spread.deviation);
+        values[j] = (double)((value_at(map->matrix, row, map->cols.drawn[j]) - moments.mean) /
+                             moments.deviation);
 }
 
 static double col_x(const struct heat_map *map, double col)
@@ -149,15 +152,15 @@ static void draw_cells(struct svg *svg, const struct heat_map *map)
         svg_cells(svg, box, levels, map->rows.count, map->cols.count, ramp_diverging);
         legend_ramp(svg, &scale, box, "z-score in its row", ramp_diverging);
     }
-    double pitch = box.height / (double)map->rows.count;
+    double row_height = box.height / (double)map->rows.count;
     for (size_t i = 0; i < map->rows.count; i++) {
-        struct lettering lettering = names;
-        lettering.colour = i < map->rows.inside ? 0 : PALE_INK;
-        svg_text(svg, box.x - 6, box.y + ((double)i + 0.5) * pitch, map->rows.names[i], lettering);
+        struct text_style style = names;
+        style.colour = i < map->rows.inside ? 0 : DARK_GREY;
+        svg_text(svg, box.x - 6, box.y + ((double)i + 0.5) * row_height, map->rows.names[i], style);
     }
     box.width = col_x(map, (double)map->cols.inside) - box.x;
-    box.height = pitch * (double)map->rows.inside;
-    svg_frame(svg, box, (struct stroke){.colour = is_binary(map) ? VERMILION : INK, .width = 2});
+    box.height = row_height * (double)map->rows.inside;
+    svg_frame(svg, box, (struct stroke){.colour = is_binary(map) ? VERMILION : BLACK, .width = 2});
 }
 
 /* Over all of the bicluster's rows, drawn or not. */
@@ -253,10 +256,10 @@ static double draw(struct svg *svg, struct heat_map *map)
         y += 18 + PROFILE_HEIGHT;
     }
     for (size_t j = 0; j < map->cols.count; j++) {
-        struct lettering lettering = names;
-        lettering.upwards = true;
-        lettering.colour = j < map->cols.inside ? 0 : PALE_INK;
-        svg_text(svg, col_x(map, (double)j + 0.5), y + 6, map->cols.names[j], lettering);
+        struct text_style style = names;
+        style.upwards = true;
+        style.colour = j < map->cols.inside ? 0 : DARK_GREY;
+        svg_text(svg, col_x(map, (double)j + 0.5), y + 6, map->cols.names[j], style);
     }
     y += fmin(svg_widest(map->cols.names, map->cols.count, names), names.room);
     return draw_keys(svg, map, (struct point){left, y + 24});
@@ -274,8 +277,8 @@ static const char *phrase_share(string_array *pool, size_t shown, size_t total, 
 
 static const char *caption_of(string_array *pool, const struct heat_map *map)
 {
-    const struct side *rows = &map->rows;
-    const struct side *cols = &map->cols;
+    const struct dimension *rows = &map->rows;
+    const struct dimension *cols = &map->cols;
     bool cut =
         rows->count < rows->labels->records.count || cols->count < cols->labels->records.count;
     const char *held =
@@ -292,10 +295,10 @@ static const char *caption_of(string_array *pool, const struct heat_map *map)
 }
 
 static const char *title_of(string_array *pool, const struct heat_map *map,
-                            const struct table *leaders, size_t place)
+                            const struct table *best, size_t place)
 {
-    const struct column *id = table_numbers(leaders, "id");
-    const struct column *msr = table_numbers(leaders, "msr");
+    const struct column *id = table_numbers(best, "id");
+    const struct column *msr = table_numbers(best, "msr");
 
     return phrase(
         pool, "Bicluster %zu%s: %s × %s%s", place + 1,
@@ -304,25 +307,25 @@ static const char *title_of(string_array *pool, const struct heat_map *map,
         msr ? phrase(pool, ", MSR %s", phrase_number(pool, number_at(msr, place), 3)) : "");
 }
 
-bool picture_heat_map(struct svg *svg, const struct digest *digest, size_t place)
+bool bicluster_heat_map(struct svg *svg, const struct plot_data *data, size_t place)
 {
-    const struct stage *scoring = head_find_stage(&digest->input->head, "msr-score");
-    struct heat_map map = {.rows = side_of(table_sets(digest->leaders, "rows"), place),
-                           .cols = side_of(table_sets(digest->leaders, "cols"), place),
+    const struct stage *scoring = head_find_stage(&data->input->head, "msr-score");
+    struct heat_map map = {.rows = dimension_of(table_sets(data->best, "rows"), place),
+                           .cols = dimension_of(table_sets(data->best, "cols"), place),
                            .normalized = scoring && stage_option(scoring, "--normalize")};
 
     map.matrix = find_matrix(map.rows.labels, map.cols.labels);
     if (!map.matrix || !map.rows.labels->records.count || !map.cols.labels->records.count)
         return fail("the biclusters come without their matrix");
     size_t inside = MIN(map.cols.size, MAX_COLS - MIN(others_of(&map.cols), LEAST_OTHER_COLS));
-    side_choose(svg, &map.rows, MEMBER_ROWS, OTHER_ROWS);
-    side_choose(svg, &map.cols, inside, MIN(MAX_COLS - inside, MAX(inside, LEAST_OTHER_COLS)));
+    dimension_choose(svg, &map.rows, MEMBER_ROWS, OTHER_ROWS);
+    dimension_choose(svg, &map.cols, inside, MIN(MAX_COLS - inside, MAX(inside, LEAST_OTHER_COLS)));
     for (size_t cell = 0; cell < map.rows.count * map.cols.count; cell++) {
         map.values[cell] = value_at(map.matrix, map.rows.drawn[cell / map.cols.count],
                                     map.cols.drawn[cell % map.cols.count]);
         range_add(&map.range, map.values[cell]);
     }
-    svg_end_figure(svg, draw(svg, &map), title_of(&svg->pool, &map, digest->leaders, place),
+    svg_end_figure(svg, draw(svg, &map), title_of(&svg->pool, &map, data->best, place),
                    caption_of(&svg->pool, &map));
     return true;
 }

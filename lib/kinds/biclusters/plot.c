@@ -1,5 +1,7 @@
-/* Biclusters: the sizes and scores of all of them, and then the best one by one. */
-#include "lib/plot/picture.h"
+/* Biclusters: the sizes and scores of all of them, and then the best one by one. Or their
+ * histogram. */
+#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/plot/data.h"
 
 static void mark_biclusters(struct scatter *scatter, const struct table *table, size_t count,
                             bool ringed)
@@ -17,38 +19,71 @@ static void mark_biclusters(struct scatter *scatter, const struct table *table, 
     }
 }
 
-static void draw_all(struct svg *svg, const struct digest *digest, size_t shown)
+static void draw_all(struct svg *svg, const struct plot_data *data, size_t shown)
 {
-    bool scored = table_numbers(digest->sample, "msr");
+    bool scored = table_numbers(data->sample, "msr");
     struct scatter scatter = {.x = scored ? "cells (rows × columns)" : "columns",
                               .y = scored ? "MSR (lower is more coherent)" : "rows",
                               .shade = scored ? "columns" : NULL,
                               .ring = "the best"};
 
-    mark_biclusters(&scatter, digest->sample, digest->sample->records.count, false);
-    mark_biclusters(&scatter, digest->leaders, shown, true);
+    mark_biclusters(&scatter, data->sample, data->sample->records.count, false);
+    mark_biclusters(&scatter, data->best, shown, true);
     svg_end_figure(svg, scatter_draw(svg, &scatter), scored ? "Size and coherence" : "Sizes",
                    phrase(&svg->pool, "Shows %s%s. Rings mark %s.",
-                          phrase_sample(&svg->pool, digest, "bicluster"),
+                          phrase_sample(&svg->pool, data, "bicluster"),
                           scored ? "" : "; those of one size hide each other",
-                          phrase_leaders(&svg->pool, digest, shown, "bicluster")));
+                          phrase_best(&svg->pool, data, shown, "bicluster")));
 }
 
-bool picture_biclusters(struct svg *svg, const struct digest *digest, size_t most)
+bool biclusters_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    size_t shown = MIN(most, digest->leaders->records.count);
+    size_t shown = MIN(most, data->best->records.count);
 
-    if (!table_sets(digest->leaders, "rows") || !table_sets(digest->leaders, "cols"))
+    if (!table_sets(data->best, "rows") || !table_sets(data->best, "cols"))
         return fail("the sets 'rows' and 'cols' are needed");
-    if (shown < digest->input->records)
-        draw_all(svg, digest, shown);
+    if (shown < data->input->records)
+        draw_all(svg, data, shown);
     for (size_t place = 0; place < shown; place++) {
-        if (picture_heat_map(svg, digest, place))
+        if (bicluster_heat_map(svg, data, place))
             continue;
         if (!svg->figures.count)
-            draw_all(svg, digest, shown);
+            draw_all(svg, data, shown);
         svg_end_figure(svg, 0, "No heat maps", "The biclusters come without their matrix.");
         break;
     }
     return true;
+}
+
+static bool draw_counts(struct svg *svg, const struct plot_data *data, const char *name,
+                        const char *title, const char *meaning)
+{
+    const struct column *rows = table_numbers(data->sample, "n_rows");
+    const struct column *cols = table_numbers(data->sample, "n_cols");
+    const struct column *counts = table_numbers(data->sample, name);
+    struct scatter scatter = {.x = "columns", .y = "rows", .shade = "biclusters"};
+
+    if (!rows || !cols || !counts)
+        return fail("the columns 'n_rows', 'n_cols' and 'count' are needed");
+    for (size_t row = 0; row < counts->count; row++) {
+        struct mark mark = {
+            .x = number_at(cols, row), .y = number_at(rows, row), .shade = number_at(counts, row)};
+        mark.tooltip = phrase(&svg->pool, "%g × %g: %s", mark.y, mark.x,
+                              phrase_number(&svg->pool, mark.shade, 4));
+        array_push(&scatter.marks, mark);
+    }
+    svg_end_figure(
+        svg, scatter_draw(svg, &scatter), title,
+        phrase(&svg->pool, "%s Shows %s.", meaning, phrase_sample(&svg->pool, data, "size")));
+    return true;
+}
+
+bool histogram_plot(struct svg *svg, const struct plot_data *data, size_t most)
+{
+    (void)most;
+    draw_counts(svg, data, "count", "Biclusters of each size",
+                "How many have just so many rows and columns.");
+    draw_counts(svg, data, "at_least", "Biclusters of at least each size",
+                "How many would pass these values of --min-rows and --min-cols.");
+    return svg->figures.count;
 }

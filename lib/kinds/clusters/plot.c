@@ -1,27 +1,18 @@
 /* A clustering: the clusters' sizes and words, the Pareto front, and each K that was tried. */
-#include "lib/plot/picture.h"
+#include "lib/kinds/clusters/clusters.h"
+#include "lib/plot/data.h"
 
 enum { MOST_SOLUTIONS = 5000 };
 
-static bool is_text(const struct digest *digest)
+static void draw_sizes(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    return head_find_stage(&digest->input->head, "vectorize");
-}
-
-const char *clustered_noun(const struct digest *digest)
-{
-    return is_text(digest) ? "document" : "row";
-}
-
-static void draw_sizes(struct svg *svg, const struct digest *digest, size_t most)
-{
-    const struct table *clusters = digest_table(digest, "clusters");
+    const struct table *clusters = plot_data_table(data, "clusters");
     const struct column *sizes = table_numbers(clusters, "size");
     const struct column *similarity = table_numbers(clusters, "similarity");
     const struct column *words = table_texts(clusters, "words");
-    const char *features = is_text(digest) ? "words" : "columns";
+    const char *features = clusters_are_of_text(&data->input->head) ? "words" : "columns";
     string_array *pool = &svg->pool;
-    struct bars bars = {.measures = {phrase(pool, "%ss", clustered_noun(digest)),
+    struct bars bars = {.measures = {phrase(pool, "%ss", clustered_noun(&data->input->head)),
                                      similarity ? "mean similarity" : NULL}};
     double total = 0;
 
@@ -39,7 +30,7 @@ static void draw_sizes(struct svg *svg, const struct digest *digest, size_t most
                    phrase(pool, "The clusters and their %s", features),
                    phrase(pool, "Shows %s, with the %s that set each apart.%s",
                           phrase_part(pool, "largest", shown, sizes->count, "cluster"), features,
-                          total > (double)digest->input->records
+                          total > (double)data->input->records
                               ? " The sizes are as they were found: records were dropped since."
                               : ""));
 }
@@ -59,9 +50,9 @@ static void draw_front(struct svg *svg, const struct table *front)
         return;
     size_t shown = MIN(ch->count, MOST_SOLUTIONS);
     for (size_t row = 0; row < shown; row++) {
-        const char *tip = phrase(pool, "solution %zu, K = %g", row + 1, number_at(k, row));
+        const char *tooltip = phrase(pool, "solution %zu, K = %g", row + 1, number_at(k, row));
         array_push(&scatter.marks,
-                   (struct mark){number_at(ch, row), number_at(db, row), number_at(k, row), tip,
+                   (struct mark){number_at(ch, row), number_at(db, row), number_at(k, row), tooltip,
                                  number_at(chosen, row) > 0,
                                  row && number_at(k, row) == number_at(k, row - 1)});
         if (k && number_at(k, row) != number_at(k, 0))
@@ -97,10 +88,10 @@ static void draw_range(struct svg *svg, const struct table *range, size_t most)
                phrase_part(&svg->pool, "first", shown, k->count, "picked solution")));
 }
 
-bool picture_clusters(struct svg *svg, const struct digest *digest, size_t most)
+bool clusters_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    draw_sizes(svg, digest, most);
-    draw_front(svg, digest_table(digest, "front"));
-    draw_range(svg, digest_table(digest, "range"), most);
+    draw_sizes(svg, data, most);
+    draw_front(svg, plot_data_table(data, "front"));
+    draw_range(svg, plot_data_table(data, "range"), most);
     return svg->figures.count || fail("the side table 'clusters' or 'front' is needed");
 }

@@ -106,5 +106,6 @@ bool formula_load(struct formula *formula, const struct head *head, size_t recor
                   const struct tail *tail);
 
 text_function formula_put_text;
+plot_function formula_plot;
 
 #endif

@@ -1,5 +1,6 @@
 /* A regression: its coefficients, the weight of each term, and its errors. */
-#include "lib/plot/picture.h"
+#include "lib/kinds/formula/formula.h"
+#include "lib/plot/data.h"
 
 /* Draws the terms with the largest coefficients, and gives the phrase for them; or NULL. */
 static const char *draw_terms(struct svg *svg, const struct table *table, size_t most,
@@ -8,13 +9,13 @@ static const char *draw_terms(struct svg *svg, const struct table *table, size_t
     const struct column *terms = table_texts(table, "term");
     const struct column *coefficients = table_numbers(table, "coefficient");
     struct bars bars = {.measures = {"coefficient"}};
-    standing_array largest = {0};
+    weighted_rows largest = {0};
 
     for (size_t row = 0; terms && coefficients && row < terms->count; row++)
         if (!text_is(column_text(terms, row), "1"))
-            array_push(&largest, (struct standing){fabs(number_at(coefficients, row)), row});
+            array_push(&largest, (struct weighted_row){fabs(number_at(coefficients, row)), row});
     size_t total = largest.count;
-    standings_keep(&largest, most);
+    weighted_rows_keep_top(&largest, most);
     for (size_t i = 0; i < largest.count; i++)
         array_push(&bars.rows, (struct bar_row){phrase_cell(&svg->pool, terms, largest.at[i].row),
                                                 NULL,
@@ -50,7 +51,7 @@ static void draw_errors(struct svg *svg, const struct table *summary)
     double holdout = summary && summary->records.count
                          ? number_at(table_numbers(summary, "holdout_rmse"), 0)
                          : NAN;
-    const char *verdict =
+    const char *advice =
         isnan(holdout)
             ? "No rows were held out, so expect larger errors on new ones."
             : phrase(&svg->pool,
@@ -62,25 +63,25 @@ static void draw_errors(struct svg *svg, const struct table *summary)
             svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The errors",
             phrase(&svg->pool,
                    "In the target's units, on each part of the rows that the fit was given. %s",
-                   verdict));
+                   advice));
 }
 
-bool picture_formula(struct svg *svg, const struct digest *digest, size_t most)
+bool formula_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    const struct table *target = digest_table(digest, "target");
+    const struct table *target = plot_data_table(data, "target");
     string_array *pool = &svg->pool;
     double height;
 
-    if (!table_texts(digest->leaders, "term") || !table_numbers(digest->leaders, "coefficient"))
+    if (!table_texts(data->best, "term") || !table_numbers(data->best, "coefficient"))
         return fail("the columns 'term' and 'coefficient' are needed");
     const char *name = target && target->records.count ? phrase_label(pool, target, 0) : "y";
-    const char *terms = draw_terms(svg, digest->leaders, most, &height);
+    const char *terms = draw_terms(svg, data->best, most, &height);
     svg_end_figure(svg, height, phrase(pool, "The formula for %s", name),
                    phrase(pool, "%s%s",
                           terms ? phrase(pool, "Shows %s, in the data's own units. ", terms) : "",
-                          phrase_intercept(pool, digest->leaders)));
+                          phrase_intercept(pool, data->best)));
 
-    terms = draw_terms(svg, digest_table(digest, "scaled"), most, &height);
+    terms = draw_terms(svg, plot_data_table(data, "scaled"), most, &height);
     if (terms)
         svg_end_figure(
             svg, height, "The weight of each term",
@@ -88,6 +89,6 @@ bool picture_formula(struct svg *svg, const struct digest *digest, size_t most)
                    "Shows %s of the fitted model with its inputs scaled to within ±1, so "
                    "that terms in different units can be roughly compared.",
                    terms));
-    draw_errors(svg, digest_table(digest, "summary"));
+    draw_errors(svg, plot_data_table(data, "summary"));
     return true;
 }

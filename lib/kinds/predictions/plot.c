@@ -1,24 +1,28 @@
+/* Predicted against actual values. */
+#include "lib/eval/contingency.h"
+#include "lib/eval/residuals.h"
 #include "lib/kinds/predictions/predictions.h"
+#include "lib/kinds/scores/scores.h"
+#include "lib/plot/data.h"
 
-#include "formats/record/prediction.h"
-#include "lib/eval/confusion.h"
+const char *const plot_as_names[] = {"auto", "classes", "numbers", NULL};
 
 enum { MAX_PAIRS = 250000 };
 
-bool predictions_wanted(const struct head *head, const struct plot_options *options)
-{
-    size_t c = schema_find(&head->schema, "predicted");
+struct prediction_plot {
+    const char *truth_name, *predicted_name;
+    struct selector truth, predicted;
+    bool numbers;
+    struct residuals residuals;
+    struct contingency classes;
+};
 
-    return plot_names_predictions(options) ||
-           (c != NO_COLUMN && head->schema.at[c]->role == ROLE_ANNOTATION);
-}
-
-bool predictions_init(struct predictions *self, const struct head *head,
-                      const struct plot_options *options)
+static bool find_columns(struct prediction_plot *self, const struct head *head,
+                         const struct prediction_options *options)
 {
     const struct schema *schema = &head->schema;
 
-    *self = (struct predictions){
+    *self = (struct prediction_plot){
         .truth_name = options->truth ? options->truth : prediction_target(head),
         .predicted_name = options->predicted ? options->predicted : "predicted"};
     if (!selector_find_scalar(&self->predicted, schema, text_of(self->predicted_name)))
@@ -31,14 +35,23 @@ bool predictions_init(struct predictions *self, const struct head *head,
                         ? self->predicted.type == TYPE_FLOAT ||
                               (self->predicted.type == TYPE_INT && self->truth.type == TYPE_FLOAT)
                         : options->as == PLOT_AS_NUMBERS;
-    if (self->numbers &&
-        !(selector_find_number(&self->truth, schema, text_of(self->truth_name)) &&
-          selector_find_number(&self->predicted, schema, text_of(self->predicted_name))))
-        return false;
-    return true;
+    return !self->numbers ||
+           (selector_find_number(&self->truth, schema, text_of(self->truth_name)) &&
+            selector_find_number(&self->predicted, schema, text_of(self->predicted_name)));
 }
 
-static void add_numbers(struct predictions *self, const struct batch *batch)
+struct prediction_plot *prediction_plot_create(const struct head *head,
+                                               const struct prediction_options *options)
+{
+    struct prediction_plot *self = memory_zeroed(1, sizeof *self);
+
+    if (find_columns(self, head, options))
+        return self;
+    free(self);
+    return NULL;
+}
+
+static void add_numbers(struct prediction_plot *self, const struct batch *batch)
 {
     for (size_t row = 0; row < batch->count; row++) {
         double truth = selector_number(self->truth, batch, row);
@@ -48,22 +61,17 @@ static void add_numbers(struct predictions *self, const struct batch *batch)
     }
 }
 
-static bool add_classes(struct predictions *self, const struct batch *batch)
+static bool add_classes(struct prediction_plot *self, const struct batch *batch)
 {
-    for (size_t row = 0; row < batch->count; row++) {
-        struct text truth = selector_text(self->truth, batch, row, &self->truth_digits);
-        if (truth.length)
-            contingency_add(&self->classes, truth,
-                            selector_text(self->predicted, batch, row, &self->predicted_digits));
-    }
+    contingency_add_batch(&self->classes, batch, self->truth, self->predicted);
     return self->classes.cells.count <= MAX_PAIRS ||
            fail("'%s' and '%s' have too many values to be classes; see --truth and --as",
                 self->truth_name, self->predicted_name);
 }
 
-bool predictions_add(void *context, struct batch *batch, size_t slot)
+bool prediction_plot_add(void *context, struct batch *batch, size_t slot)
 {
-    struct predictions *self = context;
+    struct prediction_plot *self = context;
 
     (void)slot;
     if (!self->numbers)
@@ -72,20 +80,20 @@ bool predictions_add(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
-static const char *phrase_basis(string_array *pool, const struct digest *digest, size_t scored)
+static const char *phrase_unscored(string_array *pool, const struct plot_data *data, size_t scored)
 {
-    size_t total = digest->input->records;
+    size_t total = data->input->records;
 
     return scored < total
                ? phrase(pool, "Values are lacking in %s more. ", phrase_count(pool, total - scored))
                : "";
 }
 
-static void draw_numbers(const struct predictions *self, struct svg *svg,
-                         const struct digest *digest)
+static void draw_numbers(const struct prediction_plot *self, struct svg *svg,
+                         const struct plot_data *data)
 {
     string_array *pool = &svg->pool;
-    const struct batch *sample = &digest->sample->records;
+    const struct batch *sample = &data->sample->records;
     const struct residuals *residuals = &self->residuals;
     struct scatter fit = {.x = phrase(pool, "actual %s", self->truth_name),
                           .y = self->predicted_name,
@@ -104,44 +112,44 @@ static void draw_numbers(const struct predictions *self, struct svg *svg,
                           phrase_number(pool, residuals_mae(residuals), 4),
                           phrase_number(pool, residuals_r2(residuals), 4),
                           phrase_amount(pool, residuals->count, "record"),
-                          phrase_basis(pool, digest, residuals->count),
-                          phrase_sample(pool, digest, "record")));
+                          phrase_unscored(pool, data, residuals->count),
+                          phrase_sample(pool, data, "record")));
     svg_end_figure(svg, scatter_draw(svg, &errors), "The residuals",
                    "The same records. A curve or a funnel is something that the model misses.");
 }
 
-static void draw_classes(const struct predictions *self, struct svg *svg,
-                         const struct digest *digest, size_t most)
+static void draw_classes(const struct prediction_plot *self, struct svg *svg,
+                         const struct plot_data *data, size_t most)
 {
     string_array *pool = &svg->pool;
     struct side_data tables = {0};
     size_t scored = self->classes.records;
     size_t correct = confusion_score(&self->classes, &tables).correct;
 
-    picture_confusion(svg, &tables, most,
+    class_scores_plot(svg, &tables, most,
                       phrase(pool, "Accuracy %s: %s in %s. %s",
                              phrase_number(pool, (double)correct / (double)scored, 4),
                              phrase_amount(pool, scored - correct, "error"),
                              phrase_amount(pool, scored, "record"),
-                             phrase_basis(pool, digest, scored)));
+                             phrase_unscored(pool, data, scored)));
     side_data_free(&tables);
 }
 
-bool predictions_draw(const struct predictions *self, struct svg *svg, const struct digest *digest,
-                      size_t most)
+bool prediction_plot_draw(const struct prediction_plot *self, struct svg *svg,
+                          const struct plot_data *data, size_t most)
 {
     if (self->residuals.count)
-        draw_numbers(self, svg, digest);
+        draw_numbers(self, svg, data);
     else if (self->classes.records)
-        draw_classes(self, svg, digest, most);
+        draw_classes(self, svg, data, most);
     else
         return fail("no record has both '%s' and '%s'", self->truth_name, self->predicted_name);
     return true;
 }
 
-void predictions_free(struct predictions *self)
+void prediction_plot_free(struct prediction_plot *self)
 {
-    contingency_free(&self->classes);
-    array_free(&self->truth_digits);
-    array_free(&self->predicted_digits);
+    if (self)
+        contingency_free(&self->classes);
+    free(self);
 }

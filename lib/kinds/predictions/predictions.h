@@ -1,34 +1,41 @@
-/* Predicted against actual values. The scores take in every record, though not all are drawn. */
+/* Any records to which a model has added the column `predicted`. */
 #ifndef ADIT_KINDS_PREDICTIONS_PREDICTIONS_H
 #define ADIT_KINDS_PREDICTIONS_PREDICTIONS_H
 
-#include "formats/record/selector.h"
-#include "lib/eval/contingency.h"
-#include "lib/eval/residuals.h"
-#include "lib/plot/picture.h"
-#include "lib/plot/plot.h"
+#include "formats/record/flow.h"
+#include "lib/kinds/kind.h"
 
-struct predictions {
-    const char *truth_name, *predicted_name;
-    struct selector truth, predicted;
-    bool numbers;
-    struct residuals residuals;
-    struct contingency classes;
-    byte_array truth_digits, predicted_digits;
+/* That column, or NO_COLUMN. One of that name in a text table does not count. */
+size_t prediction_column(const struct head *head);
+
+/* Adds the side table by which predictions say what they are predictions of. */
+void prediction_note_target(struct head *head, const char *target);
+
+/* That column's name, which the head owns; or NULL if it has no such note. */
+const char *prediction_target(const struct head *head);
+
+/* Which columns to draw against each other. Zeros leave the choice to the records. */
+struct prediction_options {
+    const char *truth;
+    const char *predicted;
+    enum { PLOT_AS_AUTO, PLOT_AS_CLASSES, PLOT_AS_NUMBERS } as;
 };
 
-/* Whether the options ask for this picture, or adit-predict wrote the records. */
-bool predictions_wanted(const struct head *head, const struct plot_options *options);
+/* Follows that enum, and ends in NULL. */
+extern const char *const plot_as_names[];
 
 /* Finds the two columns. The head and the options must outlive the result. */
-bool predictions_init(struct predictions *self, const struct head *head,
-                      const struct plot_options *options);
+struct prediction_plot *prediction_plot_create(const struct head *head,
+                                               const struct prediction_options *options);
 
-flow_function predictions_add;
+/* The scores take in every record, though not all are drawn. */
+flow_function prediction_plot_add;
 
-/* As a picture_function. */
-bool predictions_draw(const struct predictions *self, struct svg *svg, const struct digest *digest,
-                      size_t most);
-void predictions_free(struct predictions *self);
+/* As a plot_function. */
+bool prediction_plot_draw(const struct prediction_plot *self, struct svg *svg,
+                          const struct plot_data *data, size_t most);
+
+/* It may be NULL. */
+void prediction_plot_free(struct prediction_plot *self);
 
 #endif

@@ -1,7 +1,8 @@
 /* Association rules: the support, confidence and lift of all of them, and the best by name. */
-#include "lib/plot/picture.h"
+#include "lib/kinds/rules/rules.h"
+#include "lib/plot/data.h"
 
-enum { MOST_TIPS = 500 };
+enum { MOST_TOOLTIPS = 500 };
 
 static const char *const measures[] = {"support", "confidence", "lift"};
 
@@ -20,38 +21,39 @@ static void mark_rules(struct svg *svg, struct scatter *scatter, const struct ta
     const struct column *lift = table_numbers(rules, "lift");
 
     for (size_t row = 0; row < count; row++) {
-        const char *tip = count > MOST_TIPS ? NULL
-                                            : phrase(&svg->pool, "%s → %s",
-                                                     side_of(svg, rules, "antecedent", row),
-                                                     side_of(svg, rules, "consequent", row));
+        const char *tooltip =
+            count > MOST_TOOLTIPS
+                ? NULL
+                : phrase(&svg->pool, "%s → %s", side_of(svg, rules, "antecedent", row),
+                         side_of(svg, rules, "consequent", row));
         array_push(&scatter->marks,
                    (struct mark){number_at(support, row), number_at(confidence, row),
-                                 number_at(lift, row), tip, .ringed = ringed});
+                                 number_at(lift, row), tooltip, .ringed = ringed});
     }
 }
 
-static void draw_all(struct svg *svg, const struct digest *digest, size_t listed)
+static void draw_all(struct svg *svg, const struct plot_data *data, size_t listed)
 {
     struct scatter scatter = {.x = "support", .y = "confidence"};
 
-    if (!table_numbers(digest->sample, "support") || !table_numbers(digest->sample, "confidence"))
+    if (!table_numbers(data->sample, "support") || !table_numbers(data->sample, "confidence"))
         return;
-    scatter.shade = table_numbers(digest->sample, "lift") ? "lift" : NULL;
-    mark_rules(svg, &scatter, digest->sample, digest->sample->records.count, false);
-    if (listed && listed < digest->input->records) {
+    scatter.shade = table_numbers(data->sample, "lift") ? "lift" : NULL;
+    mark_rules(svg, &scatter, data->sample, data->sample->records.count, false);
+    if (listed && listed < data->input->records) {
         scatter.ring = "listed below";
-        mark_rules(svg, &scatter, digest->leaders, listed, true);
+        mark_rules(svg, &scatter, data->best, listed, true);
     }
     svg_end_figure(svg, scatter_draw(svg, &scatter), "Support and confidence",
                    phrase(&svg->pool,
                           "Shows %s. Support is the share of baskets with all of a rule's items, "
                           "and confidence is how often the rule holds where it applies.",
-                          phrase_sample(&svg->pool, digest, "rule")));
+                          phrase_sample(&svg->pool, data, "rule")));
 }
 
-static void draw_best(struct svg *svg, const struct digest *digest, size_t listed)
+static void draw_best(struct svg *svg, const struct plot_data *data, size_t listed)
 {
-    const struct table *rules = digest->leaders;
+    const struct table *rules = data->best;
     struct bars bars = {.fractions = {false, true}};
 
     for (size_t row = 0; row < listed; row++) {
@@ -67,18 +69,29 @@ static void draw_best(struct svg *svg, const struct digest *digest, size_t liste
     }
     svg_end_figure(svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The rules",
                    phrase(&svg->pool, "Shows %s. A lift of 1 is no better than chance.",
-                          phrase_leaders(&svg->pool, digest, listed, "rule")));
+                          phrase_best(&svg->pool, data, listed, "rule")));
 }
 
-bool picture_rules(struct svg *svg, const struct digest *digest, size_t most)
+bool rules_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
-    const struct table *rules = digest->leaders;
+    const struct table *rules = data->best;
     bool named = table_sets(rules, "antecedent") && table_sets(rules, "consequent");
     size_t listed = named ? MIN(most, rules->records.count) : 0;
 
-    draw_all(svg, digest, listed);
+    draw_all(svg, data, listed);
     if (listed)
-        draw_best(svg, digest, listed);
+        draw_best(svg, data, listed);
     return svg->figures.count ||
            fail("'antecedent' and 'consequent' are needed, or 'support' and 'confidence'");
+}
+
+const char *rules_caveats(string_array *pool, const struct head *head)
+{
+    return phrase(pool, "%s%s",
+                  summary_number(head, "proved") == 0
+                      ? " The search is not proved: it may have missed better rules."
+                      : "",
+                  summary_number(head, "length_limited") > 0
+                      ? " Longer rules may matter: see --max-antecedent."
+                      : "");
 }

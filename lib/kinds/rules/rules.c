@@ -1,31 +1,61 @@
 #include "lib/kinds/rules/rules.h"
 
-const char *const rule_column_names[] = {
-    "antecedent",       "consequent", "count",      "antecedent_count",
-    "consequent_count", "support",    "confidence", "lift",
-    "leverage",         "fitness",    NULL};
+const struct column_spec rule_columns[] = {
+    {"antecedent", TYPE_SET},
+    {"consequent", TYPE_SET},
+    {"count", TYPE_INT},
+    {"antecedent_count", TYPE_INT},
+    {"consequent_count", TYPE_INT},
+    {"support", TYPE_FLOAT},
+    {"confidence", TYPE_FLOAT},
+    {"lift", TYPE_FLOAT},
+    {"leverage", TYPE_FLOAT},
+    {"fitness", TYPE_FLOAT},
+    {0},
+};
 
-static enum type type_of(size_t column)
-{
-    return column < RULE_COUNT ? TYPE_SET : column < RULE_SUPPORT ? TYPE_INT : TYPE_FLOAT;
-}
+enum { BASKETS, RULES, PROVED, LENGTH_LIMITED, ENDING };
+
+static const struct column_spec summary_columns[] = {
+    {"baskets", TYPE_INT},        {"rules", TYPE_INT},     {"proved", TYPE_INT},
+    {"length_limited", TYPE_INT}, {"ending", TYPE_STRING}, {0}};
+static const char *const endings[] = {"proved", "converged", "iterations", "work", "time"};
 
 void rule_schema_init(struct schema *schema, struct table *items)
 {
-    for (size_t c = 0; c < RULE_COLUMNS; c++)
-        if (type_of(c) == TYPE_SET)
-            schema_add_labelled(schema, rule_column_names[c], TYPE_SET, items);
+    for (const struct column_spec *column = rule_columns; column->name; column++)
+        if (column->type == TYPE_SET)
+            schema_add_labelled(schema, column->name, TYPE_SET, items);
         else
-            schema_add(schema, rule_column_names[c], type_of(c), ROLE_ANNOTATION);
+            schema_add(schema, column->name, column->type, ROLE_ANNOTATION);
 }
 
 bool rules_recognise(const struct head *head)
 {
-    const struct schema *schema = &head->schema;
-    bool fits = strcmp(head->kind, "rules") == 0 && schema->count == RULE_COLUMNS;
+    return strcmp(head->kind, "rules") == 0 && schema_follows(&head->schema, rule_columns);
+}
 
-    for (size_t c = 0; fits && c < RULE_COLUMNS; c++)
-        fits = schema->at[c]->type == type_of(c) &&
-               strcmp(schema->at[c]->name, rule_column_names[c]) == 0;
-    return fits;
+struct table *rule_summary_write(struct rule_summary summary)
+{
+    struct table *table = table_create_report("summary", summary_columns);
+
+    column_add_text(batch_column(&table->records, ENDING), text_of(endings[summary.ending]));
+    table_add_numbers(table, (double[]){summary.baskets, (double)summary.rules,
+                                        summary.ending == ENDING_PROVED, summary.length_limited});
+    return table;
+}
+
+bool rule_summary_read(const struct table *table, struct rule_summary *summary)
+{
+    if (!table || !schema_follows(&table->schema, summary_columns) || table->records.count != 1)
+        return fail("the rules come without their summary");
+    const struct batch *records = &table->records;
+
+    *summary = (struct rule_summary){
+        (uint32_t)batch_column(records, BASKETS)->integers.at[0],
+        .length_limited = batch_column(records, LENGTH_LIMITED)->integers.at[0] != 0};
+    while (summary->ending < ENDING_TIME &&
+           !text_is(column_text(batch_column(records, ENDING), 0), endings[summary->ending]))
+        summary->ending++;
+    return true;
 }

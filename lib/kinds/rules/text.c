@@ -18,7 +18,7 @@ static void put_header(const struct head *head, byte_array *out)
                      summary_number(head, "proved") > 0 ? "the search is proved to have missed none"
                                                         : "the search may have missed some");
     bytes_printf(out, "%7s %7s %10s %7s %9s  rule\n", "count", "support", "confidence", "lift",
-                 rule_column_names[last_measure(head)]);
+                 rule_columns[last_measure(head)].name);
 }
 
 static void put_side(const struct column *column, size_t row, bool by_index, byte_array *out)

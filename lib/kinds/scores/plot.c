@@ -1,6 +1,6 @@
-/* Predicted against true classes: the confusion matrix, and each class's scores. */
+/* What adit-eval found: the scores, and for classes the confusion matrix and each one's own. */
 #include "lib/kinds/scores/scores.h"
-#include "lib/plot/picture.h"
+#include "lib/plot/data.h"
 
 enum { MAX_CLASSES = 24, MAX_SIDE = MAX_CLASSES + 2 };
 
@@ -11,7 +11,7 @@ struct confusion {
     double counts[MAX_SIDE][MAX_SIDE];
 };
 
-static size_t place_of(const struct table *classes, const standing_array *shown, struct text name)
+static size_t place_of(const struct table *classes, const weighted_rows *shown, struct text name)
 {
     const struct column *names = batch_column(&classes->records, CLASS_NAME);
     size_t place = 0;
@@ -21,11 +21,11 @@ static size_t place_of(const struct table *classes, const standing_array *shown,
     return place;
 }
 
-static void tally(struct svg *svg, struct confusion *self, const struct table *classes,
-                  const standing_array *shown, const struct table *pairs)
+static void count_pairs(struct svg *svg, struct confusion *self, const struct table *classes,
+                        const weighted_rows *shown, const struct table *pairs)
 {
     const struct column *truths = batch_column(&pairs->records, CONFUSION_TRUTH);
-    const struct column *guesses = batch_column(&pairs->records, CONFUSION_PREDICTED);
+    const struct column *predictions = batch_column(&pairs->records, CONFUSION_PREDICTED);
 
     self->classes = shown->count;
     self->rows = self->cols = shown->count + (shown->count < classes->records.count);
@@ -35,9 +35,9 @@ static void tally(struct svg *svg, struct confusion *self, const struct table *c
     self->names[self->rows] = "(none)";
     for (size_t row = 0; row < pairs->records.count; row++) {
         size_t i = place_of(classes, shown, column_text(truths, row));
-        size_t j = column_is_missing(guesses, row)
+        size_t j = column_is_missing(predictions, row)
                        ? self->rows
-                       : place_of(classes, shown, column_text(guesses, row));
+                       : place_of(classes, shown, column_text(predictions, row));
         self->counts[i][j] +=
             fmax(number_at(batch_column(&pairs->records, CONFUSION_COUNT), row), 0);
         self->cols = MAX(self->cols, j + 1);
@@ -46,7 +46,7 @@ static void tally(struct svg *svg, struct confusion *self, const struct table *c
 
 static void draw_row(struct svg *svg, const struct confusion *self, size_t i, struct box cell)
 {
-    struct lettering figure = {.anchor = ANCHOR_MIDDLE};
+    struct text_style figure = {.anchor = ANCHOR_MIDDLE};
     string_array *pool = &svg->pool;
     double total = 0;
 
@@ -59,9 +59,9 @@ static void draw_row(struct svg *svg, const struct confusion *self, size_t i, st
         double share = self->counts[i][j] / total;
         svg_rect(svg, cell, ramp_blues(share),
                  phrase(pool, "%s, predicted as %s: %s", self->names[i], self->names[j], count));
-        figure.colour = share > 0.5 ? PAPER : 0;
+        figure.colour = share > 0.5 ? WHITE : 0;
         figure.size =
-            floor((cell.width - 2) / svg_text_width(count, (struct lettering){.size = 1}));
+            floor((cell.width - 2) / svg_text_width(count, (struct text_style){.size = 1}));
         figure.size = fmin(figure.size, cell.width < 44 ? 9 : TEXT_SIZE);
         if (figure.size >= 5)
             svg_text(svg, cell.x + cell.width / 2, cell.y + cell.height / 2, count, figure);
@@ -70,7 +70,7 @@ static void draw_row(struct svg *svg, const struct confusion *self, size_t i, st
 
 static double draw_matrix(struct svg *svg, const struct confusion *self)
 {
-    struct lettering names = {.size = 11, .room = 170, .anchor = ANCHOR_END};
+    struct text_style names = {.size = 11, .room = 170, .anchor = ANCHOR_END};
     double room = fmin(svg_widest(self->names, self->cols, names), names.room);
     double left = room + 36;
     double width = fmin((FIGURE_WIDTH - RAMP_LEGEND_WIDTH - left) / (double)self->cols, 150);
@@ -87,7 +87,7 @@ static double draw_matrix(struct svg *svg, const struct confusion *self)
     for (size_t i = 0; i < self->classes; i++)
         svg_frame(svg,
                   (struct box){left + width * (double)i, box.y + height * (double)i, width, height},
-                  (struct stroke){.colour = INK, .width = 1});
+                  (struct stroke){.colour = BLACK, .width = 1});
     names.upwards = room > width - 4;
     names.anchor = names.upwards ? ANCHOR_END : ANCHOR_MIDDLE;
     double y = box.y + box.height + (names.upwards ? 7 : 13);
@@ -95,14 +95,14 @@ static double draw_matrix(struct svg *svg, const struct confusion *self)
         svg_text(svg, left + width * ((double)j + 0.5), y, self->names[j], names);
     y += names.upwards ? room + 12 : 22;
     svg_text(svg, left + box.width / 2, y, "predicted class",
-             (struct lettering){.anchor = ANCHOR_MIDDLE});
+             (struct text_style){.anchor = ANCHOR_MIDDLE});
     svg_text(svg, 10, box.y + box.height / 2, "true class",
-             (struct lettering){.anchor = ANCHOR_MIDDLE, .upwards = true});
+             (struct text_style){.anchor = ANCHOR_MIDDLE, .upwards = true});
     legend_ramp(svg, &shares, box, "% of the true class", ramp_blues);
     return fmax(y + 12, 185);
 }
 
-static double draw_scores(struct svg *svg, const struct table *classes, const standing_array *shown)
+static double draw_scores(struct svg *svg, const struct table *classes, const weighted_rows *shown)
 {
     struct bars bars = {.measures = {"records", "precision", "recall", "F1"},
                         .fractions = {false, true, true, true}};
@@ -122,35 +122,35 @@ static double draw_scores(struct svg *svg, const struct table *classes, const st
 
 /* The commonest, in the table's order. Gives the phrase for them. */
 static const char *choose_classes(struct svg *svg, const struct table *classes, size_t most,
-                                  standing_array *shown)
+                                  weighted_rows *shown)
 {
     size_t total = classes->records.count;
 
     shown->count = 0;
     for (size_t row = 0; row < total; row++)
-        array_push(shown, (struct standing){
+        array_push(shown, (struct weighted_row){
                               number_at(batch_column(&classes->records, CLASS_COUNT), row), row});
-    standings_keep(shown, most);
-    standings_restore(shown);
+    weighted_rows_keep_top(shown, most);
+    weighted_rows_sort_by_row(shown);
     return shown->count == total ? ""
                                  : phrase(&svg->pool, " Shows the commonest %zu of %s classes.",
                                           shown->count, phrase_count(&svg->pool, total));
 }
 
-void picture_confusion(struct svg *svg, const struct side_data *scores, size_t most,
-                       const char *lead)
+void class_scores_plot(struct svg *svg, const struct side_data *scores, size_t most,
+                       const char *intro)
 {
     const struct table *classes = side_data_find(scores, "classes");
     struct confusion confusion = {0};
-    standing_array shown = {0};
+    weighted_rows shown = {0};
 
     if (!classes->records.count)
         return;
     const char *cut = choose_classes(svg, classes, MIN(most, MAX_CLASSES), &shown);
-    tally(svg, &confusion, classes, &shown, side_data_find(scores, "confusion"));
+    count_pairs(svg, &confusion, classes, &shown, side_data_find(scores, "confusion"));
     svg_end_figure(
         svg, draw_matrix(svg, &confusion), "Predicted against true classes",
-        phrase(&svg->pool, "%sCells count records, and the framed ones are right.%s", lead, cut));
+        phrase(&svg->pool, "%sCells count records, and the framed ones are right.%s", intro, cut));
     cut = choose_classes(svg, classes, most, &shown);
     svg_end_figure(svg, draw_scores(svg, classes, &shown), "Each class",
                    phrase(&svg->pool,
@@ -158,4 +158,48 @@ void picture_confusion(struct svg *svg, const struct side_data *scores, size_t m
                           "recall the share of its records that are found.%s",
                           cut));
     array_free(&shown);
+}
+
+static bool draw_measures(struct svg *svg, const struct plot_data *data, size_t most)
+{
+    const struct table *scores = data->best;
+    size_t shown = MIN(most, scores->records.count);
+    struct bars bars = {0};
+    size_t count = 0;
+
+    array_pad(&bars.rows, shown);
+    for (size_t c = 0; c < scores->schema.count && count < MAX_MEASURES; c++) {
+        const struct column *column = batch_column(&scores->records, c);
+        const char *name = column->field->name;
+        if (column->field->type != TYPE_FLOAT)
+            continue;
+        bars.measures[count] = name;
+        bars.fractions[count] = strcmp(name, "rmse") != 0 && strcmp(name, "mae") != 0;
+        for (size_t row = 0; row < shown; row++)
+            bars.rows.at[row].values[count] = number_at(column, row);
+        count++;
+    }
+    if (!count) {
+        array_free(&bars.rows);
+        return fail("a column of scores is needed");
+    }
+    for (size_t row = 0; row < shown; row++)
+        bars.rows.at[row].label = shown > 1 ? phrase_count(&svg->pool, row + 1) : "";
+    svg_end_figure(
+        svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The scores",
+        data->input->records == 1
+            ? "adit-eval(1) defines them."
+            : phrase(&svg->pool, "Shows %s.", phrase_best(&svg->pool, data, shown, "evaluation")));
+    return true;
+}
+
+bool scores_plot(struct svg *svg, const struct plot_data *data, size_t most)
+{
+    const struct reader *input = data->input;
+
+    if (!draw_measures(svg, data, most))
+        return false;
+    if (class_scores_recognise(&input->head) && !input->tail.joined)
+        class_scores_plot(svg, &input->head.side_data, most, "");
+    return true;
 }

@@ -8,8 +8,8 @@ enum { CLASS_NAME, CLASS_COUNT, CLASS_PREDICTED, CLASS_PRECISION, CLASS_RECALL, 
 enum { CONFUSION_TRUTH, CONFUSION_PREDICTED, CONFUSION_COUNT };
 
 /* Each follows its enum, and ends with a zeroed one. */
-extern const struct column_spec class_headings[];
-extern const struct column_spec confusion_headings[];
+extern const struct column_spec class_columns[];
+extern const struct column_spec confusion_columns[];
 
 /* Whether the records are scores that have both of those tables. */
 bool class_scores_recognise(const struct head *head);
@@ -17,5 +17,11 @@ bool class_scores_recognise(const struct head *head);
 /* For such records: the two tables, and then the records themselves. */
 extern const struct print_style class_scores_style;
 text_function class_scores_put_view;
+
+plot_function scores_plot;
+
+/* Draws those two tables. `intro` starts the caption. */
+void class_scores_plot(struct svg *svg, const struct side_data *scores, size_t most,
+                       const char *intro);
 
 #endif

@@ -1,12 +1,10 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
 #include "lib/kinds/tree/tree.h"
-
-#include "lib/base/number.h"
-#include "lib/plot/picture.h"
+#include "lib/plot/data.h"
 
 enum { MOST_DEPTH = 16 };
 
-#define PITCH 22.0
+#define LINE_HEIGHT 22.0
 #define INDENT 18.0
 #define CLASS_X 500.0
 #define SHARES_X 660.0
@@ -25,7 +23,7 @@ struct line {
 struct outline {
     struct tree tree;
     ARRAY(struct line) lines;
-    standing_array classes; /* those with a colour */
+    weighted_rows classes; /* those with a colour */
 };
 
 /* Lists the heaviest `most` branches after the line, and sums up the rest. */
@@ -34,17 +32,17 @@ static void open_line(struct outline *outline, size_t place, size_t most)
     const struct tree *tree = &outline->tree;
     struct line line = outline->lines.at[place];
     const struct tree_node *test = &tree->nodes.at[line.node];
-    standing_array branches = {0};
+    weighted_rows branches = {0};
     double rest = 0;
 
     for (size_t b = 0; b < test->branches; b++) {
         uint32_t child = tree->children.at[test->first_child + b];
-        array_push(&branches, (struct standing){tree->nodes.at[child].weight, child});
+        array_push(&branches, (struct weighted_row){tree->nodes.at[child].weight, child});
     }
-    standings_keep(&branches, test->branches > most + 1 ? most : test->branches);
+    weighted_rows_keep_top(&branches, test->branches > most + 1 ? most : test->branches);
     for (size_t b = branches.count; b < test->branches; b++)
         rest += branches.at[b].weight;
-    standings_restore(&branches);
+    weighted_rows_sort_by_row(&branches);
 
     size_t others = test->branches - branches.count;
     size_t added = branches.count + (others > 0);
@@ -63,7 +61,7 @@ static void open_line(struct outline *outline, size_t place, size_t most)
 }
 
 /* How many branches a test may list. In a tree that must be cut, it goes by the test's cases. */
-static size_t allowance(const struct tree *tree, const struct line *line, size_t most)
+static size_t branch_limit(const struct tree *tree, const struct line *line, size_t most)
 {
     double share = fmin(line->weight / fmax(tree->nodes.at[0].weight, 1), 1);
 
@@ -83,14 +81,14 @@ static void choose_lines(struct outline *outline, size_t most)
         for (size_t i = 0; i < outline->lines.count; i++) {
             const struct line *line = &outline->lines.at[i];
             size_t added =
-                MIN(tree->nodes.at[line->node].branches, allowance(tree, line, most) + 1);
+                MIN(tree->nodes.at[line->node].branches, branch_limit(tree, line, most) + 1);
             if (added && !line->open && !line->others && line->depth < MOST_DEPTH &&
                 outline->lines.count + added <= most && (!best || line->weight > best->weight))
                 best = line;
         }
         if (!best)
             return;
-        open_line(outline, (size_t)(best - outline->lines.at), allowance(tree, best, most));
+        open_line(outline, (size_t)(best - outline->lines.at), branch_limit(tree, best, most));
     }
 }
 
@@ -109,20 +107,13 @@ static const char *class_name(struct svg *svg, const struct tree *tree, size_t c
 
 static const char *condition_of(struct svg *svg, const struct tree *tree, uint32_t index)
 {
-    const struct tree_node *node = &tree->nodes.at[index];
     byte_array text = {0};
 
     if (!index)
         return "all cases";
-    const struct tree_node *test = &tree->nodes.at[node->parent];
-    const struct tree_attribute *attribute = &tree->attributes.at[test->attribute];
-    bytes_printf(&text, "%s ", attribute->name);
-    if (tree_tests_values(tree, node->parent)) {
-        tree_put_values(&text, attribute, tree->values.at + node->first_value, node->value_count);
-    } else {
-        bytes_put_string(&text, tree_is_first_branch(tree, index) ? "≤ " : "> ");
-        bytes_put_real(&text, test->threshold);
-    }
+    const struct tree_node *test = &tree->nodes.at[tree->nodes.at[index].parent];
+    bytes_printf(&text, "%s ", tree->attributes.at[test->attribute].name);
+    tree_put_outcome(&text, tree, index, "≤ ");
     const char *condition = phrase_text(&svg->pool, (struct text){text.at, text.count});
     array_free(&text);
     return condition;
@@ -163,7 +154,7 @@ static size_t count_below(const struct tree *tree, uint32_t index)
 static void draw_weight(struct svg *svg, double x, double y, double weight)
 {
     svg_text(svg, x, y, phrase_number(&svg->pool, round(10 * weight) / 10, 4),
-             (struct lettering){.room = 66, .anchor = ANCHOR_END});
+             (struct text_style){.room = 66, .anchor = ANCHOR_END});
 }
 
 static void draw_line(struct svg *svg, const struct outline *outline, struct line line, double y)
@@ -171,12 +162,12 @@ static void draw_line(struct svg *svg, const struct outline *outline, struct lin
     const struct tree *tree = &outline->tree;
     const struct tree_node *node = &tree->nodes.at[line.node];
     double x = 10 + INDENT * (double)line.depth;
-    struct lettering condition = {.room = CLASS_X - x - 22};
-    struct lettering outcome = {.room = SHARES_X - CLASS_X - 10};
+    struct text_style condition = {.room = CLASS_X - x - 22};
+    struct text_style outcome = {.room = SHARES_X - CLASS_X - 10};
 
     draw_weight(svg, CASES_X, y, line.weight);
     if (line.others) {
-        condition.colour = PALE_INK;
+        condition.colour = DARK_GREY;
         svg_text(svg, x + 10, y, phrase(&svg->pool, "… %zu smaller branches", line.others),
                  condition);
         return;
@@ -184,8 +175,8 @@ static void draw_line(struct svg *svg, const struct outline *outline, struct lin
     svg_text(svg, x + 10, y, condition_of(svg, tree, line.node), condition);
     draw_shares(svg, outline, node, y);
     if (node->branches) {
-        svg_dot(svg, (struct point){x, y}, 3, PALE_INK, 1, NULL);
-        outcome.colour = PALE_INK;
+        svg_dot(svg, (struct point){x, y}, 3, DARK_GREY, 1, NULL);
+        outcome.colour = DARK_GREY;
         if (!line.open)
             svg_text(svg, CLASS_X, y,
                      phrase(&svg->pool, "… %s",
@@ -202,8 +193,8 @@ static void draw_line(struct svg *svg, const struct outline *outline, struct lin
 /* The legend and the columns' headings. Gives the y of the first line. */
 static double draw_top(struct svg *svg, const struct outline *outline)
 {
-    struct lettering left = {.size = 11, .bold = true};
-    struct lettering right = {.size = 11, .bold = true, .anchor = ANCHOR_END};
+    struct text_style left = {.size = 11, .bold = true};
+    struct text_style right = {.size = 11, .bold = true, .anchor = ANCHOR_END};
     struct point cursor = {0, KEY_HEIGHT / 2};
 
     for (size_t i = 0; i < outline->classes.count; i++)
@@ -212,13 +203,13 @@ static double draw_top(struct svg *svg, const struct outline *outline)
     if (outline->tree.nodes.at[0].share_count > outline->classes.count)
         legend_key(svg, &cursor, KEY_SQUARE, GREY, "rarer classes");
 
-    double y = cursor.y + 1.3 * PITCH;
+    double y = cursor.y + 1.3 * LINE_HEIGHT;
     svg_text(svg, 4, y, "test", left);
     svg_text(svg, CLASS_X, y, "predicts", left);
     svg_text(svg, SHARES_X, y, "true classes", left);
     svg_text(svg, CASES_X, y, "cases", right);
     svg_text(svg, FIGURE_WIDTH - 4, y, "errors", right);
-    return y + PITCH;
+    return y + LINE_HEIGHT;
 }
 
 static double draw_outline(struct svg *svg, const struct outline *outline)
@@ -228,27 +219,28 @@ static double draw_outline(struct svg *svg, const struct outline *outline)
     size_t count = outline->lines.count;
 
     for (size_t i = 0; i < count; i += 2)
-        svg_rect(svg, (struct box){0, top + PITCH * ((double)i - 0.5), FIGURE_WIDTH, PITCH}, STRIPE,
-                 NULL);
+        svg_rect(svg,
+                 (struct box){0, top + LINE_HEIGHT * ((double)i - 0.5), FIGURE_WIDTH, LINE_HEIGHT},
+                 STRIPE, NULL);
     for (size_t i = 0; i < count; i++) {
         size_t depth = outline->lines.at[i].depth;
         double x = 10 + INDENT * ((double)depth - 1);
-        double y = latest[depth] = top + PITCH * (double)i;
+        double y = latest[depth] = top + LINE_HEIGHT * (double)i;
         if (depth)
             svg_curve(svg, (struct point[]){{x, latest[depth - 1]}, {x, y}, {x + INDENT, y}}, 3,
                       (struct stroke){.colour = GREY, .width = 1});
     }
     for (size_t i = 0; i < count; i++)
-        draw_line(svg, outline, outline->lines.at[i], top + PITCH * (double)i);
-    return top + PITCH * ((double)count - 0.5);
+        draw_line(svg, outline, outline->lines.at[i], top + LINE_HEIGHT * (double)i);
+    return top + LINE_HEIGHT * ((double)count - 0.5);
 }
 
 /* A sentence, or nothing if the errors were not counted. */
-static const char *phrase_errors(string_array *pool, const char *trial, double errors, double cases)
+static const char *phrase_errors(string_array *pool, const char *name, double errors, double cases)
 {
     if (!(errors >= 0 && cases > 0))
         return "";
-    return phrase(pool, "%s: %s error%s in %s cases (%.1f%%). ", trial,
+    return phrase(pool, "%s: %s error%s in %s cases (%.1f%%). ", name,
                   phrase_number(pool, errors, 4), PLURAL(errors), phrase_number(pool, cases, 4),
                   100 * errors / cases);
 }
@@ -271,21 +263,21 @@ static const char *caption_of(string_array *pool, const struct outline *outline,
                   shown < nodes ? ": the tests with the most cases are opened first" : "");
 }
 
-bool picture_tree(struct svg *svg, const struct digest *digest, size_t most)
+bool tree_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
     struct outline outline = {0};
     struct tree *tree = &outline.tree;
 
-    if (!tree_load(tree, &digest->input->head, &digest->leaders->records))
+    if (!tree_load(tree, &data->input->head, &data->best->records))
         return false;
     for (size_t i = 0; i < tree->nodes.at[0].share_count; i++)
         array_push(&outline.classes,
-                   (struct standing){tree->shares.at[i].weight, tree->shares.at[i].class});
-    standings_keep(&outline.classes, CATEGORY_COLOURS);
+                   (struct weighted_row){tree->shares.at[i].weight, tree->shares.at[i].class});
+    weighted_rows_keep_top(&outline.classes, CATEGORY_COLOURS);
     choose_lines(&outline, most);
     svg_end_figure(svg, draw_outline(svg, &outline),
                    phrase(&svg->pool, "The tree for %s", tree->target),
-                   caption_of(&svg->pool, &outline, &digest->input->head));
+                   caption_of(&svg->pool, &outline, &data->input->head));
     array_free(&outline.classes);
     array_free(&outline.lines);
     tree_free(tree);

@@ -48,8 +48,15 @@ static void put_header(byte_array *out, const struct tree *tree, const struct he
     bytes_put_char(out, '\n');
 }
 
-void tree_put_values(byte_array *out, const struct tree_attribute *attribute,
-                     const uint32_t *values, size_t count)
+/* Whether a node is the first branch of its parent. */
+static bool is_first_branch(const struct tree *tree, size_t node)
+{
+    return tree->nodes.at[node].parent + 1 == node;
+}
+
+/* `= v`, or `in {v,w}`. */
+static void put_values(byte_array *out, const struct tree_attribute *attribute,
+                       const uint32_t *values, size_t count)
 {
     bytes_put_string(out, count == 1 ? "= " : "in {");
     for (size_t i = 0; i < count; i++) {
@@ -73,17 +80,16 @@ static void put_attribute(byte_array *out, const struct tree *tree, uint32_t tes
     bytes_put_visible(out, text_of(tree->attributes.at[tree->nodes.at[test].attribute].name));
 }
 
-/* What its parent's attribute must be for a case to reach the node. */
-static void put_outcome(byte_array *out, const struct tree *tree, uint32_t index)
+void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index, const char *at_most)
 {
     const struct tree_node *node = &tree->nodes.at[index];
     const struct tree_node *test = &tree->nodes.at[node->parent];
 
     if (tree_tests_values(tree, node->parent)) {
-        tree_put_values(out, &tree->attributes.at[test->attribute],
-                        tree->values.at + node->first_value, node->value_count);
+        put_values(out, &tree->attributes.at[test->attribute], tree->values.at + node->first_value,
+                   node->value_count);
     } else {
-        bytes_put_string(out, tree_is_first_branch(tree, index) ? "<= " : "> ");
+        bytes_put_string(out, is_first_branch(tree, index) ? at_most : "> ");
         bytes_put_real(out, test->threshold);
     }
 }
@@ -99,7 +105,7 @@ static bool put_branch(struct text_page *page, const struct tree *tree, struct b
         bytes_put_string(out, "|   ");
     put_attribute(out, tree, node->parent);
     bytes_put_char(out, ' ');
-    put_outcome(out, tree, branch.node);
+    tree_put_outcome(out, tree, branch.node, "<= ");
     bytes_put_string(out, tree_tests_values(tree, node->parent) ? ":" : " :");
     if (!node->branches) {
         bytes_put_char(out, ' ');
@@ -174,7 +180,7 @@ static void put_vertex(byte_array *out, const struct tree *tree, uint32_t index,
     if (!index)
         return;
     bytes_printf(out, "\n  %u -> %u [", node->parent + 1, index + 1);
-    put_outcome(label, tree, index);
+    tree_put_outcome(label, tree, index, "<= ");
     put_label(out, label);
 }
 
@@ -253,7 +259,7 @@ static void push_node(struct path *path, uint32_t index)
 
     if (tree_tests_values(tree, tree->nodes.at[index].parent))
         add_values(path, index, earlier);
-    else if (tree_is_first_branch(tree, index))
+    else if (is_first_branch(tree, index))
         condition.up_to = fmin(condition.up_to, test->threshold);
     else
         condition.above = fmax(condition.above, test->threshold);
@@ -277,8 +283,8 @@ static void put_condition(byte_array *out, const struct path *path,
     bytes_put_visible(out, text_of(attribute->name));
     bytes_put_char(out, ' ');
     if (attribute->kind == ATTRIBUTE_DISCRETE) {
-        tree_put_values(out, attribute, path->values.at + condition->first_value,
-                        condition->value_count);
+        put_values(out, attribute, path->values.at + condition->first_value,
+                   condition->value_count);
     } else {
         bytes_put_string(out, capped ? "<= " : "> ");
         bytes_put_real(out, capped ? condition->up_to : condition->above);

@@ -69,12 +69,6 @@ static inline bool tree_tests_values(const struct tree *tree, uint32_t node)
     return attribute != NO_ATTRIBUTE && tree->attributes.at[attribute].kind == ATTRIBUTE_DISCRETE;
 }
 
-/* Whether a node is the first branch of its parent. */
-static inline bool tree_is_first_branch(const struct tree *tree, size_t node)
-{
-    return tree->nodes.at[node].parent + 1 == node;
-}
-
 /* The node's weight, less that of its class. */
 double tree_errors(const struct tree *tree, const struct tree_node *node);
 
@@ -111,11 +105,12 @@ bool tree_read(struct tree *tree, struct reader *reader);
 /* The same, from all of its records. On failure either leaves the tree empty. */
 bool tree_load(struct tree *tree, const struct head *head, const struct batch *records);
 
-/* `= v`, or `in {v,w}`. */
-void tree_put_values(byte_array *out, const struct tree_attribute *attribute,
-                     const uint32_t *values, size_t count);
+/* What its parent's attribute must be for a case to reach the node. `at_most` spells <=. */
+void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index,
+                      const char *at_most);
 
 /* As C4.5 prints it, for Graphviz, and as a rule for each leaf. */
 text_function tree_put_text, tree_put_dot, tree_put_rules;
+plot_function tree_plot;
 
 #endif

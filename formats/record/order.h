@@ -1,6 +1,6 @@
 /* The order of a ranking: by a score, missing ones last; then by `id`; then as they came. */
-#ifndef ADIT_RANK_ORDER_H
-#define ADIT_RANK_ORDER_H
+#ifndef ADIT_RECORD_ORDER_H
+#define ADIT_RECORD_ORDER_H
 
 #include "formats/record/selector.h"
 
@@ -40,5 +40,29 @@ static inline int rank_compare(const struct order *order, struct rank a, const s
 
 /* The batch's rows, best first, in a new array. */
 struct rank *order_sort(const struct order *order, const struct batch *batch);
+
+/*
+ * Merges sorted inputs, holding one batch of each. Among ties, earlier inputs win.
+ * Start with a zeroed one and the first four members.
+ */
+struct sorted_merge {
+    const struct order *order;
+    size_t count;
+
+    /* Replaces `batch` with the input's next one, which is empty only at its end. */
+    bool (*refill)(void *context, size_t input, struct batch *batch);
+    void *context;
+
+    struct merge_input {
+        struct batch batch;
+        struct rank first; /* its best record that has not been merged */
+    } * inputs;
+    size_array heap;            /* the inputs that have records left */
+    ARRAY(struct record) taken; /* but not yet copied */
+};
+
+/* Adds the next records to an empty batch, to about this weight. It stays empty at the end. */
+bool sorted_merge_next(struct sorted_merge *merge, struct batch *batch, size_t weight);
+void sorted_merge_free(struct sorted_merge *merge);
 
 #endif

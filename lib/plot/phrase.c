@@ -1,4 +1,4 @@
-#include "lib/plot/format.h"
+#include "lib/plot/phrase.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,7 +8,7 @@
 
 enum { MOST_EMS = 1500, MOST_MEMBERS = 12, CELL_DIGITS = 6 };
 
-static const char *adopt(string_array *pool, byte_array *bytes)
+static const char *add_to_pool(string_array *pool, byte_array *bytes)
 {
     bytes_put_char(bytes, '\0');
     array_push(pool, bytes->at);
@@ -23,7 +23,7 @@ const char *phrase(string_array *pool, const char *format, ...)
     va_start(arguments, format);
     bytes_vprintf(&bytes, format, arguments);
     va_end(arguments);
-    return adopt(pool, &bytes);
+    return add_to_pool(pool, &bytes);
 }
 
 const char *phrase_text(string_array *pool, struct text text)
@@ -33,7 +33,7 @@ const char *phrase_text(string_array *pool, struct text text)
 
     bytes_put_visible(&bytes, start);
     bytes_put_string(&bytes, start.length < text.length ? ELLIPSIS : "");
-    return adopt(pool, &bytes);
+    return add_to_pool(pool, &bytes);
 }
 
 const char *phrase_count(string_array *pool, size_t count)
@@ -47,7 +47,7 @@ const char *phrase_count(string_array *pool, size_t count)
             bytes_put_char(&bytes, ',');
         bytes_put_char(&bytes, digits[i]);
     }
-    return adopt(pool, &bytes);
+    return add_to_pool(pool, &bytes);
 }
 
 const char *phrase_amount(string_array *pool, size_t count, const char *noun)
@@ -95,7 +95,7 @@ static const char *phrase_list(string_array *pool, const struct column *column, 
     if (size > MOST_MEMBERS)
         bytes_printf(&bytes, " and %s more", phrase_count(&parts, size - MOST_MEMBERS));
     strings_free(&parts);
-    return adopt(pool, &bytes);
+    return add_to_pool(pool, &bytes);
 }
 
 const char *phrase_cell(string_array *pool, const struct column *column, size_t row)
@@ -112,5 +112,18 @@ const char *phrase_cell(string_array *pool, const struct column *column, size_t 
     if (type != TYPE_INT)
         return phrase_list(pool, column, row);
     bytes_put_integer(&digits, column->integers.at[row]);
-    return adopt(pool, &digits);
+    return add_to_pool(pool, &digits);
+}
+
+const char *phrase_part(string_array *pool, const char *which, size_t shown, size_t total,
+                        const char *noun)
+{
+    if (shown < total)
+        return phrase(pool, "the %s%s of %s", which,
+                      shown == 1 ? "" : phrase(pool, " %s", phrase_count(pool, shown)),
+                      phrase_amount(pool, total, noun));
+    if (total == 2)
+        return phrase(pool, "both %ss", noun);
+    return total == 1 ? phrase(pool, "the one %s", noun)
+                      : phrase(pool, "all %s", phrase_amount(pool, total, noun));
 }

@@ -1,6 +1,6 @@
 /* Short strings for labels and captions. They belong to a pool, and live until it is freed. */
-#ifndef ADIT_PLOT_FORMAT_H
-#define ADIT_PLOT_FORMAT_H
+#ifndef ADIT_PLOT_PHRASE_H
+#define ADIT_PLOT_PHRASE_H
 
 #include "formats/record/table.h"
 
@@ -14,6 +14,10 @@ const char *phrase_count(string_array *pool, size_t count);
 
 /* "1 rule", "1,200 rules" */
 const char *phrase_amount(string_array *pool, size_t count, const char *noun);
+
+/* "both clusters", "all 4 clusters", or "the largest 40 of 300 clusters", by `which`. */
+const char *phrase_part(string_array *pool, const char *which, size_t shown, size_t total,
+                        const char *noun);
 
 /* To so many significant digits, but whole numbers in full. NaN is "missing". */
 const char *phrase_number(string_array *pool, double value, int digits);

@@ -1,6 +1,21 @@
-/* A clustering on a terminal. */
-#include "formats/write/buffered.h"
 #include "lib/kinds/clusters/clusters.h"
+
+#include "formats/write/buffered.h"
+
+const struct column_spec solution_columns[] = {
+    {"k", TYPE_INT},        {"solution", TYPE_INT},     {"ch", TYPE_FLOAT},
+    {"db", TYPE_FLOAT},     {"modularity", TYPE_FLOAT}, {"largest", TYPE_INT},
+    {"smallest", TYPE_INT}, {"chosen", TYPE_INT},       {0}};
+
+bool clusters_are_of_text(const struct head *head)
+{
+    return head_find_stage(head, "vectorize");
+}
+
+const char *clustered_noun(const struct head *head)
+{
+    return clusters_are_of_text(head) ? "document" : "row";
+}
 
 bool clusters_are_fresh(const struct head *head)
 {
@@ -28,14 +43,14 @@ static void put_range(const struct table *range, byte_array *out)
     bytes_put_char(out, '\n');
 }
 
-static void put_cluster(const struct table *clusters, size_t row, bool of_text, byte_array *out)
+static void put_cluster(const struct head *head, const struct table *clusters, size_t row,
+                        byte_array *out)
 {
     double size = number_of(clusters, "size", row);
 
     bytes_printf(out, "cluster %zu: %.0f %s%s, mean similarity %.2f\n", row + 1, size,
-                 of_text ? "document" : "row", PLURAL(size),
-                 number_of(clusters, "similarity", row));
-    bytes_put_string(out, of_text ? "  words:   " : "  columns: ");
+                 clustered_noun(head), PLURAL(size), number_of(clusters, "similarity", row));
+    bytes_put_string(out, clusters_are_of_text(head) ? "  words:   " : "  columns: ");
     bytes_put_visible(out, column_text(table_texts(clusters, "words"), row));
     bytes_put_string(out, "\n  central: ");
     bytes_put_visible(out, column_text(table_texts(clusters, "central"), row));
@@ -48,14 +63,13 @@ bool clusters_put_view(struct text_page *page)
     byte_array *out = &page->out;
     const struct table *clusters = side_data_find(&head->side_data, "clusters");
     const struct table *range = side_data_find(&head->side_data, "range");
-    bool of_text = head_find_stage(head, "vectorize");
 
     if (range->records.count > 1)
         put_range(range, out);
     for (size_t row = 0; row < clusters->records.count; row++)
-        put_cluster(clusters, row, of_text, out);
+        put_cluster(head, clusters, row, out);
     bytes_printf(out, "... pipe to adit-print%s for every %s\n",
                  schema_find(&head->schema, "name") == NO_COLUMN ? "" : " --columns name,cluster",
-                 of_text ? "document" : "row");
+                 clustered_noun(head));
     return true;
 }

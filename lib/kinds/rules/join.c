@@ -1,11 +1,11 @@
-#include "lib/rules/join.h"
-
+/* Joins the searches of several shards, and keeps the run's top distinct rules. */
 #include "formats/record/flow.h"
+#include "formats/stream/shard_set.h"
+#include "kernels/rule.h"
 #include "lib/base/hash_set.h"
 #include "lib/kinds/rules/rules.h"
-#include "lib/rules/summary.h"
 
-struct joiner {
+struct join {
     size_t columns[SIDES];
     size_t top;
     bool one_per_itemset;
@@ -13,11 +13,11 @@ struct joiner {
     struct table *kept;
 };
 
-static bool find_sides(struct joiner *joiner, const struct schema *schema)
+static bool find_sides(struct join *join, const struct schema *schema)
 {
     for (unsigned side = 0; side < SIDES; side++) {
-        const char *name = rule_column_names[RULE_ANTECEDENT + side];
-        size_t c = joiner->columns[side] = schema_find(schema, name);
+        const char *name = rule_columns[RULE_ANTECEDENT + side].name;
+        size_t c = join->columns[side] = schema_find(schema, name);
         if (c == NO_COLUMN || schema->at[c]->type != TYPE_SET || schema->at[c]->seeding)
             return fail("without the column '%s', rules cannot be told apart; merge them first",
                         name);
@@ -27,18 +27,18 @@ static bool find_sides(struct joiner *joiner, const struct schema *schema)
 
 static bool keep_distinct(void *context, struct batch *batch, size_t slot)
 {
-    struct joiner *joiner = context;
-    struct batch *kept = &joiner->kept->records;
+    struct join *join = context;
+    struct batch *kept = &join->kept->records;
 
     (void)slot;
-    for (size_t row = 0; row < batch->count && kept->count < joiner->top; row++) {
+    for (size_t row = 0; row < batch->count && kept->count < join->top; row++) {
         uint64_t hash = 0;
         for (unsigned side = 0; side < SIDES; side++) {
-            const struct column *items = batch_column(batch, joiner->columns[side]);
+            const struct column *items = batch_column(batch, join->columns[side]);
             hash += items_hash(column_indices(items, row), (uint32_t)column_size(items, row),
-                               joiner->one_per_itemset ? ANTECEDENT : side);
+                               join->one_per_itemset ? ANTECEDENT : side);
         }
-        if (hash_set_add(&joiner->seen, hash)) {
+        if (hash_set_add(&join->seen, hash)) {
             batch->origins.at[row] = (int64_t)kept->count + 1;
             batch_copy(kept, batch, row, 1);
         }
@@ -62,27 +62,31 @@ static bool join_summaries(const struct shard_set *set, struct rule_summary *joi
     return true;
 }
 
-struct reader *rules_join(const struct shard_set *set, struct reader *all)
+struct reader *rules_join(const struct shard_set *set)
 {
-    struct joiner joiner = {.top = shard_set_top(set),
-                            .one_per_itemset = stage_option(set->miner, "--one-per-itemset"),
-                            .kept = table_create("rules")};
+    struct reader *all = shard_set_merge(set, SIZE_MAX);
+
+    if (!all)
+        return NULL;
+    struct join join = {.top = shard_set_top(set),
+                        .one_per_itemset = stage_option(set->miner, "--one-per-itemset"),
+                        .kept = table_create("rules")};
     struct rule_summary summary;
     struct flow flow = {0};
     struct reader *best = NULL;
 
-    schema_share_all(&joiner.kept->schema, &all->head.schema);
-    batch_reset(&joiner.kept->records, &joiner.kept->schema);
+    schema_share_all(&join.kept->schema, &all->head.schema);
+    batch_reset(&join.kept->records, &join.kept->schema);
     flow_read(&flow, all);
-    flow_add_ordered(&flow, "choose", keep_distinct, &joiner);
-    if (find_sides(&joiner, &all->head.schema) && join_summaries(set, &summary) &&
+    flow_add_ordered(&flow, "choose", keep_distinct, &join);
+    if (find_sides(&join, &all->head.schema) && join_summaries(set, &summary) &&
         flow_run(&flow, NULL)) {
-        summary.rules = joiner.kept->records.count;
+        summary.rules = join.kept->records.count;
         side_data_put(&all->head.side_data, rule_summary_write(summary));
-        best = reader_of_result(table_share(joiner.kept), &all->head, &all->tail);
+        best = reader_of_result(table_share(join.kept), &all->head, &all->tail);
     }
-    table_release(joiner.kept);
-    hash_set_free(&joiner.seen);
+    table_release(join.kept);
+    hash_set_free(&join.seen);
     reader_close(all);
     return best;
 }
