@@ -106,8 +106,10 @@ HOST_AND_DEVICE int change_digit(const struct round_params *params, const struct
     return digit_of_side(to) - digit_of_side(from);
 }
 
-/* Bee k changes `flip` digits from the kth; every flip-th digit from the kth; or digits from the
- * kth on until their sum is `distance` away from the reference's. */
+/*
+ * Bee k changes `flip` digits from the kth; every flip-th digit from the kth; or digits from the
+ * kth on until their sum is `distance` away from the reference's.
+ */
 HOST_AND_DEVICE void enter_region(const struct round_params *params, const struct baskets *baskets,
                                   uint32_t k, struct rule *rule, struct random *random)
 {

@@ -16,8 +16,10 @@ struct cover_job {
     size_t count;
     uint32_t *sizes;  /* out: the size of each cover */
     uint32_t *widths; /* out, unless NULL: the size of each pattern */
-    /* If not NULL, cover k is listed in members[starts[k]] to members[starts[k + 1] - 1],
-     * ascending. A cover that is larger than that is cut short. */
+    /*
+     * If not NULL, cover k is listed in members[starts[k]] to members[starts[k + 1] - 1],
+     * ascending. A cover that is larger than that is cut short.
+     */
     uint32_t *members;
     const size_t *starts;
 };

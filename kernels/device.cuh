@@ -116,8 +116,10 @@ struct gpu_task {
     void (*submit)(const void *job, size_t first, size_t count, queue *queue);
 };
 
-/* Gives the task to the next queue, or in chunks to several if it is too large for one. The job's
- * input is copied by the time this returns; its results arrive by devices_collect. */
+/*
+ * Gives the task to the next queue, or in chunks to several if it is too large for one. The job's
+ * input is copied by the time this returns; its results arrive by devices_collect.
+ */
 bool devices_submit(devices *devices, const gpu_task &task, fence *fence);
 
 #endif

@@ -59,8 +59,10 @@ struct msr_job {
     double limit; /* a score above this may be given as infinity */
     double *scores;
 
-    /* For the GPU only, seeds may take the place of the lists' indices. Then valid[k] is set to
-     * whether seed k gave the sizes that `starts` promised. */
+    /*
+     * For the GPU only, seeds may take the place of the lists' indices. Then valid[k] is set to
+     * whether seed k gave the sizes that `starts` promised.
+     */
     const int64_t *seeds;
     bool *valid;
 };

@@ -20,8 +20,7 @@ enum {
     BAND_BYTES = 256 * 1024, /* of the matrix, which they share */
 };
 
-/* Four cells. Fixed-point ones are shifted as integers, which leaves the floating-point adders to
- * the sums. */
+/* Four cells. Fixed-point ones shift as integers, leaving the floating-point adders to the sums. */
 union cells {
     __m128i fixed;
     __m256d values;

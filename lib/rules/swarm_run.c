@@ -15,9 +15,7 @@
 #define PAIR_WORK 2e9  /* then visits take turns, as a higher cutoff spares rare items' pairs */
 #define STALL_WORK 3e8
 #define FIRST_STALL 256.0
-#define SHORT_STALL                                                                              \
-    4000.0                 /* visits; enough if they took STALL_WORK, and as much as came before \
-                            */
+#define SHORT_STALL 4000.0 /* visits; enough if they took STALL_WORK, and half of all work */
 #define LONG_STALL 30000.0 /* enough in any case */
 #define COST_OF_VISIT 300
 

@@ -1,6 +1,5 @@
 /*
- * Sums, products and local search against their definitions,
- * with the same bits in each SIMD form.
+ * Sums, products and local search against their definitions, with the same bits in each SIMD form.
  */
 #include "kernels/centroids.h"
 #include "kernels/refine.h"

@@ -1,6 +1,5 @@
 /*
- * Small random baskets, kept also as one mask each,
- * so that any itemset is counted by a plain loop.
+ * Small random baskets, kept also as one mask each, so that any itemset is counted by a plain loop.
  */
 #ifndef ADIT_TESTS_RANDOM_BASKETS_H
 #define ADIT_TESTS_RANDOM_BASKETS_H

@@ -1,6 +1,5 @@
 /*
- * Random matrices and biclusters,
- * for holding each form of the MSR kernel against the definition.
+ * Random matrices and biclusters, for holding each form of the MSR kernel against the definition.
  */
 #ifndef ADIT_TESTS_RANDOM_SCORES_H
 #define ADIT_TESTS_RANDOM_SCORES_H

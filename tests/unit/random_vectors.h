@@ -1,6 +1,5 @@
 /*
- * Random sparse unit vectors, of either sign,
- * and the products of a partition by their definition.
+ * Random sparse unit vectors, of either sign, and the products of a partition by their definition.
  */
 #ifndef ADIT_TESTS_RANDOM_VECTORS_H
 #define ADIT_TESTS_RANDOM_VECTORS_H
