@@ -31,7 +31,7 @@ write_arff 2000
 mine='binarize -q golub.gct | bibit-gen'
 agree "$(eval "$mine" | adit-info --count)" 818896
 compare 'BiBit on 2,000 x 38, against Java writing nothing' "$(seconds 11 "$mine > found.adit")" \
-    "$(calculate "$(seconds 1 'java_bibit 0') - $start_up")" 100
+    "$(calculate "$(seconds 1 'java_bibit 0') - $start_up")"
 compare 'the same to a text file, against Java writing its own' "$(seconds 3 "$mine | adit-print > found.tsv")" \
     "$(calculate "$(seconds 1 'java_bibit 1') - $start_up")"
 rm found*

@@ -87,7 +87,7 @@ ALWAYS_INLINE double fetch_time(size_t bytes, size_t run)
 
 static void report(const char *kernel, double time, const char *work, double floor)
 {
-    printf("| %s | %.3g ns | %s: %.3g ns | %.1f times the floor | |\n", kernel, time, work, floor,
+    printf("| %s | %.3g ns | %s: %.3g ns | %.1f times the floor |\n", kernel, time, work, floor,
            time / floor);
 }
 

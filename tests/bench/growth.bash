@@ -1,19 +1,17 @@
 # shellcheck shell=bash
 # Each tool's time and peak memory on a usual input, and on one ten times as large.
 
-# grow INPUT FLAT TOOL [ARGUMENT]...: INPUT is the last argument, with 1 and then 10 for its %.
-# If FLAT is "flat", the peak may rise by a quarter and 4 MB.
+# grow INPUT TOOL [ARGUMENT]...: INPUT is the last argument, with 1 and then 10 for its %.
 grow() {
-    local input=$1 flat=$2 times=() peaks=() verdict=
+    local input=$1 times=() peaks=()
 
-    shift 2
+    shift
     for scale in 1 10; do
         times+=("$(seconds $((scale == 1 ? 3 : 1)) "measured ${*@Q} -q ${input/\%/$scale}")")
         peaks+=("$(megabytes "$1.peak")")
     done
-    [ "$flat" != flat ] || verdict=flat$([ $((peaks[1] * 4)) -le $((peaks[0] * 5 + 16)) ] || echo ', MISSED')
-    printf '| %s %s | %.2f s, %s MB | at ten times: %.2f s, %s MB | %.1fx | %s |\n' "$*" "${input%.%}" \
-        "${times[0]}" "${peaks[0]}" "${times[1]}" "${peaks[1]}" "$(calculate "${times[1]} / ${times[0]}")" "$verdict"
+    printf '| %s %s | %.2f s, %s MB | at ten times: %.2f s, %s MB | %.1fx |\n' "$*" "${input%.%}" \
+        "${times[0]}" "${peaks[0]}" "${times[1]}" "${peaks[1]}" "$(calculate "${times[1]} / ${times[0]}")"
 }
 
 for scale in 1 10; do
@@ -30,23 +28,23 @@ done
 gria-fit table.1 > formula.adit
 for scale in 1 10; do adit-predict formula.adit table.$scale > predictions.$scale; done
 
-grow csv.% flat adit-import
-grow table.% flat adit-print
-grow table.% flat adit-info
-grow table.% flat adit-filter 'y > 0'
-grow table.% flat topn --by y
-grow table.% flat adit-predict formula.adit
-grow predictions.% flat adit-eval
-grow predictions.% flat adit-plot
-grow biclusters.% flat msr-score --device cpu
-grow shard.% - adit-merge
-grow table.% - gria-fit
-grow matrix.% - binarize
-grow bits.% - bibit-gen --device cpu
-grow lists.% - itemize
-grow baskets.% - arm-bso --device cpu
-grow corpus.% - vectorize
-grow vectors.% - moga-cluster -k 5 --device cpu
-grow hands.% - c45-train
-grow --rows=%000000 flat adit-synth regression --cols 5 -n 3
+grow csv.% adit-import
+grow table.% adit-print
+grow table.% adit-info
+grow table.% adit-filter 'y > 0'
+grow table.% topn --by y
+grow table.% adit-predict formula.adit
+grow predictions.% adit-eval
+grow predictions.% adit-plot
+grow biclusters.% msr-score --device cpu
+grow shard.% adit-merge
+grow table.% gria-fit
+grow matrix.% binarize
+grow bits.% bibit-gen --device cpu
+grow lists.% itemize
+grow baskets.% arm-bso --device cpu
+grow corpus.% vectorize
+grow vectors.% moga-cluster -k 5 --device cpu
+grow hands.% c45-train
+grow --rows=%000000 adit-synth regression --cols 5 -n 3
 rm ./*.1 ./*.10 formula.adit

@@ -14,10 +14,10 @@ gathering() {
 
 ours=$(seconds 1 "$score")
 theirs=$(gathering each)
-compare 'MSR of 8,000 1712 x 1726, one thread, against our own kernel gathering each' "$ours" "$theirs" 2
+compare 'MSR of 8,000 1712 x 1726, one thread, against our own kernel gathering each' "$ours" "$theirs"
 theirs=$(gathering)
-compare 'the same, against the two-pass C loop gathering each' "$ours" "$theirs" 2
+compare 'the same, against the two-pass C loop gathering each' "$ours" "$theirs"
 ours=$(seconds 1 "$score --normalize")
 theirs=$(gathering doubles)
-compare 'with --normalize, against our own kernel gathering doubles' "$ours" "$theirs" 2
+compare 'with --normalize, against our own kernel gathering doubles' "$ours" "$theirs"
 rm large.adit

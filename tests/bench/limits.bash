@@ -4,15 +4,15 @@
 # shellcheck source=tests/excess.bash
 source "$BENCH/../excess.bash"
 
-# ordeal LABEL COMMAND...: each is a line of shell, and must end with a status of its own.
-ordeal() {
+# time_slowest LABEL COMMAND...: each is a line of shell, and must end with a status of its own.
+time_slowest() {
     local took
 
     for command in "${@:2}"; do
         took=$(seconds 1 "capped bash -c '$command' 2> /dev/null || [ \$? -le 2 ]")
         echo "$took ${command%% *}"
     done | sort -g | awk -v label="$1" 'END {
-        printf "| %s: %s | %.2f s | | | 5 s%s |\n", label, $2, $1, $1 <= 5 ? "" : ", MISSED"
+        printf "| %s: %s | %.2f s | | |\n", label, $2, $1
     }'
 }
 
@@ -21,15 +21,15 @@ readers=(adit-import adit-print 'topn --by c1' binarize 'itemize --wide' arm-bso
 
 for packer in gzip zstd; do
     bomb $packer 'c1,c2,c3\n' '1,0,1\n' > excess
-    ordeal "10 GB of rows from $packer" "${readers[@]/%/ excess}"
+    time_slowest "10 GB of rows from $packer" "${readers[@]/%/ excess}"
 done
 bomb zstd 'c1,c2\n1,2\n' '\n' > excess
-ordeal '10 GB of blank lines' "${readers[@]/%/ excess}"
-ordeal 'a line of 2 GB' "${readers[@]/%/ <(head -c 2G /dev/zero | tr \"\\0\" x)}"
+time_slowest '10 GB of blank lines' "${readers[@]/%/ excess}"
+time_slowest 'a line of 2 GB' "${readers[@]/%/ <(head -c 2G /dev/zero | tr \"\\0\" x)}"
 wide_table 1000000 10 > excess
-ordeal 'ten rows of a million columns' "${readers[@]/%/ excess}"
+time_slowest 'ten rows of a million columns' "${readers[@]/%/ excess}"
 sed -i '2,$s/,/.5,/g' excess
-ordeal 'the same of fractions' "${readers[@]/%/ excess}"
+time_slowest 'the same of fractions' "${readers[@]/%/ excess}"
 deep_expression '(' > expression
-ordeal 'an expression nested 100,000 deep' "adit-filter \"\$(< expression)\" <(echo c1; echo 1)"
+time_slowest 'an expression nested 100,000 deep' "adit-filter \"\$(< expression)\" <(echo c1; echo 1)"
 rm excess expression

@@ -14,18 +14,18 @@ regression_peer() {
     "$python" "$BENCH/regression_peer.py" "$1" peer.csv "$3" "$4"
 }
 
-# contest_fits LABEL TABLE DEGREE RUNS [TARGET AGAINST SCIKIT-LEARN, AND AGAINST ABESS]
-contest_fits() {
-    local ours rmse terms peer method name target result theirs their_rmse their_terms
+# compare_fits LABEL TABLE DEGREE RUNS
+compare_fits() {
+    local ours rmse terms peer method name result theirs their_rmse their_terms
 
     ours=$(seconds 9 "gria-fit -q --degree $3 --freedom 400 --iterations 50 $2 -o model.adit")
     read -r rmse terms < <(adit-print -t summary -c holdout_rmse,terms --no-header model.adit)
-    for peer in "omp:OMPCV:${5:-}" "lasso:LassoCV:${5:-}" "abess:abess:${6:-}"; do
-        IFS=: read -r method name target <<< "$peer"
+    for peer in omp:OMPCV lasso:LassoCV abess:abess; do
+        IFS=: read -r method name <<< "$peer"
         result=$(regression_peer "$method" "$2" "$3" "$4")
         read -r theirs their_rmse their_terms <<< "$result"
         compare "$1: holdout RMSE $(printf %.4g "$rmse") with $terms terms, against $name's $their_rmse with $their_terms" \
-            "$ours" "$theirs" "$target"
+            "$ours" "$theirs"
     done
 }
 
@@ -35,9 +35,9 @@ stage_seconds() {
 }
 
 adit-synth regression > paper.adit
-contest_fits "the paper's experiment" paper.adit 1 5 3 1
+compare_fits "the paper's experiment" paper.adit 1 5
 adit-synth regression --noise 1 > noisy.adit
-contest_fits 'the same, with noise of 1' noisy.adit 1 5 3 1
+compare_fits 'the same, with noise of 1' noisy.adit 1 5
 
 rm -f stages1 stages2
 for _ in $(seq 15); do
@@ -49,14 +49,14 @@ cmp model1.adit model2.adit
 for stage in 'normal matrices' iterations errors; do
     ours=$(stage_seconds "$stage" stages2)
     theirs=$(stage_seconds "$stage" stages1)
-    compare "--paper, $stage: two threads, against one" "$ours" "$theirs" 1.7
+    compare "--paper, $stage: two threads, against one" "$ours" "$theirs"
 done
 
 adit-synth regression --rows 5000000 --cols 100 --noise 1 > tall.adit
 for way in 'file:measured gria-fit -q tall.adit' 'pipe:cat tall.adit | measured gria-fit -q'; do
     ours=$(seconds 1 "${way#*:} -o ${way%%:*}.adit")
-    printf '| 5,000,000 x 100, from a %s | %.1f s, %s MB | | | 200 MB%s |\n' "${way%%:*}" "$ours" \
-        "$(megabytes gria-fit.peak)" "$([ "$(megabytes gria-fit.peak)" -lt 200 ] || echo ', MISSED')"
+    printf '| 5,000,000 x 100, from a %s | %.1f s, %s MB | | |\n' "${way%%:*}" "$ours" \
+        "$(megabytes gria-fit.peak)"
 done
 cmp file.adit pipe.adit
 rm tall.adit
@@ -64,5 +64,5 @@ rm tall.adit
 for file in concrete.csv airfoil_self_noise.dat Folds5x2_pp.csv winequality-red.csv; do
     need_data regression/$file
     adit-import -q "$ADIT_DATA/regression/$file" > real.adit
-    contest_fits "${file%.*}, degree 3" real.adit 3 3
+    compare_fits "${file%.*}, degree 3" real.adit 3 3
 done

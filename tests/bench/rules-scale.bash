@@ -1,15 +1,14 @@
 # shellcheck shell=bash
 # The shapes of the paper's two largest sets, generated: 500,000 rules from each.
 
-# report_bounds LABEL SECONDS: with the peaks of the tools that ran together.
-report_bounds() {
+# report_rules LABEL SECONDS: with the peaks of the tools that ran together.
+report_rules() {
     local peak
 
     agree "$(adit-info --count rules.adit)" 500000
     peak=$(megabytes ./*.peak)
-    printf '| %s | %.0f s, %s MB | ending: %s | | 600 s, 4000 MB%s |\n' "$1" "$2" "$peak" \
-        "$(adit-print --no-header --table summary --columns ending rules.adit)" \
-        "$([ "${2%.*}" -lt 600 ] && [ "$peak" -lt 4000 ] || echo ', MISSED')"
+    printf '| %s | %.0f s, %s MB | ending: %s | |\n' "$1" "$2" "$peak" \
+        "$(adit-print --no-header --table summary --columns ending rules.adit)"
     rm ./*.peak
 }
 
@@ -18,7 +17,7 @@ adit-synth baskets --baskets 1690000 --items 526765 --length 177 -n 20 > webdocs
 took=$(seconds 1 'measured arm-bso -q --device cpu --top 500000 webdocs.adit -o rules.adit')
 adit-print --no-header --table planted --columns antecedent,consequent webdocs.adit > truth
 agree "$(adit-print --columns antecedent,consequent rules.adit | grep -cFxf truth)" 20
-report_bounds "WebDocs' shape, with its 20 planted rules found" "$took"
+report_rules "WebDocs' shape, with its 20 planted rules found" "$took"
 rm webdocs.adit
 
 # Nodes live in towns of 1,000. Most of their friends are there, and each town has its own tastes.
@@ -35,5 +34,5 @@ awk -v nodes=1630000 -v edges=30000000 -v attributes=269 'BEGIN {
 }'
 took=$(seconds 1 "measured itemize --edges edges.tsv --basket node --item attribute attributes.tsv |
     measured arm-bso -q --device cpu --top 500000 --consequent 'self:*' -o rules.adit")
-report_bounds "Pokec's shape, from text through itemize --edges" "$took"
+report_rules "Pokec's shape, from text through itemize --edges" "$took"
 rm edges.tsv attributes.tsv

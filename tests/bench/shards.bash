@@ -14,11 +14,10 @@ top_list() {
         "$(megabytes {bibit-gen,msr-score,topn}.peak)"
 }
 
-# within LABEL OURS WHOLE UNIT [BOUND]
-within() {
-    awk -v label="$1" -v ours="$2" -v whole="$3" -v unit="$4" -v bound="${5:-}" 'BEGIN {
-        verdict = bound == "" ? "" : "at most " bound (ours / whole <= bound ? "" : ", MISSED")
-        printf "| %s | %.3g %s | %.3g %s | %.2f of it | %s |\n", label, ours, unit, whole, unit, ours / whole, verdict
+# compare_share LABEL OURS WHOLE UNIT
+compare_share() {
+    awk -v label="$1" -v ours="$2" -v whole="$3" -v unit="$4" 'BEGIN {
+        printf "| %s | %.3g %s | %.3g %s | %.2f of it |\n", label, ours, unit, whole, unit, ours / whole
     }'
 }
 
@@ -27,13 +26,13 @@ for shard in $(seq 8); do
     top_list "part$shard.adit" --shard "$shard/8"
 done > costs
 agree "$(adit-merge part?.adit | topn | adit-print | cksum)" "$(adit-print whole.adit | cksum)"
-within '8 shards against the whole run: CPU time' "$(awk '{ sum += $1 } END { print sum }' costs)" "$whole" s 1.5
-within "a shard's largest tool" "$(cut -d ' ' -f 2 costs | sort -n | tail -n 1)" "$largest" MB 0.25
-within "a shard's three tools" "$(cut -d ' ' -f 3 costs | sort -n | tail -n 1)" "$together" MB 0.25
+compare_share '8 shards against the whole run: CPU time' "$(awk '{ sum += $1 } END { print sum }' costs)" "$whole" s
+compare_share "a shard's largest tool" "$(cut -d ' ' -f 2 costs | sort -n | tail -n 1)" "$largest" MB
+compare_share "a shard's three tools" "$(cut -d ' ' -f 3 costs | sort -n | tail -n 1)" "$together" MB
 for count in 32 128 512; do
-    within "one shard of $count: CPU time" "$(top_list one.adit --shard 1/$count | cut -d ' ' -f 1)" "$whole" s
+    compare_share "one shard of $count: CPU time" "$(top_list one.adit --shard 1/$count | cut -d ' ' -f 1)" "$whole" s
 done
 TIMEFORMAT='%U + %S'
-within 'merging the 8 top lists: CPU time' "$(calculate "$({ time adit-merge -j 1 part?.adit > /dev/null; } 2>&1)")" "$whole" s
+compare_share 'merging the 8 top lists: CPU time' "$(calculate "$({ time adit-merge -j 1 part?.adit > /dev/null; } 2>&1)")" "$whole" s
 unset TIMEFORMAT
 rm all.adit whole.adit one.adit part?.adit

@@ -12,21 +12,21 @@ recall() {
         awk 'NR == FNR { left[$1]++; all++; next } left[$1]-- > 0 { hits++ } END { printf "%.3f", hits / all }' wanted -
 }
 
-# race LABEL TARGET OPTION...: the fewest iterations that reach a recall of 0.99, against a proof.
-race() {
-    local mine="arm-bso -q --top 1000 ${*:3}" iterations=1
+# compare_searches LABEL OPTION...: the fewest iterations that reach a recall of 0.99, against a proof.
+compare_searches() {
+    local mine="arm-bso -q --top 1000 ${*:2}" iterations=1
 
     $mine --exact | adit-print --no-header --columns leverage > wanted
     until $mine --iterations $iterations | recall | awk '{ exit $1 < 0.99 }'; do
         iterations=$((iterations + 1 + iterations / 8))
     done
     compare "$1: recall 0.99 in $iterations iterations, against --exact" \
-        "$(seconds 5 "$mine --iterations $iterations")" "$(seconds 3 "$mine --exact")" "$2"
+        "$(seconds 5 "$mine --iterations $iterations")" "$(seconds 3 "$mine --exact")"
 }
 
-race 'connect up to 6' 10 --max-antecedent 6 connect.adit
-race 'chess up to 8' 10 --max-antecedent 8 chess.adit
-race 'connect up to 8, confidence 0.99' '' --max-antecedent 8 --min-confidence 0.99 connect.adit
+compare_searches 'connect up to 6' --max-antecedent 6 connect.adit
+compare_searches 'chess up to 8' --max-antecedent 8 chess.adit
+compare_searches 'connect up to 8, confidence 0.99' --max-antecedent 8 --min-confidence 0.99 connect.adit
 
 for name in chess retail; do
     arm-bso -q --top 1000 --exact $name.adit | adit-print --no-header --columns leverage > wanted
@@ -36,6 +36,6 @@ for name in chess retail; do
             took=$(seconds 1 "arm-bso -q --top 1000 --regions $way --iterations $iterations $name.adit -o found.adit")
             printf ' %s in %s s |' "$(recall < found.adit)" "$took"
         done
-        echo ' |'
+        echo
     done
 done

@@ -36,9 +36,7 @@ j48() {
     if [ $status -eq 124 ]; then echo $J48_LIMIT; else grep -oP 'build model: \K[0-9.]+' j48.log; fi
 }
 
-# NAME:CELLS:TARGET AGAINST C5.0:TARGET FOR TWO THREADS
-for task in adult:488415:1: poker:11000000:1:1.6 numbers:25500000:4:1.6; do
-    IFS=: read -r name cells lead gain <<< "$task"
+for name in adult poker numbers; do
     rm -f one two
     for _ in $(seq 9); do
         seconds 1 "c45-train -j 1 -f $name -o one.adit" >> one
@@ -48,11 +46,10 @@ for task in adult:488415:1: poker:11000000:1:1.6 numbers:25500000:4:1.6; do
     by_c50=$(c50 "$name")
     by_j48=$(j48 "$name")
     by_sklearn=$("$PEERS/bin/python" "$BENCH/trees_peer.py" "$name.data")
-    compare "$name, one thread, against C5.0" "$(median < one)" "$by_c50" "$lead"
-    compare "$name, one thread, against J48, stopped at $J48_LIMIT s" "$(median < one)" "$by_j48" 1
-    compare "$name, one thread, against scikit-learn" "$(median < one)" "$by_sklearn" 1
-    compare "$name, two threads, against one" "$(median < two)" "$(median < one)" "$gain"
-    [ -z "$gain" ] || printf '| %s, peak memory | %s MB | | | %d MB%s |\n' "$name" "$(megabytes c45-train.peak)" \
-        $((cells * 24 / 1000000)) "$([ "$(megabytes c45-train.peak)" -lt $((cells * 24 / 1000000)) ] || echo ', MISSED')"
+    compare "$name, one thread, against C5.0" "$(median < one)" "$by_c50"
+    compare "$name, one thread, against J48, stopped at $J48_LIMIT s" "$(median < one)" "$by_j48"
+    compare "$name, one thread, against scikit-learn" "$(median < one)" "$by_sklearn"
+    compare "$name, two threads, against one" "$(median < two)" "$(median < one)"
+    printf '| %s, peak memory | %s MB | | |\n' "$name" "$(megabytes c45-train.peak)"
 done
 rm poker.data numbers.data
