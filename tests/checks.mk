@@ -1,5 +1,5 @@
-# The targets that check the product: test, test-real, test-aarch64, coverage, fuzz, lint, bench
-# and gpu-bundle.
+# The targets that check the product: test, test-real, test-slurm, test-aarch64, coverage, fuzz,
+# lint, bench and gpu-bundle.
 
 ADIT_DATA ?= ../shared/data
 TESTS ?= tests tests/gpu
@@ -15,13 +15,17 @@ test_programs := $(units) $(emulated_programs) \
 bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
 	ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
 
-.PHONY: test test-real test-aarch64 test-emulated coverage test-covered fuzz lint bench gpu-bundle
+.PHONY: test test-real test-slurm test-aarch64 test-emulated coverage test-covered fuzz lint bench \
+	gpu-bundle
 
 test: $(tools) $(test_programs)
 	@$(bats) $(TESTS)
 
 test-real: $(tools)
 	@$(bats) tests/real
+
+test-slurm: $(tools)
+	@$(bats) tests/slurm
 
 bench: $(tools) $(BUILD)/tests/bench/msr_plain \
 	$(if $(filter %_avx2.c,$(sources)),$(BUILD)/tests/bench/floors_avx2)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
-# pipelines/slurm.sh, on a cluster of real daemons. With ADIT_NEEDS_SLURM, lacking them is a failure.
+# pipelines/slurm.sh, on a cluster of real daemons. `make setup test-slurm` installs them.
 
-load helper
-load workflows
+load ../helper
+load ../workflows
 
 await() {
     for _ in {1..600}; do
@@ -58,11 +58,9 @@ changed_matrix_starts_anew() {
 }
 
 @test "a task that is killed stops the merge, by name, and it alone is submitted again" {
-    without_sanitizers 'the plain build runs it'
     for program in munged slurmctld slurmd sbatch ss; do
-        PATH=$PATH:/usr/sbin:/sbin command -v $program && continue
-        [ -z "${ADIT_NEEDS_SLURM:-}" ] || { echo "$program is not installed"; false; }
-        skip "$program is not installed: run scripts/setup slurm"
+        PATH=$PATH:/usr/sbin:/sbin command -v $program ||
+            { echo "$program is not installed: run make setup test-slurm"; false; }
     done
     enter_folder_with_blanks
     new_matrix 1
@@ -72,7 +70,7 @@ changed_matrix_starts_anew() {
     # shellcheck disable=SC2086,SC2163 # a list of names
     export -f await jobs_left gives started is_unsharded new_matrix $steps
     export MATRIX_FILE
-    run "$ROOT/tests/slurm-cluster" "$BATS_TEST_TMPDIR/cluster" bash -ex -o pipefail -c "${steps// /;}"
+    run "$ROOT/tests/slurm/cluster" "$BATS_TEST_TMPDIR/cluster" bash -ex -o pipefail -c "${steps// /;}"
     [ "$status" -ne 77 ] || skip "$output"
     [ "$status" -eq 0 ]
 
