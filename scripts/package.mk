@@ -2,7 +2,7 @@
 
 version := $(shell sed -n 's/.*define ADIT_VERSION "\(.*\)"/\1/p' lib/cli/cli.h)
 pages := $(notdir $(wildcard man/*.[157]))
-documents := README.md LICENSE $(wildcard docs/*)
+documents := README.md CHANGELOG.md LICENSE $(wildcard docs/*)
 workflows := $(wildcard pipelines/*)
 
 # The shell does not expand a ~ within quotes, so $(call expand_home,PATH) does.

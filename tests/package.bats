@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# make install, uninstall, deb and dist. .ci/run also runs all the tests in the unpacked tarball.
+# make install, uninstall, deb and dist. .ci/full also runs all the tests in the unpacked tarball.
 
 load helper
 
@@ -23,6 +23,7 @@ works_from() {
         bash -c 'source "$0"; complete -p' "$1/share/bash-completion/completions/$tool" |
             gives "complete -F _adit $tool"
     done
+    same "$ROOT/CHANGELOG.md" "$1/share/doc/adit/CHANGELOG.md"
     diff -r "$ROOT/pipelines" "$1/share/adit/pipelines"
     run -1 grep -rl 'cuda stand-in' "$1/bin"
 }
@@ -68,6 +69,7 @@ works_from() {
     cd adit-*/
     find . -name build -o -name .git -o -name '*.o' | gives
     same Makefile "$ROOT/Makefile"
+    same CHANGELOG.md "$ROOT/CHANGELOG.md"
     [ -x .ci/run ]
     MAKEFLAGS='' make -s dist BUILD=build
     same build/adit-*.tar.gz ../adit-*.tar.gz
