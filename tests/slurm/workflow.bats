@@ -68,7 +68,7 @@ changed_matrix_starts_anew() {
 
     steps='listens_on_loopback_alone killed_task_is_named it_alone_runs_again changed_matrix_starts_anew'
     # shellcheck disable=SC2086,SC2163 # a list of names
-    export -f await jobs_left gives started is_unsharded new_matrix $steps
+    export -f await jobs_left gives same compared not_empty equal_files started is_unsharded new_matrix $steps
     export MATRIX_FILE
     run "$ROOT/tests/slurm/cluster" "$BATS_TEST_TMPDIR/cluster" bash -ex -o pipefail -c "${steps// /;}"
     [ "$status" -ne 77 ] || skip "$output"
