@@ -90,6 +90,16 @@ bits() {
     warns "column 'Length' is high in nearly every row" binarize <(echo Length,a,b; seq -f '%g,1,2' 500 530)
 }
 
+@test "text may name the rows though it repeats, and may spell numbers" {
+    printf 'tissue,a,b\nliver,007,9\nliver,1E5,3\nlung,NA,1\nlung,2,3\n' > in.csv
+    binarize -q in.csv | csv name,values > direct
+    gives 'liver,"7,9"' 'liver,"100000,3"' 'lung,"NA,1"' 'lung,"2,3"' < direct
+    adit-import in.csv | binarize -q | csv name,values | same - direct
+    printf 'g,a,b\n007,1,2\n008,4,3\n' | adit-import | binarize | csv name,bits | gives 007,b 008,a
+    printf '1e5,2\n4,5\n7,1\n' | adit-import | binarize | csv name,bits | gives 1,1 2,2 3,1
+    printf 's,gene_id,a,b\nA,7157,1,2\n' | adit-import | binarize | csv values | gives '"1,2"'
+}
+
 @test "a median that is the floor is warned of" {
     warns 'in 1 row the threshold is no higher than the lowest' binarize -t median <(echo 20,20,20,90)
 }

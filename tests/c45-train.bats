@@ -204,6 +204,18 @@ rows() {
     adit-predict <(c45-train -f w) w.test | csv predicted | gives yes no
 }
 
+@test "a word does not hide the column of its name" {
+    mkdir -p texts/a texts/b
+    for n in 1 2 3; do
+        echo 'label wheat corn' > texts/a/$n
+        echo 'label crude barrel' > texts/b/$n
+    done
+    echo 'wheat corn' > texts/a/4
+    vectorize -q texts > documents.adit
+    warns "left out the entry 'label' of 'terms'" c45-train --target label documents.adit
+    adit-predict out documents.adit | csv predicted | gives a a a a b b b
+}
+
 @test "faults in a test file are pointed out" {
     { echo x,y; rows 3 1,a 2,b; } > in.csv
     warns '1 test row of a class that training never saw' c45-train --test <(printf 'x,y\n1,A\n1,\n2,b\n') in.csv

@@ -186,8 +186,8 @@ stars() {
 
 @test "a row of data is not taken for a wide table's header" {
     printf 'a,a\nx,y\ny,x\nx,y\n' > twice
-    fails 1 'use itemize --no-header' itemize --wide twice
-    fails 1 'use adit-import --no-header' itemize --wide <(adit-import twice)
+    fails 1 'with --no-header' itemize --wide twice
+    fails 1 'with --no-header' itemize --wide <(adit-import twice)
     itemize --wide --no-header twice | shown | wc -l | gives 4
     fails 1 "two columns are called 'n'" itemize <(arff '{1 1}' | sed 's/ lone / n /')
     warns 'recur in their own columns' itemize --wide <(printf 'y,n\ny,y\ny,n\n')

@@ -1,6 +1,6 @@
-#include "formats/record/matrix.h"
 #include "lib/bicluster/scorer.h"
 #include "lib/cli/cli.h"
+#include "lib/features/matrix.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/rank/ranker.h"
 

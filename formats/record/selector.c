@@ -61,22 +61,6 @@ bool selector_find(struct selector *selector, const struct schema *schema, struc
     return lookup.matches || fail_unknown(&lookup.nearest, schema);
 }
 
-bool field_check_numbers(const struct field *field)
-{
-    return !field->first_non_number ||
-           fail("%s; or make it a category with adit-import --type, or --ignore it",
-                field->first_non_number);
-}
-
-bool field_admit(const struct field *field)
-{
-    if (field->role == ROLE_IDENTIFIER)
-        detail("left out the identifier column '%s'", field->name);
-    else if (field->type == TYPE_SET)
-        warn("left out column '%s', which holds sets", field->name);
-    return field->role != ROLE_IDENTIFIER && field->type != TYPE_SET;
-}
-
 bool field_lacks_numbers(const struct field *field)
 {
     if (field->first_non_number)

@@ -22,12 +22,6 @@ bool selector_find_scalar(struct selector *selector, const struct schema *schema
 /* Says why a field that is not numeric cannot serve where numbers are needed. Always false. */
 bool field_lacks_numbers(const struct field *field);
 
-/* Fails if a column that is offered to a model would hold numbers, but for a stray cell. */
-bool field_check_numbers(const struct field *field);
-
-/* Whether a model can learn from the column. If not, tells the user that it is left out. */
-bool field_admit(const struct field *field);
-
 /* NaN if it is missing. */
 static inline double selector_number(struct selector selector, const struct batch *batch,
                                      size_t row)

@@ -2,7 +2,7 @@
 #ifndef ADIT_BICLUSTER_BINARIZE_H
 #define ADIT_BICLUSTER_BINARIZE_H
 
-#include "formats/record/matrix.h"
+#include "lib/features/matrix.h"
 
 struct threshold {
     enum { THRESHOLD_MEAN, THRESHOLD_QUANTILE, THRESHOLD_ZSCORE, THRESHOLD_VALUE } kind;

@@ -1,9 +1,9 @@
 #include "lib/cluster/dataset.h"
 
-#include "formats/record/matrix.h"
 #include "lib/base/hash_set.h"
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
+#include "lib/features/matrix.h"
 
 /* So many that rounding to a scale of 2^30 / n keeps three digits of a short vector. */
 #define MAX_DOCUMENTS ((size_t)4 << 20)
@@ -50,7 +50,7 @@ static void warn_of_column(const struct field *field)
 /* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
-    struct matrix_options reading = {.lacks_na = true};
+    struct matrix_options reading = {0};
     struct reader *reader = reader_of_table(records);
     bool named = false;
 
@@ -59,11 +59,13 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
         const struct field *field = records->schema.at[c];
         bool text = type_is_text(field->type) && !field->first_non_number;
         bool outcome = (text || type_is_number(field->type)) && is_outcome(field->name);
+        bool words = text && field->role == ROLE_DATA &&
+                     !column_has_codes(batch_column(&records->records, c));
         named |= field->role == ROLE_IDENTIFIER;
         if (text_is_among(text_of(field->name), &options->ignored))
             continue;
         warn_of_column(field);
-        if (outcome || (field->role == ROLE_DATA && text && (c || named)))
+        if (outcome || (words && (c || named)))
             array_push(&reading.ignored, field->name);
     }
     struct table *matrix = matrix_read(reader, &reading);

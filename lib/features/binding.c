@@ -227,14 +227,6 @@ static bool read_categories(struct bound_feature *feature, size_array *by_code,
     return code != AMBIGUOUS || fail_ambiguous(feature, records, row - 1);
 }
 
-static bool parse_numbers(const struct batch *records, size_t column, double *numbers)
-{
-    for (size_t row = 0; row < records->count; row++)
-        if (!cell_parse_number(column_text(batch_column(records, column), row), &numbers[row]))
-            return fail_not_number(records, column, row);
-    return true;
-}
-
 static void copy_numbers(const struct feature_batch *batch, size_t feature, double *numbers)
 {
     for (size_t row = 0; row < batch->records->count; row++)
@@ -268,7 +260,7 @@ static bool read_feature(struct bound_feature *feature, struct feature_batch *ba
     if (category)
         ok = read_categories(feature, &column->by_code, batch->records, values);
     else if (type_is_text(feature->from.type))
-        ok = parse_numbers(batch->records, feature->from.column, values);
+        ok = column_parse_numbers(batch->records, feature->from.column, values, 1);
     else
         copy_numbers(batch, f, values);
     column->values = values;

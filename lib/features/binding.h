@@ -11,6 +11,9 @@
 /* Stands for a category that is not among the model's values. */
 #define UNSEEN_VALUE (-1.0)
 
+/* A sparse feature is an entry of a sparse vector: a number that is 0 wherever it is absent. */
+enum feature_kind { FEATURE_CATEGORY, FEATURE_NUMBER, FEATURE_SPARSE };
+
 /* The name and the values belong to the model. */
 struct model_feature {
     const char *name;

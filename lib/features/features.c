@@ -3,21 +3,168 @@
 #include "formats/read/scanner.h"
 #include "lib/base/number.h"
 
+static struct selector whole_column(const struct schema *schema, size_t column)
+{
+    return (struct selector){column, NO_COLUMN,
+                             column == NO_COLUMN ? TYPE_INT : schema->at[column]->type};
+}
+
+bool choice_init(struct column_choice *choice, const struct schema *schema, const char *name,
+                 const string_array *ignored)
+{
+    *choice = (struct column_choice){schema, whole_column(schema, schema_find_identifier(schema)),
+                                     .target = whole_column(schema, NO_COLUMN)};
+    if (name && !selector_find_scalar(&choice->name, schema, text_of(name)))
+        return false;
+    for (size_t i = 0; i < ignored->count; i++)
+        if (!selector_find(array_extend(&choice->ignored, 1), schema, text_of(ignored->at[i])))
+            return false;
+    return true;
+}
+
+bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind)
+{
+    const struct schema *schema = choice->schema;
+    size_t c = schema->count;
+
+    if (name && kind == TARGET_NUMBER)
+        return selector_find_number(&choice->target, schema, text_of(name));
+    if (name)
+        return selector_find_scalar(&choice->target, schema, text_of(name));
+    while (c && schema->at[c - 1]->role != ROLE_DATA)
+        c--;
+    if (!c)
+        return fail_usage("there is no data column to be the target; name one with --target");
+    const struct field *field = schema->at[c - 1];
+    choice->target = whole_column(schema, c - 1);
+    if (kind == TARGET_NUMBER && field->first_non_number)
+        return field_lacks_numbers(field);
+    return type_is_number(field->type) || (kind == TARGET_CLASS && type_is_text(field->type)) ||
+           fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
+                      "one with --target",
+                      field->name, type_names[field->type]);
+}
+
+static bool selects(struct selector selector, size_t column, size_t entry)
+{
+    return selector.column == column && selector.entry == entry;
+}
+
+bool choice_ignores(const struct column_choice *choice, size_t column, size_t entry)
+{
+    for (size_t i = 0; i < choice->ignored.count; i++)
+        if (selects(choice->ignored.at[i], column, entry))
+            return true;
+    return false;
+}
+
+bool choice_is_input(const struct column_choice *choice, size_t column, size_t entry)
+{
+    return choice->schema->at[column]->role == ROLE_DATA && !selects(choice->name, column, entry) &&
+           !selects(choice->target, column, entry) && !choice_ignores(choice, column, entry);
+}
+
+void choice_free(struct column_choice *choice)
+{
+    array_free(&choice->ignored);
+}
+
+static void add_feature(feature_array *features, const struct schema *schema, struct selector from)
+{
+    const struct field *field = schema->at[from.column];
+    byte_array name = {0};
+
+    if (from.entry == NO_COLUMN)
+        bytes_put_string(&name, field->name);
+    else
+        table_label(field->labels, from.entry, &name);
+    bytes_put_char(&name, '\0');
+    array_push(features, (struct feature){name.at, from});
+}
+
+void features_add(feature_array *features, const struct column_choice *choice, size_t column)
+{
+    const struct table *labels = choice->schema->at[column]->labels;
+
+    if (!labels)
+        add_feature(features, choice->schema, whole_column(choice->schema, column));
+    for (size_t entry = 0; labels && entry < labels->records.count; entry++)
+        if (choice_is_input(choice, column, entry))
+            add_feature(features, choice->schema, (struct selector){column, entry, TYPE_FLOAT});
+}
+
+bool features_check_names(const feature_array *features)
+{
+    struct dictionary names = {0};
+    size_t f = 0;
+
+    while (f < features->count && dictionary_add(&names, text_of(features->at[f].name)) == f)
+        f++;
+    dictionary_free(&names);
+    return f == features->count ||
+           fail("several columns are called '%s'; rename them, or if the first line is data, read "
+                "the file with --no-header",
+                features->at[f].name);
+}
+
+/* A word of a vocabulary may well be "label", and then that name means the column. */
+static void drop_shadowed_entries(feature_array *features, const struct schema *schema)
+{
+    struct dictionary columns = {0};
+    size_t kept = 0;
+
+    for (size_t f = 0; f < features->count; f++)
+        if (features->at[f].from.entry == NO_COLUMN)
+            dictionary_add(&columns, text_of(features->at[f].name));
+    for (size_t f = 0; f < features->count; f++) {
+        struct feature feature = features->at[f];
+        if (feature.from.entry == NO_COLUMN ||
+            dictionary_find(&columns, text_of(feature.name)) == DICTIONARY_ABSENT) {
+            features->at[kept++] = feature;
+            continue;
+        }
+        warn("left out the entry '%s' of '%s', since a column has that name", feature.name,
+             schema->at[feature.from.column]->name);
+        free(feature.name);
+    }
+    features->count = kept;
+    dictionary_free(&columns);
+}
+
+bool features_of_model(feature_array *features, const struct column_choice *choice)
+{
+    add_feature(features, choice->schema, choice->target);
+    for (size_t c = 0; c < choice->schema->count; c++) {
+        const struct field *field = choice->schema->at[c];
+        if (field->role == ROLE_IDENTIFIER && c != choice->target.column)
+            detail("left out the identifier column '%s'", field->name);
+        if (!choice_is_input(choice, c, NO_COLUMN))
+            continue;
+        if (field->first_non_number)
+            return fail("%s; or make it a category with adit-import --type, or --ignore it",
+                        field->first_non_number);
+        if (field->type == TYPE_SET)
+            warn("left out column '%s', which holds sets", field->name);
+        else
+            features_add(features, choice, c);
+    }
+    drop_shadowed_entries(features, choice->schema);
+    return features_check_names(features);
+}
+
+void features_free(feature_array *features)
+{
+    for (size_t f = 0; f < features->count; f++)
+        free(features->at[f].name);
+    array_free(features);
+}
+
 bool cell_marks_missing(struct text cell)
 {
     return cell_is_missing((struct cell){.text = cell}, &(string_array){0});
 }
 
-bool cell_parse_number(struct text cell, double *number)
-{
-    struct text text = text_trim(cell);
-    struct number parsed = number_parse(text);
-
-    *number = number_is_plain(parsed) ? parsed.real : NAN;
-    return number_is_plain(parsed) || cell_marks_missing(text);
-}
-
-bool fail_not_number(const struct batch *batch, size_t column, size_t row)
+static bool fail_not_number(const struct batch *batch, size_t column, size_t row)
 {
     const struct column *cells = batch_column(batch, column);
 
@@ -26,4 +173,16 @@ bool fail_not_number(const struct batch *batch, size_t column, size_t row)
     return fail("row %lld: '%.*s' in column '%s' is not a number; mend it, or use adit-import --na",
                 (long long)batch->origins.at[row], TEXT_ARGS(column_text(cells, row)),
                 cells->field->name);
+}
+
+bool column_parse_numbers(const struct batch *batch, size_t column, double *numbers, size_t step)
+{
+    for (size_t row = 0; row < batch->count; row++) {
+        struct text cell = text_trim(column_text(batch_column(batch, column), row));
+        struct number number = number_parse(cell);
+        if (!number_is_plain(number) && !cell_marks_missing(cell))
+            return fail_not_number(batch, column, row);
+        numbers[row * step] = number_is_plain(number) ? number.real : NAN;
+    }
+    return true;
 }

@@ -1,19 +1,58 @@
-/* The values that a model learns from, or predicts from. */
+/* Chooses the columns that a miner learns from. How it stores their values is its own affair. */
 #ifndef ADIT_FEATURES_FEATURES_H
 #define ADIT_FEATURES_FEATURES_H
 
 #include "formats/record/selector.h"
 
-/* A sparse feature is an entry of a sparse vector: a number that is 0 wherever it is absent. */
-enum feature_kind { FEATURE_CATEGORY, FEATURE_NUMBER, FEATURE_SPARSE };
+/* What each column of the input is used for. A selector that is not in use has NO_COLUMN. */
+struct column_choice {
+    const struct schema *schema;
+    struct selector name; /* of each row */
+    struct selector target;
+    ARRAY(struct selector) ignored;
+};
+
+/*
+ * Finds the columns that the user named. If `name` is NULL, the first identifier names the rows.
+ * The choice must be freed even if this fails.
+ */
+bool choice_init(struct column_choice *choice, const struct schema *schema, const char *name,
+                 const string_array *ignored);
+
+enum target_kind { TARGET_CLASS, TARGET_NUMBER };
+
+/* If `name` is NULL, it is the last data column. */
+bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind);
+
+/* Here and below, `entry` is NO_COLUMN for the column as a whole. */
+bool choice_ignores(const struct column_choice *choice, size_t column, size_t entry);
+
+/* Whether it is data, and is neither ignored nor in use as the name or the target. */
+bool choice_is_input(const struct column_choice *choice, size_t column, size_t entry);
+void choice_free(struct column_choice *choice);
+
+/* A column of text or numbers, or an entry of a vector. */
+struct feature {
+    char *name;
+    struct selector from;
+};
+
+typedef ARRAY(struct feature) feature_array;
+
+/* Appends a column that is an input, or those of its entries that are. */
+void features_add(feature_array *features, const struct column_choice *choice, size_t column);
+
+/* Fails if two have one name, since results know them by that alone. */
+bool features_check_names(const feature_array *features);
+
+/* Lists what a model reads: first the target, and then every input that is not a set. */
+bool features_of_model(feature_array *features, const struct column_choice *choice);
+void features_free(feature_array *features);
 
 /* Whether it is empty, or NA or the like. */
 bool cell_marks_missing(struct text cell);
 
-/* Reads a cell of text as a number, or as NaN if it marks a missing value. False for any other. */
-bool cell_parse_number(struct text cell, double *number);
-
-/* Says that this cell of a text column is not a number. Always false. */
-bool fail_not_number(const struct batch *batch, size_t column, size_t row);
+/* Reads a text column as numbers, `step` apart. A cell that marks a missing value is NaN. */
+bool column_parse_numbers(const struct batch *batch, size_t column, double *numbers, size_t step);
 
 #endif

@@ -2,114 +2,54 @@
 
 #include "lib/base/name_list.h"
 #include "lib/base/number.h"
+#include "lib/features/features.h"
 
 enum { MAX_LEVELS = 1000 };
 
 /* The difference of two such numbers has a power of two above it, and that has an inverse. */
 #define LARGEST_CELL 1e307
 
-typedef ARRAY(struct selector) selector_array;
-
-static bool choose_target(struct selector *target, const struct schema *schema, const char *name)
-{
-    size_t c = schema->count;
-
-    if (name)
-        return selector_find_number(target, schema, text_of(name));
-    while (c && schema->at[c - 1]->role != ROLE_DATA)
-        c--;
-    if (!c)
-        return fail_usage("there is no data column to be the target; name one with --target");
-    const struct field *field = schema->at[c - 1];
-    *target = (struct selector){c - 1, NO_COLUMN, field->type};
-    if (field->first_non_number)
-        return field_lacks_numbers(field);
-    return type_is_number(field->type) ||
-           fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
-                      "one with --target",
-                      field->name, type_names[field->type]);
-}
-
-static bool is_among(const selector_array *selectors, size_t column, size_t entry)
-{
-    for (size_t i = 0; i < selectors->count; i++)
-        if (selectors->at[i].column == column && selectors->at[i].entry == entry)
-            return true;
-    return false;
-}
-
 static void add_variable(struct variables *variables, const struct schema *schema,
-                         struct selector from, size_t first_lag, size_t lags)
+                         struct feature feature, size_t first_lag, size_t lags)
 {
-    const struct field *field = schema->at[from.column];
-    byte_array name = {0};
-
-    if (from.entry == NO_COLUMN)
-        bytes_put_string(&name, field->name);
-    else
-        table_label(field->labels, from.entry, &name);
-    bytes_put_char(&name, '\0');
-    array_push(&variables->list, (struct variable){name.at, from, field->type == TYPE_SPARSE,
-                                                   .first_lag = first_lag, .lags = lags});
+    array_push(&variables->list,
+               (struct variable){memory_string(feature.name), feature.from,
+                                 schema->at[feature.from.column]->type == TYPE_SPARSE,
+                                 .first_lag = first_lag, .lags = lags});
 }
 
-static bool add_column(struct variables *variables, const struct schema *schema, size_t c,
-                       const selector_array *left_out, size_t lags)
+/* The target is an input at its earlier rows. A text identifier is read only to warn of numbers. */
+static void add_variables(struct variables *variables, const struct column_choice *choice,
+                          const feature_array *features, size_t lags)
 {
-    const struct field *field = schema->at[c];
-    struct selector whole = {c, NO_COLUMN, field->type};
+    const struct schema *schema = choice->schema;
 
-    if (!field_check_numbers(field))
-        return false;
-    if (!field_admit(field)) {
-        if (field->type == TYPE_STRING) /* no input, but watched in case it holds numbers */
-            add_variable(variables, schema, whole, 0, 0);
-    } else if (!field->labels) {
-        add_variable(variables, schema, whole, 0, type_is_text(field->type) ? 1 : lags + 1);
-    } else {
-        for (size_t entry = 0; entry < field->labels->records.count; entry++)
-            if (!is_among(left_out, c, entry))
-                add_variable(variables, schema, (struct selector){c, entry, TYPE_FLOAT}, 0,
-                             lags + 1);
-    }
-    return true;
-}
-
-/* A model knows its inputs by name alone. */
-static bool check_names(const struct variables *variables)
-{
-    struct dictionary names = {0};
-    size_t v = 0;
-
-    while (v < variables->list.count &&
-           dictionary_add(&names, text_of(variables->list.at[v].name)) == v)
-        v++;
-    dictionary_free(&names);
-    return v == variables->list.count ||
-           fail("several columns are called '%s'; rename them, or if the first line is data, use "
-                "adit-import --no-header",
-                variables->list.at[v].name);
+    add_variable(variables, schema, features->at[0], 1,
+                 choice_ignores(choice, choice->target.column, choice->target.entry) ? 0 : lags);
+    for (size_t f = 1; f < features->count; f++)
+        add_variable(variables, schema, features->at[f], 0,
+                     type_is_text(features->at[f].from.type) ? 1 : lags + 1);
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->role == ROLE_IDENTIFIER && schema->at[c]->type == TYPE_STRING &&
+            !choice_ignores(choice, c, NO_COLUMN))
+            add_variable(variables, schema,
+                         (struct feature){schema->at[c]->name, {c, NO_COLUMN, TYPE_STRING}}, 0, 0);
 }
 
 bool variables_choose(struct variables *variables, const struct schema *schema,
                       const struct fit_settings *settings)
 {
-    selector_array left_out = {0};
-    struct selector target;
-    bool ok = choose_target(&target, schema, settings->target);
+    struct column_choice choice;
+    feature_array features = {0};
+    bool ok = choice_init(&choice, schema, NULL, &settings->ignored) &&
+              choose_target(&choice, settings->target, TARGET_NUMBER) &&
+              features_of_model(&features, &choice);
 
-    for (size_t i = 0; ok && i < settings->ignored.count; i++)
-        ok = selector_find(array_extend(&left_out, 1), schema, text_of(settings->ignored.at[i]));
-    if (ok) {
-        add_variable(variables, schema, target, 1,
-                     is_among(&left_out, target.column, target.entry) ? 0 : settings->lags);
-        array_push(&left_out, target);
-    }
-    for (size_t c = 0; ok && c < schema->count; c++)
-        if (!is_among(&left_out, c, NO_COLUMN) && schema->at[c]->role != ROLE_ANNOTATION)
-            ok = add_column(variables, schema, c, &left_out, settings->lags);
-    array_free(&left_out);
-    return ok && check_names(variables);
+    if (ok)
+        add_variables(variables, &choice, &features, settings->lags);
+    features_free(&features);
+    choice_free(&choice);
+    return ok;
 }
 
 static void fill_levels(struct variable *variable, const struct column *column, size_t first,

@@ -1,6 +1,5 @@
 #include "lib/itemize/variable.h"
 
-#include "formats/read/scanner.h"
 #include "lib/itemize/bins.h"
 
 static void read_texts(struct variable *variable, const struct batch *rows)
@@ -9,14 +8,11 @@ static void read_texts(struct variable *variable, const struct batch *rows)
     size_t present = 0;
 
     for (size_t row = 0; row < rows->count; row++) {
-        bool filled = coder_read(&coder, rows, row) &&
-                      !(variable->missing &&
-                        cell_is_missing((struct cell){.text = coder.text}, variable->missing));
+        bool filled = coder_read(&coder, rows, row);
         array_push(&variable->codes, filled ? coder_code(&coder) : NO_CODE);
         present += filled;
     }
-    variable->repeats = variable->values.texts.count < present;
-    variable->unique = present >= ENOUGH_VALUES && !variable->repeats;
+    variable->unique = present >= ENOUGH_VALUES && variable->values.texts.count == present;
     coder_free(&coder);
 }
 

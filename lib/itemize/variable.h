@@ -8,14 +8,12 @@
 /* Fewer values than this may all differ by chance. */
 enum { ENOUGH_VALUES = 20 };
 
-/* Start with `selector`, `missing` and `name`, which it owns. */
+/* Start with `selector` and `name`, which it owns. */
 struct variable {
     struct selector selector;
     char *name;
-    const string_array *missing; /* unless NULL, these and NA and its like are yet to be left out */
-    struct codebook values;      /* texts, or the labels of bins */
-    index_array codes;           /* for each row; NO_CODE where it is missing */
-    bool repeats;                /* it holds text, and some of it twice */
+    struct codebook values; /* texts, or the labels of bins */
+    index_array codes;      /* for each row; NO_CODE where it is missing */
     bool unique; /* it holds text or whole numbers, enough to judge by and no two alike */
 };
 

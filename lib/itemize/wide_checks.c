@@ -3,21 +3,6 @@
 #include "lib/base/number.h"
 #include "lib/itemize/list_cell.h"
 
-static bool check_names(const variable_array *variables, const struct reader *input)
-{
-    const char *advice =
-        input_is_text(input)
-            ? "rename one, or if the first line is data, use itemize --no-header"
-            : "rename one, or if the first line was data, use adit-import --no-header";
-    struct dictionary names = {0};
-    bool ok = true;
-
-    for (size_t v = 0; ok && v < variables->count; v++)
-        ok = item_columns_add(&names, variables->at[v].name, advice);
-    dictionary_free(&names);
-    return ok;
-}
-
 /* Names such as 1 and 2 come from no header. */
 static void report_recurring_names(const variable_array *variables, const struct reader *input)
 {
@@ -58,19 +43,28 @@ static void report_lack_of_bins(const struct variable *variable, const struct fi
              field->name, field->name);
 }
 
-bool variables_check(const variable_array *variables, const struct reader *input,
+static void report_repeated_ids(const struct variable *variable)
+{
+    size_t distinct = variable->values.texts.count;
+
+    if (variable->selector.column == 0 && type_is_text(variable->selector.type) &&
+        !variable->unique && distinct >= ENOUGH_VALUES && 2 * distinct > variable->codes.count)
+        warn("column '%s' gives items, as some of its values repeat; if it holds ids, use --name "
+             "or --ignore",
+             variable->name);
+}
+
+void variables_check(const variable_array *variables, const struct reader *input,
                      const struct itemize_options *options)
 {
-    if (!check_names(variables, input))
-        return false;
     if (options->text->header == HEADER_AUTO)
         report_recurring_names(variables, input);
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
+        report_repeated_ids(variable);
         if (variable->selector.type == TYPE_STRING)
             lists_report(variable->name, &variable->values.texts, variables->count == 1);
         if (!variable->unique && variable->values.texts.count > options->bins)
             report_lack_of_bins(variable, input->head.schema.at[variable->selector.column]);
     }
-    return true;
 }

@@ -5,8 +5,8 @@
 #include "lib/itemize/itemize.h"
 #include "lib/itemize/variable.h"
 
-/* For variables that have been read. Fails if two share a name, and warns of the rest. */
-bool variables_check(const variable_array *variables, const struct reader *input,
+/* Warns of them, in variables that have been read. */
+void variables_check(const variable_array *variables, const struct reader *input,
                      const struct itemize_options *options);
 
 #endif

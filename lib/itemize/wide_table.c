@@ -1,6 +1,6 @@
 #include "lib/itemize/wide_table.h"
 
-#include "formats/infer/role_infer.h"
+#include "lib/features/features.h"
 #include "lib/itemize/pairs.h"
 #include "lib/itemize/wide_checks.h"
 
@@ -12,21 +12,11 @@ struct members {
 
 struct wide_table {
     struct table *table;
-    struct coder name;
-    bool named;
-    ARRAY(struct selector) ignored;
+    struct column_choice choice;
     variable_array variables;
     ARRAY(struct members) members;
     byte_array label;
 };
-
-static bool is_ignored(const struct wide_table *wide, size_t column, size_t entry)
-{
-    for (size_t i = 0; i < wide->ignored.count; i++)
-        if (wide->ignored.at[i].column == column && wide->ignored.at[i].entry == entry)
-            return true;
-    return false;
-}
 
 static struct text label_of(struct wide_table *wide, const struct table *labels, size_t index)
 {
@@ -35,60 +25,43 @@ static struct text label_of(struct wide_table *wide, const struct table *labels,
     return (struct text){wide->label.at, wide->label.count};
 }
 
-static void add_variable(struct wide_table *wide, struct selector selector, struct text name)
+static void add_members_column(struct wide_table *wide, size_t column)
 {
-    if (!is_ignored(wide, selector.column, selector.entry))
-        array_push(&wide->variables,
-                   (struct variable){.selector = selector, .name = text_copy(name)});
-}
-
-static void add_column(struct wide_table *wide, size_t column)
-{
-    const struct field *field = wide->table->schema.at[column];
     struct members members = {.column = column};
 
-    if (!type_has_labels(field->type)) {
-        add_variable(wide, (struct selector){column, NO_COLUMN, field->type}, text_of(field->name));
-    } else if (field->type == TYPE_DENSE) {
-        for (size_t entry = 0; entry < field->labels->records.count; entry++)
-            add_variable(wide, (struct selector){column, entry, TYPE_FLOAT},
-                         label_of(wide, field->labels, entry));
-    } else {
-        for (size_t entry = 0; entry < field->labels->records.count; entry++)
-            array_push(&members.items, is_ignored(wide, column, entry) ? NO_CODE : 0);
-        array_push(&wide->members, members);
-    }
+    for (size_t entry = 0; entry < wide->table->schema.at[column]->labels->records.count; entry++)
+        array_push(&members.items, choice_ignores(&wide->choice, column, entry) ? NO_CODE : 0);
+    array_push(&wide->members, members);
 }
 
-/* The baskets are named by the column called `name`, or else by the first identifier. */
-static bool start(struct wide_table *wide, const struct schema *schema, const char *name)
+static bool start(struct wide_table *wide, const struct schema *schema, const char *name,
+                  const string_array *ignored)
 {
-    size_t identifier = schema_find_identifier(schema);
-
-    *wide = (struct wide_table){.table = table_create("rows"),
-                                .named = name || identifier != NO_COLUMN};
+    *wide = (struct wide_table){.table = table_create("rows")};
     schema_share_all(&wide->table->schema, schema);
     batch_reset(&wide->table->records, schema);
-    if (identifier != NO_COLUMN)
-        wide->name.selector =
-            (struct selector){identifier, NO_COLUMN, schema->at[identifier]->type};
-    return !name || coder_find(&wide->name, schema, name, NULL);
+    return choice_init(&wide->choice, schema, name, ignored);
 }
 
-static bool choose_columns(struct wide_table *wide, const struct itemize_options *options)
+static bool choose_columns(struct wide_table *wide)
 {
     const struct schema *schema = &wide->table->schema;
+    feature_array features = {0};
 
-    if (options->name)
-        array_push(&wide->ignored, wide->name.selector);
-    for (size_t i = 0; i < options->ignored.count; i++)
-        if (!selector_find(array_extend(&wide->ignored, 1), schema,
-                           text_of(options->ignored.at[i])))
-            return false;
-    for (size_t c = 0; c < schema->count; c++)
-        if (schema->at[c]->role == ROLE_DATA && !is_ignored(wide, c, NO_COLUMN))
-            add_column(wide, c);
-    return true;
+    for (size_t c = 0; c < schema->count; c++) {
+        if (!choice_is_input(&wide->choice, c, NO_COLUMN))
+            continue;
+        if (schema->at[c]->type == TYPE_SET || schema->at[c]->type == TYPE_SPARSE)
+            add_members_column(wide, c);
+        else
+            features_add(&features, &wide->choice, c);
+    }
+    for (size_t f = 0; f < features.count; f++)
+        array_push(&wide->variables, (struct variable){features.at[f].from,
+                                                       .name = memory_string(features.at[f].name)});
+    bool ok = features_check_names(&features);
+    features_free(&features);
+    return ok;
 }
 
 static bool keep_rows(void *table, struct batch *batch, size_t slot)
@@ -107,38 +80,6 @@ static bool read_rows(struct wide_table *wide, struct reader *input)
         if (!column_expand(batch_column(&wide->table->records, wide->members.at[i].column)))
             return false;
     return true;
-}
-
-static bool repeats(struct variable trial, const struct batch *rows, size_t *distinct)
-{
-    variable_read(&trial, rows, 0);
-    *distinct = trial.values.texts.count;
-    variable_free(&trial);
-    return trial.repeats;
-}
-
-/* The reader takes a first column of text for names if over half of it is distinct. */
-static void reconsider_identifier(struct wide_table *wide, const struct itemize_options *options)
-{
-    const struct schema *schema = &wide->table->schema;
-    const struct field *field = schema->count ? schema->at[0] : NULL;
-    struct variable variable = {.selector = {0, NO_COLUMN, TYPE_STRING},
-                                .missing = &options->text->missing};
-    size_t distinct;
-
-    if (!field || field->role != ROLE_IDENTIFIER || field->type != TYPE_STRING ||
-        sounds_like_ids(text_of(field->name)) ||
-        !repeats(variable, &wide->table->records, &distinct))
-        return;
-    wide->named = options->name;
-    if (is_ignored(wide, 0, NO_COLUMN))
-        return;
-    if (distinct >= ENOUGH_VALUES)
-        warn(
-            "column '%s' gives items, as some of its values repeat; if it holds ids, use --name or --ignore",
-            field->name);
-    variable.name = memory_string(field->name);
-    array_push(&wide->variables, variable);
 }
 
 /* Items that occur once each make no rule. */
@@ -184,12 +125,10 @@ static bool code_variables(struct wide_table *wide, const struct reader *input,
 {
     bool one_hot = true;
 
-    reconsider_identifier(wide, options);
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
         variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
-    if (!variables_check(&wide->variables, input, options))
-        return false;
+    variables_check(&wide->variables, input, options);
     drop_unique(wide);
     for (size_t v = 0; v < wide->variables.count; v++)
         one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
@@ -219,6 +158,7 @@ static void add_members(struct wide_table *wide, const struct members *members, 
 static void fill_pile(struct wide_table *wide, struct pile *pile)
 {
     const struct batch *rows = &wide->table->records;
+    struct coder name = {.selector = wide->choice.name};
 
     for (size_t row = 0; row < rows->count; row++) {
         for (size_t v = 0; v < wide->variables.count; v++)
@@ -227,11 +167,12 @@ static void fill_pile(struct wide_table *wide, struct pile *pile)
         for (size_t i = 0; i < wide->members.count; i++)
             add_members(wide, &wide->members.at[i], row, pile);
         pile_end_basket(pile);
-        if (wide->named && coder_read(&wide->name, rows, row))
-            column_add_text(&pile->names, wide->name.text);
+        if (name.selector.column != NO_COLUMN && coder_read(&name, rows, row))
+            column_add_text(&pile->names, name.text);
         else
             names_add_number(&pile->names, (size_t)rows->origins.at[row]);
     }
+    coder_free(&name);
 }
 
 static void wide_table_free(struct wide_table *wide)
@@ -242,9 +183,8 @@ static void wide_table_free(struct wide_table *wide)
         array_free(&wide->members.at[i].items);
     array_free(&wide->variables);
     array_free(&wide->members);
-    array_free(&wide->ignored);
+    choice_free(&wide->choice);
     array_free(&wide->label);
-    coder_free(&wide->name);
     table_release(wide->table);
 }
 
@@ -252,8 +192,9 @@ bool wide_table_gather(struct pile *pile, struct reader *input,
                        const struct itemize_options *options)
 {
     struct wide_table wide;
-    bool ok = start(&wide, &input->head.schema, options->name) && choose_columns(&wide, options) &&
-              read_rows(&wide, input) && code_variables(&wide, input, options, pile);
+    bool ok = start(&wide, &input->head.schema, options->name, &options->ignored) &&
+              choose_columns(&wide) && read_rows(&wide, input) &&
+              code_variables(&wide, input, options, pile);
 
     if (ok)
         fill_pile(&wide, pile);
@@ -265,8 +206,8 @@ bool sets_gather(struct pile *pile, struct reader *input, size_t column)
 {
     struct wide_table wide;
 
-    start(&wide, &input->head.schema, NULL);
-    add_column(&wide, column);
+    start(&wide, &input->head.schema, NULL, &(string_array){0});
+    add_members_column(&wide, column);
     bool ok = read_rows(&wide, input);
     if (ok)
         fill_pile(&wide, pile);

@@ -1,4 +1,4 @@
-#include "formats/record/matrix.h"
+#include "lib/features/matrix.h"
 #include "lib/base/sort.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/synth/generator.h"

@@ -54,10 +54,11 @@ struct test test_cuts(const struct site *site, const struct lineup *lineup,
 
 /* If it tests subsets and `routes` is not NULL, that gets each value's branch, and `branches` their
  * number. */
-struct test test_values(const struct site *site, const struct feature *feature,
+struct test test_values(const struct site *site, const struct coded_feature *feature,
                         struct test_scratch *scratch, uint32_t *routes, uint32_t *branches);
 
-static inline bool tests_subsets(const struct criteria *criteria, const struct feature *feature)
+static inline bool tests_subsets(const struct criteria *criteria,
+                                 const struct coded_feature *feature)
 {
     return criteria->subsets && feature->kind == ATTRIBUTE_DISCRETE && feature->size > 2;
 }

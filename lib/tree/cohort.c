@@ -59,7 +59,7 @@ struct rooting {
 static void line_up(void *context, size_t f)
 {
     const struct rooting *rooting = context;
-    const struct feature *feature = &rooting->set->features.at[f];
+    const struct coded_feature *feature = &rooting->set->features.at[f];
     struct lineup *lineup = &rooting->cohort->lineups[f];
     const uint32_t *rows = feature->rows.at;
 
@@ -113,7 +113,7 @@ struct division {
     bool plain; /* two branches and no unknowns: place_of is twice the place, plus the branch */
 };
 
-static void sort_cases(struct division *division, const struct feature *feature,
+static void sort_cases(struct division *division, const struct coded_feature *feature,
                        const struct bud *bud)
 {
     const struct cohort *parent = division->parent;

@@ -20,7 +20,7 @@ void test_scratch_free(struct test_scratch *scratch)
 }
 
 /* Gives each code a row, the unknown last. Of very many, only those that occur get one. */
-static size_t assign_rows(const struct site *site, const struct feature *feature,
+static size_t assign_rows(const struct site *site, const struct coded_feature *feature,
                           struct test_scratch *scratch)
 {
     const struct cohort *cohort = site->cohort;
@@ -39,7 +39,7 @@ static size_t assign_rows(const struct site *site, const struct feature *feature
     return count - 1;
 }
 
-static void count_cells(const struct site *site, const struct feature *feature,
+static void count_cells(const struct site *site, const struct coded_feature *feature,
                         const uint32_t *slots, double *cells)
 {
     const struct cohort *cohort = site->cohort;
@@ -50,7 +50,7 @@ static void count_cells(const struct site *site, const struct feature *feature,
             cohort->weights ? cohort->weights[i] : 1;
 }
 
-static struct crosstab tabulate(const struct site *site, const struct feature *feature,
+static struct crosstab tabulate(const struct site *site, const struct coded_feature *feature,
                                 struct test_scratch *scratch)
 {
     const struct bud *bud = site->bud;
@@ -105,7 +105,7 @@ static struct test ordinary_test(const struct crosstab *table, size_t least)
                          .spent = heavy < 2};
 }
 
-struct test test_values(const struct site *site, const struct feature *feature,
+struct test test_values(const struct site *site, const struct coded_feature *feature,
                         struct test_scratch *scratch, uint32_t *routes, uint32_t *branches)
 {
     struct crosstab table = tabulate(site, feature, scratch);

@@ -3,7 +3,7 @@
 struct gate *crowd_sort(struct crowd crowd, const struct training_set *set, const struct bud *bud,
                         struct crowd_scratch *scratch)
 {
-    const struct feature *feature = &set->features.at[bud->feature];
+    const struct coded_feature *feature = &set->features.at[bud->feature];
     struct gate *gates = memory_zeroed((size_t)bud->branches + 1, sizeof *gates);
     uint32_t *branches = array_resize(&scratch->branches, crowd.count);
     struct weighted_row *spare = array_resize(&scratch->spare, crowd.count);

@@ -39,7 +39,7 @@ static double case_weight(const struct cohort *cohort, uint32_t entry)
 
 static uint32_t code_at(const struct sweep *sweep, size_t place)
 {
-    const struct feature *feature =
+    const struct coded_feature *feature =
         &sweep->site->criteria->set->features.at[sweep->lineup->feature];
 
     if (place == sweep->zeros_at)
@@ -49,7 +49,7 @@ static uint32_t code_at(const struct sweep *sweep, size_t place)
         sweep->site->cohort->rows[sweep->lineup->order[place - (place > sweep->zeros_at)] / 2]);
 }
 
-static void place_zeros(struct sweep *sweep, const struct feature *feature)
+static void place_zeros(struct sweep *sweep, const struct coded_feature *feature)
 {
     size_t low = 0;
 
@@ -67,7 +67,7 @@ static void place_zeros(struct sweep *sweep, const struct feature *feature)
 static void weigh_known(struct sweep *sweep)
 {
     const struct site *site = sweep->site;
-    const struct feature *feature = &site->criteria->set->features.at[sweep->lineup->feature];
+    const struct coded_feature *feature = &site->criteria->set->features.at[sweep->lineup->feature];
     bool partial = sweep->lineup->count < site->cohort->count;
     bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
     double *listed = sweep->scratch->zeros.at;

@@ -43,7 +43,7 @@ static bool stay_apart_as_floats(const real_array *numbers)
     return true;
 }
 
-void feature_rank(struct feature *feature, size_t rows)
+void feature_rank(struct coded_feature *feature, size_t rows)
 {
     bool has_zeros = feature->numbers.count < rows;
     real_array distinct = {0};
@@ -72,7 +72,7 @@ void feature_rank(struct feature *feature, size_t rows)
     free(places);
 }
 
-void feature_narrow(struct feature *feature)
+void feature_narrow(struct coded_feature *feature)
 {
     if (feature->kind == ATTRIBUTE_SPARSE || feature->size > UINT8_MAX)
         return;
@@ -82,7 +82,7 @@ void feature_narrow(struct feature *feature)
         bytes[row] = (uint8_t)codes[row];
 }
 
-uint32_t feature_sparse_code(const struct feature *feature, uint32_t row)
+uint32_t feature_sparse_code(const struct coded_feature *feature, uint32_t row)
 {
     size_t low = 0;
 
@@ -98,7 +98,7 @@ uint32_t feature_sparse_code(const struct feature *feature, uint32_t row)
     return feature->zero;
 }
 
-uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t high)
+uint32_t feature_threshold(const struct coded_feature *feature, uint32_t low, uint32_t high)
 {
     const double *numbers = feature->numbers.at;
     float rough = ((float)numbers[low] + (float)numbers[high]) / 2;
@@ -114,7 +114,7 @@ uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t
     return low;
 }
 
-void feature_free(struct feature *feature)
+void feature_free(struct coded_feature *feature)
 {
     free(feature->name);
     free(feature->bytes);

@@ -5,7 +5,7 @@
 
 #include "lib/kinds/tree/tree.h"
 
-struct feature {
+struct coded_feature {
     char *name;
     enum attribute_kind kind;
     uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
@@ -23,14 +23,14 @@ struct feature {
 };
 
 /* Codes the numbers of a feature of so many rows. */
-void feature_rank(struct feature *feature, size_t rows);
+void feature_rank(struct coded_feature *feature, size_t rows);
 
 /* Makes `bytes`, if it can. */
-void feature_narrow(struct feature *feature);
+void feature_narrow(struct coded_feature *feature);
 
-uint32_t feature_sparse_code(const struct feature *feature, uint32_t row);
+uint32_t feature_sparse_code(const struct coded_feature *feature, uint32_t row);
 
-static inline uint32_t feature_code(const struct feature *feature, uint32_t row)
+static inline uint32_t feature_code(const struct coded_feature *feature, uint32_t row)
 {
     if (feature->bytes)
         return feature->bytes[row];
@@ -39,7 +39,7 @@ static inline uint32_t feature_code(const struct feature *feature, uint32_t row)
 }
 
 /* The code of the threshold between two codes: the greatest number up to their midpoint. */
-uint32_t feature_threshold(const struct feature *feature, uint32_t low, uint32_t high);
-void feature_free(struct feature *feature);
+uint32_t feature_threshold(const struct coded_feature *feature, uint32_t low, uint32_t high);
+void feature_free(struct coded_feature *feature);
 
 #endif

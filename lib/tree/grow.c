@@ -27,7 +27,7 @@ struct growth {
     struct grower *growers;
     shoot_array subtrees;
     _Atomic bool too_deep;
-    const struct feature *_Atomic too_wide; /* whose unknown cases did not fit */
+    const struct coded_feature *_Atomic too_wide; /* whose unknown cases did not fit */
 };
 
 struct survey {
@@ -56,7 +56,7 @@ static float mean_gain(const struct survey *survey)
     float sum = 0;
 
     for (size_t l = 0; l < cohort->lineup_count; l++) {
-        const struct feature *feature =
+        const struct coded_feature *feature =
             &survey->site.criteria->set->features.at[cohort->lineups[l].feature];
         if (survey->tests[l].gain > -EPSILON &&
             (feature->kind != ATTRIBUTE_DISCRETE || feature->size < survey->growth->many)) {
@@ -93,7 +93,7 @@ static void adopt_test(const struct survey *survey, size_t chosen, struct bud *b
                        struct cohort *cohort)
 {
     const struct growth *growth = survey->growth;
-    const struct feature *feature =
+    const struct coded_feature *feature =
         &growth->criteria->set->features.at[cohort->lineups[chosen].feature];
     bool exhausts =
         feature->kind == ATTRIBUTE_DISCRETE && !tests_subsets(growth->criteria, feature);
@@ -259,7 +259,7 @@ bool sapling_grow(struct sapling *sapling, const struct criteria *criteria, cons
     }
     free(growth.growers);
     array_free(&growth.subtrees);
-    const struct feature *wide = growth.too_wide;
+    const struct coded_feature *wide = growth.too_wide;
     if (wide)
         return fail(
             "each unknown value of '%s' goes down all of its %u branches, which memory cannot hold; give the gaps a value, or --ignore it",

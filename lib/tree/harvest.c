@@ -21,7 +21,7 @@ struct harvester {
 
 static uint32_t attribute_of(const struct harvester *harvester, uint32_t f)
 {
-    const struct feature *feature = &harvester->set->features.at[f];
+    const struct coded_feature *feature = &harvester->set->features.at[f];
     struct harvest *harvest = harvester->harvest;
 
     if (!harvester->attributes[f]) {
@@ -50,7 +50,7 @@ static void tidy(struct bud *bud, struct taken above, uint32_t size)
 
 static void add_values(const struct harvester *harvester, const struct bud *parent, uint32_t branch)
 {
-    const struct feature *feature = &harvester->set->features.at[parent->feature];
+    const struct coded_feature *feature = &harvester->set->features.at[parent->feature];
     index_array *values = &harvester->harvest->tree.values;
 
     if (feature->kind == ATTRIBUTE_DISCRETE && !parent->routes)
@@ -79,7 +79,7 @@ static uint32_t add_node(const struct harvester *harvester, struct bud *bud, uin
     };
 
     if (bud->branches) {
-        const struct feature *feature = &harvester->set->features.at[bud->feature];
+        const struct coded_feature *feature = &harvester->set->features.at[bud->feature];
         if (harvester->pruned && bud->routes && harvester->taken[bud->feature].routes)
             tidy(bud, harvester->taken[bud->feature], feature->size);
         node.attribute = attribute_of(harvester, bud->feature);
@@ -146,7 +146,7 @@ static double value_of(void *context, size_t attribute)
 {
     const struct examinee *examinee = context;
     const struct examination *examination = examinee->examination;
-    const struct feature *feature =
+    const struct coded_feature *feature =
         &examination->set->features.at[examination->harvest->features.at[attribute]];
     uint32_t code = feature_code(feature, examinee->row);
 

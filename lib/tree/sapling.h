@@ -41,7 +41,7 @@ void *sapling_take(struct sapling *sapling, size_t count, size_t size);
 float bud_weigh(struct bud *bud, struct sapling *sapling, const double *weights, size_t classes);
 
 /* `branches` for an unknown value. */
-static inline uint32_t bud_branch(const struct bud *bud, const struct feature *feature,
+static inline uint32_t bud_branch(const struct bud *bud, const struct coded_feature *feature,
                                   uint32_t row)
 {
     uint32_t code = feature_code(feature, row);

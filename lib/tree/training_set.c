@@ -1,124 +1,71 @@
 #include "lib/tree/training_set.h"
 
 #include "formats/record/flow.h"
-#include "formats/record/selector.h"
 #include "lib/base/team.h"
+#include "lib/features/features.h"
 
 #define LEFT_OUT UINT32_MAX
 #define NOT_YET_KNOWN UINT32_MAX /* stands for an unknown value until its feature has a size */
 
-/* A column of the input, and the feature of each of its entries, or its own. */
-struct origin {
+/* A sparse column of the input, and the feature of each of its entries. */
+struct sparse_column {
     size_t column;
-    index_array features;
+    uint32_t *features;
 };
 
 struct loader {
     struct training_set *set;
-    const struct schema *schema;
-    struct selector target;
-    ARRAY(struct selector) left_out;
-    ARRAY(struct origin) origins;
+    struct column_choice choice;
+    feature_array features; /* the target, and then the set's */
+    ARRAY(struct sparse_column) sparse;
     size_t classless;
     index_array kept;
     byte_array digits;
 };
 
-static bool choose_target(struct loader *loader, const char *name)
+static struct coded_feature empty_feature(const struct schema *schema, struct feature from)
 {
-    const struct schema *schema = loader->schema;
-    size_t c = schema->count;
+    const struct field *field = schema->at[from.from.column];
+    struct coded_feature feature = {memory_string(from.name),
+                                    .values = field->type == TYPE_NOMINAL ? &field->values : NULL};
 
-    if (name)
-        return selector_find_scalar(&loader->target, schema, text_of(name));
-    while (c && schema->at[c - 1]->role != ROLE_DATA)
-        c--;
-    if (!c)
-        return fail_usage("there is no data column to be the class; name one with --target");
-    if (type_has_labels(schema->at[c - 1]->type))
-        return fail_usage(
-            "the last data column, '%s', holds lists and cannot be the class; name one with --target, such as label or cluster",
-            schema->at[c - 1]->name);
-    loader->target = (struct selector){c - 1, NO_COLUMN, schema->at[c - 1]->type};
-    return true;
-}
-
-static bool is_left_out(const struct loader *loader, size_t column, size_t entry)
-{
-    for (size_t i = 0; i < loader->left_out.count; i++)
-        if (loader->left_out.at[i].column == column && loader->left_out.at[i].entry == entry)
-            return true;
-    return false;
-}
-
-static struct feature feature_of(const struct field *field, size_t entry)
-{
-    struct feature feature = {.values = field->type == TYPE_NOMINAL ? &field->values : NULL};
-    byte_array name = {0};
-
-    if (entry == NO_COLUMN)
-        bytes_put_string(&name, field->name);
-    else
-        table_label(field->labels, entry, &name);
-    bytes_put_char(&name, '\0');
-    feature.name = name.at;
     if (!type_is_text(field->type))
         feature.kind = field->type == TYPE_SPARSE ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS;
     return feature;
 }
 
-static void add_features(struct loader *loader, size_t column)
+/* The entries of one column come together. */
+static void note_sparse(struct loader *loader, struct selector from, uint32_t feature)
 {
-    const struct field *field = loader->schema->at[column];
-    struct origin origin = {.column = column};
-
-    for (size_t i = 0; i < (field->labels ? field->labels->records.count : 1); i++) {
-        size_t entry = field->labels ? i : NO_COLUMN;
-        bool wanted = !is_left_out(loader, column, entry);
-        array_push(&origin.features, wanted ? (uint32_t)loader->set->features.count : LEFT_OUT);
-        if (wanted)
-            array_push(&loader->set->features, feature_of(field, entry));
+    if (!loader->sparse.count ||
+        loader->sparse.at[loader->sparse.count - 1].column != from.column) {
+        size_t size = loader->choice.schema->at[from.column]->labels->records.count;
+        uint32_t *features = memory_resize(NULL, size, sizeof *features);
+        memset(features, 0xff, size * sizeof *features);
+        array_push(&loader->sparse, (struct sparse_column){from.column, features});
     }
-    array_push(&loader->origins, origin);
+    loader->sparse.at[loader->sparse.count - 1].features[from.entry] = feature;
 }
 
-/* A model knows its attributes by name alone. */
-static bool check_names(const struct training_set *set)
+static bool choose_features(struct loader *loader, const struct schema *schema,
+                            const struct training_columns *columns)
 {
-    struct dictionary names = {0};
-    size_t f = 0;
+    struct training_set *set = loader->set;
 
-    dictionary_add(&names, text_of(set->target.name));
-    while (f < set->features.count &&
-           dictionary_add(&names, text_of(set->features.at[f].name)) == f + 1)
-        f++;
-    dictionary_free(&names);
-    return f == set->features.count ||
-           fail(
-               "several columns are called '%s'; rename them, or if the first line is data, use adit-import --no-header",
-               set->features.at[f].name);
-}
-
-static bool choose_features(struct loader *loader, const string_array *ignored)
-{
-    array_push(&loader->left_out, loader->target);
-    for (size_t i = 0; i < ignored->count; i++)
-        if (!selector_find(array_extend(&loader->left_out, 1), loader->schema,
-                           text_of(ignored->at[i])))
-            return false;
-    for (size_t c = 0; c < loader->schema->count; c++) {
-        const struct field *field = loader->schema->at[c];
-        if (is_left_out(loader, c, NO_COLUMN) || field->role == ROLE_ANNOTATION)
-            continue;
-        if (!field_check_numbers(field))
-            return false;
-        if (field_admit(field))
-            add_features(loader, c);
+    if (!choice_init(&loader->choice, schema, NULL, &columns->ignored) ||
+        !choose_target(&loader->choice, columns->target, TARGET_CLASS) ||
+        !features_of_model(&loader->features, &loader->choice))
+        return false;
+    set->target = empty_feature(schema, loader->features.at[0]);
+    for (uint32_t f = 0; f + 1 < loader->features.count; f++) {
+        array_push(&set->features, empty_feature(schema, loader->features.at[f + 1]));
+        if (set->features.at[f].kind == ATTRIBUTE_SPARSE)
+            note_sparse(loader, loader->features.at[f + 1].from, f);
     }
-    return check_names(loader->set);
+    return true;
 }
 
-static void add_values(struct loader *loader, struct feature *feature, struct selector from,
+static void add_values(struct loader *loader, struct coded_feature *feature, struct selector from,
                        const struct batch *batch)
 {
     const struct column *column = batch_column(batch, from.column);
@@ -135,7 +82,8 @@ static void add_values(struct loader *loader, struct feature *feature, struct se
     }
 }
 
-static void add_numbers(struct feature *feature, struct selector from, const struct batch *batch)
+static void add_numbers(struct coded_feature *feature, struct selector from,
+                        const struct batch *batch)
 {
     double *numbers = array_extend(&feature->numbers, batch->count);
 
@@ -143,15 +91,15 @@ static void add_numbers(struct feature *feature, struct selector from, const str
         numbers[row] = selector_number(from, batch, row);
 }
 
-static bool add_sparse(struct loader *loader, const struct origin *origin,
+static bool add_sparse(struct loader *loader, struct sparse_column sparse,
                        const struct batch *batch)
 {
-    const struct column *column = batch_column(batch, origin->column);
+    const struct column *column = batch_column(batch, sparse.column);
 
     for (size_t row = 0; row < batch->count; row++) {
         bool known = !column_is_missing(column, row);
         for (size_t i = 0; i < column_size(column, row); i++) {
-            uint32_t f = origin->features.at[column_indices(column, row)[i]];
+            uint32_t f = sparse.features[column_indices(column, row)[i]];
             double number = column_entries(column, row)[i];
             known &= !isnan(number);
             if (f == LEFT_OUT || number == 0)
@@ -167,33 +115,30 @@ static bool add_sparse(struct loader *loader, const struct origin *origin,
     return true;
 }
 
-static bool add_origin(struct loader *loader, const struct origin *origin,
-                       const struct batch *batch)
+static bool add_features(struct loader *loader, const struct batch *batch)
 {
-    enum type type = loader->schema->at[origin->column]->type;
-
-    if (type == TYPE_SPARSE)
-        return add_sparse(loader, origin, batch);
-    for (size_t i = 0; i < origin->features.count; i++) {
-        struct selector from = {origin->column, type == TYPE_DENSE ? i : NO_COLUMN, type};
-        if (origin->features.at[i] == LEFT_OUT)
-            continue;
-        if (type_is_text(type))
-            add_values(loader, &loader->set->features.at[origin->features.at[i]], from, batch);
-        else
-            add_numbers(&loader->set->features.at[origin->features.at[i]], from, batch);
+    for (size_t f = 0; f < loader->set->features.count; f++) {
+        struct coded_feature *feature = &loader->set->features.at[f];
+        if (feature->kind == ATTRIBUTE_DISCRETE)
+            add_values(loader, feature, loader->features.at[f + 1].from, batch);
+        else if (feature->kind == ATTRIBUTE_CONTINUOUS)
+            add_numbers(feature, loader->features.at[f + 1].from, batch);
     }
+    for (size_t i = 0; i < loader->sparse.count; i++)
+        if (!add_sparse(loader, loader->sparse.at[i], batch))
+            return false;
     return true;
 }
 
 /* Drops the rows without a class. */
 static bool check_classes(struct loader *loader, struct batch *batch)
 {
+    struct selector target = loader->choice.target;
+
     loader->kept.count = 0;
     for (uint32_t row = 0; row < batch->count; row++) {
-        double number =
-            loader->target.type == TYPE_FLOAT ? selector_number(loader->target, batch, row) : 0;
-        if (isnan(number) || column_is_missing(batch_column(batch, loader->target.column), row))
+        double number = target.type == TYPE_FLOAT ? selector_number(target, batch, row) : 0;
+        if (isnan(number) || column_is_missing(batch_column(batch, target.column), row))
             continue;
         if (number != floor(number))
             return fail(
@@ -210,10 +155,11 @@ static bool check_classes(struct loader *loader, struct batch *batch)
 /* A heading such as `gene` makes an identifier of a column that may be worth learning from. */
 static void check_identifier(struct loader *loader, const struct batch *batch, size_t c)
 {
-    const struct field *field = loader->schema->at[c];
+    const struct field *field = loader->choice.schema->at[c];
     struct dictionary values = {0};
 
-    if (field->role != ROLE_IDENTIFIER || field->labels || is_left_out(loader, c, NO_COLUMN))
+    if (field->role != ROLE_IDENTIFIER || field->labels || c == loader->choice.target.column ||
+        choice_ignores(&loader->choice, c, NO_COLUMN))
         return;
     for (size_t row = 0; row < batch->count; row++)
         dictionary_add(&values, selector_text((struct selector){c, NO_COLUMN, field->type}, batch,
@@ -234,16 +180,15 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
         return false;
     for (size_t c = 0; !loader->set->rows && batch->count && c < batch->width; c++)
         check_identifier(loader, batch, c);
-    add_values(loader, &loader->set->target, loader->target, batch);
-    for (size_t i = 0; i < loader->origins.count; i++)
-        if (!add_origin(loader, &loader->origins.at[i], batch))
-            return false;
+    add_values(loader, &loader->set->target, loader->choice.target, batch);
+    if (!add_features(loader, batch))
+        return false;
     loader->set->rows += batch->count;
     return loader->set->rows <= MAX_ROWS ||
            fail("there are more than the limit of %zu rows", MAX_ROWS);
 }
 
-static void finish_values(struct feature *feature)
+static void finish_values(struct coded_feature *feature)
 {
     feature->values = feature->values ? feature->values : &feature->own_values;
     feature->size = (uint32_t)feature->values->count;
@@ -256,7 +201,7 @@ static void finish_values(struct feature *feature)
 static void finish_feature(void *context, size_t f)
 {
     struct training_set *set = context;
-    struct feature *feature = &set->features.at[f];
+    struct coded_feature *feature = &set->features.at[f];
 
     if (feature->kind == ATTRIBUTE_DISCRETE)
         finish_values(feature);
@@ -288,20 +233,18 @@ static bool finish(const struct loader *loader)
 bool training_set_read(struct training_set *set, struct reader *input,
                        const struct training_columns *columns)
 {
-    struct loader loader = {.set = set, .schema = &input->head.schema};
+    struct loader loader = {.set = set};
     struct flow flow = {.pipeline.name = "loading"};
 
-    if (!choose_target(&loader, columns->target))
-        return false;
-    set->target = feature_of(loader.schema->at[loader.target.column], loader.target.entry);
     flow_read(&flow, input);
     flow_add_ordered(&flow, "gather", add_batch, &loader);
-    bool ok =
-        choose_features(&loader, &columns->ignored) && flow_run(&flow, NULL) && finish(&loader);
-    for (size_t i = 0; i < loader.origins.count; i++)
-        array_free(&loader.origins.at[i].features);
-    array_free(&loader.origins);
-    array_free(&loader.left_out);
+    bool ok = choose_features(&loader, &input->head.schema, columns) && flow_run(&flow, NULL) &&
+              finish(&loader);
+    for (size_t i = 0; i < loader.sparse.count; i++)
+        free(loader.sparse.at[i].features);
+    array_free(&loader.sparse);
+    features_free(&loader.features);
+    choice_free(&loader.choice);
     array_free(&loader.kept);
     array_free(&loader.digits);
     return ok;

@@ -15,8 +15,8 @@ struct training_columns {
 
 struct training_set {
     size_t rows;
-    ARRAY(struct feature) features;
-    struct feature target;
+    ARRAY(struct coded_feature) features;
+    struct coded_feature target;
     bool complete; /* no value is unknown */
 };
 

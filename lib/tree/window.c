@@ -28,7 +28,7 @@ static void widen(struct window *window, size_t most)
 }
 
 /* The classes get places as equal as their sizes allow, from the rarest up. */
-static void choose_first(struct window *window, const struct feature *target, size_t places)
+static void choose_first(struct window *window, const struct coded_feature *target, size_t places)
 {
     uint64_t *sizes = memory_zeroed(target->size, sizeof *sizes);
     size_t *quotas = memory_zeroed(target->size, sizeof *quotas);

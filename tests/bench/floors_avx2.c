@@ -210,7 +210,7 @@ static double cut_time(uint32_t classes)
     static double phis[CASES + 1];
     static uint32_t rows[CASES];
     struct training_set set = {.rows = CASES, .target.size = classes};
-    struct feature feature = {.kind = ATTRIBUTE_CONTINUOUS};
+    struct coded_feature feature = {.kind = ATTRIBUTE_CONTINUOUS};
     struct test_scratch scratch = {0};
     struct sapling sapling;
     double weights[MOST_CLASSES] = {0};

@@ -6,8 +6,8 @@
  */
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
-#include "formats/record/matrix.h"
 #include "kernels/msr.h"
+#include "lib/features/matrix.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "tests/unit/check.h"
 

@@ -9,7 +9,7 @@
 #include "formats/read/c45/c45.h"
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
-#include "formats/record/matrix.h"
+#include "lib/features/matrix.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/plot.h"

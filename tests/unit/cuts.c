@@ -24,7 +24,7 @@ static float information(const double *weights)
 /* Gives the greatest code below the best cut, or UINT32_MAX. */
 static uint32_t naive_cut(const struct training_set *set, double least, float *best)
 {
-    const struct feature *feature = &set->features.at[0];
+    const struct coded_feature *feature = &set->features.at[0];
     double(*below)[CLASSES] = memory_zeroed(feature->size + 2, sizeof *below);
     double *known = below[feature->size - 1];
     size_t sizes[MOST + 1] = {0};
@@ -66,7 +66,7 @@ static struct training_set random_set(struct random *random)
     size_t flavour = random_below(random, 3);
     size_t classes = random_below(random, 2) ? 2 : CLASSES;
     size_t spread = random_below(random, 2) ? 4 : 400;
-    struct feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
+    struct coded_feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
 
     for (uint32_t row = 0; row < set.rows; row++) {
         double number = row && !random_below(random, 3)

@@ -1,23 +1,29 @@
 /* A matrix of numbers: a side table with a name, the values and perhaps the bits of each row. */
-#ifndef ADIT_RECORD_MATRIX_H
-#define ADIT_RECORD_MATRIX_H
+#ifndef ADIT_FEATURES_MATRIX_H
+#define ADIT_FEATURES_MATRIX_H
 
 #include "formats/record/reader.h"
 
 enum { MATRIX_NAME, MATRIX_VALUES, MATRIX_BITS };
 
 struct matrix_options {
-    const char *name; /* the column that names the rows; by default the identifier */
+    const char *name; /* the column that names the rows; by default the identifier, or a first one
+                         of text */
     string_array ignored;
     string_array missing; /* those that are numbers mark missing cells */
-    bool lacks_na;        /* the tool has no --na, so advice names adit-import's */
 };
 
 /* An empty matrix over these columns. `type` is TYPE_DENSE or TYPE_SPARSE. */
 struct table *matrix_create(struct table *columns, enum type type);
 
-/* Reads all of the input: its numeric data columns, or else its vector column. */
+/*
+ * Reads all of the input: its data columns of numbers, even if they are typed as text, or else its
+ * vector column. Whole numbers under a heading such as Entrez_Gene_Id are no data.
+ */
 struct table *matrix_read(struct reader *reader, const struct matrix_options *options);
+
+/* Whether a column is text only because some of its numbers look like codes, as 007 and 1E5 do. */
+bool column_has_codes(const struct column *column);
 
 static inline struct column *matrix_values(const struct table *matrix)
 {
