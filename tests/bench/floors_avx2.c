@@ -116,25 +116,25 @@ static void time_cover(void)
 static double msr_time(size_t rows, size_t cols, size_t count, size_t height, size_t width)
 {
     uint64_t *marks = memory_zeroed(bits_words(MAX(rows, cols)), sizeof *marks);
-    struct trial trial;
+    struct msr_sample sample;
 
-    trial_init(&trial, rows, cols, FLAVOUR_DECIMAL);
+    msr_sample_init(&sample, rows, cols, CELLS_DECIMAL);
     for (size_t side = 0; side < 2; side++) {
         size_t size = side ? width : height;
         for (size_t k = 0; k < count; k++) {
             random_subset(&draws, side ? cols : rows, size, marks,
-                          array_extend(&trial.members[side], size));
-            array_push(&trial.starts[side], trial.members[side].count);
+                          array_extend(&sample.members[side], size));
+            array_push(&sample.starts[side], sample.members[side].count);
         }
     }
-    struct msr_job job = {&trial.matrix,
+    struct msr_job job = {&sample.matrix,
                           count,
-                          {trial.starts[0].at, trial.members[0].at},
-                          {trial.starts[1].at, trial.members[1].at},
+                          {sample.starts[0].at, sample.members[0].at},
+                          {sample.starts[1].at, sample.members[1].at},
                           .limit = INFINITY,
-                          .scores = array_resize(&trial.scores, count)};
+                          .scores = array_resize(&sample.scores, count)};
     double time = NANOSECONDS(count, msr_score(&job));
-    trial_free(&trial);
+    msr_sample_free(&sample);
     free(marks);
     return time;
 }
@@ -167,18 +167,18 @@ static void time_counting(void)
 static void time_centroids(void)
 {
     enum { DOCUMENTS = 18000, TERMS = 40000, K = 20 };
-    struct cloud cloud = random_cloud(&draws, DOCUMENTS, TERMS, 200);
+    struct vector_sample sample = random_vectors(&draws, DOCUMENTS, TERMS, 200);
     struct centroids centroids;
     float dots[K + SUMS_PER_VECTOR];
 
-    centroids_init(&centroids, &cloud.vectors, K);
-    double time = NANOSECONDS(cloud.values.count,
+    centroids_init(&centroids, &sample.vectors, K);
+    double time = NANOSECONDS(sample.values.count,
                               for (size_t row = 0; row < DOCUMENTS; row++)
-                                  centroids_dot_avx2(&centroids, &cloud.vectors, row, dots));
+                                  centroids_dot_avx2(&centroids, &sample.vectors, row, dots));
     report("clusters: a term against 20 centroids", time, "2 lines out of 4 MB",
            fetch_time(sizeof(int32_t) * TERMS * centroids.width, 2));
     centroids_free(&centroids);
-    cloud_free(&cloud);
+    vector_sample_free(&sample);
 }
 
 static void time_regression(void)
