@@ -20,7 +20,7 @@ static void put_unique_key(byte_array *out, struct dictionary *used, size_array 
 }
 
 /* A sparse vector is an object, whose keys must be strings even with --index. */
-static void spell_entry_keys(struct labels *labels, const struct table *table, bool by_index)
+static void escape_entry_keys(struct labels *labels, const struct table *table, bool by_index)
 {
     struct labels plain;
     struct dictionary used = {0};
@@ -56,7 +56,7 @@ static bool begin(struct printer *printer, byte_array *out)
         if (field->type == TYPE_SET)
             labels_init(&printer->labels.at[c], field->labels, by_index ? NULL : escape_json, ',');
         if (field->type == TYPE_SPARSE)
-            spell_entry_keys(&printer->labels.at[c], field->labels, by_index);
+            escape_entry_keys(&printer->labels.at[c], field->labels, by_index);
     }
     dictionary_free(&used);
     array_free(&uses);

@@ -1,5 +1,5 @@
-#include "formats/write/value.h"
-
+/* Single values as text. The formats share the shapes of lists, and differ in their escapes. */
+#include "formats/write/printer.h"
 #include "lib/base/number.h"
 
 /* Short labels are copied in one move of this many bytes, and both sides leave room for it. */

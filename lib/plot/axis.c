@@ -1,4 +1,5 @@
-#include "lib/plot/axis.h"
+/* Scales, axes and legends. */
+#include "lib/plot/chart.h"
 
 /* A scale is logarithmic from this ratio of its ends on. */
 #define WIDE_RATIO 50.0

@@ -1,8 +1,73 @@
-/* The two charts that most pictures are made of. A zeroed chart with its names set is empty. */
+/* Scales with round ticks, axes and legends, and the two charts that most pictures are made of. */
 #ifndef ADIT_PLOT_CHART_H
 #define ADIT_PLOT_CHART_H
 
-#include "lib/plot/axis.h"
+#include "lib/plot/svg.h"
+
+/* The room that axes and legends take beside a chart. */
+#define LEFT_AXIS_WIDTH 84.0
+#define BOTTOM_AXIS_HEIGHT 46.0
+#define RAMP_LEGEND_WIDTH 110.0
+#define KEY_HEIGHT 20.0
+
+enum { MAX_TICKS = 24 };
+
+/* Missing values have no place on a scale, nor have those whose differences may overflow. */
+static inline bool is_drawable(double value)
+{
+    return fabs(value) <= 1e300;
+}
+
+/* The values that a scale must hold. A zeroed one is empty. */
+struct range {
+    size_t count;
+    double low, high;
+    bool fractions; /* not all are whole numbers */
+};
+
+/* Passes over a value that is not drawable. */
+void range_add(struct range *range, double value);
+
+struct scale {
+    double low, high;
+    bool logarithmic;
+    int digits; /* that tell its ticks apart */
+    size_t count;
+    double ticks[MAX_TICKS];
+};
+
+/* Ends at ticks, of which there are about `steps` + 1. */
+struct scale scale_linear(struct range range, double steps);
+
+/* The same, but logarithmic if the values are positive and lie far apart. */
+struct scale scale_fitting(struct range range, double steps);
+
+/* From 0 at its low end to 1 at its high end. NaN if the value is not drawable. */
+double scale_level(const struct scale *scale, double value);
+
+static inline double scale_x(const struct scale *scale, struct box box, double value)
+{
+    return box.x + box.width * scale_level(scale, value);
+}
+
+static inline double scale_y(const struct scale *scale, struct box box, double value)
+{
+    return box.y + box.height * (1 - scale_level(scale, value));
+}
+
+/* Grid lines across the box, and the ticks and the name beside it. */
+void axis_bottom(struct svg *svg, const struct scale *scale, struct box box, const char *name);
+void axis_left(struct svg *svg, const struct scale *scale, struct box box, const char *name);
+
+/* To the right of the box. */
+void legend_ramp(struct svg *svg, const struct scale *scale, struct box box, const char *name,
+                 ramp_function *ramp);
+
+enum key_shape { KEY_SQUARE, KEY_DOT, KEY_RING, KEY_LINE, KEY_DASHES };
+
+/* Adds a key at the cursor, or on a new line if this one is full, and moves the cursor on. */
+void legend_key(struct svg *svg, struct point *cursor, enum key_shape shape, uint32_t colour,
+                const char *name);
 
 enum { MAX_MEASURES = 4 };
 
@@ -12,7 +77,7 @@ struct bar_row {
     double values[MAX_MEASURES];
 };
 
-/* A row for each thing, and side by side a panel for each measure. */
+/* A row for each thing, and side by side a panel for each measure. Start with the names set. */
 struct bars {
     const char *measures[MAX_MEASURES]; /* those that are NULL have no panel */
     bool fractions[MAX_MEASURES];       /* the axis reaches 1 */
@@ -31,6 +96,7 @@ struct mark {
 
 enum guide { GUIDE_NONE, GUIDE_DIAGONAL, GUIDE_ZERO };
 
+/* Start with the names set. */
 struct scatter {
     const char *x, *y;
     const char *shade; /* NULL for one colour */

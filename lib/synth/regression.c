@@ -25,7 +25,7 @@ static double draw_coefficient(struct random *random)
 static void plant_formula(struct regression_data *data)
 {
     struct head *head = &data->base.base.head;
-    struct table *planted = table_create_report("planted", formula_headings);
+    struct table *planted = table_create_report("planted", formula_columns);
     struct column *terms = batch_column(&planted->records, FORMULA_TERM);
     struct random random = random_start(data->base.options.seed, 0);
 

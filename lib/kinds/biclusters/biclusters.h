@@ -43,7 +43,7 @@ double bicluster_area(const void *sets, const struct batch *batch, size_t row);
 struct reader *bicluster_text_open(char *const *paths, size_t count, struct table *matrix,
                                    struct table *columns);
 
-/* A zeroed one is empty. */
+/* How many biclusters there are of each shape. A zeroed one is empty. */
 struct histogram {
     ARRAY(size_array) counts; /* by width, and then by height */
 };

@@ -17,7 +17,7 @@ const char *clustered_noun(const struct head *head)
     return clusters_are_of_text(head) ? "document" : "row";
 }
 
-bool clusters_are_fresh(const struct head *head)
+bool clusters_are_as_mined(const struct head *head)
 {
     if (strcmp(head->kind, "clusters") != 0 || !head->provenance.count)
         return false;

@@ -23,7 +23,7 @@ bool clusters_are_of_text(const struct head *head);
 const char *clustered_noun(const struct head *head);
 
 /* Whether the tool at hand has just made the clusters, so that its tables describe the records. */
-bool clusters_are_fresh(const struct head *head);
+bool clusters_are_as_mined(const struct head *head);
 
 /* For such records. It shows what each cluster is about, and none of them. */
 text_function clusters_put_view;

@@ -4,7 +4,7 @@
 
 const char *const input_kind_names[] = {"number", "sparse", "indicator", NULL};
 
-const struct column_spec formula_headings[] = {
+const struct column_spec formula_columns[] = {
     {"term", TYPE_STRING}, {"coefficient", TYPE_FLOAT}, {0}};
 
 void polynomial_add(struct polynomial *polynomial, double coefficient, const uint32_t *inputs,

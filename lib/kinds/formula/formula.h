@@ -82,7 +82,7 @@ enum { FORMULA_TERM, FORMULA_COEFFICIENT };
 enum { SUMMARY_TERMS, SUMMARY_TRAIN_RMSE, SUMMARY_VALIDATION_RMSE, SUMMARY_HOLDOUT_RMSE };
 
 /* Follows the first enum, and ends with a zeroed one. */
-extern const struct column_spec formula_headings[];
+extern const struct column_spec formula_columns[];
 
 /*
  * Gives a record for each term of `raw`, which is the formula multiplied out in the data's own

@@ -27,6 +27,7 @@ void rule_schema_init(struct schema *schema, struct table *items);
 /* Whether the records are rules that still have those columns, in their places, and no more. */
 bool rules_recognise(const struct head *head);
 
+/* Why a search stopped, from the best reason to the worst. */
 enum ending { ENDING_PROVED, ENDING_CONVERGED, ENDING_ITERATIONS, ENDING_WORK, ENDING_TIME };
 
 /* The side table `summary`, which says how the search went. */

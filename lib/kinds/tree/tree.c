@@ -2,7 +2,7 @@
 
 const char *const attribute_kind_names[] = {"discrete", "continuous", "sparse", NULL};
 
-const struct column_spec tree_headings[] = {
+const struct column_spec tree_columns[] = {
     {"node", TYPE_INT},     {"parent", TYPE_INT},      {"attribute", TYPE_NOMINAL},
     {"branches", TYPE_INT}, {"threshold", TYPE_FLOAT}, {"class", TYPE_NOMINAL},
     {"weight", TYPE_FLOAT}, {"errors", TYPE_FLOAT},    {"estimate", TYPE_FLOAT},
@@ -13,7 +13,7 @@ bool tree_check_head(const struct head *head)
 {
     if (strcmp(head->kind, "tree") != 0)
         return fail("records of the kind '%s' are no tree; c45-train makes one", head->kind);
-    return (schema_follows(&head->schema, tree_headings) &&
+    return (schema_follows(&head->schema, tree_columns) &&
             !head->schema.at[TREE_VALUES]->seeding) ||
            fail("not a whole tree: its columns were changed; use the model as it was trained");
 }

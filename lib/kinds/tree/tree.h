@@ -88,7 +88,7 @@ enum {
 };
 
 /* Follows the enum, and ends with a zeroed one. */
-extern const struct column_spec tree_headings[];
+extern const struct column_spec tree_columns[];
 
 /* Fails unless the records are nodes that still have just those columns. */
 bool tree_check_head(const struct head *head);
@@ -105,7 +105,7 @@ bool tree_read(struct tree *tree, struct reader *reader);
 /* The same, from all of its records. On failure either leaves the tree empty. */
 bool tree_load(struct tree *tree, const struct head *head, const struct batch *records);
 
-/* What its parent's attribute must be for a case to reach the node. `at_most` spells <=. */
+/* What its parent's attribute must be for a case to reach the node. `at_most` is the sign <=. */
 void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index,
                       const char *at_most);
 

@@ -9,7 +9,7 @@
 #define AMBIGUOUS UINT32_MAX
 
 /* Finds the matrix's rows, or its columns, by number or by name. */
-struct side {
+struct label_index {
     const char *noun;
     const struct table *table;
     word_array by_origin; /* sorted, each with its index in the low half */
@@ -24,25 +24,26 @@ struct bicluster_reader {
     struct scanner scanner;
     size_t earlier_lines;
     bool named; /* the file is BiBit's */
-    struct side rows, cols;
+    struct label_index rows, cols;
 };
 
-static void side_init(struct side *side, const char *noun, const struct table *table)
+static void label_index_init(struct label_index *labels, const char *noun,
+                             const struct table *table)
 {
     byte_array label = {0};
 
-    *side = (struct side){.noun = noun, .table = table};
+    *labels = (struct label_index){.noun = noun, .table = table};
     for (size_t i = 0; i < table->records.count; i++) {
         size_t origin = (size_t)table->records.origins.at[i];
         if (origin <= MAX_TABLE_RECORDS)
-            array_push(&side->by_origin, origin << 32 | i);
+            array_push(&labels->by_origin, origin << 32 | i);
         label.count = 0;
         table_label(table, i, &label);
-        size_t code = dictionary_add(&side->names, (struct text){label.at, label.count});
-        array_pad(&side->by_name, code + 1);
-        side->by_name.at[code] = side->by_name.at[code] ? AMBIGUOUS : (uint32_t)i + 1;
+        size_t code = dictionary_add(&labels->names, (struct text){label.at, label.count});
+        array_pad(&labels->by_name, code + 1);
+        labels->by_name.at[code] = labels->by_name.at[code] ? AMBIGUOUS : (uint32_t)i + 1;
     }
-    words_sort(side->by_origin.at, side->by_origin.count);
+    words_sort(labels->by_origin.at, labels->by_origin.count);
     array_free(&label);
 }
 
@@ -64,53 +65,55 @@ static size_t seek_origin(const word_array *sorted, uint64_t origin)
     return low;
 }
 
-static void side_free(struct side *side)
+static void label_index_free(struct label_index *labels)
 {
-    array_free(&side->by_origin);
-    array_free(&side->by_name);
-    dictionary_free(&side->names);
+    array_free(&labels->by_origin);
+    array_free(&labels->by_name);
+    dictionary_free(&labels->names);
 }
 
-static bool side_find(const struct side *side, struct text member, bool named, uint32_t *index)
+static bool label_index_find(const struct label_index *labels, struct text member, bool named,
+                             uint32_t *index)
 {
     uint32_t found = 0;
 
     if (named) {
-        size_t code = dictionary_find(&side->names, member);
+        size_t code = dictionary_find(&labels->names, member);
         if (code == DICTIONARY_ABSENT && member.length > 2 && *member.at == '"')
-            code = dictionary_find(&side->names, (struct text){member.at + 1, member.length - 2});
+            code = dictionary_find(&labels->names, (struct text){member.at + 1, member.length - 2});
         if (code == DICTIONARY_ABSENT)
-            return fail("the matrix has no %s called '%.*s'", side->noun, TEXT_ARGS(member));
-        found = side->by_name.at[code];
+            return fail("the matrix has no %s called '%.*s'", labels->noun, TEXT_ARGS(member));
+        found = labels->by_name.at[code];
     } else {
         struct number number = number_parse(member);
         if (number.spelling != SPELLING_INTEGER && number.spelling != SPELLING_PADDED)
-            return fail("'%.*s' is not a %s number", TEXT_ARGS(member), side->noun);
-        const word_array *sorted = &side->by_origin;
+            return fail("'%.*s' is not a %s number", TEXT_ARGS(member), labels->noun);
+        const word_array *sorted = &labels->by_origin;
         uint64_t origin = (uint64_t)number.integer;
         size_t place = seek_origin(sorted, origin);
         if (!origin || place == sorted->count)
-            return fail("%s %.*s is outside the matrix, which has %zu, counted from 1", side->noun,
-                        TEXT_ARGS(member), side->table->records.count);
+            return fail("%s %.*s is outside the matrix, which has %zu, counted from 1",
+                        labels->noun, TEXT_ARGS(member), labels->table->records.count);
         if (sorted->at[place] >> 32 != origin)
-            return fail("%s %.*s was dropped from the matrix", side->noun, TEXT_ARGS(member));
+            return fail("%s %.*s was dropped from the matrix", labels->noun, TEXT_ARGS(member));
         bool twice = place + 1 < sorted->count && sorted->at[place + 1] >> 32 == origin;
         found = twice ? AMBIGUOUS : (uint32_t)sorted->at[place] + 1;
     }
     *index = found - 1;
     return found != AMBIGUOUS ||
            fail("'%.*s' fits several %ss of the matrix; give them distinct names",
-                TEXT_ARGS(member), side->noun);
+                TEXT_ARGS(member), labels->noun);
 }
 
-static bool read_members(const struct side *side, struct text list, bool named,
+static bool read_members(const struct label_index *labels, struct text list, bool named,
                          struct column *column, size_t *count)
 {
     size_t start = column->indices.count;
 
     while (list.at) {
         struct text member = text_trim(text_split(&list, ','));
-        if (member.length && !side_find(side, member, named, array_extend(&column->indices, 1)))
+        if (member.length &&
+            !label_index_find(labels, member, named, array_extend(&column->indices, 1)))
             return false;
     }
     uint32_t *indices = column->indices.at + start;
@@ -118,9 +121,9 @@ static bool read_members(const struct side *side, struct text list, bool named,
     indices_sort(indices, *count);
     for (size_t i = 1; i < *count; i++)
         if (indices[i] == indices[i - 1])
-            return fail("%s %lld is listed twice", side->noun,
-                        (long long)side->table->records.origins.at[indices[i]]);
-    return *count || fail("the bicluster has no %ss", side->noun);
+            return fail("%s %lld is listed twice", labels->noun,
+                        (long long)labels->table->records.origins.at[indices[i]]);
+    return *count || fail("the bicluster has no %ss", labels->noun);
 }
 
 static bool read_bicluster(struct bicluster_reader *reader, struct batch *batch)
@@ -192,8 +195,8 @@ static void close_reader(struct reader *base)
     struct bicluster_reader *reader = (struct bicluster_reader *)base;
 
     scanner_close(&reader->scanner);
-    side_free(&reader->rows);
-    side_free(&reader->cols);
+    label_index_free(&reader->rows);
+    label_index_free(&reader->cols);
 }
 
 struct reader *bicluster_text_open(char *const *paths, size_t count, struct table *matrix,
@@ -205,8 +208,8 @@ struct reader *bicluster_text_open(char *const *paths, size_t count, struct tabl
     reader->paths = paths;
     reader->paths_left = count;
     bicluster_head_init(&reader->base.head, NULL, matrix, columns);
-    side_init(&reader->rows, "row", matrix);
-    side_init(&reader->cols, "column", columns);
+    label_index_init(&reader->rows, "row", matrix);
+    label_index_init(&reader->cols, "column", columns);
     if (open_next(reader))
         return &reader->base;
     reader_close(&reader->base);

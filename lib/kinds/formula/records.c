@@ -16,15 +16,15 @@ enum {
 };
 enum { SCALED_TERM, SCALED_COEFFICIENT, SCALED_POWERS };
 
-static const struct column_spec target_headings[] = {
+static const struct column_spec target_columns[] = {
     {"name", TYPE_STRING}, {"records", TYPE_INT}, {0}};
 
-static const struct column_spec input_headings[] = {
+static const struct column_spec input_columns[] = {
     {"name", TYPE_STRING}, {"kind", TYPE_STRING},  {"column", TYPE_STRING}, {"value", TYPE_STRING},
     {"lag", TYPE_INT},     {"centre", TYPE_FLOAT}, {"scale", TYPE_FLOAT},   {0},
 };
 
-static const struct column_spec scaled_headings[] = {
+static const struct column_spec scaled_columns[] = {
     {"term", TYPE_STRING}, {"coefficient", TYPE_FLOAT}, {"powers", TYPE_SPARSE}, {0}};
 
 static struct column *cells(const struct table *table, size_t column)
@@ -91,9 +91,10 @@ static bool add_inputs(struct table *table, const struct formula *formula, uint3
     }
     for (uint32_t i = 0; ok && i < formula->inputs.count; i++) {
         const struct formula_input *input = &formula->inputs.at[i];
-        bool kin = input->value && !input->unseen &&
-                   dictionary_find(&text_columns, text_of(input->column)) != DICTIONARY_ABSENT;
-        if (places[i] == UNUSED_INPUT && !kin)
+        bool of_used_column =
+            input->value && !input->unseen &&
+            dictionary_find(&text_columns, text_of(input->column)) != DICTIONARY_ABSENT;
+        if (places[i] == UNUSED_INPUT && !of_used_column)
             continue;
         places[i] = (uint32_t)table->records.count;
         add_input(table, formula, i);
@@ -126,9 +127,9 @@ static bool add_scaled(struct table *table, const struct formula *formula, const
 
 static bool describe(struct head *head, const struct formula *formula, size_t records)
 {
-    struct table *target = table_create_report("target", target_headings);
-    struct table *inputs = table_create_report("inputs", input_headings);
-    struct table *scaled = table_create_report("scaled", scaled_headings);
+    struct table *target = table_create_report("target", target_columns);
+    struct table *inputs = table_create_report("inputs", input_columns);
+    struct table *scaled = table_create_report("scaled", scaled_columns);
     uint32_t *places = memory_zeroed(formula->inputs.count, sizeof *places);
 
     column_add_text(cells(target, TARGET_NAME), text_of(formula->target));
@@ -145,7 +146,7 @@ static bool describe(struct head *head, const struct formula *formula, size_t re
 struct reader *reader_of_formula(const struct formula *formula, const struct polynomial *raw,
                                  const struct head *from)
 {
-    struct table *terms = table_create_report("terms", formula_headings);
+    struct table *terms = table_create_report("terms", formula_columns);
     bool ok = true;
 
     terms->schema.at[FORMULA_TERM]->role = ROLE_IDENTIFIER;
@@ -167,21 +168,21 @@ struct reader *reader_of_formula(const struct formula *formula, const struct pol
 
 /* A later version may add columns at the end. */
 static bool check_table(const struct table *table, const char *name,
-                        const struct column_spec *headings)
+                        const struct column_spec *columns)
 {
     struct schema known = table ? table->schema : (struct schema){0};
     size_t width = 0;
 
-    while (headings[width].name)
+    while (columns[width].name)
         width++;
     known.count = MIN(known.count, width);
-    return (table && schema_follows(&known, headings)) ||
+    return (table && schema_follows(&known, columns)) ||
            fail("its side table '%s' is absent or has other columns", name);
 }
 
 static bool load_target(struct formula *formula, const struct table *target, size_t records)
 {
-    if (!check_table(target, "target", target_headings))
+    if (!check_table(target, "target", target_columns))
         return false;
     if (target->records.count != 1)
         return fail("it has %zu targets", target->records.count);
@@ -241,10 +242,10 @@ static bool load_term(struct formula *formula, const struct table *scaled, size_
 
 static bool load_scaled(struct formula *formula, const struct table *scaled)
 {
-    if (!check_table(scaled, "scaled", scaled_headings))
+    if (!check_table(scaled, "scaled", scaled_columns))
         return false;
     const struct table *inputs = scaled->schema.at[SCALED_POWERS]->labels;
-    bool ok = check_table(inputs, "inputs", input_headings);
+    bool ok = check_table(inputs, "inputs", input_columns);
     for (size_t row = 0; ok && row < inputs->records.count; row++)
         ok = load_input(formula, inputs, row);
     for (size_t row = 0; ok && row < scaled->records.count; row++)
@@ -256,7 +257,7 @@ bool formula_check_head(const struct head *head)
 {
     if (strcmp(head->kind, "formula") != 0)
         return fail("records of the kind '%s' are no formula; gria-fit makes one", head->kind);
-    return schema_follows(&head->schema, formula_headings) ||
+    return schema_follows(&head->schema, formula_columns) ||
            fail("not a whole formula: its columns were changed; use the model as it was fitted");
 }
 

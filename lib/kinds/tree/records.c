@@ -142,7 +142,7 @@ struct reader *reader_of_tree(struct tree *tree, const struct head *from)
     head_init(head, "tree", NULL);
     head_add_provenance(head, from);
     for (size_t c = 0; c < TREE_COLUMNS; c++)
-        schema_add(&head->schema, tree_headings[c].name, tree_headings[c].type,
+        schema_add(&head->schema, tree_columns[c].name, tree_columns[c].type,
                    c == TREE_NODE ? ROLE_IDENTIFIER : ROLE_DATA);
     describe_classes(&reader->tree, head);
     describe_attributes(reader, head);

@@ -1,4 +1,4 @@
-/* Rebuilds a tree from what tree_records.c makes, trusting none of it. */
+/* Rebuilds a tree from what records.c makes, trusting none of it. */
 #include "formats/record/flow.h"
 #include "lib/kinds/tree/tree.h"
 
