@@ -11,8 +11,9 @@ static const char *const step_names[] = {"relax", "refit", NULL};
 
 static const struct option options[] = {
     {"target", 0, "COL", "the column to explain (default: the last data column)",
-     .string = &settings.target},
-    {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &settings.ignored},
+     .string = &settings.columns.target},
+    {"ignore", 0, "COL", "leave out this column; may be repeated",
+     .list = &settings.columns.ignored},
     {"split", 0, "A:B:C", "the shares of the training, validation and holdout rows", "60:20:20",
      .parse = split_parse, .value = &settings.split},
     {"ordered", 0, NULL, "take the parts as consecutive blocks, not interleaved",
@@ -33,7 +34,7 @@ static const struct option options[] = {
      .most = MAX_MODELS},
     {"step", 0, "KIND", "how a model takes on a term", "relax", .choice = &settings.step,
      .choices = step_names},
-    {"paper", 0, NULL, "give the model with the lowest validation error, unpolished",
+    {"paper", 0, NULL, "give the model with the lowest validation error, as the search left it",
      .flag = &settings.paper},
     {"models", 0, "N", "list the best N sets of terms, or all models, in the side table 'models'",
      "100", .count = &settings.models, .or_all = true},

@@ -11,8 +11,10 @@
 #include <unistd.h>
 
 #include "lib/base/error.h"
+#include "lib/base/team.h"
 
 #define HUGE_PAGE (2 * MIB)
+#define SMALL_PAGE (4 * KIB)
 
 /* Large blocks are matrices and hash tables, read at random: huge pages spare them TLB misses. */
 static void prefer_huge_pages(void *block, size_t bytes)
@@ -54,6 +56,31 @@ void *memory_aligned(size_t count, size_t size)
     if (count > SIZE_MAX / size || posix_memalign(&block, alignment, MAX(count * size, 1)) != 0)
         block = NULL;
     return memset(checked(block, count, size), 0, count * size);
+}
+
+struct pages {
+    volatile char *start;
+    size_t skipped; /* of the first huge page */
+    size_t bytes;
+};
+
+/* Threads that touch one huge page at the same time would each clear a page for it. */
+static void touch(void *context, size_t page)
+{
+    const struct pages *pages = context;
+    size_t end = MIN((page + 1) * HUGE_PAGE - pages->skipped, pages->bytes);
+
+    for (size_t at = page ? page * HUGE_PAGE - pages->skipped : 0; at < end; at += SMALL_PAGE)
+        pages->start[at] = 0;
+}
+
+double *memory_prefaulted(void **block, size_t count)
+{
+    char *start = *block = memory_zeroed(count + CACHE_LINE / sizeof(double), sizeof(double));
+    struct pages pages = {start, (uintptr_t)start % HUGE_PAGE, count * sizeof(double)};
+
+    team_for(divide_up(pages.skipped + pages.bytes, HUGE_PAGE), touch, &pages);
+    return (double *)(start + -(uintptr_t)start % CACHE_LINE);
 }
 
 char *memory_string(const char *text)

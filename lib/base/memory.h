@@ -21,6 +21,9 @@ void *memory_resize(void *block, size_t count, size_t size) NEVER_NULL;
 void *memory_aligned(size_t count, size_t size) NEVER_NULL; /* zeroed, on a cache line */
 char *memory_string(const char *text) NEVER_NULL;
 
+/* Zeroed doubles on a cache line, whose pages all threads bring in. `*block` is what to free. */
+double *memory_prefaulted(void **block, size_t count) NEVER_NULL;
+
 /* Points `pointer` at `count` zeroed elements. */
 #define ALLOCATE(pointer, count) ((pointer) = memory_zeroed((count), sizeof *(pointer)))
 

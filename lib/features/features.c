@@ -22,7 +22,7 @@ bool choice_init(struct column_choice *choice, const struct schema *schema, cons
     return true;
 }
 
-bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind)
+static bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind)
 {
     const struct schema *schema = choice->schema;
     size_t c = schema->count;
@@ -131,11 +131,16 @@ static void drop_shadowed_entries(feature_array *features, const struct schema *
     dictionary_free(&columns);
 }
 
-bool features_of_model(feature_array *features, const struct column_choice *choice)
+bool features_choose(feature_array *features, struct column_choice *choice,
+                     const struct schema *schema, const struct feature_options *options,
+                     enum target_kind kind)
 {
-    add_feature(features, choice->schema, choice->target);
-    for (size_t c = 0; c < choice->schema->count; c++) {
-        const struct field *field = choice->schema->at[c];
+    if (!choice_init(choice, schema, NULL, &options->ignored) ||
+        !choose_target(choice, options->target, kind))
+        return false;
+    add_feature(features, schema, choice->target);
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct field *field = schema->at[c];
         if (field->role == ROLE_IDENTIFIER && c != choice->target.column)
             detail("left out the identifier column '%s'", field->name);
         if (!choice_is_input(choice, c, NO_COLUMN))
@@ -148,7 +153,7 @@ bool features_of_model(feature_array *features, const struct column_choice *choi
         else
             features_add(features, choice, c);
     }
-    drop_shadowed_entries(features, choice->schema);
+    drop_shadowed_entries(features, schema);
     return features_check_names(features);
 }
 

@@ -19,11 +19,6 @@ struct column_choice {
 bool choice_init(struct column_choice *choice, const struct schema *schema, const char *name,
                  const string_array *ignored);
 
-enum target_kind { TARGET_CLASS, TARGET_NUMBER };
-
-/* If `name` is NULL, it is the last data column. */
-bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind);
-
 /* Here and below, `entry` is NO_COLUMN for the column as a whole. */
 bool choice_ignores(const struct column_choice *choice, size_t column, size_t entry);
 
@@ -45,8 +40,20 @@ void features_add(feature_array *features, const struct column_choice *choice, s
 /* Fails if two have one name, since results know them by that alone. */
 bool features_check_names(const feature_array *features);
 
-/* Lists what a model reads: first the target, and then every input that is not a set. */
-bool features_of_model(feature_array *features, const struct column_choice *choice);
+struct feature_options {
+    const char *target; /* or NULL for the last data column */
+    string_array ignored;
+};
+
+enum target_kind { TARGET_CLASS, TARGET_NUMBER };
+
+/*
+ * Lists what a model learns from: first the target, and then every input that is not a set. The
+ * features and the choice must be freed even if this fails.
+ */
+bool features_choose(feature_array *features, struct column_choice *choice,
+                     const struct schema *schema, const struct feature_options *options,
+                     enum target_kind kind);
 void features_free(feature_array *features);
 
 /* Whether it is empty, or NA or the like. */

@@ -8,7 +8,6 @@
 #include "lib/base/memory.h"
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/slab.h"
 
 /* So many rows are factored by one thread, and then all take them from the rest. */
 enum { BAND = 4 * TILE_WIDTH };
@@ -16,13 +15,13 @@ enum { BAND = 4 * TILE_WIDTH };
 void cholesky_init(struct cholesky *cholesky, size_t count)
 {
     *cholesky = (struct cholesky){count, .stride = panel_width(count)};
-    cholesky->cells = slab_reserve(&cholesky->memory, cholesky->stride * cholesky->stride);
-    ALLOCATE(cholesky->leftovers, count);
+    cholesky->cells = memory_prefaulted(&cholesky->memory, cholesky->stride * cholesky->stride);
+    ALLOCATE(cholesky->unexplained, count);
 }
 
 void cholesky_free(struct cholesky *cholesky)
 {
-    free(cholesky->leftovers);
+    free(cholesky->unexplained);
     free(cholesky->memory);
 }
 
@@ -37,7 +36,7 @@ static void factor_row(struct cholesky *cholesky, size_t top, size_t i, double s
         weights[k - top] = -above[k - top][0];
     }
     SIMD_PICK(vectors_add)(row + i, above, weights, i - top, cholesky->count - i);
-    cholesky->leftovers[i] = square > 0 ? row[i] / square : 0;
+    cholesky->unexplained[i] = square > 0 ? row[i] / square : 0;
     double scale = row[i] > LEAST_PIVOT * square && square > 0 ? 1 / sqrt(row[i]) : 0;
     for (size_t j = i; j < cholesky->count; j++)
         row[j] *= scale;

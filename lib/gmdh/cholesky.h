@@ -9,7 +9,7 @@ struct cholesky {
     size_t count;
     size_t stride;
     double *cells;
-    double *leftovers; /* the share of each column's square that the earlier ones leave */
+    double *unexplained; /* the share of each column's square that the earlier ones leave */
     void *memory;
 };
 

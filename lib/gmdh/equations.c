@@ -2,7 +2,6 @@
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/slab.h"
 
 /* A term varies if centring leaves this share of its square, and validation does not dwarf that. */
 #define LEAST_VARIATION 1e-12
@@ -29,7 +28,7 @@ struct forming {
 };
 
 /* Rows of both matrices that are being made from the panels. */
-struct demand {
+struct request {
     struct equations *equations;
     index_array terms;
     struct panel chosen[FITTED_PARTS];
@@ -195,7 +194,7 @@ static bool form_whole(struct forming *forming, struct rows *rows)
 
     forming->most_depth = MIN(depth, MAX(rows->sizes[TRAINING], rows->sizes[VALIDATION]));
     double *cells =
-        slab_reserve(&equations->memory, (FITTED_PARTS * width + forming->most_depth) * width);
+        memory_prefaulted(&equations->memory, (FITTED_PARTS * width + forming->most_depth) * width);
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         equations->parts[part].matrix = cells;
         for (size_t term = 0; term < width; term++, cells += width)
@@ -208,7 +207,7 @@ static bool form_whole(struct forming *forming, struct rows *rows)
 static bool form_panels(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
-    double *cells = slab_reserve(&equations->memory, equations->width * equations_depth(rows));
+    double *cells = memory_prefaulted(&equations->memory, equations->width * equations_depth(rows));
 
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         equations->parts[part].panel = (struct panel){cells, equations->width, rows->sizes[part]};
@@ -245,24 +244,24 @@ bool equations_form(struct equations *equations, const struct terms *terms, stru
     return true;
 }
 
-static void supply_columns(void *context, size_t index)
+static void compute_columns(void *context, size_t index)
 {
-    const struct demand *demand = context;
-    const struct part_equations *part = &demand->equations->parts[index % FITTED_PARTS];
-    const struct panel *chosen = &demand->chosen[index % FITTED_PARTS];
+    const struct request *request = context;
+    const struct part_equations *part = &request->equations->parts[index % FITTED_PARTS];
+    const struct panel *chosen = &request->chosen[index % FITTED_PARTS];
     size_t first = index / FITTED_PARTS * COLUMNS_AT_ONCE;
     size_t end = MIN(first + COLUMNS_AT_ONCE, part->panel.width);
 
-    for (size_t top = 0; top < demand->terms.count; top += STRIP) {
+    for (size_t top = 0; top < request->terms.count; top += STRIP) {
         double tiles[STRIP][COLUMNS_AT_ONCE] = {0};
         for (size_t j = first; j < end; j += TILE_WIDTH)
             SIMD_PICK(tile_add)
         (&tiles[0][j - first], COLUMNS_AT_ONCE, 1, panel_column(chosen, top),
          panel_column(&part->panel, j), chosen->depth * STRIP, chosen->depth);
-        for (size_t i = top; i < MIN(top + STRIP, demand->terms.count); i++) {
-            memcpy(part->rows[demand->terms.at[i]] + first, tiles[i - top],
+        for (size_t i = top; i < MIN(top + STRIP, request->terms.count); i++) {
+            memcpy(part->rows[request->terms.at[i]] + first, tiles[i - top],
                    (end - first) * sizeof(double));
-            standardise_row(demand->equations, part, demand->terms.at[i], first, end);
+            standardise_row(request->equations, part, request->terms.at[i], first, end);
         }
     }
 }
@@ -301,7 +300,7 @@ static struct panel choose_columns(const struct panel *panel, const index_array 
 
 void equations_require(struct equations *equations, const uint32_t *terms, size_t count)
 {
-    struct demand demand = {.equations = equations};
+    struct request request = {.equations = equations};
     size_t width = equations->width;
 
     if (!equations->on_demand)
@@ -313,17 +312,17 @@ void equations_require(struct equations *equations, const uint32_t *terms, size_
             continue;
         for (size_t part = 0; part < FITTED_PARTS; part++)
             equations->parts[part].rows[terms[i]] = memory_resize(NULL, width, sizeof(double));
-        array_push(&demand.terms, terms[i]);
+        array_push(&request.terms, terms[i]);
     }
-    if (!demand.terms.count)
+    if (!request.terms.count)
         return;
-    equations->held += demand.terms.count;
+    equations->held += request.terms.count;
     for (size_t part = 0; part < FITTED_PARTS; part++)
-        demand.chosen[part] = choose_columns(&equations->parts[part].panel, &demand.terms);
-    team_for(FITTED_PARTS * divide_up(width, COLUMNS_AT_ONCE), supply_columns, &demand);
+        request.chosen[part] = choose_columns(&equations->parts[part].panel, &request.terms);
+    team_for(FITTED_PARTS * divide_up(width, COLUMNS_AT_ONCE), compute_columns, &request);
     for (size_t part = 0; part < FITTED_PARTS; part++)
-        free(demand.chosen[part].cells);
-    array_free(&demand.terms);
+        free(request.chosen[part].cells);
+    array_free(&request.terms);
 }
 
 double equations_correlation(const struct equations *equations, size_t term, size_t other)

@@ -45,12 +45,12 @@ void equations_require(struct equations *equations, const uint32_t *terms, size_
 double equations_correlation(const struct equations *equations, size_t term, size_t other);
 
 /* No model can choose a term whose square in the training rows is 0. */
-static inline bool term_is_live(const struct equations *equations, size_t term)
+static inline bool term_is_usable(const struct equations *equations, size_t term)
 {
     return equations->parts[TRAINING].squares[term] > 0;
 }
 
-static inline void term_retire(struct equations *equations, size_t term)
+static inline void term_exclude(struct equations *equations, size_t term)
 {
     equations->parts[TRAINING].squares[term] = 0;
 }

@@ -1,5 +1,5 @@
-#include "lib/gmdh/expand.h"
-
+/* The final model in its two written forms. */
+#include "lib/gmdh/solution.h"
 #include <float.h>
 
 /* Parts that cancel to this share of their sizes leave only the data's own rounding. */

@@ -2,18 +2,15 @@
 
 #include "lib/base/pipeline.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/expand.h"
-#include "lib/gmdh/polish.h"
 #include "lib/gmdh/pooled.h"
 #include "lib/gmdh/screen.h"
 #include "lib/gmdh/search.h"
-#include "lib/gmdh/tables.h"
-#include "lib/gmdh/trial.h"
+#include "lib/gmdh/solution.h"
 
-enum phase { MEASURING, FORMING, SCREENING, ITERATING, TRYING, POLISHING, REFINING, PHASES };
+enum phase { MEASURING, FORMING, SCREENING, ITERATING, ERRORS, SELECTING, REFINING, PHASES };
 
 static const char *const phase_names[PHASES] = {"standardising", "normal matrices", "screening",
-                                                "iterations",    "errors",          "polishing",
+                                                "iterations",    "errors",          "final terms",
                                                 "refining"};
 
 struct fit {
@@ -23,7 +20,7 @@ struct fit {
     struct inputs inputs;
     struct terms terms;
     struct equations equations;
-    struct lineage lineage;
+    struct search_history history;
     index_array ranking;
     struct solution solution;
     struct polynomial raw;
@@ -44,7 +41,7 @@ static void end_phase(struct fit *fit, enum phase phase)
 static bool check_memory(const struct fit *fit, double terms)
 {
     const struct fit_settings *settings = fit->settings;
-    double factored = settings->all_terms ? terms : inputs_foreseen(&fit->rows.variables);
+    double factored = settings->all_terms ? terms : inputs_expected(&fit->rows.variables);
     double rows = (double)(fit->rows.sizes[TRAINING] + fit->rows.sizes[VALIDATION]);
     double matrices = equations_bytes(terms, equations_depth(&fit->rows)) +
                       (factored <= rows ? sizeof(double) * factored * factored : 0);
@@ -68,17 +65,17 @@ static size_t first_degree(const struct fit_settings *settings)
     return settings->generator == GENERATOR_DIRECTED ? 1 : settings->degree;
 }
 
-static bool check_foreseen(const struct fit *fit)
+static bool check_expected(const struct fit *fit)
 {
     return check_memory(
-        fit, terms_foreseen(inputs_foreseen(&fit->rows.variables), first_degree(fit->settings)));
+        fit, terms_expected(inputs_expected(&fit->rows.variables), first_degree(fit->settings)));
 }
 
 static bool generate_terms(struct fit *fit)
 {
     const struct fit_settings *settings = fit->settings;
 
-    if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_foreseen(fit))
+    if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_expected(fit))
         return false;
     fit->terms.inputs = &fit->inputs;
     for (size_t i = 0; i < settings->forced.count; i++)
@@ -110,15 +107,15 @@ static bool form_equations(struct fit *fit, bool first)
     return true;
 }
 
-static void polish_model(struct fit *fit, size_t model)
+static void choose_final_terms(struct fit *fit, size_t model)
 {
     real_array weights = {0};
 
-    lineage_spell(&fit->lineage, model, &fit->solution.terms, &weights);
+    history_model_terms(&fit->history, model, &fit->solution.terms, &weights);
     if (!inputs_target(&fit->inputs)->constant)
-        polish(&fit->solution.terms, &fit->equations, fit->terms.forced);
+        final_terms_choose(&fit->solution.terms, &fit->equations, fit->terms.forced);
     array_free(&weights);
-    end_phase(fit, POLISHING);
+    end_phase(fit, SELECTING);
 }
 
 /* The paper measures every model in every part. The ranking needs one part, and a list few models.
@@ -129,13 +126,14 @@ static bool rank_models(struct fit *fit)
     unsigned every = (1U << PARTS) - 1;
     unsigned first = settings->paper || settings->models == SIZE_MAX ? every : 1U << VALIDATION;
 
-    if (!trial_run(&fit->lineage, first, NULL, &fit->equations, &fit->terms, &fit->rows))
+    if (!model_errors_measure(&fit->history, first, NULL, &fit->equations, &fit->terms, &fit->rows))
         return false;
-    trial_rank(&fit->lineage, terms_count(&fit->terms), MAX(settings->models, 1), &fit->ranking);
+    model_errors_rank(&fit->history, terms_count(&fit->terms), MAX(settings->models, 1),
+                      &fit->ranking);
     bool ok = first == every || !settings->models ||
-              trial_run(&fit->lineage, every & ~first, &fit->ranking, &fit->equations, &fit->terms,
-                        &fit->rows);
-    end_phase(fit, TRYING);
+              model_errors_measure(&fit->history, every & ~first, &fit->ranking, &fit->equations,
+                                   &fit->terms, &fit->rows);
+    end_phase(fit, ERRORS);
     return ok;
 }
 
@@ -148,14 +146,14 @@ static bool search_models(struct fit *fit)
         settings.iterations = 0;
     for (size_t degree = first_degree(&settings);; degree++) {
         size_t had = terms_count(&fit->terms);
-        if (!form_equations(fit, !fit->lineage.models.count))
+        if (!form_equations(fit, !fit->history.models.count))
             return false;
-        lineage_free(&fit->lineage);
-        search_run(&fit->lineage, &fit->equations, fit->terms.forced, &settings);
+        history_free(&fit->history);
+        search_run(&fit->history, &fit->equations, fit->terms.forced, &settings);
         end_phase(fit, ITERATING);
         if (degree == settings.degree)
             break;
-        polish_model(fit, fit->lineage.best);
+        choose_final_terms(fit, fit->history.best);
         terms_add_multiples(&fit->terms, &fit->solution.terms, settings.degree);
         if (terms_count(&fit->terms) == had)
             break;
@@ -175,7 +173,7 @@ static bool take_all_terms(struct fit *fit)
     if (!form_equations(fit, true))
         return false;
     for (uint32_t term = 0; term < terms_count(&fit->terms); term++)
-        if (term_is_live(&fit->equations, term))
+        if (term_is_usable(&fit->equations, term))
             array_push(&fit->solution.terms, term);
     return true;
 }
@@ -204,7 +202,7 @@ static bool take_best_model(struct fit *fit)
 {
     real_array weights = {0};
 
-    lineage_spell(&fit->lineage, fit->ranking.at[0], &fit->solution.terms, &weights);
+    history_model_terms(&fit->history, fit->ranking.at[0], &fit->solution.terms, &weights);
     solution_weigh(&fit->solution, &fit->equations, weights.at, false);
     array_free(&weights);
     return solution_measure(&fit->solution, &fit->terms, &fit->rows);
@@ -219,7 +217,7 @@ static bool find_model(void *context)
     if (!generate_terms(fit) || !(settings->all_terms ? take_all_terms(fit) : search_models(fit)))
         return false;
     if (!settings->all_terms && !settings->paper)
-        polish_model(fit, fit->ranking.at[0]);
+        choose_final_terms(fit, fit->ranking.at[0]);
     if (!(settings->paper ? take_best_model(fit) : solve(fit)))
         return false;
     end_phase(fit, REFINING);
@@ -238,9 +236,9 @@ static struct reader *reader_of_fit(const struct fit *fit, const struct head *fr
     if (!model)
         return NULL;
     side_data_put(&model->head.side_data,
-                  table_of_summary(&fit->solution, &fit->lineage, &fit->terms, &fit->rows));
+                  table_of_summary(&fit->solution, &fit->history, &fit->terms, &fit->rows));
     side_data_put(&model->head.side_data,
-                  table_of_models(&fit->lineage, fit->ranking.at,
+                  table_of_models(&fit->history, fit->ranking.at,
                                   MIN(fit->settings->models, fit->ranking.count), &fit->equations,
                                   &fit->terms, &fit->rows));
     return model;
@@ -250,14 +248,14 @@ struct reader *gmdh_fit(struct reader *input, const string_array *files,
                         const struct fit_settings *settings)
 {
     struct fit fit = {.settings = settings};
-    bool ok = rows_open(&fit.rows, input, files, settings) && check_foreseen(&fit) &&
-              rows_survey(&fit.rows, input) && check_foreseen(&fit) && team_run(find_model, &fit);
+    bool ok = rows_open(&fit.rows, input, files, settings) && check_expected(&fit) &&
+              rows_load(&fit.rows, input) && check_expected(&fit) && team_run(find_model, &fit);
     struct reader *model = ok ? reader_of_fit(&fit, &input->head) : NULL;
 
     polynomial_free(&fit.raw);
     solution_free(&fit.solution);
     array_free(&fit.ranking);
-    lineage_free(&fit.lineage);
+    history_free(&fit.history);
     equations_free(&fit.equations);
     terms_free(&fit.terms);
     free(fit.inputs.at);

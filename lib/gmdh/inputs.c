@@ -31,7 +31,7 @@ static size_t count_inputs(const struct variable *variable)
     return variable->lags * (type_is_text(variable->from.type) ? variable->levels.count : 1);
 }
 
-double inputs_foreseen(const struct variables *variables)
+double inputs_expected(const struct variables *variables)
 {
     double count = 0;
 
@@ -203,7 +203,7 @@ static bool check_sizes(const struct rows *rows)
 
 bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows *rows)
 {
-    size_t count = (size_t)inputs_foreseen(&rows->variables);
+    size_t count = (size_t)inputs_expected(&rows->variables);
     struct measuring measuring = {.inputs = inputs};
 
     *inputs = (struct inputs){.settings = rows->settings, .formula = formula};

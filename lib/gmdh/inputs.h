@@ -27,7 +27,7 @@ struct inputs {
 };
 
 /* How many there will be, as far as the rows have been seen. */
-double inputs_foreseen(const struct variables *variables);
+double inputs_expected(const struct variables *variables);
 
 /* Lists the inputs, and measures them and the parts in a pass over the rows. */
 bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows *rows);

@@ -12,7 +12,7 @@ static double count_cells(double width, double most_terms)
     return VECTORS * width + most_terms + most_terms * (most_terms + 1) / 2;
 }
 
-static void lay_out(const struct step_basis *basis, struct survivor *model)
+static void lay_out(const struct step_basis *basis, struct working_model *model)
 {
     double *cells = model->cells;
     size_t width = basis->products.width;
@@ -21,18 +21,19 @@ static void lay_out(const struct step_basis *basis, struct survivor *model)
     model->refitted.residuals = (struct paired){cells + 2 * width, cells + 3 * width};
 }
 
-static double *weights_of(const struct step_basis *basis, const struct survivor *model)
+static double *weights_of(const struct step_basis *basis, const struct working_model *model)
 {
     return model->cells + VECTORS * basis->products.width;
 }
 
-static double *inverse_row(const struct step_basis *basis, const struct survivor *model, size_t row)
+static double *inverse_row(const struct step_basis *basis, const struct working_model *model,
+                           size_t row)
 {
     return weights_of(basis, model) + basis->most_terms + row * (row + 1) / 2;
 }
 
 /* Minus the weights of the model's terms in the fit to a column, from its products with all. */
-static void cancel(const struct step_basis *basis, const struct survivor *model,
+static void cancel(const struct step_basis *basis, const struct working_model *model,
                    const uint32_t *terms, const double *products, double *weights)
 {
     memset(weights, 0, model->size * sizeof *weights);
@@ -60,13 +61,13 @@ static void add_rows(const struct step_basis *basis, enum part part, const uint3
 }
 
 /* The child may be the parent itself. */
-static void grow(const struct step_basis *basis, struct survivor *child,
-                 const struct survivor *parent, struct recipe recipe, double *scratch)
+static void grow(const struct step_basis *basis, struct working_model *child,
+                 const struct working_model *parent, struct model_change change, double *scratch)
 {
     const struct refitted *f = &parent->refitted;
     size_t width = basis->products.width;
     size_t size = parent->size;
-    size_t j = recipe.terms[size];
+    size_t j = change.terms[size];
     double scale = 1 / sqrt(f->squares.a[j]);
     double *row = inverse_row(basis, child, size);
     double *spare = scratch + 2 * width;
@@ -77,21 +78,21 @@ static void grow(const struct step_basis *basis, struct survivor *child,
     memmove(weights_of(basis, child), weights_of(basis, parent), size * sizeof(double));
     memmove(inverse_row(basis, child, 0), inverse_row(basis, parent, 0),
             size * (size + 1) / 2 * sizeof(double));
-    cancel(basis, parent, recipe.terms, basis->equations->parts[TRAINING].rows[j], row);
+    cancel(basis, parent, change.terms, basis->equations->parts[TRAINING].rows[j], row);
     row[size] = 1;
     weights_of(basis, child)[size] = 0;
     for (size_t i = 0; i <= size; i++) {
         row[i] *= scale;
-        recipe.weights[i] = weights_of(basis, child)[i] += w.theta * row[i];
+        change.weights[i] = weights_of(basis, child)[i] += w.theta * row[i];
     }
 
     memset(scratch, 0, 2 * width * sizeof *scratch);
-    add_rows(basis, TRAINING, recipe.terms, row, size + 1, w.terms.a);
-    add_rows(basis, VALIDATION, recipe.terms, row, size + 1, w.terms.b);
+    add_rows(basis, TRAINING, change.terms, row, size + 1, w.terms.a);
+    add_rows(basis, VALIDATION, change.terms, row, size + 1, w.terms.b);
     for (size_t i = 0; i <= size; i++)
-        w.kappa += row[i] * w.terms.b[recipe.terms[i]];
-    cancel(basis, parent, recipe.terms, w.terms.b, spare);
-    add_rows(basis, TRAINING, recipe.terms, spare, size, w.terms.b);
+        w.kappa += row[i] * w.terms.b[change.terms[i]];
+    cancel(basis, parent, change.terms, w.terms.b, spare);
+    add_rows(basis, TRAINING, change.terms, spare, size, w.terms.b);
 
     lay_out(basis, child);
     SIMD_PICK(refitted_grow)(&child->refitted, f, &w, width);
@@ -99,7 +100,8 @@ static void grow(const struct step_basis *basis, struct survivor *child,
     child->size = size + 1;
 }
 
-static double start(const struct step_basis *basis, struct survivor *model, struct recipe recipe)
+static double start(const struct step_basis *basis, struct working_model *model,
+                    struct model_change change)
 {
     const struct term_products *x = &basis->products;
     struct refitted *f = &model->refitted;
@@ -112,12 +114,12 @@ static double start(const struct step_basis *basis, struct survivor *model, stru
     memcpy(f->residuals.b, x->target.b, x->width * sizeof(double));
     f->error = x->total;
     for (model->size = 0; model->size < basis->forced;)
-        grow(basis, model, model, recipe, scratch);
+        grow(basis, model, model, change, scratch);
     free(scratch);
     return f->error;
 }
 
-static void score(const struct step_basis *basis, const struct survivor *model, double *errors)
+static void score(const struct step_basis *basis, const struct working_model *model, double *errors)
 {
     SIMD_PICK(refitted_score)(errors, &model->refitted, basis->products.width);
 }

@@ -9,7 +9,7 @@ static double count_cells(double width, double most_terms)
     return 2 * width;
 }
 
-static struct paired lay_out(const struct step_basis *basis, const struct survivor *model)
+static struct paired lay_out(const struct step_basis *basis, const struct working_model *model)
 {
     return (struct paired){model->cells, model->cells + basis->products.width};
 }
@@ -29,38 +29,39 @@ static void blend_in(const struct step_basis *basis, struct relaxed *child, stru
     SIMD_PICK(relaxed_blend)(child->terms.b, blend, f.terms.b, parts[VALIDATION].rows[j], x->width);
 }
 
-static double start(const struct step_basis *basis, struct survivor *model, struct recipe recipe)
+static double start(const struct step_basis *basis, struct working_model *model,
+                    struct model_change change)
 {
     struct relaxed *f = &model->relaxed;
     struct cholesky factor;
 
     *f = (struct relaxed){.terms = lay_out(basis, model)};
     screen_factor_forced(&factor, basis->equations, basis->forced);
-    memcpy(recipe.weights, basis->products.target.a, basis->forced * sizeof(double));
-    cholesky_solve(&factor, recipe.weights);
+    memcpy(change.weights, basis->products.target.a, basis->forced * sizeof(double));
+    cholesky_solve(&factor, change.weights);
     cholesky_free(&factor);
     for (size_t j = 0; j < basis->forced; j++)
-        blend_in(basis, f, *f, j, (struct blend){1, recipe.weights[j]});
+        blend_in(basis, f, *f, j, (struct blend){1, change.weights[j]});
     return basis->products.total - 2 * f->target_b + f->square_b;
 }
 
-static void grow(const struct step_basis *basis, struct survivor *child,
-                 const struct survivor *parent, struct recipe recipe, double *scratch)
+static void grow(const struct step_basis *basis, struct working_model *child,
+                 const struct working_model *parent, struct model_change change, double *scratch)
 {
     const struct term_products *x = &basis->products;
     const struct relaxed *f = &parent->relaxed;
-    size_t j = *recipe.terms;
+    size_t j = *change.terms;
     double along = f->terms.a[j] * relaxed_inverse(f);
     double b = (x->target.a[j] - f->terms.a[j]) / (x->squares.a[j] - f->terms.a[j] * along);
 
     (void)scratch;
-    *recipe.inherited = 1 - b * along;
-    *recipe.weights = b;
+    *change.parent_weight = 1 - b * along;
+    *change.weights = b;
     child->relaxed.terms = lay_out(basis, child);
-    blend_in(basis, &child->relaxed, *f, j, (struct blend){*recipe.inherited, b});
+    blend_in(basis, &child->relaxed, *f, j, (struct blend){*change.parent_weight, b});
 }
 
-static void score(const struct step_basis *basis, const struct survivor *model, double *errors)
+static void score(const struct step_basis *basis, const struct working_model *model, double *errors)
 {
     SIMD_PICK(relaxed_score)(errors, &model->relaxed, &basis->products);
 }

@@ -33,7 +33,7 @@ static void page_begin(const struct rows *rows, struct page *page, const struct 
                 lags * sizeof(double));
     page->position = before ? before->position + before->count : 0;
     page->count = 0;
-    page->dealt = false;
+    page->is_split = false;
 }
 
 /* Takes the batch's rows from `*taken` on, until either ends. */
@@ -55,7 +55,7 @@ static size_t reach(const struct variable *variable)
     return variable->first_lag + variable->lags;
 }
 
-static void page_deal(const struct rows *rows, struct page *page)
+static void page_split(const struct rows *rows, struct page *page)
 {
     size_t lags = rows->settings->lags;
     bool *incomplete = memory_zeroed(page->count, sizeof *incomplete);
@@ -75,7 +75,7 @@ static void page_deal(const struct rows *rows, struct page *page)
             split_part(&rows->settings->split, page->position + row - lags, rows->count - lags);
         array_push(&page->parts[part], (uint32_t)(lags + row));
     }
-    page->dealt = true;
+    page->is_split = true;
     free(incomplete);
 }
 
@@ -108,7 +108,7 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
 }
 
 /* A large input keeps only the page at hand. */
-static bool put_pages_aside(struct rows *rows)
+static bool release_pages(struct rows *rows)
 {
     bool ok = true;
 
@@ -120,13 +120,13 @@ static bool put_pages_aside(struct rows *rows)
     return ok;
 }
 
-static bool turn_page(struct rows *rows)
+static bool next_page(struct rows *rows)
 {
     size_t count = rows->kept.count;
 
     rows->large |= count && (count + 1) * page_bytes(rows) > KEEP_BYTES;
     if (rows->large) {
-        bool ok = put_pages_aside(rows);
+        bool ok = release_pages(rows);
         page_begin(rows, rows->kept.at, rows->kept.at);
         return ok;
     }
@@ -141,27 +141,27 @@ static bool gather(void *context, struct batch *batch, size_t slot)
 
     (void)slot;
     for (size_t taken = 0; taken < batch->count;)
-        if (((rows->count + taken) % rows->page_rows == 0 && !turn_page(rows)) ||
+        if (((rows->count + taken) % rows->page_rows == 0 && !next_page(rows)) ||
             !page_fill(rows, &rows->kept.at[rows->kept.count - 1], batch, &taken))
             return false;
     rows->count += batch->count;
     return true;
 }
 
-bool rows_survey(struct rows *rows, struct reader *input)
+bool rows_load(struct rows *rows, struct reader *input)
 {
     struct flow flow = {.pipeline.name = "loading"};
 
     flow_read(&flow, input);
     flow_add_ordered(&flow, "gather", gather, rows);
-    if (!flow_run(&flow, NULL) || (rows->large && !put_pages_aside(rows)))
+    if (!flow_run(&flow, NULL) || (rows->large && !release_pages(rows)))
         return false;
     if (rows->large) {
         page_free(&rows->kept.at[--rows->kept.count]);
         detail("the rows are too many to keep, so each pass reads %s",
                rows->files ? "the input again" : "a temporary file");
     }
-    return variables_settle(&rows->variables, rows->count);
+    return variables_finish(&rows->variables, rows->count);
 }
 
 void rows_count_parts(struct rows *rows, const size_t sizes[PARTS])
@@ -258,7 +258,7 @@ static void load_page(struct pass *pass)
     if (pass->failed)
         pass->error = *error_latest();
     else
-        page_deal(rows, page);
+        page_split(rows, page);
 }
 
 bool rows_pass(struct rows *rows, const char *purpose, page_function *visit, void *context)
@@ -272,8 +272,8 @@ bool rows_pass(struct rows *rows, const char *purpose, page_function *visit, voi
             load_page(&pass);
         if (pass.failed)
             break;
-        if (!page->dealt)
-            page_deal(rows, page);
+        if (!page->is_split)
+            page_split(rows, page);
         pass.ahead = !rows->large || number + 1 == pages;
         progress("%s: %zu of %zu rows", purpose, page->position, rows->count);
         visit(context, &pass, page);

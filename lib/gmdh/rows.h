@@ -7,14 +7,43 @@
 
 #include "formats/record/reader.h"
 #include "lib/base/file.h"
-#include "lib/gmdh/variables.h"
+#include "lib/gmdh/settings.h"
+
+/* A column, or an entry of a vector. The cells of a text column are the numbers of its levels. */
+struct variable {
+    char *name;
+    struct selector from;
+    bool sparse;
+    struct dictionary levels;
+    size_t first_lag; /* it is an input at so many lags, from this one on */
+    size_t lags;
+    size_t missing;
+};
+
+struct variables {
+    ARRAY(struct variable) list;
+    bool counted; /* the missing cells are counted */
+};
+
+enum { TARGET_VARIABLE };
+
+bool variables_choose(struct variables *variables, const struct schema *schema,
+                      const struct fit_settings *settings);
+
+/* Each variable's cells lie `stride` after those of the last. A missing one is NaN. */
+bool variables_fill(struct variables *variables, const struct batch *batch, size_t first,
+                    size_t count, double *cells, size_t stride);
+
+/* Once all of the rows are seen: sets `lags` to 0 in those that cannot serve, and warns. */
+bool variables_finish(struct variables *variables, size_t rows);
+void variables_free(struct variables *variables);
 
 /* Consecutive rows, variable by variable. Each variable starts with the rows that lags reach. */
 struct page {
     size_t position; /* how many rows came before */
     size_t count;
     double *cells;
-    bool dealt;
+    bool is_split;
     index_array parts[PARTS]; /* the complete rows, as places among a variable's cells */
 };
 
@@ -38,7 +67,7 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
                const struct fit_settings *settings);
 
 /* Reads all of the input for the first time. */
-bool rows_survey(struct rows *rows, struct reader *input);
+bool rows_load(struct rows *rows, struct reader *input);
 
 /* Takes the sizes of the parts, and warns of the rows that are in none. */
 void rows_count_parts(struct rows *rows, const size_t sizes[PARTS]);

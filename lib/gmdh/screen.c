@@ -13,11 +13,11 @@
 #define ROUNDING 2e-14
 
 /* Opens the list of the terms that make one, but for the share `left` of its square. */
-static void put_relation(struct name_list *mentions, double left, const char *word, byte_array *out)
+static void put_relation(struct name_list *list, double left, const char *word, byte_array *out)
 {
     bytes_printf(out, " (%s%s ", left > ROUNDING ? "nearly, " : "", word);
     if (left > ROUNDING)
-        mentions->advice = "if the small difference matters, subtract one column from the other";
+        list->advice = "if the small difference matters, subtract one column from the other";
 }
 
 /* Of two standard terms, or of one and the other's negative. */
@@ -26,7 +26,7 @@ static double squared_distance(const struct equations *equations, size_t term, s
     return 2 * (1 - fabs(equations_correlation(equations, term, other)));
 }
 
-/* Each live term, behind the size of its correlation with the target in steps of SAME_DISTANCE. */
+/* Each usable term, behind the size of its correlation with the target in SAME_DISTANCEs. */
 static word_array order_by_correlation(const struct equations *equations)
 {
     const double *correlations = equations->parts[TRAINING].rows[equations->count];
@@ -34,7 +34,7 @@ static word_array order_by_correlation(const struct equations *equations)
 
     (void)array_reserve(&order, equations->count);
     for (size_t term = 0; term < equations->count; term++)
-        if (term_is_live(equations, term))
+        if (term_is_usable(equations, term))
             array_push(&order, (uint64_t)(fabs(correlations[term]) / SAME_DISTANCE) << 32 | term);
     words_sort(order.at, order.count);
     return order;
@@ -51,14 +51,14 @@ static size_t find_original(const struct equations *equations, const word_array 
         place--;
     for (; place < order->count && order->at[place] >> 32 <= step + 1; place++) {
         uint32_t other = (uint32_t)order->at[place];
-        if (other < term && term_is_live(equations, other) &&
+        if (other < term && term_is_usable(equations, other) &&
             squared_distance(equations, term, other) <= SAME_DISTANCE * SAME_DISTANCE)
             return other;
     }
     return NO_TERM;
 }
 
-static void retire_repeats(struct equations *equations, const struct terms *terms, bool aloud)
+static void exclude_repeats(struct equations *equations, const struct terms *terms, bool report)
 {
     word_array order = order_by_correlation(equations);
     size_t *places = memory_zeroed(equations->count, sizeof *places);
@@ -69,13 +69,13 @@ static void retire_repeats(struct equations *equations, const struct terms *term
     for (size_t place = 0; place < order.count; place++)
         places[(uint32_t)order.at[place]] = place;
     for (size_t term = terms->forced; term < equations->count; term++) {
-        size_t original = term_is_live(equations, term)
+        size_t original = term_is_usable(equations, term)
                               ? find_original(equations, &order, places[term])
                               : NO_TERM;
         if (original == NO_TERM)
             continue;
-        term_retire(equations, term);
-        bool told = settings->all_terms || (aloud && term_degree(terms, term) == 1);
+        term_exclude(equations, term);
+        bool told = settings->all_terms || (report && term_degree(terms, term) == 1);
         byte_array *out = told ? name_list_next(&repeats) : NULL;
         if (out) {
             term_name(terms, term, out);
@@ -110,7 +110,7 @@ static void warn_of_constant(const struct equations *equations, const struct ter
     struct name_list constant = {0};
 
     for (size_t term = terms->forced; term < equations->count; term++) {
-        byte_array *out = term_is_live(equations, term) ? NULL : name_list_next(&constant);
+        byte_array *out = term_is_usable(equations, term) ? NULL : name_list_next(&constant);
         if (out)
             term_name(terms, term, out);
     }
@@ -147,13 +147,13 @@ static bool check_forced(const struct equations *equations, const struct terms *
     return false;
 }
 
-bool screen_terms(struct equations *equations, const struct terms *terms, bool aloud)
+bool screen_terms(struct equations *equations, const struct terms *terms, bool report)
 {
     if (terms->inputs->settings->all_terms)
         warn_of_constant(equations, terms);
-    else if (aloud)
+    else if (report)
         warn_of_dwarfed(equations, terms);
-    retire_repeats(equations, terms, aloud);
+    exclude_repeats(equations, terms, report);
     return check_forced(equations, terms);
 }
 
@@ -173,7 +173,7 @@ static void explain(const struct cholesky *factor, const uint32_t *factored, siz
             term_name(terms, factored[i], name);
     }
     term_name(terms, factored[column], out);
-    put_relation(spanned, factor->leftovers[column], "with", out);
+    put_relation(spanned, factor->unexplained[column], "with", out);
     bytes_printf(out, "%s)", name_list_text(&partners));
     array_free(&partners.names);
     free(weights);
@@ -199,7 +199,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
 
     (void)array_reserve(&columns, equations->count);
     for (uint32_t term = 0; term < equations->count; term++)
-        if (term_is_live(equations, term) && term_degree(terms, term) == 1 &&
+        if (term_is_usable(equations, term) && term_degree(terms, term) == 1 &&
             !terms->inputs->at[*polynomial_factors(&terms->products, term)].implied)
             array_push(&columns, term);
     if (training->matrix && (double)columns.count < training->size) {

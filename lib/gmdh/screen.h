@@ -6,11 +6,11 @@
 #include "lib/gmdh/equations.h"
 
 /*
- * Retires each term that repeats an earlier one. If `aloud`, warns of the columns among those, and
- * of those that are dwarfed. Where all terms are wanted, warns of every one that is not live. Fails
- * if a forced term adds nothing to the others.
+ * Excludes each term that repeats an earlier one. If `report`, warns of the columns among those,
+ * and of those that are dwarfed. Where all terms are wanted, warns of every one that is not usable.
+ * Fails if a forced term adds nothing to the others.
  */
-bool screen_terms(struct equations *equations, const struct terms *terms, bool aloud);
+bool screen_terms(struct equations *equations, const struct terms *terms, bool report);
 
 /* Warns of the columns that are combinations of others. They stay: one may stand for several. */
 void screen_collinear(const struct equations *equations, const struct terms *terms);

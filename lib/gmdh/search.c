@@ -3,16 +3,16 @@
 #include <float.h>
 
 #include "lib/base/simd.h"
+#include "lib/base/sort.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/shortlist.h"
-#include "lib/gmdh/slab.h"
 #include "lib/gmdh/step.h"
+#include "lib/gmdh/top_models.h"
 
 /* A job is as many models as have about so many candidates. */
 enum { JOB_CANDIDATES = 4096 };
 
 /* About what the third stage needs for each model. */
-enum { TRIAL_BYTES = 400 };
+enum { ERROR_PASS_BYTES = 400 };
 
 struct worker {
     _Alignas(CACHE_LINE) candidate_array list;
@@ -22,14 +22,14 @@ struct worker {
 
 /* The models that one iteration kept, best first. */
 struct generation {
-    struct survivor *models;
+    struct working_model *models;
     uint64_t *hashes; /* of their sets of terms */
     size_t count;
-    size_t first; /* in the lineage */
+    size_t first; /* in the history */
 };
 
 struct search {
-    struct lineage *lineage;
+    struct search_history *history;
     struct equations *equations;
     const struct fit_settings *settings;
     const struct step_methods *methods;
@@ -44,7 +44,7 @@ struct search {
     void *memory;
 
     /* Some thread has enough candidates within this, so none need keep a worse one. */
-    _Alignas(CACHE_LINE) _Atomic double bar;
+    _Alignas(CACHE_LINE) _Atomic double bound;
 };
 
 static const struct step_methods *methods_of(const struct fit_settings *settings)
@@ -60,8 +60,8 @@ static double most_terms(double terms, size_t forced, const struct fit_settings 
 double search_bytes(double terms, size_t forced, const struct fit_settings *settings)
 {
     double most = most_terms(terms, forced, settings);
-    double model =
-        sizeof(struct descendant) + TRIAL_BYTES + (settings->step == STEP_REFIT ? 6 * most : 0);
+    double model = sizeof(struct kept_model) + ERROR_PASS_BYTES +
+                   (settings->step == STEP_REFIT ? 6 * most : 0);
 
     return (double)settings->freedom *
            (2 * sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +
@@ -82,10 +82,10 @@ static const uint64_t *merging_hashes(const struct search *search)
 
 static void trim(struct search *search, candidate_array *list, bool sorted)
 {
-    double bar = shortlist_trim(list, search->settings->freedom, merging_hashes(search), sorted);
+    double bound = top_models_trim(list, search->settings->freedom, merging_hashes(search), sorted);
 
-    if (bar < search->bar)
-        search->bar = bar; /* a race leaves a higher bar, which is still a sound one */
+    if (bound < search->bound)
+        search->bound = bound; /* a race leaves a higher bound, which is still a sound one */
 }
 
 /* Offering the term just added again would change nothing. */
@@ -96,7 +96,7 @@ static void offer_terms(struct search *search, struct worker *worker, size_t mod
     search->methods->score(&search->basis, &search->children.models[model], errors);
     errors[added] = INFINITY;
     size_t count =
-        SIMD_PICK(errors_within)(worker->hits, errors, search->bar, search->equations->width);
+        SIMD_PICK(errors_within)(worker->hits, errors, search->bound, search->equations->width);
     candidate *found = array_extend(&worker->list, count);
     for (size_t i = 0; i < count; i++)
         found[i] = candidate_of(errors[worker->hits[i]], model, worker->hits[i]);
@@ -104,16 +104,16 @@ static void offer_terms(struct search *search, struct worker *worker, size_t mod
         trim(search, &worker->list, false);
 }
 
-static struct recipe recipe_of(const struct lineage *lineage, size_t model)
+static struct model_change change_of(const struct search_history *history, size_t model)
 {
-    struct descendant *one = &lineage->models.at[model];
+    struct kept_model *one = &history->models.at[model];
 
-    return (struct recipe){&one->inherited, lineage->terms.at + one->first,
-                           lineage->weights.at + one->first};
+    return (struct model_change){&one->parent_weight, history->terms.at + one->first,
+                                 history->weights.at + one->first};
 }
 
 /* A model is scored as soon as it is made, while its vectors are in the cache. */
-static void raise_children(void *context, size_t job)
+static void make_children(void *context, size_t job)
 {
     struct search *search = context;
     struct worker *worker = &search->workers[team_member()];
@@ -123,7 +123,7 @@ static void raise_children(void *context, size_t job)
         candidate chosen = search->chosen.at[i];
         search->methods->grow(&search->basis, &search->children.models[i],
                               &search->parents.models[candidate_parent(chosen)],
-                              recipe_of(search->lineage, search->children.first + i),
+                              change_of(search->history, search->children.first + i),
                               worker->scratch);
         if (!search->last)
             offer_terms(search, worker, i, candidate_term(chosen));
@@ -134,7 +134,7 @@ static void sort_list(void *context, size_t member)
 {
     struct search *search = context;
     candidate_array *list = search->lists[member];
-    candidate limit = candidate_of(search->bar + 0.0, UINT32_MAX, UINT32_MAX);
+    candidate limit = candidate_of(search->bound + 0.0, UINT32_MAX, UINT32_MAX);
     size_t kept = 0;
 
     for (size_t i = 0; i < list->count; i++) {
@@ -148,51 +148,51 @@ static void sort_list(void *context, size_t member)
 static void choose(struct search *search)
 {
     team_for(team_size(), sort_list, search);
-    shortlists_merge(&search->chosen, search->lists, team_size(), search->settings->freedom,
+    top_models_merge(&search->chosen, search->lists, team_size(), search->settings->freedom,
                      merging_hashes(search));
-    search->bar = DBL_MAX;
+    search->bound = DBL_MAX;
 }
 
-/* Enters the chosen models in the lineage, with the terms of their recipes. */
+/* Enters the chosen models in the history, with the terms of their changes. */
 static void record_children(struct search *search)
 {
-    struct lineage *lineage = search->lineage;
+    struct search_history *history = search->history;
     struct generation *children = &search->children;
     bool refit = search->settings->step == STEP_REFIT;
     size_t size = refit ? search->basis.forced + search->iteration : 1;
-    size_t first_term = lineage->terms.count;
+    size_t first_term = history->terms.count;
 
     SWAP(struct generation, search->parents, search->children);
     children->count = search->chosen.count;
-    children->first = lineage->models.count;
-    struct descendant *models = array_extend(&lineage->models, children->count);
-    uint32_t *terms = array_extend(&lineage->terms, children->count * size);
-    (void)array_extend(&lineage->weights, children->count * size);
+    children->first = history->models.count;
+    struct kept_model *models = array_extend(&history->models, children->count);
+    uint32_t *terms = array_extend(&history->terms, children->count * size);
+    (void)array_extend(&history->weights, children->count * size);
     for (size_t i = 0; i < children->count; i++, terms += size) {
         size_t parent = candidate_parent(search->chosen.at[i]);
-        size_t forebear = search->parents.first + parent;
-        models[i] = (struct descendant){refit ? 0 : (uint32_t)forebear, (uint32_t)search->iteration,
+        size_t earlier = search->parents.first + parent;
+        models[i] = (struct kept_model){refit ? 0 : (uint32_t)earlier, (uint32_t)search->iteration,
                                         0, first_term + i * size, size};
         if (refit)
-            memcpy(terms, recipe_of(lineage, forebear).terms, (size - 1) * sizeof *terms);
+            memcpy(terms, change_of(history, earlier).terms, (size - 1) * sizeof *terms);
         terms[size - 1] = candidate_term(search->chosen.at[i]);
         children->hashes[i] = search->parents.hashes[parent] ^ term_hash(terms[size - 1]);
     }
-    equations_require(search->equations, lineage->terms.at + first_term, children->count * size);
+    equations_require(search->equations, history->terms.at + first_term, children->count * size);
 }
 
 static double start(struct search *search)
 {
-    struct lineage *lineage = search->lineage;
+    struct search_history *history = search->history;
     size_t forced = search->basis.forced;
 
-    array_push(&lineage->models, (struct descendant){.count = forced});
-    uint32_t *terms = array_extend(&lineage->terms, forced);
-    (void)array_extend(&lineage->weights, forced);
+    array_push(&history->models, (struct kept_model){.count = forced});
+    uint32_t *terms = array_extend(&history->terms, forced);
+    (void)array_extend(&history->weights, forced);
     for (uint32_t term = 0; term < forced; term++)
         terms[term] = term;
     equations_require(search->equations, terms, forced);
-    return search->methods->start(&search->basis, search->children.models, recipe_of(lineage, 0));
+    return search->methods->start(&search->basis, search->children.models, change_of(history, 0));
 }
 
 static void search_init(struct search *search, size_t forced)
@@ -215,7 +215,7 @@ static void search_init(struct search *search, size_t forced)
                                         forced,
                                         (size_t)most};
     search->job_size = divide_up(JOB_CANDIDATES, width);
-    double *cells = slab_reserve(&search->memory, 2 * freedom * size);
+    double *cells = memory_prefaulted(&search->memory, 2 * freedom * size);
     for (size_t turn = 0; turn < 2; turn++) {
         SWAP(struct generation, search->parents, search->children);
         ALLOCATE(search->children.models, freedom);
@@ -249,10 +249,10 @@ static void search_free(struct search *search)
     array_free(&search->chosen);
 }
 
-void search_run(struct lineage *lineage, struct equations *equations, size_t forced,
+void search_run(struct search_history *history, struct equations *equations, size_t forced,
                 const struct fit_settings *settings)
 {
-    struct search search = {lineage, equations, settings, methods_of(settings), .bar = DBL_MAX};
+    struct search search = {history, equations, settings, methods_of(settings), .bound = DBL_MAX};
 
     search_init(&search, forced);
     double floor = settings->paper ? -INFINITY : ERROR_FLOOR * search.basis.products.total;
@@ -268,11 +268,49 @@ void search_run(struct lineage *lineage, struct equations *equations, size_t for
         record_children(&search);
         if (candidate_error(search.chosen.at[0]) < lowest) {
             lowest = candidate_error(search.chosen.at[0]);
-            lineage->best = search.children.first;
+            history->best = search.children.first;
         }
         search.last = search.iteration == settings->iterations || lowest <= floor;
         progress("iteration %zu of %zu", search.iteration, settings->iterations);
-        team_for(divide_up(search.children.count, search.job_size), raise_children, &search);
+        team_for(divide_up(search.children.count, search.job_size), make_children, &search);
     }
     search_free(&search);
+}
+
+void history_model_terms(const struct search_history *history, size_t model, index_array *terms,
+                         real_array *weights)
+{
+    word_array order = {0};
+    real_array shares = {0};
+
+    for (double share = 1; share != 0;) {
+        const struct kept_model *one = &history->models.at[model];
+        for (size_t i = one->first; i < one->first + one->count; i++) {
+            array_push(&order, (uint64_t)history->terms.at[i] << 32 | shares.count);
+            array_push(&shares, share * history->weights.at[i]);
+        }
+        share *= one->parent_weight;
+        model = one->parent;
+    }
+    words_sort(order.at, order.count);
+    terms->count = weights->count = 0;
+    for (size_t i = 0; i < order.count; i++) {
+        if (!i || order.at[i] >> 32 != order.at[i - 1] >> 32) {
+            array_push(terms, (uint32_t)(order.at[i] >> 32));
+            array_push(weights, 0);
+        }
+        weights->at[weights->count - 1] += shares.at[(uint32_t)order.at[i]];
+    }
+    array_free(&order);
+    array_free(&shares);
+}
+
+void history_free(struct search_history *history)
+{
+    array_free(&history->models);
+    array_free(&history->terms);
+    array_free(&history->weights);
+    for (size_t part = 0; part < PARTS; part++)
+        free(history->errors[part]);
+    *history = (struct search_history){0};
 }

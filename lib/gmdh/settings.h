@@ -2,15 +2,27 @@
 #ifndef ADIT_GMDH_SETTINGS_H
 #define ADIT_GMDH_SETTINGS_H
 
-#include "lib/base/array.h"
-#include "lib/gmdh/split.h"
+#include "lib/features/features.h"
+
+/* The normal matrices cover the parts under FITTED_PARTS. */
+enum part { TRAINING, VALIDATION, HOLDOUT, PARTS, FITTED_PARTS = HOLDOUT };
+
+struct split {
+    uint64_t shares[PARTS];
+    bool ordered; /* in consecutive blocks; otherwise interleaved */
+};
+
+/* For an option's `parse`: A:B:C. */
+bool split_parse(const char *text, void *split);
+
+/* The part of one of `rows`, counting from 0. */
+enum part split_part(const struct split *split, size_t row, size_t rows);
 
 enum generator { GENERATOR_EXHAUSTIVE, GENERATOR_DIRECTED };
 enum step_kind { STEP_RELAX, STEP_REFIT };
 
 struct fit_settings {
-    const char *target;
-    string_array ignored;
+    struct feature_options columns;
     struct split split;
     size_t lags;
 

@@ -1,3 +1,4 @@
+/* The passes over the rows that measure and refine the final model, in double-double. */
 #include "lib/gmdh/solution.h"
 
 #include "lib/base/team.h"
@@ -6,13 +7,13 @@
 enum { MOST_PASSES = 6 };
 
 /* A correction is the last if it moves the fit by this share of the residual, in squares. */
-#define SETTLED 1e-20
+#define CONVERGED 1e-20
 
 /* Errors under this are those of double-double itself, as the target is within 1. */
 #define NO_ERROR 1e-24
 
 /* A block of rows of one part, and its sums. */
-struct share {
+struct row_range {
     enum part part;
     const uint32_t *rows;
     size_t count;
@@ -28,8 +29,8 @@ struct measuring {
     struct double_double_block **blocks; /* for each thread */
 
     const struct page *page;
-    ARRAY(struct share) shares;
-    ARRAY(struct double_double) share_slopes;
+    ARRAY(struct row_range) ranges;
+    ARRAY(struct double_double) range_slopes;
 };
 
 void solution_weigh(struct solution *solution, const struct equations *equations,
@@ -48,62 +49,62 @@ void solution_weigh(struct solution *solution, const struct equations *equations
     solution->weights[solution->terms.count] = double_double_of(intercept);
 }
 
-/* Nothing is rounded. The rows past the share's are 0. */
+/* Nothing is rounded. The rows past the range's are 0. */
 static void load_input(struct double_double_block *block, const struct input *input,
-                       const struct page *page, const struct share *share)
+                       const struct page *page, const struct row_range *range)
 {
     *block = (struct double_double_block){0};
-    for (size_t row = 0; row < share->count; row++) {
+    for (size_t row = 0; row < range->count; row++) {
         struct double_double value =
-            double_double_sum(input_value(input, page, share->rows[row]), -input->centre);
+            double_double_sum(input_value(input, page, range->rows[row]), -input->centre);
         block->high[row] = value.high * input->inverse_scale;
         block->low[row] = value.low * input->inverse_scale;
     }
 }
 
 static void load_term(struct double_double_block *block, const struct measuring *measuring,
-                      size_t i, const struct share *share)
+                      size_t i, const struct row_range *range)
 {
     const struct terms *terms = measuring->terms;
     struct double_double_block factor;
 
     if (i == measuring->solution->terms.count) {
         *block = (struct double_double_block){0};
-        for (size_t row = 0; row < share->count; row++)
+        for (size_t row = 0; row < range->count; row++)
             block->high[row] = 1;
         return;
     }
     size_t term = measuring->solution->terms.at[i];
     const uint32_t *factors = polynomial_factors(&terms->products, term);
-    load_input(block, &terms->inputs->at[factors[0]], measuring->page, share);
+    load_input(block, &terms->inputs->at[factors[0]], measuring->page, range);
     for (size_t k = 1; k < term_degree(terms, term); k++) {
-        load_input(&factor, &terms->inputs->at[factors[k]], measuring->page, share);
+        load_input(&factor, &terms->inputs->at[factors[k]], measuring->page, range);
         SIMD_PICK(block_multiply)(block, &factor);
     }
 }
 
-static void measure_share(void *context, size_t index)
+static void measure_range(void *context, size_t index)
 {
     const struct measuring *measuring = context;
-    struct share share = measuring->shares.at[index];
+    struct row_range range = measuring->ranges.at[index];
     struct double_double_block *blocks = measuring->blocks[team_member()];
     struct double_double_block residual;
 
-    load_input(&residual, inputs_target(measuring->terms->inputs), measuring->page, &share);
+    load_input(&residual, inputs_target(measuring->terms->inputs), measuring->page, &range);
     for (size_t i = 0; i < measuring->size; i++) {
-        load_term(&blocks[i], measuring, i, &share);
+        load_term(&blocks[i], measuring, i, &range);
         SIMD_PICK(block_subtract)(&residual, measuring->solution->weights[i], &blocks[i]);
     }
-    for (size_t row = 0; row < share.count; row++) {
+    for (size_t row = 0; row < range.count; row++) {
         double size = isnan(residual.high[row]) ? INFINITY : fabs(residual.high[row]);
         size = size < NO_ERROR ? 0 : size;
-        share.errors.squares += size * size;
-        share.errors.sizes += size;
-        share.largest = MAX(share.largest, size);
+        range.errors.squares += size * size;
+        range.errors.sizes += size;
+        range.largest = MAX(range.largest, size);
     }
-    measuring->shares.at[index] = share;
-    for (size_t i = 0; measuring->slopes && share.part != HOLDOUT && i < measuring->size; i++)
-        measuring->share_slopes.at[index * measuring->size + i] =
+    measuring->ranges.at[index] = range;
+    for (size_t i = 0; measuring->slopes && range.part != HOLDOUT && i < measuring->size; i++)
+        measuring->range_slopes.at[index * measuring->size + i] =
             SIMD_PICK(block_dot)(&blocks[i], &residual);
 }
 
@@ -113,24 +114,24 @@ static void measure_page(void *context, struct pass *pass, const struct page *pa
     struct solution *solution = measuring->solution;
 
     measuring->page = page;
-    measuring->shares.count = 0;
+    measuring->ranges.count = 0;
     for (enum part part = 0; part < PARTS; part++)
         for (size_t first = 0; first < page->parts[part].count; first += DOUBLE_DOUBLE_ROWS)
-            array_push(
-                &measuring->shares,
-                (struct share){part, page->parts[part].at + first,
-                               .count = MIN(DOUBLE_DOUBLE_ROWS, page->parts[part].count - first)});
+            array_push(&measuring->ranges,
+                       (struct row_range){
+                           part, page->parts[part].at + first,
+                           .count = MIN(DOUBLE_DOUBLE_ROWS, page->parts[part].count - first)});
     const struct double_double *slopes =
-        array_resize(&measuring->share_slopes, measuring->shares.count * measuring->size);
-    pass_for(pass, measuring->shares.count, measure_share, measuring);
+        array_resize(&measuring->range_slopes, measuring->ranges.count * measuring->size);
+    pass_for(pass, measuring->ranges.count, measure_range, measuring);
 
-    for (size_t k = 0; k < measuring->shares.count; k++, slopes += measuring->size) {
-        const struct share *share = &measuring->shares.at[k];
-        solution->errors[share->part].squares += share->errors.squares;
-        solution->errors[share->part].sizes += share->errors.sizes;
-        solution->largest_errors[share->part] =
-            fmax(solution->largest_errors[share->part], share->largest);
-        for (size_t i = 0; measuring->slopes && share->part != HOLDOUT && i < measuring->size; i++)
+    for (size_t k = 0; k < measuring->ranges.count; k++, slopes += measuring->size) {
+        const struct row_range *range = &measuring->ranges.at[k];
+        solution->errors[range->part].squares += range->errors.squares;
+        solution->errors[range->part].sizes += range->errors.sizes;
+        solution->largest_errors[range->part] =
+            fmax(solution->largest_errors[range->part], range->largest);
+        for (size_t i = 0; measuring->slopes && range->part != HOLDOUT && i < measuring->size; i++)
             measuring->slopes[i] = double_double_add(measuring->slopes[i], slopes[i]);
     }
 }
@@ -183,14 +184,14 @@ static bool run_passes(struct solution *solution, const struct equations *equati
                        &measuring);
         double error = solution->errors[TRAINING].squares + solution->errors[VALIDATION].squares;
         if (!ok || !measuring.slopes ||
-            correct(solution, equations, factor, slopes) <= SETTLED * error + NO_ERROR * NO_ERROR)
+            correct(solution, equations, factor, slopes) <= CONVERGED * error + NO_ERROR * NO_ERROR)
             break;
     }
     for (size_t i = 0; i < team_size(); i++)
         free(measuring.blocks[i]);
     free(measuring.blocks);
-    array_free(&measuring.shares);
-    array_free(&measuring.share_slopes);
+    array_free(&measuring.ranges);
+    array_free(&measuring.range_slopes);
     free(slopes);
     return ok;
 }

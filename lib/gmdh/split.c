@@ -1,7 +1,7 @@
-#include "lib/gmdh/split.h"
-
+/* Which part of the data a row belongs to. */
 #include "lib/base/bits.h"
 #include "lib/base/number.h"
+#include "lib/gmdh/settings.h"
 
 #define MOST_SHARE 1e9
 

@@ -13,7 +13,7 @@ struct step_basis {
 };
 
 /* A kept model. Its step lays out the cells. */
-struct survivor {
+struct working_model {
     double *cells;
     union {
         struct relaxed relaxed;
@@ -22,26 +22,28 @@ struct survivor {
     size_t size; /* of a refitted one, in terms */
 };
 
-/* Where a step says how it made the model, as in a `descendant`. */
-struct recipe {
-    double *inherited;
+/* Where a step says how it made the model, as in a `kept_model`. */
+struct model_change {
+    double *parent_weight;
     uint32_t *terms;
     double *weights;
 };
 
 enum { SCRATCH_VECTORS = 3 };
 
-/* The rows of the matrices for the terms of a recipe must be at hand. */
+/* The rows of the matrices for the terms of a change must be at hand. */
 struct step_methods {
     double (*cells)(double width, double most_terms);
 
     /* The least-squares model of the forced terms. Gives its validation error. The cells are 0. */
-    double (*start)(const struct step_basis *basis, struct survivor *model, struct recipe recipe);
+    double (*start)(const struct step_basis *basis, struct working_model *model,
+                    struct model_change change);
 
-    /* A relaxed model's recipe is the one term. A refitted one's has all, and comes filled in. */
-    void (*grow)(const struct step_basis *basis, struct survivor *child,
-                 const struct survivor *parent, struct recipe recipe, double *scratch);
-    void (*score)(const struct step_basis *basis, const struct survivor *model, double *errors);
+    /* A relaxed model's change has one term. A refitted one's lists them all already. */
+    void (*grow)(const struct step_basis *basis, struct working_model *child,
+                 const struct working_model *parent, struct model_change change, double *scratch);
+    void (*score)(const struct step_basis *basis, const struct working_model *model,
+                  double *errors);
 };
 
 extern const struct step_methods relax_methods, refit_methods;

@@ -1,4 +1,5 @@
-#include "lib/gmdh/tables.h"
+/* The side tables that tell how good a regression is. */
+#include "lib/gmdh/solution.h"
 
 // clang-format off
 #define ERROR_HEADINGS \
@@ -25,8 +26,9 @@ static double *put_errors(double *values, const struct error_sums errors[PARTS],
     return values + 2 * PARTS;
 }
 
-struct table *table_of_summary(const struct solution *solution, const struct lineage *lineage,
-                               const struct terms *terms, const struct rows *rows)
+struct table *table_of_summary(const struct solution *solution,
+                               const struct search_history *history, const struct terms *terms,
+                               const struct rows *rows)
 {
     static const struct column_spec headings[] = {{"terms", TYPE_INT},
                                                   ERROR_HEADINGS,
@@ -51,14 +53,14 @@ struct table *table_of_summary(const struct solution *solution, const struct lin
     }
     *value++ = (double)unused;
     *value++ = (double)terms_count(terms);
-    *value = lineage->models.count ? lineage->models.at[lineage->models.count - 1].iteration : 0;
+    *value = history->models.count ? history->models.at[history->models.count - 1].iteration : 0;
     table_add_numbers(summary, values);
     return summary;
 }
 
-struct table *table_of_models(const struct lineage *lineage, const uint32_t *ranking, size_t count,
-                              const struct equations *equations, const struct terms *terms,
-                              const struct rows *rows)
+struct table *table_of_models(const struct search_history *history, const uint32_t *ranking,
+                              size_t count, const struct equations *equations,
+                              const struct terms *terms, const struct rows *rows)
 {
     static const struct column_spec headings[] = {{"rank", TYPE_INT},    {"iteration", TYPE_INT},
                                                   {"terms", TYPE_INT},   ERROR_HEADINGS,
@@ -71,11 +73,11 @@ struct table *table_of_models(const struct lineage *lineage, const uint32_t *ran
     for (size_t rank = 0; rank < count; rank++) {
         size_t model = ranking[rank];
         struct error_sums errors[PARTS];
-        lineage_spell(lineage, model, &used, &weights);
-        double values[COUNT_OF(headings)] = {(double)rank + 1, lineage->models.at[model].iteration,
+        history_model_terms(history, model, &used, &weights);
+        double values[COUNT_OF(headings)] = {(double)rank + 1, history->models.at[model].iteration,
                                              (double)used.count};
         for (size_t part = 0; part < PARTS; part++)
-            errors[part] = lineage->errors[part][model];
+            errors[part] = history->errors[part][model];
         put_errors(values + 3, errors, equations->units[equations->count], terms, rows);
         names.count = 0;
         for (size_t i = 0; i < used.count; i++) {

@@ -4,7 +4,7 @@
 #include "lib/base/simd.h"
 #include "lib/base/sort.h"
 
-double terms_foreseen(double inputs, size_t degree)
+double terms_expected(double inputs, size_t degree)
 {
     double count = 1;
 

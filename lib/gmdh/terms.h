@@ -23,7 +23,7 @@ static inline size_t term_degree(const struct terms *terms, size_t term)
 }
 
 /* How many products of so many inputs there are, up to a degree. */
-double terms_foreseen(double inputs, size_t degree);
+double terms_expected(double inputs, size_t degree);
 
 /* Adds a term by its name, or the indicators of a text column. Call it before the generators. */
 bool terms_force(struct terms *terms, const char *name, const struct schema *schema);

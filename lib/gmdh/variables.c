@@ -1,8 +1,7 @@
-#include "lib/gmdh/variables.h"
-
+/* The columns that a regression reads, and their cells as doubles. */
 #include "lib/base/name_list.h"
 #include "lib/base/number.h"
-#include "lib/features/features.h"
+#include "lib/gmdh/rows.h"
 
 enum { MAX_LEVELS = 1000 };
 
@@ -41,9 +40,7 @@ bool variables_choose(struct variables *variables, const struct schema *schema,
 {
     struct column_choice choice;
     feature_array features = {0};
-    bool ok = choice_init(&choice, schema, NULL, &settings->ignored) &&
-              choose_target(&choice, settings->target, TARGET_NUMBER) &&
-              features_of_model(&features, &choice);
+    bool ok = features_choose(&features, &choice, schema, &settings->columns, TARGET_NUMBER);
 
     if (ok)
         add_variables(variables, &choice, &features, settings->lags);
@@ -111,15 +108,15 @@ bool variables_fill(struct variables *variables, const struct batch *batch, size
         struct variable *variable = &variables->list.at[v];
         fill_one(variable, batch, first, count, cells);
         if (!are_ordinary(cells, count) &&
-            !check_cells(variable, cells, batch->origins.at + first, count, !variables->surveyed))
+            !check_cells(variable, cells, batch->origins.at + first, count, !variables->counted))
             return false;
     }
     return true;
 }
 
-static void leave_out(struct variable *variable, struct name_list *mentions)
+static void leave_out(struct variable *variable, struct name_list *list)
 {
-    byte_array *out = name_list_next(mentions);
+    byte_array *out = name_list_next(list);
 
     if (out)
         bytes_put_string(out, variable->name);
@@ -160,12 +157,12 @@ static void warn_of_numeric_text(const struct variables *variables)
     name_list_warn(&identifiers, "left out", "text identifier", "holding only numbers");
 }
 
-bool variables_settle(struct variables *variables, size_t rows)
+bool variables_finish(struct variables *variables, size_t rows)
 {
     struct name_list empty = {0};
     struct name_list diverse = {0};
 
-    variables->surveyed = true;
+    variables->counted = true;
     if (!rows)
         return fail("the input has no rows");
     if (variables->list.at[TARGET_VARIABLE].missing == rows)

@@ -5,7 +5,7 @@
 #ifndef ADIT_TREE_CANDIDATE_H
 #define ADIT_TREE_CANDIDATE_H
 
-#include "lib/tree/cohort.h"
+#include "lib/tree/sorted_rows.h"
 
 #define EPSILON 0.001
 #define NO_GAIN ((float)-EPSILON)
@@ -21,11 +21,11 @@ struct criteria {
     const double *phis; /* of the whole numbers up to set->rows */
 };
 
-/* A node, and the weight of each class in it. Only the classes of the bud's shares have any. */
-struct site {
+/* A node, and the weight of each class in it. Only the classes of the node's shares have any. */
+struct split_node {
     const struct criteria *criteria;
-    const struct cohort *cohort;
-    const struct bud *bud;
+    const struct sorted_rows *cases;
+    const struct draft_node *node;
     const double *weights;
 };
 
@@ -33,7 +33,7 @@ struct test {
     float gain; /* NO_GAIN if there is no candidate */
     float split;
     uint32_t threshold;
-    bool spent; /* there will be none further down either */
+    bool exhausted; /* there will be none further down either */
 };
 
 /* One thread's scratch. Start with a zeroed one. */
@@ -42,19 +42,19 @@ struct test_scratch {
     index_array tallies;
     index_array stretches;
     real_array starts; /* of those */
-    ARRAY(struct contender) shortlist;
+    ARRAY(struct near_cut) near_cuts;
     index_array values, slots;
     real_array cells, totals;
 };
 
 void test_scratch_free(struct test_scratch *scratch);
 
-struct test test_cuts(const struct site *site, const struct lineup *lineup,
+struct test test_cuts(const struct split_node *here, const struct attribute_list *list,
                       struct test_scratch *scratch);
 
 /* If it tests subsets and `routes` is not NULL, that gets each value's branch, and `branches` their
  * number. */
-struct test test_values(const struct site *site, const struct coded_feature *feature,
+struct test test_values(const struct split_node *here, const struct coded_feature *feature,
                         struct test_scratch *scratch, uint32_t *routes, uint32_t *branches);
 
 static inline bool tests_subsets(const struct criteria *criteria,
@@ -96,13 +96,13 @@ static inline float information_of(struct information sum, const struct criteria
 }
 
 /* T of a weight for each class. */
-static inline float class_information(const struct site *site, const double *weights)
+static inline float class_information(const struct split_node *here, const double *weights)
 {
     struct information sum = {0};
 
-    for (uint32_t i = 0; i < site->bud->share_count; i++)
-        information_add(&sum, site->criteria, weights[site->bud->shares[i].class]);
-    return information_of(sum, site->criteria);
+    for (uint32_t i = 0; i < here->node->share_count; i++)
+        information_add(&sum, here->criteria, weights[here->node->shares[i].class]);
+    return information_of(sum, here->criteria);
 }
 
 #endif

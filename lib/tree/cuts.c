@@ -11,14 +11,14 @@
 
 enum { STRETCH = 16, LEAST_STRETCHES = 6 };
 
-struct contender {
+struct near_cut {
     size_t place; /* how many places lie below the cut */
     double rough;
 };
 
 struct sweep {
-    const struct site *site;
-    const struct lineup *lineup;
+    const struct split_node *here;
+    const struct attribute_list *list;
     struct test_scratch *scratch;
     size_t zeros_at; /* their place, or SIZE_MAX */
     double known;    /* weight */
@@ -29,31 +29,31 @@ struct sweep {
     double low;  /* the weight below */
     double phis; /* of both sides' classes */
     size_t cuts;
-    double bar; /* that S must not exceed */
+    double bound; /* that S must not exceed */
 };
 
-static double case_weight(const struct cohort *cohort, uint32_t entry)
+static double case_weight(const struct sorted_rows *cases, uint32_t entry)
 {
-    return cohort->weights ? cohort->weights[entry / 2] : 1;
+    return cases->weights ? cases->weights[entry / 2] : 1;
 }
 
 static uint32_t code_at(const struct sweep *sweep, size_t place)
 {
     const struct coded_feature *feature =
-        &sweep->site->criteria->set->features.at[sweep->lineup->feature];
+        &sweep->here->criteria->set->features.at[sweep->list->feature];
 
     if (place == sweep->zeros_at)
         return feature->zero;
     return feature_code(
         feature,
-        sweep->site->cohort->rows[sweep->lineup->order[place - (place > sweep->zeros_at)] / 2]);
+        sweep->here->cases->rows[sweep->list->order[place - (place > sweep->zeros_at)] / 2]);
 }
 
 static void place_zeros(struct sweep *sweep, const struct coded_feature *feature)
 {
     size_t low = 0;
 
-    for (size_t high = feature->zero ? sweep->lineup->count : 0; low < high;) {
+    for (size_t high = feature->zero ? sweep->list->count : 0; low < high;) {
         size_t middle = (low + high) / 2;
         if (code_at(sweep, middle) < feature->zero)
             low = middle + 1;
@@ -66,34 +66,34 @@ static void place_zeros(struct sweep *sweep, const struct coded_feature *feature
 /* Finds the known weight of each class, and that of its zeros. */
 static void weigh_known(struct sweep *sweep)
 {
-    const struct site *site = sweep->site;
-    const struct coded_feature *feature = &site->criteria->set->features.at[sweep->lineup->feature];
-    bool partial = sweep->lineup->count < site->cohort->count;
+    const struct split_node *here = sweep->here;
+    const struct coded_feature *feature = &here->criteria->set->features.at[sweep->list->feature];
+    bool partial = sweep->list->count < here->cases->count;
     bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
     double *listed = sweep->scratch->zeros.at;
 
-    for (uint32_t i = 0; i < site->bud->share_count; i++)
-        listed[site->bud->shares[i].class] = 0;
-    for (size_t i = 0; partial && i < sweep->lineup->count; i++)
-        listed[site->cohort->classes[sweep->lineup->order[i] / 2]] +=
-            case_weight(site->cohort, sweep->lineup->order[i]);
-    for (uint32_t i = 0; i < site->bud->share_count; i++) {
-        uint32_t c = site->bud->shares[i].class;
+    for (uint32_t i = 0; i < here->node->share_count; i++)
+        listed[here->node->shares[i].class] = 0;
+    for (size_t i = 0; partial && i < sweep->list->count; i++)
+        listed[here->cases->classes[sweep->list->order[i] / 2]] +=
+            case_weight(here->cases, sweep->list->order[i]);
+    for (uint32_t i = 0; i < here->node->share_count; i++) {
+        uint32_t c = here->node->shares[i].class;
         sweep->known += sweep->scratch->known.at[c] =
-            partial && !zeros ? listed[c] : site->weights[c];
-        sweep->scratch->zeros.at[c] = MAX(site->weights[c] - listed[c], 0);
+            partial && !zeros ? listed[c] : here->weights[c];
+        sweep->scratch->zeros.at[c] = MAX(here->weights[c] - listed[c], 0);
         sweep->scratch->left.at[c] = 0;
     }
     if (zeros)
         place_zeros(sweep, feature);
 }
 
-static void shortlist(struct sweep *sweep, size_t place, double low, double rough)
+static void note_near_cut(struct sweep *sweep, size_t place, double low, double rough)
 {
     if (low < sweep->viable || sweep->known - low < sweep->viable)
         return;
-    array_push(&sweep->scratch->shortlist, (struct contender){place, rough});
-    sweep->bar = MIN(sweep->bar, rough + sweep->tolerance);
+    array_push(&sweep->scratch->near_cuts, (struct near_cut){place, rough});
+    sweep->bound = MIN(sweep->bound, rough + sweep->tolerance);
 }
 
 static void consider(struct sweep *sweep, size_t place)
@@ -102,11 +102,11 @@ static void consider(struct sweep *sweep, size_t place)
 
     if (sweep->low < sweep->side || high < sweep->side)
         return;
-    double rough = phi(sweep->site->criteria, (float)sweep->low) +
-                   phi(sweep->site->criteria, (float)high) - sweep->phis;
+    double rough = phi(sweep->here->criteria, (float)sweep->low) +
+                   phi(sweep->here->criteria, (float)high) - sweep->phis;
     sweep->cuts++;
-    if (rough <= sweep->bar)
-        shortlist(sweep, place, sweep->low, rough);
+    if (rough <= sweep->bound)
+        note_near_cut(sweep, place, sweep->low, rough);
 }
 
 /* Brings the sum of phis up to date with the classes in `stale`, whose terms were taken out. */
@@ -116,8 +116,8 @@ static void refresh(struct sweep *sweep, const uint32_t *stale, size_t count)
 
     for (const uint32_t *c = stale; c < stale + count; c++) {
         scratch->phis.at[*c] =
-            phi(sweep->site->criteria, (float)scratch->left.at[*c]) +
-            phi(sweep->site->criteria, (float)(scratch->known.at[*c] - scratch->left.at[*c]));
+            phi(sweep->here->criteria, (float)scratch->left.at[*c]) +
+            phi(sweep->here->criteria, (float)(scratch->known.at[*c] - scratch->left.at[*c]));
         sweep->phis += scratch->phis.at[*c];
     }
 }
@@ -125,32 +125,32 @@ static void refresh(struct sweep *sweep, const uint32_t *stale, size_t count)
 /* Takes the sweep's sums from the weights below, after those have jumped. */
 static void resume(struct sweep *sweep)
 {
-    const struct bud *bud = sweep->site->bud;
+    const struct draft_node *node = sweep->here->node;
 
     sweep->low = sweep->phis = 0;
-    for (uint32_t i = 0; i < bud->share_count; i++) {
-        sweep->low += sweep->scratch->left.at[bud->shares[i].class];
-        refresh(sweep, &bud->shares[i].class, 1);
+    for (uint32_t i = 0; i < node->share_count; i++) {
+        sweep->low += sweep->scratch->left.at[node->shares[i].class];
+        refresh(sweep, &node->shares[i].class, 1);
     }
 }
 
 /* Fractions need logarithms, so those wait for the end of each run of equal numbers. */
 static void sweep_weighted(struct sweep *sweep, size_t first, size_t end, size_t shift)
 {
-    const struct cohort *cohort = sweep->site->cohort;
+    const struct sorted_rows *cases = sweep->here->cases;
     struct test_scratch *scratch = sweep->scratch;
     size_t stale = 0;
 
     for (size_t i = first; i < end; i++) {
-        uint32_t entry = sweep->lineup->order[i];
-        uint32_t c = cohort->classes[entry / 2];
+        uint32_t entry = sweep->list->order[i];
+        uint32_t c = cases->classes[entry / 2];
         if (entry & 1) {
             refresh(sweep, scratch->tallies.at, stale);
             consider(sweep, i + shift);
             stale = 0;
         }
-        sweep->low += cohort->weights[entry / 2];
-        scratch->left.at[c] += cohort->weights[entry / 2];
+        sweep->low += cases->weights[entry / 2];
+        scratch->left.at[c] += cases->weights[entry / 2];
         if (!isnan(scratch->phis.at[c])) {
             sweep->phis -= scratch->phis.at[c];
             scratch->phis.at[c] = NAN;
@@ -163,10 +163,10 @@ static void sweep_weighted(struct sweep *sweep, size_t first, size_t end, size_t
 /* The same while every weight is 1, where most of the time goes: counts index the table of phi. */
 static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t shift)
 {
-    const struct bud *bud = sweep->site->bud;
-    const double *table = sweep->site->criteria->phis;
-    const uint16_t *classes = sweep->site->cohort->classes;
-    const uint32_t *order = sweep->lineup->order;
+    const struct draft_node *node = sweep->here->node;
+    const double *table = sweep->here->criteria->phis;
+    const uint16_t *classes = sweep->here->cases->classes;
+    const uint32_t *order = sweep->list->order;
     uint32_t *tallies = sweep->scratch->tallies.at; /* below and above, for each class */
     size_t known = (size_t)sweep->known;
     size_t side = (size_t)ceil(sweep->side);
@@ -175,8 +175,8 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
     size_t cuts = 0;
     double phis = sweep->phis;
 
-    for (uint32_t i = 0; i < bud->share_count; i++) {
-        size_t c = bud->shares[i].class;
+    for (uint32_t i = 0; i < node->share_count; i++) {
+        size_t c = node->shares[i].class;
         tallies[2 * c] = (uint32_t)sweep->scratch->left.at[c];
         tallies[2 * c + 1] = (uint32_t)sweep->scratch->known.at[c] - tallies[2 * c];
     }
@@ -185,14 +185,14 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
         size_t is_cut = order[i] & (low - side < span);
         double rough = table[low] + table[known - low] - phis;
         cuts += is_cut;
-        if (__builtin_expect((is_cut & (rough <= sweep->bar)) != 0, false))
-            shortlist(sweep, i + shift, (double)low, rough);
+        if (__builtin_expect((is_cut & (rough <= sweep->bound)) != 0, false))
+            note_near_cut(sweep, i + shift, (double)low, rough);
         const double *below = table + tally[0]++;
         const double *above = table + --tally[1];
         phis += (below[1] - below[0]) - (above[1] - above[0]);
     }
-    for (uint32_t i = 0; i < bud->share_count; i++)
-        sweep->scratch->left.at[bud->shares[i].class] = tallies[2 * (size_t)bud->shares[i].class];
+    for (uint32_t i = 0; i < node->share_count; i++)
+        sweep->scratch->left.at[node->shares[i].class] = tallies[2 * (size_t)node->shares[i].class];
     sweep->low = (double)low;
     sweep->phis = phis;
     sweep->cuts += cuts;
@@ -201,10 +201,10 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
 /* Counts the cuts, and the first of two classes before each stretch of cases and after the last. */
 static size_t count_stretches(const struct sweep *sweep, uint32_t *ones)
 {
-    const uint16_t *classes = sweep->site->cohort->classes;
-    const uint32_t *order = sweep->lineup->order;
-    uint32_t class = sweep->site->bud->shares[0].class;
-    size_t count = sweep->lineup->count;
+    const uint16_t *classes = sweep->here->cases->classes;
+    const uint32_t *order = sweep->list->order;
+    uint32_t class = sweep->here->node->shares[0].class;
+    size_t count = sweep->list->count;
     size_t side = (size_t)ceil(sweep->side);
     uint32_t cuts = 0;
 
@@ -234,28 +234,28 @@ static double rough_at(const double *table, const size_t known[2], size_t ones, 
  */
 static void sweep_stretches(struct sweep *sweep)
 {
-    const double *table = sweep->site->criteria->phis;
-    const struct share *shares = sweep->site->bud->shares;
+    const double *table = sweep->here->criteria->phis;
+    const struct share *shares = sweep->here->node->shares;
     struct test_scratch *scratch = sweep->scratch;
-    size_t count = sweep->lineup->count;
+    size_t count = sweep->list->count;
     size_t known[2] = {(size_t)scratch->known.at[shares[0].class],
                        (size_t)scratch->known.at[shares[1].class]};
     uint32_t *ones = array_resize(&scratch->stretches, count / STRETCH + 2);
     double *starts = array_resize(&scratch->starts, count / STRETCH + 2);
     size_t cuts = count_stretches(sweep, ones);
 
-    sweep->bar += sweep->tolerance - log2((double)MAX(cuts, 1));
+    sweep->bound += sweep->tolerance - log2((double)MAX(cuts, 1));
     for (size_t s = 0; s <= divide_up(count, STRETCH); s++) {
         size_t low = MIN(s * STRETCH, count);
         starts[s] = rough_at(table, known, ones[s], low - ones[s]);
-        if ((double)MIN(low, count - low) >= sweep->viable && sweep->lineup->order[low] & 1)
-            sweep->bar = MIN(sweep->bar, starts[s] + sweep->tolerance);
+        if ((double)MIN(low, count - low) >= sweep->viable && sweep->list->order[low] & 1)
+            sweep->bound = MIN(sweep->bound, starts[s] + sweep->tolerance);
     }
     for (size_t s = 0, low = 0; low < count; s++, low += STRETCH) {
         size_t end = MIN(low + STRETCH, count);
         double one = rough_at(table, known, ones[s + 1], low - ones[s]);
         double other = rough_at(table, known, ones[s], end - ones[s + 1]);
-        if (MIN(MIN(one, other), MIN(starts[s], starts[s + 1])) > sweep->bar)
+        if (MIN(MIN(one, other), MIN(starts[s], starts[s + 1])) > sweep->bound)
             continue;
         scratch->left.at[shares[0].class] = ones[s];
         scratch->left.at[shares[1].class] = (double)(low - ones[s]);
@@ -267,21 +267,21 @@ static void sweep_stretches(struct sweep *sweep)
 
 static void move_zeros(const struct sweep *sweep)
 {
-    const struct bud *bud = sweep->site->bud;
+    const struct draft_node *node = sweep->here->node;
 
-    for (uint32_t i = 0; i < bud->share_count; i++)
-        sweep->scratch->left.at[bud->shares[i].class] +=
-            sweep->scratch->zeros.at[bud->shares[i].class];
+    for (uint32_t i = 0; i < node->share_count; i++)
+        sweep->scratch->left.at[node->shares[i].class] +=
+            sweep->scratch->zeros.at[node->shares[i].class];
 }
 
 static void sweep_all(struct sweep *sweep)
 {
-    size_t count = sweep->lineup->count;
+    size_t count = sweep->list->count;
     void (*run)(struct sweep *, size_t, size_t, size_t) =
-        sweep->site->cohort->weights ? sweep_weighted : sweep_whole;
+        sweep->here->cases->weights ? sweep_weighted : sweep_whole;
 
-    sweep->scratch->shortlist.count = 0;
-    if (run == sweep_whole && sweep->zeros_at == SIZE_MAX && sweep->site->bud->share_count == 2 &&
+    sweep->scratch->near_cuts.count = 0;
+    if (run == sweep_whole && sweep->zeros_at == SIZE_MAX && sweep->here->node->share_count == 2 &&
         count / STRETCH >= LEAST_STRETCHES) {
         sweep_stretches(sweep);
         return;
@@ -301,55 +301,55 @@ static void sweep_all(struct sweep *sweep)
 /* Moves the weight of these places below. */
 static void advance(const struct sweep *sweep, size_t place, size_t end)
 {
-    const struct cohort *cohort = sweep->site->cohort;
+    const struct sorted_rows *cases = sweep->here->cases;
 
     for (; place < end; place++) {
-        uint32_t entry = sweep->lineup->order[place - (place > sweep->zeros_at)];
+        uint32_t entry = sweep->list->order[place - (place > sweep->zeros_at)];
         if (place == sweep->zeros_at)
             move_zeros(sweep);
         else
-            sweep->scratch->left.at[cohort->classes[entry / 2]] += case_weight(cohort, entry);
+            sweep->scratch->left.at[cases->classes[entry / 2]] += case_weight(cases, entry);
     }
 }
 
 static float split_of(const struct sweep *sweep, double low)
 {
-    const struct site *site = sweep->site;
+    const struct split_node *here = sweep->here;
     struct information sum = {0};
 
-    information_add(&sum, site->criteria, MAX(site->bud->weight - (float)sweep->known, 0));
-    information_add(&sum, site->criteria, low);
-    information_add(&sum, site->criteria, sweep->known - low);
-    return information_of(sum, site->criteria) / site->bud->weight;
+    information_add(&sum, here->criteria, MAX(here->node->weight - (float)sweep->known, 0));
+    information_add(&sum, here->criteria, low);
+    information_add(&sum, here->criteria, sweep->known - low);
+    return information_of(sum, here->criteria) / here->node->weight;
 }
 
-static struct test weigh_shortlist(const struct sweep *sweep, float base)
+static struct test weigh_near_cuts(const struct sweep *sweep, float base)
 {
-    const struct site *site = sweep->site;
+    const struct split_node *here = sweep->here;
     struct test_scratch *scratch = sweep->scratch;
     float known = (float)sweep->known;
-    float unknown_rate = 1 - known / site->bud->weight;
-    float cost = (float)(log((double)sweep->cuts) / M_LN2 / site->bud->weight);
+    float unknown_rate = 1 - known / here->node->weight;
+    float cost = (float)(log((double)sweep->cuts) / M_LN2 / here->node->weight);
     struct test best = {0};
     size_t reached = 0;
     size_t chosen = 0;
 
-    for (uint32_t i = 0; i < site->bud->share_count; i++)
-        scratch->left.at[site->bud->shares[i].class] = 0;
-    for (const struct contender *cut = scratch->shortlist.at;
-         cut < scratch->shortlist.at + scratch->shortlist.count; cut++) {
+    for (uint32_t i = 0; i < here->node->share_count; i++)
+        scratch->left.at[here->node->shares[i].class] = 0;
+    for (const struct near_cut *cut = scratch->near_cuts.at;
+         cut < scratch->near_cuts.at + scratch->near_cuts.count; cut++) {
         double low = 0;
-        if (cut->rough > sweep->bar)
+        if (cut->rough > sweep->bound)
             continue;
         advance(sweep, reached, cut->place);
         reached = cut->place;
-        for (uint32_t i = 0; i < site->bud->share_count; i++) {
-            uint32_t c = site->bud->shares[i].class;
+        for (uint32_t i = 0; i < here->node->share_count; i++) {
+            uint32_t c = here->node->shares[i].class;
             scratch->right.at[c] = scratch->known.at[c] - scratch->left.at[c];
             low += scratch->left.at[c];
         }
         float sides =
-            class_information(site, scratch->left.at) + class_information(site, scratch->right.at);
+            class_information(here, scratch->left.at) + class_information(here, scratch->right.at);
         float gain = (1 - unknown_rate) * (base / known - sides / known) - cost;
         if (gain > best.gain) {
             best = (struct test){.gain = gain, .split = split_of(sweep, low)};
@@ -358,7 +358,7 @@ static struct test weigh_shortlist(const struct sweep *sweep, float base)
     }
     if (!chosen)
         return (struct test){.gain = NO_GAIN};
-    best.threshold = feature_threshold(&site->criteria->set->features.at[sweep->lineup->feature],
+    best.threshold = feature_threshold(&here->criteria->set->features.at[sweep->list->feature],
                                        code_at(sweep, chosen - 1), code_at(sweep, chosen));
     return best;
 }
@@ -373,35 +373,35 @@ static void prepare(struct test_scratch *scratch, size_t classes)
     array_pad(&scratch->tallies, 2 * classes);
 }
 
-struct test test_cuts(const struct site *site, const struct lineup *lineup,
+struct test test_cuts(const struct split_node *here, const struct attribute_list *list,
                       struct test_scratch *scratch)
 {
-    const struct criteria *criteria = site->criteria;
-    struct sweep sweep = {site, lineup, scratch, .zeros_at = SIZE_MAX};
+    const struct criteria *criteria = here->criteria;
+    struct sweep sweep = {here, list, scratch, .zeros_at = SIZE_MAX};
     double least = (double)criteria->least;
 
-    if (lineup->count < criteria->least)
-        return (struct test){.gain = NO_GAIN, .spent = true};
+    if (list->count < criteria->least)
+        return (struct test){.gain = NO_GAIN, .exhausted = true};
     prepare(scratch, criteria->set->target.size);
     weigh_known(&sweep);
     if ((float)sweep.known < 2 * least)
-        return (struct test){.gain = NO_GAIN, .spent = true};
+        return (struct test){.gain = NO_GAIN, .exhausted = true};
 
-    float base = class_information(site, scratch->known.at);
+    float base = class_information(here, scratch->known.at);
     float side = (float)(0.1 * (float)sweep.known / criteria->set->target.size);
     sweep.side = side <= least ? least : MIN(side, LARGEST_SIDE_MINIMUM);
     sweep.viable = MAX(sweep.side, least);
     /* Twice what the floats' roundings can add up to, in each class's term and in the gain. */
     sweep.tolerance =
-        0x1p-23 * ((site->bud->share_count + 3) * phi(criteria, (float)sweep.known) + 8.0 * base);
-    sweep.bar = base + sweep.tolerance;
+        0x1p-23 * ((here->node->share_count + 3) * phi(criteria, (float)sweep.known) + 8.0 * base);
+    sweep.bound = base + sweep.tolerance;
     sweep_all(&sweep);
 
     if (!sweep.cuts)
         return (struct test){.gain = NO_GAIN,
-                             .spent = sweep.zeros_at == SIZE_MAX &&
-                                      code_at(&sweep, 0) == code_at(&sweep, lineup->count - 1)};
-    if (base - sweep.bar + 2 * sweep.tolerance < log2((double)sweep.cuts))
+                             .exhausted = sweep.zeros_at == SIZE_MAX &&
+                                          code_at(&sweep, 0) == code_at(&sweep, list->count - 1)};
+    if (base - sweep.bound + 2 * sweep.tolerance < log2((double)sweep.cuts))
         return (struct test){.gain = NO_GAIN};
-    return weigh_shortlist(&sweep, base);
+    return weigh_near_cuts(&sweep, base);
 }

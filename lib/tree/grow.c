@@ -11,72 +11,72 @@ struct grower {
 };
 
 /* A node that is yet to be grown. */
-struct shoot {
-    struct bud *bud;
-    struct cohort *cohort;
+struct open_node {
+    struct draft_node *node;
+    struct sorted_rows *cases;
     size_t depth;
     size_t load;
 };
 
-typedef ARRAY(struct shoot) shoot_array;
+typedef ARRAY(struct open_node) open_node_array;
 
 struct growth {
-    struct sapling *sapling;
+    struct draft_tree *draft;
     const struct criteria *criteria;
     double many; /* a feature with this many values stays out of the mean gain */
     struct grower *growers;
-    shoot_array subtrees;
+    open_node_array subtrees;
     _Atomic bool too_deep;
     const struct coded_feature *_Atomic too_wide; /* whose unknown cases did not fit */
 };
 
-struct survey {
+struct test_search {
     const struct growth *growth;
-    struct site site;
+    struct split_node here;
     struct test *tests;
 };
 
-static void test_lineup(void *context, size_t l)
+static void test_list(void *context, size_t l)
 {
-    const struct survey *survey = context;
-    const struct lineup *lineup = &survey->site.cohort->lineups[l];
-    struct test_scratch *scratch = &survey->growth->growers[team_member()].scratch;
+    const struct test_search *search = context;
+    const struct attribute_list *list = &search->here.cases->lists[l];
+    struct test_scratch *scratch = &search->growth->growers[team_member()].scratch;
 
-    survey->tests[l] =
-        lineup->order
-            ? test_cuts(&survey->site, lineup, scratch)
-            : test_values(&survey->site, &survey->site.criteria->set->features.at[lineup->feature],
+    search->tests[l] =
+        list->order
+            ? test_cuts(&search->here, list, scratch)
+            : test_values(&search->here, &search->here.criteria->set->features.at[list->feature],
                           scratch, NULL, NULL);
 }
 
-static float mean_gain(const struct survey *survey)
+static float mean_gain(const struct test_search *search)
 {
-    const struct cohort *cohort = survey->site.cohort;
+    const struct sorted_rows *cases = search->here.cases;
     size_t count = 0;
     float sum = 0;
 
-    for (size_t l = 0; l < cohort->lineup_count; l++) {
+    for (size_t l = 0; l < cases->list_count; l++) {
         const struct coded_feature *feature =
-            &survey->site.criteria->set->features.at[cohort->lineups[l].feature];
-        if (survey->tests[l].gain > -EPSILON &&
-            (feature->kind != ATTRIBUTE_DISCRETE || feature->size < survey->growth->many)) {
-            sum += survey->tests[l].gain;
+            &search->here.criteria->set->features.at[cases->lists[l].feature];
+        if (search->tests[l].gain > -EPSILON &&
+            (feature->kind != ATTRIBUTE_DISCRETE || feature->size < search->growth->many)) {
+            sum += search->tests[l].gain;
             count++;
         }
     }
     return count ? sum / (float)count : INFINITY;
 }
 
-/* Gives a lineup, or SIZE_MAX. */
-static size_t choose_test(const struct survey *survey)
+/* Gives an attribute list, or SIZE_MAX. */
+static size_t choose_test(const struct test_search *search)
 {
-    bool by_gain = survey->site.criteria->by_gain;
-    float mean = mean_gain(survey);
+    bool by_gain = search->here.criteria->by_gain;
+    float mean = mean_gain(search);
     float best = NO_GAIN;
     size_t chosen = SIZE_MAX;
 
-    for (size_t l = 0; l < survey->site.cohort->lineup_count; l++) {
-        struct test test = survey->tests[l];
+    for (size_t l = 0; l < search->here.cases->list_count; l++) {
+        struct test test = search->tests[l];
         if (test.gain <= -EPSILON ||
             (by_gain ? test.split <= 0 : test.split <= EPSILON || test.gain < mean - EPSILON))
             continue;
@@ -89,128 +89,130 @@ static size_t choose_test(const struct survey *survey)
     return chosen;
 }
 
-static void adopt_test(const struct survey *survey, size_t chosen, struct bud *bud,
-                       struct cohort *cohort)
+static void adopt_test(const struct test_search *search, size_t chosen, struct draft_node *node,
+                       struct sorted_rows *cases)
 {
-    const struct growth *growth = survey->growth;
+    const struct growth *growth = search->growth;
     const struct coded_feature *feature =
-        &growth->criteria->set->features.at[cohort->lineups[chosen].feature];
+        &growth->criteria->set->features.at[cases->lists[chosen].feature];
     bool exhausts =
         feature->kind == ATTRIBUTE_DISCRETE && !tests_subsets(growth->criteria, feature);
     size_t kept = 0;
 
-    bud->feature = cohort->lineups[chosen].feature;
-    bud->threshold = survey->tests[chosen].threshold;
-    bud->branches = exhausts ? feature->size : 2;
+    node->feature = cases->lists[chosen].feature;
+    node->threshold = search->tests[chosen].threshold;
+    node->branches = exhausts ? feature->size : 2;
     if (tests_subsets(growth->criteria, feature)) {
-        bud->routes = sapling_take(growth->sapling, feature->size, sizeof *bud->routes);
-        test_values(&survey->site, feature, &growth->growers[team_member()].scratch, bud->routes,
-                    &bud->branches);
+        node->routes = draft_tree_allocate(growth->draft, feature->size, sizeof *node->routes);
+        test_values(&search->here, feature, &growth->growers[team_member()].scratch, node->routes,
+                    &node->branches);
     }
-    bud->children = sapling_take(growth->sapling, bud->branches, sizeof *bud->children);
-    for (size_t l = 0; l < cohort->lineup_count; l++)
-        if (!survey->tests[l].spent && !(exhausts && l == chosen))
-            cohort->lineups[kept++] = cohort->lineups[l];
-    cohort->lineup_count = kept;
+    node->children = draft_tree_allocate(growth->draft, node->branches, sizeof *node->children);
+    for (size_t l = 0; l < cases->list_count; l++)
+        if (!search->tests[l].exhausted && !(exhausts && l == chosen))
+            cases->lists[kept++] = cases->lists[l];
+    cases->list_count = kept;
 }
 
 /* Weighs the node, and gives it a test unless it is to be a leaf. */
-static bool find_test(struct growth *growth, struct shoot shoot)
+static bool find_test(struct growth *growth, struct open_node open)
 {
     struct grower *grower = &growth->growers[team_member()];
-    const struct cohort *cohort = shoot.cohort;
+    const struct sorted_rows *cases = open.cases;
     size_t classes = growth->criteria->set->target.size;
     double *weights = memset(array_resize(&grower->weights, classes), 0, classes * sizeof *weights);
 
-    for (size_t i = 0; i < cohort->count; i++)
-        weights[cohort->classes[i]] += cohort->weights ? cohort->weights[i] : 1;
-    shoot.bud->errors = bud_weigh(shoot.bud, growth->sapling, weights, classes);
-    if (shoot.bud->errors == 0 || shoot.bud->weight < 2 * (float)growth->criteria->least ||
+    for (size_t i = 0; i < cases->count; i++)
+        weights[cases->classes[i]] += cases->weights ? cases->weights[i] : 1;
+    open.node->errors = draft_node_weigh(open.node, growth->draft, weights, classes);
+    if (open.node->errors == 0 || open.node->weight < 2 * (float)growth->criteria->least ||
         growth->too_deep || growth->too_wide)
         return false;
 
-    struct survey survey = {growth,
-                            {growth->criteria, cohort, shoot.bud, weights},
-                            array_resize(&grower->tests, cohort->lineup_count)};
-    team_for(cohort->lineup_count, test_lineup, &survey);
-    size_t chosen = choose_test(&survey);
+    struct test_search search = {growth,
+                                 {growth->criteria, cases, open.node, weights},
+                                 array_resize(&grower->tests, cases->list_count)};
+    team_for(cases->list_count, test_list, &search);
+    size_t chosen = choose_test(&search);
     if (chosen == SIZE_MAX)
         return false;
-    if (shoot.depth + 1 >= MAX_TREE_DEPTH)
+    if (open.depth + 1 >= MAX_TREE_DEPTH)
         growth->too_deep = true;
-    adopt_test(&survey, chosen, shoot.bud, shoot.cohort);
+    adopt_test(&search, chosen, open.node, open.cases);
     return true;
 }
 
-/* Grows one node, and adds its children to `shoots`. An empty one has its parent's class. */
-static void sprout(struct growth *growth, struct shoot shoot, shoot_array *shoots)
+/* Grows one node, and adds its children to `pending`. An empty one has its parent's class. */
+static void grow_node(struct growth *growth, struct open_node open, open_node_array *pending)
 {
-    struct bud *bud = shoot.bud;
+    struct draft_node *node = open.node;
 
-    if (!find_test(growth, shoot)) {
-        cohort_free(shoot.cohort);
+    if (!find_test(growth, open)) {
+        sorted_rows_free(open.cases);
         return;
     }
-    struct cohort **cohorts = memory_resize(NULL, bud->branches, sizeof(struct cohort *));
-    if (!cohort_divide(shoot.cohort, growth->criteria->set, bud, growth->criteria->least,
-                       cohorts)) {
-        growth->too_wide = &growth->criteria->set->features.at[bud->feature];
-        bud->branches = 0;
+    struct sorted_rows **parts = memory_resize(NULL, node->branches, sizeof(struct sorted_rows *));
+    if (!sorted_rows_divide(open.cases, growth->criteria->set, node, growth->criteria->least,
+                            parts)) {
+        growth->too_wide = &growth->criteria->set->features.at[node->feature];
+        node->branches = 0;
     }
-    for (uint32_t b = bud->branches; b--;)
-        if (cohorts[b])
-            array_push(shoots, (struct shoot){&bud->children[b], cohorts[b], shoot.depth + 1, 0});
+    for (uint32_t b = node->branches; b--;)
+        if (parts[b])
+            array_push(pending,
+                       (struct open_node){&node->children[b], parts[b], open.depth + 1, 0});
         else
-            bud->children[b].class = bud->class;
-    free(cohorts);
+            node->children[b].class = node->class;
+    free(parts);
 }
 
 /* Once its children are final. */
-static void collapse(struct bud *bud)
+static void collapse(struct draft_node *node)
 {
     float errors = 0;
 
-    for (uint32_t b = 0; b < bud->branches; b++)
-        errors += bud->children[b].errors;
-    if (bud->branches && errors < bud->errors - EPSILON)
-        bud->errors = errors;
+    for (uint32_t b = 0; b < node->branches; b++)
+        errors += node->children[b].errors;
+    if (node->branches && errors < node->errors - EPSILON)
+        node->errors = errors;
     else
-        bud->branches = 0;
+        node->branches = 0;
 }
 
-/* Grows the shoot and all below it whose load is over `most`, and sets the rest aside as subtrees.
+/* Grows the node and all below it whose load is over `most`, and sets the rest aside as subtrees.
  * Leaves the inner nodes in `inner`, parents before children. */
-static void grow_down(struct growth *growth, struct shoot first, size_t most, shoot_array *inner)
+static void grow_down(struct growth *growth, struct open_node first, size_t most,
+                      open_node_array *inner)
 {
-    shoot_array shoots = {0};
+    open_node_array pending = {0};
 
-    array_push(&shoots, first);
-    while (shoots.count) {
-        struct shoot shoot = shoots.at[--shoots.count];
-        if (most && (shoot.load = cohort_load(shoot.cohort)) <= most) {
-            array_push(&growth->subtrees, shoot);
+    array_push(&pending, first);
+    while (pending.count) {
+        struct open_node open = pending.at[--pending.count];
+        if (most && (open.load = sorted_rows_load(open.cases)) <= most) {
+            array_push(&growth->subtrees, open);
             continue;
         }
-        sprout(growth, shoot, &shoots);
-        if (shoot.bud->branches)
-            array_push(inner, shoot);
+        grow_node(growth, open, &pending);
+        if (open.node->branches)
+            array_push(inner, open);
         if (most)
             progress("growing: %zu subtrees so far", growth->subtrees.count);
     }
-    array_free(&shoots);
+    array_free(&pending);
 }
 
-static void collapse_up(shoot_array *inner)
+static void collapse_up(open_node_array *inner)
 {
     while (inner->count)
-        collapse(inner->at[--inner->count].bud);
+        collapse(inner->at[--inner->count].node);
     array_free(inner);
 }
 
 static void grow_subtree(void *context, size_t i)
 {
     struct growth *growth = context;
-    shoot_array inner = {0};
+    open_node_array inner = {0};
 
     progress("growing: subtree %zu of %zu", i + 1, growth->subtrees.count);
     grow_down(growth, growth->subtrees.at[i], 0, &inner);
@@ -219,8 +221,8 @@ static void grow_subtree(void *context, size_t i)
 
 static int compare_loads(const void *left, const void *right)
 {
-    size_t a = ((const struct shoot *)left)->load;
-    size_t b = ((const struct shoot *)right)->load;
+    size_t a = ((const struct open_node *)left)->load;
+    size_t b = ((const struct open_node *)right)->load;
 
     return (a < b) - (a > b);
 }
@@ -237,17 +239,18 @@ static double many_values(const struct criteria *criteria, size_t population)
     return INFINITY;
 }
 
-bool sapling_grow(struct sapling *sapling, const struct criteria *criteria, const uint32_t *rows,
-                  size_t count, size_t population)
+bool draft_tree_grow(struct draft_tree *draft, const struct criteria *criteria,
+                     const uint32_t *rows, size_t count, size_t population)
 {
-    struct growth growth = {sapling, criteria, many_values(criteria, population),
+    struct growth growth = {draft, criteria, many_values(criteria, population),
                             .growers = memory_aligned(team_size(), sizeof(struct grower))};
-    struct cohort *cohort = cohort_create(criteria->set, rows, count);
-    size_t most = MAX(cohort_load(cohort) / (SUBTREES_PER_THREAD * team_size()), LEAST_SHARED_LOAD);
-    shoot_array inner = {0};
+    struct sorted_rows *cases = sorted_rows_create(criteria->set, rows, count);
+    size_t most =
+        MAX(sorted_rows_load(cases) / (SUBTREES_PER_THREAD * team_size()), LEAST_SHARED_LOAD);
+    open_node_array inner = {0};
 
-    sapling_init(sapling);
-    grow_down(&growth, (struct shoot){&sapling->root, cohort, 0, 0}, most, &inner);
+    draft_tree_init(draft);
+    grow_down(&growth, (struct open_node){&draft->root, cases, 0, 0}, most, &inner);
     if (growth.subtrees.count)
         qsort(growth.subtrees.at, growth.subtrees.count, sizeof *growth.subtrees.at, compare_loads);
     team_for(growth.subtrees.count, grow_subtree, &growth);

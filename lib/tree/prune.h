@@ -5,11 +5,19 @@
 #ifndef ADIT_TREE_PRUNE_H
 #define ADIT_TREE_PRUNE_H
 
-#include "lib/tree/pessimism.h"
-#include "lib/tree/sapling.h"
+#include "lib/tree/draft_tree.h"
+
+/* The errors to expect of a leaf: the upper end of a confidence interval on those that it made. */
+struct error_estimator {
+    float confidence;
+    float square; /* of the normal deviate, from C4.5's own coarse table */
+};
+
+struct error_estimator error_estimator_of(double percent);
+float error_estimate(struct error_estimator estimator, float weight, float errors);
 
 /* By these rows, which include those that it was grown from. */
-void sapling_prune(struct sapling *sapling, const struct training_set *set,
-                   struct pessimism pessimism, const uint32_t *rows, size_t count);
+void draft_tree_prune(struct draft_tree *draft, const struct training_set *set,
+                      struct error_estimator estimator, const uint32_t *rows, size_t count);
 
 #endif

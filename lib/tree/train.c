@@ -3,11 +3,10 @@
 #include "lib/base/pipeline.h"
 #include "lib/base/sort.h"
 #include "lib/base/team.h"
-#include "lib/tree/grow.h"
-#include "lib/tree/harvest.h"
 #include "lib/tree/prune.h"
+#include "lib/tree/tree_export.h"
 
-struct course {
+struct learner {
     struct training *training;
     const struct train_options *options;
     struct criteria criteria;
@@ -15,47 +14,47 @@ struct course {
     double growing, pruning; /* seconds */
 };
 
-static bool run_trial(struct course *course, const index_array *rows, struct sapling *sapling,
+static bool run_trial(struct learner *learner, const index_array *rows, struct draft_tree *draft,
                       size_t *unpruned_nodes)
 {
-    const struct train_options *options = course->options;
+    const struct train_options *options = learner->options;
     double start = clock_seconds();
 
     if (options->trials
-            ? !grow_by_window(sapling, &course->criteria, rows->at, rows->count, options->window,
-                              &course->random)
-            : !sapling_grow(sapling, &course->criteria, rows->at, rows->count, rows->count))
+            ? !grow_by_window(draft, &learner->criteria, rows->at, rows->count, options->window,
+                              &learner->random)
+            : !draft_tree_grow(draft, &learner->criteria, rows->at, rows->count, rows->count))
         return false;
-    *unpruned_nodes = bud_size(&sapling->root);
-    course->growing += clock_seconds() - start;
+    *unpruned_nodes = draft_node_size(&draft->root);
+    learner->growing += clock_seconds() - start;
     start = clock_seconds();
     if (!options->unpruned)
-        sapling_prune(sapling, course->criteria.set, pessimism_of(options->confidence), rows->at,
-                      rows->count);
-    course->pruning += clock_seconds() - start;
+        draft_tree_prune(draft, learner->criteria.set, error_estimator_of(options->confidence),
+                         rows->at, rows->count);
+    learner->pruning += clock_seconds() - start;
     return true;
 }
 
 /* Of several trials, keeps the first with the lowest estimate. */
-static bool learn(struct course *course, const index_array *rows, struct harvest *harvest,
+static bool learn(struct learner *learner, const index_array *rows, struct exported_tree *exported,
                   size_t *unpruned_nodes)
 {
-    struct sapling best = {0};
+    struct draft_tree best = {0};
     bool ok = true;
 
-    for (size_t trial = 0; ok && trial < MAX(course->options->trials, 1); trial++) {
-        struct sapling sapling;
+    for (size_t trial = 0; ok && trial < MAX(learner->options->trials, 1); trial++) {
+        struct draft_tree draft;
         size_t size = 0;
-        ok = run_trial(course, rows, &sapling, &size);
-        if (!trial || sapling.root.estimate < best.root.estimate) {
-            SWAP(struct sapling, best, sapling);
+        ok = run_trial(learner, rows, &draft, &size);
+        if (!trial || draft.root.estimate < best.root.estimate) {
+            SWAP(struct draft_tree, best, draft);
             *unpruned_nodes = size;
         }
-        sapling_free(&sapling);
+        draft_tree_free(&draft);
     }
     if (ok)
-        harvest_init(harvest, &best, course->criteria.set, !course->options->unpruned);
-    sapling_free(&best);
+        tree_export(exported, &best, learner->criteria.set, !learner->options->unpruned);
+    draft_tree_free(&best);
     return ok;
 }
 
@@ -63,10 +62,10 @@ static bool learn(struct course *course, const index_array *rows, struct harvest
  * Shuffles the rows, sorts them by class, and deals them out,
  * so every fold has its share of each.
  */
-static uint32_t *deal_folds(const struct course *course)
+static uint32_t *assign_folds(const struct learner *learner)
 {
-    const struct training_set *set = course->criteria.set;
-    struct random random = random_start(course->options->seed, 1);
+    const struct training_set *set = learner->criteria.set;
+    struct random random = random_start(learner->options->seed, 1);
     uint32_t *folds = memory_zeroed(set->rows, sizeof *folds);
     uint64_t *order = memory_zeroed(set->rows, sizeof *order);
 
@@ -75,30 +74,30 @@ static uint32_t *deal_folds(const struct course *course)
         order[i] = (uint64_t)set->target.codes.at[folds[i]] << 32 | folds[i];
     words_sort_by_key(order, set->rows);
     for (size_t i = 0; i < set->rows; i++)
-        folds[(uint32_t)order[i]] = (uint32_t)(i % course->options->folds);
+        folds[(uint32_t)order[i]] = (uint32_t)(i % learner->options->folds);
     free(order);
     return folds;
 }
 
-static bool cross_validate(struct course *course)
+static bool cross_validate(struct learner *learner)
 {
-    const struct training_set *set = course->criteria.set;
-    uint32_t *folds = deal_folds(course);
+    const struct training_set *set = learner->criteria.set;
+    uint32_t *folds = assign_folds(learner);
     index_array parts[2] = {0}; /* to learn from, and to test on */
     size_t errors = 0;
     bool ok = true;
 
-    for (size_t fold = 0; ok && fold < course->options->folds; fold++) {
-        struct harvest harvest;
+    for (size_t fold = 0; ok && fold < learner->options->folds; fold++) {
+        struct exported_tree exported;
         parts[0].count = parts[1].count = 0;
         for (uint32_t row = 0; row < set->rows; row++)
             array_push(&parts[folds[row] == fold], row);
-        if ((ok = learn(course, &parts[0], &harvest, &(size_t){0}))) {
-            errors += harvest_errors(&harvest, set, parts[1].at, parts[1].count, NULL);
-            harvest_free(&harvest);
+        if ((ok = learn(learner, &parts[0], &exported, &(size_t){0}))) {
+            errors += exported_tree_errors(&exported, set, parts[1].at, parts[1].count, NULL);
+            exported_tree_free(&exported);
         }
     }
-    course->training->cv_errors = (double)errors;
+    learner->training->cv_errors = (double)errors;
     array_free(&parts[0]);
     array_free(&parts[1]);
     free(folds);
@@ -107,14 +106,14 @@ static bool cross_validate(struct course *course)
 
 /* If every row reaches one leaf, and is counted in its shares, the leaves already know their
  * errors. */
-static size_t count_errors(const struct course *course, const struct harvest *harvest,
+static size_t count_errors(const struct learner *learner, const struct exported_tree *exported,
                            const index_array *rows)
 {
-    const struct tree *tree = &harvest->tree;
+    const struct tree *tree = &exported->tree;
     size_t right = 0;
 
-    if (!course->criteria.set->complete || rows->count > (size_t)1 << 24)
-        return harvest_errors(harvest, course->criteria.set, rows->at, rows->count, NULL);
+    if (!learner->criteria.set->complete || rows->count > (size_t)1 << 24)
+        return exported_tree_errors(exported, learner->criteria.set, rows->at, rows->count, NULL);
     for (const struct tree_node *node = tree->nodes.at; node < tree->nodes.at + tree->nodes.count;
          node++)
         for (size_t i = node->first_share;
@@ -124,23 +123,23 @@ static size_t count_errors(const struct course *course, const struct harvest *ha
     return rows->count - right;
 }
 
-static bool run_course(void *context)
+static bool run_learner(void *context)
 {
-    struct course *course = context;
-    struct training *training = course->training;
+    struct learner *learner = context;
+    struct training *training = learner->training;
     index_array rows = {0};
-    struct harvest harvest;
+    struct exported_tree exported;
 
     for (uint32_t row = 0; row < training->rows; row++)
         array_push(&rows, row);
-    bool ok = learn(course, &rows, &harvest, &training->unpruned_nodes);
+    bool ok = learn(learner, &rows, &exported, &training->unpruned_nodes);
     if (ok) {
-        training->errors = count_errors(course, &harvest, &rows);
-        SWAP(struct tree, training->tree, harvest.tree);
-        harvest_free(&harvest);
+        training->errors = count_errors(learner, &exported, &rows);
+        SWAP(struct tree, training->tree, exported.tree);
+        exported_tree_free(&exported);
     }
     array_free(&rows);
-    return ok && (!course->options->folds || cross_validate(course));
+    return ok && (!learner->options->folds || cross_validate(learner));
 }
 
 static bool check_options(const struct training_set *set, const struct train_options *options)
@@ -179,12 +178,12 @@ bool tree_train(struct training *training, struct reader *input,
         (struct training){.rows = set.rows, .cv_errors = NAN, .test_rows = NAN, .test_errors = NAN};
     if (ok) {
         double *phis = tabulate_phi(set.rows);
-        struct course course = {training,
-                                options,
-                                {&set, options->least, options->subsets, options->by_gain, phis},
-                                .random = random_start(options->seed, 0)};
-        ok = team_run(run_course, &course);
-        detail("growing took %.3f s, and pruning %.3f s", course.growing, course.pruning);
+        struct learner learner = {training,
+                                  options,
+                                  {&set, options->least, options->subsets, options->by_gain, phis},
+                                  .random = random_start(options->seed, 0)};
+        ok = team_run(run_learner, &learner);
+        detail("growing took %.3f s, and pruning %.3f s", learner.growing, learner.pruning);
         free(phis);
     }
     training_set_free(&set);

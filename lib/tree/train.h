@@ -2,10 +2,10 @@
 #ifndef ADIT_TREE_TRAIN_H
 #define ADIT_TREE_TRAIN_H
 
-#include "lib/tree/window.h"
+#include "lib/tree/grow.h"
 
 struct train_options {
-    struct training_columns columns;
+    struct feature_options columns;
     size_t least;
     double confidence; /* in percent */
     bool subsets;

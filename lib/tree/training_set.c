@@ -2,7 +2,6 @@
 
 #include "formats/record/flow.h"
 #include "lib/base/team.h"
-#include "lib/features/features.h"
 
 #define LEFT_OUT UINT32_MAX
 #define NOT_YET_KNOWN UINT32_MAX /* stands for an unknown value until its feature has a size */
@@ -48,13 +47,11 @@ static void note_sparse(struct loader *loader, struct selector from, uint32_t fe
 }
 
 static bool choose_features(struct loader *loader, const struct schema *schema,
-                            const struct training_columns *columns)
+                            const struct feature_options *columns)
 {
     struct training_set *set = loader->set;
 
-    if (!choice_init(&loader->choice, schema, NULL, &columns->ignored) ||
-        !choose_target(&loader->choice, columns->target, TARGET_CLASS) ||
-        !features_of_model(&loader->features, &loader->choice))
+    if (!features_choose(&loader->features, &loader->choice, schema, columns, TARGET_CLASS))
         return false;
     set->target = empty_feature(schema, loader->features.at[0]);
     for (uint32_t f = 0; f + 1 < loader->features.count; f++) {
@@ -231,7 +228,7 @@ static bool finish(const struct loader *loader)
 }
 
 bool training_set_read(struct training_set *set, struct reader *input,
-                       const struct training_columns *columns)
+                       const struct feature_options *columns)
 {
     struct loader loader = {.set = set};
     struct flow flow = {.pipeline.name = "loading"};

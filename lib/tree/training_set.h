@@ -2,16 +2,50 @@
 #ifndef ADIT_TREE_TRAINING_SET_H
 #define ADIT_TREE_TRAINING_SET_H
 
-#include "lib/tree/feature.h"
+#include "lib/features/features.h"
+#include "lib/kinds/tree/tree.h"
 
 #define MAX_ROWS ((size_t)INT32_MAX)
 
 enum { MAX_CLASSES = UINT16_MAX };
 
-struct training_columns {
-    const char *target; /* or NULL for the last data column */
-    string_array ignored;
+/* A column, coded as small integers: a number by its rank among the distinct ones. */
+struct coded_feature {
+    char *name;
+    enum attribute_kind kind;
+    uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
+    index_array codes; /* for each row, or if it is sparse for each of `rows` */
+    uint8_t *bytes;    /* the same, if they are dense and fit: deep nodes read them at random */
+    bool has_unknowns;
+
+    const struct dictionary *values; /* a discrete one's: its field's, or `own_values` */
+    struct dictionary own_values;
+
+    real_array numbers; /* for each code; until it is ranked, in place of `codes` */
+    bool fits_floats;   /* they stay apart as C4.5's floats */
+    index_array rows;   /* of a sparse one: those that are not 0, ascending */
+    uint32_t zero;      /* and the code of the others */
 };
+
+/* Codes the numbers of a feature of so many rows. */
+void feature_rank(struct coded_feature *feature, size_t rows);
+
+/* Makes `bytes`, if it can. */
+void feature_narrow(struct coded_feature *feature);
+
+uint32_t feature_sparse_code(const struct coded_feature *feature, uint32_t row);
+
+static inline uint32_t feature_code(const struct coded_feature *feature, uint32_t row)
+{
+    if (feature->bytes)
+        return feature->bytes[row];
+    return feature->kind == ATTRIBUTE_SPARSE ? feature_sparse_code(feature, row)
+                                             : feature->codes.at[row];
+}
+
+/* The code of the threshold between two codes: the greatest number up to their midpoint. */
+uint32_t feature_threshold(const struct coded_feature *feature, uint32_t low, uint32_t high);
+void feature_free(struct coded_feature *feature);
 
 struct training_set {
     size_t rows;
@@ -22,7 +56,7 @@ struct training_set {
 
 /* Fills a zeroed set, which needs `input` to stay open, and must be freed even if this fails. */
 bool training_set_read(struct training_set *set, struct reader *input,
-                       const struct training_columns *columns);
+                       const struct feature_options *columns);
 void training_set_free(struct training_set *set);
 
 #endif

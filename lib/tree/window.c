@@ -1,8 +1,7 @@
-#include "lib/tree/window.h"
 
 #include "lib/base/sort.h"
 #include "lib/tree/grow.h"
-#include "lib/tree/harvest.h"
+#include "lib/tree/tree_export.h"
 
 struct window {
     index_array inside;
@@ -50,19 +49,19 @@ static void choose_first(struct window *window, const struct coded_feature *targ
 }
 
 /* Chooses the rows outside that the tree gets wrong, and counts them. */
-static size_t choose_wrong(struct window *window, struct sapling *sapling,
+static size_t choose_wrong(struct window *window, struct draft_tree *draft,
                            const struct training_set *set)
 {
-    struct harvest harvest;
+    struct exported_tree exported;
 
-    harvest_init(&harvest, sapling, set, false);
-    size_t wrong =
-        harvest_errors(&harvest, set, window->outside.at, window->outside.count, window->chosen);
-    harvest_free(&harvest);
+    tree_export(&exported, draft, set, false);
+    size_t wrong = exported_tree_errors(&exported, set, window->outside.at, window->outside.count,
+                                        window->chosen);
+    exported_tree_free(&exported);
     return wrong;
 }
 
-bool grow_by_window(struct sapling *best, const struct criteria *criteria, const uint32_t *rows,
+bool grow_by_window(struct draft_tree *best, const struct criteria *criteria, const uint32_t *rows,
                     size_t count, struct window_sizes sizes, struct random *random)
 {
     size_t first =
@@ -76,18 +75,18 @@ bool grow_by_window(struct sapling *best, const struct criteria *criteria, const
     for (size_t i = 0; i < count; i++)
         window.outside.at[i] = rows[window.outside.at[i]];
     choose_first(&window, &criteria->set->target, first);
-    *best = (struct sapling){0};
+    *best = (struct draft_tree){0};
     for (size_t more = count; ok && more;) {
-        struct sapling sapling;
+        struct draft_tree draft;
         widen(&window, more);
-        ok = sapling_grow(&sapling, criteria, window.inside.at, window.inside.count, count);
-        size_t wrong = ok ? choose_wrong(&window, &sapling, criteria->set) : 0;
-        double errors = roundf(sapling.root.errors) + (double)wrong;
+        ok = draft_tree_grow(&draft, criteria, window.inside.at, window.inside.count, count);
+        size_t wrong = ok ? choose_wrong(&window, &draft, criteria->set) : 0;
+        double errors = roundf(draft.root.errors) + (double)wrong;
         if (errors < fewest) {
             fewest = errors;
-            SWAP(struct sapling, *best, sapling);
+            SWAP(struct draft_tree, *best, draft);
         }
-        sapling_free(&sapling);
+        draft_tree_free(&draft);
         more = MAX(MIN(wrong, increment), wrong / 2);
     }
     array_free(&window.inside);

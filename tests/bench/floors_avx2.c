@@ -212,7 +212,7 @@ static double cut_time(uint32_t classes)
     struct training_set set = {.rows = CASES, .target.size = classes};
     struct coded_feature feature = {.kind = ATTRIBUTE_CONTINUOUS};
     struct test_scratch scratch = {0};
-    struct sapling sapling;
+    struct draft_tree draft;
     double weights[MOST_CLASSES] = {0};
 
     for (uint32_t row = 0; row < CASES; row++) {
@@ -223,15 +223,16 @@ static double cut_time(uint32_t classes)
     }
     feature_rank(&feature, CASES);
     array_push(&set.features, feature);
-    sapling_init(&sapling);
-    bud_weigh(&sapling.root, &sapling, weights, classes);
-    struct cohort *cohort = cohort_create(&set, rows, CASES);
-    struct site site = {&(struct criteria){&set, 2, .phis = phis}, cohort, &sapling.root, weights};
+    draft_tree_init(&draft);
+    draft_node_weigh(&draft.root, &draft, weights, classes);
+    struct sorted_rows *cases = sorted_rows_create(&set, rows, CASES);
+    struct split_node here = {&(struct criteria){&set, 2, .phis = phis}, cases, &draft.root,
+                              weights};
     double time = NANOSECONDS(CALLS * CASES, for (int call = 0; call < CALLS; call++)
-                                                 test_cuts(&site, cohort->lineups, &scratch));
-    cohort_free(cohort);
+                                                 test_cuts(&here, cases->lists, &scratch));
+    sorted_rows_free(cases);
     test_scratch_free(&scratch);
-    sapling_free(&sapling);
+    draft_tree_free(&draft);
     training_set_free(&set);
     return time;
 }

@@ -4,7 +4,7 @@
  */
 #include "lib/base/random.h"
 #include "lib/tree/candidate.h"
-#include "lib/tree/pessimism.h"
+#include "lib/tree/prune.h"
 #include "tests/unit/check.h"
 
 enum { CLASSES = 4, MOST = 3000 };
@@ -93,7 +93,7 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     double weights[CLASSES] = {0};
     uint32_t rows[MOST];
     float ones[MOST];
-    struct sapling sapling;
+    struct draft_tree draft;
     struct test_scratch scratch = {0};
     float gain;
 
@@ -101,31 +101,31 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
         weights[set->target.codes.at[rows[row] = row]]++;
         ones[row] = 1;
     }
-    sapling_init(&sapling);
-    bud_weigh(&sapling.root, &sapling, weights, CLASSES);
-    struct cohort *cohort = cohort_create(set, rows, set->rows);
-    cohort->weights = weighted ? ones : NULL;
-    struct test test = test_cuts(&(struct site){&criteria, cohort, &sapling.root, weights},
-                                 cohort->lineups, &scratch);
+    draft_tree_init(&draft);
+    draft_node_weigh(&draft.root, &draft, weights, CLASSES);
+    struct sorted_rows *cases = sorted_rows_create(set, rows, set->rows);
+    cases->weights = weighted ? ones : NULL;
+    struct test test = test_cuts(&(struct split_node){&criteria, cases, &draft.root, weights},
+                                 cases->lists, &scratch);
     uint32_t wanted = naive_cut(set, (double)least, &gain);
     CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN
                                : test.gain == gain && test.threshold == wanted);
-    cohort_free(cohort);
+    sorted_rows_free(cases);
     test_scratch_free(&scratch);
-    sapling_free(&sapling);
+    draft_tree_free(&draft);
     return wanted != UINT32_MAX;
 }
 
-static void check_pessimism(void)
+static void check_error_estimate(void)
 {
     static const float examples[][3] = {
         {1, 0, 0.750F}, {6, 0, 1.238F}, {16, 1, 2.507F}, {100, 10, 12.815F}};
 
     for (size_t i = 0; i < COUNT_OF(examples); i++)
-        CHECK(fabsf(pessimistic_errors(pessimism_of(25), examples[i][0], examples[i][1]) -
+        CHECK(fabsf(error_estimate(error_estimator_of(25), examples[i][0], examples[i][1]) -
                     examples[i][2]) < 0.0005);
-    CHECK(pessimistic_errors(pessimism_of(100), 5, 0) == 0 &&
-          pessimistic_errors(pessimism_of(0), 5, 0) == 5);
+    CHECK(error_estimate(error_estimator_of(100), 5, 0) == 0 &&
+          error_estimate(error_estimator_of(0), 5, 0) == 5);
 }
 
 int main(void)
@@ -142,6 +142,6 @@ int main(void)
         training_set_free(&set);
     }
     CHECK(found > 200);
-    check_pessimism();
+    check_error_estimate();
     return 0;
 }

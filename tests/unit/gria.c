@@ -2,7 +2,6 @@
 #include "lib/base/random.h"
 #include "lib/base/simd.h"
 #include "lib/gmdh/search.h"
-#include "lib/gmdh/trial.h"
 #include "tests/unit/check.h"
 
 enum { ROWS = 200, COLUMNS = 14, FREEDOM = 9, ITERATIONS = 5 };
@@ -118,25 +117,25 @@ static size_t iterate_plainly(struct plain *kept, size_t count, bool refit, bool
     return FREEDOM;
 }
 
-static void compare(const struct lineage *lineage, size_t model, const struct plain *plain)
+static void compare(const struct search_history *history, size_t model, const struct plain *plain)
 {
     double total = dot(target, target, TRAINING);
     index_array terms = {0};
     real_array weights = {0};
-    struct plain spelt = {0};
+    struct plain summed = {0};
 
     for (enum part part = 0; part < PARTS; part++)
-        CHECK(fabs(lineage->errors[part][model].squares * total / error_in(plain, part) - 1) <
+        CHECK(fabs(history->errors[part][model].squares * total / error_in(plain, part) - 1) <
               1e-9);
-    lineage_spell(lineage, model, &terms, &weights);
+    history_model_terms(history, model, &terms, &weights);
     for (size_t i = 0; i < terms.count; i++) {
         const double *column = data[terms.at[i]];
         double weight = weights.at[i] * sqrt(total / dot(column, column, TRAINING));
         for (size_t row = 0; row < ROWS; row++)
-            spelt.predicted[row] += weight * column[row];
+            summed.predicted[row] += weight * column[row];
     }
     for (size_t row = 0; row < ROWS; row++)
-        CHECK(fabs(spelt.predicted[row] - plain->predicted[row]) < 1e-9);
+        CHECK(fabs(summed.predicted[row] - plain->predicted[row]) < 1e-9);
     array_free(&terms);
     array_free(&weights);
 }
@@ -147,21 +146,21 @@ static void check_search(struct equations *equations, const struct terms *terms,
 {
     struct fit_settings settings = {.freedom = FREEDOM, .iterations = ITERATIONS, .step = step};
     struct plain kept[FREEDOM] = {{.terms = (1U << forced) - 1, .last = COLUMNS}};
-    struct lineage lineage = {0};
+    struct search_history history = {0};
     size_t count = 1;
     size_t model = 0;
 
-    search_run(&lineage, equations, forced, &settings);
-    CHECK(trial_run(&lineage, (1U << PARTS) - 1, NULL, equations, terms, rows));
-    CHECK(lineage.models.count == 1 + FREEDOM * ITERATIONS);
+    search_run(&history, equations, forced, &settings);
+    CHECK(model_errors_measure(&history, (1U << PARTS) - 1, NULL, equations, terms, rows));
+    CHECK(history.models.count == 1 + FREEDOM * ITERATIONS);
     fit_plainly(kept, NULL);
     for (size_t iteration = 0; iteration <= ITERATIONS; iteration++) {
         for (size_t i = 0; i < count; i++)
-            compare(&lineage, model++, &kept[i]);
+            compare(&history, model++, &kept[i]);
         count = iterate_plainly(kept, count, step == STEP_REFIT,
                                 step == STEP_REFIT || (iteration == 1 && !forced));
     }
-    lineage_free(&lineage);
+    history_free(&history);
 }
 
 int main(void)
@@ -174,7 +173,7 @@ int main(void)
     struct terms terms = {.inputs = &inputs};
     struct rows rows;
 
-    CHECK(rows_open(&rows, input, &(string_array){0}, &settings) && rows_survey(&rows, input));
+    CHECK(rows_open(&rows, input, &(string_array){0}, &settings) && rows_load(&rows, input));
     CHECK(inputs_measure(&inputs, &formula, &rows));
     terms_add_all(&terms, 1, true);
     for (enum simd level = SIMD_SCALAR; level < SIMD_LEVELS; level++) {

@@ -4,8 +4,8 @@
 #include "lib/base/random.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/cholesky.h"
-#include "lib/gmdh/shortlist.h"
-#include "lib/gmdh/split.h"
+#include "lib/gmdh/settings.h"
+#include "lib/gmdh/top_models.h"
 #include "tests/unit/check.h"
 
 static struct random generator;

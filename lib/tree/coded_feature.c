@@ -1,4 +1,4 @@
-#include "lib/tree/feature.h"
+#include "lib/tree/training_set.h"
 
 #include "lib/base/sort.h"
 

@@ -1,14 +1,13 @@
-#include "lib/gmdh/polish.h"
-
+/* The choice of the final terms, on the training and validation rows pooled. */
 #include "lib/base/simd.h"
 #include "lib/base/sort.h"
 #include "lib/gmdh/pooled.h"
-#include "lib/gmdh/search.h"
+#include "lib/gmdh/solution.h"
 
 #define LEAST_GAIN 1e-6
 #define LEAST_NEW 1e-9 /* the share of an added term's square that the others must leave */
 
-struct polishing {
+struct selection {
     struct equations *equations;
     index_array *terms;
     size_t forced;
@@ -27,14 +26,14 @@ struct span {
 };
 
 /* n ln RSS + k ln n + 2 ln C(m, k), in which k stops growing at m/2. */
-static double criterion(const struct polishing *polishing, double error, size_t terms)
+static double criterion(const struct selection *selection, double error, size_t terms)
 {
-    double m = polishing->candidates;
-    double k = fmin((double)(terms - MIN(terms, polishing->forced)), floor(m / 2));
+    double m = selection->candidates;
+    double k = fmin((double)(terms - MIN(terms, selection->forced)), floor(m / 2));
     int sign;
 
-    return polishing->rows * log(fmax(error, ERROR_FLOOR * polishing->total)) +
-           (double)terms * log(polishing->rows) +
+    return selection->rows * log(fmax(error, ERROR_FLOOR * selection->total)) +
+           (double)terms * log(selection->rows) +
            2 * (lgamma_r(m + 1, &sign) - lgamma_r(k + 1, &sign) - lgamma_r(m - k + 1, &sign));
 }
 
@@ -47,15 +46,15 @@ struct elimination {
     size_t *ranks; /* how many terms were left after each one went; SIZE_MAX while it stays */
 };
 
-static void elimination_init(struct elimination *fit, const struct polishing *polishing)
+static void elimination_init(struct elimination *fit, const struct selection *selection)
 {
-    struct equations *equations = polishing->equations;
-    const index_array *terms = polishing->terms;
+    struct equations *equations = selection->equations;
+    const index_array *terms = selection->terms;
     struct cholesky factor;
 
     pooled_factor(&factor, equations, terms);
-    pooled_drop_spanned(&factor, equations, polishing->terms);
-    *fit = (struct elimination){.count = terms->count, .error = polishing->total};
+    pooled_drop_spanned(&factor, equations, selection->terms);
+    *fit = (struct elimination){.count = terms->count, .error = selection->total};
     ALLOCATE(fit->inverse, fit->count * fit->count);
     ALLOCATE(fit->weights, fit->count);
     ALLOCATE(fit->ranks, fit->count);
@@ -97,20 +96,20 @@ static void eliminate(struct elimination *fit, size_t first, size_t left)
 }
 
 /* Drops terms all the way, and returns to the best point on it. Gives the criterion there. */
-static double prune(const struct polishing *polishing)
+static double prune(const struct selection *selection)
 {
-    index_array *terms = polishing->terms;
+    index_array *terms = selection->terms;
     struct elimination fit;
     double lowest = INFINITY;
     size_t forced = 0;
 
-    elimination_init(&fit, polishing);
-    while (forced < terms->count && terms->at[forced] < polishing->forced)
+    elimination_init(&fit, selection);
+    while (forced < terms->count && terms->at[forced] < selection->forced)
         forced++;
     size_t best = forced;
     for (size_t left = fit.count;; eliminate(&fit, forced, --left)) {
-        double value = criterion(polishing, fit.error, left);
-        if (left <= polishing->most && value <= lowest) {
+        double value = criterion(selection, fit.error, left);
+        if (left <= selection->most && value <= lowest) {
             lowest = value;
             best = left;
         }
@@ -153,15 +152,15 @@ static void span_add(struct span *span, struct equations *equations, uint32_t te
 }
 
 /* Adds the term that gains most, if that lowers the criterion. */
-static bool add_best(const struct polishing *polishing, struct span *span)
+static bool add_best(const struct selection *selection, struct span *span)
 {
-    struct equations *equations = polishing->equations;
-    index_array *terms = polishing->terms;
+    struct equations *equations = selection->equations;
+    index_array *terms = selection->terms;
     uint32_t best = 0;
     double most = 0;
 
     for (uint32_t j = 0; j < equations->count; j++) {
-        if (!term_is_live(equations, j) ||
+        if (!term_is_usable(equations, j) ||
             span->squares[j] <= LEAST_NEW * pooled_square(equations, j))
             continue;
         double gain = span->residuals[j] * span->residuals[j] / span->squares[j];
@@ -170,9 +169,9 @@ static bool add_best(const struct polishing *polishing, struct span *span)
             best = j;
         }
     }
-    if (most == 0 || terms->count >= polishing->most ||
-        criterion(polishing, span->error - most, terms->count + 1) >
-            criterion(polishing, span->error, terms->count) - LEAST_GAIN)
+    if (most == 0 || terms->count >= selection->most ||
+        criterion(selection, span->error - most, terms->count + 1) >
+            criterion(selection, span->error, terms->count) - LEAST_GAIN)
         return false;
     array_push(terms, best);
     equations_require(equations, terms->at, terms->count);
@@ -181,11 +180,11 @@ static bool add_best(const struct polishing *polishing, struct span *span)
 }
 
 /* Pruning takes the cube of the terms, so a long model gains several at a time. */
-static bool extend(const struct polishing *polishing)
+static bool extend(const struct selection *selection)
 {
-    struct equations *equations = polishing->equations;
-    index_array *terms = polishing->terms;
-    struct span span = {.error = polishing->total};
+    struct equations *equations = selection->equations;
+    index_array *terms = selection->terms;
+    struct span span = {.error = selection->total};
     size_t had = terms->count;
 
     ALLOCATE(span.squares, equations->count);
@@ -196,7 +195,7 @@ static bool extend(const struct polishing *polishing)
     }
     for (size_t i = 0; i < had; i++)
         span_add(&span, equations, terms->at[i]);
-    while (add_best(polishing, &span) && had >= 64 && terms->count < had + had / 4)
+    while (add_best(selection, &span) && had >= 64 && terms->count < had + had / 4)
         continue;
     indices_sort(terms->at, terms->count);
     for (size_t i = 0; i < span.directions.count; i++)
@@ -207,20 +206,20 @@ static bool extend(const struct polishing *polishing)
     return terms->count > had;
 }
 
-void polish(index_array *terms, struct equations *equations, size_t forced)
+void final_terms_choose(index_array *terms, struct equations *equations, size_t forced)
 {
     size_t rows = (size_t)pooled_size(equations);
-    struct polishing polishing = {
+    struct selection selection = {
         equations, terms, forced, .rows = (double)rows,
         .total = fmax(pooled_product(equations, equations->count, equations->count), 1e-200)};
 
     /* The criterion trusts any exact fit, so two rows must stand behind each term. */
-    polishing.most = MAX(forced, rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4));
+    selection.most = MAX(forced, rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4));
     for (size_t term = forced; term < equations->count; term++)
-        polishing.candidates += term_is_live(equations, term);
+        selection.candidates += term_is_usable(equations, term);
     for (double before = INFINITY;;) {
-        double now = prune(&polishing);
-        if (!(now < before) || !extend(&polishing))
+        double now = prune(&selection);
+        if (!(now < before) || !extend(&selection))
             break;
         before = now;
     }

@@ -1,4 +1,4 @@
-#include "lib/gmdh/shortlist.h"
+#include "lib/gmdh/top_models.h"
 
 #include <float.h>
 
@@ -61,7 +61,7 @@ static void drop_repeats(candidate_array *list, size_t wanted, const uint64_t *h
     hash_set_free(&seen);
 }
 
-double shortlist_trim(candidate_array *list, size_t wanted, const uint64_t *hashes, bool sorted)
+double top_models_trim(candidate_array *list, size_t wanted, const uint64_t *hashes, bool sorted)
 {
     candidate worst = 0;
 
@@ -94,7 +94,7 @@ static void merge_into(candidate_array *best, const candidate_array *list)
         best->at[i] = list->at[i];
 }
 
-void shortlists_merge(candidate_array *best, candidate_array *const *lists, size_t count,
+void top_models_merge(candidate_array *best, candidate_array *const *lists, size_t count,
                       size_t wanted, const uint64_t *hashes)
 {
     best->count = 0;
