@@ -4,8 +4,6 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include "lib/base/pipeline.h"
-
 /* Seconds that a thread spins before it sleeps, which is longer than most gaps between rounds. */
 #define SPIN_SECONDS 2e-4
 
@@ -44,9 +42,9 @@ static void run_loop(struct loop *loop)
 /* Takes the lock, once the counter is or is not `value`. */
 static void await(pthread_cond_t *changed, const _Atomic size_t *counter, size_t value, bool equal)
 {
-    double until = clock_seconds() + SPIN_SECONDS;
+    double until = omp_get_wtime() + SPIN_SECONDS;
 
-    while ((*counter == value) != equal && clock_seconds() < until)
+    while ((*counter == value) != equal && omp_get_wtime() < until)
         sched_yield();
     pthread_mutex_lock(&team.lock);
     while ((*counter == value) != equal)
