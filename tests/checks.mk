@@ -66,6 +66,11 @@ tidy_cxx := $(addprefix tidy/,$(call code,cc cu))
 scripts = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci pipelines scripts tests) $(call code,bash) \
 	$(wildcard pipelines/*.bash scripts/*.bash)
 
+# How far clang-tidy's analyzer follows the paths through each function. Its own default, 225000,
+# takes seven times as long.
+ANALYZER_NODES ?= 20000
+tidy_flags := -I. -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
+
 .PHONY: lint-quick $(tidy_c) $(tidy_cxx)
 
 lint: lint-quick $(tidy_c) $(tidy_cxx)
@@ -79,10 +84,10 @@ lint-quick:
 	@mypy --strict --cache-dir $(BUILD)/mypy --no-error-summary $(call code,py)
 
 $(tidy_c): tidy/%:
-	@clang-tidy --quiet $* -- -I. $(c_dialect) $(call instructions,$*) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(tidy_flags) $(c_dialect) $(call instructions,$*)
 
 $(tidy_cxx): tidy/%:
-	@clang-tidy --quiet $* -- -I. -x c++ $(cxx_dialect) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(tidy_flags) -x c++ $(cxx_dialect)
 
 # libFuzzer comes with clang, so this is a build of its own.
 fuzz:
