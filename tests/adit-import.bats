@@ -48,14 +48,55 @@ types() {
     warns 'titled:2: the table starts here' adit-import titled
 }
 
-@test "encodings" {
+@test "text is UTF-8, or says what it is by a byte order mark or --encoding" {
     { printf '\357\273\277'; clean; } | reads_as_clean
-    for encoding in UTF-16 UTF-16BE UTF-16LE WINDOWS-1252; do
+    for encoding in UTF-16 UTF-32; do
         clean | iconv -f UTF-8 -t $encoding | reads_as_clean
+        clean | iconv -f UTF-8 -t $encoding | adit-import --encoding latin1 | reads_as_clean
+    done
+    for encoding in UTF-16BE utf-16le windows-1252 macintosh CP850 EUC-JP; do
+        clean | iconv -f UTF-8 -t $encoding > saved
+        adit-import --encoding $encoding saved | reads_as_clean
+        fails 1 --encoding adit-import saved -o out
     done
     printf 'a\n\360\237\247\254\n' | iconv -f UTF-8 -t UTF-16 | csv | gives 🧬
-    fails 1 ':3: this is not UTF-8, though' adit-import <(printf 'a\n\303\251\n\351\n')
+    { echo a; seq 100000 | sed 's/.*/東京/'; } | iconv -f UTF-8 -t SHIFT_JIS > saved
+    adit-print --encoding shift_jis saved | uniq -c | xargs | gives '1 a 100000 東京'
+}
+
+@test "bytes that are not text are refused, by their line" {
+    fails 1 ':3: this is not UTF-8' adit-import <(printf 'a\n\303\251\n\351\n')
+    fails 1 ':1: this is not UTF-8' adit-import <(printf 'caf\351,b\n1,2\n')
+    fails 1 ':3: this is not UTF-8' adit-import --encoding shift_jis <(printf 'a\nb\n\377\n')
     fails 1 'neither text nor a record stream' adit-import <(printf '\1\2\0\0\0\3')
+    fails 2 'iconv -l' adit-import --encoding klingon /dev/null
+    printf '# caf\351\na,b\n1,2\n' | csv | gives 1,2
+}
+
+@test "below the leading comments, a line that fits the table is a row" {
+    printf '# made,today\ntag,who\n#ai,ann\n# 1 best,bob\n# a remark\nml,cy\n' | csv |
+        gives '#ai,ann' '# 1 best,bob' ml,cy
+    printf '#ai,ann\n#ml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' '#ml,bob'
+    printf '#ai,ann\nml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' ml,bob
+    printf '#made today\nx y\n1 2\n3 4\n' | adit-print --format csv | gives x,y 1,2 3,4
+}
+
+@test "between commas, a comma is decimal only by --decimal" {
+    printf 'k,v\na,"1,2"\nb,"3,25"\n' > in.csv
+    warns --decimal adit-import in.csv
+    csv v < out | gives '"1,2"' '"3,25"'
+    adit-import --decimal , -s , in.csv | csv v | gives 1.2 3.25
+    adit-import --decimal , in.csv | csv v | gives 1.2 3.25
+    fails 1 --decimal binarize in.csv
+    printf 'k\tv\na\t1,2\n' | csv v | gives 1.2
+}
+
+@test "a first column of text is the identifier only if none of it repeats" {
+    for rows in 31 50 90; do
+        seq $rows | awk 'BEGIN { print "city,n" } { print "c" $1 % 30 "," $1 }' | adit-info > info
+        grep -E 'string +data +city' info
+    done
+    seq 30 | awk 'BEGIN { print "city,n" } { print "c" $1 "," $1 }' | adit-info | grep -E 'string +identifier +city'
 }
 
 @test "compressed files and archives" {
@@ -221,7 +262,7 @@ arff() {
     weather | reads_as_weather
     weather | sed 's/$/\r/' | gzip | reads_as_weather
     weather | iconv -f UTF-8 -t UTF-16 | reads_as_weather
-    weather | iconv -f UTF-8 -t WINDOWS-1252 | reads_as_weather
+    weather | iconv -f UTF-8 -t WINDOWS-1252 | adit-import --encoding windows-1252 | reads_as_weather
     { seq -f '%% %g' 50000; weather; } | reads_as_weather
     weather | sed /RELATION/d | adit-import --from arff | reads_as_weather
     arff '1\ta\tx\n2 b 5%\n3,,\n' | csv | gives 1,a,x 2,b,5% 3,,

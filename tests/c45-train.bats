@@ -154,7 +154,9 @@ rows() {
     fails 2 'needs -f' c45-train -u in.csv
     fails 2 'names the input already' c45-train -f stem in.csv
     fails 2 'excludes --batch' c45-train -b -t 2 in.csv
-    fails 1 'stem.names' c45-train -f stem
+    fails 1 'stem.data' c45-train -f stem
+    fails 1 'stem.names' c45-train -f "$(echo a,b > stem.data && echo stem)"
+    fails 2 'the test file too' c45-train --skip 2 --test stem.data stem.data
 }
 
 @test "the same bytes at any thread count" {
@@ -200,8 +202,9 @@ rows() {
 @test "new cases in C4.5's form are predicted" {
     printf 'no, yes.\nsky: sun, rain.\n' > w.names
     rows 3 sun,yes rain,no rain,no > w.data
-    printf 'sun,no\n?,no\n' > w.test
-    adit-predict <(c45-train -f w) w.test | csv predicted | gives yes no
+    printf 'sun,?\nfog,?\n' > w.test
+    warns "'sky'" adit-predict <(c45-train -f w) w.test
+    csv sky,predicted < out | gives sun,yes fog,no
 }
 
 @test "a word does not hide the column of its name" {

@@ -383,7 +383,7 @@ int main(int argc, char **argv)
 {
     CHECK(argc == 3);
     struct plan plan = {.random = random_start(number_parse_count(text_of(argv[1])), 0)};
-    struct reader *reader = input_open(argv + 2, 1, &(struct text_options){0});
+    struct reader *reader = input_open(argv + 2, 1, &(struct read_options){0});
     struct table *records = reader ? flow_gather(reader, "records") : NULL;
     struct head head;
 

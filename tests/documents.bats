@@ -115,7 +115,7 @@ matrix() {
     fails 1 'news/top: cannot open' vectorize news
 }
 
-@test "encodings are told file by file" {
+@test "a byte order mark tells a file's encoding, and other bytes part words" {
     mkdir d
     printf 'café' > d/1
     printf '\357\273\277café' > d/2
@@ -123,8 +123,9 @@ matrix() {
     printf '\376\377\0c\0a\0f\0\351' > d/4
     printf '\223caf\351\224' > d/5
     printf 'caf\351 café' > "d/$(printf '\351')"
-    counted d | gives '1||café:1' '2||café:1' '3||café:1' '4||café:1' '5||café:1' 'é||café:2'
-    grep -F 'not UTF-8 in 2 documents, such as d/5' err
+    counted d | gives '1||café:1' '2||café:1' '3||café:1' '4||café:1' '5||caf:1' '\\xe9||caf:1,café:1'
+    grep -F 'part words in 2 documents, such as d/5' err
+    counted --encoding windows-1252 d/3 d/5 | gives 'd/3|d|café:1' 'd/5|d|café:1'
 }
 
 @test "lines are documents with --lines, and a lone file gets a hint" {
@@ -164,7 +165,7 @@ matrix() {
     fails 1 'with --text COL' vectorize <(adit-import t.csv)
     fails 1 'use --text COL' vectorize --lines <(adit-import t.csv)
     fails 2 "the nearest is 'review'" vectorize --text reveiw t.csv
-    fails 1 "'stars' holds no text" vectorize --text stars t.csv
+    fails 1 "'stars' holds no text" vectorize --text stars <(adit-import t.csv)
 }
 
 @test "a CLUTO matrix is read, with the files beside it" {
@@ -182,9 +183,10 @@ matrix() {
 
 @test "tables and baskets of numbers are not taken for CLUTO's" {
     printf '2 4 4\n1 1 2 1\n3 1 4 1\n' > even
-    adit-info even | grep -Fx 'kind: table'
-    adit-import --from cluto even | csv terms | gives '"1:1,2:1"' '"3:1,4:1"'
-    printf '2 4 3\n1 1 2 1\n3 1\n' | itemize -q | csv items | gives '"2,3,4"' '"1,2"' '"1,3"'
+    adit-info <(sed 's/^2 4 4/2 4 5/' even) | grep -Fx 'kind: table'
+    adit-import even | csv terms | gives '"1:1,2:1"' '"3:1,4:1"'
+    printf '2 4 3\n1 1 2 1\n3 1\n' | itemize --baskets | csv items | gives '"2,3,4"' '"1,2"' '"1,3"'
+    printf '2 4 5\n1 1 2 1\n3 1\n' | itemize -q | csv items | gives '"2,4,5"' '"1,2"' '"1,3"'
 }
 
 @test "a faulty CLUTO matrix is refused at its line" {

@@ -173,7 +173,7 @@ weekdays() {
 @test "text that holds only numbers is pointed out, and so is a forced identifier" {
     for cells in 'a, i % 4 + 1 "e3", b' 'a, i "e3", i + a'; do
         table 50 a,R,y "$cells" > in.csv
-        warns 'holding only numbers: R; use adit-import --type' gria-fit in.csv
+        warns 'holding only numbers: R; use --type' gria-fit in.csv
     done
     adit-import --type R=float in.csv | gria-fit | adit-filter 'term != "1"' | rounded | gives 'a:1 R:0.001'
     warns 'identifier holding only numbers: R; for a quantity, move it' gria-fit <(table 50 R,a,y 'i "e3", a, b')

@@ -52,9 +52,9 @@ stars() {
     shopping | tr '\n' '\r' | head -c -1 | xz | reads_as_shopping
     { printf '\357\273\277'; shopping; } | reads_as_shopping
     for encoding in UTF-16 UTF-16BE WINDOWS-1252; do
-        shopping | iconv -f UTF-8 -t $encoding | reads_as_shopping
+        shopping | iconv -f UTF-8 -t $encoding | itemize --encoding $encoding | reads_as_shopping
     done
-    fails 1 'itemize --encoding' itemize <(printf '\303\251\n\351\n')
+    fails 1 ':2: this is not UTF-8' itemize <(printf '\303\251\n\351\n')
 }
 
 @test "the separator is found, or given" {
@@ -63,27 +63,24 @@ stars() {
     baskets 'whole milk\ntea\n' --separator comma | gives '1:whole milk' 2:tea
     baskets 'sep=:\na b:c\n' | gives '2:a b,c'
     itemize <(echo a,b) <(echo whole milk) | shown | gives 1:a,b '2:whole milk'
-    warns '--separator' itemize <(echo a,b; yes 'c d' | head -n 20)
+    baskets 'whole milk\ntea,jam\njam\n' | gives '1:whole milk' 2:jam,tea 3:jam
+    baskets 'a,b\na;b,c\nb,c\n' | gives 1:a,b '2:a;b,c' 3:b,c
+    fails 1 '--separator comma or --separator blanks' itemize <(echo a,b; yes 'c d' | head -n 20)
 }
 
-@test "a stray mark does not beat many separators" {
-    seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 }' > barred
-    warns 'read as baskets, though' itemize barred
-    grep -F 'holds a bar' err
-    shown < out | sed -n 1p | gives '1:1,f,no.|1,t'
-    fails 1 'header of a table' itemize <(echo a b c d e f; seq -f $'%g 2 3 4 5\t"a car"' 9)
+@test "a table is refused, whatever other marks its cells hold" {
     fails 1 '--split' itemize <(printf 'TID\tItems\n'; seq -f $'T%g\ta,b,c,d,e,f,g' 9)
+    fails 1 'header of a table' itemize <(echo a,b,c; seq -f '%g,2,"a; car"' 9)
 }
 
 @test "items that were not parted are warned of, but not names with commas" {
-    warns 'holds a comma' itemize <(seq 9 | awk '{ print "T" $1 "\ta,b,c" $1 }')
-    warns 'almost no item recurs' itemize <(seq -f 'a:b:c%g' 30)
+    warns 'hold a comma' itemize <(seq 5 | awk '{ print "T" $1 "\ta,b,c" $1 }')
+    warns 'hold a comma' itemize <(seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 % 9 }')
+    warns 'no item recurs' itemize <(seq -f 'a:b:c%g' 30)
     baskets "$(seq 30)" --baskets | wc -l | gives 30
     baskets "$(seq 30 | awk '{ print "Lee, A" $1 "\ttea" }')" | wc -l | gives 30
-    baskets "$(seq 30 | awk '{ print "a, b, c, d, e, f" $1 % 3 "\ttea" }')" | sed -n '1p;31p' |
-        gives '1:a\, b\, c\, d\, e\, f1,tea'
     printf '"milk,bread"\nrye bread\n"tea,milk"\n' > excel
-    warns '--no-header --separator comma --item 1 --split comma' itemize excel
+    warns '--item COL --split comma' itemize excel
     itemize --no-header --separator comma --item 1 --split comma excel | shown |
         gives 1:bread,milk '2:rye bread' 3:milk,tea
 }
@@ -125,7 +122,7 @@ stars() {
     for header in 'Item 1,Item 2,Item 3' V1,V2,V3 0,1,2; do
         warns ':1: took this line as a basket' itemize <(printf '%s\na,b,\nb,,\na,b,c\n' "$header")
     done
-    warns 'if it is a title' itemize <(printf 'Spring sales\n\na,b\nb\nc,a\n')
+    baskets 'Spring sales\n\na,b\nb\nc,a\n' --skip 1 | gives 3:a,b 4:b 5:a,c
     baskets 'V1,V2,V3\na,b,\nb,,\n' --header | gives 2:a,b 3:b
 }
 
@@ -308,14 +305,14 @@ stars() {
     warns 'skipped 1 edge with a missing end' itemize -e <(printf '1,2\n2,\n') <(printf 'a\nb\n')
 }
 
-@test "advice names itemize where it has the option" {
-    warns 'use itemize --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
-    warns 'with itemize --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
-    fails 1 'check itemize --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
+@test "advice names the reading option" {
+    warns 'use --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
+    warns 'with --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    fails 1 'check --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
     printf 'A1,milk\nA1,jam\nA2,milk\n' > bare
     for options in '-b 1 -i 2' '--name 1' '--ignore 2'; do
         # shellcheck disable=SC2086
-        fails 2 'use itemize --no-header' itemize $options bare
+        fails 2 'read it with --no-header' itemize $options bare
     done
 }
 

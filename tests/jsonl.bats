@@ -65,7 +65,7 @@ refuses() {
 
 @test "a string among numbers is reported with its line" {
     lines '{"x":1,"y":1}' '{"x":2,"y":"n.d."}' '{"x":3,"y":3}'
-    warns "in.jsonl:2: 'n.d.' in column 'y' is not a JSON number" adit-import in.jsonl
+    warns "in.jsonl:2: 'n.d.' in column 'y' is not a number" adit-import in.jsonl
     csv y < out | gives 1 n.d. 3
 }
 
@@ -86,9 +86,9 @@ refuses() {
     json baskets | same - baskets
     lines '["b","a"]' '["a"]'
     itemize in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
-    fails 1 "column 'items' holds arrays" itemize --wide in.jsonl -o x
+    itemize --wide in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
     lines '{"o":1,"i":"x"}' '{"o":1,"i":"y"}'
-    fails 1 'no key holds an array' itemize in.jsonl -o x
+    fails 1 '--basket COL --item COL' itemize in.jsonl -o x
     itemize --basket o --item i in.jsonl | json | gives '{"name":"1","items":["x","y"]}'
 }
 
@@ -101,15 +101,13 @@ refuses() {
     c45-train t.jsonl | adit-print --format text | same - wanted
 }
 
-@test "vectorize reads JSON Lines as records only when told to" {
+@test "vectorize reads JSON Lines as a table, but for one value among documents" {
     lines '{"name":"a","text":"red apples"}' '{"name":"b","text":"red pears"}'
     vectorize --text text in.jsonl | csv name | gives a b
-    warns --text vectorize in.jsonl
-    csv name < out | gives in.jsonl
+    vectorize in.jsonl in.jsonl | csv name | gives a b a b
     echo '{"title":"Fruit","text":"red apples"}' | tee a.json > b.json
     echo 'green pears' > c.txt
-    warns 'a.json looks like JSON Lines, but each file is one document; use --text' vectorize a.json b.json c.txt
-    csv name < out | gives a.json b.json c.txt
+    vectorize a.json b.json c.txt | csv name | gives a.json b.json c.txt
 }
 
 @test "a table may start with JSON, or hold it" {
@@ -123,8 +121,8 @@ refuses() {
         adit-import "$option" in.jsonl | json | gives '{"{\"a\":1}":"{\"a\":2}"}'
     done
     lines '[1]' '[2]' plain
-    fails 1 'adit-import --from table' adit-print in.jsonl
-    fails 1 'itemize --separator' itemize in.jsonl -o x
+    fails 1 '--from table' adit-print in.jsonl
+    fails 1 'use --separator' itemize in.jsonl -o x
 }
 
 @test "a long first line is told too" {
@@ -136,22 +134,22 @@ refuses() {
 @test "JSON Lines after another format is refused" {
     lines '["milk","tea"]' '["tea"]'
     echo milk,tea > first.csv
-    fails 1 'in.jsonl: this is JSON Lines, and the first file is not' itemize first.csv in.jsonl -o x
+    fails 1 'in.jsonl: this is JSON Lines, which cannot follow' itemize first.csv in.jsonl -o x
     fails 1 'in.jsonl: this is JSON Lines' adit-import first.csv in.jsonl -o x
 }
 
-@test "numbers in quotes are named where numbers are needed" {
-    lines '{"name":"a","x":"1.5"}' '{"name":"b","x":"2"}'
-    fails 1 "in.jsonl:1: '1.5' in column 'x' is a number in quotes, and so text; use adit-import --type 'x=float'" \
-        binarize in.jsonl -o x
-    adit-import --type x=float in.jsonl | binarize | csv name | gives a b
+@test "numbers in quotes are text, but where only numbers will do" {
+    lines '{"name":"a","x":"1.5","y":2}' '{"name":"b","x":"2","y":"1"}'
+    warns "in.jsonl:2: '1' in column 'y' is a number in quotes, and so text; use --type 'y=float'" adit-import in.jsonl
+    json --columns x < out | gives '{"x":"1.5"}' '{"x":"2"}'
+    binarize --type y=float in.jsonl | csv name,bits | gives a,y b,x
 }
 
 @test "text that only has brackets is not JSON" {
     printf '{a},b\n1,2\n' | json | gives '{"{a}":1,"b":2}'
     printf '[2024]\na,b\n1,2\n' | json | gives '{"a":1,"b":2}'
     fails 1 'standard input:1: JSON needs an object on each line' adit-import --from jsonl -o x <<< a,b
-    fails 2 'takes no separator' adit-import --from jsonl -s , -o x <<< '{}'
+    fails 2 'takes no --separator' adit-import --from jsonl -s , -o x <<< '{}'
 }
 
 @test "JSON that is not a line a record gets advice" {

@@ -25,8 +25,13 @@ extract_examples() {
         synopsis=$(sed -n '/^\.SH SYNOPSIS/{n;s/\\f[BIR]//g;s/\\-/-/g;p;}' "$page")
         head -n 1 help | gives "Usage: $synopsis"
         grep -oE '^  (-.,|   ) --[a-z0-9-]+' help | cut -c7- | sort > offered
-        { documented_options "$page"; documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus|shard'; } |
-            sort | same offered -
+        {
+            documented_options "$page"
+            documented_options "$ROOT/man/adit.7" | grep -vE 'device|gpus|shard'
+            if tr '\n' ' ' < "$page" | grep -q 'reading options of'; then
+                documented_options "$ROOT/man/adit-import.1"
+            fi
+        } | sort -u | same offered -
         "$tool" --version | grep -E "^$tool [0-9]+\.[0-9]+\.[0-9]+"
     done
 }

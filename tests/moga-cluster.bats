@@ -224,7 +224,7 @@ directions() {
 
 @test "advice suits the input" {
     printf '%s\n' x,y 1,0 inf,1 0,1 > in.csv
-    fails 1 'with adit-import --na' moga-cluster in.csv
+    fails 1 'with --na' moga-cluster in.csv
     adit-import --na=inf in.csv | moga-cluster -q | csv y,cluster | gives 0,1 1, 1,2
     script -qec 'grep -v inf in.csv | moga-cluster' /dev/null < /dev/null | grep -F 'adit-print for every'
     mkdir d

@@ -35,7 +35,7 @@ doubts() {
 @test "--decimal settles a mark that could be either" {
     doubts 'a\tb\n1,234\t1\n987\t2\n' ":2: '1,234' in column 'a' is ambiguous" |
         gives '{"a":"1,234","b":1}' '{"a":"987","b":2}'
-    fails 1 'adit-import --decimal' adit-import --type a=float in.csv
+    fails 1 '--decimal' adit-import --type a=float in.csv
     adit-import --decimal . in.csv | csv a | gives 1234 987
     adit-import --decimal , in.csv | csv a | gives 1.234 987
     doubts 'a;b\n1.234;1\n987;2\n' 'might separate thousands' | gives '{"a":1.234,"b":1}' '{"a":987,"b":2}'
@@ -123,7 +123,7 @@ doubts() {
     reads 'k,year\na,(2019)\nb,(2020)\n' | sed -n 1p | gives '{"k":"a","year":"(2019)"}'
     doubts 'k,v\na,(5)\nb,3\n' "--type 'v=float'" > /dev/null
     for cell in '5 EUR' '$ -'; do
-        fails 1 'say so with adit-import --na' adit-import --type v=float <(printf 'k,v\na,%s\n' "$cell")
+        fails 1 'say so with --na' adit-import --type v=float <(printf 'k,v\na,%s\n' "$cell")
     done
 }
 
@@ -139,7 +139,7 @@ doubts() {
 
 # odd TEXT KIND LINES: the warning names the lines, and the table is clean without them.
 odd() {
-    doubts "$1" "if the table has $2 here, leave them out with adit-import --skip $3" > /dev/null
+    doubts "$1" "if the table has $2 here, leave them out with --skip $3" > /dev/null
     grep -q -- "--skip $3\$" err
     reads "$1" --skip "$3" > /dev/null
     adit-import --skip "$3" in.csv | csv | gives g1,1.5,2,3,4 g2,5,6,7,8 g3,2,1,0,9
@@ -168,7 +168,7 @@ ROWS='g1,1.5,2,3,4\ng2,5,6,7,8\ng3,2,1,0,9\n'
     odd "gene,a,b,c,d\n$ROWS,,,,\nSource: our lab,,,,\nn=3,,,,\n" notes 6-7
     odd "gene,a,b,c,d\n${ROWS}TOTAL:,,,,21\n* a note,,,,\n" 'totals and notes' 5-6
     printf '%b' "gene,a,b,c,d\n$ROWS\nSource: our lab\nSee text, above\n" > in.csv
-    fails 1 'adit-import --skip 6, or all from here with 6-' adit-import in.csv
+    fails 1 '--skip 6, or all from here with 6-' adit-import in.csv
     adit-import --skip 6- < <(cat in.csv) | csv gene | gives g1 g2 g3
 }
 
@@ -202,7 +202,7 @@ ROWS='g1,1.5,2,3,4\ng2,5,6,7,8\ng3,2,1,0,9\n'
     warns 'out of each of the 2 files' adit-import --skip 2 in.csv in.csv
     csv < out | gives 1,2 1,2
     printf 'a,b\nx,1\nTotal,1\n' > total.csv
-    warns 'import this file alone, and leave them out with adit-import --skip 3' adit-import total.csv total.csv
+    warns 'import this file alone, and leave them out with --skip 3' adit-import total.csv total.csv
 }
 
 @test "--skip leaves the format to be told as usual" {

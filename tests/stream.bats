@@ -27,6 +27,12 @@ patch_byte() {
     near stored rescored
 }
 
+@test "a stored stream still names the word among its numbers" {
+    fails 1 "'n.d.' in column 'dose' is not a number" gria-fit "$ROOT/tests/streams/1.1-word.adit"
+    adit-filter -c dose,y 'row > 0' "$ROOT/tests/streams/1.1-word.adit" > moved
+    fails 1 "'n.d.' in column 'dose' is not a number" c45-train moved
+}
+
 @test "a stream is zstd, and reads however it is packed" {
     craft > s.adit
     json s.adit > wanted
@@ -51,7 +57,7 @@ patch_byte() {
     fails 1 'shard 2/3' adit-info a.adit <(craft shard)
     fails 1 'has 1 column, not 7' adit-info a.adit <(adit-filter -c int 'row > 0' a.adit)
     fails 1 'followed by something else' adit-info a.adit <(echo a,b)
-    fails 1 'cannot follow text' adit-info <(echo a,b) a.adit
+    fails 1 'a record stream, which cannot follow a table' adit-info <(echo a,b) a.adit
 }
 
 @test "joining loses the claim to an order" {

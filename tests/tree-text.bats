@@ -58,7 +58,6 @@ rows() {
     fails 1 "column 'heat' is empty" rows 'sun,,no\n'
     fails 1 "'nan' in column 'heat' is not a number" rows 'sun,nan,no\n'
     fails 1 "the nearest value is 'sun'" rows 'sin,1,no\n'
-    fails 1 'the class is unknown' rows 'sun,1,?\n'
     fails 1 'it is empty' rows ''
 }
 

@@ -60,8 +60,9 @@ pruned() {
 @test "stop words come from the list, a file or nowhere" {
     terms "They wouldn't have had three teas\n" | gives teas:1
     terms 'the tea\n' --stop-words none | gives tea:1,the:1
-    printf 'TEA | the rest is a remark\r\n# milk\r\ncaf\351, jam\r\n' > stop
+    printf 'TEA | the rest is a remark\r\n# milk\r\ncafé, jam\r\n' > stop
     terms 'the tea teas milk jam café\n' --stop-words stop | gives milk:1,teas:1,the:1
+    fails 1 ':1: this is not UTF-8' vectorize -l --stop-words <(printf 'caf\351\n') stop
     fails 1 'absent: cannot open' vectorize -l --stop-words absent stop
 }
 

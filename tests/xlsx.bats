@@ -19,7 +19,7 @@ load workbook
 @test "each file has its own separator and encoding" {
     sheet "$(texts a b)" "$(texts é)$(numbers 1)"
     printf 'a\tb\nn\xe9\t2\n' > more.tsv
-    adit-import in.xlsx more.tsv | csv | gives é,1 né,2
+    adit-import --encoding windows-1252 in.xlsx more.tsv | csv | gives é,1 né,2
     adit-import -s tab --encoding windows-1252 more.tsv in.xlsx | csv | gives né,2 é,1
     sheet "$(texts café tea)"
     printf 'milk\ttea\n' > more.tsv
@@ -29,7 +29,7 @@ load workbook
 
 @test "text that is read as numbers is reported, and true numbers ignore --decimal" {
     sheet "$(texts n v)" "$(numbers 1)$(texts 1.10)" "$(numbers 2)$(texts 1.1)"
-    warns "in.xlsx:2: read text as numbers in 1 column, such as '1.10' in 'v'; to keep the text, use adit-import --type 'v=string'" \
+    warns "in.xlsx:2: read text as numbers in 1 column, such as '1.10' in 'v'; to keep the text, use --type 'v=string'" \
         adit-import in.xlsx
     adit-import --type v=string in.xlsx | csv v | gives 1.10 1.1
     adit-import --type v=float in.xlsx 2> err | csv v | gives 1.1 1.1

@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     if (!cli_given("as") && strcmp(input->head.kind, "clusters") != 0)
         guess_outcome(&input->head);
     if (settings.outcome != OUTCOME_CLUSTERS && !cli_given("predicted"))

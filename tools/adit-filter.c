@@ -29,7 +29,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     const char *source = cli_take_operand("an expression, such as 'n_rows >= 10'");
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);
     check(expression_compile(&expression, source, &head.schema));
     flow_read(&flow, input);

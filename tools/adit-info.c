@@ -113,7 +113,7 @@ int main(int argc, char **argv)
     byte_array text = {0};
 
     cli_start(&tool, argc, argv);
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     flow_read(&flow, input);
     if (!only_count)
         flow_add_parallel(&flow, "expand", check_seeds, NULL);

@@ -22,6 +22,7 @@ static const struct tool tool = {
     .operands = "FILE...",
     .purpose = "Join the shards of a run, and see that none is missing.",
     .options = options,
+    .no_text = true,
 };
 
 static struct reader *join_and_pick(const struct shard_set *set)

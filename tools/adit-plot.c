@@ -55,7 +55,7 @@ int main(int argc, char **argv)
     if (!cli.output && isatty(STDOUT_FILENO))
         die_usage("a terminal cannot show pictures; add -o FILE.svg or -o FILE.html, and open "
                   "that in a browser");
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     check(plot(input, &settings, &file));
 
     struct sink sink = cli_sink();

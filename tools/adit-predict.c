@@ -18,14 +18,13 @@ static const struct tool tool = {
 
 static struct reader *open_model(struct model *model)
 {
-    const struct text_options stream = {
-        .refusal = "name the model first, as c45-train or gria-fit wrote it"};
     char *const *path = cli.operands.at;
     const char *name = source_name(cli_take_operand("a model, as c45-train or gria-fit writes"));
 
     if (strcmp(*path, "-") == 0 && text_is_among(text_of("-"), cli_files()))
         die_usage("the model and the records cannot both be standard input; name a FILE");
-    struct reader *stored = input_open(path, 1, &stream);
+    struct reader *stored =
+        input_open_stream(path, 1, "name the model first, as c45-train or gria-fit wrote it");
     check(stored);
     check(model_read(model, stored) || fail_at("%s", name));
     return stored;
@@ -38,7 +37,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     struct reader *stored = open_model(&model);
-    struct reader *input = cli_open_input(&(struct text_options){.heed_names = true});
+    struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);
     head_add_provenance(&head, &stored->head);
     reader_close(stored);

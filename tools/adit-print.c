@@ -47,7 +47,7 @@ int main(int argc, char **argv)
     const char *format = print_format_of_path(cli.output);
     if (!format || cli_given("format"))
         format = options[0].choices[format_number];
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     if (table_name)
         input = open_table(input);
     head_copy(&head, &input->head);

@@ -100,6 +100,7 @@ static const struct tool tool = {
     .operands = "KIND",
     .purpose = "Make test data with a known answer. KIND is " KIND_NAMES ".",
     .options = options,
+    .no_text = true,
     .random = true,
 };
 

@@ -90,7 +90,7 @@ int main(int argc, char **argv)
 {
     cli_start(&tool, argc, argv);
     complete_options();
-    struct reader *input = cli_open_input(&(struct text_options){.baskets = true});
+    struct reader *input = cli_open_input(WANT_BASKETS);
     struct reader *rules = rules_mine(input, &settings);
     check(rules);
     return cli_write_result(input, rules);

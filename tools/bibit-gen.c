@@ -53,7 +53,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
-    struct reader *input = cli_open_input(&(struct text_options){.matrix = true});
+    struct reader *input = cli_open_input(WANT_TABLE);
     struct table *matrix = bit_table_read(input);
     check(matrix);
     bibit_head_init(&head, &input->head, matrix);

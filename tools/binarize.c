@@ -12,8 +12,8 @@ static const struct option options[] = {
      .hints = "mean median quantile: zscore: value:"},
     {"log2", 0, NULL, "take base-2 logarithms first", .flag = &settings.log2},
     {"drop-flat", 0, NULL, "leave out constant rows", .flag = &settings.drop_flat},
-    {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",
-     .list = &reading.missing},
+    {"na", 0, "TOKEN", "TOKEN also marks a missing value, in a stream too; may be repeated",
+     .list = &cli.reading.cells.missing},
     {"transpose", 0, NULL, "swap rows and columns first", .flag = &transpose},
     {"name", 0, "COL", "name the rows by this column", .string = &reading.name},
     {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &reading.ignored},
@@ -32,8 +32,9 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
-    struct reader *input = cli_open_input(&(struct text_options){
-        .missing = reading.missing, .name_column = reading.name, .matrix = true});
+    cli_keep_names(reading.name);
+    reading.missing = cli.reading.cells.missing;
+    struct reader *input = cli_open_input(WANT_TABLE);
     struct table *matrix = matrix_read(input, &reading);
     check(matrix);
     if (transpose)

@@ -1,12 +1,12 @@
 #include <unistd.h>
 
-#include "formats/read/c45/c45.h"
 #include "lib/cli/cli.h"
 #include "lib/kinds/model.h"
 #include "lib/tree/train.h"
 
 static struct train_options settings;
 static const char *stem, *test_path;
+static char *stem_data, *stem_test;
 static bool unseen, batch;
 
 static const struct option options[] = {
@@ -58,6 +58,9 @@ static void settle_options(void)
         die_usage("-f names the input already; leave out '%s'", cli.operands.at[0]);
     if (unseen && (!stem || test_path))
         die_usage("-u reads STEM.test, so it needs -f STEM and excludes --test");
+    if (test_path && cli.reading.skipped.count)
+        die_usage(
+            "--skip would leave those lines out of the test file too; pass the training file through adit-import --skip");
     if (settings.confidence < 1)
         warn("--confidence is in percent, so %g prunes very hard; the default is 25",
              settings.confidence);
@@ -69,26 +72,34 @@ static void settle_options(void)
     settings.seed = cli.seed;
 }
 
-/* The readers keep their paths, so these last as long as the process. */
-static const char *stem_path(const char *ending)
+static struct reader *open_file(char *const *path)
 {
-    static string_array paths;
-    byte_array path = {0};
+    struct reader *input = input_open(path, 1, &cli.reading);
 
-    bytes_printf(&path, "%s.%s", stem, ending);
-    array_push(&paths, path.at);
-    return path.at;
+    check(input);
+    return input;
+}
+
+/* `path` keeps the name for the reader. */
+static struct reader *open_stem(char **path, const char *ending)
+{
+    byte_array name = {0};
+
+    bytes_printf(&name, "%s.%s", stem, ending);
+    *path = name.at;
+    check(input_format_parse("c45", &cli.reading.format));
+    struct reader *input = open_file(path);
+    cli.reading.format = NULL;
+    return input;
 }
 
 static void test_tree(struct training *training)
 {
-    struct text_options text = {.heed_names = true};
     size_t rows;
     size_t errors;
 
-    struct reader *input = unseen ? c45_text_open(stem_path("names"), stem_path("test"))
-                                  : input_open((char *const *)&test_path, 1, &text);
-    check(input);
+    struct reader *input =
+        unseen ? open_stem(&stem_test, "test") : open_file((char *const *)&test_path);
     check(model_test(&(struct model){&tree_model, &training->tree}, input, &rows, &errors) ||
           fail_at("the test file"));
     training->test_rows = (double)rows;
@@ -102,9 +113,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options();
-    struct reader *input = stem ? c45_text_open(stem_path("names"), stem_path("data"))
-                                : cli_open_input(&(struct text_options){.heed_names = true});
-    check(input);
+    struct reader *input = stem ? open_stem(&stem_data, "data") : cli_open_input(WANT_TABLE);
     check(tree_train(&training, input, &settings));
     if (unseen || test_path)
         test_tree(&training);

@@ -4,7 +4,7 @@
 
 enum { MAX_MODELS = 1000000000 };
 
-static struct fit_settings settings;
+static struct fit_settings settings = {.reading = &cli.reading};
 
 static const char *const generator_names[] = {"exhaustive", "directed", NULL};
 static const char *const step_names[] = {"relax", "refit", NULL};
@@ -63,7 +63,7 @@ int main(int argc, char **argv)
 {
     cli_start(&tool, argc, argv);
     settle_options();
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     struct reader *model = gmdh_fit(input, cli_files(), &settings);
     check(model);
     return cli_write_result(input, model);

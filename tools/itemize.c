@@ -1,13 +1,12 @@
 #include "lib/itemize/itemize.h"
+#include "formats/read/scanner.h"
 #include "lib/cli/cli.h"
 
-static struct text_options text;
-static struct itemize_options settings = {.text = &text};
-static bool header, no_header;
+static struct itemize_options settings = {.reading = &cli.reading};
 
 static const struct option options[] = {
     {"baskets", 0, NULL, "each line is a basket, even if the file looks like a table",
-     .flag = &text.surely_baskets},
+     .flag = &cli.reading.by_lines},
     {"basket", 'b', "COL", "read a long table, where COL tells the baskets apart",
      .string = &settings.basket},
     {"item", 'i', "COL", "and COL holds one item a line", .string = &settings.item},
@@ -30,14 +29,6 @@ static const struct option options[] = {
      .flag = &settings.directed},
     {"neighbours", 0, "LIST", "the values of K", "1,3", .parse = thresholds_parse,
      .value = &settings.neighbours},
-    {"separator", 's', "CHAR",
-     "what parts the items or cells: a character, tab, comma, semicolon, bar or blanks",
-     .parse = separator_parse, .value = &text.separator},
-    {"header", 0, NULL, "the first line is a header, and no basket", .flag = &header},
-    {"no-header", 0, NULL, "the first line is data", .flag = &no_header},
-    {"na", 0, "TOKEN", "TOKEN is no item; may be repeated", .list = &text.missing},
-    {"encoding", 0, "NAME", "the encoding of the input", "auto", .choice = &text.encoding,
-     .choices = encoding_names},
     {0},
 };
 
@@ -46,6 +37,7 @@ static const struct tool tool = {
     .operands = "[FILE]...",
     .purpose = "Make baskets of items from lists, tables and graphs.",
     .options = options,
+    .separator_letter = 's',
 };
 
 static void settle_options(void)
@@ -56,26 +48,14 @@ static void settle_options(void)
     if (!settings.split && !settings.basket != !settings.item)
         die_usage(
             "--basket and --item go together: name both columns of the long table, or use --split if a cell holds a whole basket");
-    if (text.surely_baskets + !!settings.item + settings.wide > 1)
+    if (cli.reading.by_lines + !!settings.item + settings.wide > 1)
         die_usage(
             "choose one of --baskets, --item, and --wide, which --bins, --name and --ignore imply");
     if (!settings.edges && (settings.directed || cli_given("neighbours")))
         die_usage("--directed and --neighbours need --edges");
-    if (header && no_header)
-        die_usage("--header and --no-header exclude each other");
-    text.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
-    itemize_prepare(&text, &settings);
-}
-
-static void refuse_text_options(void)
-{
-    static const char *const names[] = {"separator", "header", "no-header", "na", "encoding"};
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (cli_given(names[i]))
-            die_usage("--%s is for text, and the input is a stream; give it to the adit-import or "
-                      "itemize that reads the text",
-                      names[i]);
+    cli_keep_text(settings.basket);
+    cli_keep_text(settings.item);
+    cli_keep_names(settings.name);
 }
 
 int main(int argc, char **argv)
@@ -84,9 +64,8 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options();
-    struct reader *input = cli_open_input(&text);
-    if (!input_is_text(input))
-        refuse_text_options();
+    struct reader *input =
+        cli_open_input(settings.item || settings.wide ? WANT_TABLE : WANT_BASKETS);
     struct reader *baskets = itemize(input, &settings);
     check(baskets);
 
@@ -95,6 +74,5 @@ int main(int argc, char **argv)
     check(flow_copy(baskets, output));
     if (baskets != input)
         reader_close(baskets);
-    strings_free(&text.types);
     return cli_finish(input, &head, output);
 }

@@ -1,4 +1,3 @@
-#include "formats/source/walk.h"
 #include "lib/cli/cli.h"
 #include "lib/cluster/cluster.h"
 
@@ -67,29 +66,13 @@ static void complete_options(struct evolution_options *evolution)
     settings.layout_given = cli_given("gpu-layout");
 }
 
-static struct reader *open_input(void)
-{
-    const string_array *files = cli_files();
-    struct reader *input = input_open(files->at, files->count,
-                                      &(struct text_options){.matrix = true, .even_cluto = true});
-
-    if (!input && path_is_collection(files->at[0]))
-        error_set(
-            ERROR_DATA,
-            "%s: this is a folder or an archive of files; make vectors of its documents with vectorize, or name the tables in it",
-            files->at[0]);
-    check(input);
-    cli_check_unsharded(input);
-    return input;
-}
-
 int main(int argc, char **argv)
 {
     struct head head;
 
     cli_start(&tool, argc, argv);
     complete_options(&settings.evolution);
-    struct reader *input = open_input();
+    struct reader *input = cli_open_input(WANT_TABLE);
     struct table *records = cluster(input, &settings, &head);
     check(records);
 

@@ -28,8 +28,7 @@ static const struct tool tool = {
 static struct reader *open_foreign_biclusters(void)
 {
     const string_array *files = cli_files();
-    struct reader *cells =
-        input_open((char *const *)&matrix_path, 1, &(struct text_options){.matrix = true});
+    struct reader *cells = input_open((char *const *)&matrix_path, 1, &cli.reading);
 
     check(cells);
     struct table *matrix = matrix_read(cells, &(struct matrix_options){0});

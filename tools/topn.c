@@ -29,7 +29,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
-    struct reader *input = cli_open_input(NULL);
+    struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);
     struct ranker *ranker = ranker_create(&head, &ranking);
     check(ranker);

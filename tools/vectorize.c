@@ -4,11 +4,10 @@
 #include "lib/text/vectorize.h"
 
 static struct vectorize_options settings;
-static bool lines;
 
 /* Those that follow --like are the ones that it settles. */
 static struct option options[] = {
-    {"lines", 'l', NULL, "each line is a document", .flag = &lines},
+    {"lines", 'l', NULL, "each line is a document", .flag = &cli.reading.by_lines},
     {"text", 't', "COL", "read a table, with a document in COL of each row",
      .string = &settings.text},
     {"name", 0, "COL", "name its documents by this column", .string = &settings.name},
@@ -58,7 +57,7 @@ static void settle_options(void)
     for (size_t i = 0; i < COUNT_OF(word_options); i++)
         if (cli_given(word_options[i]))
             settings.word_option = word_options[i];
-    if (lines && (settings.text || settings.name || settings.label))
+    if (cli.reading.by_lines && (settings.text || settings.name || settings.label))
         die_usage("--lines reads no table, so --text, --name and --label do not go with it");
     if (settings.recipe.weight != WEIGHT_BM25 && (cli_given("k1") || cli_given("b")))
         die_usage("--k1 and --b apply only to --weight bm25");
@@ -70,14 +69,10 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options();
-    const string_array *files = cli_files();
-    struct text_options text = {.name_column = settings.name ? settings.name : "name",
-                                .text_column = settings.text ? settings.text : "text",
-                                .even_cluto = true};
-    struct reader *input = settings.text || settings.name || settings.label
-                               ? cli_open_input(&text)
-                               : input_open_documents(files->at, files->count, &text, lines);
-    check(input);
+    cli_keep_text(settings.text);
+    cli_keep_names(settings.name);
+    struct reader *input = cli_open_input(
+        settings.text || settings.name || settings.label ? WANT_TABLE : WANT_DOCUMENTS);
     struct reader *documents = vectorize(input, &settings);
     check(documents);
 

@@ -1,35 +1,34 @@
 #include "formats/infer/column_stats.h"
 
-/* How many forms before this one have a example. No message is about an integer. */
-static size_t place_of(const struct column_stats *stats, unsigned form)
+/* How many forms before this one have an example. No message is about an integer. */
+static size_t index_of(const struct column_stats *stats, unsigned form)
 {
     return word_ones(stats->seen & ~(1U << SPELLING_INTEGER) & ((1U << form) - 1));
 }
 
 const struct example *column_stats_first(const struct column_stats *stats, unsigned form)
 {
-    return &stats->examples[place_of(stats, form)];
+    return &stats->examples[index_of(stats, form)];
 }
 
 static void add_example(struct column_stats *stats, unsigned form, const struct example *first)
 {
-    size_t count = place_of(stats, FORMS);
-    size_t place = place_of(stats, form);
+    size_t count = index_of(stats, FORMS);
+    size_t index = index_of(stats, form);
     struct example *all = memory_resize(stats->examples, count + 1, sizeof *all);
 
-    memmove(all + place + 1, all + place, (count - place) * sizeof *all);
-    all[place] = *first;
+    memmove(all + index + 1, all + index, (count - index) * sizeof *all);
+    all[index] = *first;
     stats->examples = all;
     stats->seen |= 1U << form;
 }
 
-static void note(struct column_stats *stats, unsigned form, struct text text,
-                 const struct scanner *scanner)
+static void note(struct column_stats *stats, unsigned form, struct text text, struct place place)
 {
     if (form < COUNT_OF(stats->cells))
         stats->cells[form]++;
     if (!column_stats_has(stats, form) && form != SPELLING_INTEGER) {
-        struct example first = {scanner->file, scanner->line, ""};
+        struct example first = {place, ""};
         memcpy(first.text, text.at, MIN(text.length, sizeof first.text - 1));
         add_example(stats, form, &first);
     }
@@ -55,7 +54,7 @@ static unsigned form_of(struct formatted_number formatted)
     return formatted.grouping == ' ' ? FORM_BY_SPACES : FORM_BY_MARKS;
 }
 
-static struct formatted_number look_at(struct text text, enum spelling spelling)
+static struct formatted_number parse_formatted(struct text text, enum spelling spelling)
 {
     struct formatted_number formatted = {.number.spelling = spelling};
 
@@ -67,7 +66,7 @@ static struct formatted_number look_at(struct text text, enum spelling spelling)
 }
 
 static void note_formatted(struct column_stats *stats, struct formatted_number formatted,
-                           struct text text, const struct scanner *scanner)
+                           struct text text, struct place place)
 {
     unsigned form = form_of(formatted);
     enum spelling spelling = formatted.number.spelling;
@@ -75,11 +74,11 @@ static void note_formatted(struct column_stats *stats, struct formatted_number f
         spelling == SPELLING_REAL && (!formatted.amount || memchr(text.at, '.', text.length));
     bool fraction = point || spelling == SPELLING_COMMA;
 
-    note(stats, form, text, scanner);
+    note(stats, form, text, place);
     if (fraction && !formatted.either)
-        note(stats, point ? FORM_SURE_POINT : FORM_SURE_COMMA, text, scanner);
+        note(stats, point ? FORM_SURE_POINT : FORM_SURE_COMMA, text, place);
     if (formatted.grouping && spelling == SPELLING_CODE)
-        note(stats, SPELLING_CODE, text, scanner);
+        note(stats, SPELLING_CODE, text, place);
     else if (form == FORM_BY_MARKS)
         stats->lengths |= 1U << formatted.digits;
     if (form < COUNT_OF(stats->sure) && !formatted.either)
@@ -87,19 +86,27 @@ static void note_formatted(struct column_stats *stats, struct formatted_number f
 }
 
 void column_stats_add_slowly(struct column_stats *stats, struct cell cell, enum spelling spelling,
-                             const struct table_bounds *bounds, const struct scanner *scanner)
+                             const struct cell_options *options, struct place place)
 {
-    /* A workbook's true numbers have no decimal mark, so they agree with the one that is given. */
-    if (bounds->sheet && !cell.quoted && spelling == SPELLING_REAL) {
-        bool comma = bounds->options->decimal == ',';
-        note(stats, comma ? SPELLING_COMMA : SPELLING_REAL, cell.text, scanner);
-        note(stats, comma ? FORM_SURE_COMMA : FORM_SURE_POINT, cell.text, scanner);
+    bool exponent = spelling == SPELLING_CODE && (memchr(cell.text.at, 'e', cell.text.length) ||
+                                                  memchr(cell.text.at, 'E', cell.text.length));
+
+    if (cell.type == CELL_NUMBER && (spelling == SPELLING_REAL || exponent)) {
+        /* Such a fraction agrees with whichever decimal mark is given for the text beside it. */
+        bool comma = options->decimal == ',';
+        note(stats, comma ? SPELLING_COMMA : SPELLING_REAL, cell.text, place);
+        note(stats, comma ? FORM_SURE_COMMA : FORM_SURE_POINT, cell.text, place);
+        stats->sure[SPELLING_REAL] |= !comma;
         return;
     }
-    struct formatted_number formatted = look_at(text_trim(cell.text), spelling);
-    note_formatted(stats, formatted, cell.text, scanner);
-    if (bounds->sheet && cell.quoted && formatted.number.spelling != SPELLING_NONE)
-        note(stats, FORM_STORED_AS_TEXT, cell.text, scanner);
+    struct formatted_number formatted = {0};
+    if (cell.type != CELL_STRING)
+        formatted = parse_formatted(text_trim(cell.text), spelling);
+    note_formatted(stats, formatted, cell.text, place);
+    if (formatted.number.spelling == SPELLING_CODE && !exponent)
+        note(stats, FORM_TOO_LONG, cell.text, place);
+    if (cell.type == CELL_TEXT && formatted.number.spelling != SPELLING_NONE)
+        note(stats, FORM_STORED_AS_TEXT, cell.text, place);
 }
 
 void column_stats_join(struct column_stats *stats, const struct column_stats *part)

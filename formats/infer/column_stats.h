@@ -2,9 +2,8 @@
 #ifndef ADIT_INFER_COLUMN_STATS_H
 #define ADIT_INFER_COLUMN_STATS_H
 
-#include "formats/infer/formatted_number.h"
+#include "formats/infer/cell.h"
 #include "formats/infer/plain_number.h"
-#include "formats/read/delimited/table_bounds.h"
 
 /*
  * A plain number or a word has its `enum spelling` for a form, and these values continue that enum,
@@ -23,13 +22,13 @@ enum form {
     /* A cell has one of the above, and any of these besides. */
     FORM_SURE_POINT,     /* 0.5, whose mark cannot separate thousands */
     FORM_SURE_COMMA,     /* 0,5 */
-    FORM_STORED_AS_TEXT, /* a number that a workbook holds so */
+    FORM_STORED_AS_TEXT, /* a number in a CELL_TEXT */
+    FORM_TOO_LONG,       /* a SPELLING_CODE whose digits no number could keep */
     FORMS
 };
 
 struct example {
-    const char *file;
-    size_t line;
+    struct place place;
     char text[32];
 };
 
@@ -66,31 +65,23 @@ ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct t
     return true;
 }
 
-/* Among numbers, spaces in quotes hide no missing value: R's format() pads NA with them. */
-static inline bool cell_lacks_number(struct cell cell, const struct text_options *options)
-{
-    struct cell bare = {.text = cell.quoted ? trim_spaces(cell.text) : cell.text};
-
-    return cell_is_missing(bare, &options->missing) ||
-           (bare.text.length < cell.text.length && cell_is_missing(cell, &options->missing));
-}
-
 void column_stats_add_slowly(struct column_stats *stats, struct cell cell, enum spelling spelling,
-                             const struct table_bounds *bounds, const struct scanner *scanner);
+                             const struct cell_options *options, struct place place);
 
 /* Counts any cell that is not missing. */
 static inline void column_stats_add(struct column_stats *stats, struct cell cell,
-                                    const struct table_bounds *bounds,
-                                    const struct scanner *scanner)
+                                    const struct cell_options *options, struct place place)
 {
-    if (cell_lacks_number(cell, bounds->options))
+    if (cell_lacks_number(cell, options))
         return;
-    enum spelling spelling = number_spelling(cell.quoted ? text_trim(cell.text) : cell.text);
+    enum spelling spelling = cell.type == CELL_STRING
+                                 ? SPELLING_NONE
+                                 : number_spelling(cell.quoted ? text_trim(cell.text) : cell.text);
     if (spelling == SPELLING_NONE && column_stats_has(stats, SPELLING_NONE) &&
         !could_be_formatted(cell.text))
         stats->cells[SPELLING_NONE]++;
     else
-        column_stats_add_slowly(stats, cell, spelling, bounds, scanner);
+        column_stats_add_slowly(stats, cell, spelling, options, place);
 }
 
 /* Adds the stats of later rows. */

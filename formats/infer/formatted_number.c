@@ -2,14 +2,12 @@
 
 enum { LONGEST = 64 };
 
-/* What stands for what: in UTF-8, and then in Windows-1252. */
 static const struct {
     const char *written;
     char plain;
 } signs[] = {
     {"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2212", '-'}, {"\u2019", '\''},
-    {"\u20ac", '$'}, {"\u00a3", '$'}, {"\u00a5", '$'}, {"\u20b9", '$'}, {"\xa0", ' '},
-    {"\x92", '\''},  {"\x80", '$'},   {"\xa3", '$'},   {"\xa5", '$'},
+    {"\u20ac", '$'}, {"\u00a3", '$'}, {"\u00a5", '$'}, {"\u20b9", '$'},
 };
 
 /* Gives the first character in ASCII, or 0 if it has no place in a number. */
@@ -27,16 +25,13 @@ static char take_sign(struct text *text)
     return plain;
 }
 
-/* The last character. A byte that ends none in UTF-8 is one in Windows-1252. */
 static struct text last_character(struct text text)
 {
-    const char *end = text.at + text.length;
-    uint32_t character;
+    size_t length = 1;
 
-    for (size_t length = 2; length <= MIN(text.length, 4); length++)
-        if (text_decode((struct text){end - length, length}, &character) == length)
-            return (struct text){end - length, length};
-    return (struct text){end - 1, 1};
+    while (length < text.length && (text.at[text.length - length] & 0xc0) == 0x80)
+        length++;
+    return (struct text){text.at + text.length - length, length};
 }
 
 const bool may_edge_space[256] = {['\t'] = true, [' '] = true,  [0x89] = true, [0xa0] = true,

@@ -14,10 +14,7 @@ struct formatted_number {
     bool bracketed;       /* an amount by its parentheses alone */
 };
 
-/*
- * The mark other than `decimal` can only separate thousands. If that is 0, a lone mark is decimal.
- * The text may be UTF-8 or Windows-1252.
- */
+/* The mark other than `decimal` separates thousands. If that is 0, a lone mark is decimal. */
 struct formatted_number formatted_number_parse(struct text text, char decimal);
 
 /* A quick look at what follows the first digits, which rules out most words and dates. */
@@ -50,7 +47,7 @@ extern const bool may_edge_space[256];
 
 struct text trim_spaces_slowly(struct text text);
 
-/* Takes blanks and no-break spaces off both ends, in either encoding. */
+/* Takes blanks and no-break spaces off both ends. */
 static inline struct text trim_spaces(struct text text)
 {
     bool plain = !text.length || !(may_edge_space[(unsigned char)*text.at] ||

@@ -40,11 +40,13 @@ bool sounds_like_heading(struct text name)
     return sounds_like_ids(name);
 }
 
-enum role role_by_heading(struct text name, size_t column, enum type type, bool matrix)
+enum role role_infer(const struct schema *schema, size_t column, bool distinct_words)
 {
-    if (type == TYPE_FLOAT || type == TYPE_SET || !sounds_like_ids(name))
+    const struct field *field = schema->at[column];
+
+    if (column > 0 || (field->type != TYPE_INT && field->type != TYPE_STRING))
         return ROLE_DATA;
-    if (column == 0)
-        return ROLE_IDENTIFIER;
-    return matrix && type == TYPE_INT ? ROLE_ANNOTATION : ROLE_DATA;
+    return sounds_like_ids(text_of(field->name)) || (distinct_words && schema->count > 1)
+               ? ROLE_IDENTIFIER
+               : ROLE_DATA;
 }

@@ -1,44 +1,62 @@
-/* The first pass over a text table: what its cells look like, and from that the columns' types. */
+/*
+ * For any format that declares no types: its reader hands over every cell, and then learns here
+ * what each column is. A second pass converts the cells (cell_convert.h).
+ */
 #ifndef ADIT_INFER_SCHEMA_INFER_H
 #define ADIT_INFER_SCHEMA_INFER_H
 
-#include "formats/infer/summary_rows.h"
 #include "formats/infer/type_infer.h"
-#include "formats/read/encoding.h"
+#include "lib/base/hash_set.h"
 
-/* Start with a zeroed one and `options`. */
-struct survey {
-    const struct text_options *options;
+/* The first column is searched for a repeated value in so many rows. */
+enum { NAMES_SAMPLED = 20000 };
+
+/* Rows that fit the table, but may be no records. */
+struct suspect_rows {
+    struct place first;
+    size_t last_line;
+    char *advice;
+};
+typedef ARRAY(struct suspect_rows) suspect_rows_array;
+
+struct table_stats {
+    const struct cell_options *options;
+    bool quick; /* no number stands for a missing value, so plain_number_parse may come first */
     ARRAY(struct column_stats) columns;
     size_t rows;
-    struct dictionary names; /* the first column's values, in the first rows */
-    size_t named_rows;
-    ARRAY(struct text) first_cells; /* of a part, which leaves `names` to the whole */
-    bool semicolons;
-    bool quick; /* no number stands for a missing value, so plain_number_parse may come first */
-    struct charset charset;
-    summary_rows_array odd;
+    char separator; /* of the cells in the text, or 0 */
+    suspect_rows_array suspects;
 
-    /* The conclusions. */
-    struct decimal decimal;
-    ARRAY(struct inferred_type) verdicts;
-    ARRAY(bool) verbatim; /* for each column: NA and its like are names there */
+    struct hash_set names; /* of the first column's values */
+    size_t named_rows;
 };
 
-void survey_add_names(struct survey *survey, const struct table_bounds *bounds, const char *file);
+void table_stats_init(struct table_stats *stats, const struct cell_options *options, size_t width);
 
-/* Any thread may survey the records of a block into a part. Parts join the whole in order. */
-void survey_begin_part(struct survey *part, const struct survey *whole);
-void survey_add_record(struct survey *survey, const struct table_bounds *bounds,
-                       const struct scanner *scanner);
-void survey_join(struct survey *survey, const struct survey *part);
+/* Counts a cell. PLAIN_NUMBER_SLACK bytes must be readable after its text. */
+ALWAYS_INLINE void table_stats_add(struct table_stats *stats, size_t column, struct cell cell,
+                                   struct place place)
+{
+    if (!stats->quick || cell.type > CELL_NUMBER ||
+        !column_stats_add_quickly(&stats->columns.at[column], cell.text))
+        column_stats_add(&stats->columns.at[column], cell, stats->options, place);
+}
 
-/* Fills an empty schema. */
-bool survey_conclude(struct survey *survey, const struct table_bounds *bounds,
-                     struct schema *schema);
-void survey_free(struct survey *survey);
+/* Takes the first column's cells in order, to see whether any repeats. */
+void table_stats_add_name(struct table_stats *stats, struct text name);
 
-/* Applies the `types` of the options. */
-bool schema_force_types(struct schema *schema, const struct text_options *options);
+/* Adds the rows and cells of a later part, which any thread may have counted. */
+void table_stats_join(struct table_stats *stats, const struct table_stats *part);
+void table_stats_free(struct table_stats *stats);
+
+/*
+ * Settles the types and roles of a schema whose columns the reader has named. A column that it has
+ * given a role is text, and one that it has made a set stays so. Gives how each column is to be
+ * converted, for the caller to free; or NULL.
+ */
+struct inferred_type *schema_infer(struct schema *schema, const struct table_stats *stats);
+
+/* Applies what the user has said of columns' types. schema_infer does this too. */
+bool schema_apply_options(struct schema *schema, const struct cell_options *options);
 
 #endif

@@ -10,9 +10,12 @@ static size_t count_unplain(const struct column_stats *stats)
     return count;
 }
 
-/* Commas are decimal if no number has a point, and semicolons or the digits rule out thousands. */
+/*
+ * Commas are decimal if they part no cells, no number has a point, and semicolons or the digits
+ * rule out thousands.
+ */
 struct decimal decimal_infer(const struct column_stats *columns, size_t count, size_t rows,
-                             char given, bool semicolons)
+                             char given, char separator)
 {
     struct column_stats all = {0};
     bool commas = false;
@@ -23,17 +26,18 @@ struct decimal decimal_infer(const struct column_stats *columns, size_t count, s
         if (count_unplain(stats) > rows / 2)
             continue;
         all.seen |= stats->seen;
-        commas |=
-            stats->sure[SPELLING_COMMA] || (semicolons && column_stats_has(stats, SPELLING_COMMA));
+        commas |= separator == ';' ? column_stats_has(stats, SPELLING_COMMA)
+                                   : stats->sure[SPELLING_COMMA];
     }
-    return (struct decimal){.mark = commas && !column_stats_has(&all, SPELLING_REAL) ? ',' : '.',
+    commas &= separator != ',' && !column_stats_has(&all, SPELLING_REAL);
+    return (struct decimal){.mark = commas ? ',' : '.',
                             .suspect = !column_stats_has(&all, FORM_SURE_POINT) ||
                                        column_stats_has(&all, FORM_SURE_COMMA),
-                            .semicolons = semicolons};
+                            .separator = separator};
 }
 
 /* What the forms are under one decimal mark. */
-struct reading {
+struct mark_forms {
     unsigned fraction;
     unsigned foreign; /* a lone mark of the other kind */
     unsigned sure_foreign;
@@ -41,21 +45,20 @@ struct reading {
     unsigned misgrouped;
 };
 
-static const struct reading *reading_by(char mark)
+static const struct mark_forms *forms_by(char mark)
 {
-    static const struct reading by_point = {SPELLING_REAL, SPELLING_COMMA, FORM_SURE_COMMA,
-                                            FORM_BY_COMMAS, FORM_BY_POINTS};
-    static const struct reading by_comma = {SPELLING_COMMA, SPELLING_REAL, FORM_SURE_POINT,
-                                            FORM_BY_POINTS, FORM_BY_COMMAS};
+    static const struct mark_forms by_point = {SPELLING_REAL, SPELLING_COMMA, FORM_SURE_COMMA,
+                                               FORM_BY_COMMAS, FORM_BY_POINTS};
+    static const struct mark_forms by_comma = {SPELLING_COMMA, SPELLING_REAL, FORM_SURE_POINT,
+                                               FORM_BY_POINTS, FORM_BY_COMMAS};
 
     return mark == ',' ? &by_comma : &by_point;
 }
 
 /* The forms of whole numbers with thousands separators. */
-static unsigned groups_of(const struct reading *reading)
+static unsigned groups_of(const struct mark_forms *forms)
 {
-    return 1U << reading->foreign | 1U << reading->grouped | 1U << FORM_BY_SPACES |
-           1U << FORM_BY_MARKS;
+    return 1U << forms->foreign | 1U << forms->grouped | 1U << FORM_BY_SPACES | 1U << FORM_BY_MARKS;
 }
 
 /* Codes are all of one length. */
@@ -68,16 +71,16 @@ static bool lengths_vary(const struct column_stats *stats)
 static unsigned refused_forms(const struct column_stats *stats, struct inferred_type inferred,
                               struct decimal decimal)
 {
-    const struct reading *reading = reading_by(inferred.mark);
-    unsigned groups = groups_of(reading) | 1U << FORM_GROUPED_FRACTION;
+    const struct mark_forms *forms = forms_by(inferred.mark);
+    unsigned groups = groups_of(forms) | 1U << FORM_GROUPED_FRACTION;
     unsigned refused = 1U << SPELLING_NONE | 1U << FORM_AMOUNT | 1U << FORM_BRACKETED |
-                       1U << reading->misgrouped | 1U << reading->sure_foreign;
+                       1U << forms->misgrouped | 1U << forms->sure_foreign;
     bool grouped = inferred.settled && stats->seen & groups;
 
     if (!grouped || inferred.mark == '.')
         refused |= 1U << FORM_ADDRESS;
     if (!grouped && inferred.mark != decimal.mark)
-        refused |= 1U << reading->fraction;
+        refused |= 1U << forms->fraction;
     if (!inferred.settled)
         refused |= groups & ~((unsigned)lengths_vary(stats) << FORM_BY_MARKS);
     return refused;
@@ -98,7 +101,7 @@ static unsigned wordlike_forms(const struct column_stats *stats)
 }
 
 /* The cause is the first of the faults, in the order of the forms. */
-static struct inferred_type judge_text(const struct column_stats *stats,
+static struct inferred_type infer_text(const struct column_stats *stats,
                                        struct inferred_type inferred, unsigned faults)
 {
     const size_t *cells = stats->cells;
@@ -122,31 +125,41 @@ static bool points_might_group(const struct column_stats *stats, struct decimal 
     const size_t *cells = stats->cells;
 
     return decimal.suspect && cells[SPELLING_REAL] &&
-           (decimal.semicolons || (cells[SPELLING_INTEGER] && cells[SPELLING_REAL] > 2));
+           (decimal.separator == ';' || (cells[SPELLING_INTEGER] && cells[SPELLING_REAL] > 2));
 }
 
-struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal,
-                                bool codes_are_numbers)
+/* 007 and twenty digits are codes. So is 1E5, unless most of the cells beside it are no such. */
+static bool holds_codes(const struct column_stats *stats, bool fractions)
+{
+    const size_t *cells = stats->cells;
+
+    return column_stats_has(stats, SPELLING_PADDED) ||
+           (!fractions && column_stats_has(stats, SPELLING_CODE) &&
+            (column_stats_has(stats, FORM_TOO_LONG) ||
+             cells[SPELLING_CODE] >= cells[SPELLING_INTEGER]));
+}
+
+struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal)
 {
     struct inferred_type inferred = {
         .type = TYPE_STRING, .mark = decimal.mark, .settled = decimal.given};
     bool comma = column_stats_has(stats, FORM_SURE_COMMA);
 
-    if (!decimal.given && comma != column_stats_has(stats, FORM_SURE_POINT)) {
+    if (!decimal.given && comma != column_stats_has(stats, FORM_SURE_POINT) &&
+        !(comma && decimal.separator == ',')) {
         inferred.mark = comma ? ',' : '.';
         inferred.settled = true;
     }
-    const struct reading *reading = reading_by(inferred.mark);
+    const struct mark_forms *forms = forms_by(inferred.mark);
     unsigned faults = stats->seen & refused_forms(stats, inferred, decimal);
-    bool fractions = stats->seen & (1U << reading->fraction | 1U << FORM_GROUPED_FRACTION);
+    bool fractions = stats->seen & (1U << forms->fraction | 1U << FORM_GROUPED_FRACTION);
     bool codes = column_stats_has(stats, SPELLING_CODE);
 
     if (faults)
-        return judge_text(stats, inferred, faults);
-    if (!codes_are_numbers && (column_stats_has(stats, SPELLING_PADDED) || (codes && !fractions)))
+        return infer_text(stats, inferred, faults);
+    if (holds_codes(stats, fractions))
         return inferred;
-    bool whole =
-        stats->seen & (groups_of(reading) | 1U << SPELLING_INTEGER) && !fractions && !codes;
+    bool whole = stats->seen & (groups_of(forms) | 1U << SPELLING_INTEGER) && !fractions && !codes;
     inferred.type = whole ? TYPE_INT : TYPE_FLOAT;
     if (!inferred.settled && points_might_group(stats, decimal)) {
         inferred.doubtful = true;
@@ -156,21 +169,21 @@ struct inferred_type type_infer(const struct column_stats *stats, struct decimal
 }
 
 void type_explain(struct inferred_type inferred, const char *column,
-                  const struct text_options *options, byte_array *message)
+                  const struct cell_options *options, byte_array *message)
 {
     unsigned cause = inferred.cause;
 
     if (inferred.type != TYPE_STRING && cause == SPELLING_REAL)
         bytes_printf(message, "is read with a decimal point, which might separate thousands; "
-                              "name the decimal mark with adit-import --decimal");
+                              "name the decimal mark with --decimal");
     else if (cause == SPELLING_NONE || cause == FORM_ADDRESS)
-        bytes_printf(
-            message, "is not a %s; mend it, or if it marks a missing value, say so with %s --na",
-            inferred.type == TYPE_INT ? "whole number" : "number", tool_to_advise(options));
+        bytes_printf(message,
+                     "is not a %s; mend it, or if it marks a missing value, say so with --na",
+                     inferred.type == TYPE_INT ? "whole number" : "number");
     else if (cause == FORM_AMOUNT || cause == FORM_BRACKETED)
         bytes_printf(message,
                      "is text, as a percentage or an amount of money is; to read the "
-                     "number, use adit-import --type '%s=float'",
+                     "number, use --type '%s=float'",
                      column);
     else if (options->decimal)
         bytes_printf(message, "is no number with --decimal %c; mend it, or use --type '%s=string'",
@@ -178,6 +191,6 @@ void type_explain(struct inferred_type inferred, const char *column,
     else
         bytes_printf(message,
                      "is ambiguous; if it is a number, name the decimal mark with "
-                     "adit-import --decimal, and if not, use --type '%s=string'",
+                     "--decimal, and if not, use --type '%s=string'",
                      column);
 }

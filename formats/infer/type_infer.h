@@ -7,14 +7,14 @@
 /* What holds for the whole table. It never makes a mark separate thousands, unless it is given. */
 struct decimal {
     char mark;
-    bool given;      /* by the user */
-    bool suspect;    /* no number has a point that is surely decimal, or one has such a comma */
-    bool semicolons; /* part the cells, as they do where commas are decimal */
+    bool given;     /* by the user */
+    bool suspect;   /* no number has a point that is surely decimal, or one has such a comma */
+    char separator; /* of the cells */
 };
 
-/* `given` may be 0. */
+/* `given` and `separator` may be 0. */
 struct decimal decimal_infer(const struct column_stats *columns, size_t count, size_t rows,
-                             char given, bool semicolons);
+                             char given, char separator);
 
 struct inferred_type {
     enum type type;
@@ -23,13 +23,13 @@ struct inferred_type {
     bool mostly_numbers;
     bool doubtful;  /* the user may well have meant another type, or other values */
     unsigned cause; /* the form that made it text, or doubtful */
+    bool verbatim;  /* it holds names, of which NA may be one */
 };
 
-struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal,
-                                bool codes_are_numbers);
+struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal);
 
 /* Ends a sentence that starts with the cause, and names the option that settles it. */
 void type_explain(struct inferred_type inferred, const char *column,
-                  const struct text_options *options, byte_array *message);
+                  const struct cell_options *options, byte_array *message);
 
 #endif

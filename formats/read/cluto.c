@@ -1,9 +1,8 @@
-#include "formats/read/cluto.h"
-
+/* CLUTO's sparse matrices: `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs a row.
+ */
 #include <unistd.h>
 
-#include "formats/read/encoding.h"
-#include "formats/read/scanner.h"
+#include "formats/read/format.h"
 #include "formats/record/documents.h"
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
@@ -80,9 +79,9 @@ static bool sizes_agree(struct sizes stated, struct sizes seen, size_t lines, bo
     return seen.rows <= stated.rows && seen.entries <= stated.entries;
 }
 
-/* Rows that are all equally long could be a table's, under a title or R's short header. */
+/* Unless the first line counts them, even rows could be a table's, and ragged ones baskets. */
 static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct sizes stated,
-                            bool even)
+                            enum want want)
 {
     word_array order = {0};
     real_array values = {0};
@@ -102,22 +101,24 @@ static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct
     }
     array_free(&order);
     array_free(&values);
-    return pairs && (ragged || (even && sizes_agree(stated, seen, lines, last)));
+    return pairs && ((ragged && want != WANT_BASKETS) || sizes_agree(stated, seen, lines, last));
 }
 
-bool cluto_recognise(struct source *source, bool even, bool *recognised)
+static bool probe(struct input *input, bool *found)
 {
+    struct source *source = input->source;
     struct text rest = source_window(source);
     struct row row = {0};
     struct sizes sizes;
-    bool likely = take_row(&row, &rest, source->ended) && parse_sizes(&row, &sizes);
+    bool likely = !input->options.by_lines && take_row(&row, &rest, source->ended) &&
+                  parse_sizes(&row, &sizes);
     bool ok = !likely || source_peek(source, PROBE_SIZE);
 
     rest = source_window(source);
     bool last = rest.length < PROBE_SIZE;
     rest.length = MIN(rest.length, PROBE_SIZE);
-    *recognised = ok && likely && take_row(&row, &rest, last) &&
-                  are_matrix_rows(&row, rest, last, sizes, even);
+    *found = ok && likely && take_row(&row, &rest, last) &&
+             are_matrix_rows(&row, rest, last, sizes, input->options.want);
     array_free(&row.cells);
     return ok;
 }
@@ -137,32 +138,29 @@ static bool find_sibling(const char *path, const char *ending, byte_array *found
     return false;
 }
 
-static bool read_labels(const char *path, size_t count, struct table *labels)
+static bool read_labels(const char *path, const char *encoding, size_t count, struct table *labels)
 {
     struct scanner scanner = {0};
-    byte_array label = {0};
-    bool ok = scanner_open(&scanner, path, NULL, ENCODING_AUTO);
+    bool ok = scanner_open(&scanner, path, encoding);
 
-    while (ok && (ok = scanner_next(&scanner)) && scanner.row.cells.count) {
-        label.count = 0;
-        bytes_put_mended(&label, scanner.row.cells.at[0].text);
-        if (label.count || labels->records.count < count)
-            table_add_label(labels, (struct text){label.at, label.count});
-    }
+    while (ok && (ok = scanner_next(&scanner) && scanner_check_encoding(&scanner)) &&
+           !scanner_ended(&scanner))
+        if (scanner.row.filled || labels->records.count < count)
+            table_add_label(labels, scanner_first_cell(&scanner));
     scanner_close(&scanner);
-    array_free(&label);
     return ok && (labels->records.count == count ||
                   fail("%s: it has %zu lines, and the matrix beside it needs %zu", path,
                        labels->records.count, count));
 }
 
 /* Leaves `*labels` NULL if there is no such file. */
-static bool read_sibling(const char *path, const char *ending, size_t count, struct table **labels)
+static bool read_sibling(const struct input *input, const char *ending, size_t count,
+                         struct table **labels)
 {
     byte_array sibling = {0};
 
-    *labels = find_sibling(path, ending, &sibling) ? table_create_labels("terms") : NULL;
-    bool ok = !*labels || read_labels(sibling.at, count, *labels);
+    *labels = find_sibling(*input->paths, ending, &sibling) ? table_create_labels("terms") : NULL;
+    bool ok = !*labels || read_labels(sibling.at, input->options.encoding, count, *labels);
     array_free(&sibling);
     return ok;
 }
@@ -175,7 +173,7 @@ static struct table *number_terms(size_t count)
     return terms;
 }
 
-static bool read_opening(struct cluto_reader *reader, const char *path)
+static bool read_sizes_and_labels(struct cluto_reader *reader, const struct input *input)
 {
     struct sizes *stated = &reader->stated;
     struct table *terms = NULL;
@@ -187,9 +185,9 @@ static bool read_opening(struct cluto_reader *reader, const char *path)
           fail("it states more than the limit of %zu columns", MAX_TABLE_RECORDS)) ||
         !memory_check_fits(64 * (double)stated->columns, "a table of its columns"))
         return fail_in_row(&reader->scanner);
-    bool ok = read_sibling(path, "clabel", stated->columns, &terms) &&
-              read_sibling(path, "rlabel", stated->rows, &reader->names) &&
-              read_sibling(path, "rclass", stated->rows, &reader->classes);
+    bool ok = read_sibling(input, "clabel", stated->columns, &terms) &&
+              read_sibling(input, "rlabel", stated->rows, &reader->names) &&
+              read_sibling(input, "rclass", stated->rows, &reader->classes);
     if (!terms)
         terms = number_terms(stated->columns);
     document_schema_init(&reader->base.head.schema, terms);
@@ -249,7 +247,7 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
     while (batch_weight(batch, 0, batch->count) < BATCH_WEIGHT) {
         if (!scanner_next(scanner))
             return false;
-        if (!scanner->row.cells.count)
+        if (scanner_ended(scanner))
             break;
         if (!add_row(reader, batch))
             return fail_in_row(scanner);
@@ -273,18 +271,22 @@ static void close_reader(struct reader *base)
     array_free(&reader->values);
 }
 
-struct reader *cluto_text_open(struct source *first, char *const *paths, size_t count)
+static struct reader *open_cluto(struct input *input)
 {
     struct cluto_reader *reader = memory_zeroed(1, sizeof *reader);
 
     reader->base = (struct reader){.fetch = fetch, .close = close_reader};
-    reader->scanner =
-        (struct scanner){.source = first, .file = source_name(paths[0]), .dialect = blanks};
+    input_scan(input, &reader->scanner);
+    reader->scanner.dialect = blanks;
     head_init(&reader->base.head, "documents", NULL);
-    if (count > 1)
+    if (input->count > 1)
         error_set(ERROR_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
-    else if (read_opening(reader, paths[0]))
+    else if (read_sizes_and_labels(reader, input))
         return &reader->base;
     reader_close(&reader->base);
     return NULL;
 }
+
+const struct input_format cluto_format = {
+    "cluto",        "a CLUTO matrix",  LEVEL_TEXT, OPTION_SEPARATOR | OPTION_HEADER | OPTION_SKIP,
+    .probe = probe, .open = open_cluto};

@@ -1,29 +1,139 @@
 #include "formats/read/input.h"
 
-#include "formats/read/arff/arff.h"
-#include "formats/read/c45/c45.h"
-#include "formats/read/c45/names.h"
-#include "formats/read/cluto.h"
-#include "formats/read/delimited/baskets.h"
-#include "formats/read/documents/documents.h"
-#include "formats/read/documents/prose_sample.h"
-#include "formats/read/jsonl/jsonl.h"
-#include "formats/read/xlsx/xlsx.h"
+#include "formats/read/format.h"
 #include "formats/source/walk.h"
 #include "formats/stream/stream.h"
+#include "lib/base/bits.h"
 
-/* Tells the formats that have readers of their own. Any other stays as it is. */
-static bool recognise(struct source *source, const struct text_options *options,
-                      enum table_format *format)
+/* In the order in which they are probed. The row NAME is NAME_format, which its own file defines.
+ */
+#define EACH_FORMAT(ROW) \
+    ROW(stream)          \
+    ROW(xlsx)            \
+    ROW(collection)      \
+    ROW(c45)             \
+    ROW(jsonl)           \
+    ROW(arff)            \
+    ROW(cluto)           \
+    ROW(gct)             \
+    ROW(soft)            \
+    ROW(series_matrix)   \
+    ROW(baskets)         \
+    ROW(prose)           \
+    ROW(table)
+
+#define DECLARATION(name) extern const struct input_format name##_format;
+#define ADDRESS(name) &name##_format,
+
+EACH_FORMAT(DECLARATION)
+static const struct input_format *const formats[] = {EACH_FORMAT(ADDRESS)};
+
+static bool probe_stream(struct input *input, bool *found)
 {
-    bool table = options->baskets || options->separator || options->header;
-    bool arff = false;
-    bool cluto = false;
+    *found = input->source && stream_recognise(input->source);
+    return true;
+}
 
-    if (!*format && (!arff_recognise(source, &arff) ||
-                     !(table || cluto_recognise(source, options->even_cluto, &cluto))))
+static struct reader *open_stream(struct input *input)
+{
+    return stream_reader_open(input->source, input->paths, input->count, NULL);
+}
+
+const struct input_format stream_format = {.title = "a record stream",
+                                           .level = LEVEL_BYTES,
+                                           .excludes = OPTION_SKIP,
+                                           .probe = probe_stream,
+                                           .open = open_stream};
+
+const char **input_format_names(void)
+{
+    static const char *names[COUNT_OF(formats) + 2] = {"auto"};
+
+    for (size_t i = 0, count = 1; i < COUNT_OF(formats); i++)
+        if (formats[i]->name)
+            names[count++] = formats[i]->name;
+    return names;
+}
+
+bool input_format_parse(const char *name, void *format)
+{
+    const struct input_format **found = format;
+    byte_array all = {0};
+
+    *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!formats[i]->name)
+            continue;
+        bytes_printf(&all, ", %s", formats[i]->name);
+        if (text_is_any_case(text_of(name), formats[i]->name))
+            *found = formats[i];
+    }
+    bool ok =
+        *found || text_is_any_case(text_of(name), "auto") || fail("expected one of auto%s", all.at);
+    array_free(&all);
+    return ok;
+}
+
+static unsigned given_options(const struct read_options *options)
+{
+    return (options->separator ? OPTION_SEPARATOR : 0U) | (options->header ? OPTION_HEADER : 0U) |
+           (options->cells.decimal ? OPTION_DECIMAL : 0U) |
+           (options->cells.types.count ? OPTION_TYPE : 0U) |
+           (options->cells.missing.count ? OPTION_NA : 0U) |
+           (options->encoding ? OPTION_ENCODING : 0U) | (options->skipped.count ? OPTION_SKIP : 0U);
+}
+
+static bool check_options(const struct input_format *format, unsigned given)
+{
+    static const char *const names[] = {
+        "--separator", "--header or --no-header", "--decimal", "--type", "--na", "--encoding",
+        "--skip"};
+
+    return !(format->excludes & given) ||
+           fail_usage("%s takes no %s", format->title, names[word_first(format->excludes & given)]);
+}
+
+static bool probe(struct input *input, const struct input_format *format)
+{
+    bool found = true;
+
+    if (format->probe && !format->probe(input, &found))
         return false;
-    *format = arff ? FORMAT_ARFF : cluto ? FORMAT_CLUTO : *format;
+    input->format = found ? format : NULL;
+    return true;
+}
+
+/* Archives of one file are opened until a format knows the bytes, or none is left. */
+static bool identify_bytes(struct input *input)
+{
+    const struct input_format *named = input->options.format;
+
+    for (;;) {
+        for (size_t i = 0; !input->format && formats[i]->level == LEVEL_BYTES; i++)
+            if (!probe(input, formats[i]))
+                return false;
+        if (input->format)
+            return true;
+        if (!input->source)
+            return fail(
+                "this is a folder; name the files in it, or make vectors of its documents with vectorize");
+        if (!archive_recognise(input->source) || (named && named->level == LEVEL_BYTES))
+            return true;
+        if (!source_try_archive(&input->source) || !source_decompress(&input->source))
+            return false;
+    }
+}
+
+/* Lines can be left out of any text, so --skip does not say what a file is. */
+static bool identify_text(struct input *input, enum format_level level)
+{
+    unsigned given = given_options(&input->options) & ~(unsigned)OPTION_SKIP;
+
+    input->format = NULL;
+    for (size_t i = 0; !input->format; i++)
+        if (formats[i]->level >= level && !(formats[i]->excludes & given) &&
+            !probe(input, formats[i]))
+            return false;
     return true;
 }
 
@@ -33,176 +143,95 @@ static bool check_not_empty(const struct source *source)
            fail("it is empty; if a tool wrote it, that tool failed");
 }
 
-static bool check_skip(const struct text_options *options, enum table_format format)
+static bool identify(struct input *input)
 {
-    return !options->skipped.count || format_is_delimited(format) ||
-           fail_usage("the format %s takes no --skip; for a plain table, use --from table",
-                      table_format_names[format]);
-}
+    const struct input_format *named = input->options.format;
+    const char *path = input->paths[input->current];
 
-static bool prepare_text(struct source **source, const struct text_options *options,
-                         enum table_format *format)
-{
-    enum json_shape json;
-
-    if (!check_not_empty(*source))
+    input->format = NULL;
+    if ((!path_is_folder(path) && !(input->source = source_open_whole(path))) ||
+        !identify_bytes(input))
         return false;
-    if (options->refusal)
-        return fail("this is not a record stream; %s", options->refusal);
-    if (source_is_sheet(*source))
-        return format_is_delimited(*format) || fail("this is an .xlsx workbook; use --from xlsx");
-    if (!encoding_prepare(source, options->encoding) || !json_text_detect(*source, options, &json))
+    if (input->format && input->format->open)
+        return true;
+
+    const struct input_format *sheet = input->format;
+    if (!sheet && named && named->level == LEVEL_BYTES)
+        return fail("this is not %s", named->title);
+    input->separator = (char)(sheet ? SEPARATOR_TYPED : input->options.separator);
+    if (!sheet && !((input->current || check_not_empty(input->source)) &&
+                    source_decode(&input->source, input->options.encoding) &&
+                    source_check_text(input->source)))
         return false;
-    if (json != JSON_UNLIKE)
-        *format = FORMAT_JSONL;
-    return recognise(*source, options, format) && check_skip(options, *format);
+    if (!named || named == sheet)
+        return identify_text(input, sheet ? LEVEL_CELLS : LEVEL_TEXT);
+    input->format = named;
+    return !sheet || named->level == LEVEL_CELLS ||
+           fail("this is %s; use --from %s", sheet->title, sheet->name);
 }
 
-static struct reader *give_up(struct source *source, const char *path)
+static bool check_lines(const struct input *input)
 {
-    error_prefix("%s", source_name(path));
-    source_close(source);
-    return NULL;
+    const struct read_options *options = &input->options;
+
+    return !options->by_lines || options->want != WANT_DOCUMENTS ||
+           input->format == &collection_format ||
+           fail("this is %s, which has no lines; use --text COL",
+                input->separator == SEPARATOR_TYPED ? "a workbook" : input->format->title);
 }
 
-static struct reader *open_table(struct source *source, char *const *paths, size_t count,
-                                 struct text_options options)
+static bool give_up(struct input *input)
 {
-    if (prose_is_one_column(source, options.text_column)) {
-        options.separator = SEPARATOR_NONE;
-        options.header = HEADER_PRESENT;
+    source_close(input->source);
+    input->source = NULL;
+    return fail_at("%s", input_file_name(input));
+}
+
+/* A file that no probe knows is left for the first one's reader to judge. */
+static bool next_file(struct input *input)
+{
+    const struct input_format *earlier = input->format;
+
+    input->current++;
+    if (!identify(input))
+        return give_up(input);
+    if (input->format->open == earlier->open)
+        return true;
+    if (!input->format->probe && input->separator != SEPARATOR_TYPED) {
+        input->format = earlier;
+        return true;
     }
-    return table_text_open(source, paths, count, &options);
+    error_set(
+        ERROR_DATA,
+        "this is %s, which cannot follow %s; pass each kind through adit-import on its own, and give the streams to the next tool",
+        input->format->title, earlier->title);
+    return give_up(input);
 }
 
-static struct reader *open_records(struct source *source, char *const *paths, size_t count,
-                                   const struct text_options *options)
+struct reader *input_open(char *const *paths, size_t count, const struct read_options *options)
 {
-    enum table_format format = options->format;
+    struct input input = {*options, paths, count, .next = next_file};
+    unsigned given = given_options(options);
 
-    if (source && stream_recognise(source) && options->skipped.count) {
-        error_set(ERROR_USAGE, "a record stream has no lines, so it takes no --skip");
-        return give_up(source, paths[0]);
+    if (options->format && !check_options(options->format, given))
+        return NULL;
+    if (!identify(&input) || !check_options(input.format, given) || !check_lines(&input)) {
+        give_up(&input);
+        return NULL;
     }
-    if (source && stream_recognise(source))
-        return stream_reader_open(source, paths, count, NULL);
-    if (!source || !prepare_text(&source, options, &format))
-        return give_up(source, paths[0]);
-    if (format == FORMAT_JSONL)
-        return json_text_open(source, paths, count, options);
-    if (format == FORMAT_ARFF)
-        return arff_text_open(source, paths, count, options);
-    if (format == FORMAT_CLUTO)
-        return cluto_text_open(source, paths, count);
-    if (options->baskets)
-        return basket_text_open(source, paths, count, options);
-    return open_table(source, paths, count, *options);
-}
-
-/* Many a STEM.names is prose about a table, and not C4.5's. */
-static bool has_c45_names(const char *path)
-{
-    char *names = c45_names_beside(path);
-    struct schema schema = {0};
-    bool sound = names && c45_names_read(names, &schema);
-
-    if (names && !sound)
-        warn("%s is read as a plain table, since its names are not in C4.5's form: %s", path,
-             error_latest()->message);
-    schema_free(&schema);
-    free(names);
-    return sound;
-}
-
-static struct reader *open_c45(char *const *paths, size_t count, bool new_cases)
-{
-    char *names = c45_names_beside(paths[0]);
-    struct reader *reader = names ? c45_text_open_all(names, paths, count, new_cases) : NULL;
-
-    if (!names)
-        error_set(ERROR_DATA, "%s: expected STEM.data or STEM.test, with STEM.names beside it",
-                  source_name(paths[0]));
-    free(names);
+    struct reader *reader = input.format->open(&input);
+    if (reader) /* as they would be in its stream */
+        tables_add_referred(&reader->head.side_data.tables, &reader->head.schema);
     return reader;
 }
 
-/* This finds a workbook whatever its zip starts with. */
-static struct reader *open_xlsx(char *const *paths, size_t count, struct text_options options)
+struct reader *input_open_stream(char *const *paths, size_t count, const char *advice)
 {
-    struct source *source = source_open_whole(paths[0]);
-    bool ok = source && check_not_empty(source) && sheet_check_kind(source);
+    struct input input = {.paths = paths, .count = count, .source = source_open(paths[0])};
 
-    options.format = FORMAT_AUTO;
-    if (ok && text_starts_with(source_window(source), "PK"))
-        ok = source_try_sheet(&source, source_name(paths[0]));
-    if (!ok || !(source_is_sheet(source) || stream_recognise(source) ||
-                 fail("this is not an .xlsx workbook")))
-        return give_up(source, paths[0]);
-    return open_records(source, paths, count, &options);
-}
-
-struct reader *input_open(char *const *paths, size_t count, const struct text_options *options)
-{
-    bool c45 = options->format == FORMAT_C45 || (options->heed_names && has_c45_names(paths[0]));
-
-    if (!check_skip(options, c45 ? FORMAT_C45 : options->format))
-        return NULL;
-    if (c45)
-        return open_c45(paths, count, options->types_are_hints);
-    if (options->format == FORMAT_XLSX)
-        return open_xlsx(paths, count, *options);
-    return open_records(source_open(paths[0]), paths, count, options);
-}
-
-enum content { CONTENT_RECORDS, CONTENT_DOCUMENTS, CONTENT_TABLE_OR_PROSE };
-
-static bool classify(struct source **source, const char *file, bool alone,
-                     const struct text_options *options, bool by_lines, enum content *content)
-{
-    enum table_format format = FORMAT_AUTO;
-    enum json_shape json;
-
-    *content = stream_recognise(*source) ? CONTENT_RECORDS : CONTENT_DOCUMENTS;
-    if (*content == CONTENT_RECORDS)
-        return !by_lines || fail("this is a record stream, which has no lines; use --text COL");
-    if (sheet_is_likely(*source) && !source_try_sheet(source, file))
-        return false;
-    if (source_is_sheet(*source)) {
-        *content = CONTENT_RECORDS;
-        return !by_lines || fail("this is a workbook, which has no lines; use --text COL");
-    }
-    if (by_lines || archive_recognise(*source))
-        return true;
-    if (!encoding_convert(source, options->encoding) || !recognise(*source, options, &format) ||
-        !json_text_detect(*source, options, &json))
-        return false;
-    /* A lone document gets a warning of its own. */
-    if (json == JSON_LINES && !alone)
-        warn(
-            "%s looks like JSON Lines, but each file is one document; use --text KEY for one a line",
-            file);
-    if (json != JSON_LINES && !encoding_is_binary(*source))
-        *content = format ? CONTENT_RECORDS : CONTENT_TABLE_OR_PROSE;
-    return true;
-}
-
-struct reader *input_open_documents(char *const *paths, size_t count,
-                                    const struct text_options *options, bool by_lines)
-{
-    enum content content;
-    bool table = false;
-
-    if (path_is_folder(paths[0]))
-        return document_text_open(NULL, paths, count, by_lines);
-    struct source *source = source_open_whole(paths[0]);
-    if (!source || (count == 1 && !check_not_empty(source)) ||
-        !classify(&source, source_name(paths[0]), count == 1, options, by_lines, &content))
-        return give_up(source, paths[0]);
-    if (content == CONTENT_TABLE_OR_PROSE &&
-        !prose_is_table(source, source_name(paths[0]), count == 1, &table)) {
-        source_close(source);
-        return NULL;
-    }
-    return table || content == CONTENT_RECORDS ? open_records(source, paths, count, options)
-                                               : document_text_open(source, paths, count, by_lines);
+    if (input.source && check_not_empty(input.source) &&
+        (stream_recognise(input.source) || fail("this is not a record stream; %s", advice)))
+        return open_stream(&input);
+    give_up(&input);
+    return NULL;
 }

@@ -1,7 +1,5 @@
 #include "formats/read/scanner.h"
 
-#include "formats/infer/formatted_number.h"
-#include "formats/read/encoding.h"
 #include "lib/base/bits.h"
 
 struct splitter {
@@ -21,7 +19,9 @@ bool separator_parse(const char *name, void *separator)
                  {"semicolon", ';'}, {"bar", '|'},  {"blanks", SEPARATOR_BLANKS}};
     char *found = separator;
 
-    *found = (char)(strlen(name) == 1 && !strchr("\"\r\n", *name) ? *name : 0);
+    *found =
+        (char)(strlen(name) == 1 && text_is_ascii(text_of(name)) && !strchr("\"\r\n", *name) ? *name
+                                                                                             : 0);
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (strcmp(name, named[i].name) == 0)
             *found = named[i].character;
@@ -80,7 +80,7 @@ static bool close_quote(struct splitter *splitter, const char *quote, char escap
 
     if (after < splitter->end && !ends_cell(splitter, *after))
         return false;
-    *cell = (struct cell){{start, (size_t)(quote - start)}, true, escape};
+    *cell = (struct cell){{start, (size_t)(quote - start)}, true, escape, CELL_UNTYPED};
     splitter->at = after;
     return true;
 }
@@ -168,6 +168,37 @@ static bool split_simple(struct splitter *splitter, struct row *row)
     return row->cells.count > had;
 }
 
+static void count_filled(struct row *row)
+{
+    for (row->filled = row->cells.count;
+         row->filled && !row->cells.at[row->filled - 1].text.length;)
+        row->filled--;
+}
+
+static enum split split_typed(struct row *row, struct text text)
+{
+    const char *end = text.at + text.length;
+    const char *at = text.at;
+
+    for (const char *stop; at < end && *at != '\n'; at = stop + 1) {
+        if (!(stop = memchr(at, SEPARATOR_TYPED, (size_t)(end - at))))
+            return SPLIT_INCOMPLETE;
+        struct cell cell = {.text = {at, 0}};
+        if (stop > at)
+            cell = (struct cell){trim_spaces((struct text){at + 1, (size_t)(stop - at - 1)}),
+                                 .type = (uint8_t)*at};
+        array_push(&row->cells, cell);
+    }
+    if (at == end)
+        return SPLIT_INCOMPLETE;
+    if (!row->cells.count)
+        array_push(&row->cells, (struct cell){.text = {at, 0}});
+    count_filled(row);
+    row->raw = (struct text){text.at, (size_t)(at + 1 - text.at)};
+    row->lines = 1;
+    return SPLIT_ROW;
+}
+
 enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last)
 {
     struct splitter splitter = {text.at, text.at + text.length, last,
@@ -176,6 +207,8 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
     row->cells.count = row->filled = 0;
     if (!text.length)
         return last ? SPLIT_END : SPLIT_INCOMPLETE;
+    if (dialect.separator == SEPARATOR_TYPED)
+        return split_typed(row, text);
     bool simple = splitter.separator != SEPARATOR_BLANKS && splitter.separator != SEPARATOR_NONE;
     for (;; splitter.at++) {
         /* It gets a second chance after the row's name. */
@@ -195,9 +228,7 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
         if (splitter.at == splitter.end || is_break(*splitter.at))
             break;
     }
-    for (row->filled = row->cells.count;
-         row->filled && !row->cells.at[row->filled - 1].text.length;)
-        row->filled--;
+    count_filled(row);
     if (splitter.end - splitter.at < 2 && !last)
         return SPLIT_INCOMPLETE;
     if (splitter.end - splitter.at >= 2 && memcmp(splitter.at, "\r\n", 2) == 0)
@@ -208,30 +239,6 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
     row->raw = (struct text){text.at, MIN((size_t)(splitter.at - text.at) + 1, text.length)};
     row->lines = splitter.lines;
     return SPLIT_ROW;
-}
-
-void cell_unescape(struct cell cell, byte_array *out)
-{
-    for (size_t i = 0; i < cell.text.length; i++) {
-        i += cell.escape && cell.text.at[i] == cell.escape && i + 1 < cell.text.length &&
-             cell.text.at[i + 1] == '"';
-        bytes_put_char(out, cell.text.at[i]);
-    }
-}
-
-bool cell_is_missing(struct cell cell, const string_array *more)
-{
-    static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
-                                        "nan", "null", "NULL", "#N/A"};
-
-    if (!cell.text.length || text_is_among(cell.text, more))
-        return true;
-    if (cell.text.length > 4 || is_digit(cell.text.at[cell.text.length - 1]))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_is(cell.text, usual[i]))
-            return true;
-    return false;
 }
 
 static bool fail_split(const struct scanner *scanner, enum split split)
@@ -248,12 +255,12 @@ static bool fail_split(const struct scanner *scanner, enum split split)
     return fail_in_row(scanner);
 }
 
-bool scanner_open(struct scanner *scanner, const char *path, struct source *prepared,
-                  enum encoding encoding)
+bool scanner_open(struct scanner *scanner, const char *path, const char *encoding)
 {
     scanner->file = source_name(path);
-    scanner->source = prepared ? prepared : source_open(path);
-    return prepared || (scanner->source && encoding_prepare(&scanner->source, encoding)) ||
+    scanner->source = source_open(path);
+    return (scanner->source && source_decode(&scanner->source, encoding) &&
+            source_check_text(scanner->source)) ||
            fail_at("%s", scanner->file);
 }
 
@@ -291,15 +298,42 @@ bool scanner_next(struct scanner *scanner)
     }
 }
 
-bool scanner_take_separator_line(struct scanner *scanner, char *separator)
+bool scanner_next_line(struct scanner *scanner)
+{
+    struct dialect dialect = scanner->dialect;
+
+    if (dialect.separator != SEPARATOR_TYPED)
+        scanner->dialect = (struct dialect){0};
+    bool ok = scanner_next(scanner);
+    scanner->dialect = dialect;
+    return ok;
+}
+
+bool scanner_next_filled(struct scanner *scanner)
+{
+    do {
+        scanner_skip_empty_lines(scanner);
+        if (!scanner_next(scanner))
+            return false;
+    } while (!scanner_ended(scanner) && !scanner->row.filled);
+    return true;
+}
+
+bool scanner_check_encoding(const struct scanner *scanner)
+{
+    return scanner_ended(scanner) || scanner->dialect.separator == SEPARATOR_TYPED ||
+           encoding_check(scanner->row.raw) || fail_in_row(scanner);
+}
+
+bool scanner_take_separator_line(struct scanner *scanner)
 {
     struct text start = source_window(scanner->source);
 
-    if (!text_starts_with(start, "sep=") || start.length < 6 || !strchr("\r\n", start.at[5]))
+    if (!text_starts_with(start, "sep=") || start.length < 6 || !is_break(start.at[5]))
         return true;
-    if (!*separator)
-        *separator = start.at[4];
-    return scanner_next(scanner);
+    if (!scanner->dialect.separator && text_is_ascii((struct text){start.at + 4, 1}))
+        scanner->dialect.separator = start.at[4];
+    return scanner_next_line(scanner);
 }
 
 void scanner_close(struct scanner *scanner)
@@ -307,4 +341,31 @@ void scanner_close(struct scanner *scanner)
     source_close(scanner->source);
     array_free(&scanner->row.cells);
     *scanner = (struct scanner){0};
+}
+
+bool reread_keep(struct reread *file, const char *path, struct scanner *scanner)
+{
+    struct source *source = scanner->source;
+
+    *file = (struct reread){path, !source->repeatable, .offset = source->position,
+                            .lines = scanner->lines_read, .dialect = scanner->dialect};
+    return !file->spooled || source_copy_to(source, &file->spool);
+}
+
+bool reread_open(const struct reread *file, struct scanner *scanner, const char *encoding)
+{
+    *scanner = (struct scanner){
+        .file = source_name(file->path), .dialect = file->dialect, .lines_read = file->lines};
+    if (file->spooled) {
+        scanner->source = source_of_spool(&file->spool);
+        return true;
+    }
+    if (!scanner_open(scanner, file->path, encoding))
+        return false;
+    for (struct source *source = scanner->source; source->position < file->offset;) {
+        if (!source_peek(source, 1) || !(source_window(source).length || reread_fail_changed()))
+            return fail_at("%s", scanner->file);
+        source_consume(source, MIN(source_window(source).length, file->offset - source->position));
+    }
+    return true;
 }

@@ -2,19 +2,29 @@
 #ifndef ADIT_READ_SCANNER_H
 #define ADIT_READ_SCANNER_H
 
-#include "formats/read/delimited/table.h"
+#include "formats/infer/cell.h"
+#include "formats/source/encoding.h"
 
 #define MAX_LINE (64 * MIB)
 
-struct dialect {
-    char separator; /* 0 leaves each line in one cell */
-    bool quotes;
-};
+/* Stands for runs of spaces and tabs. */
+#define SEPARATOR_BLANKS ' '
 
-struct cell {
-    struct text text; /* without its quotes, or else without the blanks around it */
-    bool quoted;
-    char escape; /* if it holds quotes, what is before each: another, or a backslash */
+/* Leaves each line in one cell. */
+#define SEPARATOR_NONE '\n'
+
+/*
+ * Rows of typed cells are stored with this, which UTF-8 never has, after each cell. A cell that is
+ * not empty starts with its enum cell_type. A line feed where a cell would start ends the row.
+ */
+#define SEPARATOR_TYPED '\xff'
+
+/* For an option's `parse`: a character, or the name of one. */
+bool separator_parse(const char *name, void *separator);
+
+struct dialect {
+    char separator; /* 0 leaves each line in one cell too */
+    bool quotes;
 };
 
 struct row {
@@ -35,22 +45,6 @@ enum split {
 /* Splits the first row of `text`; `last` says that nothing follows the text. */
 enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last);
 
-/* Appends the cell's own text. */
-void cell_unescape(struct cell cell, byte_array *out);
-
-/* The same, using `room` only if it must. */
-static inline struct text cell_own_text(struct cell cell, byte_array *room)
-{
-    if (!cell.escape)
-        return cell.text;
-    room->count = 0;
-    cell_unescape(cell, room);
-    return (struct text){room->at, room->count};
-}
-
-/* Whether it is empty or spells a missing value, in a usual way or one of `more`. */
-bool cell_is_missing(struct cell cell, const string_array *more);
-
 struct scanner {
     struct source *source;
     const char *file;
@@ -60,12 +54,36 @@ struct scanner {
     size_t lines_read; /* and where it ends */
 };
 
-/* Starts a closed scanner on a file, which it opens unless it is given `prepared`. */
-bool scanner_open(struct scanner *scanner, const char *path, struct source *prepared,
-                  enum encoding encoding);
+/* Starts a closed scanner on a text file. `encoding` is as for source_decode. */
+bool scanner_open(struct scanner *scanner, const char *path, const char *encoding);
 
 /* Errors name the file and the line. */
 bool scanner_next(struct scanner *scanner);
+
+/* The same, but that a line of text is not split, whatever the dialect. */
+bool scanner_next_line(struct scanner *scanner);
+
+/* Passes over blank rows. */
+bool scanner_next_filled(struct scanner *scanner);
+
+static inline bool scanner_ended(const struct scanner *scanner)
+{
+    return !scanner->row.cells.count;
+}
+
+/* The first cell of the row, or an empty text at the end. */
+static inline struct text scanner_first_cell(const struct scanner *scanner)
+{
+    return scanner->row.filled ? scanner->row.cells.at[0].text : text_of("");
+}
+
+static inline struct place scanner_place(const struct scanner *scanner)
+{
+    return (struct place){scanner->file, scanner->line};
+}
+
+/* Fails, naming the line, if the row is not UTF-8. */
+bool scanner_check_encoding(const struct scanner *scanner);
 
 /* Passes over the empty lines that are buffered, far sooner than scanner_next would. */
 void scanner_skip_empty_lines(struct scanner *scanner);
@@ -75,13 +93,32 @@ static inline bool is_break(char c)
     return c == '\n' || c == '\r';
 }
 
-/* Passes over Excel's `sep=;`, which sets `separator` unless that is set. */
-bool scanner_take_separator_line(struct scanner *scanner, char *separator);
+/* Passes over Excel's `sep=;`, which gives the dialect a separator if it has none. */
+bool scanner_take_separator_line(struct scanner *scanner);
 
 /* Closes the source too. */
 void scanner_close(struct scanner *scanner);
 
 /* Puts the row's place in front of the latest error. Always false. */
 #define fail_in_row(scanner) fail_at("%s:%zu", (scanner)->file, (scanner)->line)
+
+/* A file that is scanned twice. What cannot be opened again, such as a pipe, is spooled. */
+struct reread {
+    const char *path;
+    bool spooled;
+    struct spool spool; /* for the owner to free */
+    size_t offset;      /* where the second pass starts, in bytes... */
+    size_t lines;       /* ...and in lines */
+    struct dialect dialect;
+};
+
+/* In the first pass, sees to it that what lies ahead of the scanner can be read again. */
+bool reread_keep(struct reread *file, const char *path, struct scanner *scanner);
+
+/* Starts a closed scanner at that place. */
+bool reread_open(const struct reread *file, struct scanner *scanner, const char *encoding);
+
+/* For a second pass that does not find what the first did. It does not name the file. */
+#define reread_fail_changed() fail("it changed while it was being read")
 
 #endif

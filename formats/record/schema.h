@@ -28,6 +28,7 @@ struct field {
     struct table *seeds;      /* ...of this table's bit matrix (see kernels/cover.h) */
     struct dictionary values; /* nominals */
     char *first_non_number;   /* in text that is nearly all numbers: "FILE:LINE: what it is" */
+    size_t non_number_place;  /* the length of that "FILE:LINE: ", which a stream leaves out */
 };
 
 struct schema {

@@ -29,6 +29,13 @@ static void consider_entries(struct lookup *lookup, const struct table *labels, 
 
 static bool fail_unknown(struct nearest *nearest, const struct schema *schema)
 {
+    size_t number = number_parse_count(nearest->typed);
+
+    /* Columns have numbers for names only where there is no header. */
+    if (number && number <= schema->count)
+        return fail_usage(
+            "no column '%zu': the one in that place is called '%s'; if the first line is data, and no header, read it with --no-header",
+            number, schema->at[number - 1]->name);
     for (size_t c = 0; c < schema->count; c++) {
         const struct table *labels = schema->at[c]->labels;
         nearest_offer(nearest, text_of(schema->at[c]->name));

@@ -190,7 +190,7 @@ void unpacker_close(struct unpacker *unpacker)
 }
 
 /* What Finder adds to the archives it makes. */
-static bool is_litter(const char *path)
+static bool is_finder_file(const char *path)
 {
     if (!path)
         return false;
@@ -204,7 +204,7 @@ static bool next_file(struct unpacker *unpacker)
     do {
         if (!unpacker_next(unpacker))
             return false;
-    } while (!unpacker->ended && (!unpacker->regular || is_litter(unpacker->path)));
+    } while (!unpacker->ended && (!unpacker->regular || is_finder_file(unpacker->path)));
     return true;
 }
 
@@ -215,7 +215,8 @@ static bool fill_from_sole(struct source *base, char *buffer, size_t size, size_
     if (!read_member(unpacker, buffer, size, got) || (!*got && !next_file(unpacker)))
         return false;
     return *got || unpacker->ended ||
-           fail("the archive holds several files; unpack it and name the ones to read");
+           fail(
+               "the archive holds several files; unpack it and name the ones to read, or make vectors of its documents with vectorize");
 }
 
 static void close_sole(struct source *base)

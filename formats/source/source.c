@@ -1,25 +1,12 @@
 #include "formats/source/source.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "formats/read/xlsx/xlsx.h"
-
 enum {
     READ_SIZE = 128 * 1024,
-    MAGIC_SIZE = 512, /* a tar header, the longest */
-    MAX_PACKINGS = 4,
 
     /* Real text packs very well only in long lines, as a sparse matrix has. gzip reaches 1,032. */
     MAX_GROWTH = 4000,
     MAX_SHORT_GROWTH = 400,
     SHORT_LINE = 256,
-};
-
-struct file_source {
-    struct source base;
-    int descriptor;
 };
 
 struct spool_source {
@@ -33,6 +20,7 @@ void *source_create(size_t size, struct source *below)
     struct source *source = memory_zeroed(1, size);
 
     source->below = below;
+    source->packings = below ? below->packings + 1 : 0;
     source->origin = below ? below->origin : source;
     source->repeatable = below && below->repeatable;
     (void)array_reserve(&source->buffer, 0);
@@ -109,7 +97,7 @@ bool source_peek(struct source *source, size_t size)
         size_t room = buffer->count < READ_SIZE / 2 ? READ_SIZE - buffer->count : READ_SIZE;
         size_t wanted = MAX(size - buffer->count, room);
         size_t got;
-        if (!fill(source, array_reserve(buffer, wanted), wanted, &got))
+        if (!fill(source, array_reserve(buffer, wanted + SOURCE_SLACK), wanted, &got))
             return false;
         buffer->count += got;
     }
@@ -168,85 +156,4 @@ struct source *source_of_spool(const struct spool *spool)
     source->base.fill = fill_from_spool;
     source->spool = spool;
     return &source->base;
-}
-
-static bool fill_from_file(struct source *source, char *buffer, size_t size, size_t *got)
-{
-    return file_read(((struct file_source *)source)->descriptor, buffer, size, got);
-}
-
-static void close_file(struct source *source)
-{
-    close(((struct file_source *)source)->descriptor);
-}
-
-static struct source *open_file(const char *path)
-{
-    bool standard = strcmp(path, "-") == 0;
-    int descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    struct stat status;
-
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
-        error_set_errno("cannot open");
-        return NULL;
-    }
-    struct file_source *source = source_create(sizeof *source, NULL);
-    source->base.fill = fill_from_file;
-    source->base.close = close_file;
-    source->base.repeatable = !standard && S_ISREG(status.st_mode);
-    source->descriptor = descriptor;
-    file_widen_pipe(descriptor);
-    return &source->base;
-}
-
-static bool open_container(struct source **source, const char *file)
-{
-    if (!sheet_check_kind(*source) || (sheet_is_likely(*source) && !source_try_sheet(source, file)))
-        return false;
-    return source_is_sheet(*source) || source_try_archive(source);
-}
-
-/* Archives and workbooks are left whole unless there is a `file` to name in warnings. */
-static bool unpack(struct source **source, const char *file)
-{
-    for (int packings = 0; packings <= MAX_PACKINGS; packings++) {
-        const struct source *before = *source;
-        if (!source_peek(*source, MAGIC_SIZE) || !source_try_decompress(source) ||
-            (file && *source == before && !open_container(source, file)))
-            return false;
-        if (*source == before || source_is_sheet(*source))
-            return true;
-    }
-    return fail("packed more than %d times over; unpack it first", MAX_PACKINGS);
-}
-
-bool source_decompress(struct source **source)
-{
-    return unpack(source, NULL);
-}
-
-static struct source *open_unpacked(const char *path, bool archives)
-{
-    struct source *source = open_file(path);
-
-    if (source && !unpack(&source, archives ? source_name(path) : NULL)) {
-        source_close(source);
-        return NULL;
-    }
-    return source;
-}
-
-struct source *source_open(const char *path)
-{
-    return open_unpacked(path, true);
-}
-
-struct source *source_open_whole(const char *path)
-{
-    return open_unpacked(path, false);
-}
-
-const char *source_name(const char *path)
-{
-    return strcmp(path, "-") == 0 ? "standard input" : path;
 }

@@ -8,14 +8,19 @@
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 
+/* So many bytes are readable past a window that is not empty, for parsers that take whole words. */
+enum { SOURCE_SLACK = 16 };
+
 /* Each kind of source embeds this as its first member. */
 struct source {
     struct source *below;
+    size_t packings; /* how many sources are below */
     byte_array buffer;
     size_t start;    /* of the unread part of the buffer */
     size_t position; /* bytes consumed so far */
     bool ended;      /* nothing follows what is buffered */
     bool broken;     /* by a failure, and not to be read again */
+    bool decoded;    /* it is text in UTF-8 (formats/source/encoding.h) */
     bool repeatable; /* opening the same path again gives the same bytes */
     struct spool *copy;
 
@@ -30,10 +35,7 @@ struct source {
     void (*close)(struct source *source);
 };
 
-/*
- * Opens a file, or standard input for "-", and unpacks it as often as it was packed.
- * A workbook gives its first sheet (formats/read/xlsx/xlsx.h).
- */
+/* Opens a file, or standard input for "-", and unpacks it as often as it was packed. */
 struct source *source_open(const char *path);
 
 /* These only decompress, and leave an archive whole, for formats/source/archive.h. */
@@ -87,8 +89,5 @@ struct source *source_of_spool(const struct spool *spool);
 /* If the window starts like something they unpack, these put themselves on top of `*source`. */
 bool source_try_decompress(struct source **source);
 bool source_try_archive(struct source **source); /* of one file */
-
-/* Puts a converter to UTF-8 on top. */
-struct source *source_from_utf16(struct source *below, bool big_endian);
 
 #endif

@@ -7,18 +7,19 @@
 
 #include "lib/base/random.h"
 
-void roll_add(struct roll *roll, const char *file)
+void file_tally_add(struct file_tally *tally, const char *file)
 {
-    if (!roll->count++)
-        snprintf(roll->first, sizeof roll->first, "%s", file);
+    if (!tally->count++)
+        snprintf(tally->first, sizeof tally->first, "%s", file);
 }
 
-void roll_warn(const struct roll *roll, const char *verb, const char *one, const char *many)
+void file_tally_warn(const struct file_tally *tally, const char *verb, const char *one,
+                     const char *many)
 {
-    if (roll->count == 1)
-        warn("%s 1 %s, %s", verb, one, roll->first);
-    else if (roll->count)
-        warn("%s %zu %s, such as %s", verb, roll->count, many, roll->first);
+    if (tally->count == 1)
+        warn("%s 1 %s, %s", verb, one, tally->first);
+    else if (tally->count)
+        warn("%s %zu %s, such as %s", verb, tally->count, many, tally->first);
 }
 
 bool path_is_folder(const char *path)
@@ -125,7 +126,7 @@ static bool enter_folder(struct walk *walk, const struct stat *status)
 
     if ((is_link(walk->path.at) && !follow_link(walk)) ||
         !hash_set_add(&walk->visited, word_mix(word_mix(status->st_dev) + status->st_ino))) {
-        roll_add(&walk->irregular, walk->path.at);
+        file_tally_add(&walk->irregular, walk->path.at);
         return true;
     }
     int count = scandir(walk->path.at, &entries, NULL, compare_names);
@@ -148,7 +149,7 @@ static bool visit_pending(struct walk *walk)
     set_path(walk, 0, path);
     free(path);
     if (is_hidden(walk->path.at + walk->root))
-        roll_add(&walk->hidden, walk->path.at);
+        file_tally_add(&walk->hidden, walk->path.at);
     else if (stat(walk->path.at, &status) != 0 && errno != ENOENT && errno != ELOOP)
         return fail_errno("cannot open");
     else if (S_ISDIR(status.st_mode))
@@ -156,7 +157,7 @@ static bool visit_pending(struct walk *walk)
     else if (S_ISREG(status.st_mode))
         return (walk->file = source_open_whole(walk->path.at));
     else
-        roll_add(&walk->irregular, walk->path.at);
+        file_tally_add(&walk->irregular, walk->path.at);
     return true;
 }
 
@@ -191,9 +192,9 @@ static bool visit_member(struct walk *walk)
     }
     set_member_path(walk);
     if (is_hidden(walk->path.at + walk->root))
-        roll_add(&walk->hidden, walk->path.at);
+        file_tally_add(&walk->hidden, walk->path.at);
     else if (!walk->unpacker.regular)
-        roll_add(&walk->irregular, walk->path.at);
+        file_tally_add(&walk->irregular, walk->path.at);
     else
         walk->file = unpacker_member(&walk->unpacker);
     return !walk->file || source_decompress(&walk->file);
@@ -253,19 +254,4 @@ void walk_free(struct walk *walk)
     strings_free(&walk->trees);
     hash_set_free(&walk->visited);
     array_free(&walk->path);
-}
-
-bool path_is_collection(char *path)
-{
-    struct error latest = *error_latest();
-    struct stat status;
-    struct walk walk;
-
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return path_is_folder(path);
-    walk_start(&walk, NULL, &path, 1);
-    bool several = walk_next(&walk) && walk.file && walk_next(&walk) && walk.file;
-    walk_free(&walk);
-    *error_latest() = latest;
-    return several;
 }

@@ -9,15 +9,16 @@
 #include "lib/base/hash_set.h"
 
 /* Files of some sort, for one warning about them all. */
-struct roll {
+struct file_tally {
     size_t count;
     char first[256];
 };
 
-void roll_add(struct roll *roll, const char *file);
+void file_tally_add(struct file_tally *tally, const char *file);
 
 /* Says "VERB 3 MANY, such as FILE", if there are any. */
-void roll_warn(const struct roll *roll, const char *verb, const char *one, const char *many);
+void file_tally_warn(const struct file_tally *tally, const char *verb, const char *one,
+                     const char *many);
 
 struct walk {
     char *const *paths;
@@ -30,7 +31,7 @@ struct walk {
     struct source *archive;
     struct unpacker unpacker;
     size_t root; /* the length of the path to the folder or archive, with a slash */
-    struct roll hidden, irregular;
+    struct file_tally hidden, irregular;
 
     /* The file, valid until the next. */
     struct source *file; /* decompressed; NULL at the end */
@@ -38,9 +39,6 @@ struct walk {
 };
 
 bool path_is_folder(const char *path);
-
-/* A folder, or an archive of several files. It reads no pipe, and leaves the latest error alone. */
-bool path_is_collection(char *path);
 
 /* It takes over `first`, which is NULL, or else paths[0] from source_open_whole. */
 void walk_start(struct walk *walk, struct source *first, char *const *paths, size_t count);

@@ -143,3 +143,38 @@ bool head_decode(struct cursor *cursor, const table_array *tables, struct head *
         return fail("damaged stream: HEAD is malformed");
     return schema_decode(cursor, tables, &head->schema);
 }
+
+void non_numbers_encode(const struct schema *schema, byte_array *out)
+{
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct field *field = schema->at[c];
+        if (!field->first_non_number)
+            continue;
+        wire_put_varint(out, c);
+        wire_put_text(out, text_of(field->name));
+        wire_put_text(out, text_of(field->first_non_number + field->non_number_place));
+    }
+}
+
+/* A writer that passed the chunk on unread may have moved the columns. */
+bool non_numbers_decode(struct cursor *cursor, struct schema *schema)
+{
+    static const char place[] = "in the text that the stream came from: ";
+
+    while (cursor_left(cursor)) {
+        size_t c = wire_get_varint(cursor, MAX_COLUMNS);
+        char *name = wire_get_name(cursor);
+        char *message = wire_get_name(cursor);
+        struct field *field = c < schema->count ? schema->at[c] : NULL;
+        if (field && field->type == TYPE_STRING && !field->first_non_number &&
+            strcmp(field->name, name) == 0) {
+            byte_array placed = {0};
+            bytes_printf(&placed, "%s%s", place, message);
+            field->first_non_number = placed.at;
+            field->non_number_place = strlen(place);
+        }
+        free(name);
+        free(message);
+    }
+    return !cursor->bad || fail("damaged stream: nnum is malformed");
+}

@@ -5,7 +5,7 @@
 #include "formats/record/head.h"
 #include "formats/stream/wire.h"
 
-enum { FORMAT_MAJOR = 1, FORMAT_MINOR = 0 };
+enum { FORMAT_MAJOR = 1, FORMAT_MINOR = 1 };
 #define FORMAT_MAGIC "adit"
 
 #define CHUNK_MAX_PAYLOAD (256 * MIB)
@@ -20,6 +20,7 @@ enum tag {
     TAG_TABLE_END = TAG('T', 'E', 'N', 'D'),
     TAG_DICTIONARY = TAG('D', 'I', 'C', 'T'),
     TAG_ROWS = TAG('R', 'O', 'W', 'S'),
+    TAG_NON_NUMBERS = TAG('n', 'n', 'u', 'm'),
     TAG_END = TAG('E', 'N', 'D', ' '),
 };
 
@@ -39,6 +40,10 @@ void schema_encode(const struct schema *schema, const table_array *tables, byte_
 bool schema_decode(struct cursor *cursor, const table_array *tables, struct schema *schema);
 
 void head_encode(const struct head *head, const table_array *tables, byte_array *out);
+
+/* Each column's `first_non_number`. The payload is empty if none has one. */
+void non_numbers_encode(const struct schema *schema, byte_array *out);
+bool non_numbers_decode(struct cursor *cursor, struct schema *schema);
 
 /* Checks the magic and the version, and leaves the cursor at what head_decode reads. */
 bool head_check_version(struct cursor *cursor);

@@ -34,6 +34,7 @@ struct stream_reader {
     table_array tables;
     struct section section;
     size_t records;
+    byte_array non_numbers;
 };
 
 bool stream_recognise(const struct source *source)
@@ -138,6 +139,10 @@ static bool read_chunk(struct stream_reader *reader, struct side_data *side_data
     while (read_any_chunk(reader)) {
         if (!(reader->header.tag & TAG_OPTIONAL))
             return true;
+        if (reader->header.tag == TAG_NON_NUMBERS) {
+            SWAP(byte_array, reader->non_numbers, reader->payload);
+            continue;
+        }
         bytes_put(&side_data->chunks, &reader->header, sizeof reader->header);
         bytes_put(&side_data->chunks, reader->payload.at, reader->payload.count);
         if (side_data->chunks.count > MAX_UNKNOWN_BYTES)
@@ -254,7 +259,7 @@ static bool begin_segment(struct stream_reader *reader, struct head *head,
 {
     byte_array payload = {0};
 
-    reader->sequence = reader->records = 0;
+    reader->sequence = reader->records = reader->non_numbers.count = 0;
     tables_free(&reader->tables);
     source_allow_any_growth(reader->source);
     if (!source_peek(reader->source, sizeof(struct chunk_header)))
@@ -269,7 +274,8 @@ static bool begin_segment(struct stream_reader *reader, struct head *head,
               read_tables(reader, side_data) && head_decode(&cursor, &reader->tables, head);
     array_free(&payload);
     section_begin(&reader->section, &reader->base.head.schema);
-    return ok;
+    cursor = cursor_of(&reader->non_numbers);
+    return ok && non_numbers_decode(&cursor, &head->schema);
 }
 
 static bool check_joinable(const struct head *first, const struct head *next)
@@ -387,6 +393,7 @@ static void close_reader(struct reader *base)
 
     source_close(reader->source);
     array_free(&reader->payload);
+    array_free(&reader->non_numbers);
     section_end(&reader->section);
     tables_free(&reader->tables);
 }

@@ -163,6 +163,14 @@ static bool write_side_data(struct stream_writer *writer, size_t first, const by
     return true;
 }
 
+static bool write_non_numbers(struct stream_writer *writer, const struct schema *schema)
+{
+    byte_array *chunk = chunk_begin(writer);
+
+    non_numbers_encode(schema, chunk);
+    return chunk->count == sizeof(struct chunk_header) || chunk_write(writer, TAG_NON_NUMBERS);
+}
+
 static bool finish(struct writer *base, const struct tail *tail)
 {
     struct stream_writer *writer = (struct stream_writer *)base;
@@ -203,8 +211,8 @@ struct writer *stream_writer_open(struct sink sink, const struct head *head)
     tables_add_referred(&writer->tables, &head->schema);
 
     head_encode(head, &writer->tables, chunk_begin(writer));
-    if (chunk_write(writer, TAG_HEAD) && write_side_data(writer, 0, &head->side_data.chunks) &&
-        begin_records(writer, &head->schema))
+    if (chunk_write(writer, TAG_HEAD) && write_non_numbers(writer, &head->schema) &&
+        write_side_data(writer, 0, &head->side_data.chunks) && begin_records(writer, &head->schema))
         return &writer->base;
     writer_close(&writer->base);
     return NULL;

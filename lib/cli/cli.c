@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "formats/read/scanner.h"
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"
 #include "lib/base/simd.h"
@@ -22,7 +23,7 @@ static const struct tool *running;
 static struct arguments arguments;
 static struct sink sink;
 static size_t threads;
-static bool quiet, verbose, help, version, list_options;
+static bool quiet, verbose, help, version, list_options, header, no_header;
 
 static bool parse_gpus(const char *list, void *value)
 {
@@ -58,6 +59,50 @@ static const struct option shard_options[] = {
 
 static struct option seed_options[] = {
     {"seed", 0, "N", "the seed of any random choices", "1", .count = &cli.seed},
+    {0},
+};
+
+static bool parse_decimal(const char *name, void *value)
+{
+    bool point = strcmp(name, ".") == 0 || strcmp(name, "point") == 0;
+
+    *(char *)value = point ? '.' : ',';
+    return point || strcmp(name, ",") == 0 || strcmp(name, "comma") == 0 ||
+           fail("expected '.', ',', point or comma");
+}
+
+static bool parse_lines(const char *list, void *value)
+{
+    for (struct text rest = text_of(list); rest.at;) {
+        struct text last = text_split(&rest, ',');
+        struct line_range range = {.first = number_parse_count(text_split(&last, '-'))};
+        range.last = !last.at ? range.first : last.length ? number_parse_count(last) : SIZE_MAX;
+        if (!range.first || range.last < range.first)
+            return fail("expected lines from 1, such as 2 or 2-3,40-");
+        array_push((line_range_array *)value, range);
+    }
+    return true;
+}
+
+static struct option reading_options[] = {
+    {"separator", 0, "CHAR",
+     "what parts the cells: a character, tab, comma, semicolon, bar or blanks",
+     .parse = separator_parse, .value = &cli.reading.separator},
+    {"header", 0, NULL, "the first line of a table names the columns", .flag = &header},
+    {"no-header", 0, NULL, "the first line of a table is data", .flag = &no_header},
+    {"skip", 0, "LINES", "leave out these lines of a table, such as 2 or 2-3,40-",
+     .parse = parse_lines, .value = &cli.reading.skipped, .repeatable = true},
+    {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",
+     .parse = column_type_parse, .value = &cli.reading.cells, .repeatable = true},
+    {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",
+     .list = &cli.reading.cells.missing},
+    {"decimal", 0, "CHAR", "the decimal mark: . or ,", .parse = parse_decimal,
+     .value = &cli.reading.cells.decimal},
+    {"encoding", 0, "NAME", "the encoding of text, by any name that iconv knows (default: UTF-8)",
+     .parse = encoding_parse, .value = &cli.reading.encoding,
+     .hints = "utf-8 utf-16le utf-16be windows-1252"},
+    {"from", 0, "FORMAT", "the format of the input (default: what its content shows)",
+     .parse = input_format_parse, .value = &cli.reading.format, .more_hints = input_format_names},
     {0},
 };
 
@@ -139,7 +184,10 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     prepare_process();
     report_start(tool->name, VERBOSITY_NORMAL);
     seed_options[0].incidental = !tool->random;
+    reading_options[0].letter = tool->separator_letter;
     options_add(&arguments, tool->options);
+    if (!tool->no_text)
+        options_add(&arguments, reading_options);
     if (tool->shards)
         options_add(&arguments, shard_options);
     if (tool->kernels)
@@ -150,6 +198,10 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     if (help || version || list_options)
         answer_and_exit();
 
+    if (header && no_header)
+        die_usage("--header and --no-header exclude each other");
+    cli.reading.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
+    cli.reading_option = options_find_given(&arguments, reading_options);
     cli.operands = arguments.operands;
     cli.seed = shard_seed(cli.shard, cli.seed);
     report_start(tool->name, quiet     ? VERBOSITY_QUIET

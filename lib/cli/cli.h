@@ -16,9 +16,11 @@ struct tool {
     const char *operands; /* for the synopsis */
     const char *purpose;
     const struct option *options;
-    bool random;  /* --seed affects its results */
-    bool kernels; /* it takes --device and --gpus */
-    bool shards;  /* it takes --shard */
+    bool random;           /* --seed affects its results */
+    bool kernels;          /* it takes --device and --gpus */
+    bool shards;           /* it takes --shard */
+    bool no_text;          /* it reads none, and so takes no reading options */
+    char separator_letter; /* of --separator, or 0 */
 };
 
 /* What the command line said, beyond the tool's own options. */
@@ -28,6 +30,8 @@ struct cli {
     size_t seed;
     struct device_request device;
     struct shard shard;
+    struct read_options reading;
+    const char *reading_option; /* the name of one that was given, or NULL */
 };
 
 extern struct cli cli;
@@ -42,13 +46,17 @@ const char *cli_take_operand(const char *what);
 /* The operands as input files: standard input if there are none. */
 const string_array *cli_files(void);
 
-/* A shard cannot be split again. cli_open_input sees to this. */
-void cli_check_unsharded(const struct reader *input);
+/*
+ * For a column that the user names for a use in which 1.10 is not 1.1, or that may be NULL.
+ * Among names, NA is a value too.
+ */
+void cli_keep_text(const char *column);
+void cli_keep_names(const char *column);
 
-/* `options` may be NULL. */
-struct reader *cli_open_input(const struct text_options *options);
+/* Opens the input files as the reading options say. A stream is refused if any was given. */
+struct reader *cli_open_input(enum want want);
 
-/* For a tool that can do nothing with a text table: `advice` says what to do instead. */
+/* For a tool that can do nothing with text: `advice` says what to do instead. */
 struct reader *cli_open_stream(const char *advice);
 
 /* Adds this tool to the head's provenance, and opens a stream, text or the terminal's view. */

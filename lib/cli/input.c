@@ -12,24 +12,41 @@ const string_array *cli_files(void)
     return cli.operands.count ? &cli.operands : &only_standard_input;
 }
 
-void cli_check_unsharded(const struct reader *input)
+static struct reader *check_opened(struct reader *input)
 {
+    check(input);
     check(!cli.shard.count || !input->head.shard.count ||
           fail("the input is a shard already; join the shards with adit-merge before --shard"));
+    if (cli.reading_option && input->head.provenance.count)
+        die_usage(
+            "--%s is for text, and the input is a stream; give it to the tool that reads the text",
+            cli.reading_option);
+    return input;
 }
 
-struct reader *cli_open_input(const struct text_options *options)
+struct reader *cli_open_input(enum want want)
 {
-    static const struct text_options automatic;
     const string_array *files = cli_files();
-    struct reader *reader = input_open(files->at, files->count, options ? options : &automatic);
 
-    check(reader);
-    cli_check_unsharded(reader);
-    return reader;
+    cli.reading.want = want;
+    return check_opened(input_open(files->at, files->count, &cli.reading));
 }
 
 struct reader *cli_open_stream(const char *advice)
 {
-    return cli_open_input(&(struct text_options){.refusal = advice});
+    const string_array *files = cli_files();
+
+    return check_opened(input_open_stream(files->at, files->count, advice));
+}
+
+void cli_keep_text(const char *column)
+{
+    if (column)
+        array_push(&cli.reading.cells.texts, (char *)column);
+}
+
+void cli_keep_names(const char *column)
+{
+    if (column)
+        array_push(&cli.reading.cells.names, (char *)column);
 }

@@ -8,10 +8,19 @@
 
 enum { HELP_INDENT = 26, HELP_WIDTH = 79 };
 
+static const struct option *find_option(const struct arguments *arguments, struct text name)
+{
+    for (size_t i = 0; i < arguments->options.count; i++)
+        if (text_is(name, arguments->options.at[i]->name))
+            return arguments->options.at[i];
+    return NULL;
+}
+
 void options_add(struct arguments *arguments, const struct option *table)
 {
     for (; table->name; table++)
-        array_push(&arguments->options, table);
+        if (!find_option(arguments, text_of(table->name)))
+            array_push(&arguments->options, table);
 }
 
 static bool check_range(const struct option *option, double value)
@@ -139,11 +148,10 @@ static bool parse_long(struct arguments *arguments, char ***argv)
 {
     struct text value = text_of(**argv);
     struct text typed = text_split(&value, '=');
+    const struct option *option =
+        find_option(arguments, (struct text){typed.at + 2, typed.length - 2});
 
-    for (size_t i = 0; i < arguments->options.count; i++)
-        if (text_is((struct text){typed.at + 2, typed.length - 2}, arguments->options.at[i]->name))
-            return take(arguments, arguments->options.at[i], value.at, argv);
-    return fail_unknown(arguments, typed, 2);
+    return option ? take(arguments, option, value.at, argv) : fail_unknown(arguments, typed, 2);
 }
 
 static bool parse_letters(struct arguments *arguments, char ***argv)
@@ -195,6 +203,15 @@ bool options_given(const struct arguments *arguments, const char *name)
     return false;
 }
 
+const char *options_find_given(const struct arguments *arguments, const struct option *table)
+{
+    for (; table->name; table++)
+        for (size_t i = 0; i < arguments->settings.count; i++)
+            if (arguments->settings.at[i].option == table)
+                return table->name;
+    return NULL;
+}
+
 static char *spell_setting(struct setting setting)
 {
     byte_array word = {0};
@@ -213,7 +230,7 @@ void options_describe(const struct arguments *arguments, string_array *words)
         for (size_t k = 0; !option->incidental && k < arguments->settings.count; k++) {
             if (arguments->settings.at[k].option != option)
                 continue;
-            if (option->list && last.option)
+            if ((option->list || option->repeatable) && last.option)
                 array_push(words, spell_setting(last));
             last = arguments->settings.at[k];
         }

@@ -28,6 +28,7 @@ struct option {
     void *value;
     const char *hints;                /* words to complete a value with, between blanks */
     const char **(*more_hints)(void); /* those known only at run time, ending in NULL */
+    bool repeatable;                  /* a `parse` adds to the earlier values, as a list does */
     bool incidental; /* it does not affect results, so it stays out of the provenance */
 };
 
@@ -43,12 +44,16 @@ struct arguments {
     string_array operands;
 };
 
+/* A name that an earlier table has keeps that meaning. */
 void options_add(struct arguments *arguments, const struct option *table);
 
 /* Options and operands may mix, until `--`. A later value overrides an earlier one. Names are never
  * abbreviated. */
 bool options_parse(struct arguments *arguments, char **argv);
 bool options_given(const struct arguments *arguments, const char *name);
+
+/* The name of the first option of this table that was given, or NULL. */
+const char *options_find_given(const struct arguments *arguments, const struct option *table);
 
 /* Adds the options in force that affect results, each as --name or --name=value, in table order. */
 void options_describe(const struct arguments *arguments, string_array *words);

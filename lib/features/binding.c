@@ -191,7 +191,7 @@ static bool fail_ambiguous(const struct bound_feature *feature, const struct bat
                            size_t row)
 {
     return fail("row %lld: several of the model's values of '%s' spell the number %.15g; keep the "
-                "spelling with adit-import --type '%s=string'",
+                "spelling with --type '%s=string'",
                 (long long)records->origins.at[row], feature->model.name,
                 selector_number(feature->from, records, row), feature->model.name);
 }

@@ -1,6 +1,6 @@
 #include "lib/features/features.h"
 
-#include "formats/read/scanner.h"
+#include "formats/infer/cell.h"
 #include "lib/base/number.h"
 
 static struct selector whole_column(const struct schema *schema, size_t column)
@@ -146,7 +146,7 @@ bool features_choose(feature_array *features, struct column_choice *choice,
         if (!choice_is_input(choice, c, NO_COLUMN))
             continue;
         if (field->first_non_number)
-            return fail("%s; or make it a category with adit-import --type, or --ignore it",
+            return fail("%s; or make it a category with --type, or --ignore it",
                         field->first_non_number);
         if (field->type == TYPE_SET)
             warn("left out column '%s', which holds sets", field->name);
@@ -166,7 +166,7 @@ void features_free(feature_array *features)
 
 bool cell_marks_missing(struct text cell)
 {
-    return cell_is_missing((struct cell){.text = cell}, &(string_array){0});
+    return cell_is_missing((struct cell){.text = cell}, &(struct cell_options){0});
 }
 
 static bool fail_not_number(const struct batch *batch, size_t column, size_t row)
@@ -175,7 +175,7 @@ static bool fail_not_number(const struct batch *batch, size_t column, size_t row
 
     if (cells->field->first_non_number)
         return field_lacks_numbers(cells->field);
-    return fail("row %lld: '%.*s' in column '%s' is not a number; mend it, or use adit-import --na",
+    return fail("row %lld: '%.*s' in column '%s' is not a number; mend it, or use --na",
                 (long long)batch->origins.at[row], TEXT_ARGS(column_text(cells, row)),
                 cells->field->name);
 }

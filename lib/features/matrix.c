@@ -196,7 +196,7 @@ static bool fail_infinite(struct loader *loader, size_t row, size_t entry)
                 values->field->type == TYPE_SPARSE ? column_indices(values, row)[entry] : entry,
                 &loader->label);
     return fail("row %lld is infinite in column '%.*s'; mend it, or make it missing with "
-                "adit-import --na=%sInf",
+                "--na=%sInf",
                 (long long)loader->matrix->records.origins.at[row], (int)loader->label.count,
                 loader->label.at, column_entries(values, row)[entry] < 0 ? "-" : "");
 }

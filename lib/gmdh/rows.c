@@ -218,7 +218,7 @@ static bool reread_page(struct pass *pass, struct page *page, size_t count)
     struct rows *rows = pass->rows;
 
     if (!pass->reader) {
-        pass->reader = input_open(rows->files->at, rows->files->count, &(struct text_options){0});
+        pass->reader = input_open(rows->files->at, rows->files->count, rows->settings->reading);
         if (!pass->reader)
             return false;
         if (!schema_agrees(rows->schema, &pass->reader->head.schema))

@@ -23,6 +23,7 @@ enum step_kind { STEP_RELAX, STEP_REFIT };
 
 struct fit_settings {
     struct feature_options columns;
+    const struct read_options *reading; /* for a large input, which is read again */
     struct split split;
     size_t lags;
 

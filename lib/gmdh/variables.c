@@ -94,7 +94,7 @@ static bool check_cells(struct variable *variable, const double *cells, const in
         variable->missing += counting && isnan(cells[row]);
         if (fabs(cells[row]) > LARGEST_CELL)
             return fail("row %lld is %s in column '%s'; mend it, or make it missing with "
-                        "adit-import --na",
+                        "--na",
                         (long long)origins[row], isinf(cells[row]) ? "infinite" : "beyond 1e307",
                         variable->name);
     }
@@ -139,10 +139,9 @@ static bool is_numeric_text(const struct variable *variable)
 static void warn_of_numeric_text(const struct variables *variables)
 {
     struct name_list inputs = {
-        .advice = "use adit-import --type COL=float for quantities, or COL=nominal for categories"};
+        .advice = "use --type COL=float for quantities, or COL=nominal for categories"};
     struct name_list identifiers = {
-        .advice =
-            "for a quantity, move it from the first column and use adit-import --type COL=float"};
+        .advice = "for a quantity, move it from the first column and use --type COL=float"};
 
     for (size_t v = 0; v < variables->list.count; v++) {
         const struct variable *variable = &variables->list.at[v];

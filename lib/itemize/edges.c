@@ -1,7 +1,8 @@
 #include "lib/itemize/edges.h"
 
 #include "formats/infer/role_infer.h"
-#include "formats/read/delimited/basket_sample.h"
+#include "formats/read/delimited/basket_detect.h"
+#include "formats/read/delimited/table_bounds.h"
 #include "lib/itemize/pairs.h"
 
 struct edge_list {
@@ -14,6 +15,26 @@ struct edge_list {
     bool past_first;
     char *header[2];
 };
+
+/* In a Matrix Market file, the line under the comments gives only sizes. */
+static bool find_edges(struct table_bounds *bounds, struct scanner *scanner)
+{
+    bool sizes = text_starts_with(source_window(scanner->source), "%%MatrixMarket");
+
+    bounds->comment = '%';
+    for (;;) {
+        if (!source_peek(scanner->source, 1))
+            return fail_at("%s", scanner->file);
+        struct text rest = source_window(scanner->source);
+        if (!rest.length || !strchr("%\r\n", *rest.at))
+            return (!sizes || scanner_next_line(scanner)) && table_bounds_detect(bounds, scanner);
+        if (!scanner_next_line(scanner))
+            return false;
+    }
+}
+
+static const struct input_format edges_format = {
+    .title = "a list of edges", .level = LEVEL_CELLS, .open = table_open, .find_table = find_edges};
 
 /* How a name looks, as bits. */
 enum { HAS_DIGITS = 1, HAS_OTHERS = 2, LIKE_HEADING = 4 };
@@ -137,9 +158,10 @@ static bool finish_edges(struct edge_list *list, struct pile *pile)
 bool edges_read(const char *path, bool directed, struct pile *pile, struct column *neighbours)
 {
     struct edge_list list = {0};
-    bool ok = know_nodes(&list, &pile->names) &&
-              pair_file_open(&list.file, path, "the ends of each edge", true, &list.nodes) &&
-              gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, pile);
+    bool ok =
+        know_nodes(&list, &pile->names) &&
+        pair_file_open(&list.file, path, "the ends of each edge", &edges_format, &list.nodes) &&
+        gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, pile);
 
     pair_file_close(&list.file);
     codebook_free(&list.nodes);

@@ -2,30 +2,10 @@
 
 #include <unistd.h>
 
+#include "formats/read/arff/arff.h"
 #include "lib/itemize/long_table.h"
 #include "lib/itemize/stars.h"
 #include "lib/itemize/wide_table.h"
-
-static void keep_text(struct text_options *text, const char *column)
-{
-    byte_array setting = {0};
-
-    bytes_printf(&setting, "%s=%s", column, type_names[TYPE_STRING]);
-    array_push(&text->types, setting.at);
-}
-
-void itemize_prepare(struct text_options *text, const struct itemize_options *options)
-{
-    text->tool = "itemize";
-    text->baskets = !options->item && !options->wide;
-    text->sparse_baskets = options->wide;
-    text->name_column = options->name;
-    text->ignored = options->ignored;
-    if (options->basket)
-        keep_text(text, options->basket);
-    if (options->item)
-        keep_text(text, options->item);
-}
 
 static bool is_baskets(const struct reader *input)
 {
@@ -36,6 +16,13 @@ static bool is_baskets(const struct reader *input)
            schema_find_type(schema, TYPE_SET, "items") == BASKET_ITEMS;
 }
 
+/* Such a table cannot be a list of baskets or of their items. ARFF says so even without them. */
+static bool declares_categories(const struct reader *input)
+{
+    return schema_find_type(&input->head.schema, TYPE_NOMINAL, "") != NO_COLUMN ||
+           arff_is_reader(input);
+}
+
 static bool gather(struct pile *pile, struct naming *naming, struct reader *input,
                    const struct itemize_options *options)
 {
@@ -43,8 +30,9 @@ static bool gather(struct pile *pile, struct naming *naming, struct reader *inpu
 
     if (options->item)
         return long_table_gather(pile, naming, input, options);
-    /* Text that comes as a table when baskets were asked for is dense ARFF. */
-    if (input_is_text(input) ? sets == NO_COLUMN : options->wide)
+    if (arff_is_sparse(input))
+        return arff_read_baskets(input, options->name, &options->ignored, pile);
+    if (options->wide || (sets == NO_COLUMN && declares_categories(input)))
         return wide_table_gather(pile, input, options);
     if (sets != NO_COLUMN)
         return sets_gather(pile, input, sets);
@@ -98,11 +86,10 @@ static bool gather_named(struct pile *pile, struct reader *input,
 
 struct reader *itemize(struct reader *input, const struct itemize_options *options)
 {
-    bool regroup = options->item || (options->wide && !input_is_text(input));
     struct reader *baskets = NULL;
     struct pile pile;
 
-    if (is_baskets(input) && !regroup && !options->names && !options->edges)
+    if (is_baskets(input) && !options->item && !options->wide && !options->names && !options->edges)
         return input;
     pile_init(&pile);
     if (gather_named(&pile, input, options))

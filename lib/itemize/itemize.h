@@ -2,7 +2,7 @@
 #ifndef ADIT_ITEMIZE_ITEMIZE_H
 #define ADIT_ITEMIZE_ITEMIZE_H
 
-#include "formats/read/delimited/table.h"
+#include "formats/read/input.h"
 #include "formats/record/baskets.h"
 
 enum { MAX_THRESHOLDS = 16 };
@@ -17,7 +17,7 @@ struct thresholds {
 bool thresholds_parse(const char *list, void *thresholds);
 
 struct itemize_options {
-    const struct text_options *text;
+    const struct read_options *reading;
 
     const char *basket; /* with `item`, the columns of a long table */
     const char *item;
@@ -34,15 +34,6 @@ struct itemize_options {
     bool directed;
     struct thresholds neighbours;
 };
-
-/* Only a stream has been through a tool. */
-static inline bool input_is_text(const struct reader *input)
-{
-    return !input->head.provenance.count;
-}
-
-/* Adds to `text` how the input is to be read. Its `types` are the caller's to free. */
-void itemize_prepare(struct text_options *text, const struct itemize_options *options);
 
 /* Reads all of `input` and gives a new reader, or gives `input` itself if it needs no change. */
 struct reader *itemize(struct reader *input, const struct itemize_options *options);

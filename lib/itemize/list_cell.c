@@ -1,6 +1,6 @@
 #include "lib/itemize/list_cell.h"
 
-#include "formats/read/delimited/basket_sample.h"
+#include "formats/read/delimited/basket_detect.h"
 
 struct text list_of_cell(struct text cell)
 {

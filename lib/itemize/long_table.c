@@ -1,6 +1,5 @@
 #include "lib/itemize/long_table.h"
 
-#include "formats/read/scanner.h"
 #include "lib/itemize/list_cell.h"
 
 struct long_table {
@@ -16,7 +15,7 @@ struct long_table {
 
 static bool is_item(const struct long_table *table, struct text text)
 {
-    return text.length && !text_is_among(text, &table->options->text->missing);
+    return text.length && !text_is_among(text, &table->options->reading->cells.missing);
 }
 
 static bool add_line(struct long_table *table, const struct batch *batch, size_t row)

@@ -29,7 +29,7 @@ static bool gather_names(void *context, struct batch *batch, size_t slot)
 bool naming_read(struct naming *naming, const char *path, const struct dictionary *items)
 {
     struct names_file file = {.naming = naming, .items = items};
-    bool ok = pair_file_open(&file.columns, path, "a code and its name", false, &naming->names) &&
+    bool ok = pair_file_open(&file.columns, path, "a code and its name", NULL, &naming->names) &&
               gather_batches(file.columns.reader, gather_names, &file);
 
     pair_file_close(&file.columns);

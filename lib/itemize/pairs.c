@@ -1,6 +1,6 @@
 #include "lib/itemize/pairs.h"
 
-#include "formats/read/input.h"
+#include "formats/source/source.h"
 #include "lib/base/sort.h"
 
 /* A counting sort. Each list's start serves as its cursor, and so ends as the next list's start. */
@@ -52,13 +52,14 @@ static bool code_column(struct coder *coder, const struct schema *schema, size_t
 }
 
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    bool percent_comments, struct codebook *book)
+                    const struct input_format *format, struct codebook *book)
 {
-    struct text_options as_written = {
-        .header = HEADER_ABSENT, .verbatim = true, .percent_comments = percent_comments};
+    static char *both[] = {"1", "2"};
+    struct read_options options = {
+        .format = format, .header = HEADER_ABSENT, .cells.names = {both, COUNT_OF(both), 0}};
 
     *file = (struct pair_file){.path = path};
-    file->reader = input_open((char *const *)&file->path, 1, &as_written);
+    file->reader = input_open((char *const *)&file->path, 1, &options);
     if (!file->reader)
         return false;
     const struct schema *schema = &file->reader->head.schema;

@@ -2,6 +2,7 @@
 #ifndef ADIT_ITEMIZE_PAIRS_H
 #define ADIT_ITEMIZE_PAIRS_H
 
+#include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "lib/itemize/coder.h"
 
@@ -26,9 +27,10 @@ struct pair_file {
     struct coder first, second;
 };
 
-/* `wanted` says what the columns are, and both are coded in `book`. Close it in any case. */
+/* `wanted` says what the columns are, both are coded in `book`, and `format` may be NULL. Close it
+ * in any case. */
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    bool percent_comments, struct codebook *book);
+                    const struct input_format *format, struct codebook *book);
 void pair_file_close(struct pair_file *file);
 
 /* Gives `gather` all of a reader's batches, in order. */

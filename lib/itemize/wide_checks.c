@@ -4,7 +4,7 @@
 #include "lib/itemize/list_cell.h"
 
 /* Names such as 1 and 2 come from no header. */
-static void report_recurring_names(const variable_array *variables, const struct reader *input)
+static void report_recurring_names(const variable_array *variables)
 {
     const char *example = NULL;
     size_t recurring = 0;
@@ -21,8 +21,8 @@ static void report_recurring_names(const variable_array *variables, const struct
     }
     if (example && 2 * recurring >= texts)
         warn("names in the header, such as '%s', recur in their own columns; if the first line is "
-             "data, use %s --no-header",
-             example, input_is_text(input) ? "itemize" : "adit-import");
+             "data, read it with --no-header",
+             example);
 }
 
 static bool values_are_numbers(const struct dictionary *values)
@@ -39,7 +39,7 @@ static void report_lack_of_bins(const struct variable *variable, const struct fi
         warn("a column of numbers became text, and has no bins: %s", field->first_non_number);
     else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
         warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
-             "codes, use adit-import --type '%s=float'",
+             "codes, use --type '%s=float'",
              field->name, field->name);
 }
 
@@ -57,8 +57,8 @@ static void report_repeated_ids(const struct variable *variable)
 void variables_check(const variable_array *variables, const struct reader *input,
                      const struct itemize_options *options)
 {
-    if (options->text->header == HEADER_AUTO)
-        report_recurring_names(variables, input);
+    if (options->reading->header == HEADER_AUTO)
+        report_recurring_names(variables);
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
         report_repeated_ids(variable);

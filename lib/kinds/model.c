@@ -35,14 +35,6 @@ void model_free(struct model *model)
     model->kind->free(model->data);
 }
 
-struct field *model_add_column(struct added_columns *added, const char *name, enum type type)
-{
-    size_t place = head_put_column(added->head, name, type, ROLE_ANNOTATION);
-
-    array_push(&added->places, place);
-    return added->head->schema.at[place];
-}
-
 static void predictor_free(struct predictor *predictor)
 {
     binding_free(predictor->binding);

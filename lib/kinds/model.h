@@ -14,7 +14,14 @@ struct added_columns {
     size_array places; /* in its schema */
 };
 
-struct field *model_add_column(struct added_columns *added, const char *name, enum type type);
+static inline struct field *model_add_column(struct added_columns *added, const char *name,
+                                             enum type type)
+{
+    size_t place = head_put_column(added->head, name, type, ROLE_ANNOTATION);
+
+    array_push(&added->places, place);
+    return added->head->schema.at[place];
+}
 
 /* A row of the table in model.c. Each function takes what `read` gave. */
 struct model_kind {

@@ -1,6 +1,5 @@
 #include "lib/text/stop_words.h"
 
-#include "formats/read/encoding.h"
 #include "formats/read/scanner.h"
 #include "lib/text/tokenizer.h"
 
@@ -64,16 +63,12 @@ bool stop_words_read(struct dictionary *words, const char *path)
 {
     struct scanner scanner = {0};
     struct tokenizer tokenizer = {0};
-    byte_array line = {0};
-    bool ok = scanner_open(&scanner, path, NULL, ENCODING_AUTO);
+    bool ok = scanner_open(&scanner, path, NULL);
 
-    while (ok && (ok = scanner_next(&scanner)) && scanner.row.cells.count) {
-        line.count = 0;
-        bytes_put_mended(&line, drop_comment(scanner.row.raw));
-        add_words(words, &tokenizer, (struct text){line.at, line.count});
-    }
+    while (ok && (ok = scanner_next(&scanner) && scanner_check_encoding(&scanner)) &&
+           !scanner_ended(&scanner))
+        add_words(words, &tokenizer, drop_comment(scanner.row.raw));
     scanner_close(&scanner);
     tokenizer_free(&tokenizer);
-    array_free(&line);
     return ok;
 }

@@ -62,14 +62,14 @@ static bool find_columns(struct corpus_columns *columns, const struct schema *sc
 
 static bool follow_earlier_run(struct vectorizer *vectorizer, const char *path)
 {
-    static const struct text_options text = {.refusal = "--like takes what vectorize wrote"};
+    static const char advice[] = "--like takes what vectorize wrote";
     char *paths[] = {(char *)path};
-    struct reader *earlier = input_open(paths, 1, &text);
+    struct reader *earlier = input_open_stream(paths, 1, advice);
     bool ok = earlier && flow_copy(earlier, NULL);
 
     if (ok && !(recipe_is_in(&earlier->head) &&
                 vocabulary_adopt(&vectorizer->vocabulary, &earlier->head.schema)))
-        ok = fail("%s: it has no vocabulary; %s", source_name(path), text.refusal);
+        ok = fail("%s: it has no vocabulary; %s", source_name(path), advice);
     ok = ok &&
          (recipe_read(&vectorizer->recipe, &earlier->head) || fail_at("%s", source_name(path)));
     reader_close(earlier);

@@ -139,7 +139,7 @@ static bool check_classes(struct loader *loader, struct batch *batch)
             continue;
         if (number != floor(number))
             return fail(
-                "the class '%s' holds measurements, such as %g in row %lld; name another with --target, or use adit-import --type",
+                "the class '%s' holds measurements, such as %g in row %lld; name another with --target, or use --type",
                 loader->set->target.name, number, (long long)batch->origins.at[row]);
         array_push(&loader->kept, row);
     }

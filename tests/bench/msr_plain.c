@@ -82,7 +82,7 @@ static bool score(void *context, struct batch *batch, size_t slot)
 
 int main(int argc, char **argv)
 {
-    struct reader *input = argc > 1 ? input_open(argv + 1, 1, &(struct text_options){0}) : NULL;
+    struct reader *input = argc > 1 ? input_open(argv + 1, 1, &(struct read_options){0}) : NULL;
     struct flow flow = {0};
 
     CHECK(input);

@@ -38,9 +38,14 @@ static char *const *store(struct scratch *file, struct text text)
     return &file->path;
 }
 
-static struct reader *open_as(struct text text, const struct text_options *options)
+static struct reader *open_as(struct text text, enum want want)
 {
-    return input_open(store(files, text), 1, options);
+    return input_open(store(files, text), 1, &(struct read_options){.want = want});
+}
+
+static struct reader *open_stream(struct text text)
+{
+    return input_open_stream(store(files, text), 1, "no text is wanted");
 }
 
 /* Closes the reader, which may be NULL. */
@@ -56,11 +61,9 @@ static void print(struct reader *reader, const char *format)
     reader_close(reader);
 }
 
-static const struct text_options only_streams = {.refusal = "no text is wanted"};
-
 static void fuzz_stream(struct text text)
 {
-    print(open_as(text, &only_streams), "jsonl");
+    print(open_stream(text), "jsonl");
 }
 
 /* Trees and formulas are loaded to be spelt out, and to be drawn. */
@@ -68,8 +71,8 @@ static void fuzz_model(struct text text)
 {
     byte_array picture = {0};
 
-    print(open_as(text, &only_streams), "text");
-    struct reader *reader = open_as(text, &only_streams);
+    print(open_stream(text), "text");
+    struct reader *reader = open_stream(text);
     if (reader)
         plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);
     reader_close(reader);
@@ -79,7 +82,7 @@ static void fuzz_model(struct text text)
 /* Any format that is told by its content. Its seeds steer it to one. */
 static void fuzz_table(struct text text)
 {
-    print(open_as(text, &(struct text_options){0}), "tsv");
+    print(open_as(text, WANT_TABLE), "tsv");
 }
 
 static void put_little(byte_array *out, size_t value, size_t width)
@@ -134,27 +137,42 @@ static void fuzz_xlsx(struct text text)
 
 static void fuzz_baskets(struct text text)
 {
-    print(open_as(text, &(struct text_options){.baskets = true}), "tsv");
+    print(open_as(text, WANT_BASKETS), "tsv");
 }
 
 static void fuzz_documents(struct text text)
 {
-    print(input_open_documents(store(files, text), 1, &(struct text_options){0}, false), "tsv");
+    print(open_as(text, WANT_DOCUMENTS), "tsv");
 }
 
 /* A form feed parts the names from the data. */
 static void fuzz_c45(struct text text)
 {
     const char *names = *store(files, text_split(&text, '\f'));
+    struct c45_scanner scanner = {.file = "data"};
+    struct schema schema = {0};
+    struct batch batch = {0};
+    byte_array data = {0};
 
-    print(c45_text_open(names, *store(files + 1, text.at ? text : text_of(""))), "tsv");
+    bytes_put_text(&data, text);
+    c45_end_text(&data);
+    scanner.text = (struct text){data.at, data.count};
+    if (c45_names_read(names, NULL, &schema)) {
+        batch_reset(&batch, &schema);
+        if (c45_rows_parse(&scanner, &batch, 1, data.count % 2 ? &schema : NULL))
+            CHECK(batch.count == c45_span_rows(scanner.text).rows);
+    }
+    c45_scanner_free(&scanner);
+    batch_free(&batch);
+    schema_free(&schema);
+    array_free(&data);
 }
 
 static const char sample[] = "name,a,b,c\nx,1,2.5,3\ny,,4,-1\nz,7,8,9\n";
 
 static void fuzz_biclusters(struct text text)
 {
-    struct reader *cells = open_as(text_of(sample), &(struct text_options){.matrix = true});
+    struct reader *cells = open_as(text_of(sample), WANT_TABLE);
     struct table *matrix = matrix_read(cells, &(struct matrix_options){0});
 
     print(bicluster_text_open(store(files + 1, text), 1, matrix, matrix_columns(matrix)), "tsv");
@@ -164,7 +182,7 @@ static void fuzz_biclusters(struct text text)
 
 static void fuzz_expression(struct text text)
 {
-    struct reader *reader = open_as(text_of(sample), &(struct text_options){0});
+    struct reader *reader = open_as(text_of(sample), WANT_TABLE);
     struct table *table = flow_gather(reader, "records");
     struct expression expression = {0};
     char *source = text_copy(text);

@@ -177,7 +177,7 @@ static void check_read(int descriptor, const struct segment *segments, size_t co
 
     omp_set_num_threads(threads);
     bytes_printf(&path, "/proc/self/fd/%d", descriptor);
-    struct reader *reader = input_open(&path.at, 1, &(struct text_options){0});
+    struct reader *reader = input_open(&path.at, 1, &(struct read_options){0});
     struct table *read = reader ? flow_gather(reader, "records") : NULL;
     CHECK(read);
     for (const struct segment *segment = segments; segment < segments + count; segment++) {

@@ -71,23 +71,24 @@ static void note_rows(byte_array *notes, struct scanner *scanner)
 }
 
 /* Rows are found in blocks just as in one scan, up to a fault if there is one. */
-static void check_passages(byte_array *text, char separator)
+static void check_blocks(byte_array *text, char separator)
 {
-    struct table_bounds bounds = {.format = FORMAT_TABLE, .dialect = {separator, true}};
+    struct reread file = {"text", .dialect = {separator, true}};
+    struct table_bounds bounds = {0};
     struct row_block whole;
     struct row_block part;
     byte_array wanted = {0};
     byte_array got = {0};
     byte_array cut = {0};
 
-    row_block_start(&whole, text, &bounds, "text", 0);
+    row_block_start(&whole, text, &file, 0);
     note_rows(&wanted, &whole.scanner);
     row_block_end(&whole);
-    row_block_start(&whole, text, &bounds, "text", 0);
+    row_block_start(&whole, text, &file, 0);
     for (bool ok = true, ended = false; ok && !ended; cut.count = 0) {
         size_t lines = whole.scanner.lines_read;
         ok = row_block_cut(&cut, 7, &bounds, &whole.scanner, &ended);
-        row_block_start(&part, &cut, &bounds, "text", lines);
+        row_block_start(&part, &cut, &file, lines);
         note_rows(&got, &part.scanner);
         row_block_end(&part);
     }
@@ -98,7 +99,7 @@ static void check_passages(byte_array *text, char separator)
     array_free(&cut);
 }
 
-static void test_passages(void)
+static void test_blocks(void)
 {
     struct random random = random_start(3, 0);
     byte_array text = {0};
@@ -108,7 +109,7 @@ static void test_passages(void)
                   i % 2 ? "aa,,,\t \"\"\n\n\r"
                         : "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa,,,,,,,,,,\t\t\"\n",
                   random_below(&random, i % 2 ? 40 : 300));
-        check_passages(&text, ",\t "[i % 3]);
+        check_blocks(&text, ",\t "[i % 3]);
     }
     array_free(&text);
 }
@@ -117,6 +118,6 @@ int main(void)
 {
     test_decimals();
     test_long_decimals();
-    test_passages();
+    test_blocks();
     return 0;
 }

@@ -1,11 +1,8 @@
+/* Weka's ARFF as a table. It declares its types, and so is read only once. */
 #include "formats/read/arff/arff.h"
 
 #include "formats/infer/schema_infer.h"
-
-struct arff_reader {
-    struct reader base;
-    struct arff arff;
-};
+#include "formats/read/arff/parser.h"
 
 static bool convert_number(const struct arff *arff, struct arff_value value, struct column *column)
 {
@@ -25,10 +22,9 @@ static bool convert_number(const struct arff *arff, struct arff_value value, str
 }
 
 /* The column's type may have been forced, and then is not the attribute's. */
-static bool convert(struct arff_reader *reader, struct arff_value value, struct column *column)
+static bool convert(struct arff *arff, struct arff_value value, struct column *column)
 {
-    const struct arff *arff = &reader->arff;
-    struct field *field = reader->base.head.schema.at[value.attribute];
+    struct field *field = arff->base.head.schema.at[value.attribute];
     size_t code;
 
     if (value.missing)
@@ -46,27 +42,25 @@ static bool convert(struct arff_reader *reader, struct arff_value value, struct 
     return true;
 }
 
-static bool convert_row(struct arff_reader *reader, struct batch *batch)
+static bool convert_row(struct arff *arff, struct batch *batch)
 {
-    const struct arff *arff = &reader->arff;
-
     for (size_t a = 0, next = 0; a < batch->width; a++) {
         bool given = next < arff->values.count && arff->values.at[next].attribute == a;
         struct arff_value value = given ? arff->values.at[next++] : arff_absent(arff, a);
-        if (!convert(reader, value, batch_column(batch, a)))
+        if (!convert(arff, value, batch_column(batch, a)))
             return fail_in_row(&arff->scanner);
     }
-    batch_end_records(batch, 1, ++reader->base.records);
+    batch_end_records(batch, 1, ++arff->base.records);
     return true;
 }
 
 static bool fetch(struct reader *base, struct pending_batch *pending)
 {
-    struct arff_reader *reader = (struct arff_reader *)base;
+    struct arff *arff = (struct arff *)base;
     struct batch *batch = &pending->batch;
 
-    while (!reader->arff.ended && batch_weight(batch, 0, batch->count) < BATCH_WEIGHT)
-        if (!convert_row(reader, batch) || !arff_next(&reader->arff))
+    while (!arff->ended && batch_weight(batch, 0, batch->count) < BATCH_WEIGHT)
+        if (!convert_row(arff, batch) || !arff_next(arff))
             return false;
     base->done = !batch->count;
     return true;
@@ -74,51 +68,63 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
 
 static void close_reader(struct reader *base)
 {
-    arff_close(&((struct arff_reader *)base)->arff);
+    arff_close((struct arff *)base);
 }
 
-static void add_field(struct schema *schema, const struct arff *arff, size_t a)
+static bool describe_table(struct arff *arff)
 {
-    const struct field *attribute = arff->attributes.at[a];
-    const struct text_options *options = &arff->options;
-    bool ids = a == 0 && arff_has_ids(arff);
-    bool chosen = options->name_column && strcmp(attribute->name, options->name_column) == 0;
+    struct schema *schema = &arff->base.head.schema;
 
-    schema_add(schema, attribute->name, options->verbatim || chosen ? TYPE_STRING : attribute->type,
-               ids ? ROLE_IDENTIFIER : ROLE_DATA);
-}
-
-static bool describe_table(const struct arff *arff, struct head *head)
-{
-    struct schema *schema = &head->schema;
-
-    head_init(head, "table", NULL);
     for (size_t a = 0; a < arff->attributes.count; a++)
-        add_field(schema, arff, a);
-    if (!schema_force_types(schema, &arff->options))
+        schema_add(schema, arff->attributes.at[a]->name, arff->attributes.at[a]->type,
+                   a == 0 && arff_has_ids(arff) ? ROLE_IDENTIFIER : ROLE_DATA);
+    if (!schema_apply_options(schema, &arff->input.options.cells))
         return false;
-    for (size_t a = 0; a < schema->count; a++) {
-        const struct dictionary *declared = &arff->attributes.at[a]->values;
-        for (size_t code = 0; schema->at[a]->type == TYPE_NOMINAL && code < declared->count; code++)
-            dictionary_add(&schema->at[a]->values, dictionary_text(declared, code));
-    }
+    for (size_t a = 0; a < schema->count; a++)
+        if (schema->at[a]->type == TYPE_NOMINAL)
+            dictionary_add_all(&schema->at[a]->values, &arff->attributes.at[a]->values);
     return true;
 }
 
-struct reader *arff_text_open(struct source *first, char *const *paths, size_t count,
-                              const struct text_options *options)
+bool arff_is_reader(const struct reader *reader)
 {
-    struct arff_reader *reader = memory_zeroed(1, sizeof *reader);
-    struct arff *arff = &reader->arff;
-    struct reader *baskets = NULL;
+    return reader->fetch == fetch;
+}
 
-    reader->base = (struct reader){.fetch = fetch, .close = close_reader};
-    if (arff_open(arff, first, paths, count, options)) {
-        if ((options->baskets || options->sparse_baskets) && (arff->sparse || arff->ended))
-            baskets = arff_read_baskets(arff);
-        else if (describe_table(arff, &reader->base.head))
-            return &reader->base;
-    }
-    reader_close(&reader->base);
+bool arff_is_sparse(const struct reader *reader)
+{
+    const struct arff *arff = (const struct arff *)reader;
+
+    return arff_is_reader(reader) && (arff->sparse || arff->ended);
+}
+
+static struct reader *baskets_of(struct reader *sparse)
+{
+    struct pile pile;
+
+    pile_init(&pile);
+    struct reader *baskets = arff_read_baskets(sparse, NULL, &(string_array){0}, &pile)
+                                 ? reader_of_pile(&pile, NULL)
+                                 : NULL;
+    pile_free(&pile);
     return baskets;
 }
+
+static struct reader *open_arff(struct input *input)
+{
+    struct arff *arff = memory_zeroed(1, sizeof *arff);
+    struct reader *baskets = NULL;
+    bool ok = arff_open(arff, input);
+
+    arff->base = (struct reader){.fetch = fetch, .close = close_reader};
+    head_init(&arff->base.head, "table", NULL);
+    if (ok && input->options.want == WANT_BASKETS && arff_is_sparse(&arff->base))
+        baskets = baskets_of(&arff->base);
+    else if (ok && describe_table(arff))
+        return &arff->base;
+    reader_close(&arff->base);
+    return baskets;
+}
+
+const struct input_format arff_format = {
+    "arff", "ARFF", LEVEL_TEXT, OPTION_SKIP, .probe = arff_probe, .open = open_arff};

@@ -1,14 +1,16 @@
-/* ARFF files as records. */
+/* Sparse ARFF as baskets, read in time that follows their items and not their attributes. */
 #ifndef ADIT_READ_ARFF_ARFF_H
 #define ADIT_READ_ARFF_ARFF_H
 
-#include "formats/read/arff/parser.h"
+#include "formats/record/baskets.h"
 
-/* As table_text_open. It gives baskets only if the options ask and the first row is sparse. */
-struct reader *arff_text_open(struct source *first, char *const *paths, size_t count,
-                              const struct text_options *options);
+/* Whether a newly opened reader is one of ARFF, and of such as starts with a sparse row. */
+bool arff_is_reader(const struct reader *reader);
+bool arff_is_sparse(const struct reader *reader);
 
-/* Reads the rows that are left, in time that follows their items and not their attributes. */
-struct reader *arff_read_baskets(struct arff *arff);
+/* Reads all of such a one. `name`, which may be NULL, names the baskets; `ignored` give no items.
+ */
+bool arff_read_baskets(struct reader *reader, const char *name, const string_array *ignored,
+                       struct pile *pile);
 
 #endif

@@ -1,5 +1,5 @@
-#include "formats/record/baskets.h"
 #include "formats/read/arff/arff.h"
+#include "formats/read/arff/parser.h"
 #include "formats/record/selector.h"
 
 enum use {
@@ -10,11 +10,11 @@ enum use {
     USE_NONE,
 };
 
-struct gatherer {
+struct sparse_reader {
     struct arff *arff;
     ARRAY(enum use) uses;
     size_array implied; /* the attributes that say something even where a row leaves them out */
-    struct pile pile;
+    struct pile *pile;
 };
 
 static enum use use_of(const struct field *attribute)
@@ -34,13 +34,13 @@ static bool is_implied(const struct field *attribute, enum use use)
     return use == USE_NAME || (use == USE_VALUE && attribute->type == TYPE_NOMINAL);
 }
 
-static bool set_use(struct gatherer *gatherer, const char *name, enum use use)
+static bool set_use(struct sparse_reader *sparse, const char *name, enum use use)
 {
     struct selector selector;
 
-    if (!selector_find(&selector, &gatherer->arff->attributes, text_of(name)))
+    if (!selector_find(&selector, &sparse->arff->attributes, text_of(name)))
         return false;
-    gatherer->uses.at[selector.column] = use;
+    sparse->uses.at[selector.column] = use;
     return true;
 }
 
@@ -55,39 +55,38 @@ static bool check_names(const struct schema *attributes)
     return ok;
 }
 
-static bool plan(struct gatherer *gatherer)
+static bool choose_uses(struct sparse_reader *sparse, const char *name, const string_array *ignored)
 {
-    const struct schema *attributes = &gatherer->arff->attributes;
-    const struct text_options *options = &gatherer->arff->options;
+    const struct schema *attributes = &sparse->arff->attributes;
 
-    (void)array_resize(&gatherer->uses, attributes->count);
+    (void)array_resize(&sparse->uses, attributes->count);
     for (size_t a = 0; a < attributes->count; a++)
-        gatherer->uses.at[a] = use_of(attributes->at[a]);
-    for (size_t i = 0; i < options->ignored.count; i++)
-        if (!set_use(gatherer, options->ignored.at[i], USE_NONE))
+        sparse->uses.at[a] = use_of(attributes->at[a]);
+    for (size_t i = 0; i < ignored->count; i++)
+        if (!set_use(sparse, ignored->at[i], USE_NONE))
             return false;
-    if (arff_has_ids(gatherer->arff))
-        gatherer->uses.at[0] = options->name_column ? USE_NONE : USE_NAME;
-    if (options->name_column && !set_use(gatherer, options->name_column, USE_NAME))
+    if (arff_has_ids(sparse->arff))
+        sparse->uses.at[0] = name ? USE_NONE : USE_NAME;
+    if (name && !set_use(sparse, name, USE_NAME))
         return false;
     for (size_t a = 0; a < attributes->count; a++)
-        if (is_implied(attributes->at[a], gatherer->uses.at[a]))
-            array_push(&gatherer->implied, a);
+        if (is_implied(attributes->at[a], sparse->uses.at[a]))
+            array_push(&sparse->implied, a);
     return check_names(attributes);
 }
 
-static bool add_value(struct gatherer *gatherer, struct arff_value value)
+static bool add_value(struct sparse_reader *sparse, struct arff_value value)
 {
-    const struct field *attribute = gatherer->arff->attributes.at[value.attribute];
-    enum use use = gatherer->uses.at[value.attribute];
-    struct pile *pile = &gatherer->pile;
+    const struct field *attribute = sparse->arff->attributes.at[value.attribute];
+    enum use use = sparse->uses.at[value.attribute];
+    struct pile *pile = sparse->pile;
     struct number number = {0};
     size_t code;
 
     if (value.missing || use == USE_NONE)
         return true;
-    if ((attribute->type == TYPE_NOMINAL && !arff_code(gatherer->arff, value, &code)) ||
-        (use == USE_NUMBER && !arff_number(gatherer->arff, value, &number)))
+    if ((attribute->type == TYPE_NOMINAL && !arff_code(sparse->arff, value, &code)) ||
+        (use == USE_NUMBER && !arff_number(sparse->arff, value, &number)))
         return false;
     if (use == USE_NAME)
         column_add_text(&pile->names, value.text);
@@ -98,20 +97,20 @@ static bool add_value(struct gatherer *gatherer, struct arff_value value)
     return true;
 }
 
-static bool add_basket(struct gatherer *gatherer)
+static bool add_basket(struct sparse_reader *sparse)
 {
-    const struct arff *arff = gatherer->arff;
-    struct pile *pile = &gatherer->pile;
+    const struct arff *arff = sparse->arff;
+    struct pile *pile = sparse->pile;
 
     for (size_t i = 0; i < arff->values.count; i++)
-        if (!add_value(gatherer, arff->values.at[i]))
+        if (!add_value(sparse, arff->values.at[i]))
             return fail_in_row(&arff->scanner);
-    for (size_t i = 0, next = 0; i < gatherer->implied.count; i++) {
-        size_t attribute = gatherer->implied.at[i];
+    for (size_t i = 0, next = 0; i < sparse->implied.count; i++) {
+        size_t attribute = sparse->implied.at[i];
         while (next < arff->values.count && arff->values.at[next].attribute < attribute)
             next++;
         if (next == arff->values.count || arff->values.at[next].attribute != attribute)
-            add_value(gatherer, arff_absent(arff, attribute));
+            add_value(sparse, arff_absent(arff, attribute));
     }
     pile_end_basket(pile);
     if (pile->names.count < pile->items.count)
@@ -119,19 +118,18 @@ static bool add_basket(struct gatherer *gatherer)
     return true;
 }
 
-struct reader *arff_read_baskets(struct arff *arff)
+bool arff_read_baskets(struct reader *reader, const char *name, const string_array *ignored,
+                       struct pile *pile)
 {
-    struct gatherer gatherer = {.arff = arff};
+    struct arff *arff = (struct arff *)reader;
+    struct sparse_reader sparse = {.arff = arff, .pile = pile};
     bool ok = arff->ended
                   ? fail("%s: it holds no baskets: no row follows @data", arff->scanner.file)
-                  : plan(&gatherer);
+                  : choose_uses(&sparse, name, ignored);
 
-    pile_init(&gatherer.pile);
     while (ok && !arff->ended)
-        ok = add_basket(&gatherer) && arff_next(arff);
-    struct reader *baskets = ok ? reader_of_pile(&gatherer.pile, NULL) : NULL;
-    pile_free(&gatherer.pile);
-    array_free(&gatherer.uses);
-    array_free(&gatherer.implied);
-    return baskets;
+        ok = add_basket(&sparse) && arff_next(arff);
+    array_free(&sparse.uses);
+    array_free(&sparse.implied);
+    return ok;
 }

@@ -83,12 +83,10 @@ static bool next_line(struct arff *arff, struct cursor *cursor)
     do {
         if (!scanner_next(scanner))
             return false;
-        line = scanner->row.filled ? scanner->row.cells.at[0].text : text_of("");
-    } while (scanner->row.cells.count && (!line.length || *line.at == '%'));
-    charset_note(&arff->charset, scanner->file, scanner->line, line);
-    if (!charset_conclude(&arff->charset, &arff->options))
+        line = scanner_first_cell(scanner);
+    } while (!scanner_ended(scanner) && (!line.length || *line.at == '%'));
+    if (!scanner_check_encoding(scanner))
         return false;
-    line = charset_recode(&arff->charset, line);
     arff->unquoted.count = 0;
     (void)array_reserve(&arff->unquoted, line.length);
     *cursor = (struct cursor){line.at, line.at + line.length, &arff->unquoted};
@@ -161,7 +159,7 @@ static bool read_header(struct arff *arff, struct schema *attributes)
 
     while (next_line(arff, &cursor)) {
         struct text keyword = take_word(&cursor, " \t'\"");
-        if (!scanner->row.cells.count)
+        if (scanner_ended(scanner))
             return fail("%s: it has no @data line, as ARFF must; is it cut short?", scanner->file);
         if (text_is_any_case(keyword, "@data"))
             return attributes->count ||
@@ -196,11 +194,10 @@ static bool check_same_attributes(const struct arff *arff, const struct schema *
            fail_at("%s: its attributes are not those of the first file", arff->scanner.file);
 }
 
-static bool open_file(struct arff *arff, struct source *first, struct schema *attributes)
+static bool open_file(struct arff *arff, struct schema *attributes)
 {
-    arff->paths_left--;
-    return scanner_open(&arff->scanner, *arff->paths++, first, arff->options.encoding) &&
-           read_header(arff, attributes);
+    input_scan(&arff->input, &arff->scanner);
+    return read_header(arff, attributes);
 }
 
 static bool open_next(struct arff *arff)
@@ -208,7 +205,8 @@ static bool open_next(struct arff *arff)
     struct schema attributes = {0};
 
     scanner_close(&arff->scanner);
-    bool ok = open_file(arff, NULL, &attributes) && check_same_attributes(arff, &attributes);
+    bool ok = arff->input.next(&arff->input) && open_file(arff, &attributes) &&
+              check_same_attributes(arff, &attributes);
     schema_free(&attributes);
     return ok;
 }
@@ -220,7 +218,7 @@ static bool read_value(struct arff *arff, struct cursor *cursor, const char *sto
 
     if (!take_token(cursor, stops, &token))
         return false;
-    bool missing = text_is_among(token.text, &arff->options.missing) ||
+    bool missing = text_is_among(token.text, &arff->input.options.cells.missing) ||
                    (!token.quoted && (!token.text.length || text_is(token.text, "?")));
     array_push(&arff->values, (struct arff_value){attribute, token.text, missing});
     return true;
@@ -280,8 +278,8 @@ bool arff_next(struct arff *arff)
     for (;;) {
         if (!next_line(arff, &cursor))
             return false;
-        arff->ended = !arff->scanner.row.cells.count;
-        if (!arff->ended || !arff->paths_left)
+        arff->ended = scanner_ended(&arff->scanner);
+        if (!arff->ended || arff->input.current + 1 == arff->input.count)
             break;
         if (!open_next(arff))
             return false;
@@ -304,9 +302,10 @@ static struct text skip_comments(struct text text)
     return text;
 }
 
-bool arff_recognise(struct source *source, bool *recognised)
+bool arff_probe(struct input *input, bool *found)
 {
     static const char keyword[] = "@relation";
+    struct source *source = input->source;
     struct text rest = skip_comments(source_window(source));
 
     while (rest.length < sizeof keyword && !source->ended &&
@@ -315,23 +314,20 @@ bool arff_recognise(struct source *source, bool *recognised)
             return false;
         rest = skip_comments(source_window(source));
     }
-    *recognised = rest.length >= sizeof keyword &&
-                  strncasecmp(rest.at, keyword, strlen(keyword)) == 0 &&
-                  is_one_of(rest.at[strlen(keyword)], " \t'\"\r\n");
+    *found = rest.length >= sizeof keyword && strncasecmp(rest.at, keyword, strlen(keyword)) == 0 &&
+             is_one_of(rest.at[strlen(keyword)], " \t'\"\r\n");
     return true;
 }
 
-bool arff_open(struct arff *arff, struct source *first, char *const *paths, size_t count,
-               const struct text_options *options)
+bool arff_open(struct arff *arff, const struct input *input)
 {
-    *arff = (struct arff){.options = *options, .paths = paths, .paths_left = count};
-    return open_file(arff, first, &arff->attributes) && arff_next(arff);
+    *arff = (struct arff){.input = *input};
+    return open_file(arff, &arff->attributes) && arff_next(arff);
 }
 
 void arff_close(struct arff *arff)
 {
     scanner_close(&arff->scanner);
-    charset_free(&arff->charset);
     schema_free(&arff->attributes);
     array_free(&arff->values);
     array_free(&arff->unquoted);

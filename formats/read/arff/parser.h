@@ -2,9 +2,7 @@
 #ifndef ADIT_READ_ARFF_PARSER_H
 #define ADIT_READ_ARFF_PARSER_H
 
-#include "formats/read/encoding.h"
-#include "formats/read/scanner.h"
-#include "lib/base/number.h"
+#include "formats/read/format.h"
 
 struct arff_value {
     size_t attribute;
@@ -13,11 +11,9 @@ struct arff_value {
 };
 
 struct arff {
-    struct text_options options;
-    char *const *paths;
-    size_t paths_left;
+    struct reader base; /* which arff.c fills in */
+    struct input input;
     struct scanner scanner;
-    struct charset charset;
     struct schema attributes; /* a date is a string */
 
     /* The row, valid until the next. A sparse one has only some values, in ascending order. */
@@ -27,12 +23,11 @@ struct arff {
     bool ended; /* there is no row */
 };
 
-/* Whether `@relation` follows any comments. It consumes nothing, and fails only if reading does. */
-bool arff_recognise(struct source *source, bool *recognised);
+/* Whether `@relation` follows any comments. */
+bool arff_probe(struct input *input, bool *found);
 
-/* Takes `first` as table_text_open does, and reads up to the first row. Close it in any case. */
-bool arff_open(struct arff *arff, struct source *first, char *const *paths, size_t count,
-               const struct text_options *options);
+/* Reads up to the first row. Close it in any case. */
+bool arff_open(struct arff *arff, const struct input *input);
 bool arff_next(struct arff *arff);
 void arff_close(struct arff *arff);
 

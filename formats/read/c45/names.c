@@ -1,8 +1,5 @@
-#include "formats/read/c45/names.h"
-
-#include <unistd.h>
-
-#include "formats/read/c45/tokens.h"
+/* STEM.names: the classes, and then an entry `NAME: TYPE` for each attribute. */
+#include "formats/read/c45/c45.h"
 #include "lib/base/codebook.h"
 
 struct declarations {
@@ -80,7 +77,6 @@ static bool read_declarations(struct declarations *found)
 {
     struct text class;
 
-    c45_start(&found->scanner);
     char end = c45_token(&found->scanner, &class);
     if (!read_list(&found->scanner, class, end, &found->classes))
         return fail_at("expected the classes first");
@@ -91,10 +87,11 @@ static bool read_declarations(struct declarations *found)
     return found->names.count || fail("no attribute follows the classes");
 }
 
-static bool read_whole(const char *path, byte_array *text)
+static bool read_whole(const char *path, const char *encoding, byte_array *text)
 {
     struct source *source = source_open(path);
-    bool ok = source && c45_prepare(&source);
+    bool ok = source && source_decode(&source, encoding) && source_check_text(source) &&
+              c45_prepare(&source);
 
     for (size_t got = 1; ok && got; text->count += got)
         ok = source_read(source, array_reserve(text, 64 * KIB), 64 * KIB, &got);
@@ -102,45 +99,21 @@ static bool read_whole(const char *path, byte_array *text)
     return ok || fail_at("%s", source_name(path));
 }
 
-bool c45_names_read(const char *path, struct schema *schema)
+bool c45_names_read(const char *path, const char *encoding, struct schema *schema)
 {
     struct declarations found = {.scanner.file = source_name(path), .schema = schema};
     byte_array text = {0};
-    bool ok = read_whole(path, &text);
+    bool ok = read_whole(path, encoding, &text);
 
     if (ok) {
         c45_end_text(&text);
         found.scanner.text = (struct text){text.at, text.count};
-        ok = read_declarations(&found) || c45_fail_here(&found.scanner);
+        ok = c45_start(&found.scanner) &&
+             (read_declarations(&found) || c45_fail_here(&found.scanner));
     }
     c45_scanner_free(&found.scanner);
     dictionary_free(&found.names);
     dictionary_free(&found.classes);
     array_free(&text);
     return ok;
-}
-
-static bool take_ending(struct text *path, const char *ending)
-{
-    size_t length = strlen(ending);
-    bool ends = path->length > length && !memcmp(path->at + path->length - length, ending, length);
-
-    path->length -= ends ? length : 0;
-    return ends;
-}
-
-char *c45_names_beside(const char *data)
-{
-    static const char *const packings[] = {".gz", ".bz2", ".xz", ".zst"};
-    struct text stem = text_of(data);
-    byte_array names = {0};
-
-    for (size_t i = 0; i < COUNT_OF(packings); i++)
-        take_ending(&stem, packings[i]);
-    if (!take_ending(&stem, ".data") && !take_ending(&stem, ".test"))
-        return NULL;
-    bytes_printf(&names, "%.*s.names", (int)stem.length, stem.at);
-    if (access(names.at, F_OK) != 0)
-        array_free(&names);
-    return names.at;
 }

@@ -1,6 +1,6 @@
-/* read_cell reads any cell. Two short cuts take the usual ones, and leave the rest to it. */
-#include "formats/read/c45/rows.h"
-
+/* The rows of STEM.data and STEM.test. read_cell reads any cell. Two short cuts take the usual
+ * ones, and leave the rest to it. */
+#include "formats/read/c45/c45.h"
 #include "lib/base/bits.h"
 #include "lib/base/number.h"
 
@@ -13,6 +13,13 @@ struct memo {
     uint64_t bytes;
     uint32_t column;
     uint32_t code;
+};
+
+struct row_parser {
+    struct c45_scanner *scanner;
+    struct batch *batch;
+    const struct schema *open;
+    struct memo memos[1U << MEMO_BITS];
 };
 
 static bool check_ending(char end, struct text token, size_t column, size_t width)
@@ -54,35 +61,36 @@ static bool add_declared(struct column *column, struct text token)
                 TEXT_ARGS(token), column->field->name, TEXT_ARGS(nearest.best));
 }
 
-static bool add_value(struct column *column, struct text token, bool is_class)
+static bool add_value(const struct row_parser *parser, size_t c, struct text token)
 {
+    struct column *column = batch_column(parser->batch, c);
     const struct field *field = column->field;
 
     if (!token.length)
         return fail("column '%s' is empty; write ? for an unknown value", field->name);
     if (text_is(token, "?")) {
         column_add_missing(column);
-        return !is_class || field->type == TYPE_STRING ||
-               fail("the class is unknown; remove the row");
+        return true;
     }
     if (field->type == TYPE_STRING) {
         column_add_text(column, token);
         return true;
     }
+    if (field->type == TYPE_NOMINAL && parser->open && !text_is_any_case(token, field->name))
+        dictionary_add(&parser->open->at[c]->values, token);
     if (field->type == TYPE_FLOAT ? add_number(column, token) : add_declared(column, token))
         return true;
     return text_is_any_case(token, field->name) &&
            fail("'%.*s' names its column; remove the header row", TEXT_ARGS(token));
 }
 
-static bool read_cell(struct c45_scanner *scanner, struct batch *batch, size_t c)
+static bool read_cell(const struct row_parser *parser, size_t c)
 {
     struct text token;
-    char end = c45_token(scanner, &token);
+    char end = c45_token(parser->scanner, &token);
 
-    return (check_ending(end, token, c, batch->width) &&
-            add_value(batch_column(batch, c), token, c + 1 == batch->width)) ||
-           c45_fail_here(scanner);
+    return (check_ending(end, token, c, parser->batch->width) && add_value(parser, c, token)) ||
+           c45_fail_here(parser->scanner);
 }
 
 /* A decimal with a comma right after it, and so few digits that one division is exact enough. */
@@ -108,58 +116,65 @@ static bool take_decimal(struct c45_scanner *scanner, struct column *column)
     return true;
 }
 
-static bool read_nominal(struct c45_scanner *scanner, struct batch *batch, size_t c,
-                         struct memo *memos)
+static bool read_nominal(struct row_parser *parser, size_t c)
 {
-    struct column *column = batch_column(batch, c);
+    struct c45_scanner *scanner = parser->scanner;
+    struct column *column = batch_column(parser->batch, c);
     uint64_t bytes;
 
     memcpy(&bytes, scanner->at, sizeof bytes);
-    uint64_t others = bytes ^ EVERY_BYTE * (c + 1 < batch->width ? ',' : '\n');
+    uint64_t others = bytes ^ EVERY_BYTE * (c + 1 < parser->batch->width ? ',' : '\n');
     uint64_t delimiters = (others - EVERY_BYTE) & ~others & EVERY_BYTE << 7;
     if (!delimiters)
-        return read_cell(scanner, batch, c);
+        return read_cell(parser, c);
     const char *end = scanner->at + word_first(delimiters) / 8 + 1;
     bytes &= delimiters ^ (delimiters - 1);
 
-    struct memo *memo = &memos[((bytes * 0x9e3779b97f4a7c15 >> 32) + c) % (1U << MEMO_BITS)];
+    struct memo *memo =
+        &parser->memos[((bytes * 0x9e3779b97f4a7c15 >> 32) + c) % (1U << MEMO_BITS)];
     if (memo->bytes == bytes && memo->column == c) {
         column_add_integer(column, memo->code);
         scanner->token = scanner->at;
         scanner->at = end;
         return true;
     }
-    if (!read_cell(scanner, batch, c))
+    if (!read_cell(parser, c))
         return false;
     if (scanner->at == end && !column_is_missing(column, column->count - 1))
         *memo = (struct memo){bytes, (uint32_t)c, (uint32_t)column->integers.at[column->count - 1]};
     return true;
 }
 
-static bool read_row(struct c45_scanner *scanner, struct batch *batch, struct memo *memos)
+static bool read_row(struct row_parser *parser)
 {
+    struct c45_scanner *scanner = parser->scanner;
+    const struct batch *batch = parser->batch;
+
     scanner->token = scanner->at;
     for (size_t c = 0; c < batch->width; c++) {
         struct column *column = batch_column(batch, c);
         if (column->field->type == TYPE_FLOAT && take_decimal(scanner, column))
             continue;
-        if (column->field->type == TYPE_NOMINAL ? !read_nominal(scanner, batch, c, memos)
-                                                : !read_cell(scanner, batch, c))
+        if (column->field->type == TYPE_NOMINAL ? !read_nominal(parser, c) : !read_cell(parser, c))
             return false;
     }
     return true;
 }
 
-bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin)
+bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin,
+                    const struct schema *open)
 {
-    struct memo *memos = memory_zeroed(1U << MEMO_BITS, sizeof *memos);
+    struct row_parser *parser = memory_zeroed(1, sizeof *parser);
     size_t rows = 0;
-    bool ok = true;
+    bool ok = c45_start(scanner);
 
-    for (c45_start(scanner); ok && c45_more(scanner); rows++)
-        ok = read_row(scanner, batch, memos);
+    parser->scanner = scanner;
+    parser->batch = batch;
+    parser->open = open;
+    for (; ok && c45_more(scanner); rows++)
+        ok = read_row(parser);
     if (ok)
         batch_end_records(batch, rows, origin);
-    free(memos);
+    free(parser);
     return ok;
 }

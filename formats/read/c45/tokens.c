@@ -1,6 +1,4 @@
-#include "formats/read/c45/tokens.h"
-
-#include "formats/read/encoding.h"
+#include "formats/read/c45/c45.h"
 
 static const bool needs_care[256] = {
     [','] = true, [':'] = true,  ['|'] = true,  ['.'] = true,  ['\\'] = true,
@@ -18,7 +16,7 @@ static bool fill_with_feeds(struct source *source, char *buffer, size_t size, si
 
 bool c45_prepare(struct source **source)
 {
-    if (!encoding_prepare(source, ENCODING_AUTO) || !source_peek(*source, MIB))
+    if (!source_peek(*source, MIB))
         return false;
     struct text rest = source_window(*source);
     struct text line = text_split(&rest, '\n');
@@ -58,14 +56,19 @@ void c45_end_text(byte_array *text)
     memset(array_reserve(text, sizeof(uint64_t)), 0, sizeof(uint64_t));
 }
 
-void c45_start(struct c45_scanner *scanner)
+/* Lines of comment may hold any bytes. */
+bool c45_start(struct c45_scanner *scanner)
 {
-    if (!text_is_ascii(scanner->text)) {
-        bytes_put_mended(&scanner->mended, scanner->text);
-        c45_end_text(&scanner->mended);
-        scanner->text = (struct text){scanner->mended.at, scanner->mended.count};
+    scanner->at = scanner->text.at;
+    for (struct text rest = text_is_ascii(scanner->text) ? (struct text){0} : scanner->text;
+         rest.at;) {
+        struct text line = text_split(&rest, '\n');
+        scanner->token = line.at;
+        if (!encoding_check(line.length && *text_trim(line).at == '|' ? text_of("") : line))
+            return c45_fail_here(scanner);
     }
-    scanner->at = scanner->token = scanner->text.at;
+    scanner->token = scanner->at;
+    return true;
 }
 
 bool c45_more(struct c45_scanner *scanner)
@@ -139,7 +142,6 @@ bool c45_fail_here(const struct c45_scanner *scanner)
 
 void c45_scanner_free(struct c45_scanner *scanner)
 {
-    array_free(&scanner->mended);
     array_free(&scanner->spelt);
 }
 

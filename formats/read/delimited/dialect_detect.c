@@ -8,7 +8,7 @@ enum {
 };
 
 static struct sampled_row describe(const struct row *row, size_t line, bool touches,
-                                   const struct text_options *options)
+                                   const struct input *input)
 {
     struct sampled_row sampled = {.raw = row->raw,
                                   .line = line,
@@ -17,11 +17,18 @@ static struct sampled_row describe(const struct row *row, size_t line, bool touc
                                   .touches = touches};
 
     for (size_t c = 0; c < row->filled; c++) {
-        sampled.numbers += cell_is_number(row->cells.at[c], options);
-        sampled.words += cell_is_word(row->cells.at[c], options);
+        sampled.numbers += cell_is_number(row->cells.at[c]);
+        sampled.words += cell_is_word(row->cells.at[c], &input->options.cells);
     }
-    sampled.comment = *row->raw.at == '#' && cell_is_word(row->cells.at[0], options);
+    sampled.hashed = *row->raw.at == '#' && cell_is_word(row->cells.at[0], &input->options.cells);
+    sampled.comment = line_is_comment(row->raw);
     return sampled;
+}
+
+/* Lines that start with # may be comments, so they vote only if there are no others. */
+static bool votes(const struct sampled_row *row, bool all_hashed)
+{
+    return !row->comment && (all_hashed || !row->hashed);
 }
 
 static void vote_on_width(struct sample *sample)
@@ -29,15 +36,18 @@ static void vote_on_width(struct sample *sample)
     const struct sampled_row *rows = sample->rows.at;
     size_t count = sample->rows.count;
     size_t widest = 1;
+    bool all_hashed = true;
 
+    for (size_t i = 0; i < count; i++)
+        all_hashed &= rows[i].hashed;
     for (size_t i = 0; i < count; i++) {
         size_t width = rows[i].cells;
         size_t agreeing = 0;
-        if (rows[i].comment)
+        if (!votes(&rows[i], all_hashed))
             continue;
         sample->voting++;
         for (size_t k = 0; k < count; k++)
-            agreeing += !rows[k].comment && row_fits(&rows[k], width);
+            agreeing += votes(&rows[k], all_hashed) && row_fits(&rows[k], width);
         if (agreeing > sample->agreeing ||
             (agreeing == sample->agreeing && width > sample->width)) {
             sample->agreeing = agreeing;
@@ -51,7 +61,7 @@ static void vote_on_width(struct sample *sample)
 }
 
 static void sample_with(struct sample *sample, struct dialect dialect,
-                        const struct scanner *scanner, const struct text_options *options)
+                        const struct scanner *scanner, const struct input *input)
 {
     const struct source *source = scanner->source;
     bool touches = false;
@@ -72,9 +82,9 @@ static void sample_with(struct sample *sample, struct dialect dialect,
             sample->width = MAX_COLUMNS + 1;
         if (split != SPLIT_ROW)
             break;
-        if (!line_is_skipped(options, scanner->lines_read + 1 + line)) {
+        if (!input_skips_line(input, scanner->lines_read + 1 + line)) {
             if (row.filled)
-                array_push(&sample->rows, describe(&row, line, touches, options));
+                array_push(&sample->rows, describe(&row, line, touches, input));
             touches = row.filled && row.lines == 1;
         }
         rest = (struct text){rest.at + row.raw.length, rest.length - row.raw.length};
@@ -85,7 +95,7 @@ static void sample_with(struct sample *sample, struct dialect dialect,
 }
 
 /* Long rows and long preambles need a long window. Comments are not counted. */
-static bool widen_window(struct source *source)
+bool dialect_widen_window(struct source *source)
 {
     size_t rows = 0;
 
@@ -118,7 +128,7 @@ static enum suitability suitability(const struct sample *sample)
         return MAJORITY;
     if (sample->dialect.separator == SEPARATOR_BLANKS || !count)
         return UNSUITABLE;
-    bool splits_first = rows[0].filled >= 2 && !rows[0].comment;
+    bool splits_first = rows[0].filled >= 2 && !rows[0].hashed;
     bool splits_last_two = count > 1 && rows[count - 1].filled >= 2 && rows[count - 2].filled >= 2;
     bool one_short_header = count == 2 && rows[0].filled == 1 && rows[1].filled == 2;
     return splits_first || splits_last_two || one_short_header ? POSSIBLE : UNSUITABLE;
@@ -148,20 +158,32 @@ static bool is_better(const struct sample *later, const struct sample *best)
     return count_numbers(later) > 2 * count_numbers(best) + best->rows.count;
 }
 
-bool dialect_detect(struct sample *sample, const struct scanner *scanner,
-                    const struct text_options *options)
+/* Where commas are decimal, they part cells too only if they part words, or numbers in quotes. */
+static bool splits_text(const struct sample *sample)
+{
+    for (size_t i = 0; i < sample->rows.count; i++) {
+        const struct sampled_row *row = &sample->rows.at[i];
+        if (row_fits(row, sample->width) &&
+            (row->words > 1 || memchr(row->raw.at, '"', row->raw.length)))
+            return true;
+    }
+    return false;
+}
+
+bool dialect_detect(struct sample *sample, const struct scanner *scanner, const struct input *input)
 {
     struct dialect dialect = scanner->dialect;
 
-    if (!widen_window(scanner->source))
+    if (!dialect_widen_window(scanner->source))
         return fail_at("%s", scanner->file);
-    sample_with(sample, dialect, scanner, options);
+    sample_with(sample, dialect, scanner, input);
     for (const char *separator = "\t;|, "; !dialect.separator && *separator; separator++) {
         struct sample trial;
-        if (*separator == options->decimal)
-            continue;
-        sample_with(&trial, (struct dialect){*separator, dialect.quotes}, scanner, options);
-        if (is_better(&trial, sample))
+        sample_with(&trial, (struct dialect){*separator, dialect.quotes}, scanner, input);
+        if (*separator == input->options.cells.decimal
+                ? suitability(sample) < MAJORITY && suitability(&trial) >= MAJORITY &&
+                      splits_text(&trial)
+                : is_better(&trial, sample))
             SWAP(struct sample, trial, *sample);
         array_free(&trial.rows);
     }

@@ -2,8 +2,7 @@
 #ifndef ADIT_READ_DELIMITED_DIALECT_DETECT_H
 #define ADIT_READ_DELIMITED_DIALECT_DETECT_H
 
-#include "formats/infer/formatted_number.h"
-#include "formats/read/scanner.h"
+#include "formats/read/format.h"
 
 struct sampled_row {
     struct text raw;
@@ -12,7 +11,8 @@ struct sampled_row {
     size_t filled;
     size_t numbers;
     size_t words; /* cells that are neither numbers nor missing */
-    bool comment; /* it starts with # */
+    bool hashed;  /* it starts with # */
+    bool comment; /* and then a blank, or nothing */
     bool touches; /* no blank line parts it from the row above */
 };
 
@@ -26,7 +26,10 @@ struct sample {
 
 /* Samples what lies ahead of the scanner, with the first separator that suits it. */
 bool dialect_detect(struct sample *sample, const struct scanner *scanner,
-                    const struct text_options *options);
+                    const struct input *input);
+
+/* All the reading that that does, for a probe, whose errors must not name the file. */
+bool dialect_widen_window(struct source *source);
 
 /* Separators at the end of a line do not make it wider. */
 static inline bool row_fits(const struct sampled_row *row, size_t width)
@@ -34,19 +37,10 @@ static inline bool row_fits(const struct sampled_row *row, size_t width)
     return row->filled <= width && width <= row->cells;
 }
 
-/* In a table 1,234.5 is one, but a basket's items are never grouped so. */
-static inline bool cell_is_number(struct cell cell, const struct text_options *options)
+/* A # that touches a word may be part of it, as in #sale. */
+static inline bool line_is_comment(struct text line)
 {
-    if (number_spelling(cell.text) != SPELLING_NONE)
-        return true;
-    struct formatted_number formatted =
-        options->baskets ? (struct formatted_number){0} : formatted_number_parse(cell.text, 0);
-    return formatted.number.spelling != SPELLING_NONE && !formatted.amount && !formatted.address;
-}
-
-static inline bool cell_is_word(struct cell cell, const struct text_options *options)
-{
-    return !cell_is_number(cell, options) && !cell_is_missing(cell, &options->missing);
+    return line.length && *line.at == '#' && (line.length == 1 || strchr(" \r\n", line.at[1]));
 }
 
 #endif

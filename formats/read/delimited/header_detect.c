@@ -9,29 +9,20 @@ static bool is_plainly_header(const struct sample *sample, size_t i)
            row[1].numbers;
 }
 
-/* `#gene a b` right above values. */
-static bool is_commented_header(const struct sample *sample, size_t i)
-{
-    const struct sampled_row *row = &sample->rows.at[i];
-
-    if (i + 1 == sample->rows.count || sample->width == 1 || text_starts_with(row->raw, "# "))
-        return false;
-    return !row[1].comment && row[1].words < row[1].filled && !is_plainly_header(sample, i + 1);
-}
-
 /* Whether the table could start here, rather than this being a title or a comment. */
 static bool could_open(const struct sample *sample, size_t i)
 {
     const struct sampled_row *row = &sample->rows.at[i];
     bool fits = row_fits(row, sample->width);
     bool full = fits && 2 * row->filled > sample->width;
+    bool over_header = i + 1 < sample->rows.count && is_plainly_header(sample, i + 1);
 
-    if (row->comment)
-        return full && is_commented_header(sample, i);
+    if (row->hashed)
+        return full && !row->comment && !over_header;
     if (!row->words)
         return full || row->numbers;
     /* Above a header, only another whole row of names that touches it is no title. */
-    if (i + 1 < sample->rows.count && is_plainly_header(sample, i + 1))
+    if (over_header)
         return fits && row->filled == sample->width && row[1].touches;
     return full || (fits && row->numbers);
 }
@@ -41,13 +32,13 @@ static bool has_misfit_header(const struct sample *sample, size_t i)
 {
     const struct sampled_row *row = &sample->rows.at[i];
 
-    return i > 0 && !row[-1].comment && row->touches &&
+    return i > 0 && !row[-1].hashed && row->touches &&
            (row[-1].filled + 1 == sample->width || row[-1].filled > sample->width) &&
            !row_fits(&row[-1], sample->width) && !is_plainly_header(sample, i);
 }
 
 /* How the first row compares with the second. */
-struct likeness {
+struct comparison {
     bool differs;    /* a word or a quoted number stands over a plain number */
     bool label_like; /* its numbers ascend, or are whole and vary, as years and hours do */
     bool ascends_whole;
@@ -56,15 +47,18 @@ struct likeness {
     bool corner_empty;
 };
 
-static bool is_quoted_by_choice(struct cell cell, const struct sample *sample)
+/* A number that is quoted with no need, or stored as text, over one that is not. */
+static bool is_label_over(struct cell cell, struct cell below, char separator)
 {
-    return cell.quoted && !memchr(cell.text.at, sample->dialect.separator, cell.text.length);
+    if (cell.type == CELL_TEXT)
+        return below.type == CELL_NUMBER;
+    return cell.quoted && !below.quoted && !memchr(cell.text.at, separator, cell.text.length);
 }
 
-static struct likeness compare_rows(const struct sample *sample, size_t i,
-                                    const struct text_options *options)
+static struct comparison compare_rows(const struct sample *sample, size_t i,
+                                      const struct read_options *options)
 {
-    struct likeness likeness = {0};
+    struct comparison comparison = {0};
     struct row first = {0};
     struct row second = {0};
     bool whole = true;
@@ -78,15 +72,15 @@ static struct likeness compare_rows(const struct sample *sample, size_t i,
     for (size_t c = 0; c < MIN(first.filled, second.filled); c++) {
         struct cell cell = first.cells.at[c];
         struct cell below = second.cells.at[c];
-        bool word = cell_is_word(cell, options);
+        bool word = cell_is_word(cell, &options->cells);
         struct number number =
             word ? (struct number){0} : formatted_number_parse(cell.text, 0).number;
-        likeness.corner_empty |= c == 0 && !cell.text.length && below.text.length;
-        likeness.differs |=
-            cell_is_number(below, options) &&
-            (word || (number.spelling && is_quoted_by_choice(cell, sample) && !below.quoted));
+        comparison.corner_empty |= c == 0 && !cell.text.length && below.text.length;
+        comparison.differs |=
+            cell_is_number(below) &&
+            (word || (number.spelling && is_label_over(cell, below, sample->dialect.separator)));
         for (size_t k = 0; word && k < cell.text.length; k++)
-            likeness.has_digits |= is_digit(cell.text.at[k]);
+            comparison.has_digits |= is_digit(cell.text.at[k]);
         counts &= number.spelling == SPELLING_INTEGER && number.integer == (int64_t)c;
         over_fraction |= number_spelling(below.text) == SPELLING_REAL;
         if (!number.spelling)
@@ -96,34 +90,34 @@ static struct likeness compare_rows(const struct sample *sample, size_t i,
         ascends &= number.real > previous;
         previous = number.real;
     }
-    likeness.label_like = whole || ascends;
-    likeness.ascends_whole = whole && ascends;
-    likeness.counts = counts && over_fraction;
+    comparison.label_like = whole || ascends;
+    comparison.ascends_whole = whole && ascends;
+    comparison.counts = counts && over_fraction;
     array_free(&first.cells);
     array_free(&second.cells);
-    return likeness;
+    return comparison;
 }
 
 /* A first row with numbers in it. */
 static void settle_numeric_row(const struct sample *sample, struct table_start *start,
-                               const struct text_options *options)
+                               const struct read_options *options)
 {
     const struct sampled_row *row = &sample->rows.at[start->row];
-    struct likeness likeness = compare_rows(sample, start->row, options);
+    struct comparison comparison = compare_rows(sample, start->row, options);
 
-    if (likeness.differs || (likeness.corner_empty && !row->words && row[1].words)) {
+    if (comparison.differs || (comparison.corner_empty && !row->words && row[1].words)) {
         start->header = true;
     } else if (row->words) {
-        start->header = likeness.label_like && !likeness.has_digits;
+        start->header = comparison.label_like && !comparison.has_digits;
         start->doubtful = true;
     } else {
         /* pandas writes `,0,6,12` over numbered rows, but the corner may be a missing value. */
-        start->header = likeness.corner_empty && likeness.ascends_whole;
-        start->doubtful = likeness.corner_empty || likeness.counts;
+        start->header = comparison.corner_empty && comparison.ascends_whole;
+        start->doubtful = comparison.corner_empty || comparison.counts;
     }
 }
 
-struct table_start header_detect(const struct sample *sample, const struct text_options *options)
+struct table_start header_detect(const struct sample *sample, const struct read_options *options)
 {
     const struct sampled_row *rows = sample->rows.at;
     struct table_start start = {.width = sample->width, .header = true};
@@ -131,7 +125,7 @@ struct table_start header_detect(const struct sample *sample, const struct text_
     while (start.row < sample->rows.count && !could_open(sample, start.row))
         start.row++;
     if (start.row == sample->rows.count)
-        for (start.row = 0; start.row < sample->rows.count && rows[start.row].comment;)
+        for (start.row = 0; start.row < sample->rows.count && rows[start.row].hashed;)
             start.row++;
     if (start.row == sample->rows.count)
         return start;

@@ -13,6 +13,6 @@ struct table_start {
     bool doubtful;     /* the row could be either header or data */
 };
 
-struct table_start header_detect(const struct sample *sample, const struct text_options *options);
+struct table_start header_detect(const struct sample *sample, const struct read_options *options);
 
 #endif

@@ -32,7 +32,7 @@ static const char *find_break(const char *at, const char *end)
 }
 
 /* Takes the buffered lines that are surely whole rows, unsplit, up to `enough` bytes. */
-static void skim(byte_array *out, struct scanner *scanner, size_t enough)
+static void take_plain_lines(byte_array *out, struct scanner *scanner, size_t enough)
 {
     struct text window = source_window(scanner->source);
     const char *end = window.at + window.length;
@@ -53,25 +53,26 @@ bool row_block_cut(byte_array *out, size_t enough, const struct table_bounds *bo
                    struct scanner *scanner, bool *ended)
 {
     while (!*ended && out->count < enough) {
-        if (!table_bounds_has_end_line(bounds))
-            skim(out, scanner, enough - out->count);
+        if (!bounds->next_row && scanner->dialect.separator != SEPARATOR_TYPED)
+            take_plain_lines(out, scanner, enough - out->count);
         if (out->count >= enough)
             break;
         if (!table_bounds_next_row(bounds, scanner))
             return false;
-        *ended = !scanner->row.cells.count;
+        *ended = scanner_ended(scanner);
         if (!*ended)
             bytes_put_text(out, scanner->row.raw);
     }
     return true;
 }
 
-void row_block_start(struct row_block *block, byte_array *text, const struct table_bounds *bounds,
-                     const char *file, size_t lines)
+void row_block_start(struct row_block *block, byte_array *text, const struct reread *file,
+                     size_t lines)
 {
     memset(array_reserve(text, PLAIN_NUMBER_SLACK + 1), 0, PLAIN_NUMBER_SLACK + 1);
     block->source = (struct source){.buffer = *text, .ended = true};
-    block->scanner = (struct scanner){&block->source, file, bounds->dialect, .lines_read = lines};
+    block->scanner = (struct scanner){&block->source, source_name(file->path), file->dialect,
+                                      .lines_read = lines};
 }
 
 void row_block_end(struct row_block *block)

@@ -18,8 +18,8 @@ struct row_block {
 };
 
 /* `lines` is how many came before the text in its file. Its cells suit plain_number_parse. */
-void row_block_start(struct row_block *block, byte_array *text, const struct table_bounds *bounds,
-                     const char *file, size_t lines);
+void row_block_start(struct row_block *block, byte_array *text, const struct reread *file,
+                     size_t lines);
 void row_block_end(struct row_block *block);
 
 #endif

@@ -1,22 +1,23 @@
 #include "formats/read/delimited/table_file.h"
 
 #include "formats/read/delimited/row_block.h"
-#include "formats/read/jsonl/jsonl.h"
+#include "formats/read/delimited/summary_rows.h"
 #include "lib/base/pipeline.h"
 
 /* So many of the last rows, or up to twice that, are searched for totals and notes. */
 enum { TAIL_ROWS = 64 };
 
-struct surveying {
+struct first_pass {
     struct table_file *file;
     struct scanner *scanner;
-    struct survey *survey;
+    struct table_stats *stats;
     struct pipeline pipeline;
     struct part {
         byte_array text;
         size_t lines;
-        struct survey survey;
-        struct excerpt tail; /* its last rows */
+        struct table_stats stats;
+        ARRAY(struct text) names; /* the first column's cells, in the first rows */
+        struct excerpt tail;      /* its last rows */
     } * parts;
     byte_array last_text; /* of the last part with records */
     struct excerpt tail;
@@ -26,13 +27,14 @@ struct surveying {
     struct error error;
 };
 
-bool table_file_open(struct table_file *file, struct scanner *scanner, struct source *prepared,
-                     const struct text_options *options)
+bool table_file_open(struct table_file *file, struct scanner *scanner, struct input *input)
 {
-    return scanner_open(scanner, file->reread.path, prepared, options->encoding) &&
-           (prepared || json_text_refuse(scanner, options)) &&
-           table_bounds_detect(&file->bounds, scanner, options) &&
-           reread_keep(&file->reread, scanner->source);
+    file->bounds = (struct table_bounds){.input = input, .stated_rows = SIZE_MAX};
+    input_scan(input, scanner);
+    scanner->dialect = (struct dialect){input->separator, true};
+    return scanner_take_separator_line(scanner) &&
+           input->format->find_table(&file->bounds, scanner) &&
+           reread_keep(&file->reread, input->paths[input->current], scanner);
 }
 
 /*
@@ -46,7 +48,7 @@ static size_t row_block_bytes(const struct table_bounds *bounds)
 
 static bool cut(void *context, size_t slot)
 {
-    struct surveying *run = context;
+    struct first_pass *run = context;
     struct part *part = &run->parts[slot];
     const struct table_bounds *bounds = &run->file->bounds;
 
@@ -61,21 +63,37 @@ static bool cut(void *context, size_t slot)
     return true;
 }
 
-static bool look(void *context, size_t slot)
+static void count_record(struct part *part, const struct scanner *scanner)
 {
-    struct surveying *run = context;
+    const struct cell *cells = scanner->row.cells.at;
+    struct place place = scanner_place(scanner);
+    struct table_stats stats = part->stats; /* a copy stays in registers */
+
+    if (part->names.count < NAMES_SAMPLED)
+        array_push(&part->names, cells[0].text);
+    for (size_t c = 0; c < stats.columns.count; c++)
+        table_stats_add(&stats, c, cells[c], place);
+    part->stats.rows++;
+}
+
+static bool count(void *context, size_t slot)
+{
+    struct first_pass *run = context;
     struct part *part = &run->parts[slot];
     const struct table_bounds *bounds = &run->file->bounds;
     struct row_block block;
     bool ok;
 
-    survey_begin_part(&part->survey, run->survey);
-    row_block_start(&block, &part->text, bounds, source_name(run->file->reread.path), part->lines);
+    table_stats_free(&part->stats);
+    table_stats_init(&part->stats, run->stats->options, bounds->width);
+    part->names.count = 0;
+    row_block_start(&block, &part->text, &run->file->reread, part->lines);
     struct excerpt next = part->tail = (struct excerpt){.lines = part->lines};
-    while ((ok = table_bounds_next_record(bounds, &block.scanner)) &&
-           block.scanner.row.cells.count) {
-        survey_add_record(&part->survey, bounds, &block.scanner);
-        if (part->survey.rows % TAIL_ROWS == 0) {
+    while ((ok = table_bounds_next_record(bounds, &block.scanner) &&
+                 scanner_check_encoding(&block.scanner)) &&
+           !scanner_ended(&block.scanner)) {
+        count_record(part, &block.scanner);
+        if (part->stats.rows % TAIL_ROWS == 0) {
             part->tail = next;
             next = (struct excerpt){block.source.start, block.scanner.lines_read};
         }
@@ -86,26 +104,29 @@ static bool look(void *context, size_t slot)
 
 static bool join(void *context, size_t slot)
 {
-    struct surveying *run = context;
+    struct first_pass *run = context;
     struct part *part = &run->parts[slot];
+    struct table_file *file = run->file;
+    size_t rows = part->stats.rows;
 
-    survey_join(run->survey, &part->survey);
-    array_push(&run->file->extents,
-               (struct extent){part->text.count, part->lines, part->survey.rows});
-    if (!run->records && part->survey.rows)
-        summary_rows_seek_headings(&run->survey->odd, &run->file->bounds, run->scanner->file,
-                                   &part->text, (struct excerpt){.lines = part->lines});
-    if (part->survey.rows) {
+    table_stats_join(run->stats, &part->stats);
+    for (size_t i = 0; i < part->names.count && run->stats->named_rows < NAMES_SAMPLED; i++)
+        table_stats_add_name(run->stats, part->names.at[i]);
+    array_push(&file->extents, (struct extent){part->text.count, part->lines, rows});
+    if (rows && !run->records)
+        summary_rows_seek_headings(&run->stats->suspects, &file->bounds, &file->reread, &part->text,
+                                   (struct excerpt){.lines = part->lines});
+    if (rows) {
         SWAP(byte_array, run->last_text, part->text);
         run->tail = part->tail;
     }
-    run->records += part->survey.rows;
-    progress("looking through %s: %zu rows", source_name(run->file->reread.path), run->records);
+    run->records += rows;
+    progress("looking through %s: %zu rows", source_name(file->reread.path), run->records);
     return true;
 }
 
 /* Damage to packed data garbles rows before a checksum shows it, and is then the fault to name. */
-static void blame_damage(const struct surveying *run)
+static void prefer_damage_error(const struct first_pass *run)
 {
     struct source *source = run->scanner->source;
 
@@ -117,46 +138,41 @@ static void blame_damage(const struct surveying *run)
         error_prefix("%s", run->scanner->file);
 }
 
-bool table_file_survey(struct table_file *file, struct scanner *scanner, struct survey *survey)
+bool table_file_count(struct table_file *file, struct scanner *scanner, struct table_stats *stats)
 {
-    struct surveying run = {file, scanner, survey, .pipeline.name = "the first look"};
+    struct first_pass run = {file, scanner, stats, .pipeline.name = "the first pass"};
     const struct table_bounds *bounds = &file->bounds;
 
-    survey_add_names(survey, bounds, scanner->file);
     run.pipeline.slot_bytes = bounds->width * sizeof(struct column_stats);
     ALLOCATE(run.parts, pipeline_slots());
     pipeline_add_ordered(&run.pipeline, "read", cut, &run);
-    pipeline_add_parallel(&run.pipeline, "survey", look, &run);
-    pipeline_add_ordered(&run.pipeline, "survey", join, &run);
+    pipeline_add_parallel(&run.pipeline, "infer", count, &run);
+    pipeline_add_ordered(&run.pipeline, "infer", join, &run);
     bool ok = pipeline_run(&run.pipeline);
     for (size_t slot = 0; slot < pipeline_slots(); slot++) {
         array_free(&run.parts[slot].text);
-        survey_free(&run.parts[slot].survey);
+        array_free(&run.parts[slot].names);
+        table_stats_free(&run.parts[slot].stats);
     }
     free(run.parts);
     if (ok && !run.failed && run.records)
-        summary_rows_seek_ending(&survey->odd, bounds, scanner->file, &run.last_text, run.tail);
+        summary_rows_seek_ending(&stats->suspects, bounds, &file->reread, &run.last_text, run.tail);
     array_free(&run.last_text);
     if (!ok)
-        blame_damage(&run);
+        prefer_damage_error(&run);
     else if (run.failed)
         *error_latest() = run.error;
-    else if (bounds->format == FORMAT_GCT && run.records != bounds->stated_rows)
+    else if (bounds->stated_rows != SIZE_MAX && run.records != bounds->stated_rows)
         warn("%s: it has %zu rows, though its second line says %zu", scanner->file, run.records,
              bounds->stated_rows);
     scanner_close(scanner);
     return ok && !run.failed;
 }
 
-bool table_file_reopen(const struct table_file *file, struct scanner *scanner)
-{
-    return reread_open(&file->reread, scanner, file->bounds.options->encoding) &&
-           table_bounds_skip(&file->bounds, scanner);
-}
-
 void table_file_free(struct table_file *file)
 {
-    table_bounds_free(&file->bounds);
+    strings_free(&file->bounds.names);
+    array_free(&file->bounds.roles);
     spool_free(&file->reread.spool);
     array_free(&file->extents);
 }

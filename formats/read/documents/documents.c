@@ -1,23 +1,31 @@
-#include "formats/read/documents/documents.h"
-
-#include "formats/read/documents/reuters.h"
-#include "formats/read/encoding.h"
-#include "formats/read/scanner.h"
+/*
+ * Files of prose, in folders and archives or on their own, as a table of name, label and text.
+ * A document is a file, a story of Reuters-21578, or else a line.
+ */
 #include "formats/record/documents.h"
+#include "formats/read/delimited/header_detect.h"
+#include "formats/read/delimited/table_bounds.h"
+#include "formats/read/documents/reuters.h"
 #include "formats/source/walk.h"
 
 #define MAX_DOCUMENT (256 * MIB)
+
+enum {
+    BINARY_PROBE_SIZE = 512,
+    CONVINCING_ROWS = 3, /* fewer lines of prose might have equally many commas by chance */
+};
 
 struct document_reader {
     struct reader base;
     struct walk walk;
     bool by_lines;
+    const char *encoding;
     size_t whole_files;
     struct scanner lines; /* borrows the walk's file while that has lines left */
     struct text stories;  /* what is left of a Reuters file */
     struct story story;
     byte_array name, line_name;
-    struct roll binary, recoded;
+    struct file_tally binary, invalid;
 };
 
 static struct text parent_folder(struct text path)
@@ -43,7 +51,7 @@ static void add_document(struct document_reader *reader, struct batch *batch, st
 
     document_add_heading(batch, &reader->base.head.schema, name, label);
     if (bytes_put_mended(&texts->text, text))
-        roll_add(&reader->recoded, reader->walk.path.at);
+        file_tally_add(&reader->invalid, reader->walk.path.at);
     column_end_list(texts, texts->text.count - start);
     batch_end_records(batch, 1, ++reader->base.records);
 }
@@ -56,7 +64,7 @@ static bool take_line(struct document_reader *reader, struct batch *batch)
 
     if (!scanner_next(lines))
         return false;
-    if (!lines->row.cells.count) {
+    if (scanner_ended(lines)) {
         lines->source = NULL;
         return true;
     }
@@ -100,12 +108,38 @@ static bool take_whole_file(struct document_reader *reader, struct batch *batch)
     return true;
 }
 
+/* Backspaces and escapes are what terminals' logs are marked up with. */
+static bool is_odd_control(unsigned char byte)
+{
+    return (byte < ' ' && !strchr("\b\t\n\v\f\r\033", byte)) || byte == 0x7f;
+}
+
+/* One random byte in ten is such a control. Text may be ruled or padded with one or two kinds. */
+static bool is_binary(const struct source *source)
+{
+    struct text start = source_window(source);
+    size_t length = MIN(start.length, BINARY_PROBE_SIZE);
+    bool seen[128] = {0};
+    size_t controls = 0;
+    size_t kinds = 0;
+
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)start.at[i];
+        if (!is_odd_control(byte))
+            continue;
+        controls++;
+        kinds += !seen[byte];
+        seen[byte] = true;
+    }
+    return (controls > length / 32 && kinds > 2) || source_is_binary(source);
+}
+
 /* Damage can make a member look binary, and only the checksum at its end tells. */
 static bool skip_binary(struct document_reader *reader)
 {
     struct source *file = reader->walk.file;
 
-    roll_add(&reader->binary, reader->walk.path.at);
+    file_tally_add(&reader->binary, reader->walk.path.at);
     while (reader->walk.archive && !file->ended) {
         source_consume(file, source_window(file).length);
         if (!source_peek(file, 1))
@@ -118,12 +152,13 @@ static bool take_file(struct document_reader *reader, struct batch *batch)
 {
     struct walk *walk = &reader->walk;
 
-    if (!encoding_convert(&walk->file, ENCODING_AUTO))
+    if (!source_decode(&walk->file, reader->encoding))
         return false;
-    if (encoding_is_not_prose(walk->file))
+    if (is_binary(walk->file))
         return skip_binary(reader);
     reader->name.count = 0;
-    bytes_put_mended(&reader->name, walk_name(walk));
+    (text_is_utf8(walk_name(walk)) ? bytes_put_text : bytes_put_visible)(&reader->name,
+                                                                         walk_name(walk));
     if (!reader->by_lines)
         return take_whole_file(reader, batch);
     reader->lines =
@@ -133,11 +168,13 @@ static bool take_file(struct document_reader *reader, struct batch *batch)
 
 static void report(const struct document_reader *reader)
 {
-    roll_warn(&reader->walk.hidden, "skipped", "hidden file", "hidden files");
-    roll_warn(&reader->walk.irregular, "skipped", "link or special file", "links or special files");
-    roll_warn(&reader->binary, "skipped", "binary file", "binary files");
-    roll_warn(&reader->recoded, "assumed Windows-1252 for bytes that are not UTF-8 in", "document",
-              "documents");
+    file_tally_warn(&reader->walk.hidden, "skipped", "hidden file", "hidden files");
+    file_tally_warn(&reader->walk.irregular, "skipped", "link or special file",
+                    "links or special files");
+    file_tally_warn(&reader->binary, "skipped", "binary file", "binary files");
+    file_tally_warn(&reader->invalid,
+                    "bytes that are not UTF-8, nor in the encoding of --encoding, part words in",
+                    "document", "documents");
     if (reader->base.records == 1 && reader->whole_files)
         warn("all of %.*s is one document; use --lines for one a line, or --text COL for a table",
              TEXT_ARGS(file_name(reader)));
@@ -177,14 +214,87 @@ static void close_reader(struct reader *base)
     array_free(&reader->line_name);
 }
 
-struct reader *document_text_open(struct source *first, char *const *paths, size_t count,
-                                  bool by_lines)
+static struct reader *open_documents(struct input *input)
 {
     struct document_reader *reader = memory_zeroed(1, sizeof *reader);
 
     reader->base = (struct reader){.fetch = fetch, .close = close_reader};
-    reader->by_lines = by_lines;
+    reader->by_lines = input->options.by_lines;
+    reader->encoding = input->options.encoding;
     texts_head_init(&reader->base.head);
-    walk_start(&reader->walk, first, paths, count);
+    walk_start(&reader->walk, input->source, input->paths, input->count);
     return &reader->base;
 }
+
+/* A folder or an archive; or files of which the first can be no table, and may be skipped. */
+static bool probe_collection(struct input *input, bool *found)
+{
+    const struct read_options *options = &input->options;
+
+    *found = options->want == WANT_DOCUMENTS && !options->format && !input->current;
+    if (!*found || !input->source || archive_recognise(input->source))
+        return true;
+    if (!source_decode(&input->source, options->encoding))
+        return false;
+    *found = source_window(input->source).length
+                 ? options->by_lines || source_is_binary(input->source)
+                 : input->count > 1;
+    return true;
+}
+
+static bool has_text_column(const struct sample *sample, const struct read_options *options)
+{
+    struct table_start start = header_detect(sample, options);
+    struct row header = {0};
+    bool found = false;
+
+    if (start.row < sample->rows.count)
+        row_split(&header, sample->dialect, sample->rows.at[start.row].raw, true);
+    for (size_t c = 0; c < header.cells.count; c++)
+        found |= text_is_any_case(header.cells.at[c].text, "text");
+    array_free(&header.cells);
+    return found;
+}
+
+/* Text is a table if it has a column `text`, or if it is alone and all its rows are equally wide.
+ */
+static bool probe_prose(struct input *input, bool *found)
+{
+    struct scanner scanner = {
+        .source = input->source, .file = input_file_name(input), .dialect.quotes = true};
+    struct sample sample = {0};
+
+    *found = input->options.want == WANT_DOCUMENTS && !input->current &&
+             !table_is_one_column(input->source, &input->options);
+    if (!*found)
+        return true;
+    if (!dialect_widen_window(input->source) || !dialect_detect(&sample, &scanner, input))
+        return false;
+    bool delimited = sample.width > 1 && sample.dialect.separator != SEPARATOR_BLANKS;
+    bool regular =
+        delimited && sample.agreeing == sample.voting && sample.voting >= CONVINCING_ROWS;
+    *found = !(regular && input->count == 1) &&
+             !(delimited && has_text_column(&sample, &input->options));
+    if (regular && *found)
+        warn("%s looks like a table, but each file is one document; use --text COL for one a row",
+             scanner.file);
+    array_free(&sample.rows);
+    return true;
+}
+
+enum {
+    TABLE_OPTIONS =
+        OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL | OPTION_TYPE | OPTION_NA | OPTION_SKIP
+};
+
+const struct input_format collection_format = {.title = "a collection of documents",
+                                               .level = LEVEL_BYTES,
+                                               .excludes = TABLE_OPTIONS,
+                                               .probe = probe_collection,
+                                               .open = open_documents};
+
+const struct input_format prose_format = {.title = "a document",
+                                          .level = LEVEL_TEXT,
+                                          .excludes = TABLE_OPTIONS,
+                                          .probe = probe_prose,
+                                          .open = open_documents};

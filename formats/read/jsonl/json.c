@@ -339,6 +339,8 @@ enum json_shape json_shape_of(struct text text, bool last)
     if (!last && first_line(rest).length == rest.length)
         return JSON_UNDECIDED;
     if (is_one_value(line))
-        return !rest.length || starts_like_record(first_line(rest)) ? JSON_LINES : JSON_UNLIKE;
+        return !rest.length                           ? JSON_ONE_LINE
+               : starts_like_record(first_line(rest)) ? JSON_LINES
+                                                      : JSON_UNLIKE;
     return is_spread(start, last) ? JSON_SPREAD : JSON_UNLIKE;
 }

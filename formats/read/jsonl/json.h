@@ -44,8 +44,9 @@ static inline bool json_is_comment(struct text line)
 
 enum json_shape {
     JSON_UNLIKE,
-    JSON_LINES,  /* the first line is one object or array, and any next one starts like that */
-    JSON_SPREAD, /* an object, or an array of them, runs over its line, as no table's cell does */
+    JSON_ONE_LINE, /* it has one object or array, on one line */
+    JSON_LINES,    /* the first line is such, and the next starts like that */
+    JSON_SPREAD,   /* an object, or an array of them, runs over its line, as no table's cell does */
     JSON_UNDECIDED, /* it takes more of the text to tell */
 };
 

@@ -1,13 +1,28 @@
-/* Every file is read twice, since the last line may bring a key or change a type. */
-#include "formats/read/jsonl/jsonl.h"
-
-#include "formats/read/jsonl/keys.h"
-#include "formats/read/reread.h"
-#include "formats/read/xlsx/xlsx.h"
+/*
+ * JSON Lines: an object a line, and a column for each key. Every file is read twice, since the last
+ * line may bring a key or change a type.
+ */
+#include "formats/infer/cell_convert.h"
+#include "formats/read/format.h"
+#include "formats/read/jsonl/json.h"
 #include "formats/record/baskets.h"
-#include "lib/base/number.h"
 
 #define FIRST_LOOK (64 * KIB)
+
+enum {
+    FREE_CELLS = 1 << 26,    /* past so many cells... */
+    CELLS_PER_MEMBER = 1000, /* ...one in so many must be given */
+};
+
+/* What the first pass finds beyond the stats of its cells. A column of only arrays is a set. */
+struct json_column {
+    size_t latest;            /* the last record that has the key, from 1 */
+    size_t values;            /* that are not missing */
+    size_t arrays;            /* of items */
+    struct place nested;      /* the first array or object */
+    struct dictionary *items; /* of those arrays, or NULL */
+    index_array places;       /* a set's index for each item */
+};
 
 struct json_file {
     struct reread reread;
@@ -16,57 +31,30 @@ struct json_file {
 
 struct json_reader {
     struct reader base;
-    struct text_options options;
+    struct input input;
     ARRAY(struct json_file) files;
     size_t current;
     struct scanner scanner; /* has a source while a file is being read */
     json_members members;
-    struct json_survey survey;
-    byte_array recoded;
+
+    struct dictionary keys;
+    ARRAY(struct json_column) columns;
+    size_t member_count;
+    struct table_stats stats;
+    struct inferred_type *inferred;
+
+    byte_array room;
+    size_t halves; /* of surrogate pairs, mended so far */
     bool told_of_halves, told_of_repeats;
 };
 
-bool json_text_detect(struct source *source, const struct text_options *options,
-                      enum json_shape *shape)
-{
-    *shape = JSON_UNLIKE;
-    if (options->format || options->separator || options->header || options->decimal ||
-        source_is_sheet(source))
-        return true;
-    for (size_t size = FIRST_LOOK;; size *= 2) {
-        if (!source_peek(source, size))
-            return false;
-        *shape = json_shape_of(source_window(source), source->ended || size >= MAX_LINE);
-        if (*shape != JSON_UNDECIDED)
-            return true;
-    }
-}
-
-bool json_text_refuse(const struct scanner *scanner, const struct text_options *options)
-{
-    enum json_shape shape;
-
-    if (!json_text_detect(scanner->source, options, &shape))
-        return fail_at("%s", scanner->file);
-    return shape != JSON_LINES ||
-           fail("%s: this is JSON Lines, and the first file is not; read each kind on its own, and "
-                "give the streams to the next tool",
-                scanner->file);
-}
-
 /* Adds to the latest error, if the format was only guessed. Always false. */
-static bool fail_unless_table(const struct text_options *options)
+static bool fail_unless_table(const struct read_options *options)
 {
     struct error cause = *error_latest();
 
-    return !options->format &&
-           fail("%s; if the file is no JSON, use %s", cause.message,
-                options->baskets ? "itemize --separator" : "adit-import --from table");
-}
-
-static bool at_end(const struct json_reader *reader)
-{
-    return !reader->scanner.row.cells.count;
+    return !options->format && fail("%s; if the file is no JSON, use %s", cause.message,
+                                    options->want == WANT_BASKETS ? "--separator" : "--from table");
 }
 
 /* Splits the next line that is neither blank nor a comment, if there is one. */
@@ -75,40 +63,117 @@ static bool next_record(struct json_reader *reader)
     struct scanner *scanner = &reader->scanner;
 
     do {
-        if (!scanner_next(scanner))
+        if (!scanner_next_filled(scanner))
             return false;
-    } while (!at_end(reader) &&
-             (!scanner->row.filled || json_is_comment(scanner->row.cells.at[0].text)));
-    if (at_end(reader))
-        return true;
-    struct text line = scanner->row.cells.at[0].text;
-    if (reader->options.encoding == ENCODING_WINDOWS_1252) {
-        reader->recoded.count = 0;
-        bytes_put_windows_1252(&reader->recoded, line);
-        line = (struct text){reader->recoded.at, reader->recoded.count};
-    } else if (!text_is_ascii(line) && !text_is_utf8(line)) {
-        return fail("%s:%zu: this is not UTF-8, as JSON must be; try adit-import --encoding "
-                    "windows-1252",
-                    scanner->file, scanner->line);
-    }
-    return json_split(line, &reader->members) || fail_unless_table(&reader->options) ||
-           fail_in_row(scanner);
+    } while (json_is_comment(scanner_first_cell(scanner)));
+    return scanner_ended(scanner) ||
+           (scanner_check_encoding(scanner) &&
+            (json_split(scanner_first_cell(scanner), &reader->members) ||
+             fail_unless_table(&reader->input.options) || fail_in_row(scanner)));
 }
 
-static bool survey_file(struct json_reader *reader, struct json_file *file, struct source *source)
+/* Valid until the next call. */
+static struct cell cell_of(struct json_reader *reader, struct json_value value)
+{
+    struct text text = json_own_text(value, &reader->room, &reader->halves);
+
+    if (value.escaped)
+        text.at = array_reserve(&reader->room, PLAIN_NUMBER_SLACK) - reader->room.count;
+    return (struct cell){text, .type = value.kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
+}
+
+static bool is_missing(struct json_reader *reader, struct json_value value)
+{
+    const string_array *missing = &reader->input.options.cells.missing;
+
+    return value.kind == JSON_NULL ||
+           (missing->count && text_is_among(cell_of(reader, value).text, missing));
+}
+
+/* The key's column, or DICTIONARY_ABSENT. Most keys are where `guess` says. */
+static size_t find_column(struct json_reader *reader, struct json_value key, size_t guess)
+{
+    struct text text = cell_of(reader, key).text;
+
+    if (guess < reader->keys.count && text_equal(text, dictionary_text(&reader->keys, guess)))
+        return guess;
+    return dictionary_find(&reader->keys, text);
+}
+
+static bool add_column(struct json_reader *reader, struct text key, size_t *c)
+{
+    if (reader->keys.count == MAX_COLUMNS)
+        return fail("there are more than the limit of %zu keys", MAX_COLUMNS);
+    if (memchr(key.at, '\0', key.length))
+        return fail("a key holds a NUL, which no column's name can");
+    *c = dictionary_add(&reader->keys, key);
+    array_pad(&reader->columns, *c + 1);
+    array_pad(&reader->stats.columns, *c + 1);
+    return true;
+}
+
+static void count_items(struct json_reader *reader, struct json_column *column, struct text rest)
+{
+    if (!column->arrays++)
+        ALLOCATE(column->items, 1);
+    for (struct json_value item; json_take_item(&rest, &item);)
+        if (!is_missing(reader, item))
+            dictionary_add(column->items, cell_of(reader, item).text);
+}
+
+/* An array of numbers is more likely a vector, unless baskets are wanted. */
+static void count_value(struct json_reader *reader, size_t c, struct json_value value)
+{
+    struct json_column *column = &reader->columns.at[c];
+    struct place place = scanner_place(&reader->scanner);
+    struct cell cell = {value.text, .type = value.kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
+
+    column->values++;
+    table_stats_add(&reader->stats, c, cell, place);
+    if (c == 0 && value.kind <= JSON_STRING)
+        table_stats_add_name(&reader->stats, cell.text);
+    if (value.kind >= JSON_WORDS && !column->nested.file)
+        column->nested = place;
+    if (value.kind == JSON_WORDS ||
+        (value.kind == JSON_LIST && reader->input.options.want == WANT_BASKETS))
+        count_items(reader, column, value.text);
+}
+
+static bool count_record(struct json_reader *reader)
+{
+    size_t records = ++reader->stats.rows;
+
+    reader->member_count += reader->members.count;
+    for (size_t i = 0, c = 0; i < reader->members.count; i++, c++) {
+        const struct json_member *member = &reader->members.at[i];
+        c = find_column(reader, member->key, c);
+        if (c == DICTIONARY_ABSENT && !add_column(reader, cell_of(reader, member->key).text, &c))
+            return false;
+        if (reader->columns.at[c].latest == records)
+            return fail("the key '%.*s' is there twice", TEXT_ARGS(member->key.text));
+        reader->columns.at[c].latest = records;
+        if (!is_missing(reader, member->value))
+            count_value(reader, c, member->value);
+    }
+    return records * reader->keys.count <= FREE_CELLS + CELLS_PER_MEMBER * reader->member_count ||
+           fail("%zu keys so far, and nearly all absent from each line, are past the limit for a "
+                "table; put what varies in the values",
+                reader->keys.count);
+}
+
+static bool count_file(struct json_reader *reader, struct json_file *file)
 {
     struct scanner *scanner = &reader->scanner;
 
-    if (!scanner_open(scanner, file->reread.path, source, reader->options.encoding) ||
-        !reread_keep(&file->reread, scanner->source))
+    input_scan(&reader->input, scanner);
+    if (!reread_keep(&file->reread, reader->input.paths[reader->input.current], scanner))
         return false;
     for (;; file->records++) {
         if (!next_record(reader))
             return false;
-        if (at_end(reader))
+        if (scanner_ended(scanner))
             break;
-        if (!json_survey_add(&reader->survey, &reader->members,
-                             (struct place){scanner->file, scanner->line}))
+        if (!count_record(reader))
             return fail_in_row(scanner);
         if (file->records % 4096 == 0)
             progress("looking through %s: %zu records", scanner->file, file->records);
@@ -117,19 +182,66 @@ static bool survey_file(struct json_reader *reader, struct json_file *file, stru
     return true;
 }
 
-static bool convert_number(struct column *column, struct text text)
+static void label_set(struct json_column *column, struct field *field)
 {
-    struct number number = number_parse(text_trim(text));
-    bool integers = column->field->type == TYPE_INT;
+    field->labels = items_create(column->items, &column->places);
+    free(field->labels->name);
+    field->labels->name = memory_string(field->name);
+}
 
-    if (!integers && number_is_plain(number))
-        column_add_real(column, number.real);
-    else if (number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_PADDED ||
-             (number_is_plain(number) && number_scales_exactly(number.real, 1, &number.integer)))
-        column_add_integer(column, number.integer);
-    else
-        return fail("'%.*s' in column '%s' is not a %s", TEXT_ARGS(text), column->field->name,
-                    integers ? "whole number" : "number");
+static void report_nested(const struct json_reader *reader, const struct schema *schema)
+{
+    size_t first = 0;
+    size_t count = 0;
+
+    for (size_t c = schema->count; c--;) {
+        if (reader->columns.at[c].nested.file && type_is_text(schema->at[c]->type)) {
+            first = c;
+            count++;
+        }
+    }
+    struct place place = reader->columns.at[first].nested;
+    if (count == 1)
+        warn("%s:%zu: arrays and objects in column '%s' are kept as JSON text", place.file,
+             place.line, schema->at[first]->name);
+    else if (count)
+        warn("%s:%zu: arrays and objects in column '%s' and %zu more are kept as JSON text",
+             place.file, place.line, schema->at[first]->name, count - 1);
+}
+
+/* Only one set can be the baskets. */
+static void report_other_sets(const struct schema *schema)
+{
+    size_t items = schema_find_type(schema, TYPE_SET, "items");
+
+    for (size_t c = 0; items != NO_COLUMN && c < schema->count; c++)
+        if (c != items && schema->at[c]->type == TYPE_SET)
+            warn("the baskets are the arrays in column '%s', and not those in '%s'",
+                 schema->at[items]->name, schema->at[c]->name);
+}
+
+static bool infer_columns(struct json_reader *reader, struct schema *schema)
+{
+    if (!reader->columns.count)
+        return fail("%s: it holds no JSON object with a key", source_name(*reader->input.paths));
+    for (size_t c = 0; c < reader->columns.count; c++) {
+        const struct json_column *column = &reader->columns.at[c];
+        struct text key = dictionary_text(&reader->keys, c);
+        reader->room.count = 0;
+        bytes_printf(&reader->room, "%zu", c + 1);
+        schema_add(schema, key.length ? key.at : reader->room.at,
+                   column->arrays && column->arrays == column->values ? TYPE_SET : TYPE_STRING,
+                   ROLE_DATA);
+    }
+    if (!(reader->inferred = schema_infer(schema, &reader->stats)))
+        return false;
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->type == TYPE_SET)
+            label_set(&reader->columns.at[c], schema->at[c]);
+    if (reader->input.options.want == WANT_BASKETS)
+        report_other_sets(schema);
+    report_nested(reader, schema);
+    reader->halves = 0;
     return true;
 }
 
@@ -141,9 +253,9 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     if (value.kind != JSON_WORDS && value.kind != JSON_LIST)
         return reread_fail_changed();
     for (struct json_value item; json_take_item(&value.text, &item);) {
-        if (json_survey_is_missing(&reader->survey, item))
+        if (is_missing(reader, item))
             continue;
-        size_t code = dictionary_find(known->items, json_survey_text(&reader->survey, item));
+        size_t code = dictionary_find(known->items, cell_of(reader, item).text);
         if (code == DICTIONARY_ABSENT)
             return reread_fail_changed();
         array_push(&column->indices, known->places.at[code]);
@@ -151,50 +263,47 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     }
     items_end_set(column);
     if (column_size(column, column->count - 1) < given && !reader->told_of_repeats &&
-        !reader->options.baskets) {
+        reader->input.options.want != WANT_BASKETS) {
         reader->told_of_repeats = true;
         warn("%s:%zu: column '%s' is a set, which holds a repeated item once; to keep the arrays "
-             "as text, use adit-import --type '%s=string'",
+             "as text, use --type '%s=string'",
              reader->scanner.file, reader->scanner.line, column->field->name, column->field->name);
     }
     return true;
 }
 
-static bool convert_value(struct json_reader *reader, size_t c, struct json_value value,
-                          struct column *column)
+static bool convert_value(struct json_reader *reader, struct batch *batch, size_t c,
+                          struct json_value value)
 {
-    struct json_survey *survey = &reader->survey;
-    struct field *field = reader->base.head.schema.at[c];
+    struct cell_converter converter = {&reader->base.head.schema, &reader->stats,
+                                       .inferred = reader->inferred};
+    struct column *column = batch_column(batch, c);
 
-    if (json_survey_is_missing(survey, value))
+    if (is_missing(reader, value)) {
         column_add_missing(column);
-    else if (field->type == TYPE_STRING)
-        column_add_text(column, json_survey_text(survey, value));
-    else if (field->type == TYPE_NOMINAL)
-        column_add_integer(
-            column, (int64_t)dictionary_add(&field->values, json_survey_text(survey, value)));
-    else if (field->type == TYPE_SET)
-        return convert_set(reader, &survey->columns.at[c], value, column);
-    else
-        return convert_number(column, json_survey_text(survey, value));
-    return true;
+        return true;
+    }
+    if (column->field->type == TYPE_SET)
+        return convert_set(reader, &reader->columns.at[c], value, column);
+    struct cell cell = cell_of(reader, value);
+    return cell_convert(&converter, batch, c, &cell);
 }
 
 static bool convert_record(struct json_reader *reader, struct batch *batch)
 {
     for (size_t i = 0, c = 0; i < reader->members.count; i++, c++) {
         const struct json_member *member = &reader->members.at[i];
-        c = json_survey_find(&reader->survey, member->key, c);
+        c = find_column(reader, member->key, c);
         if (c == DICTIONARY_ABSENT || batch_column(batch, c)->count > batch->count)
             return reread_fail_changed();
-        if (!convert_value(reader, c, member->value, batch_column(batch, c)))
+        if (!convert_value(reader, batch, c, member->value))
             return false;
     }
     for (size_t c = 0; c < batch->width; c++)
         if (batch_column(batch, c)->count == batch->count)
             column_add_missing(batch_column(batch, c));
     batch_end_records(batch, 1, ++reader->base.records);
-    if (reader->survey.halves && !reader->told_of_halves) {
+    if (reader->halves && !reader->told_of_halves) {
         reader->told_of_halves = true;
         warn("%s:%zu: half a surrogate pair is no character, and is read as U+FFFD",
              reader->scanner.file, reader->scanner.line);
@@ -210,10 +319,11 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
 
     for (size_t weight = 0; weight < BATCH_WEIGHT && reader->current < reader->files.count;) {
         struct json_file *file = &reader->files.at[reader->current];
-        if ((!scanner->source && !reread_open(&file->reread, scanner, reader->options.encoding)) ||
+        if ((!scanner->source &&
+             !reread_open(&file->reread, scanner, reader->input.options.encoding)) ||
             !next_record(reader))
             return false;
-        if (at_end(reader) != !file->records)
+        if (scanner_ended(scanner) != !file->records)
             return reread_fail_changed() || fail_in_row(scanner);
         if (!file->records) {
             scanner_close(scanner);
@@ -237,32 +347,59 @@ static void close_reader(struct reader *base)
     scanner_close(&reader->scanner);
     for (size_t i = 0; i < reader->files.count; i++)
         spool_free(&reader->files.at[i].reread.spool);
+    for (size_t c = 0; c < reader->columns.count; c++) {
+        struct json_column *column = &reader->columns.at[c];
+        if (column->items)
+            dictionary_free(column->items);
+        free(column->items);
+        array_free(&column->places);
+    }
     array_free(&reader->files);
     array_free(&reader->members);
-    array_free(&reader->recoded);
-    json_survey_free(&reader->survey);
+    array_free(&reader->columns);
+    array_free(&reader->room);
+    dictionary_free(&reader->keys);
+    table_stats_free(&reader->stats);
+    free(reader->inferred);
 }
 
-struct reader *json_text_open(struct source *first, char *const *paths, size_t count,
-                              const struct text_options *options)
+static struct reader *open_jsonl(struct input *input)
 {
     struct json_reader *reader = memory_zeroed(1, sizeof *reader);
     bool ok = true;
 
     reader->base = (struct reader){.fetch = fetch, .close = close_reader};
-    reader->options = *options;
-    reader->survey.options = &reader->options;
+    reader->input = *input;
     head_init(&reader->base.head, "table", NULL);
-    array_pad(&reader->files, count);
-    for (size_t i = 0; ok && i < count; i++) {
-        reader->files.at[i].reread.path = paths[i];
-        ok = survey_file(reader, &reader->files.at[i], i ? NULL : first);
-    }
-    if (!ok ||
-        !json_survey_conclude(&reader->survey, source_name(paths[0]), &reader->base.head.schema)) {
-        reader_close(&reader->base);
-        return NULL;
-    }
-    reader->survey.halves = 0;
-    return &reader->base;
+    table_stats_init(&reader->stats, &reader->input.options.cells, 0);
+    array_pad(&reader->files, input->count);
+    for (size_t i = 0; ok && i < input->count; i++)
+        ok = (!i || input->next(&reader->input)) && count_file(reader, &reader->files.at[i]);
+    if (ok && infer_columns(reader, &reader->base.head.schema))
+        return &reader->base;
+    reader_close(&reader->base);
+    return NULL;
 }
+
+/* Among several documents, a file of just one JSON value is a document too. */
+static bool probe(struct input *input, bool *found)
+{
+    struct source *source = input->source;
+    enum json_shape shape = JSON_UNDECIDED;
+
+    for (size_t size = FIRST_LOOK; shape == JSON_UNDECIDED; size *= 2) {
+        if (!source_peek(source, size))
+            return false;
+        shape = json_shape_of(source_window(source), source->ended || size >= MAX_LINE);
+    }
+    *found = input->options.want != WANT_DOCUMENTS
+                 ? shape != JSON_UNLIKE
+                 : shape == JSON_LINES ||
+                       (shape == JSON_ONE_LINE && (input->count == 1 || input->current));
+    return true;
+}
+
+const struct input_format jsonl_format = {
+    "jsonl",        "JSON Lines",
+    LEVEL_TEXT,     OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL | OPTION_SKIP,
+    .probe = probe, .open = open_jsonl};

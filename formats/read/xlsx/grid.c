@@ -1,5 +1,6 @@
 #include "formats/read/xlsx/grid.h"
 
+#include "formats/read/scanner.h"
 #include "formats/read/xlsx/dates.h"
 #include "formats/read/xlsx/rich_text.h"
 #include "lib/base/number.h"
@@ -15,7 +16,7 @@ struct row_head {
     uint32_t length;
 };
 
-enum cell_type { CELL_NUMBER, CELL_SHARED, CELL_BOOLEAN, CELL_TEXT };
+enum stored_type { STORED_NUMBER, STORED_SHARED, STORED_BOOLEAN, STORED_TEXT };
 
 struct sheet {
     struct grid *grid;
@@ -28,7 +29,7 @@ struct sheet {
     byte_array line;
 
     uint32_t column;
-    enum cell_type type;
+    enum stored_type type;
     enum look look;
     bool awaits_result; /* it is a formula, and no value has come */
     struct rich_text text;
@@ -92,48 +93,36 @@ static bool start_cell(struct sheet *sheet, const char **attributes)
     sheet->in_cell = true;
     sheet->column = column;
     sheet->look = style < looks->count ? (enum look)looks->at[style] : LOOK_NUMBER;
-    sheet->type = !type.length || text_is(type, "n") ? CELL_NUMBER
-                  : text_is(type, "s")               ? CELL_SHARED
-                  : text_is(type, "b")               ? CELL_BOOLEAN
-                                                     : CELL_TEXT;
+    sheet->type = !type.length || text_is(type, "n") ? STORED_NUMBER
+                  : text_is(type, "s")               ? STORED_SHARED
+                  : text_is(type, "b")               ? STORED_BOOLEAN
+                                                     : STORED_TEXT;
     sheet->awaits_result = false;
     return true;
 }
 
-/* Quotes also tell text such as 2024 from a number, and text that starts with # from a comment. */
 static void put_text(byte_array *line, struct text text)
 {
-    bool quoted = number_spelling(text_trim(text)) != SPELLING_NONE || text_starts_with(text, "#");
-
-    for (size_t i = 0; i < text.length && !quoted; i++)
-        quoted = strchr(",;|\"\t\r\n", text.at[i]);
-    if (!quoted) {
-        bytes_put_text(line, text);
-        return;
-    }
-    bytes_put_char(line, '"');
-    for (size_t i = 0; i < text.length; i++) {
-        if (text.at[i] == '"')
-            bytes_put_char(line, '"');
-        bytes_put_char(line, text.at[i]);
-    }
-    bytes_put_char(line, '"');
+    bytes_put_char(line, CELL_TEXT);
+    bytes_put_text(line, text);
 }
 
-/* Excel writes 0.1 as 0.10000000000000001, and 1E5 in a CSV file would be a code. */
+/* A date is ISO 8601 text. Excel writes 0.1 as 0.10000000000000001, which would spoil a name. */
 static void put_number(struct sheet *sheet, struct text text)
 {
     struct number number = number_parse(text_trim(text));
+    byte_array *line = &sheet->line;
+    size_t type = line->count;
 
-    if (!number_is_plain(number))
-        put_text(&sheet->line, text);
-    else if (sheet->look &&
-             bytes_put_date(&sheet->line, number.real, sheet->look, sheet->book->from_1904))
+    put_text(line, number_is_plain(number) ? text_of("") : text);
+    if (!number_is_plain(number) ||
+        (sheet->look && bytes_put_date(line, number.real, sheet->look, sheet->book->from_1904)))
         return;
-    else if (number.spelling == SPELLING_INTEGER)
-        bytes_put_integer(&sheet->line, number.integer);
+    line->at[type] = CELL_NUMBER;
+    if (number.spelling == SPELLING_INTEGER)
+        bytes_put_integer(line, number.integer);
     else
-        bytes_put_real(&sheet->line, number.real);
+        bytes_put_real(line, number.real);
 }
 
 static bool look_up(const struct sheet *sheet, struct text *text)
@@ -149,9 +138,9 @@ static bool look_up(const struct sheet *sheet, struct text *text)
     return true;
 }
 
-static void put_commas(byte_array *out, size_t count)
+static void end_cells(byte_array *out, size_t count)
 {
-    memset(array_extend(out, count), ',', count);
+    memset(array_extend(out, count), SEPARATOR_TYPED, count);
 }
 
 static bool end_cell(struct sheet *sheet)
@@ -162,20 +151,20 @@ static bool end_cell(struct sheet *sheet)
     struct text text = {sheet->value.at, sheet->value.count};
 
     sheet->grid->uncomputed += sheet->awaits_result && !text.length;
-    if (text.length && sheet->type == CELL_SHARED && !look_up(sheet, &text))
+    if (text.length && sheet->type == STORED_SHARED && !look_up(sheet, &text))
         return false;
     if (!text.length)
         return true;
     if (sheet->line.count)
-        put_commas(&sheet->line, sheet->column - sheet->row.right);
+        end_cells(&sheet->line, sheet->column - sheet->row.right);
     else
         sheet->row.left = sheet->column;
     sheet->row.right = sheet->column;
-    if (sheet->type == CELL_NUMBER)
+    if (sheet->type == STORED_NUMBER)
         put_number(sheet, text);
-    else if (sheet->type == CELL_BOOLEAN)
-        bytes_put_string(&sheet->line,
-                         text_is(text, "0") || text_is(text, "false") ? "FALSE" : "TRUE");
+    else if (sheet->type == STORED_BOOLEAN)
+        put_text(&sheet->line,
+                 text_of(text_is(text, "0") || text_is(text, "false") ? "FALSE" : "TRUE"));
     else
         put_text(&sheet->line, text);
     return sheet->line.count <= MAX_ROW_TEXT ||
@@ -194,7 +183,7 @@ static bool start_element(void *context, const char *name, const char **attribut
         return !xml_is(name, "row") || (end_row(sheet) && start_row(sheet, attributes));
     else if (xml_is(name, "f"))
         sheet->awaits_result = true;
-    else if (sheet->type == CELL_TEXT)
+    else if (sheet->type == STORED_TEXT)
         sheet->awaits_result = false; /* an empty text is a result too */
     if (sheet->in_cell)
         rich_text_see(&sheet->text, name, true);
@@ -242,11 +231,11 @@ bool grid_put_row(struct grid *grid, byte_array *out)
         return false;
     while (++grid->lines < row.number)
         bytes_put_char(out, '\n');
-    put_commas(out, row.left - grid->left);
+    end_cells(out, row.left - grid->left);
     if (!spool_read(&grid->rows, grid->offset + sizeof row, array_extend(out, row.length),
                     row.length))
         return false;
-    put_commas(out, grid->right - row.right);
+    end_cells(out, grid->right - row.right + 1);
     bytes_put_char(out, '\n');
     grid->offset += sizeof row + row.length;
     return true;

@@ -1,4 +1,7 @@
-/* A sheet's rows as CSV. They are put aside, since their width shows only at the end. */
+/*
+ * A sheet's rows as typed cells (SEPARATOR_TYPED in formats/read/scanner.h). They are put aside,
+ * since their width shows only at the end.
+ */
 #ifndef ADIT_READ_XLSX_GRID_H
 #define ADIT_READ_XLSX_GRID_H
 

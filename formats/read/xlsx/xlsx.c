@@ -1,5 +1,5 @@
-#include "formats/read/xlsx/xlsx.h"
-
+/* The first sheet of an .xlsx workbook, as a source of typed cells for the formats of tables. */
+#include "formats/read/format.h"
 #include "formats/read/xlsx/grid.h"
 
 enum { ZIP_NAME_OFFSET = 30, SHEETS_NAMED = 8 };
@@ -23,7 +23,8 @@ static struct text first_member(const struct source *source)
     return (struct text){start.at + ZIP_NAME_OFFSET, start.length - ZIP_NAME_OFFSET};
 }
 
-bool sheet_is_likely(const struct source *source)
+/* Whether it starts like an Office file: as a zip, with a member that those have. */
+static bool is_office_file(const struct source *source)
 {
     static const char *const usual[] = {"[Content_Types].xml", "_rels/",       "xl/",
                                         "docProps/",           "docMetadata/", "customXml/",
@@ -35,7 +36,8 @@ bool sheet_is_likely(const struct source *source)
     return false;
 }
 
-bool sheet_check_kind(const struct source *source)
+/* Fails on the kinds of spreadsheet that cannot be read. */
+static bool check_kind(const struct source *source)
 {
     static const char ods[] = "application/vnd.oasis.opendocument.spreadsheet";
     struct text member = first_member(source);
@@ -86,11 +88,6 @@ static void close_sheet(struct source *base)
     array_free(&self->row);
 }
 
-bool source_is_sheet(const struct source *source)
-{
-    return source->fill == fill_from_grid;
-}
-
 static bool spool_rest(struct source *source, struct spool *spool)
 {
     for (;;) {
@@ -133,12 +130,13 @@ static bool read_sheet(struct sheet_source *self, const struct workbook *book, c
     report(book, &self->grid, file);
     spool_free(&self->zip);
     self->base.fill = fill_from_grid;
-    /* A second pass is far quicker over a spool of the text than over the XML. */
+    /* A second pass is far quicker over a spool of the cells than over the XML. */
     self->base.repeatable = false;
     return true;
 }
 
-bool source_try_sheet(struct source **source, const char *file)
+/* Reads a zip to its end, and puts on top its first sheet, or else the same bytes again. */
+static bool try_sheet(struct source **source, const char *file)
 {
     struct sheet_source *self = source_create(sizeof *self, *source);
     struct workbook book = {0};
@@ -151,3 +149,23 @@ bool source_try_sheet(struct source **source, const char *file)
     workbook_free(&book);
     return ok && source_peek(*source, 1);
 }
+
+extern const struct input_format xlsx_format;
+
+/* If the user says that it is one, a workbook is found whatever its zip starts with. */
+static bool probe(struct input *input, bool *found)
+{
+    struct source **source = &input->source;
+    bool named = input->options.format == &xlsx_format;
+
+    *found = false;
+    if (!*source || !(is_office_file(*source) || (named && first_member(*source).length)))
+        return !*source || check_kind(*source);
+    if (!try_sheet(source, input_file_name(input)))
+        return false;
+    *found = (*source)->fill == fill_from_grid;
+    return true;
+}
+
+const struct input_format xlsx_format = {"xlsx", "an .xlsx workbook", LEVEL_BYTES,
+                                         OPTION_SEPARATOR | OPTION_ENCODING, .probe = probe};

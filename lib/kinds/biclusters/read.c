@@ -1,5 +1,4 @@
 /* Reads biclusters as other programs write them. */
-#include "formats/read/encoding.h"
 #include "formats/read/scanner.h"
 #include "formats/stream/stream.h"
 #include "lib/base/number.h"
@@ -160,7 +159,8 @@ static bool open_next(struct bicluster_reader *reader)
     if (scanner->source && stream_recognise(scanner->source))
         return fail_usage("%s: a record stream carries its own matrix; leave out --matrix",
                           scanner->file);
-    if (!scanner->source || !encoding_prepare(&scanner->source, ENCODING_AUTO))
+    if (!scanner->source || !source_decode(&scanner->source, NULL) ||
+        !source_check_text(scanner->source))
         return fail_at("%s", scanner->file);
     if (!source_window(scanner->source).length)
         return fail("%s: it is empty", scanner->file);

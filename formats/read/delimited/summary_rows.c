@@ -1,6 +1,5 @@
-#include "formats/infer/summary_rows.h"
+#include "formats/read/delimited/summary_rows.h"
 
-#include "formats/read/delimited/dialect_detect.h"
 #include "formats/read/delimited/row_block.h"
 
 enum {
@@ -10,7 +9,7 @@ enum {
 };
 
 /* The start of a record. */
-struct glimpse {
+struct row_start {
     size_t line;
     bool apart;       /* a blank line is above it */
     bool bare;        /* it has one word, and is empty after that */
@@ -19,14 +18,14 @@ struct glimpse {
     struct text cells[COLUMNS];
     double values[COLUMNS];
 };
-typedef ARRAY(struct glimpse) glimpse_array;
+typedef ARRAY(struct row_start) row_start_array;
 
-static void glimpse_cells(struct glimpse *row, const struct table_bounds *bounds,
-                          const struct cell *cells)
+static void read_cells(struct row_start *row, const struct table_bounds *bounds,
+                       const struct cell *cells)
 {
     for (size_t c = 0; c < MIN(bounds->width, COLUMNS); c++) {
         struct number number = number_parse(row->cells[c] = cells[c].text);
-        if (cell_is_missing(cells[c], &bounds->options->missing))
+        if (cell_is_missing(cells[c], &bounds->input->options.cells))
             continue;
         if (!number.spelling)
             number = formatted_number_parse(cells[c].text, 0).number;
@@ -35,20 +34,20 @@ static void glimpse_cells(struct glimpse *row, const struct table_bounds *bounds
     }
 }
 
-static glimpse_array glimpse_rows(const struct table_bounds *bounds, const char *file,
-                                  byte_array *text, struct excerpt excerpt, size_t most)
+static row_start_array read_rows(const struct table_bounds *bounds, const struct reread *file,
+                                 byte_array *text, struct excerpt excerpt, size_t most)
 {
-    glimpse_array rows = {0};
+    row_start_array rows = {0};
     struct row_block block;
     struct scanner *scanner = &block.scanner;
 
-    row_block_start(&block, text, bounds, file, excerpt.lines);
+    row_block_start(&block, text, file, excerpt.lines);
     source_consume(&block.source, excerpt.offset);
     for (size_t above = excerpt.lines;
-         rows.count < most && table_bounds_next_record(bounds, scanner) && scanner->row.cells.count;
+         rows.count < most && table_bounds_next_record(bounds, scanner) && !scanner_ended(scanner);
          above = scanner->lines_read) {
-        struct glimpse row = {.line = scanner->line, .apart = scanner->line > above + 1};
-        glimpse_cells(&row, bounds, scanner->row.cells.at);
+        struct row_start row = {.line = scanner->line, .apart = scanner->line > above + 1};
+        read_cells(&row, bounds, scanner->row.cells.at);
         row.bare = bounds->width > 1 && scanner->row.filled == 1 && row.words;
         array_push(&rows, row);
     }
@@ -56,7 +55,20 @@ static glimpse_array glimpse_rows(const struct table_bounds *bounds, const char 
     return rows;
 }
 
-static bool any_is_bare(const struct glimpse *rows, size_t count)
+static void add_suspects(suspect_rows_array *found, const struct table_bounds *bounds,
+                         const struct reread *file, struct line_range lines, const char *what)
+{
+    byte_array advice = {0};
+
+    bytes_printf(&advice, "if the table has %s here, %sleave them out with --skip %zu", what,
+                 skip_proviso(bounds), lines.first);
+    if (lines.last > lines.first)
+        bytes_printf(&advice, "-%zu", lines.last);
+    array_push(found, (struct suspect_rows){
+                          {source_name(file->path), lines.first}, lines.last, advice.at});
+}
+
+static bool any_is_bare(const struct row_start *rows, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (rows[i].bare)
@@ -65,7 +77,7 @@ static bool any_is_bare(const struct glimpse *rows, size_t count)
 }
 
 /* The first row has 1,2 at `start` and again at `end`, and few cells below are either. */
-static bool repeats_labels(const struct glimpse *rows, size_t count, size_t start, size_t end)
+static bool repeats_labels(const struct row_start *rows, size_t count, size_t start, size_t end)
 {
     const struct text *labels = rows[0].cells + start;
     const size_t columns[] = {start, start + 1, end, end + 1};
@@ -81,7 +93,7 @@ static bool repeats_labels(const struct glimpse *rows, size_t count, size_t star
 }
 
 /* Under `A,A,B,B` or Excel's merged `A,,B,`: numbers with no row name, or such as 1,2,1,2. */
-static bool subdivides_header(const struct table_bounds *bounds, const struct glimpse *rows,
+static bool subdivides_header(const struct table_bounds *bounds, const struct row_start *rows,
                               size_t count)
 {
     char *const *names = bounds->names.at;
@@ -102,7 +114,7 @@ static bool subdivides_header(const struct table_bounds *bounds, const struct gl
 }
 
 /* A lone word over numbers, in a row with a name, is more likely a stray one. */
-static bool has_words_over(const struct glimpse *row, uint32_t numbers)
+static bool has_words_over(const struct row_start *row, uint32_t numbers)
 {
     uint32_t over = row->words & numbers;
 
@@ -110,7 +122,7 @@ static bool has_words_over(const struct glimpse *row, uint32_t numbers)
 }
 
 /* pandas ends its rows of headings with one that holds only the name of the index. */
-static size_t count_headings(const struct table_bounds *bounds, const struct glimpse *rows,
+static size_t count_headings(const struct table_bounds *bounds, const struct row_start *rows,
                              size_t count)
 {
     uint32_t numbers = 0;
@@ -119,8 +131,8 @@ static size_t count_headings(const struct table_bounds *bounds, const struct gli
     for (size_t i = 0; i < count; i++)
         numbers |= rows[i].numbers;
     for (; headings < MOST_HEADINGS && headings + 1 < count; headings++) {
-        const struct glimpse *row = &rows[headings];
-        if (row->bare && (headings || bounds->row_names) && row[1].numbers &&
+        const struct row_start *row = &rows[headings];
+        if (row->bare && (headings || bounds->roles.count) && row[1].numbers &&
             !any_is_bare(row + 1, count - headings - 1))
             return headings + 1;
         if (!has_words_over(row, numbers) && (headings || !subdivides_header(bounds, rows, count)))
@@ -129,26 +141,26 @@ static size_t count_headings(const struct table_bounds *bounds, const struct gli
     return headings;
 }
 
-void summary_rows_seek_headings(summary_rows_array *found, const struct table_bounds *bounds,
-                                const char *file, byte_array *text, struct excerpt excerpt)
+void summary_rows_seek_headings(suspect_rows_array *found, const struct table_bounds *bounds,
+                                const struct reread *file, byte_array *text, struct excerpt excerpt)
 {
-    if (bounds->format != FORMAT_TABLE || !bounds->names.count)
+    if (!bounds->free_form || !bounds->names.count)
         return;
-    glimpse_array rows = glimpse_rows(bounds, file, text, excerpt, HEAD_ROWS);
+    row_start_array rows = read_rows(bounds, file, text, excerpt, HEAD_ROWS);
     size_t count = count_headings(bounds, rows.at, rows.count);
     if (count)
-        array_push(found, (struct summary_rows){file,
-                                                {rows.at[0].line, rows.at[count - 1].line},
-                                                "units or more headings"});
+        add_suspects(found, bounds, file,
+                     (struct line_range){rows.at[0].line, rows.at[count - 1].line},
+                     "units or more headings");
     array_free(&rows);
 }
 
 /* The last of the rows has a label such as Total. Only that word may be in other rows too. */
-static bool is_labelled_total(const struct glimpse *rows, size_t above)
+static bool is_labelled_total(const struct row_start *rows, size_t above)
 {
     static const char *const labels[] = {"totals", "grand total", "sum",     "summe", "gesamt",
                                          "totaal", "totale",      "average", "mean",  "median"};
-    const struct glimpse *row = &rows[above];
+    const struct row_start *row = &rows[above];
 
     if (!row->numbers || !row->words || word_first(row->words) > word_first(row->numbers))
         return false;
@@ -167,7 +179,7 @@ static bool is_labelled_total(const struct glimpse *rows, size_t above)
  * A row with no name may have rounded sums. Given only some of the rows above, it is told by
  * exceeding theirs, which the top of any heavy tail does too.
  */
-static bool sums_column(const struct glimpse *rows, size_t above, size_t c, bool whole)
+static bool sums_column(const struct row_start *rows, size_t above, size_t c, bool whole)
 {
     bool nameless = !rows[above].cells[0].length && rows[above - 1].cells[0].length;
     double total = rows[above].values[c];
@@ -188,7 +200,7 @@ static bool sums_column(const struct glimpse *rows, size_t above, size_t c, bool
     return nameless && 2 * terms > above && terms > 16 && !negatives && total >= sum;
 }
 
-static bool sums_rows(const struct glimpse *rows, size_t above, bool whole)
+static bool sums_rows(const struct row_start *rows, size_t above, bool whole)
 {
     size_t numbers = 0;
     size_t sums = 0;
@@ -199,7 +211,7 @@ static bool sums_rows(const struct glimpse *rows, size_t above, bool whole)
 }
 
 /* Gives the first row of totals before `end`, or `end`. Two sums in a row are a doubling series. */
-static size_t find_totals(const struct glimpse *rows, size_t end, bool whole)
+static size_t find_totals(const struct row_start *rows, size_t end, bool whole)
 {
     while (end > 1 && is_labelled_total(rows, end - 1))
         end--;
@@ -216,57 +228,25 @@ static bool is_prose(struct text text)
     return spaces > 3 || text_starts_with(text, "*") || memmem(text.at, text.length, ": ", 2);
 }
 
-void summary_rows_seek_ending(summary_rows_array *found, const struct table_bounds *bounds,
-                              const char *file, byte_array *text, struct excerpt excerpt)
+void summary_rows_seek_ending(suspect_rows_array *found, const struct table_bounds *bounds,
+                              const struct reread *file, byte_array *text, struct excerpt excerpt)
 {
-    if (bounds->format != FORMAT_TABLE)
+    if (!bounds->free_form)
         return;
-    glimpse_array rows = glimpse_rows(bounds, file, text, excerpt, SIZE_MAX);
+    row_start_array rows = read_rows(bounds, file, text, excerpt, SIZE_MAX);
     size_t notes = rows.count;
     bool prose = false;
 
     for (; notes > 1 && rows.at[notes - 1].bare; notes--) {
-        const struct glimpse *row = &rows.at[notes - 1];
+        const struct row_start *row = &rows.at[notes - 1];
         prose |= row->apart || is_prose(row->cells[0]);
     }
-    size_t totals = find_totals(rows.at, notes, excerpt.lines == bounds->lines);
-    const char *likeness = totals == notes       ? "notes"
-                           : notes == rows.count ? "totals"
-                                                 : "totals and notes";
+    size_t totals = find_totals(rows.at, notes, excerpt.lines == file->lines);
+    const char *what = totals == notes       ? "notes"
+                       : notes == rows.count ? "totals"
+                                             : "totals and notes";
     if (totals < notes || (prose && !any_is_bare(rows.at, notes)))
-        array_push(found,
-                   (struct summary_rows){
-                       file, {rows.at[totals].line, rows.at[rows.count - 1].line}, likeness});
+        add_suspects(found, bounds, file,
+                     (struct line_range){rows.at[totals].line, rows.at[rows.count - 1].line}, what);
     array_free(&rows);
-}
-
-const struct summary_rows *summary_rows_find(const summary_rows_array *found, const char *file,
-                                             size_t line)
-{
-    for (size_t i = 0; i < found->count; i++) {
-        const struct summary_rows *odd = &found->at[i];
-        if (strcmp(odd->file, file) == 0 && odd->lines.first <= line && line <= odd->lines.last)
-            return odd;
-    }
-    return NULL;
-}
-
-void summary_rows_advise(const struct summary_rows *odd, const struct text_options *options,
-                         byte_array *message)
-{
-    bytes_printf(message, "if the table has %s here, %sleave them out with adit-import --skip %zu",
-                 odd->likeness, skip_proviso(options), odd->lines.first);
-    if (odd->lines.last > odd->lines.first)
-        bytes_printf(message, "-%zu", odd->lines.last);
-}
-
-void summary_rows_report(const summary_rows_array *found, const struct text_options *options)
-{
-    for (size_t i = 0; i < found->count; i++) {
-        byte_array advice = {0};
-        summary_rows_advise(&found->at[i], options, &advice);
-        warn("%s:%zu: this line is read as a record; %s", found->at[i].file,
-             found->at[i].lines.first, advice.at);
-        array_free(&advice);
-    }
 }

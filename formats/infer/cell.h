@@ -1,0 +1,79 @@
+/* What a reader hands over for one value, and what the user may say about such values. */
+#ifndef ADIT_INFER_CELL_H
+#define ADIT_INFER_CELL_H
+
+#include "formats/infer/formatted_number.h"
+#include "formats/record/schema.h"
+
+/* What the file's format says of a cell. */
+enum cell_type {
+    CELL_UNTYPED, /* nothing, as in delimited text */
+    CELL_NUMBER,  /* it is one, and any decimal mark is a point */
+    CELL_TEXT,    /* it is text as a person typed it, which may yet spell a number, or NA */
+    CELL_STRING,  /* it is text whatever it spells, as in JSON */
+};
+
+struct cell {
+    struct text text; /* without its quotes, or else without the blanks around it */
+    bool quoted;
+    char escape;  /* if it holds quotes, what is before each: another, or a backslash */
+    uint8_t type; /* an enum cell_type */
+};
+
+struct place {
+    const char *file; /* NULL for nowhere */
+    size_t line;
+};
+
+struct column_type {
+    struct text column;
+    enum type type;
+};
+
+/* Whatever is zero is inferred. */
+struct cell_options {
+    char decimal;
+    string_array missing; /* more spellings of a missing value */
+    ARRAY(struct column_type) types;
+
+    /* Columns that the user has named for a use in which 1.10 is not 1.1. They may be absent. */
+    string_array texts;
+    string_array names; /* in which NA is a value too */
+};
+
+/* For an option's `parse`: adds COLUMN=TYPE to the `types`. The setting must outlive them. */
+bool column_type_parse(const char *setting, void *options);
+
+/* Appends the cell's own text. */
+void cell_unescape(struct cell cell, byte_array *out);
+
+/* The same, using `room` only if it must. */
+static inline struct text cell_own_text(struct cell cell, byte_array *room)
+{
+    if (!cell.escape)
+        return cell.text;
+    room->count = 0;
+    cell_unescape(cell, room);
+    return (struct text){room->at, room->count};
+}
+
+/* Whether it is empty or spells a missing value, in a usual way or in one of the user's. */
+bool cell_is_missing(struct cell cell, const struct cell_options *options);
+
+/* Among numbers, spaces in quotes hide no missing value: R's format() pads NA with them. */
+static inline bool cell_lacks_number(struct cell cell, const struct cell_options *options)
+{
+    if (cell_is_missing(cell, options))
+        return true;
+    return cell.quoted && cell_is_missing((struct cell){.text = trim_spaces(cell.text)}, options);
+}
+
+/* 1,234.5 is one, and an amount or an IP address is not. */
+bool cell_is_number(struct cell cell);
+
+static inline bool cell_is_word(struct cell cell, const struct cell_options *options)
+{
+    return !cell_is_number(cell) && !cell_is_missing(cell, options);
+}
+
+#endif

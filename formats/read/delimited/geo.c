@@ -1,0 +1,102 @@
+/* GEO's SOFT and series matrix files: a table between two marker lines, among lines of metadata. */
+#include "formats/read/delimited/table_bounds.h"
+
+static bool probe_soft(struct input *input, bool *found)
+{
+    static const char *const entities[] = {"^DATABASE", "^DATASET", "^SERIES",     "^SAMPLE",
+                                           "^PLATFORM", "^SUBSET",  "^Annotation", "!dataset_"};
+
+    *found = false;
+    for (size_t i = 0; i < COUNT_OF(entities); i++)
+        *found |= text_starts_with(table_first_cell(input->source), entities[i]);
+    return true;
+}
+
+static bool probe_series_matrix(struct input *input, bool *found)
+{
+    struct text start = table_first_cell(input->source);
+
+    *found = text_starts_with(start, "!Series_") || text_starts_with(start, "!series_matrix_");
+    return true;
+}
+
+/* A line such as !dataset_table_begin. */
+static bool is_marker(const struct scanner *scanner, const char *ending)
+{
+    struct text line = scanner_first_cell(scanner);
+
+    return text_starts_with(line, "!") &&
+           memmem(line.at, MIN(line.length, 32), ending, strlen(ending));
+}
+
+/* Stops on the line that begins a table, or else at the end. */
+static bool seek_table(struct scanner *scanner)
+{
+    do {
+        if (!scanner_next_line(scanner))
+            return false;
+    } while (!scanner_ended(scanner) && !is_marker(scanner, "_table_begin"));
+    return true;
+}
+
+static bool next_row(struct scanner *scanner)
+{
+    if (!scanner_next(scanner))
+        return false;
+    if (scanner_ended(scanner))
+        return fail("%s:%zu: the file is cut short: its table has no end line", scanner->file,
+                    scanner->lines_read);
+    return !is_marker(scanner, "_table_end") ||
+           (seek_table(scanner) &&
+            (scanner_ended(scanner) ||
+             fail("%s:%zu: a second table starts here; use GEO's DataSet or series matrix file, "
+                  "which has one",
+                  scanner->file, scanner->line)));
+}
+
+/* Where the samples have GEO's accessions, those tell them from the annotations. */
+static void add_roles(struct table_bounds *bounds)
+{
+    bool accessions = false;
+
+    for (size_t c = 0; c < bounds->width; c++)
+        accessions |= text_starts_with(text_of(bounds->names.at[c]), "GSM");
+    for (size_t c = 1; c < bounds->width; c++) {
+        struct text name = text_of(bounds->names.at[c]);
+        bool sample = accessions ? text_starts_with(name, "GSM") : !text_is(name, "IDENTIFIER");
+        array_push(&bounds->roles, sample ? ROLE_DATA : ROLE_ANNOTATION);
+    }
+}
+
+static bool find_series_matrix(struct table_bounds *bounds, struct scanner *scanner)
+{
+    if (!seek_table(scanner) ||
+        !(scanner_ended(scanner) || table_bounds_take_header(bounds, scanner)))
+        return false;
+    if (scanner_ended(scanner) || text_starts_with(table_first_cell(scanner->source), "!"))
+        return fail(
+            "%s: this GEO file holds no table of values; look among the series' supplementary files",
+            scanner->file);
+    add_roles(bounds);
+    bounds->next_row = next_row;
+    return true;
+}
+
+/* Its titles of genes hold lone quotes. */
+static bool find_soft(struct table_bounds *bounds, struct scanner *scanner)
+{
+    scanner->dialect.quotes = false;
+    return find_series_matrix(bounds, scanner);
+}
+
+const struct input_format soft_format = {"soft",
+                                         "a SOFT file",
+                                         LEVEL_CELLS,
+                                         .probe = probe_soft,
+                                         .open = table_open,
+                                         .find_table = find_soft};
+
+const struct input_format series_matrix_format = {
+    "series-matrix",    "a series matrix",
+    LEVEL_CELLS,        .probe = probe_series_matrix,
+    .open = table_open, .find_table = find_series_matrix};
