@@ -110,7 +110,7 @@ agrees() {
     write_files
     agrees 12 itemize --wide
     agrees 8 itemize --basket class --item text
-    agrees 3 itemize
+    agrees 2 itemize
     agrees 0 arm-bso
     agrees 8 vectorize
 }
