@@ -74,14 +74,6 @@ bool values_are_flags(const struct dictionary *values)
     return true;
 }
 
-bool item_columns_add(struct dictionary *names, const char *name, const char *advice)
-{
-    size_t earlier = names->count;
-
-    return dictionary_add(names, text_of(name)) == earlier ||
-           fail("two columns are called '%s', and their items would merge; %s", name, advice);
-}
-
 static bool claim_baskets(struct reader *base, struct pending_batch *pending)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
@@ -117,60 +109,60 @@ void basket_maker_init(struct basket_maker *maker, const struct head *from, stru
     table_release(items);
 }
 
-void pile_init(struct pile *pile)
+void basket_buffer_init(struct basket_buffer *buffer)
 {
     static const struct field names = {.type = TYPE_STRING};
     static const struct field items = {.type = TYPE_SET};
 
-    *pile = (struct pile){0};
-    column_reset(&pile->names, &names);
-    column_reset(&pile->items, &items);
+    *buffer = (struct basket_buffer){0};
+    column_reset(&buffer->names, &names);
+    column_reset(&buffer->items, &items);
 }
 
-uint32_t pile_code_value(struct pile *pile, const char *name, struct text value)
+uint32_t basket_buffer_code_value(struct basket_buffer *buffer, const char *name, struct text value)
 {
-    pile->label.count = 0;
-    bytes_put_string(&pile->label, name);
-    bytes_put_char(&pile->label, '=');
-    bytes_put_text(&pile->label, value);
-    return codebook_add(&pile->labels, (struct text){pile->label.at, pile->label.count});
+    buffer->label.count = 0;
+    bytes_put_string(&buffer->label, name);
+    bytes_put_char(&buffer->label, '=');
+    bytes_put_text(&buffer->label, value);
+    return codebook_add(&buffer->labels, (struct text){buffer->label.at, buffer->label.count});
 }
 
-void pile_end_basket(struct pile *pile)
+void basket_buffer_end_basket(struct basket_buffer *buffer)
 {
-    struct column *items = &pile->items;
+    struct column *items = &buffer->items;
 
     column_end_list(items, items->indices.count - items->starts.at[items->count]);
 }
 
-void pile_free(struct pile *pile)
+void basket_buffer_free(struct basket_buffer *buffer)
 {
-    codebook_free(&pile->labels);
-    column_free(&pile->names);
-    column_free(&pile->items);
-    array_free(&pile->label);
+    codebook_free(&buffer->labels);
+    column_free(&buffer->names);
+    column_free(&buffer->items);
+    array_free(&buffer->label);
 }
 
-struct pile_reader {
+struct basket_buffer_reader {
     struct basket_maker base;
-    struct pile pile;
+    struct basket_buffer buffer;
     index_array places;
 };
 
-static size_t size_in_pile(const struct basket_maker *maker, size_t basket)
+static size_t size_in_buffer(const struct basket_maker *maker, size_t basket)
 {
-    return column_size(&((const struct pile_reader *)maker)->pile.items, basket);
+    return column_size(&((const struct basket_buffer_reader *)maker)->buffer.items, basket);
 }
 
-static void make_from_pile(const struct basket_maker *maker, size_t first, size_t end,
-                           struct column *names, struct column *items)
+static void make_from_buffer(const struct basket_maker *maker, size_t first, size_t end,
+                             struct column *names, struct column *items)
 {
-    const struct pile_reader *reader = (const struct pile_reader *)maker;
+    const struct basket_buffer_reader *reader = (const struct basket_buffer_reader *)maker;
 
-    column_copy(names, &reader->pile.names, first, end - first);
+    column_copy(names, &reader->buffer.names, first, end - first);
     for (size_t basket = first; basket < end; basket++) {
-        const uint32_t *codes = column_indices(&reader->pile.items, basket);
-        size_t size = column_size(&reader->pile.items, basket);
+        const uint32_t *codes = column_indices(&reader->buffer.items, basket);
+        size_t size = column_size(&reader->buffer.items, basket);
         uint32_t *indices = array_extend(&items->indices, size);
         for (size_t i = 0; i < size; i++)
             indices[i] = reader->places.at[codes[i]];
@@ -178,24 +170,24 @@ static void make_from_pile(const struct basket_maker *maker, size_t first, size_
     }
 }
 
-static void close_pile(struct reader *base)
+static void close_buffer(struct reader *base)
 {
-    struct pile_reader *reader = (struct pile_reader *)base;
+    struct basket_buffer_reader *reader = (struct basket_buffer_reader *)base;
 
-    pile_free(&reader->pile);
+    basket_buffer_free(&reader->buffer);
     array_free(&reader->places);
 }
 
-struct reader *reader_of_pile(struct pile *pile, const struct head *from)
+struct reader *reader_of_basket_buffer(struct basket_buffer *buffer, const struct head *from)
 {
-    struct pile_reader *reader = memory_zeroed(1, sizeof *reader);
+    struct basket_buffer_reader *reader = memory_zeroed(1, sizeof *reader);
 
-    reader->base = (struct basket_maker){.base.close = close_pile,
-                                         .count = pile->items.count,
-                                         .size = size_in_pile,
-                                         .make = make_from_pile};
-    basket_maker_init(&reader->base, from, items_create(&pile->labels.texts, &reader->places));
-    codebook_free(&pile->labels);
-    SWAP(struct pile, reader->pile, *pile);
+    reader->base = (struct basket_maker){.base.close = close_buffer,
+                                         .count = buffer->items.count,
+                                         .size = size_in_buffer,
+                                         .make = make_from_buffer};
+    basket_maker_init(&reader->base, from, items_create(&buffer->labels.texts, &reader->places));
+    codebook_free(&buffer->labels);
+    SWAP(struct basket_buffer, reader->buffer, *buffer);
     return &reader->base.base;
 }

@@ -21,9 +21,6 @@ enum flag { FLAG_FALSE, FLAG_TRUE, FLAG_NEITHER };
 enum flag flag_parse(struct text text);
 bool values_are_flags(const struct dictionary *values);
 
-/* Adds the name of a column that gives items, and fails if an earlier one has it. */
-bool item_columns_add(struct dictionary *names, const char *name, const char *advice);
-
 /* A reader that can make any of its baskets at any time, and so makes them on all threads. */
 struct basket_maker {
     struct reader base;
@@ -41,28 +38,29 @@ struct basket_maker {
 void basket_maker_init(struct basket_maker *maker, const struct head *from, struct table *items);
 
 /* Baskets held in memory, because their items cannot be numbered until all are known. */
-struct pile {
+struct basket_buffer {
     struct codebook labels;
     struct column names;
     struct column items; /* codes of `labels`, which may repeat and be in any order */
     byte_array label;
 };
 
-void pile_init(struct pile *pile);
+void basket_buffer_init(struct basket_buffer *buffer);
 
 /* The code of the item NAME=VALUE. */
-uint32_t pile_code_value(struct pile *pile, const char *name, struct text value);
+uint32_t basket_buffer_code_value(struct basket_buffer *buffer, const char *name,
+                                  struct text value);
 
-static inline void pile_add_item(struct pile *pile, uint32_t code)
+static inline void basket_buffer_add_item(struct basket_buffer *buffer, uint32_t code)
 {
-    array_push(&pile->items.indices, code);
+    array_push(&buffer->items.indices, code);
 }
 
 /* Ends a basket of the items added since the last one. Its name is added apart. */
-void pile_end_basket(struct pile *pile);
+void basket_buffer_end_basket(struct basket_buffer *buffer);
 
-/* Reads out the baskets, and leaves nothing of the pile. `from` may be NULL. */
-struct reader *reader_of_pile(struct pile *pile, const struct head *from);
-void pile_free(struct pile *pile);
+/* Reads out the baskets, and leaves nothing of the buffer. `from` may be NULL. */
+struct reader *reader_of_basket_buffer(struct basket_buffer *buffer, const struct head *from);
+void basket_buffer_free(struct basket_buffer *buffer);
 
 #endif

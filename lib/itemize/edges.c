@@ -131,7 +131,7 @@ static bool know_nodes(struct edge_list *list, const struct column *names)
     return true;
 }
 
-static bool finish_edges(struct edge_list *list, struct pile *pile)
+static bool finish_edges(struct edge_list *list, struct basket_buffer *buffer)
 {
     const struct dictionary *nodes = &list->nodes.texts;
     const char *file = source_name(list->file.path);
@@ -149,26 +149,27 @@ static bool finish_edges(struct edge_list *list, struct pile *pile)
         warn("%s: %zu node%s, such as '%.*s', had no items, and got a basket from the edges alone",
              file, strangers, PLURAL(strangers), TEXT_ARGS(dictionary_text(nodes, list->known)));
     for (size_t node = list->known; node < nodes->count; node++) {
-        column_add_text(&pile->names, dictionary_text(nodes, node));
-        pile_end_basket(pile);
+        column_add_text(&buffer->names, dictionary_text(nodes, node));
+        basket_buffer_end_basket(buffer);
     }
     return true;
 }
 
-bool edges_read(const char *path, bool directed, struct pile *pile, struct column *neighbours)
+bool edges_read(const char *path, bool directed, struct basket_buffer *buffer,
+                struct column *neighbours)
 {
     struct edge_list list = {0};
     bool ok =
-        know_nodes(&list, &pile->names) &&
+        know_nodes(&list, &buffer->names) &&
         pair_file_open(&list.file, path, "the ends of each edge", &edges_format, &list.nodes) &&
-        gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, pile);
+        gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, buffer);
 
     pair_file_close(&list.file);
     codebook_free(&list.nodes);
     free(list.header[0]);
     free(list.header[1]);
     if (ok) {
-        pairs_group(&list.edges, pile->items.count, !directed, neighbours);
+        pairs_group(&list.edges, buffer->items.count, !directed, neighbours);
         lists_make_distinct(neighbours);
     }
     array_free(&list.edges);

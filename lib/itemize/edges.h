@@ -6,8 +6,9 @@
 
 /*
  * Lists each basket's distinct neighbours: under `directed`, the nodes that its edges lead to.
- * Nodes that only the edges know join the pile as empty baskets.
+ * Nodes that only the edges know join the buffer as empty baskets.
  */
-bool edges_read(const char *path, bool directed, struct pile *pile, struct column *neighbours);
+bool edges_read(const char *path, bool directed, struct basket_buffer *buffer,
+                struct column *neighbours);
 
 #endif

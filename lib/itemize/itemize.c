@@ -23,19 +23,19 @@ static bool declares_categories(const struct reader *input)
            arff_is_reader(input);
 }
 
-static bool gather(struct pile *pile, struct naming *naming, struct reader *input,
+static bool gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                    const struct itemize_options *options)
 {
     size_t sets = schema_find_type(&input->head.schema, TYPE_SET, "items");
 
     if (options->item)
-        return long_table_gather(pile, naming, input, options);
+        return long_table_gather(buffer, naming, input, options);
     if (arff_is_sparse(input))
-        return arff_read_baskets(input, options->name, &options->ignored, pile);
+        return arff_read_baskets(input, options->name, &options->ignored, buffer);
     if (options->wide || (sets == NO_COLUMN && declares_categories(input)))
-        return wide_table_gather(pile, input, options);
+        return wide_table_gather(buffer, input, options);
     if (sets != NO_COLUMN)
-        return sets_gather(pile, input, sets);
+        return sets_gather(buffer, input, sets);
     return fail(
         "the input is a table, not baskets; use itemize --basket COL --item COL for one "
         "item a line, --item COL --split CHAR for a list in one cell, or --wide for one basket a row");
@@ -65,21 +65,21 @@ static bool check_names_file(const struct reader *input, const struct itemize_op
                       options->names, TEXT_ARGS(nearest.best));
 }
 
-static bool gather_named(struct pile *pile, struct reader *input,
+static bool gather_named(struct basket_buffer *buffer, struct reader *input,
                          const struct itemize_options *options)
 {
     struct naming naming = {0};
     bool ok;
 
     if (!options->names)
-        return gather(pile, NULL, input, options);
+        return gather(buffer, NULL, input, options);
     if (has_items_singly(options) && schema_find(&input->head.schema, options->names) != NO_COLUMN)
-        ok = gather(pile, &naming, input, options);
+        ok = gather(buffer, &naming, input, options);
     else
-        ok = check_names_file(input, options) && gather(pile, NULL, input, options) &&
-             naming_read(&naming, options->names, &pile->labels.texts);
+        ok = check_names_file(input, options) && gather(buffer, NULL, input, options) &&
+             naming_read(&naming, options->names, &buffer->labels.texts);
     if (ok)
-        naming_apply(&naming, &pile->labels);
+        naming_apply(&naming, &buffer->labels);
     naming_free(&naming);
     return ok;
 }
@@ -87,14 +87,14 @@ static bool gather_named(struct pile *pile, struct reader *input,
 struct reader *itemize(struct reader *input, const struct itemize_options *options)
 {
     struct reader *baskets = NULL;
-    struct pile pile;
+    struct basket_buffer buffer;
 
     if (is_baskets(input) && !options->item && !options->wide && !options->names && !options->edges)
         return input;
-    pile_init(&pile);
-    if (gather_named(&pile, input, options))
-        baskets = options->edges ? stars_open(&pile, &input->head, options)
-                                 : reader_of_pile(&pile, &input->head);
-    pile_free(&pile);
+    basket_buffer_init(&buffer);
+    if (gather_named(&buffer, input, options))
+        baskets = options->edges ? stars_open(&buffer, &input->head, options)
+                                 : reader_of_basket_buffer(&buffer, &input->head);
+    basket_buffer_free(&buffer);
     return baskets;
 }

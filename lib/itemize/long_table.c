@@ -72,34 +72,34 @@ static void report(const struct long_table *table)
                      2 * table->lines.count < 3 * table->baskets.texts.count);
 }
 
-static void fill_pile(struct long_table *table, struct pile *pile)
+static void fill_buffer(struct long_table *table, struct basket_buffer *buffer)
 {
     bool named = table->options->basket;
     size_t count = named ? table->baskets.texts.count : table->rows;
 
-    pairs_group(&table->lines, count, false, &pile->items);
+    pairs_group(&table->lines, count, false, &buffer->items);
     for (size_t basket = 0; basket < count; basket++) {
         if (named)
-            column_add_text(&pile->names, dictionary_text(&table->baskets.texts, basket));
+            column_add_text(&buffer->names, dictionary_text(&table->baskets.texts, basket));
         else
-            names_add_number(&pile->names, basket + 1);
+            names_add_number(&buffer->names, basket + 1);
     }
 }
 
-bool long_table_gather(struct pile *pile, struct naming *naming, struct reader *input,
+bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                        const struct itemize_options *options)
 {
     const struct schema *schema = &input->head.schema;
     struct long_table table = {.options = options, .naming = naming};
     bool ok =
         (!options->basket || coder_find(&table.basket, schema, options->basket, &table.baskets)) &&
-        coder_find(&table.item, schema, options->item, &pile->labels) &&
+        coder_find(&table.item, schema, options->item, &buffer->labels) &&
         (!naming || coder_find(&table.name, schema, options->names, &naming->names)) &&
         gather_batches(input, gather_lines, &table);
 
     if (ok)
         report(&table);
-    fill_pile(&table, pile);
+    fill_buffer(&table, buffer);
     codebook_free(&table.baskets);
     coder_free(&table.basket);
     coder_free(&table.item);

@@ -5,8 +5,8 @@
 #include "lib/itemize/itemize.h"
 #include "lib/itemize/naming.h"
 
-/* Fills an empty pile, in order of appearance. Column `names` votes in `naming`, if any. */
-bool long_table_gather(struct pile *pile, struct naming *naming, struct reader *input,
+/* Fills an empty buffer, in order of appearance. Column `names` votes in `naming`, if any. */
+bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                        const struct itemize_options *options);
 
 #endif

@@ -13,7 +13,7 @@
 /* A pattern is attribute * levels + level: 0 for the node itself, and then the thresholds. */
 struct stars {
     struct basket_maker base;
-    struct pile nodes;
+    struct basket_buffer nodes;
     struct column neighbours;
     struct thresholds thresholds;
     uint32_t levels;
@@ -181,13 +181,13 @@ static void close_stars(struct reader *base)
 {
     struct stars *stars = (struct stars *)base;
 
-    pile_free(&stars->nodes);
+    basket_buffer_free(&stars->nodes);
     column_free(&stars->neighbours);
     array_free(&stars->sizes);
     array_free(&stars->places);
 }
 
-struct reader *stars_open(struct pile *pile, const struct head *from,
+struct reader *stars_open(struct basket_buffer *buffer, const struct head *from,
                           const struct itemize_options *options)
 {
     struct stars *stars = memory_zeroed(1, sizeof *stars);
@@ -196,7 +196,7 @@ struct reader *stars_open(struct pile *pile, const struct head *from,
         (struct basket_maker){.base.close = close_stars, .size = size_of_star, .make = make_stars};
     stars->thresholds = options->neighbours;
     stars->levels = (uint32_t)options->neighbours.count + 1;
-    SWAP(struct pile, stars->nodes, *pile);
+    SWAP(struct basket_buffer, stars->nodes, *buffer);
     lists_make_distinct(&stars->nodes.items);
     if (!edges_read(options->edges, options->directed, &stars->nodes, &stars->neighbours)) {
         reader_close(&stars->base.base);

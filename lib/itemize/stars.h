@@ -4,8 +4,8 @@
 
 #include "lib/itemize/itemize.h"
 
-/* The pile holds the nodes' attributes, and nothing is left of it. */
-struct reader *stars_open(struct pile *pile, const struct head *from,
+/* The buffer holds the nodes' attributes, and nothing is left of it. */
+struct reader *stars_open(struct basket_buffer *buffer, const struct head *from,
                           const struct itemize_options *options);
 
 #endif

@@ -99,8 +99,8 @@ static void drop_unique(struct wide_table *wide)
     wide->variables.count = kept;
 }
 
-/* From here on a variable's codes are those of the pile. */
-static void make_items(struct variable *variable, bool one_hot, struct pile *pile)
+/* From here on a variable's codes are those of the buffer. */
+static void make_items(struct variable *variable, bool one_hot, struct basket_buffer *buffer)
 {
     const struct dictionary *values = &variable->values.texts;
     uint32_t *items = memory_zeroed(values->count, sizeof *items);
@@ -108,9 +108,9 @@ static void make_items(struct variable *variable, bool one_hot, struct pile *pil
     for (size_t code = 0; code < values->count; code++) {
         struct text value = dictionary_text(values, code);
         if (!one_hot)
-            items[code] = pile_code_value(pile, variable->name, value);
+            items[code] = basket_buffer_code_value(buffer, variable->name, value);
         else if (flag_parse(value) == FLAG_TRUE)
-            items[code] = codebook_add(&pile->labels, text_of(variable->name));
+            items[code] = codebook_add(&buffer->labels, text_of(variable->name));
         else
             items[code] = NO_CODE;
     }
@@ -121,7 +121,7 @@ static void make_items(struct variable *variable, bool one_hot, struct pile *pil
 }
 
 static bool code_variables(struct wide_table *wide, const struct reader *input,
-                           const struct itemize_options *options, struct pile *pile)
+                           const struct itemize_options *options, struct basket_buffer *buffer)
 {
     bool one_hot = true;
 
@@ -133,13 +133,13 @@ static bool code_variables(struct wide_table *wide, const struct reader *input,
     for (size_t v = 0; v < wide->variables.count; v++)
         one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
     for (size_t v = 0; v < wide->variables.count; v++)
-        make_items(&wide->variables.at[v], one_hot, pile);
+        make_items(&wide->variables.at[v], one_hot, buffer);
     return wide->variables.count || wide->members.count ||
            fail("no data column is left to make items of");
 }
 
 static void add_members(struct wide_table *wide, const struct members *members, size_t row,
-                        struct pile *pile)
+                        struct basket_buffer *buffer)
 {
     const struct column *column = batch_column(&wide->table->records, members->column);
 
@@ -150,12 +150,12 @@ static void add_members(struct wide_table *wide, const struct members *members, 
             (column->field->type == TYPE_SPARSE && !(fabs(column_entries(column, row)[i]) > 0)))
             continue;
         if (!*item)
-            *item = codebook_add(&pile->labels, label_of(wide, column->field->labels, index)) + 1;
-        pile_add_item(pile, *item - 1);
+            *item = codebook_add(&buffer->labels, label_of(wide, column->field->labels, index)) + 1;
+        basket_buffer_add_item(buffer, *item - 1);
     }
 }
 
-static void fill_pile(struct wide_table *wide, struct pile *pile)
+static void fill_buffer(struct wide_table *wide, struct basket_buffer *buffer)
 {
     const struct batch *rows = &wide->table->records;
     struct coder name = {.selector = wide->choice.name};
@@ -163,14 +163,14 @@ static void fill_pile(struct wide_table *wide, struct pile *pile)
     for (size_t row = 0; row < rows->count; row++) {
         for (size_t v = 0; v < wide->variables.count; v++)
             if (wide->variables.at[v].codes.at[row] != NO_CODE)
-                pile_add_item(pile, wide->variables.at[v].codes.at[row]);
+                basket_buffer_add_item(buffer, wide->variables.at[v].codes.at[row]);
         for (size_t i = 0; i < wide->members.count; i++)
-            add_members(wide, &wide->members.at[i], row, pile);
-        pile_end_basket(pile);
+            add_members(wide, &wide->members.at[i], row, buffer);
+        basket_buffer_end_basket(buffer);
         if (name.selector.column != NO_COLUMN && coder_read(&name, rows, row))
-            column_add_text(&pile->names, name.text);
+            column_add_text(&buffer->names, name.text);
         else
-            names_add_number(&pile->names, (size_t)rows->origins.at[row]);
+            names_add_number(&buffer->names, (size_t)rows->origins.at[row]);
     }
     coder_free(&name);
 }
@@ -188,21 +188,21 @@ static void wide_table_free(struct wide_table *wide)
     table_release(wide->table);
 }
 
-bool wide_table_gather(struct pile *pile, struct reader *input,
+bool wide_table_gather(struct basket_buffer *buffer, struct reader *input,
                        const struct itemize_options *options)
 {
     struct wide_table wide;
     bool ok = start(&wide, &input->head.schema, options->name, &options->ignored) &&
               choose_columns(&wide) && read_rows(&wide, input) &&
-              code_variables(&wide, input, options, pile);
+              code_variables(&wide, input, options, buffer);
 
     if (ok)
-        fill_pile(&wide, pile);
+        fill_buffer(&wide, buffer);
     wide_table_free(&wide);
     return ok;
 }
 
-bool sets_gather(struct pile *pile, struct reader *input, size_t column)
+bool sets_gather(struct basket_buffer *buffer, struct reader *input, size_t column)
 {
     struct wide_table wide;
 
@@ -210,7 +210,7 @@ bool sets_gather(struct pile *pile, struct reader *input, size_t column)
     add_members_column(&wide, column);
     bool ok = read_rows(&wide, input);
     if (ok)
-        fill_pile(&wide, pile);
+        fill_buffer(&wide, buffer);
     wide_table_free(&wide);
     return ok;
 }

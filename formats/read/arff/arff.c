@@ -100,13 +100,13 @@ bool arff_is_sparse(const struct reader *reader)
 
 static struct reader *baskets_of(struct reader *sparse)
 {
-    struct pile pile;
+    struct basket_buffer buffer;
 
-    pile_init(&pile);
-    struct reader *baskets = arff_read_baskets(sparse, NULL, &(string_array){0}, &pile)
-                                 ? reader_of_pile(&pile, NULL)
+    basket_buffer_init(&buffer);
+    struct reader *baskets = arff_read_baskets(sparse, NULL, &(string_array){0}, &buffer)
+                                 ? reader_of_basket_buffer(&buffer, NULL)
                                  : NULL;
-    pile_free(&pile);
+    basket_buffer_free(&buffer);
     return baskets;
 }
 

@@ -14,7 +14,7 @@ struct sparse_reader {
     struct arff *arff;
     ARRAY(enum use) uses;
     size_array implied; /* the attributes that say something even where a row leaves them out */
-    struct pile *pile;
+    struct basket_buffer *buffer;
 };
 
 static enum use use_of(const struct field *attribute)
@@ -50,7 +50,9 @@ static bool check_names(const struct schema *attributes)
     bool ok = true;
 
     for (size_t a = 0; ok && a < attributes->count; a++)
-        ok = item_columns_add(&names, attributes->at[a]->name, "rename one");
+        ok = dictionary_add(&names, text_of(attributes->at[a]->name)) == a ||
+             fail("two columns are called '%s', and their items would merge; rename one",
+                  attributes->at[a]->name);
     dictionary_free(&names);
     return ok;
 }
@@ -79,7 +81,7 @@ static bool add_value(struct sparse_reader *sparse, struct arff_value value)
 {
     const struct field *attribute = sparse->arff->attributes.at[value.attribute];
     enum use use = sparse->uses.at[value.attribute];
-    struct pile *pile = sparse->pile;
+    struct basket_buffer *buffer = sparse->buffer;
     struct number number = {0};
     size_t code;
 
@@ -89,18 +91,19 @@ static bool add_value(struct sparse_reader *sparse, struct arff_value value)
         (use == USE_NUMBER && !arff_number(sparse->arff, value, &number)))
         return false;
     if (use == USE_NAME)
-        column_add_text(&pile->names, value.text);
+        column_add_text(&buffer->names, value.text);
     else if (use == USE_VALUE)
-        pile_add_item(pile, pile_code_value(pile, attribute->name, value.text));
+        basket_buffer_add_item(buffer,
+                               basket_buffer_code_value(buffer, attribute->name, value.text));
     else if (use == USE_FLAG ? flag_parse(value.text) == FLAG_TRUE : fabs(number.real) > 0)
-        pile_add_item(pile, codebook_add(&pile->labels, text_of(attribute->name)));
+        basket_buffer_add_item(buffer, codebook_add(&buffer->labels, text_of(attribute->name)));
     return true;
 }
 
 static bool add_basket(struct sparse_reader *sparse)
 {
     const struct arff *arff = sparse->arff;
-    struct pile *pile = sparse->pile;
+    struct basket_buffer *buffer = sparse->buffer;
 
     for (size_t i = 0; i < arff->values.count; i++)
         if (!add_value(sparse, arff->values.at[i]))
@@ -112,17 +115,17 @@ static bool add_basket(struct sparse_reader *sparse)
         if (next == arff->values.count || arff->values.at[next].attribute != attribute)
             add_value(sparse, arff_absent(arff, attribute));
     }
-    pile_end_basket(pile);
-    if (pile->names.count < pile->items.count)
-        names_add_number(&pile->names, pile->items.count);
+    basket_buffer_end_basket(buffer);
+    if (buffer->names.count < buffer->items.count)
+        names_add_number(&buffer->names, buffer->items.count);
     return true;
 }
 
 bool arff_read_baskets(struct reader *reader, const char *name, const string_array *ignored,
-                       struct pile *pile)
+                       struct basket_buffer *buffer)
 {
     struct arff *arff = (struct arff *)reader;
-    struct sparse_reader sparse = {.arff = arff, .pile = pile};
+    struct sparse_reader sparse = {.arff = arff, .buffer = buffer};
     bool ok = arff->ended
                   ? fail("%s: it holds no baskets: no row follows @data", arff->scanner.file)
                   : choose_uses(&sparse, name, ignored);

@@ -12,7 +12,7 @@ struct basket_reader {
     char separator; /* of the latest text file */
     size_t earlier_lines;
     byte_array unescaped;
-    struct pile pile;
+    struct basket_buffer buffer;
 };
 
 /* Comments are not split, since a quote in one need not close. */
@@ -61,17 +61,17 @@ static bool open_file(struct basket_reader *reader)
 static void add_basket(struct basket_reader *reader)
 {
     const struct scanner *scanner = &reader->scanner;
-    struct pile *pile = &reader->pile;
+    struct basket_buffer *buffer = &reader->buffer;
 
     for (size_t c = 0; c < scanner->row.filled; c++) {
         struct cell cell = scanner->row.cells.at[c];
         struct text item = cell_own_text(cell, &reader->unescaped);
         item = cell.quoted ? text_trim(item) : item;
         if (item.length && !text_is_among(item, &reader->input->options.cells.missing))
-            pile_add_item(pile, codebook_add(&pile->labels, item));
+            basket_buffer_add_item(buffer, codebook_add(&buffer->labels, item));
     }
-    pile_end_basket(pile);
-    names_add_number(&pile->names, reader->earlier_lines + scanner->line);
+    basket_buffer_end_basket(buffer);
+    names_add_number(&buffer->names, reader->earlier_lines + scanner->line);
 }
 
 static bool read_file(struct basket_reader *reader)
@@ -98,19 +98,19 @@ static bool read_file(struct basket_reader *reader)
 static struct reader *open_baskets(struct input *input)
 {
     struct basket_reader reader = {.input = input};
-    const struct pile *pile = &reader.pile;
+    const struct basket_buffer *buffer = &reader.buffer;
     bool ok = true;
 
-    pile_init(&reader.pile);
+    basket_buffer_init(&reader.buffer);
     for (size_t i = 0; ok && i < input->count; i++)
         ok = (!i || input->next(input)) && read_file(&reader);
-    if (ok && !input->options.by_lines && pile->items.count >= MANY_BASKETS &&
-        pile->labels.texts.count == pile->items.indices.count)
+    if (ok && !input->options.by_lines && buffer->items.count >= MANY_BASKETS &&
+        buffer->labels.texts.count == buffer->items.indices.count)
         warn("no item recurs; check --separator, or use itemize --baskets if that is so");
-    struct reader *baskets = ok ? reader_of_pile(&reader.pile, NULL) : NULL;
+    struct reader *baskets = ok ? reader_of_basket_buffer(&reader.buffer, NULL) : NULL;
     scanner_close(&reader.scanner);
     array_free(&reader.unescaped);
-    pile_free(&reader.pile);
+    basket_buffer_free(&reader.buffer);
     return baskets;
 }
 
