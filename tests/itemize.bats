@@ -70,6 +70,7 @@ stars() {
 
 @test "a table is refused, whatever other marks its cells hold" {
     fails 1 '--split' itemize <(printf 'TID\tItems\n'; seq -f $'T%g\ta,b,c,d,e,f,g' 9)
+    fails 1 'header of a table' itemize <(echo a b c d e f; seq -f $'%g 2 3 4 5\t"a car"' 9)
     fails 1 'header of a table' itemize <(echo a,b,c; seq -f '%g,2,"a; car"' 9)
 }
 

@@ -177,27 +177,40 @@ static enum line_kind classify_line(const struct sample *sample, size_t i,
 }
 
 /* Titles above a table's header are narrower than it is. */
-static bool check_header(const struct sample *sample, const struct scanner *scanner,
-                         const struct cell_options *options)
+static bool check_no_table(const struct sample *sample, const struct scanner *scanner,
+                           const struct cell_options *options)
 {
     const struct sampled_row *rows = sample->rows.at;
-    size_t first = 0;
 
-    while (rows[first].filled < sample->width && first + 1 + FEW_LINES < sample->rows.count)
-        first++;
-    enum line_kind top = classify_line(sample, 0, options);
-    if (top == LINE_TABLE_HEADER ||
-        (first && classify_line(sample, first, options) == LINE_TABLE_HEADER))
-        return fail("%s:%zu: this is the header of a table, not a basket; use itemize "
-                    "--basket COL --item COL for one item a line, --item COL --split CHAR for "
-                    "a list in one cell, --wide for one basket a row, or --baskets if these "
-                    "are baskets after all",
-                    scanner->file,
-                    scanner->lines_read + 1 + rows[top == LINE_TABLE_HEADER ? 0 : first].line);
-    if (top == LINE_BASKETS_HEADER)
-        warn("%s:%zu: took this line as a basket; if it is a header, use --header", scanner->file,
-             scanner->lines_read + 1 + rows[0].line);
+    for (size_t i = 0; i < sample->rows.count && (!i || i + FEW_LINES < sample->rows.count); i++) {
+        bool wide = rows[i].filled >= sample->width;
+        if ((wide || !i) && classify_line(sample, i, options) == LINE_TABLE_HEADER)
+            return fail("%s:%zu: this is the header of a table, not a basket; use itemize "
+                        "--basket COL --item COL for one item a line, --item COL --split CHAR for "
+                        "a list in one cell, --wide for one basket a row, or --baskets if these "
+                        "are baskets after all",
+                        scanner->file, scanner->lines_read + 1 + rows[i].line);
+        if (wide)
+            break;
+    }
     return true;
+}
+
+/* The lines are split as baskets, and then with the separator that a table would get. */
+static bool check_header(const struct sample *sample, const struct scanner *scanner,
+                         const struct input *input)
+{
+    const struct cell_options *options = &input->options.cells;
+    struct sample table = {0};
+    bool ok = check_no_table(sample, scanner, options) &&
+              (input->separator || (sample_baskets(&table, scanner, 0, input) &&
+                                    check_no_table(&table, scanner, options)));
+
+    if (ok && classify_line(sample, 0, options) == LINE_BASKETS_HEADER)
+        warn("%s:%zu: took this line as a basket; if it is a header, use --header", scanner->file,
+             scanner->lines_read + 1 + sample->rows.at[0].line);
+    array_free(&table.rows);
+    return ok;
 }
 
 /* Why these lines may be a table without a header, or NULL. */
@@ -258,8 +271,7 @@ bool basket_detect_table(const struct scanner *scanner, const struct input *inpu
 
     if (!sample_baskets(&sample, scanner, scanner->dialect.separator, input))
         return false;
-    bool ok =
-        !sample.rows.count || options->header || check_header(&sample, scanner, &options->cells);
+    bool ok = !sample.rows.count || options->header || check_header(&sample, scanner, input);
     if (ok)
         report_table(&sample, scanner->file, &options->cells);
     for (const char *mark = PUNCTUATION; ok && !options->separator && *mark; mark++)
