@@ -74,7 +74,7 @@ bool values_are_flags(const struct dictionary *values)
     return true;
 }
 
-static bool claim_baskets(struct reader *base, struct pending_batch *pending)
+static bool fetch_baskets(struct reader *base, struct pending_batch *pending)
 {
     const struct basket_maker *maker = (const struct basket_maker *)base;
     size_t end = base->records;
@@ -101,7 +101,7 @@ void basket_maker_init(struct basket_maker *maker, const struct head *from, stru
 {
     struct head *head = &maker->base.head;
 
-    maker->base.fetch = claim_baskets;
+    maker->base.fetch = fetch_baskets;
     maker->base.decode = make_baskets;
     head_init(head, "baskets", from);
     schema_add(&head->schema, "name", TYPE_STRING, ROLE_IDENTIFIER);

@@ -59,7 +59,7 @@ static inline void basket_buffer_add_item(struct basket_buffer *buffer, uint32_t
 /* Ends a basket of the items added since the last one. Its name is added apart. */
 void basket_buffer_end_basket(struct basket_buffer *buffer);
 
-/* Reads out the baskets, and leaves nothing of the buffer. `from` may be NULL. */
+/* Reads out the baskets, and takes over the buffer. `from` may be NULL. */
 struct reader *reader_of_basket_buffer(struct basket_buffer *buffer, const struct head *from);
 void basket_buffer_free(struct basket_buffer *buffer);
 

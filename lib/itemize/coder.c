@@ -1,21 +1,21 @@
 #include "lib/itemize/coder.h"
 
 bool coder_init(struct coder *coder, const struct schema *schema, struct selector selector,
-                struct codebook *book)
+                struct codebook *codebook)
 {
-    *coder = (struct coder){.selector = selector, .book = book};
+    *coder = (struct coder){.selector = selector, .codebook = codebook};
     return !type_has_labels(selector.type) ||
            fail_usage("column '%s' has the type %s, and text or numbers are needed",
                       schema->at[selector.column]->name, type_names[selector.type]);
 }
 
 bool coder_find(struct coder *coder, const struct schema *schema, const char *name,
-                struct codebook *book)
+                struct codebook *codebook)
 {
     struct selector selector;
 
     return selector_find(&selector, schema, text_of(name)) &&
-           coder_init(coder, schema, selector, book);
+           coder_init(coder, schema, selector, codebook);
 }
 
 bool coder_read(struct coder *coder, const struct batch *batch, size_t row)
@@ -38,11 +38,11 @@ uint32_t coder_code(struct coder *coder)
         known = &coder->by_value.at[coder->value];
     } else if (small_number(coder->text) != SIZE_MAX ||
                (*known &&
-                !text_equal(coder->text, dictionary_text(&coder->book->texts, *known - 1)))) {
+                !text_equal(coder->text, dictionary_text(&coder->codebook->texts, *known - 1)))) {
         *known = 0;
     }
     if (!*known)
-        *known = codebook_add(coder->book, coder->text) + 1;
+        *known = codebook_add(coder->codebook, coder->text) + 1;
     return *known - 1;
 }
 

@@ -1,8 +1,8 @@
-#include "lib/itemize/edges.h"
-
+/* An edge list over baskets, each of which is the node of its name. */
 #include "formats/infer/role_infer.h"
 #include "formats/read/delimited/basket_detect.h"
 #include "formats/read/delimited/table_bounds.h"
+#include "lib/itemize/itemize.h"
 #include "lib/itemize/pairs.h"
 
 struct edge_list {
@@ -36,16 +36,16 @@ static bool find_edges(struct table_bounds *bounds, struct scanner *scanner)
 static const struct input_format edges_format = {
     .title = "a list of edges", .level = LEVEL_CELLS, .open = table_open, .find_table = find_edges};
 
-/* How a name looks, as bits. */
+/* The traits of a name, as bits. */
 enum { HAS_DIGITS = 1, HAS_OTHERS = 2, LIKE_HEADING = 4 };
 
-static unsigned looks_of(struct text name)
+static unsigned traits_of(struct text name)
 {
-    unsigned looks = 0;
+    unsigned traits = 0;
 
     for (size_t i = 0; i < name.length; i++)
-        looks |= is_digit(name.at[i]) ? HAS_DIGITS : HAS_OTHERS;
-    return looks | (looks & HAS_OTHERS && sounds_like_heading(name) ? LIKE_HEADING : 0);
+        traits |= is_digit(name.at[i]) ? HAS_DIGITS : HAS_OTHERS;
+    return traits | (traits & HAS_OTHERS && sounds_like_heading(name) ? LIKE_HEADING : 0);
 }
 
 static bool is_node(const struct edge_list *list, struct text name)
@@ -56,17 +56,17 @@ static bool is_node(const struct edge_list *list, struct text name)
 /* Being words is not enough, as nodes may be too: a header is unlike every node that is known. */
 static bool is_header(const struct edge_list *list, struct text from, struct text to)
 {
-    unsigned both = looks_of(from) & looks_of(to);
-    unsigned either = looks_of(from) | looks_of(to);
+    unsigned both = traits_of(from) & traits_of(to);
+    unsigned either = traits_of(from) | traits_of(to);
     unsigned every = ~0U;
     unsigned some = 0;
 
     if (is_node(list, from) || is_node(list, to))
         return false;
     for (size_t node = 0; node < list->known; node++) {
-        unsigned looks = looks_of(dictionary_text(&list->nodes.texts, node));
-        every &= looks;
-        some |= looks;
+        unsigned traits = traits_of(dictionary_text(&list->nodes.texts, node));
+        every &= traits;
+        some |= traits;
     }
     return both & ~some & HAS_OTHERS || every & ~either & HAS_DIGITS ||
            either & ~some & LIKE_HEADING;
@@ -107,8 +107,8 @@ static bool gather_edges(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
-/* What looked like a header was an edge after all, if other edges have one of its ends. */
-static void reconsider_header(struct edge_list *list)
+/* What seemed a header was an edge after all, if other edges have one of its ends. */
+static void add_header_if_edge(struct edge_list *list)
 {
     if (!list->header[0])
         return;
@@ -120,7 +120,7 @@ static void reconsider_header(struct edge_list *list)
     }
 }
 
-static bool know_nodes(struct edge_list *list, const struct column *names)
+static bool add_known_nodes(struct edge_list *list, const struct column *names)
 {
     for (; list->known < names->count; list->known++) {
         struct text name = column_text(names, list->known);
@@ -143,11 +143,11 @@ static bool finish_edges(struct edge_list *list, struct basket_buffer *buffer)
     if (list->incomplete)
         warn("%s: skipped %zu edge%s with a missing end", file, list->incomplete,
              PLURAL(list->incomplete));
-    reconsider_header(list);
-    size_t strangers = nodes->count - list->known;
-    if (strangers)
+    add_header_if_edge(list);
+    size_t unknown = nodes->count - list->known;
+    if (unknown)
         warn("%s: %zu node%s, such as '%.*s', had no items, and got a basket from the edges alone",
-             file, strangers, PLURAL(strangers), TEXT_ARGS(dictionary_text(nodes, list->known)));
+             file, unknown, PLURAL(unknown), TEXT_ARGS(dictionary_text(nodes, list->known)));
     for (size_t node = list->known; node < nodes->count; node++) {
         column_add_text(&buffer->names, dictionary_text(nodes, node));
         basket_buffer_end_basket(buffer);
@@ -160,7 +160,7 @@ bool edges_read(const char *path, bool directed, struct basket_buffer *buffer,
 {
     struct edge_list list = {0};
     bool ok =
-        know_nodes(&list, &buffer->names) &&
+        add_known_nodes(&list, &buffer->names) &&
         pair_file_open(&list.file, path, "the ends of each edge", &edges_format, &list.nodes) &&
         gather_batches(list.file.reader, gather_edges, &list) && finish_edges(&list, buffer);
 

@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include "formats/read/arff/arff.h"
-#include "lib/itemize/long_table.h"
-#include "lib/itemize/stars.h"
-#include "lib/itemize/wide_table.h"
+#include "lib/itemize/naming.h"
 
 static bool is_baskets(const struct reader *input)
 {

@@ -38,4 +38,33 @@ struct itemize_options {
 /* Reads all of `input` and gives a new reader, or gives `input` itself if it needs no change. */
 struct reader *itemize(struct reader *input, const struct itemize_options *options);
 
+/* The steps of `itemize`. Each `_gather` fills an empty buffer. */
+
+struct naming;
+
+/* The baskets are in order of appearance. The column `names` goes to `naming`, if there is one. */
+bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
+                       const struct itemize_options *options);
+
+/* The items are COLUMN=VALUE, or in a one-hot table COLUMN. Sets and sparse vectors give labels. */
+bool wide_table_gather(struct basket_buffer *buffer, struct reader *input,
+                       const struct itemize_options *options);
+
+/* The items are the members of one set column. */
+bool sets_gather(struct basket_buffer *buffer, struct reader *input, size_t column);
+
+/* Warns if a column's distinct cells look like lists. `alone`: most are all that a basket has. */
+void lists_report(const char *column, const struct dictionary *cells, bool alone);
+
+/*
+ * Lists each basket's distinct neighbours: under `directed`, the nodes that its edges lead to.
+ * Nodes that only the edges know join the buffer as empty baskets.
+ */
+bool edges_read(const char *path, bool directed, struct basket_buffer *buffer,
+                struct column *neighbours);
+
+/* The star pattern of each node. It takes over the buffer, which holds the nodes' attributes. */
+struct reader *stars_open(struct basket_buffer *buffer, const struct head *from,
+                          const struct itemize_options *options);
+
 #endif

@@ -1,6 +1,7 @@
-#include "lib/itemize/long_table.h"
-
-#include "lib/itemize/list_cell.h"
+/* A table with a line for each item of each basket, or for a list of them, in any order. */
+#include "formats/read/delimited/basket_detect.h"
+#include "lib/itemize/itemize.h"
+#include "lib/itemize/naming.h"
 
 struct long_table {
     const struct itemize_options *options;
@@ -10,7 +11,7 @@ struct long_table {
     pair_array lines;
     struct naming *naming;
     size_t skipped;
-    byte_array room;
+    byte_array scratch;
 };
 
 static bool is_item(const struct long_table *table, struct text text)
@@ -26,8 +27,38 @@ static bool add_line(struct long_table *table, const struct batch *batch, size_t
     uint32_t item = coder_code(&table->item);
     array_push(&table->lines, (struct pair){coder_code(&table->basket), item});
     if (table->naming && coder_read(&table->name, batch, row))
-        array_push(&table->naming->votes, (struct pair){item, coder_code(&table->name)});
+        array_push(&table->naming->occurrences, (struct pair){item, coder_code(&table->name)});
     return true;
+}
+
+/* The list without the apostrophe that keeps a spreadsheet from taking it for a formula. */
+static struct text list_of_cell(struct text cell)
+{
+    if (cell.length > 2 && *cell.at == '\'' && cell.at[1] && strchr("=+-@", cell.at[1]))
+        return (struct text){cell.at + 1, cell.length - 1};
+    return cell;
+}
+
+static bool separates(char c, char separator)
+{
+    return c == separator || (c == '\t' && separator == SEPARATOR_BLANKS);
+}
+
+/* Takes the next item, which may be empty. A backslash protects a separator or a backslash. */
+static struct text list_take(struct text *rest, char separator, byte_array *scratch)
+{
+    const char *at = rest->at;
+    const char *end = at + rest->length;
+    char *item = array_reserve(scratch, rest->length);
+    size_t length = 0;
+
+    for (; at < end && !separates(*at, separator); at++) {
+        at += *at == '\\' && at + 1 < end && (at[1] == separator || at[1] == '\\');
+        item[length++] = *at;
+    }
+    at += at < end;
+    *rest = (struct text){at, (size_t)(end - at)};
+    return text_trim((struct text){item, length});
 }
 
 /* An empty list is a basket too. */
@@ -40,9 +71,10 @@ static bool add_list(struct long_table *table, const struct batch *batch, size_t
     uint32_t basket = options->basket ? coder_code(&table->basket) : (uint32_t)table->rows;
     coder_read(&table->item, batch, row);
     for (struct text rest = list_of_cell(table->item.text); rest.length;) {
-        struct text item = list_take(&rest, options->split, &table->room);
+        struct text item = list_take(&rest, options->split, &table->scratch);
         if (is_item(table, item))
-            array_push(&table->lines, (struct pair){basket, codebook_add(table->item.book, item)});
+            array_push(&table->lines,
+                       (struct pair){basket, codebook_add(table->item.codebook, item)});
     }
     return true;
 }
@@ -57,6 +89,32 @@ static bool gather_lines(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
+/* Names hold commas too, but seldom several, and a basket is seldom one such name. */
+static bool look_like_lists(const struct dictionary *cells, char separator, bool alone)
+{
+    size_t separated = 0;
+    size_t marks = 0;
+
+    for (size_t code = 0; code < cells->count; code++) {
+        size_t count = count_marks(dictionary_text(cells, code), separator);
+        separated += count > 0;
+        marks += count;
+    }
+    return 10 * separated > cells->count && (alone || marks > cells->count);
+}
+
+void lists_report(const char *column, const struct dictionary *cells, bool alone)
+{
+    for (const char *separator = PUNCTUATION; *separator; separator++) {
+        if (look_like_lists(cells, *separator, alone)) {
+            warn(
+                "each cell of column '%s' is one item; if they are lists, use itemize --item '%s' --split %s",
+                column, column, separator_name(*separator));
+            return;
+        }
+    }
+}
+
 static void report(const struct long_table *table)
 {
     const struct itemize_options *options = table->options;
@@ -68,7 +126,7 @@ static void report(const struct long_table *table)
         warn("skipped %zu line%s with a missing '%s' or '%s'", skipped, PLURAL(skipped),
              options->basket, options->item);
     if (!options->split)
-        lists_report(options->item, &table->item.book->texts,
+        lists_report(options->item, &table->item.codebook->texts,
                      2 * table->lines.count < 3 * table->baskets.texts.count);
 }
 
@@ -104,6 +162,6 @@ bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, stru
     coder_free(&table.basket);
     coder_free(&table.item);
     coder_free(&table.name);
-    array_free(&table.room);
+    array_free(&table.scratch);
     return ok;
 }

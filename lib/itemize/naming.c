@@ -21,7 +21,7 @@ static bool gather_names(void *context, struct batch *batch, size_t slot)
             continue;
         size_t item = dictionary_find(file->items, code->text);
         if (item != DICTIONARY_ABSENT)
-            array_push(&file->naming->votes, (struct pair){(uint32_t)item, coder_code(name)});
+            array_push(&file->naming->occurrences, (struct pair){(uint32_t)item, coder_code(name)});
     }
     return true;
 }
@@ -36,47 +36,47 @@ bool naming_read(struct naming *naming, const char *path, const struct dictionar
     return ok;
 }
 
-/* The most frequent, and of those the least; NO_CODE if there are none. */
-static uint32_t elect(uint32_t *votes, size_t count)
+/* Of those that tie, the least; NO_CODE if there are none. */
+static uint32_t most_frequent(uint32_t *codes, size_t count)
 {
-    uint32_t winner = NO_CODE;
+    uint32_t best = NO_CODE;
     size_t most = 0;
 
-    indices_sort(votes, count);
+    indices_sort(codes, count);
     for (size_t i = 0, run = 0; i < count; i++) {
-        run = i && votes[i] == votes[i - 1] ? run + 1 : 1;
+        run = i && codes[i] == codes[i - 1] ? run + 1 : 1;
         if (run > most) {
             most = run;
-            winner = votes[i];
+            best = codes[i];
         }
     }
-    return winner;
+    return best;
 }
 
-struct election {
-    index_array winners; /* for each item */
-    index_array bearers; /* for each name, how many items would be called so */
+struct chosen_names {
+    index_array names; /* for each item, or NO_CODE */
+    index_array uses;  /* for each name, how many items would be called so */
 };
 
-static struct election hold_election(struct naming *naming, const struct dictionary *items)
+static struct chosen_names choose_names(struct naming *naming, const struct dictionary *items)
 {
-    struct election election = {0};
-    struct column votes = {0};
+    struct chosen_names chosen = {0};
+    struct column seen = {0};
 
-    pairs_group(&naming->votes, items->count, false, &votes);
-    array_pad(&election.bearers, naming->names.texts.count);
+    pairs_group(&naming->occurrences, items->count, false, &seen);
+    array_pad(&chosen.uses, naming->names.texts.count);
     for (size_t item = 0; item < items->count; item++) {
-        uint32_t winner =
-            elect(votes.indices.at + votes.starts.at[item], column_size(&votes, item));
-        size_t borne = winner != NO_CODE
-                           ? winner
-                           : dictionary_find(&naming->names.texts, dictionary_text(items, item));
-        array_push(&election.winners, winner);
-        if (borne != DICTIONARY_ABSENT)
-            election.bearers.at[borne]++;
+        uint32_t name =
+            most_frequent(seen.indices.at + seen.starts.at[item], column_size(&seen, item));
+        size_t used = name != NO_CODE
+                          ? name
+                          : dictionary_find(&naming->names.texts, dictionary_text(items, item));
+        array_push(&chosen.names, name);
+        if (used != DICTIONARY_ABSENT)
+            chosen.uses.at[used]++;
     }
-    column_free(&votes);
-    return election;
+    column_free(&seen);
+    return chosen;
 }
 
 static void add_distinct(struct dictionary *labels, struct text name, struct text code, bool shared)
@@ -94,20 +94,20 @@ static void add_distinct(struct dictionary *labels, struct text name, struct tex
 
 void naming_apply(struct naming *naming, struct codebook *items)
 {
-    struct election election = hold_election(naming, &items->texts);
+    struct chosen_names chosen = choose_names(naming, &items->texts);
     struct dictionary labels = {0};
     struct text example = {0};
     size_t unnamed = 0;
 
-    for (size_t item = 0; item < election.winners.count; item++) {
+    for (size_t item = 0; item < chosen.names.count; item++) {
         struct text code = dictionary_text(&items->texts, item);
-        uint32_t winner = election.winners.at[item];
-        if (winner == NO_CODE)
+        uint32_t name = chosen.names.at[item];
+        if (name == NO_CODE)
             add_distinct(&labels, code, code, false);
         else
-            add_distinct(&labels, dictionary_text(&naming->names.texts, winner), code,
-                         election.bearers.at[winner] > 1);
-        if (winner == NO_CODE && !unnamed++)
+            add_distinct(&labels, dictionary_text(&naming->names.texts, name), code,
+                         chosen.uses.at[name] > 1);
+        if (name == NO_CODE && !unnamed++)
             example = code;
     }
     if (unnamed)
@@ -115,12 +115,12 @@ void naming_apply(struct naming *naming, struct codebook *items)
              unnamed, labels.count, TEXT_ARGS(example));
     codebook_free(items);
     items->texts = labels;
-    array_free(&election.winners);
-    array_free(&election.bearers);
+    array_free(&chosen.names);
+    array_free(&chosen.uses);
 }
 
 void naming_free(struct naming *naming)
 {
     codebook_free(&naming->names);
-    array_free(&naming->votes);
+    array_free(&naming->occurrences);
 }

@@ -7,10 +7,10 @@
 /* A zeroed one is empty. */
 struct naming {
     struct codebook names;
-    pair_array votes; /* an item and a name, as often as they were seen together */
+    pair_array occurrences; /* an item and a name, as often as they were seen together */
 };
 
-/* Takes the votes for these items from a file's first two columns. */
+/* Takes the names of these items from a file's first two columns. */
 bool naming_read(struct naming *naming, const char *path, const struct dictionary *items);
 
 /* Labels each item by its most frequent name. The items stay distinct, and keep their codes. */

@@ -45,14 +45,14 @@ void lists_make_distinct(struct column *lists)
 }
 
 static bool code_column(struct coder *coder, const struct schema *schema, size_t column,
-                        struct codebook *book)
+                        struct codebook *codebook)
 {
     return coder_init(coder, schema, (struct selector){column, NO_COLUMN, schema->at[column]->type},
-                      book);
+                      codebook);
 }
 
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    const struct input_format *format, struct codebook *book)
+                    const struct input_format *format, struct codebook *codebook)
 {
     static char *both[] = {"1", "2"};
     struct read_options options = {
@@ -65,8 +65,8 @@ bool pair_file_open(struct pair_file *file, const char *path, const char *wanted
     const struct schema *schema = &file->reader->head.schema;
     if (schema->count < 2)
         return fail("%s: it needs two columns, %s", source_name(path), wanted);
-    return (code_column(&file->first, schema, 0, book) &&
-            code_column(&file->second, schema, 1, book)) ||
+    return (code_column(&file->first, schema, 0, codebook) &&
+            code_column(&file->second, schema, 1, codebook)) ||
            fail_at("%s", source_name(path));
 }
 

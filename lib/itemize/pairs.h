@@ -27,10 +27,10 @@ struct pair_file {
     struct coder first, second;
 };
 
-/* `wanted` says what the columns are, both are coded in `book`, and `format` may be NULL. Close it
- * in any case. */
+/* `wanted` says what the columns are, both are coded in `codebook`, and `format` may be NULL. Close
+ * it in any case. */
 bool pair_file_open(struct pair_file *file, const char *path, const char *wanted,
-                    const struct input_format *format, struct codebook *book);
+                    const struct input_format *format, struct codebook *codebook);
 void pair_file_close(struct pair_file *file);
 
 /* Gives `gather` all of a reader's batches, in order. */

@@ -1,13 +1,12 @@
 /*
+ * A basket for each node of a graph: what the node has, and what enough of its neighbours have.
  * Together the baskets can be many times the size of the graph, so none is kept. Each is made
  * twice: to learn which items occur, since those are written first, and then to be written.
  */
-#include "lib/itemize/stars.h"
-
 #include <stdatomic.h>
 
 #include "lib/base/sort.h"
-#include "lib/itemize/edges.h"
+#include "lib/itemize/itemize.h"
 #include "lib/itemize/pairs.h"
 
 /* A pattern is attribute * levels + level: 0 for the node itself, and then the thresholds. */
@@ -22,9 +21,9 @@ struct stars {
 };
 
 /* One thread's scratch. The counts are zero between nodes. */
-struct tally {
+struct counter {
     uint32_t *counts;
-    uint32_t *met;
+    uint32_t *found; /* the attributes whose counts are not */
 };
 
 bool thresholds_parse(const char *list, void *value)
@@ -44,56 +43,56 @@ bool thresholds_parse(const char *list, void *value)
     return true;
 }
 
-static struct tally tally_create(const struct stars *stars)
+static struct counter counter_create(const struct stars *stars)
 {
-    struct tally tally;
+    struct counter counter;
 
-    ALLOCATE(tally.counts, stars->nodes.labels.texts.count);
-    ALLOCATE(tally.met, stars->nodes.labels.texts.count + 1);
-    return tally;
+    ALLOCATE(counter.counts, stars->nodes.labels.texts.count);
+    ALLOCATE(counter.found, stars->nodes.labels.texts.count + 1);
+    return counter;
 }
 
-static void tally_free(struct tally *tally)
+static void counter_free(struct counter *counter)
 {
-    free(tally->counts);
-    free(tally->met);
+    free(counter->counts);
+    free(counter->found);
 }
 
-/* Gives how many attributes it met. */
-static size_t count_around(const struct stars *stars, size_t node, struct tally tally)
+/* Gives how many distinct attributes the neighbours have. */
+static size_t count_neighbours(const struct stars *stars, size_t node, struct counter counter)
 {
     enum { AHEAD = 4 };
     const struct column *attributes = &stars->nodes.items;
     const uint32_t *neighbours = column_indices(&stars->neighbours, node);
     size_t degree = column_size(&stars->neighbours, node);
-    size_t met = 0;
+    size_t found = 0;
 
     for (size_t n = 0; n < degree; n++) {
         const uint32_t *own = column_indices(attributes, neighbours[n]);
         __builtin_prefetch(column_indices(attributes, neighbours[MIN(n + AHEAD, degree - 1)]));
         for (size_t i = 0, size = column_size(attributes, neighbours[n]); i < size; i++) {
-            tally.met[met] = own[i];
-            met += !tally.counts[own[i]]++;
+            counter.found[found] = own[i];
+            found += !counter.counts[own[i]]++;
         }
     }
-    return met;
+    return found;
 }
 
-static void add_patterns(const struct stars *stars, size_t node, struct tally tally,
+static void add_patterns(const struct stars *stars, size_t node, struct counter counter,
                          index_array *patterns)
 {
     const struct column *attributes = &stars->nodes.items;
-    size_t met = count_around(stars, node, tally);
+    size_t found = count_neighbours(stars, node, counter);
 
     for (size_t i = 0; i < column_size(attributes, node); i++)
         array_push(patterns, column_indices(attributes, node)[i] * stars->levels);
-    for (size_t i = 0; i < met; i++) {
-        uint32_t attribute = tally.met[i];
+    for (size_t i = 0; i < found; i++) {
+        uint32_t attribute = counter.found[i];
         for (uint32_t level = 1;
-             level < stars->levels && tally.counts[attribute] >= stars->thresholds.at[level - 1];
+             level < stars->levels && counter.counts[attribute] >= stars->thresholds.at[level - 1];
              level++)
             array_push(patterns, attribute * stars->levels + level);
-        tally.counts[attribute] = 0;
+        counter.counts[attribute] = 0;
     }
 }
 
@@ -103,19 +102,19 @@ static void find_patterns(struct stars *stars, atomic_bool *occurs)
 
 #pragma omp parallel
     {
-        struct tally tally = tally_create(stars);
+        struct counter counter = counter_create(stars);
         index_array patterns = {0};
 #pragma omp for schedule(dynamic, 256)
         for (size_t node = 0; node < stars->base.count; node++) {
             patterns.count = 0;
-            add_patterns(stars, node, tally, &patterns);
+            add_patterns(stars, node, counter, &patterns);
             sizes[node] = (uint32_t)patterns.count;
             for (size_t i = 0; i < patterns.count; i++)
                 if (!occurs[patterns.at[i]])
                     occurs[patterns.at[i]] = true;
         }
         array_free(&patterns);
-        tally_free(&tally);
+        counter_free(&counter);
     }
 }
 
@@ -164,17 +163,17 @@ static void make_stars(const struct basket_maker *maker, size_t first, size_t en
                        struct column *names, struct column *items)
 {
     const struct stars *stars = (const struct stars *)maker;
-    struct tally tally = tally_create(stars);
+    struct counter counter = counter_create(stars);
 
     column_copy(names, &stars->nodes.names, first, end - first);
     for (size_t node = first; node < end; node++) {
         size_t start = items->indices.count;
-        add_patterns(stars, node, tally, &items->indices);
+        add_patterns(stars, node, counter, &items->indices);
         for (size_t i = start; i < items->indices.count; i++)
             items->indices.at[i] = stars->places.at[items->indices.at[i]];
         items_end_set(items);
     }
-    tally_free(&tally);
+    counter_free(&counter);
 }
 
 static void close_stars(struct reader *base)

@@ -1,5 +1,4 @@
-/* A column of a wide table, or an entry of a dense vector, as a few values that each row has one
- * of. */
+/* A column of a wide table, or an entry of a dense vector, as a code for each row. */
 #ifndef ADIT_ITEMIZE_VARIABLE_H
 #define ADIT_ITEMIZE_VARIABLE_H
 
