@@ -21,7 +21,7 @@ struct criteria {
     const double *phis; /* of the whole numbers up to set->rows */
 };
 
-/* A node, and the weight of each class in it. Only the classes of the node's shares have any. */
+/* A node, and the weight of each class in it. Only the classes that the node lists have any. */
 struct split_node {
     const struct criteria *criteria;
     const struct sorted_rows *cases;
@@ -100,8 +100,8 @@ static inline float class_information(const struct split_node *here, const doubl
 {
     struct information sum = {0};
 
-    for (uint32_t i = 0; i < here->node->share_count; i++)
-        information_add(&sum, here->criteria, weights[here->node->shares[i].class]);
+    for (uint32_t i = 0; i < here->node->class_count; i++)
+        information_add(&sum, here->criteria, weights[here->node->class_weights[i].class]);
     return information_of(sum, here->criteria);
 }
 

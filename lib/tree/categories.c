@@ -70,8 +70,8 @@ static struct crosstab tabulate(const struct split_node *here, const struct code
     memset(table.cells, 0, (count + 1) * classes * sizeof *table.cells);
     memset(table.totals, 0, (count + 1) * sizeof *table.totals);
     count_cells(here, feature, scratch->slots.at, table.cells);
-    for (uint32_t i = 0; i < node->share_count; i++) {
-        const double *column = table.cells + node->shares[i].class;
+    for (uint32_t i = 0; i < node->class_count; i++) {
+        const double *column = table.cells + node->class_weights[i].class;
         double weight = 0;
         for (size_t row = 0; row < count; row++) {
             weight += column[row * classes];
@@ -171,8 +171,8 @@ static struct group unite(const struct grouping *list, size_t i, size_t j, doubl
 {
     const struct split_node *here = list->table->here;
 
-    for (uint32_t s = 0; s < here->node->share_count; s++) {
-        uint32_t c = here->node->shares[s].class;
+    for (uint32_t s = 0; s < here->node->class_count; s++) {
+        uint32_t c = here->node->class_weights[s].class;
         weights[c] = list->groups[i].weights[c] + list->groups[j].weights[c];
     }
     return (struct group){weights, list->groups[i].total + list->groups[j].total,
@@ -216,14 +216,14 @@ static bool pool_pure_groups(struct grouping *list)
     size_t before = list->count;
 
     for (size_t i = 0; i < list->count; i++) {
-        const struct share *share = node->shares;
-        while (share + 1 < node->shares + node->share_count &&
-               (float)list->groups[i].weights[share->class] < 0.1)
-            share++;
-        if (!is_pure(&list->groups[i], share->class))
+        const struct class_weight *entry = node->class_weights;
+        while (entry + 1 < node->class_weights + node->class_count &&
+               (float)list->groups[i].weights[entry->class] < 0.1)
+            entry++;
+        if (!is_pure(&list->groups[i], entry->class))
             continue;
         for (size_t j = i + 1; j < list->count;)
-            if (is_pure(&list->groups[j], share->class))
+            if (is_pure(&list->groups[j], entry->class))
                 merge(list, i, j);
             else
                 j++;

@@ -72,13 +72,13 @@ static void weigh_known(struct sweep *sweep)
     bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
     double *listed = sweep->scratch->zeros.at;
 
-    for (uint32_t i = 0; i < here->node->share_count; i++)
-        listed[here->node->shares[i].class] = 0;
+    for (uint32_t i = 0; i < here->node->class_count; i++)
+        listed[here->node->class_weights[i].class] = 0;
     for (size_t i = 0; partial && i < sweep->list->count; i++)
         listed[here->cases->classes[sweep->list->order[i] / 2]] +=
             case_weight(here->cases, sweep->list->order[i]);
-    for (uint32_t i = 0; i < here->node->share_count; i++) {
-        uint32_t c = here->node->shares[i].class;
+    for (uint32_t i = 0; i < here->node->class_count; i++) {
+        uint32_t c = here->node->class_weights[i].class;
         sweep->known += sweep->scratch->known.at[c] =
             partial && !zeros ? listed[c] : here->weights[c];
         sweep->scratch->zeros.at[c] = MAX(here->weights[c] - listed[c], 0);
@@ -128,9 +128,9 @@ static void resume(struct sweep *sweep)
     const struct draft_node *node = sweep->here->node;
 
     sweep->low = sweep->phis = 0;
-    for (uint32_t i = 0; i < node->share_count; i++) {
-        sweep->low += sweep->scratch->left.at[node->shares[i].class];
-        refresh(sweep, &node->shares[i].class, 1);
+    for (uint32_t i = 0; i < node->class_count; i++) {
+        sweep->low += sweep->scratch->left.at[node->class_weights[i].class];
+        refresh(sweep, &node->class_weights[i].class, 1);
     }
 }
 
@@ -175,8 +175,8 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
     size_t cuts = 0;
     double phis = sweep->phis;
 
-    for (uint32_t i = 0; i < node->share_count; i++) {
-        size_t c = node->shares[i].class;
+    for (uint32_t i = 0; i < node->class_count; i++) {
+        size_t c = node->class_weights[i].class;
         tallies[2 * c] = (uint32_t)sweep->scratch->left.at[c];
         tallies[2 * c + 1] = (uint32_t)sweep->scratch->known.at[c] - tallies[2 * c];
     }
@@ -191,8 +191,9 @@ static void sweep_whole(struct sweep *sweep, size_t first, size_t end, size_t sh
         const double *above = table + --tally[1];
         phis += (below[1] - below[0]) - (above[1] - above[0]);
     }
-    for (uint32_t i = 0; i < node->share_count; i++)
-        sweep->scratch->left.at[node->shares[i].class] = tallies[2 * (size_t)node->shares[i].class];
+    for (uint32_t i = 0; i < node->class_count; i++)
+        sweep->scratch->left.at[node->class_weights[i].class] =
+            tallies[2 * (size_t)node->class_weights[i].class];
     sweep->low = (double)low;
     sweep->phis = phis;
     sweep->cuts += cuts;
@@ -203,7 +204,7 @@ static size_t count_stretches(const struct sweep *sweep, uint32_t *ones)
 {
     const uint16_t *classes = sweep->here->cases->classes;
     const uint32_t *order = sweep->list->order;
-    uint32_t class = sweep->here->node->shares[0].class;
+    uint32_t class = sweep->here->node->class_weights[0].class;
     size_t count = sweep->list->count;
     size_t side = (size_t)ceil(sweep->side);
     uint32_t cuts = 0;
@@ -235,11 +236,11 @@ static double rough_at(const double *table, const size_t known[2], size_t ones, 
 static void sweep_stretches(struct sweep *sweep)
 {
     const double *table = sweep->here->criteria->phis;
-    const struct share *shares = sweep->here->node->shares;
+    const struct class_weight *class_weights = sweep->here->node->class_weights;
     struct test_scratch *scratch = sweep->scratch;
     size_t count = sweep->list->count;
-    size_t known[2] = {(size_t)scratch->known.at[shares[0].class],
-                       (size_t)scratch->known.at[shares[1].class]};
+    size_t known[2] = {(size_t)scratch->known.at[class_weights[0].class],
+                       (size_t)scratch->known.at[class_weights[1].class]};
     uint32_t *ones = array_resize(&scratch->stretches, count / STRETCH + 2);
     double *starts = array_resize(&scratch->starts, count / STRETCH + 2);
     size_t cuts = count_stretches(sweep, ones);
@@ -257,8 +258,8 @@ static void sweep_stretches(struct sweep *sweep)
         double other = rough_at(table, known, ones[s], end - ones[s + 1]);
         if (MIN(MIN(one, other), MIN(starts[s], starts[s + 1])) > sweep->bound)
             continue;
-        scratch->left.at[shares[0].class] = ones[s];
-        scratch->left.at[shares[1].class] = (double)(low - ones[s]);
+        scratch->left.at[class_weights[0].class] = ones[s];
+        scratch->left.at[class_weights[1].class] = (double)(low - ones[s]);
         resume(sweep);
         sweep_whole(sweep, low, end, 0);
     }
@@ -269,9 +270,9 @@ static void move_zeros(const struct sweep *sweep)
 {
     const struct draft_node *node = sweep->here->node;
 
-    for (uint32_t i = 0; i < node->share_count; i++)
-        sweep->scratch->left.at[node->shares[i].class] +=
-            sweep->scratch->zeros.at[node->shares[i].class];
+    for (uint32_t i = 0; i < node->class_count; i++)
+        sweep->scratch->left.at[node->class_weights[i].class] +=
+            sweep->scratch->zeros.at[node->class_weights[i].class];
 }
 
 static void sweep_all(struct sweep *sweep)
@@ -281,7 +282,7 @@ static void sweep_all(struct sweep *sweep)
         sweep->here->cases->weights ? sweep_weighted : sweep_whole;
 
     sweep->scratch->near_cuts.count = 0;
-    if (run == sweep_whole && sweep->zeros_at == SIZE_MAX && sweep->here->node->share_count == 2 &&
+    if (run == sweep_whole && sweep->zeros_at == SIZE_MAX && sweep->here->node->class_count == 2 &&
         count / STRETCH >= LEAST_STRETCHES) {
         sweep_stretches(sweep);
         return;
@@ -334,8 +335,8 @@ static struct test weigh_near_cuts(const struct sweep *sweep, float base)
     size_t reached = 0;
     size_t chosen = 0;
 
-    for (uint32_t i = 0; i < here->node->share_count; i++)
-        scratch->left.at[here->node->shares[i].class] = 0;
+    for (uint32_t i = 0; i < here->node->class_count; i++)
+        scratch->left.at[here->node->class_weights[i].class] = 0;
     for (const struct near_cut *cut = scratch->near_cuts.at;
          cut < scratch->near_cuts.at + scratch->near_cuts.count; cut++) {
         double low = 0;
@@ -343,8 +344,8 @@ static struct test weigh_near_cuts(const struct sweep *sweep, float base)
             continue;
         advance(sweep, reached, cut->place);
         reached = cut->place;
-        for (uint32_t i = 0; i < here->node->share_count; i++) {
-            uint32_t c = here->node->shares[i].class;
+        for (uint32_t i = 0; i < here->node->class_count; i++) {
+            uint32_t c = here->node->class_weights[i].class;
             scratch->right.at[c] = scratch->known.at[c] - scratch->left.at[c];
             low += scratch->left.at[c];
         }
@@ -393,7 +394,7 @@ struct test test_cuts(const struct split_node *here, const struct attribute_list
     sweep.viable = MAX(sweep.side, least);
     /* Twice what the floats' roundings can add up to, in each class's term and in the gain. */
     sweep.tolerance =
-        0x1p-23 * ((here->node->share_count + 3) * phi(criteria, (float)sweep.known) + 8.0 * base);
+        0x1p-23 * ((here->node->class_count + 3) * phi(criteria, (float)sweep.known) + 8.0 * base);
     sweep.bound = base + sweep.tolerance;
     sweep_all(&sweep);
 

@@ -50,12 +50,12 @@ float draft_node_weigh(struct draft_node *node, struct draft_tree *draft, const 
         total += weights[c];
         node->class = (float)weights[c] > (float)weights[node->class] ? c : node->class;
     }
-    if (held > node->share_count)
-        node->shares = draft_tree_allocate(draft, held, sizeof *node->shares);
-    node->share_count = 0;
+    if (held > node->class_count)
+        node->class_weights = draft_tree_allocate(draft, held, sizeof *node->class_weights);
+    node->class_count = 0;
     for (uint32_t c = 0; c < classes; c++)
         if (weights[c] > 0)
-            node->shares[node->share_count++] = (struct share){c, (float)weights[c]};
+            node->class_weights[node->class_count++] = (struct class_weight){c, (float)weights[c]};
     node->weight = (float)total;
     return node->weight - (float)weights[node->class];
 }

@@ -13,8 +13,8 @@ enum { SUBTREES_PER_THREAD = 16 };
 struct draft_node {
     struct draft_node *children;
     uint32_t *routes; /* of a test on subsets: each value's branch */
-    struct share *shares;
-    uint32_t share_count;
+    struct class_weight *class_weights;
+    uint32_t class_count;
     uint32_t branches; /* 0 for a leaf */
     uint32_t feature;
     uint32_t threshold; /* the greatest code that takes the first branch */
@@ -36,8 +36,10 @@ void draft_tree_free(struct draft_tree *draft);
 /* Zeroed, and freed with the draft. */
 void *draft_tree_allocate(struct draft_tree *draft, size_t count, size_t size);
 
-/* Sets a node's weight, shares and class from its weight of each class. A class that ties stays.
- * Gives its errors as a leaf. */
+/*
+ * Sets a node's weight, class weights and class from its weight of each class. A class that ties
+ * stays. Gives its errors as a leaf.
+ */
 float draft_node_weigh(struct draft_node *node, struct draft_tree *draft, const double *weights,
                        size_t classes);
 

@@ -111,7 +111,7 @@ static void prune_rows_part_free(struct prune_rows part, const struct branch_row
         free(part.at);
 }
 
-/* Of each class, among the cases and among the shares of `node`, which may be NULL. */
+/* Of each class, among the cases and among the class weights of `node`, which may be NULL. */
 static const double *weigh(const struct pruning *pruning, struct prune_rows cases,
                            const struct draft_node *node)
 {
@@ -119,8 +119,8 @@ static const double *weigh(const struct pruning *pruning, struct prune_rows case
     double *weights = array_resize(&pruning->pruners[team_member()].weights, classes);
 
     memset(weights, 0, classes * sizeof *weights);
-    for (uint32_t i = 0; node && i < node->share_count; i++)
-        weights[node->shares[i].class] = node->shares[i].weight;
+    for (uint32_t i = 0; node && i < node->class_count; i++)
+        weights[node->class_weights[i].class] = node->class_weights[i].weight;
     for (size_t i = 0; i < cases.count; i++)
         weights[cases.at[i].class] += cases.at[i].weight;
     return weights;

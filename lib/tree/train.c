@@ -104,8 +104,10 @@ static bool cross_validate(struct learner *learner)
     return ok;
 }
 
-/* If every row reaches one leaf, and is counted in its shares, the leaves already know their
- * errors. */
+/*
+ * If every row reaches one leaf, and is counted in its class weights, the leaves already know
+ * their errors.
+ */
 static size_t count_errors(const struct learner *learner, const struct exported_tree *exported,
                            const index_array *rows)
 {
@@ -116,10 +118,10 @@ static size_t count_errors(const struct learner *learner, const struct exported_
         return exported_tree_errors(exported, learner->criteria.set, rows->at, rows->count, NULL);
     for (const struct tree_node *node = tree->nodes.at; node < tree->nodes.at + tree->nodes.count;
          node++)
-        for (size_t i = node->first_share;
-             !node->branches && i < node->first_share + node->share_count; i++)
-            right +=
-                tree->shares.at[i].class == node->class ? (size_t)tree->shares.at[i].weight : 0;
+        for (size_t i = node->first_class_weight;
+             !node->branches && i < node->first_class_weight + node->class_count; i++)
+            if (tree->class_weights.at[i].class == node->class)
+                right += (size_t)tree->class_weights.at[i].weight;
     return rows->count - right;
 }
 

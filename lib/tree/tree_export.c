@@ -73,8 +73,8 @@ static uint32_t add_node(const struct exporter *exporter, struct draft_node *nod
         .threshold = NAN,
         .weight = node->weight,
         .estimate = exporter->pruned ? node->estimate : NAN,
-        .first_share = tree->shares.count,
-        .share_count = node->share_count,
+        .first_class_weight = tree->class_weights.count,
+        .class_count = node->class_count,
         .first_value = first_value,
         .value_count = tree->values.count - first_value,
     };
@@ -88,7 +88,7 @@ static uint32_t add_node(const struct exporter *exporter, struct draft_node *nod
         added.threshold =
             feature->kind == ATTRIBUTE_DISCRETE ? NAN : feature->numbers.at[node->threshold];
     }
-    array_append(&tree->shares, node->shares, node->share_count);
+    array_append(&tree->class_weights, node->class_weights, node->class_count);
     array_push(&tree->nodes, added);
     return (uint32_t)tree->nodes.count - 1;
 }

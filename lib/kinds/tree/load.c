@@ -154,7 +154,7 @@ static bool check_weight(double weight)
 
 static bool load_weights(struct loader *loader, size_t row, struct tree_node *node)
 {
-    const struct column *shares = &loader->columns[TREE_CLASSES];
+    const struct column *class_weights = &loader->columns[TREE_CLASSES];
     struct tree *tree = loader->tree;
     size_t class = dictionary_find(&tree->classes, column_text(&loader->columns[TREE_CLASS], row));
 
@@ -163,13 +163,14 @@ static bool load_weights(struct loader *loader, size_t row, struct tree_node *no
     node->class = (uint32_t) class;
     node->weight = column_number(&loader->columns[TREE_WEIGHT], row);
     node->estimate = column_number(&loader->columns[TREE_ESTIMATE], row);
-    node->first_share = tree->shares.count;
-    node->share_count = column_size(shares, row);
-    for (size_t i = 0; i < node->share_count; i++) {
-        double weight = column_entries(shares, row)[i];
+    node->first_class_weight = tree->class_weights.count;
+    node->class_count = column_size(class_weights, row);
+    for (size_t i = 0; i < node->class_count; i++) {
+        double weight = column_entries(class_weights, row)[i];
         if (!check_weight(weight))
             return false;
-        array_push(&tree->shares, (struct share){column_indices(shares, row)[i], (float)weight});
+        array_push(&tree->class_weights,
+                   (struct class_weight){column_indices(class_weights, row)[i], (float)weight});
     }
     return check_weight(node->weight);
 }

@@ -126,10 +126,10 @@ static void draw_shares(struct svg *svg, const struct outline *outline,
     struct box box = {SHARES_X, y - 6, 0, 12};
     double total = 0;
 
-    for (size_t i = 0; i < node->share_count; i++) {
-        struct share share = outline->tree.shares.at[node->first_share + i];
-        weights[category_of(outline, share.class)] += share.weight;
-        total += share.weight;
+    for (size_t i = 0; i < node->class_count; i++) {
+        struct class_weight entry = outline->tree.class_weights.at[node->first_class_weight + i];
+        weights[category_of(outline, entry.class)] += entry.weight;
+        total += entry.weight;
     }
     for (size_t category = 0; category <= CATEGORY_COLOURS; category++) {
         if (weights[category] <= 0)
@@ -200,7 +200,7 @@ static double draw_top(struct svg *svg, const struct outline *outline)
     for (size_t i = 0; i < outline->classes.count; i++)
         legend_key(svg, &cursor, KEY_SQUARE, colour_of_category(i),
                    class_name(svg, &outline->tree, outline->classes.at[i].row));
-    if (outline->tree.nodes.at[0].share_count > outline->classes.count)
+    if (outline->tree.nodes.at[0].class_count > outline->classes.count)
         legend_key(svg, &cursor, KEY_SQUARE, GREY, "rarer classes");
 
     double y = cursor.y + 1.3 * LINE_HEIGHT;
@@ -270,9 +270,9 @@ bool tree_plot(struct svg *svg, const struct plot_data *data, size_t most)
 
     if (!tree_load(tree, &data->input->head, &data->best->records))
         return false;
-    for (size_t i = 0; i < tree->nodes.at[0].share_count; i++)
-        array_push(&outline.classes,
-                   (struct weighted_row){tree->shares.at[i].weight, tree->shares.at[i].class});
+    for (size_t i = 0; i < tree->nodes.at[0].class_count; i++)
+        array_push(&outline.classes, (struct weighted_row){tree->class_weights.at[i].weight,
+                                                           tree->class_weights.at[i].class});
     weighted_rows_keep_top(&outline.classes, CATEGORY_COLOURS);
     choose_lines(&outline, most);
     svg_end_figure(svg, draw_outline(svg, &outline),

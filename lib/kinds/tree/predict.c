@@ -39,9 +39,10 @@ static void credit(struct classifier *classifier, uint32_t class, double weight)
 
 static void credit_leaf(struct classifier *classifier, const struct tree_node *leaf, double weight)
 {
-    for (size_t i = 0; i < leaf->share_count; i++) {
-        struct share share = classifier->tree->shares.at[leaf->first_share + i];
-        credit(classifier, share.class, weight * share.weight / leaf->weight);
+    for (size_t i = 0; i < leaf->class_count; i++) {
+        struct class_weight entry =
+            classifier->tree->class_weights.at[leaf->first_class_weight + i];
+        credit(classifier, entry.class, weight * entry.weight / leaf->weight);
     }
 }
 

@@ -30,11 +30,12 @@ static void add_values(const struct tree_reader *reader, const struct tree_node 
 
 static void add_shares(const struct tree *tree, const struct tree_node *node, struct column *column)
 {
-    for (size_t i = node->first_share; i < node->first_share + node->share_count; i++) {
-        array_push(&column->indices, tree->shares.at[i].class);
-        array_push(&column->reals, tree->shares.at[i].weight);
+    for (size_t i = node->first_class_weight; i < node->first_class_weight + node->class_count;
+         i++) {
+        array_push(&column->indices, tree->class_weights.at[i].class);
+        array_push(&column->reals, tree->class_weights.at[i].weight);
     }
-    column_end_list(column, node->share_count);
+    column_end_list(column, node->class_count);
 }
 
 static void add_node(const struct tree_reader *reader, size_t index, struct column *columns)

@@ -31,9 +31,9 @@ double tree_errors(const struct tree *tree, const struct tree_node *node)
 {
     double errors = 0;
 
-    for (size_t i = node->first_share; i < node->first_share + node->share_count; i++)
-        if (tree->shares.at[i].class != node->class)
-            errors += tree->shares.at[i].weight;
+    for (size_t i = node->first_class_weight; i < node->first_class_weight + node->class_count; i++)
+        if (tree->class_weights.at[i].class != node->class)
+            errors += tree->class_weights.at[i].weight;
     return errors;
 }
 
@@ -82,7 +82,7 @@ void tree_free(struct tree *tree)
     dictionary_free(&tree->classes);
     array_free(&tree->attributes);
     array_free(&tree->nodes);
-    array_free(&tree->shares);
+    array_free(&tree->class_weights);
     array_free(&tree->values);
     array_free(&tree->children);
     array_free(&tree->routes);

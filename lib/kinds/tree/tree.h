@@ -22,7 +22,7 @@ struct tree_attribute {
 };
 
 /* The weight of one class among a node's cases. */
-struct share {
+struct class_weight {
     uint32_t class;
     float weight;
 };
@@ -36,8 +36,8 @@ struct tree_node {
     double weight;    /* of its cases; 0 for an empty leaf */
     double estimate;  /* its pessimistic errors; NaN in a tree that was not pruned */
 
-    size_t first_share; /* in the tree's `shares`, by ascending class */
-    size_t share_count;
+    size_t first_class_weight; /* in the tree's `class_weights`, by ascending class */
+    size_t class_count;
     size_t first_value; /* in the tree's `values`, ascending: those of the parent's discrete test */
     size_t value_count; /* that lead here. A value may lead to no branch */
 
@@ -51,7 +51,7 @@ struct tree {
     struct dictionary classes;
     ARRAY(struct tree_attribute) attributes;
     ARRAY(struct tree_node) nodes; /* in preorder */
-    ARRAY(struct share) shares;
+    ARRAY(struct class_weight) class_weights;
     index_array values;
     index_array children;
     index_array routes;
