@@ -1,6 +1,8 @@
 #include "lib/kinds/model.h"
 
+#include "lib/kinds/formula/formula.h"
 #include "lib/kinds/predictions/predictions.h"
+#include "lib/kinds/tree/tree.h"
 
 static const struct model_kind *const models[] = {&tree_model, &formula_model};
 

@@ -46,9 +46,6 @@ struct model_kind {
     void (*free)(void *model);
 };
 
-/* Each is in the predict.c of its kind's folder. A tree's data is a linked `struct tree`. */
-extern const struct model_kind tree_model, formula_model;
-
 struct model {
     const struct model_kind *kind;
     void *data;

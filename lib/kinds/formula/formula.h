@@ -107,5 +107,6 @@ bool formula_load(struct formula *formula, const struct head *head, size_t recor
 
 text_function formula_put_text;
 plot_function formula_plot;
+extern const struct model_kind formula_model;
 
 #endif

@@ -113,4 +113,7 @@ void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index,
 text_function tree_put_text, tree_put_dot, tree_put_rules;
 plot_function tree_plot;
 
+/* Its data is a linked `struct tree`. */
+extern const struct model_kind tree_model;
+
 #endif
