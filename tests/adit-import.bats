@@ -78,7 +78,9 @@ types() {
         gives '#ai,ann' '# 1 best,bob' ml,cy
     printf '#ai,ann\n#ml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' '#ml,bob'
     printf '#ai,ann\nml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' ml,bob
-    printf '#made today\nx y\n1 2\n3 4\n' | adit-print --format csv | gives x,y 1,2 3,4
+    printf '#ai,ann\nml,bob\nx,3\n' | adit-import --no-header | csv | gives '#ai,ann' ml,bob x,3
+    warns 'skipped 1 title line' adit-print --format csv <(printf '#made today\nx y\n1 2\n3 4\n')
+    gives x,y 1,2 3,4 < out
 }
 
 @test "between commas, a comma is decimal only by --decimal" {

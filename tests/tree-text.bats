@@ -77,3 +77,10 @@ rows() {
     csv < out | gives 1,2 3,4
     fails 1 'iris.names:1:' adit-import --from c45 iris.data
 }
+
+@test "options for cells do not turn C4.5's files into a table with a header" {
+    printf 'no, yes.\nsky: sun, rain.\n' > w.names
+    printf 'sun,yes\nrain,no\n' > w.data
+    fails 2 'takes no --na; to read it as a plain table, use --from table' adit-info --na u w.data
+    adit-import --from table --no-header --na rain w.data | csv | gives sun,yes ,no
+}

@@ -18,6 +18,9 @@ int main(int argc, char **argv)
     const string_array *files = cli_files();
     struct reader *input = input_open(files->at, files->count, &cli.reading);
     check(input);
+    if (cli.reading_option && reader_is_stream(input))
+        warn("a record stream passes unchanged; to apply --%s, pipe it through adit-print first",
+             cli.reading_option);
     head_copy(&head, &input->head);
     for (size_t c = 0; c < head.schema.count; c++)
         if (head.schema.at[c]->first_non_number)

@@ -153,7 +153,9 @@ static void report_stored_as_text(const struct table_stats *stats, const struct 
              first->place.file, first->place.line, count, PLURAL(count), first->text, name, name);
 }
 
-/* Tells of the first column with each kind of doubt, unless a tool will, or an option settles it.
+/*
+ * Tells of the first column with each kind of doubt, unless a tool will, or an option
+ * settles it.
  */
 static void report_doubts(const struct table_stats *stats, const struct schema *schema,
                           const struct inferred_type *inferred)

@@ -1,4 +1,6 @@
-/* CLUTO's sparse matrices: `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs a row.
+/*
+ * CLUTO's sparse matrices: `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs
+ * a row.
  */
 #include <unistd.h>
 

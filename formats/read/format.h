@@ -45,7 +45,7 @@ struct input_format {
     const char *name;  /* for --from, or NULL */
     const char *title; /* for messages: "this is TITLE" */
     enum format_level level;
-    unsigned excludes; /* the options with which a file is not taken for this */
+    unsigned excludes; /* the options that it cannot honour */
 
     /*
      * Says whether the current file has this format. It consumes nothing, and its errors do not

@@ -5,8 +5,7 @@
 #include "formats/stream/stream.h"
 #include "lib/base/bits.h"
 
-/* In the order in which they are probed. The row NAME is NAME_format, which its own file defines.
- */
+/* In the order in which they are probed. The row NAME stands for NAME_format. */
 #define EACH_FORMAT(ROW) \
     ROW(stream)          \
     ROW(xlsx)            \
@@ -90,7 +89,10 @@ static bool check_options(const struct input_format *format, unsigned given)
         "--skip"};
 
     return !(format->excludes & given) ||
-           fail_usage("%s takes no %s", format->title, names[word_first(format->excludes & given)]);
+           fail_usage(
+               "%s takes no %s%s", format->title, names[word_first(format->excludes & given)],
+               format->level == LEVEL_BYTES ? ""
+                                            : "; to read it as a plain table, use --from table");
 }
 
 static bool probe(struct input *input, const struct input_format *format)
@@ -116,7 +118,7 @@ static bool identify_bytes(struct input *input)
             return true;
         if (!input->source)
             return fail(
-                "this is a folder; name the files in it, or make vectors of its documents with vectorize");
+                "this is a folder; name the tables in it, or give it to vectorize with no option about columns");
         if (!archive_recognise(input->source) || (named && named->level == LEVEL_BYTES))
             return true;
         if (!source_try_archive(&input->source) || !source_decompress(&input->source))
@@ -124,10 +126,11 @@ static bool identify_bytes(struct input *input)
     }
 }
 
-/* Lines can be left out of any text, so --skip does not say what a file is. */
+/* Only the options that describe a delimited table say what a file is. */
 static bool identify_text(struct input *input, enum format_level level)
 {
-    unsigned given = given_options(&input->options) & ~(unsigned)OPTION_SKIP;
+    unsigned given =
+        given_options(&input->options) & (OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL);
 
     input->format = NULL;
     for (size_t i = 0; !input->format; i++)

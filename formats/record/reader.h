@@ -27,6 +27,12 @@ struct reader {
     void (*close)(struct reader *reader);
 };
 
+/* Only a stream has been through a tool. */
+static inline bool reader_is_stream(const struct reader *reader)
+{
+    return reader->head.provenance.count;
+}
+
 bool reader_fetch(struct reader *reader, struct pending_batch *pending);
 bool reader_decode(const struct reader *reader, struct pending_batch *pending);
 

@@ -17,7 +17,7 @@ static struct reader *check_opened(struct reader *input)
     check(input);
     check(!cli.shard.count || !input->head.shard.count ||
           fail("the input is a shard already; join the shards with adit-merge before --shard"));
-    if (cli.reading_option && input->head.provenance.count)
+    if (cli.reading_option && reader_is_stream(input))
         die_usage(
             "--%s is for text, and the input is a stream; give it to the tool that reads the text",
             cli.reading_option);

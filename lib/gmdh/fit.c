@@ -118,7 +118,9 @@ static void choose_final_terms(struct fit *fit, size_t model)
     end_phase(fit, SELECTING);
 }
 
-/* The paper measures every model in every part. The ranking needs one part, and a list few models.
+/*
+ * The paper measures every model in every part. The ranking needs one part, and a list
+ * few models.
  */
 static bool rank_models(struct fit *fit)
 {

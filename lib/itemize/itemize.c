@@ -36,7 +36,7 @@ static bool gather(struct basket_buffer *buffer, struct naming *naming, struct r
         return sets_gather(buffer, input, sets);
     return fail(
         "the input is a table, not baskets; use itemize --basket COL --item COL for one "
-        "item a line, --item COL --split CHAR for a list in one cell, or --wide for one basket a row");
+        "item a line, --item COL --split CHAR for a list in one cell, --wide for one basket a row, or --baskets if each line is a basket after all");
 }
 
 /* Only then can a column describe each item. */

@@ -8,7 +8,9 @@
 bool arff_is_reader(const struct reader *reader);
 bool arff_is_sparse(const struct reader *reader);
 
-/* Reads all of such a one. `name`, which may be NULL, names the baskets; `ignored` give no items.
+/*
+ * Reads all of such a one. `name`, which may be NULL, names the baskets; `ignored` give
+ * no items.
  */
 bool arff_read_baskets(struct reader *reader, const char *name, const string_array *ignored,
                        struct basket_buffer *buffer);

@@ -44,7 +44,9 @@ static size_t vote_of(struct text line)
     return word_first(digits ? found >> BLANKS << BLANKS : found);
 }
 
-/* Names hold blanks, so a line with only those may be one item: a majority of them proves nothing.
+/*
+ * Names hold blanks, so a line with only those may be one item: a majority of them
+ * proves nothing.
  */
 bool basket_detect_separator(struct scanner *scanner, char earlier, const struct input *input)
 {

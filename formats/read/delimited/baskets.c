@@ -120,5 +120,8 @@ static bool probe(struct input *input, bool *found)
     return true;
 }
 
-const struct input_format baskets_format = {
-    .title = "a list of baskets", .level = LEVEL_CELLS, .probe = probe, .open = open_baskets};
+const struct input_format baskets_format = {.title = "a list of baskets",
+                                            .level = LEVEL_CELLS,
+                                            .excludes = OPTION_DECIMAL | OPTION_TYPE,
+                                            .probe = probe,
+                                            .open = open_baskets};

@@ -10,7 +10,7 @@ static bool is_plainly_header(const struct sample *sample, size_t i)
 }
 
 /* Whether the table could start here, rather than this being a title or a comment. */
-static bool could_open(const struct sample *sample, size_t i)
+static bool could_open(const struct sample *sample, size_t i, enum header header)
 {
     const struct sampled_row *row = &sample->rows.at[i];
     bool fits = row_fits(row, sample->width);
@@ -18,7 +18,7 @@ static bool could_open(const struct sample *sample, size_t i)
     bool over_header = i + 1 < sample->rows.count && is_plainly_header(sample, i + 1);
 
     if (row->hashed)
-        return full && !row->comment && !over_header;
+        return full && !row->comment && (!over_header || header == HEADER_ABSENT);
     if (!row->words)
         return full || row->numbers;
     /* Above a header, only another whole row of names that touches it is no title. */
@@ -122,7 +122,7 @@ struct table_start header_detect(const struct sample *sample, const struct read_
     const struct sampled_row *rows = sample->rows.at;
     struct table_start start = {.width = sample->width, .header = true};
 
-    while (start.row < sample->rows.count && !could_open(sample, start.row))
+    while (start.row < sample->rows.count && !could_open(sample, start.row, options->header))
         start.row++;
     if (start.row == sample->rows.count)
         for (start.row = 0; start.row < sample->rows.count && rows[start.row].hashed;)

@@ -82,8 +82,8 @@ static void report_table_start(const struct sample *sample, struct table_start s
     size_t line = scanner->lines_read + 1 + sample->rows.at[start.row].line;
     size_t titles = 0;
 
-    for (size_t i = 0; i < start.row; i++)
-        titles += !sample->rows.at[i].hashed;
+    for (const struct sampled_row *row = sample->rows.at; row < sample->rows.at + start.row; row++)
+        titles += !row->hashed || (!row->comment && row_fits(row, sample->width));
     if (titles)
         warn("%s:%zu: the table starts here; skipped %zu title line%s above it", scanner->file,
              line, titles, PLURAL(titles));

@@ -25,7 +25,9 @@ bool table_bounds_detect(struct table_bounds *bounds, struct scanner *scanner);
 /* For a format whose header is the next row, and whose first column is the identifier. */
 bool table_bounds_take_header(struct table_bounds *bounds, struct scanner *scanner);
 
-/* Whether the first line is just `text`, or the name of one of the `texts`, and so heads no other.
+/*
+ * Whether the first line is just `text`, or the name of one of the `texts`, and so heads
+ * no other.
  */
 bool table_is_one_column(const struct source *source, const struct read_options *options);
 

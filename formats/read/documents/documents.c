@@ -256,7 +256,9 @@ static bool has_text_column(const struct sample *sample, const struct read_optio
     return found;
 }
 
-/* Text is a table if it has a column `text`, or if it is alone and all its rows are equally wide.
+/*
+ * Text is a table if it has a column `text`, or if it is alone and all its rows are
+ * equally wide.
  */
 static bool probe_prose(struct input *input, bool *found)
 {

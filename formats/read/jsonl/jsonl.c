@@ -72,28 +72,33 @@ static bool next_record(struct json_reader *reader)
              fail_unless_table(&reader->input.options) || fail_in_row(scanner)));
 }
 
-/* Valid until the next call. */
-static struct cell cell_of(struct json_reader *reader, struct json_value value)
+/* Valid until the next call, and fit for plain_number_parse. */
+static inline struct text text_of_value(struct json_reader *reader, struct json_value value)
 {
-    struct text text = json_own_text(value, &reader->room, &reader->halves);
-
-    if (value.escaped)
-        text.at = array_reserve(&reader->room, PLAIN_NUMBER_SLACK) - reader->room.count;
-    return (struct cell){text, .type = value.kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
+    if (!value.escaped)
+        return value.text;
+    json_own_text(value, &reader->room, &reader->halves);
+    (void)array_reserve(&reader->room, PLAIN_NUMBER_SLACK);
+    return (struct text){reader->room.at, reader->room.count};
 }
 
-static bool is_missing(struct json_reader *reader, struct json_value value)
+static inline struct cell cell_of(struct text text, enum json_kind kind)
+{
+    return (struct cell){text, .type = kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
+}
+
+static inline bool is_missing(struct json_reader *reader, struct json_value value)
 {
     const string_array *missing = &reader->input.options.cells.missing;
 
     return value.kind == JSON_NULL ||
-           (missing->count && text_is_among(cell_of(reader, value).text, missing));
+           (missing->count && text_is_among(text_of_value(reader, value), missing));
 }
 
 /* The key's column, or DICTIONARY_ABSENT. Most keys are where `guess` says. */
-static size_t find_column(struct json_reader *reader, struct json_value key, size_t guess)
+static inline size_t find_column(struct json_reader *reader, struct json_value key, size_t guess)
 {
-    struct text text = cell_of(reader, key).text;
+    struct text text = text_of_value(reader, key);
 
     if (guess < reader->keys.count && text_equal(text, dictionary_text(&reader->keys, guess)))
         return guess;
@@ -118,7 +123,7 @@ static void count_items(struct json_reader *reader, struct json_column *column, 
         ALLOCATE(column->items, 1);
     for (struct json_value item; json_take_item(&rest, &item);)
         if (!is_missing(reader, item))
-            dictionary_add(column->items, cell_of(reader, item).text);
+            dictionary_add(column->items, text_of_value(reader, item));
 }
 
 /* An array of numbers is more likely a vector, unless baskets are wanted. */
@@ -126,7 +131,7 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
 {
     struct json_column *column = &reader->columns.at[c];
     struct place place = scanner_place(&reader->scanner);
-    struct cell cell = {value.text, .type = value.kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
+    struct cell cell = cell_of(value.text, value.kind);
 
     column->values++;
     table_stats_add(&reader->stats, c, cell, place);
@@ -147,7 +152,7 @@ static bool count_record(struct json_reader *reader)
     for (size_t i = 0, c = 0; i < reader->members.count; i++, c++) {
         const struct json_member *member = &reader->members.at[i];
         c = find_column(reader, member->key, c);
-        if (c == DICTIONARY_ABSENT && !add_column(reader, cell_of(reader, member->key).text, &c))
+        if (c == DICTIONARY_ABSENT && !add_column(reader, text_of_value(reader, member->key), &c))
             return false;
         if (reader->columns.at[c].latest == records)
             return fail("the key '%.*s' is there twice", TEXT_ARGS(member->key.text));
@@ -255,7 +260,7 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     for (struct json_value item; json_take_item(&value.text, &item);) {
         if (is_missing(reader, item))
             continue;
-        size_t code = dictionary_find(known->items, cell_of(reader, item).text);
+        size_t code = dictionary_find(known->items, text_of_value(reader, item));
         if (code == DICTIONARY_ABSENT)
             return reread_fail_changed();
         array_push(&column->indices, known->places.at[code]);
@@ -285,7 +290,7 @@ static bool convert_value(struct json_reader *reader, struct batch *batch, size_
     }
     if (column->field->type == TYPE_SET)
         return convert_set(reader, &reader->columns.at[c], value, column);
-    struct cell cell = cell_of(reader, value);
+    struct cell cell = cell_of(text_of_value(reader, value), value.kind);
     return cell_convert(&converter, batch, c, &cell);
 }
 
