@@ -82,5 +82,5 @@ rows() {
     printf 'no, yes.\nsky: sun, rain.\n' > w.names
     printf 'sun,yes\nrain,no\n' > w.data
     fails 2 'takes no --na; to read it as a plain table, use --from table' adit-info --na u w.data
-    adit-import --from table --no-header --na rain w.data | csv | gives sun,yes ,no
+    adit-import --from table --no-header --na no w.data | csv | gives sun,yes rain,
 }
