@@ -44,17 +44,18 @@ struct cell_options {
 /* For an option's `parse`: adds COLUMN=TYPE to the `types`. The setting must outlive them. */
 bool column_type_parse(const char *setting, void *options);
 
-/* Appends the cell's own text. */
+/* Appends the cell's text, with its quotes no longer escaped. */
 void cell_unescape(struct cell cell, byte_array *out);
 
-/* The same, using `room` only if it must. */
+/* That text in NFC, using `room` only if it must. */
 static inline struct text cell_own_text(struct cell cell, byte_array *room)
 {
-    if (!cell.escape)
-        return cell.text;
-    room->count = 0;
-    cell_unescape(cell, room);
-    return (struct text){room->at, room->count};
+    if (cell.escape) {
+        room->count = 0;
+        cell_unescape(cell, room);
+        cell.text = (struct text){room->at, room->count};
+    }
+    return text_normalize(cell.text, room);
 }
 
 /* Whether it is empty or spells a missing value, in a usual way or in one of the user's. */

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <strings.h>
+#include <utf8proc.h>
 
 int text_compare(struct text a, struct text b)
 {
@@ -78,6 +79,33 @@ bool text_is_ascii(struct text text)
     for (size_t i = 0; i < text.length; i++)
         all |= (unsigned char)text.at[i];
     return all < 0x80;
+}
+
+/* Composing changes nothing under U+0300, in basic Cyrillic, or from U+4000 to U+9FFF. */
+static bool may_need_composing(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char byte = (unsigned char)text.at[i];
+        if (byte >= 0xcc && byte != 0xd0 && byte != 0xd1 && (byte < 0xe4 || byte > 0xe9))
+            return true;
+    }
+    return false;
+}
+
+struct text text_normalize(struct text text, byte_array *room)
+{
+    uint8_t *composed;
+
+    if (!may_need_composing(text))
+        return text;
+    utf8proc_ssize_t length = utf8proc_map((const uint8_t *)text.at, (utf8proc_ssize_t)text.length,
+                                           &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+    if (length < 0)
+        return text;
+    room->count = 0;
+    bytes_put(room, composed, (size_t)length);
+    free(composed);
+    return (struct text){room->at, room->count};
 }
 
 bool text_is_utf8(struct text text)

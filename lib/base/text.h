@@ -66,6 +66,12 @@ bool text_is_ascii(struct text text);
 bool text_is_utf8(struct text text);
 void bytes_put_utf8(byte_array *bytes, uint32_t character);
 
+/*
+ * The text in Unicode's composed form, NFC. It replaces what `room` holds only if it must, and may
+ * lie there itself. Text that is not UTF-8 stays as it is.
+ */
+struct text text_normalize(struct text text, byte_array *room);
+
 /* Spells control characters and invalid bytes as escapes, so that they cannot drive a terminal. */
 void bytes_put_visible(byte_array *bytes, struct text text);
 

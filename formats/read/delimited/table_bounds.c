@@ -36,10 +36,9 @@ static bool read_names(struct table_bounds *bounds, struct scanner *scanner, boo
     if (short_header)
         array_push(&bounds->names, memory_string(""));
     for (size_t c = 0; bounds->names.count < bounds->width; c++) {
-        name.count = 0;
-        if (c < scanner->row.cells.count)
-            cell_unescape(scanner->row.cells.at[c], &name);
-        array_push(&bounds->names, text_copy((struct text){name.at, name.count}));
+        bool given = c < scanner->row.cells.count;
+        array_push(&bounds->names,
+                   text_copy(given ? cell_own_text(scanner->row.cells.at[c], &name) : text_of("")));
     }
     array_free(&name);
     return true;
