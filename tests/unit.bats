@@ -10,6 +10,10 @@ unit() {
     unit number
 }
 
+@test "dates are read in each spelling, and written so that they read back" {
+    unit date
+}
+
 @test "a pipeline keeps its order, and its earliest error" {
     unit pipeline
 }

@@ -31,7 +31,7 @@ static void put_schema(byte_array *out, const struct schema *schema)
 {
     for (size_t c = 0; c < schema->count; c++) {
         const struct field *field = schema->at[c];
-        bytes_printf(out, "  %-8s %-11s ", type_names[field->type], role_names[field->role]);
+        bytes_printf(out, "  %-8s %-11s ", field_type_name(field), role_names[field->role]);
         put_name(out, field->name);
         if (field->type == TYPE_NOMINAL)
             bytes_printf(out, " (%zu value%s)", field->values.count, PLURAL(field->values.count));

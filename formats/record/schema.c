@@ -95,9 +95,9 @@ static bool field_agrees(const struct field *field, const struct field *other)
 {
     if (strcmp(field->name, other->name) != 0)
         return fail("it has column '%s' in place of '%s'", other->name, field->name);
-    if (field->type != other->type)
-        return fail("its column '%s' is %s, not %s", field->name, type_names[other->type],
-                    type_names[field->type]);
+    if (field->type != other->type || field->unit != other->unit)
+        return fail("its column '%s' is %s, not %s", field->name, field_type_name(other),
+                    field_type_name(field));
     if (field->role != other->role)
         return fail("its column '%s' has the role %s, not %s", field->name, role_names[other->role],
                     role_names[field->role]);

@@ -2,6 +2,7 @@
 #ifndef ADIT_RECORD_SCHEMA_H
 #define ADIT_RECORD_SCHEMA_H
 
+#include "lib/base/date.h"
 #include "lib/base/dictionary.h"
 
 /* The values of these three are stored in streams. */
@@ -23,12 +24,14 @@ struct field {
     char *name;
     enum type type;
     enum role role;
-    struct table *labels;     /* sets and vectors: its record i names index i */
-    enum seeding seeding;     /* a set given as the cover or the pattern of a pair of rows... */
-    struct table *seeds;      /* ...of this table's bit matrix (see kernels/cover.h) */
-    struct dictionary values; /* nominals */
-    char *first_non_number;   /* in text that is nearly all numbers: "FILE:LINE: what it is" */
-    size_t non_number_place;  /* the length of that "FILE:LINE: ", which a stream leaves out */
+    enum unit unit;             /* floats only: they are dates or times, in seconds */
+    enum date_order date_order; /* of the text that those dates were read from */
+    struct table *labels;       /* sets and vectors: its record i names index i */
+    enum seeding seeding;       /* a set given as the cover or the pattern of a pair of rows... */
+    struct table *seeds;        /* ...of this table's bit matrix (see kernels/cover.h) */
+    struct dictionary values;   /* nominals */
+    char *first_non_number;     /* in text that is nearly all numbers: "FILE:LINE: what it is" */
+    size_t non_number_place;    /* the length of that "FILE:LINE: ", which a stream leaves out */
 };
 
 struct schema {
@@ -55,6 +58,12 @@ static inline bool type_is_vector(enum type type)
 static inline bool type_has_labels(enum type type)
 {
     return type == TYPE_SET || type_is_vector(type);
+}
+
+/* The name of its unit if it has one, and otherwise of its type. */
+static inline const char *field_type_name(const struct field *field)
+{
+    return field->unit ? unit_names[field->unit] : type_names[field->type];
 }
 
 struct field *schema_add(struct schema *schema, const char *name, enum type type, enum role role);

@@ -104,7 +104,7 @@ struct text selector_text(struct selector selector, const struct batch *batch, s
     if (selector.type == TYPE_INT)
         bytes_put_integer(digits, column->integers.at[row]);
     else
-        bytes_put_real(digits, number);
+        bytes_put_iso8601(digits, number, column->field->unit);
     return (struct text){digits->at, digits->count};
 }
 

@@ -32,7 +32,7 @@ static inline double selector_number(struct selector selector, const struct batc
                                        : column_entry(column, row, selector.entry);
 }
 
-/* Text as it is, or a number spelt in `digits`. Empty if it is missing. */
+/* Text as it is, or a number or date spelt in `digits`. Empty if it is missing. */
 struct text selector_text(struct selector selector, const struct batch *batch, size_t row,
                           byte_array *digits);
 

@@ -7,6 +7,34 @@ static void put_name(byte_array *out, const char *name)
     wire_put_text(out, text_of(name ? name : ""));
 }
 
+static void units_encode(const struct schema *schema, byte_array *out)
+{
+    size_t count = 0;
+
+    for (size_t c = 0; c < schema->count; c++)
+        count += schema->at[c]->unit != UNIT_NONE;
+    wire_put_varint(out, count);
+    for (size_t c = 0; c < schema->count; c++) {
+        if (!schema->at[c]->unit)
+            continue;
+        wire_put_varint(out, c);
+        wire_put_varint(out, schema->at[c]->unit);
+        wire_put_varint(out, schema->at[c]->date_order);
+    }
+}
+
+static void units_decode(struct cursor *cursor, struct schema *schema)
+{
+    for (size_t left = wire_get_varint(cursor, schema->count); left && !cursor->bad; left--) {
+        struct field *field = schema->at[wire_get_varint(cursor, schema->count - 1)];
+        bool first = !field->unit;
+        field->unit = (enum unit)wire_get_varint(cursor, UNIT_TIME);
+        field->date_order = (enum date_order)wire_get_varint(cursor, DATE_ORDERS - 1);
+        if (!first || !field->unit || field->type != TYPE_FLOAT)
+            cursor_fail(cursor);
+    }
+}
+
 void schema_encode(const struct schema *schema, const table_array *tables, byte_array *out)
 {
     wire_put_varint(out, schema->count);
@@ -22,6 +50,7 @@ void schema_encode(const struct schema *schema, const table_array *tables, byte_
         if (field->seeding)
             wire_put_varint(out, tables_number(tables, field->seeds));
     }
+    units_encode(schema, out);
 }
 
 static struct table *get_table(struct cursor *cursor, const table_array *tables)
@@ -60,6 +89,8 @@ bool schema_decode(struct cursor *cursor, const table_array *tables, struct sche
         if (field->seeding && !cursor->bad && !check_seeds(field))
             return false;
     }
+    if (cursor_left(cursor)) /* version 1.0 ends here */
+        units_decode(cursor, schema);
     return !cursor->bad || fail("damaged stream: a schema is malformed");
 }
 

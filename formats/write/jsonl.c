@@ -82,6 +82,10 @@ static void put_record(const struct printer *printer, const struct batch *batch,
         bytes_put_string(out, printer->keys.at[c]);
         if (column_is_missing(column, row)) {
             bytes_put_string(out, "null");
+        } else if (column->field->unit) {
+            bytes_put_char(out, '"');
+            put_number(out, column, row);
+            bytes_put_char(out, '"');
         } else if (type == TYPE_FLOAT) {
             put_real(out, column->reals.at[row]);
         } else if (type_has_labels(type)) {

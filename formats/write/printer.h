@@ -30,7 +30,7 @@ void labels_init(struct labels *labels, const struct table *table, escape_functi
 void labels_end(struct labels *labels, char separator);
 void labels_free(struct labels *labels);
 
-/* An int or a float. */
+/* An int, a float or a date. */
 void put_number(byte_array *out, const struct column *column, size_t row);
 
 /* A set's labels, a sparse vector's LABEL:VALUE pairs, or a dense vector's values. */

@@ -95,6 +95,8 @@ void put_number(byte_array *out, const struct column *column, size_t row)
 {
     if (column->field->type == TYPE_INT)
         bytes_put_integer(out, column->integers.at[row]);
+    else if (column->field->unit)
+        bytes_put_iso8601(out, column->reals.at[row], column->field->unit);
     else
         bytes_put_real(out, column->reals.at[row]);
 }

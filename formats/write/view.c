@@ -68,6 +68,8 @@ static void put_value(byte_array *out, const struct column *column, size_t row)
         return;
     if (type == TYPE_INT)
         bytes_put_integer(out, column->integers.at[row]);
+    else if (column->field->unit)
+        bytes_put_iso8601(out, column->reals.at[row], column->field->unit);
     else if (type == TYPE_FLOAT)
         put_real(out, column->reals.at[row]);
     else if (type_is_text(type))

@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <time.h>
+
+#include "lib/base/date.h"
 
 /* Days are counted from 30 December 1899, which is right from March 1900 on. */
 enum {
@@ -57,29 +58,6 @@ enum look look_of_code(const char *code)
     return date || month ? LOOK_DATE : LOOK_NUMBER;
 }
 
-static void put_time(byte_array *out, int64_t milliseconds)
-{
-    int64_t seconds = milliseconds / 1000;
-
-    bytes_printf(out, "%02d:%02d:%02d", (int)(seconds / 3600), (int)(seconds / 60 % 60),
-                 (int)(seconds % 60));
-    if (milliseconds % 1000)
-        bytes_printf(out, ".%03d", (int)(milliseconds % 1000));
-}
-
-static void put_day(byte_array *out, int64_t day, bool from_1904)
-{
-    struct tm parts;
-
-    if (!from_1904 && day == DAY_THAT_NEVER_WAS) {
-        bytes_put_string(out, "1900-02-29");
-        return;
-    }
-    day += from_1904 ? DAY_OF_1904 : day > 0 && day < DAY_THAT_NEVER_WAS;
-    gmtime_r(&(time_t){(day - DAY_OF_1970) * 86400}, &parts);
-    bytes_printf(out, "%04d-%02d-%02d", parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
-}
-
 bool bytes_put_date(byte_array *out, double days, enum look look, bool from_1904)
 {
     if (!(days >= DAY_OF_YEAR_1 && days < DAY_OF_YEAR_10000 - (from_1904 ? DAY_OF_1904 : 0)))
@@ -89,14 +67,15 @@ bool bytes_put_date(byte_array *out, double days, enum look look, bool from_1904
     int64_t day = (moment - time) / milliseconds_a_day;
 
     if (look == LOOK_DURATION || (look == LOOK_TIME && day <= 0)) {
-        bytes_put_string(out, moment < 0 ? "-" : "");
-        put_time(out, llabs(moment));
+        bytes_put_iso8601(out, (double)moment / 1000, UNIT_TIME);
         return true;
     }
-    put_day(out, day, from_1904);
-    if (time || look != LOOK_DATE) {
-        bytes_put_char(out, 'T');
-        put_time(out, time);
+    if (!from_1904 && day == DAY_THAT_NEVER_WAS) {
+        bytes_put_string(out, "1900-02-29");
+        return true;
     }
+    day += from_1904 ? DAY_OF_1904 : day > 0 && day < DAY_THAT_NEVER_WAS;
+    bytes_put_iso8601(out, (double)((day - DAY_OF_1970) * milliseconds_a_day + time) / 1000,
+                      look == LOOK_DATE ? UNIT_DATE : UNIT_TIMESTAMP);
     return true;
 }

@@ -1,0 +1,68 @@
+/* Dates and times as seconds, to and from text. The calendar is Gregorian, with no leap seconds. */
+#ifndef ADIT_BASE_DATE_H
+#define ADIT_BASE_DATE_H
+
+#include "lib/base/text.h"
+
+enum { SECONDS_A_MINUTE = 60, SECONDS_AN_HOUR = 3600, SECONDS_A_DAY = 86400 };
+
+/* What a number of seconds stands for. The values are stored in streams. */
+enum unit {
+    UNIT_NONE,
+    UNIT_DATE,      /* since 1970-01-01T00:00:00, as are the next two */
+    UNIT_TIMESTAMP, /* by a clock whose zone is not stated */
+    UNIT_UTC,       /* a timestamp that was given with Z or an offset */
+    UNIT_TIME,      /* a time of day, or elapsed time */
+};
+
+/* How to read a date such as 03/04/2023. The values are stored in streams. */
+enum date_order { DATE_ORDER_NONE, DATE_DMY, DATE_MDY, DATE_YMD, DATE_ORDERS };
+
+/* Both end in NULL, and have "" for none. */
+extern const char *const unit_names[];
+extern const char *const date_order_names[];
+
+static inline bool unit_has_date(enum unit unit)
+{
+    return unit != UNIT_NONE && unit != UNIT_TIME;
+}
+
+/* The unit that holds values of both, or UNIT_NONE if neither can stand for the other. */
+static inline enum unit unit_join(enum unit a, enum unit b)
+{
+    return a == b || (unit_has_date(a) && unit_has_date(b)) ? MAX(a, b) : UNIT_NONE;
+}
+
+struct date {
+    enum unit unit; /* UNIT_NONE if the text is no date or time */
+    bool has_order; /* it is spelt like 03/04/2023, with no month's name and no full year first */
+
+    /*
+     * Its value in each order, and NaN where that order makes no date of it. DATE_ORDER_NONE has
+     * the value if only one is possible. Without `has_order`, all are the same.
+     */
+    double seconds[DATE_ORDERS];
+};
+
+/* The whole text must be the date or time, in one of the spellings that adit(7) lists. */
+struct date date_parse(struct text text);
+
+struct calendar_day {
+    int year, month, day;
+};
+
+/* Days since 1970-01-01, and back. */
+int64_t days_from_calendar(struct calendar_day day);
+struct calendar_day calendar_from_days(int64_t days);
+
+/* Whether bytes_put_iso8601 can spell it: a date in the years 1 to 9999, or no longer a time. */
+bool date_in_range(double seconds, enum unit unit);
+
+/*
+ * Appends 2024-01-31, 2024-01-31T18:00:00, the same with Z, or 18:00:00, with three or six decimals
+ * where they are needed. A date that is not at midnight gets its time too. A value out of range, or
+ * with no unit, is a plain number.
+ */
+void bytes_put_iso8601(byte_array *bytes, double seconds, enum unit unit);
+
+#endif
