@@ -27,9 +27,12 @@ for ((i = 0; i < $#; i++)); do
     fi
 done
 
-# Products of two columns catch most bends and interactions, and still read well. A later --degree
-# overrides this one. Judge the formula by its holdout error: the search never sees those rows.
-gria-fit --degree 2 "$@" -o regression.adit
+# Products of two columns catch most bends and interactions, and still read well. gria-fit refuses
+# a second --degree, so this one is added only where it is accepted.
+gria-fit --version --degree 2 "$@" &> /dev/null && set -- --degree 2 "$@"
+
+# Judge the formula by its holdout error: the search never sees those rows.
+gria-fit "$@" -o regression.adit
 
 adit-plot --format html regression.adit -o regression.html
 adit-predict regression.adit "${tables[@]}" |

@@ -10,7 +10,11 @@ for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p
 
 # Harder pruning than C4.5's own gives a smaller tree, and seldom costs much accuracy. For a still
 # smaller one, add --min-cases 50. Judge the tree by the folds, not by its training errors.
-c45-train --confidence 10 --folds 10 "$@" -o tree.adit
+# c45-train refuses a second value for an option, so each is added only where it is accepted.
+for preset in --confidence=10 --folds=10; do
+    c45-train --version "$preset" "$@" &> /dev/null && set -- "$preset" "$@"
+done
+c45-train "$@" -o tree.adit
 
 adit-plot --format html tree.adit -o tree.html
 adit-print --table summary --columns nodes,train_rows,train_errors,cv_errors tree.adit

@@ -25,7 +25,16 @@ on_terminal() {
 @test "options and files mix, in long and short forms" {
     printf 'x\n1\n3\n2\n' > ./-odd
     topn -qn2 --by=x -- -odd | csv | gives 3 2
-    topn - -n 9 -n 1 -b x < ./-odd | csv | gives 3
+    topn - -n 1 -b x < ./-odd | csv | gives 3
+}
+
+@test "a repeated option adds to the first, or is refused" {
+    printf 'x,y\n1,a\n3,b\n2,c\n' > t.csv
+    fails 2 "--by takes one value, and 'y' is a second" topn -b x --by=y t.csv
+    fails 2 '--target takes one value' c45-train --target x --target y t.csv
+    fails 2 '--output takes one value' adit-import -o a -o b t.csv
+    adit-import --na a --na b t.csv | csv | gives 1, 3, 2,c
+    topn -qq -n 1 -n1 -b x --by x --na c --na c t.csv | same - <(topn -n 1 -b x --na c t.csv)
 }
 
 @test "provenance holds what affects the results, and nothing else" {

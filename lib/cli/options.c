@@ -118,6 +118,18 @@ static bool store(const struct option *option, const char *text)
     return ok || fail_usage("--%s '%s': %s", option->name, text, error_latest()->message);
 }
 
+/* Says nothing new: the option was given before, and if it has a value, with this one. */
+static bool is_said_again(const struct arguments *arguments, struct setting setting)
+{
+    for (size_t i = 0; i < arguments->settings.count; i++) {
+        struct setting earlier = arguments->settings.at[i];
+        if (earlier.option == setting.option &&
+            (!setting.value || strcmp(earlier.value, setting.value) == 0))
+            return true;
+    }
+    return false;
+}
+
 /* `attached` is what followed the option in the same word, if anything. */
 static bool take(struct arguments *arguments, const struct option *option, const char *attached,
                  char ***argv)
@@ -128,6 +140,11 @@ static bool take(struct arguments *arguments, const struct option *option, const
         return fail_usage("--%s takes no value", option->name);
     if (!option->flag && !value && !(value = *++*argv))
         return fail_usage("--%s needs a value; see --help", option->name);
+    if (is_said_again(arguments, (struct setting){option, value}))
+        return true;
+    if (!option->list && !option->repeatable && options_given(arguments, option->name))
+        return fail_usage("--%s takes one value, and '%s' is a second; leave one of them out",
+                          option->name, value);
     array_push(&arguments->settings, (struct setting){option, value});
     return store(option, value);
 }
@@ -226,16 +243,13 @@ void options_describe(const struct arguments *arguments, string_array *words)
 {
     for (size_t i = 0; i < arguments->options.count; i++) {
         const struct option *option = arguments->options.at[i];
-        struct setting last = {option->preset ? option : NULL, option->preset};
-        for (size_t k = 0; !option->incidental && k < arguments->settings.count; k++) {
-            if (arguments->settings.at[k].option != option)
-                continue;
-            if ((option->list || option->repeatable) && last.option)
-                array_push(words, spell_setting(last));
-            last = arguments->settings.at[k];
-        }
-        if (last.option && !option->incidental)
-            array_push(words, spell_setting(last));
+        if (option->incidental)
+            continue;
+        if (option->preset && !options_given(arguments, option->name))
+            array_push(words, spell_setting((struct setting){option, option->preset}));
+        for (size_t k = 0; k < arguments->settings.count; k++)
+            if (arguments->settings.at[k].option == option)
+                array_push(words, spell_setting(arguments->settings.at[k]));
     }
 }
 

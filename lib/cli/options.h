@@ -47,8 +47,8 @@ struct arguments {
 /* A name that an earlier table has keeps that meaning. */
 void options_add(struct arguments *arguments, const struct option *table);
 
-/* Options and operands may mix, until `--`. A later value overrides an earlier one. Names are never
- * abbreviated. */
+/* Options and operands may mix, until `--`. A second value adds to the first or is refused, and the
+ * same one again is ignored. Names are never abbreviated. */
 bool options_parse(struct arguments *arguments, char **argv);
 bool options_given(const struct arguments *arguments, const char *name);
 
