@@ -128,14 +128,24 @@ matrix() {
     counted --encoding windows-1252 d/3 d/5 | gives 'd/3|d|café:1' 'd/5|d|café:1'
 }
 
-@test "lines are documents with --lines, and a lone file gets a hint" {
+@test "names and labels are composed" {
+    mkdir -p d/$'cafe\314\201'
+    echo tea > d/$'cafe\314\201'/a
+    counted d | gives 'café/a|café|tea:1'
+}
+
+@test "lines are documents with --lines, and a lone file of several must say so" {
     mkdir -p d/x
     printf 'tea, "jam\r\n\r\nmilk' | tee d/x/a > lines
     counted --lines lines | gives '1||jam:1,tea:1' '2||' '3||milk:1'
     counted --lines d | gives 'x/a:1|x|jam:1,tea:1' 'x/a:2|x|' 'x/a:3|x|milk:1'
-    counted lines | gives 'lines||jam:1,milk:1,tea:1'
-    grep -F 'all of lines is one document; use --lines' err
-    fails 2 'do not go with it' vectorize --lines --text a lines
+    fails 1 'lines: it may be one document or many; use --lines' vectorize lines
+    counted --files lines | gives 'lines||jam:1,milk:1,tea:1'
+    counted d | gives 'x/a|x|jam:1,milk:1,tea:1'
+    gives < err
+    printf '\n tea jam\n \n' > line
+    counted line | gives 'line||jam:1,tea:1'
+    fails 2 'choose one' vectorize --lines --text a lines
 }
 
 @test "Reuters' stories are documents, wherever their files are" {
@@ -223,9 +233,17 @@ matrix() {
         gives '1||jam:1,tea:1' '2||milk:1,oil:1'
 }
 
-@test "several tables without a column of text get a warning" {
+@test "several tables without a column of text are refused" {
     printf 'id,review\n1,tea\n2,jam\n' | tee a.csv > b.csv
-    warns 'a.csv looks like a table' vectorize a.csv b.csv
+    fails 1 'a.csv: it looks like a table; use --text COL' vectorize a.csv b.csv
+    counted --files a.csv b.csv | gives {a,b}'.csv||id:1,jam:1,review:1,tea:1'
+    counted --files a.csv | gives 'a.csv||id:1,jam:1,review:1,tea:1'
+}
+
+@test "several columns make up a document" {
+    printf 'title,stars,body\ntea,5,green tea\n,4,jam\noil,1,\n' > t.csv
+    counted --text title --text body --text title t.csv | gives '1||green:1,tea:2' '2||jam:1' '3||oil:1'
+    fails 1 "'stars' holds no text" vectorize -t title -t stars <(adit-import t.csv)
 }
 
 @test "equally long rows are CLUTO's to vectorize and moga-cluster, if the counts match" {

@@ -45,6 +45,28 @@ pruned() {
     words '«Привет»—ПРИВЕТ\xc2\xa0я ΟΔΟΣ οδος 😀 हिन्दी 한국어' | gives οδοσ:2,привет:2,हिन्दी:1,한국어:1
 }
 
+@test "a word that is broken at the end of a line is whole" {
+    page() {
+        printf '%b' "$1" | vectorize --files -w count --language none --stop-words none |
+            adit-print --no-header -c terms
+    }
+    for break in '-\n' '-\r\n' '-\r' '- \n\t ' '\xc2\xad\n' '\xe2\x80\x90\n' '-\n\f'; do
+        page "light${break}house LIGHT${break}HOUSE ма${break}як" | gives lighthouse:2,маяк:1
+    done
+    page 'in-\ncom\xc2\xad\nplete-\nly so-\n' | gives incompletely:1,so:1
+    page 'Anglo-\nSaxon tea -\njam oil--\ngas one-\n\ntwo well-known' |
+        gives anglo:1,gas:1,jam:1,known:1,oil:1,one:1,saxon:1,tea:1,two:1,well:1
+    words 'light-\nhouse\n' | gives light:1 house:1
+}
+
+@test "in Turkish, I is the capital of a dotless i" {
+    terms 'IŞIK Işık ışık\nİZ iz I\xcc\x87z\n' --language turkish | gives ışık:3 iz:3
+    terms 'ışık iz\n' --language turkish --stop-words <(echo IŞIK) | gives iz:1
+    echo ışık | vectorize -w count --language turkish > earlier
+    echo IŞIK | vectorize --like earlier | adit-print --no-header -c terms | gives ışık:1
+    words 'IRIS iris' | gives iris:2
+}
+
 @test "scripts without spaces give pairs of characters" {
     words '東京都。猫、Unix京都\nน้ำดี\n' | gives unix:1,京都:2,東京:1,猫:1 น้ํา:1,าดี:1
 }

@@ -8,8 +8,10 @@ static struct vectorize_options settings;
 /* Those that follow --like are the ones that it settles. */
 static struct option options[] = {
     {"lines", 'l', NULL, "each line is a document", .flag = &cli.reading.by_lines},
-    {"text", 't', "COL", "read a table, with a document in COL of each row",
-     .string = &settings.text},
+    {"files", 0, NULL, "each file is a document, whatever it looks like",
+     .flag = &cli.reading.by_files},
+    {"text", 't', "COL", "read a table, with a document in COL of each row; may be repeated",
+     .list = &settings.texts},
     {"name", 0, "COL", "name its documents by this column", .string = &settings.name},
     {"label", 0, "COL", "and label them by this one", .string = &settings.label},
     {"like", 0, "FILE", "use the vocabulary, weights and settings of this earlier output",
@@ -42,6 +44,11 @@ static const struct tool tool = {
     .options = options,
 };
 
+static bool names_columns(void)
+{
+    return settings.texts.count || settings.name || settings.label;
+}
+
 static void settle_options(void)
 {
     static const char *const word_options[] = {"language", "stop-words", "keep-addresses"};
@@ -57,8 +64,8 @@ static void settle_options(void)
     for (size_t i = 0; i < COUNT_OF(word_options); i++)
         if (cli_given(word_options[i]))
             settings.word_option = word_options[i];
-    if (cli.reading.by_lines && (settings.text || settings.name || settings.label))
-        die_usage("--lines reads no table, so --text, --name and --label do not go with it");
+    if (cli.reading.by_lines + cli.reading.by_files + names_columns() > 1)
+        die_usage("choose one of --lines, --files, and a table's --text, --name and --label");
     if (settings.recipe.weight != WEIGHT_BM25 && (cli_given("k1") || cli_given("b")))
         die_usage("--k1 and --b apply only to --weight bm25");
 }
@@ -69,10 +76,10 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settle_options();
-    cli_keep_text(settings.text);
+    for (size_t i = 0; i < settings.texts.count; i++)
+        cli_keep_text(settings.texts.at[i]);
     cli_keep_names(settings.name);
-    struct reader *input = cli_open_input(
-        settings.text || settings.name || settings.label ? WANT_TABLE : WANT_DOCUMENTS);
+    struct reader *input = cli_open_input(names_columns() ? WANT_TABLE : WANT_DOCUMENTS);
     struct reader *documents = vectorize(input, &settings);
     check(documents);
 

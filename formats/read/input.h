@@ -22,6 +22,8 @@ typedef ARRAY(struct line_range) line_range_array;
 struct read_options {
     enum want want;
     bool by_lines; /* each line is one basket or document, however much it looks like a row */
+    bool by_files; /* each file is one document, likewise */
+    bool has_ids;  /* the first cell of each basket is its name */
     const struct input_format *format;
     const char *encoding;
     char separator;

@@ -22,7 +22,7 @@ struct worker {
 
 struct loader {
     struct corpus *corpus;
-    struct corpus_columns columns;
+    const struct corpus_columns *columns;
     struct document_block **in_slot;
     struct worker *workers;
     byte_array name, label;
@@ -45,14 +45,14 @@ static bool start_block(void *context, struct batch *batch, size_t slot)
     array_push(&corpus->blocks, loader->in_slot[slot] = block);
     batch_reset(&block->batch, &corpus->schema);
     for (size_t row = 0; row < batch->count; row++) {
-        struct text name = text_or_empty(loader->columns.name, batch, row, digits);
+        struct text name = text_or_empty(loader->columns->name, batch, row, digits);
         if (!name.length) {
             digits->count = 0;
             bytes_put_integer(digits, batch->origins.at[row]);
             name = (struct text){digits->at, digits->count};
         }
         document_add_heading(&block->batch, &corpus->schema, name,
-                             text_or_empty(loader->columns.label, batch, row, &loader->label));
+                             text_or_empty(loader->columns->label, batch, row, &loader->label));
         batch_end_records(&block->batch, 1, (size_t)batch->origins.at[row]);
     }
     corpus->count += batch->count;
@@ -63,7 +63,7 @@ static bool start_block(void *context, struct batch *batch, size_t slot)
 static bool tokenize_texts(void *context, struct batch *batch, size_t slot)
 {
     const struct loader *loader = context;
-    const struct column *texts = batch_column(batch, loader->columns.content.column);
+    const size_array *content = &loader->columns->content;
     struct document_block *block = loader->in_slot[slot];
     struct column *terms = batch_column(&block->batch, DOCUMENT_TERMS);
     struct worker *worker = &loader->workers[block->thread = team_member()];
@@ -71,10 +71,13 @@ static bool tokenize_texts(void *context, struct batch *batch, size_t slot)
 
     worker->codes.count = 0;
     for (size_t row = 0; row < batch->count; row++) {
-        tokenize(&worker->tokenizer, column_text(texts, row));
-        word_list_add(&worker->words, tokenizer->words.at, tokenizer->words.count,
-                      array_extend(&worker->codes, tokenizer->words.count));
-        column_end_list(terms, tokenizer->words.count);
+        size_t start = worker->codes.count;
+        for (size_t i = 0; i < content->count; i++) {
+            tokenize(&worker->tokenizer, column_text(batch_column(batch, content->at[i]), row));
+            word_list_add(&worker->words, tokenizer->words.at, tokenizer->words.count,
+                          array_extend(&worker->codes, tokenizer->words.count));
+        }
+        column_end_list(terms, worker->codes.count - start);
     }
     array_append(&terms->indices, worker->codes.at, worker->codes.count);
     return true;
@@ -126,7 +129,7 @@ static bool stem_corpus(struct loader *loader, const struct recipe *recipe)
 static bool take_counts(void *context, struct batch *batch, size_t slot)
 {
     const struct loader *loader = context;
-    const struct column *counts = batch_column(batch, loader->columns.content.column);
+    const struct column *counts = batch_column(batch, loader->columns->content.at[0]);
 
     column_copy(batch_column(&loader->in_slot[slot]->batch, DOCUMENT_TERMS), counts, 0,
                 batch->count);
@@ -157,18 +160,19 @@ static void loader_free(struct loader *loader)
     array_free(&loader->label);
 }
 
-bool corpus_read(struct corpus *corpus, struct reader *input, struct corpus_columns columns,
+bool corpus_read(struct corpus *corpus, struct reader *input, const struct corpus_columns *columns,
                  const struct recipe *recipe)
 {
     struct loader loader = {.corpus = corpus, .columns = columns};
-    const struct table *labels = input->head.schema.at[columns.content.column]->labels;
+    const struct table *labels = input->head.schema.at[columns->content.at[0]]->labels;
     struct flow flow = {.pipeline.name = "words"};
 
     document_schema_init(&corpus->schema, NULL);
     ALLOCATE(loader.in_slot, pipeline_slots());
     loader.workers = memory_aligned(team_size(), sizeof *loader.workers);
     for (size_t t = 0; t < team_size(); t++)
-        loader.workers[t].tokenizer.skips_addresses = !recipe->keep_addresses;
+        loader.workers[t].tokenizer = (struct tokenizer){.skips_addresses = !recipe->keep_addresses,
+                                                         .turkish = recipe_is_turkish(recipe)};
     flow_read(&flow, input);
     flow_add_ordered(&flow, "name", start_block, &loader);
     if (labels) {

@@ -12,7 +12,7 @@
 struct corpus_columns {
     struct selector name;
     struct selector label;
-    struct selector content; /* text, or a sparse vector of counts */
+    size_array content; /* columns of text, or one sparse vector of counts */
 };
 
 /*
@@ -32,7 +32,7 @@ struct corpus {
     struct stems stems;
 };
 
-bool corpus_read(struct corpus *corpus, struct reader *input, struct corpus_columns columns,
+bool corpus_read(struct corpus *corpus, struct reader *input, const struct corpus_columns *columns,
                  const struct recipe *recipe);
 void corpus_free(struct corpus *corpus);
 

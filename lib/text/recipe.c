@@ -44,12 +44,18 @@ bool language_parse(const char *name, void *language)
     return false;
 }
 
+bool recipe_is_turkish(const struct recipe *recipe)
+{
+    return strcmp(recipe->language, "turkish") == 0;
+}
+
 bool recipe_choose_stop_words(struct recipe *recipe, const char *path)
 {
     struct text language = text_of(recipe->language);
 
     if (path)
-        return strcmp(path, "none") == 0 || stop_words_read(&recipe->stop_words, path);
+        return strcmp(path, "none") == 0 ||
+               stop_words_read(&recipe->stop_words, path, recipe_is_turkish(recipe));
     if (text_is(language, "porter") || text_is(language, "english") ||
         text_is(language, NO_LANGUAGE))
         stop_words_add_english(&recipe->stop_words);

@@ -24,6 +24,9 @@ struct recipe {
 /* For an option's `parse`: the name of a Snowball stemmer, or NO_LANGUAGE. */
 bool language_parse(const char *name, void *language);
 
+/* That language has its own pairs of small and capital letters. */
+bool recipe_is_turkish(const struct recipe *recipe);
+
 /* Takes them from a file, or none for "none", or for NULL the language's own, if it has any. */
 bool recipe_choose_stop_words(struct recipe *recipe, const char *path);
 

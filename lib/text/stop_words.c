@@ -59,10 +59,10 @@ static struct text drop_comment(struct text line)
     return text_split(&line, '|');
 }
 
-bool stop_words_read(struct dictionary *words, const char *path)
+bool stop_words_read(struct dictionary *words, const char *path, bool turkish)
 {
     struct scanner scanner = {0};
-    struct tokenizer tokenizer = {0};
+    struct tokenizer tokenizer = {.turkish = turkish};
     bool ok = scanner_open(&scanner, path, NULL);
 
     while (ok && (ok = scanner_next(&scanner) && scanner_check_encoding(&scanner)) &&

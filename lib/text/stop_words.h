@@ -7,6 +7,6 @@
 void stop_words_add_english(struct dictionary *words);
 
 /* The file is split as a document is. A # or a | starts a comment. */
-bool stop_words_read(struct dictionary *words, const char *path);
+bool stop_words_read(struct dictionary *words, const char *path, bool turkish);
 
 #endif

@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "lib/base/bits.h"
+#include "lib/text/hyphenation.h"
 
 #define FOLDING \
     (UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)
@@ -230,8 +231,24 @@ static void put_run(struct tokenizer *tokenizer, struct text run)
         at = put_words_of_script(&tokenizer->normal, at, end);
 }
 
+/* Before folding, which would give every I a dot. An I with a combining dot keeps it. */
+static struct text lower_turkish_i(struct text rest, byte_array *out)
+{
+    out->count = 0;
+    for (bytes_put_text(out, text_split(&rest, 'I')); rest.at;) {
+        struct text after = text_split(&rest, 'I');
+        size_t dot = text_starts_with(after, "\u0307") ? strlen("\u0307") : 0;
+        bytes_put_string(out, dot ? "i" : "\u0131");
+        bytes_put(out, after.at + dot, after.length - dot);
+    }
+    return (struct text){out->at, out->count};
+}
+
 void tokenize(struct tokenizer *tokenizer, struct text text)
 {
+    text = hyphenation_undo(text, &tokenizer->joined);
+    if (tokenizer->turkish)
+        text = lower_turkish_i(text, &tokenizer->dotless);
     bool ascii = fold_ascii(text, &tokenizer->folded);
 
     if (tokenizer->skips_addresses) {
@@ -250,6 +267,8 @@ void tokenize(struct tokenizer *tokenizer, struct text text)
 void tokenizer_free(struct tokenizer *tokenizer)
 {
     array_free(&tokenizer->words);
+    array_free(&tokenizer->joined);
+    array_free(&tokenizer->dotless);
     array_free(&tokenizer->folded);
     array_free(&tokenizer->normal);
     array_free(&tokenizer->edges);

@@ -1,5 +1,6 @@
 /*
  * Cuts text into words: runs of two or more letters with their marks, case folded and in NFKC.
+ * A word that a hyphen breaks at the end of a line is one.
  * Scripts that are written without spaces give each pair of neighbouring characters instead.
  */
 #ifndef ADIT_TEXT_TOKENIZER_H
@@ -10,7 +11,10 @@
 /* Start with a zeroed one. */
 struct tokenizer {
     bool skips_addresses;     /* of mail and of the web */
+    bool turkish;             /* in which I is the capital of a dotless i */
     ARRAY(struct text) words; /* padded for a lexicon, and valid until the next text */
+    byte_array joined;
+    byte_array dotless;
     byte_array folded;
     byte_array normal;
     index_array edges;

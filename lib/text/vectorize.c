@@ -32,30 +32,44 @@ static bool find_column(struct selector *selector, const struct schema *schema, 
     return true;
 }
 
-static bool find_content(struct selector *content, const struct schema *schema, const char *given)
+static bool add_content(size_array *content, const struct schema *schema, const char *given)
 {
-    if (!find_column(content, schema, given, "text"))
+    struct selector found;
+
+    if (!find_column(&found, schema, given, "text"))
         return false;
-    if (content->column != NO_COLUMN)
-        return type_is_text(content->type) ||
-               fail("column '%s' holds no text; name one that does with --text",
-                    schema->at[content->column]->name);
-    *content = select_column(schema, schema_find_type(schema, TYPE_SPARSE, "terms"));
-    return content->column != NO_COLUMN ||
+    if (found.column == NO_COLUMN)
+        found.column = schema_find_type(schema, TYPE_SPARSE, "terms");
+    else if (!type_is_text(found.type))
+        return fail("column '%s' holds no text; name one that does with --text",
+                    schema->at[found.column]->name);
+    array_push(content, found.column);
+    return found.column != NO_COLUMN ||
            fail("the input is a table with no column 'text'; name the one that holds the documents "
-                "with --text COL, or use --lines for one a line");
+                "with --text COL, or use --lines for one a line or --files for one a file");
+}
+
+static bool is_content(const struct corpus_columns *columns, size_t column)
+{
+    for (size_t i = 0; i < columns->content.count; i++)
+        if (columns->content.at[i] == column)
+            return true;
+    return false;
 }
 
 static bool find_columns(struct corpus_columns *columns, const struct schema *schema,
                          const struct vectorize_options *options)
 {
-    if (!find_content(&columns->content, schema, options->text) ||
-        !find_column(&columns->name, schema, options->name, "name") ||
+    bool ok = options->texts.count || add_content(&columns->content, schema, NULL);
+
+    for (size_t i = 0; ok && i < options->texts.count; i++)
+        ok = add_content(&columns->content, schema, options->texts.at[i]);
+    if (!ok || !find_column(&columns->name, schema, options->name, "name") ||
         !find_column(&columns->label, schema, options->label, "label"))
         return false;
     for (size_t c = 0; c < schema->count && columns->name.column == NO_COLUMN; c++)
         if (schema->at[c]->role == ROLE_IDENTIFIER && !schema->at[c]->labels &&
-            c != columns->content.column && c != columns->label.column)
+            !is_content(columns, c) && c != columns->label.column)
             columns->name = select_column(schema, c);
     return true;
 }
@@ -286,13 +300,17 @@ static void close_vectorizer(struct reader *base)
 struct reader *vectorize(struct reader *input, const struct vectorize_options *options)
 {
     struct vectorizer *vectorizer = memory_zeroed(1, sizeof *vectorizer);
-    struct corpus_columns columns;
+    const struct schema *schema = &input->head.schema;
+    struct corpus_columns columns = {0};
 
     vectorizer->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_vectorizer};
-    if (!find_columns(&columns, &input->head.schema, options) ||
-        !choose_recipe(vectorizer, &input->head, columns.content.type == TYPE_SPARSE, options) ||
-        !corpus_read(&vectorizer->corpus, input, columns, &vectorizer->recipe) ||
-        !choose_vocabulary(vectorizer, options)) {
+    bool ok = find_columns(&columns, schema, options) &&
+              choose_recipe(vectorizer, &input->head,
+                            schema->at[columns.content.at[0]]->type == TYPE_SPARSE, options) &&
+              corpus_read(&vectorizer->corpus, input, &columns, &vectorizer->recipe) &&
+              choose_vocabulary(vectorizer, options);
+    array_free(&columns.content);
+    if (!ok) {
         reader_close(&vectorizer->base);
         return NULL;
     }

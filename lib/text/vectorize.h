@@ -7,7 +7,7 @@
 
 /* Any of the names of columns and files may be NULL. */
 struct vectorize_options {
-    const char *text;
+    string_array texts; /* the columns that make up a document */
     const char *name;
     const char *label;
     const char *like; /* an earlier run, which decides all that follows */

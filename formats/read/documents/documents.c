@@ -18,13 +18,12 @@ enum {
 struct document_reader {
     struct reader base;
     struct walk walk;
-    bool by_lines;
+    bool by_lines, by_files;
     const char *encoding;
-    size_t whole_files;
     struct scanner lines; /* borrows the walk's file while that has lines left */
     struct text stories;  /* what is left of a Reuters file */
     struct story story;
-    byte_array name, line_name;
+    byte_array name, scratch;
     struct file_tally binary, invalid;
 };
 
@@ -56,11 +55,17 @@ static void add_document(struct document_reader *reader, struct batch *batch, st
     batch_end_records(batch, 1, ++reader->base.records);
 }
 
+/* The input is one file, and no folder or archive. */
+static bool is_alone(const struct document_reader *reader)
+{
+    return !reader->walk.several && !reader->walk.root;
+}
+
 static bool take_line(struct document_reader *reader, struct batch *batch)
 {
     struct scanner *lines = &reader->lines;
-    byte_array *name = &reader->line_name;
-    bool alone = !reader->walk.several && !reader->walk.root;
+    byte_array *name = &reader->scratch;
+    bool alone = is_alone(reader);
 
     if (!scanner_next(lines))
         return false;
@@ -88,6 +93,19 @@ static bool take_story(struct document_reader *reader, struct batch *batch)
     return true;
 }
 
+static bool has_several_lines(struct text text)
+{
+    size_t lines = 0;
+    bool in_line = false;
+
+    for (size_t i = 0; i < text.length && lines < 2; i++) {
+        bool starts = !in_line && (unsigned char)text.at[i] > ' ';
+        in_line = starts || (in_line && !is_break(text.at[i]));
+        lines += starts;
+    }
+    return lines > 1;
+}
+
 static bool take_whole_file(struct document_reader *reader, struct batch *batch)
 {
     struct source *file = reader->walk.file;
@@ -102,7 +120,9 @@ static bool take_whole_file(struct document_reader *reader, struct batch *batch)
         reader->stories = source_window(file);
         return true;
     }
-    reader->whole_files++;
+    if (is_alone(reader) && !reader->by_files && has_several_lines(source_window(file)))
+        return fail("it may be one document or many; use --lines for one a line, --text COL for "
+                    "one in each row of a table, or --files if it is all one");
     add_document(reader, batch, file_name(reader), parent_folder(file_name(reader)),
                  source_window(file));
     return true;
@@ -156,9 +176,9 @@ static bool take_file(struct document_reader *reader, struct batch *batch)
         return false;
     if (is_binary(walk->file))
         return skip_binary(reader);
+    struct text name = text_normalize(walk_name(walk), &reader->scratch);
     reader->name.count = 0;
-    (text_is_utf8(walk_name(walk)) ? bytes_put_text : bytes_put_visible)(&reader->name,
-                                                                         walk_name(walk));
+    (text_is_utf8(name) ? bytes_put_text : bytes_put_visible)(&reader->name, name);
     if (!reader->by_lines)
         return take_whole_file(reader, batch);
     reader->lines =
@@ -175,9 +195,6 @@ static void report(const struct document_reader *reader)
     file_tally_warn(&reader->invalid,
                     "bytes that are not UTF-8, nor in the encoding of --encoding, part words in",
                     "document", "documents");
-    if (reader->base.records == 1 && reader->whole_files)
-        warn("all of %.*s is one document; use --lines for one a line, or --text COL for a table",
-             TEXT_ARGS(file_name(reader)));
 }
 
 static bool fetch(struct reader *base, struct pending_batch *pending)
@@ -211,7 +228,7 @@ static void close_reader(struct reader *base)
     walk_free(&reader->walk);
     array_free(&reader->story.text);
     array_free(&reader->name);
-    array_free(&reader->line_name);
+    array_free(&reader->scratch);
 }
 
 static struct reader *open_documents(struct input *input)
@@ -220,6 +237,7 @@ static struct reader *open_documents(struct input *input)
 
     reader->base = (struct reader){.fetch = fetch, .close = close_reader};
     reader->by_lines = input->options.by_lines;
+    reader->by_files = input->options.by_files;
     reader->encoding = input->options.encoding;
     texts_head_init(&reader->base.head);
     walk_start(&reader->walk, input->source, input->paths, input->count);
@@ -237,7 +255,7 @@ static bool probe_collection(struct input *input, bool *found)
     if (!source_decode(&input->source, options->encoding))
         return false;
     *found = source_window(input->source).length
-                 ? options->by_lines || source_is_binary(input->source)
+                 ? options->by_lines || options->by_files || source_is_binary(input->source)
                  : input->count > 1;
     return true;
 }
@@ -277,11 +295,10 @@ static bool probe_prose(struct input *input, bool *found)
         delimited && sample.agreeing == sample.voting && sample.voting >= CONVINCING_ROWS;
     *found = !(regular && input->count == 1) &&
              !(delimited && has_text_column(&sample, &input->options));
-    if (regular && *found)
-        warn("%s looks like a table, but each file is one document; use --text COL for one a row",
-             scanner.file);
     array_free(&sample.rows);
-    return true;
+    return !(regular && *found) ||
+           fail("it looks like a table; use --text COL for a document in each row, or --files for "
+                "one in each file");
 }
 
 enum {
