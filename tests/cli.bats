@@ -130,8 +130,8 @@ on_terminal() {
 }
 
 @test "-v reports the stages, and -q silences warnings" {
-    printf '1,1\n1,2\n' > flat.csv
-    binarize -q flat.csv 2>&1 > /dev/null | gives
+    printf '0,1\n1,2\n' > flat.csv
+    binarize -q --log2 flat.csv 2>&1 > /dev/null | gives
     ADIT_SIMD=scalar binarize -v -j 3 flat.csv 2> err > /dev/null
     grep -F '3 threads, scalar kernels' err
     grep -E 'read [0-9.]+ s' err

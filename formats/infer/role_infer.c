@@ -40,10 +40,23 @@ bool sounds_like_heading(struct text name)
     return sounds_like_ids(name);
 }
 
+static const char *const featurecounts_annotations[] = {"Chr", "Start", "End", "Strand", "Length"};
+
+bool is_from_featurecounts(const struct schema *schema)
+{
+    for (size_t i = 0; i < COUNT_OF(featurecounts_annotations); i++)
+        if (i + 1 >= schema->count ||
+            !text_is_any_case(text_of(schema->at[i + 1]->name), featurecounts_annotations[i]))
+            return false;
+    return true;
+}
+
 enum role role_infer(const struct schema *schema, size_t column, bool distinct_words)
 {
     const struct field *field = schema->at[column];
 
+    if (column && column <= COUNT_OF(featurecounts_annotations) && is_from_featurecounts(schema))
+        return ROLE_ANNOTATION;
     if (column > 0 || (field->type != TYPE_INT && field->type != TYPE_STRING))
         return ROLE_DATA;
     return sounds_like_ids(text_of(field->name)) || (distinct_words && schema->count > 1)

@@ -10,6 +10,9 @@ bool sounds_like_ids(struct text name);
 /* Those, and what else heads baskets and edges: Item 2, order_no, InvoiceNo, source. */
 bool sounds_like_heading(struct text name);
 
+/* Whether it starts as featureCounts' tables do: Geneid, Chr, Start, End, Strand and Length. */
+bool is_from_featurecounts(const struct schema *schema);
+
 /*
  * The first column is the identifier if its heading says so, or if it holds `distinct_words`.
  * Every other column is data.

@@ -1,6 +1,8 @@
 /* By insertion if there are few, or else a byte at a time, passing over bytes that never vary. */
 #include "lib/base/sort.h"
 
+#include <stdlib.h>
+
 #include "lib/base/array.h"
 
 enum { FEW = 40, ON_STACK = 512 };
@@ -90,4 +92,17 @@ void words_sort_by_key(uint64_t *words, size_t count)
 void words_sort(uint64_t *words, size_t count)
 {
     sort_64(words, count);
+}
+
+static int compare_reals(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+
+    return (a > b) - (a < b);
+}
+
+void reals_sort(double *reals, size_t count)
+{
+    qsort(reals, count, sizeof *reals, compare_reals);
 }

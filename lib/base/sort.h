@@ -16,4 +16,7 @@ void words_sort(uint64_t *words, size_t count);
 /* By their high halves alone. Those that tie keep their order. */
 void words_sort_by_key(uint64_t *words, size_t count);
 
+/* None may be NaN. */
+void reals_sort(double *reals, size_t count);
+
 #endif

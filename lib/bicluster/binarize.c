@@ -1,6 +1,8 @@
 #include "lib/bicluster/binarize.h"
 
 #include "lib/base/number.h"
+#include "lib/base/sort.h"
+#include "lib/features/counts.h"
 
 /* So that a value equal to the mean in decimal is high in whatever order the row is summed. */
 #define TIE_MARGIN 1e-12
@@ -9,6 +11,7 @@ struct row_summary {
     size_t count; /* of the cells present, which the rest describe */
     double mean;
     double magnitude; /* the mean of absolute values */
+    double least;
     bool flat;
     double cut; /* the least value that is high */
 };
@@ -62,29 +65,22 @@ static void take_logarithms(real_array *cells)
 
 static struct row_summary summarize(const double *cells, size_t width)
 {
-    struct row_summary row = {.flat = true};
-    double first = 0;
+    struct row_summary row = {.least = INFINITY};
+    double most = -INFINITY;
 
     for (size_t j = 0; j < width; j++) {
         if (isnan(cells[j]))
             continue;
-        if (!row.count++)
-            first = cells[j];
-        row.flat &= cells[j] == first;
+        row.count++;
+        row.least = MIN(row.least, cells[j]);
+        most = MAX(most, cells[j]);
         row.mean += cells[j];
         row.magnitude += fabs(cells[j]);
     }
+    row.flat = row.least >= most;
     row.mean /= (double)MAX(row.count, 1);
     row.magnitude /= (double)MAX(row.count, 1);
     return row;
-}
-
-static int compare_reals(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-
-    return (a > b) - (a < b);
 }
 
 /* No cell lies between two neighbours in rank, so the upper one cuts as an interpolation would. */
@@ -95,7 +91,7 @@ static double quantile_cut(const double *cells, size_t width, size_t count, doub
     for (size_t j = 0, k = 0; j < width; j++)
         if (!isnan(cells[j]))
             sorted[k++] = cells[j];
-    qsort(sorted, count, sizeof *sorted, compare_reals);
+    reals_sort(sorted, count);
     double cut = sorted[(size_t)ceil(quantile * (double)(MAX(count, 1) - 1) * (1 - TIE_MARGIN))];
     free(sorted);
     return cut;
@@ -167,51 +163,81 @@ static bool choose_threshold(const struct table *matrix, const struct binarize_o
     return true;
 }
 
-/* A row of ones joins every bicluster. */
-static void warn_of_full_rows(const struct column *bits, const struct row_summary *rows,
-                              const index_array *kept, bool relative)
+/* A row of ones would join every bicluster. */
+static double cut_above_least(struct row_summary row)
 {
-    size_t flat = 0;
-    size_t floored = 0;
-
-    for (size_t k = 0; k < kept->count; k++) {
-        const struct row_summary *row = &rows[kept->at[k]];
-        bool full = row->count && column_size(bits, kept->at[k]) == row->count;
-        flat += full && row->flat;
-        floored += full && !row->flat && relative;
-    }
-    if (flat)
-        warn(
-            "%zu constant row%s all ones, and will join every bicluster; --drop-flat leaves them out",
-            flat, flat == 1 ? " is" : "s are");
-    if (floored)
-        warn(
-            "in %zu row%s the threshold is no higher than the lowest value, so all are ones and will join every bicluster; try another --threshold",
-            floored, PLURAL(floored));
+    return fmax(row.cut, nextafter(row.least + TIE_MARGIN * row.magnitude, INFINITY));
 }
 
-/* Ids, lengths and positions are far larger than the values beside them. */
-static void warn_of_high_column(const struct column *bits)
+/* The place of a cell that is more than the rest of its row together, or NO_COLUMN. */
+static size_t find_dominant(const double *cells, size_t width)
 {
-    enum { FEWEST_ROWS = 20 };
-    const struct table *labels = bits->field->labels;
-    size_t *ones = memory_zeroed(labels->records.count, sizeof *ones);
-    byte_array name = {0};
+    double size = 0;
 
-    for (size_t k = 0; k < bits->indices.count; k++)
-        ones[bits->indices.at[k]]++;
-    bool few_ones = 2 * bits->indices.count <= bits->count * labels->records.count;
-    for (size_t j = 0; j < labels->records.count && few_ones && bits->count >= FEWEST_ROWS; j++) {
-        if (ones[j] * 50 < bits->count * 49)
-            continue;
-        table_label(labels, j, &name);
-        warn(
-            "column '%.*s' is high in nearly every row; if it is not a sample, use --name or --ignore",
-            (int)name.count, name.at);
-        break;
+    for (size_t j = 0; j < width; j++)
+        size += isnan(cells[j]) ? 0 : fabs(cells[j]);
+    for (size_t j = 0; j < width; j++)
+        if (2 * cells[j] > size)
+            return j;
+    return NO_COLUMN;
+}
+
+static bool is_whole_from_one(const struct column *values, size_t j)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        double cell = column_entries(values, i)[j];
+        if (cell < 1 || cell > floor(cell))
+            return false;
     }
-    array_free(&name);
-    free(ones);
+    return true;
+}
+
+/* Gene numbers, lengths and positions are whole, never 0, and far above the values beside them. */
+static bool check_samples(const struct table *matrix)
+{
+    enum { FEWEST_ROWS = 10, FEWEST_COLUMNS = 3 };
+    const struct column *values = matrix_values(matrix);
+    size_t width = matrix_width(matrix);
+    bool ok = true;
+
+    if (values->count < FEWEST_ROWS || width < FEWEST_COLUMNS)
+        return true;
+    size_t *wins = memory_zeroed(width, sizeof *wins);
+    for (size_t i = 0; ok && i < values->count; i++) {
+        size_t j = find_dominant(column_entries(values, i), width);
+        if (j == NO_COLUMN || ++wins[j] != values->count / 2 + 1 || !is_whole_from_one(values, j))
+            continue;
+        byte_array name = {0};
+        table_label(matrix_columns(matrix), j, &name);
+        ok =
+            fail("column '%.*s' outweighs all the others in most rows, as gene numbers and lengths "
+                 "do; use --name or --ignore for it, or if it is a sample, --counts or --no-counts",
+                 (int)name.count, name.at);
+        array_free(&name);
+    }
+    free(wins);
+    return ok;
+}
+
+/* A threshold that is a value was chosen for the values as they stand. */
+static bool prepare_values(struct table *matrix, const struct binarize_options *options)
+{
+    bool counts = options->counts == COUNTS_YES;
+
+    if (matrix_values(matrix)->field->type == TYPE_SPARSE)
+        return !counts ||
+               fail_usage("in sparse input whatever is not zero is 1, so --counts does not apply");
+    if (options->counts == COUNTS_AUTO && !options->paper &&
+        options->threshold.kind != THRESHOLD_VALUE && !matrix_is_binary(matrix)) {
+        if (!options->has_counts && !check_samples(matrix))
+            return false;
+        counts = options->has_counts || counts_are_likely(matrix);
+    }
+    if (counts)
+        return counts_normalize(matrix);
+    if (options->log2)
+        take_logarithms(&matrix_values(matrix)->reals);
+    return true;
 }
 
 bool binarize(struct table *matrix, const struct binarize_options *options)
@@ -219,23 +245,19 @@ bool binarize(struct table *matrix, const struct binarize_options *options)
     struct threshold threshold;
     index_array kept = {0};
 
-    if (options->log2 && matrix_values(matrix)->field->type == TYPE_DENSE)
-        take_logarithms(&matrix_values(matrix)->reals);
-    if (!choose_threshold(matrix, options, &threshold))
+    if (!prepare_values(matrix, options) || !choose_threshold(matrix, options, &threshold))
         return false;
     struct field *field =
         schema_add_labelled(&matrix->schema, "bits", TYPE_SET, matrix_columns(matrix));
     struct column *bits = batch_reset_column(&matrix->records, MATRIX_BITS, field);
     struct row_summary *rows = summarize_rows(matrix_values(matrix), threshold);
+    bool literal = options->paper || threshold.kind == THRESHOLD_VALUE;
 
     for (size_t i = 0; i < matrix->records.count; i++) {
-        add_bits(bits, matrix_values(matrix), i, rows[i].cut);
+        add_bits(bits, matrix_values(matrix), i, literal ? rows[i].cut : cut_above_least(rows[i]));
         if (!options->drop_flat || !rows[i].flat)
             array_push(&kept, (uint32_t)i);
     }
-    warn_of_full_rows(bits, rows, &kept, threshold.kind != THRESHOLD_VALUE);
-    if (threshold.kind != THRESHOLD_VALUE)
-        warn_of_high_column(bits);
     if (options->drop_flat)
         detail("dropped %zu constant rows", matrix->records.count - kept.count);
     batch_keep(&matrix->records, kept.at, kept.count);

@@ -9,10 +9,15 @@ struct threshold {
     double parameter;
 };
 
+enum counts_choice { COUNTS_AUTO, COUNTS_YES, COUNTS_NO };
+
 struct binarize_options {
     struct threshold threshold;
     bool log2;
     bool drop_flat;
+    bool paper; /* constant rows are all ones, and counts are values like any other */
+    enum counts_choice counts;
+    bool has_counts; /* featureCounts, htseq-count or STAR wrote the file */
 };
 
 /* Reads mean, median, quantile:Q, zscore:Z or value:V into a struct threshold. */

@@ -5,6 +5,7 @@
 #include "formats/record/flow.h"
 #include "lib/base/number.h"
 #include "lib/features/features.h"
+#include "lib/features/totals.h"
 
 struct loader {
     const struct matrix_options *options;
@@ -164,7 +165,7 @@ static void add_names(struct loader *loader, const struct batch *batch)
 static bool add_values(struct loader *loader, const struct batch *batch)
 {
     struct column *values = matrix_values(loader->matrix);
-    size_t width = matrix_columns(loader->matrix)->records.count;
+    size_t width = matrix_width(loader->matrix);
 
     if (values->field->type == TYPE_SPARSE) {
         column_copy(values, batch_column(batch, loader->vector), 0, batch->count);
@@ -275,6 +276,8 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
     if (choice_init(&loader.choice, &reader->head.schema, options->name, &options->ignored) &&
         check_ignored(&loader) && load(&loader, reader)) {
         reader_number_table(reader, loader.matrix);
+        if (loader.vector == NO_COLUMN)
+            totals_drop(loader.matrix);
     } else {
         table_release(loader.matrix);
         loader.matrix = NULL;
@@ -285,6 +288,30 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
     array_free(&loader.missing);
     array_free(&loader.label);
     return loader.matrix;
+}
+
+void matrix_keep_columns(struct table *matrix, const index_array *columns)
+{
+    struct column *values = matrix_values(matrix);
+    struct table *all = matrix_columns(matrix);
+    size_t width = matrix_width(matrix);
+
+    if (columns->count == width)
+        return;
+    values->reals.count = 0;
+    for (size_t row = 0; row < values->count; row++) {
+        for (size_t k = 0; k < columns->count; k++)
+            values->reals.at[values->reals.count++] =
+                values->reals.at[row * width + columns->at[k]];
+        values->starts.at[row + 1] = values->reals.count;
+    }
+    struct table *kept = table_create(all->name);
+    schema_share_all(&kept->schema, &all->schema);
+    batch_reset(&kept->records, &kept->schema);
+    for (size_t k = 0; k < columns->count; k++)
+        batch_copy(&kept->records, &all->records, columns->at[k], 1);
+    matrix->schema.at[MATRIX_VALUES]->labels = kept;
+    table_release(all);
 }
 
 /* Fills a string column with a table's labels, and `to` with its origins. */

@@ -18,7 +18,8 @@ struct table *matrix_create(struct table *columns, enum type type);
 
 /*
  * Reads all of the input: its data columns of numbers, even if they are typed as text, or else its
- * vector column. Whole numbers under a heading such as Entrez_Gene_Id are no data.
+ * vector column. Whole numbers under a heading such as Entrez_Gene_Id are no data, nor are
+ * totals.
  */
 struct table *matrix_read(struct reader *reader, const struct matrix_options *options);
 
@@ -34,6 +35,14 @@ static inline struct table *matrix_columns(const struct table *matrix)
 {
     return matrix->schema.at[MATRIX_VALUES]->labels;
 }
+
+static inline size_t matrix_width(const struct table *matrix)
+{
+    return matrix_columns(matrix)->records.count;
+}
+
+/* Keeps only these columns, which ascend, of a dense matrix that has no bits yet. */
+void matrix_keep_columns(struct table *matrix, const index_array *columns);
 
 /* Releases `matrix`, which has no bits yet. */
 struct table *matrix_transpose(struct table *matrix);

@@ -7,7 +7,7 @@ zstd -dc "$ADIT_DATA/expression/all_aml_train.gct.zst" | sed -n '2s/^[0-9]*/2000
 
 # The Java program takes the bits ready made, as ARFF with an attribute for each gene.
 write_arff() {
-    binarize -q golub.gct | adit-filter "row <= $1" > bits.adit
+    binarize -q --paper golub.gct | adit-filter "row <= $1" > bits.adit
     adit-print --no-header --columns name bits.adit > genes
     adit-print --no-header --table columns bits.adit > samples
     adit-print --no-header --index --columns bits bits.adit | awk -F, -v samples="$(wc -l < samples)" '
@@ -28,7 +28,7 @@ java_bibit() {
 write_arff 2
 start_up=$(seconds 3 'java_bibit 0')
 write_arff 2000
-mine='binarize -q golub.gct | bibit-gen'
+mine='binarize -q --paper golub.gct | bibit-gen'
 agree "$(eval "$mine" | adit-info --count)" 818896
 compare 'BiBit on 2,000 x 38, against Java writing nothing' "$(seconds 11 "$mine > found.adit")" \
     "$(calculate "$(seconds 1 'java_bibit 0') - $start_up")"

@@ -7,14 +7,14 @@ DATA=$ADIT_DATA/expression
 
 # totals FILE MIN_ROWS MIN_COLS WANTED: the count, and the sums of n_rows, n_cols and msr.
 totals() {
-    binarize -q "$DATA/$1" | bibit-gen -r "$2" -c "$3" | msr-score | csv n_rows,n_cols,msr |
+    binarize -q --paper "$DATA/$1" | bibit-gen -r "$2" -c "$3" | msr-score | csv n_rows,n_cols,msr |
         awk -F, '{ r += $1; c += $2; m += $3 } END { printf "%d %d %d %.8g\n", NR, r, c, m }' |
         gives "$4"
 }
 
 @test "yeast: blanks, no header, constant rows" {
     totals yeast_cc.txt.zst 2 2 '48393 3101966 342398 9594508.2'
-    warns '5 constant rows' binarize "$DATA/yeast_cc.txt.zst"
+    binarize -q "$DATA/yeast_cc.txt.zst" | csv bits | grep -c '^"*$' | gives 5
 }
 
 @test "GDS507: SOFT, with values that tie with their mean" {

@@ -1,0 +1,19 @@
+/* Counts of sequencing reads, in which a sample's depth would otherwise pass for a signal. */
+#ifndef ADIT_FEATURES_COUNTS_H
+#define ADIT_FEATURES_COUNTS_H
+
+#include "lib/features/matrix.h"
+
+/* Leaves out the summary rows of htseq-count and STAR, and says whether there were any. */
+bool counts_drop_tallies(struct table *matrix);
+
+/* Whether a dense matrix has many rows of whole numbers from 0 up, and a few rows hold the most. */
+bool counts_are_likely(const struct table *matrix);
+
+/*
+ * Turns each count of a dense matrix into log2(1 + count / depth), and says so. Columns of zeros
+ * have no depth, and are left out. The matrix has no bits yet.
+ */
+bool counts_normalize(struct table *matrix);
+
+#endif
