@@ -69,11 +69,22 @@ refuses() {
     csv y < out | gives 1 n.d. 3
 }
 
-@test "arrays of strings are sets, and other nested values are kept as text with a warning" {
+@test "an object gives a column for each of its keys, in its own place" {
+    lines '{"k":1,"u":null,"y":"a"}' '{"k":2,"u":{"age":7,"home":{"\u00e9":"x"}},"y":"b"}' '{"u":{"home":null},"k":3}' '{"u":{}}'
+    adit-print --format csv in.jsonl 2>&1 | gives k,u.age,u.home.é,y 1,,,a 2,7,x,b 3,,, ,,,
+    adit-import --type u.home=string in.jsonl | json --columns u.home | sed -n 2p | gives '{"u.home":"{\"\\u00e9\":\"x\"}"}'
+    lines '{"u":1}' '{"u":{"v":2}}'
+    json in.jsonl | gives '{"u":1,"u.v":null}' '{"u":null,"u.v":2}'
+    refuses "the key 'u.v' is there twice" '{"u.v":1,"u":{"v":2}}'
+    refuses 'a value is nested deeper than the limit of 256' "$(printf '{"a":%.0s' {1..300})"
+    refuses 'the name of the object' "{\"$(printf %02000d 0)\":{\"a\":1}}"
+}
+
+@test "arrays of strings are sets, and other arrays are kept as text with a warning" {
     lines '{"s":["b","a"],"o":{"k":[1,{}]},"v":[1, 2]}' '{"s":[],"v":[]}' '{"s":null}'
-    warns "in.jsonl:1: arrays and objects in column 'o' and 1 more are kept as JSON text" json in.jsonl
-    gives '{"s":["a","b"],"o":"{\"k\":[1,{}]}","v":"[1, 2]"}' '{"s":[],"o":null,"v":"[]"}' \
-        '{"s":null,"o":null,"v":null}' < out
+    warns "in.jsonl:1: arrays in column 'o.k' and 1 more are kept as JSON text" json in.jsonl
+    gives '{"s":["a","b"],"o.k":"[1,{}]","v":"[1, 2]"}' '{"s":[],"o.k":null,"v":"[]"}' \
+        '{"s":null,"o.k":null,"v":null}' < out
     lines '{"s":["a","a"]}'
     warns "in.jsonl:1: column 's' is a set" json in.jsonl
 }

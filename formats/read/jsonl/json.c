@@ -147,6 +147,11 @@ static bool is_opener(char c)
     return c == '[' || c == '{';
 }
 
+static bool check_depth(size_t depth)
+{
+    return depth < MAX_DEPTH || fail("a value is nested deeper than the limit of %d", MAX_DEPTH);
+}
+
 /* What a value becomes by holding an item of this kind. */
 static enum json_kind widen(enum json_kind whole, enum json_kind item)
 {
@@ -168,8 +173,8 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
         if (depth && closers[depth - 1] == '}' && !scan_key(cursor, &item))
             return false;
         if (is_opener(peek(cursor))) {
-            if (depth == MAX_DEPTH)
-                return fail("a value is nested deeper than the limit of %d", MAX_DEPTH);
+            if (!check_depth(depth))
+                return false;
             value->kind = depth ? JSON_NESTED : value->kind;
             closers[depth++] = *cursor->at++ == '[' ? ']' : '}';
             if (peek(cursor) != closers[depth - 1])
@@ -188,16 +193,38 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
     return true;
 }
 
-static bool scan_members(struct cursor *cursor, json_members *members)
+static bool scan_members(struct cursor *cursor, json_members *members, size_t depth);
+
+/* The value of the last member. */
+static bool scan_value(struct cursor *cursor, json_members *members, size_t depth)
 {
+    size_t count = members->count;
+    char first = peek(cursor);
+    const char *start = cursor->at;
+
+    if (first != '{')
+        return (first == '[' ? scan_nested : scan_scalar)(cursor, &members->at[count - 1].value);
+    cursor->at++;
+    if (!check_depth(depth) || !scan_members(cursor, members, depth + 1))
+        return false;
+    struct json_member *object = &members->at[count - 1];
+    object->value = (struct json_value){{start, (size_t)(cursor->at - start)}, JSON_OBJECT, false};
+    object->inner = (uint32_t)(members->count - count);
+    return true;
+}
+
+static bool scan_members(struct cursor *cursor, json_members *members, size_t depth)
+{
+    uint32_t parent = (uint32_t)members->count;
+
     if (take(cursor, '}'))
         return true;
     do {
         if (members->count == MAX_COLUMNS)
             return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
         struct json_member *member = array_extend(members, 1);
-        if (!scan_key(cursor, &member->key) ||
-            !(is_opener(peek(cursor)) ? scan_nested : scan_scalar)(cursor, &member->value))
+        member->parent = parent;
+        if (!scan_key(cursor, &member->key) || !scan_value(cursor, members, depth))
             return false;
     } while (take(cursor, ','));
     return take(cursor, '}') || fail_expecting(cursor, "a comma or a closing brace");
@@ -225,7 +252,7 @@ bool json_split(struct text line, json_members *members)
     members->count = 0;
     if (!object && peek(&cursor) != '[')
         return fail_expecting(&cursor, "an object on each line");
-    if (!(object ? scan_members : scan_items)(&cursor, members))
+    if (!(object ? scan_members(&cursor, members, 0) : scan_items(&cursor, members)))
         return false;
     peek(&cursor);
     return cursor.at == cursor.end || fail_expecting(&cursor, "the line to end with its object");

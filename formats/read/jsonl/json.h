@@ -11,7 +11,8 @@ enum json_kind {
     JSON_STRING,
     JSON_WORDS,  /* an array of strings, perhaps empty */
     JSON_LIST,   /* an array of numbers, perhaps with strings */
-    JSON_NESTED, /* any other array, or an object */
+    JSON_NESTED, /* any other array */
+    JSON_OBJECT, /* its members follow it */
 };
 
 struct json_value {
@@ -22,6 +23,8 @@ struct json_value {
 
 struct json_member {
     struct json_value key, value;
+    uint32_t parent; /* the member whose object it is in, from 1; or 0 */
+    uint32_t inner;  /* how many members are in its own, at any depth */
 };
 
 typedef ARRAY(struct json_member) json_members;

@@ -1,0 +1,219 @@
+/* The first pass over JSON Lines, which finds the columns and their types. */
+#include "formats/read/jsonl/reader.h"
+#include "formats/record/baskets.h"
+#include "lib/base/sort.h"
+
+enum {
+    FREE_CELLS = 1 << 26,    /* past so many cells... */
+    CELLS_PER_MEMBER = 1000, /* ...one in so many must be given */
+    MAX_OBJECT_NAME = 1024,  /* since each of its columns repeats it */
+};
+
+static bool check_key_count(const struct dictionary *keys)
+{
+    return keys->count <= MAX_COLUMNS ||
+           fail("there are more than the limit of %zu keys", MAX_COLUMNS);
+}
+
+static bool add_object(struct json_reader *reader, struct text name)
+{
+    if (name.length > MAX_OBJECT_NAME)
+        return fail("the name of the object '%.*s' is over the limit of %d bytes", TEXT_ARGS(name),
+                    MAX_OBJECT_NAME);
+    dictionary_add(&reader->objects, name);
+    return check_key_count(&reader->objects);
+}
+
+static bool add_column(struct json_reader *reader, const struct json_member *member, size_t *c)
+{
+    struct text name = jsonl_name(reader, member);
+
+    if (memchr(name.at, '\0', name.length))
+        return fail("a key holds a NUL, which no column's name can");
+    *c = dictionary_add(&reader->keys, name);
+    array_pad(&reader->columns, *c + 1);
+    array_pad(&reader->stats.columns, *c + 1);
+    while (member->parent)
+        member = &reader->members.at[member->parent - 1];
+    reader->columns.at[*c].outermost =
+        dictionary_add(&reader->outermost_keys, jsonl_name(reader, member));
+    return check_key_count(&reader->keys);
+}
+
+static void count_items(struct json_reader *reader, struct json_column *column, struct text rest)
+{
+    if (!column->arrays++)
+        ALLOCATE(column->items, 1);
+    for (struct json_value item; json_take_item(&rest, &item);)
+        if (!jsonl_is_missing(reader, item))
+            dictionary_add(column->items, jsonl_text(reader, item));
+}
+
+/* An array of numbers is more likely a vector, unless baskets are wanted. */
+static void count_value(struct json_reader *reader, size_t c, struct json_value value)
+{
+    struct json_column *column = &reader->columns.at[c];
+    struct place place = scanner_place(&reader->scanner);
+    struct cell cell = jsonl_cell(value.text, value.kind);
+
+    column->values++;
+    table_stats_add(&reader->stats, c, cell, place);
+    if (c == 0 && value.kind <= JSON_STRING)
+        table_stats_add_name(&reader->stats, cell.text);
+    if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->first_array.file)
+        column->first_array = place;
+    if (value.kind == JSON_WORDS ||
+        (value.kind == JSON_LIST && reader->input.options.want == WANT_BASKETS))
+        count_items(reader, column, value.text);
+}
+
+static bool count_record(struct json_reader *reader)
+{
+    size_t records = ++reader->stats.rows;
+
+    reader->member_count += reader->members.count;
+    for (size_t i = 0, c = 0; i < reader->members.count; i++) {
+        const struct json_member *member = &reader->members.at[i];
+        struct text name = jsonl_name(reader, member);
+        if (member->value.kind == JSON_OBJECT) {
+            if (!add_object(reader, name))
+                return false;
+            continue;
+        }
+        c = jsonl_find_column(reader, name, c);
+        if (c == DICTIONARY_ABSENT && !add_column(reader, member, &c))
+            return false;
+        if (reader->columns.at[c].latest == records)
+            return fail("the key '%.*s' is there twice", TEXT_ARGS(name));
+        reader->columns.at[c].latest = records;
+        if (!jsonl_is_missing(reader, member->value))
+            count_value(reader, c, member->value);
+        c++;
+    }
+    return records * reader->keys.count <= FREE_CELLS + CELLS_PER_MEMBER * reader->member_count ||
+           fail(
+               "%zu keys so far, and nearly all absent from each line, are past the limit for a "
+               "table; put what varies in the values, or keep an object of such keys as text with --type COL=string",
+               reader->keys.count);
+}
+
+bool jsonl_count_file(struct json_reader *reader, struct json_file *file)
+{
+    struct scanner *scanner = &reader->scanner;
+
+    input_scan(&reader->input, scanner);
+    if (!reread_keep(&file->reread, reader->input.paths[reader->input.current], scanner))
+        return false;
+    for (;; file->records++) {
+        if (!jsonl_next_record(reader))
+            return false;
+        if (scanner_ended(scanner))
+            break;
+        if (!count_record(reader))
+            return fail_in_row(scanner);
+        if (file->records % 4096 == 0)
+            progress("looking through %s: %zu records", scanner->file, file->records);
+    }
+    scanner_close(scanner);
+    return true;
+}
+
+/* A key that is an object wherever it is not null is no column. */
+static bool is_column(const struct json_reader *reader, size_t c)
+{
+    return reader->columns.at[c].values ||
+           dictionary_find(&reader->objects, dictionary_text(&reader->keys, c)) ==
+               DICTIONARY_ABSENT;
+}
+
+/* An object's columns stand where its key first did, however late they came. */
+static void arrange_columns(struct json_reader *reader)
+{
+    struct json_column *columns = reader->columns.at;
+    struct column_stats *stats = reader->stats.columns.at;
+    struct dictionary keys = reader->keys;
+    word_array order = {0};
+
+    for (size_t c = 0; c < keys.count; c++)
+        if (is_column(reader, c))
+            array_push(&order, (uint64_t)columns[c].outermost << 32 | c);
+    words_sort(order.at, order.count);
+    memset(&reader->columns, 0, sizeof reader->columns);
+    memset(&reader->stats.columns, 0, sizeof reader->stats.columns);
+    reader->keys = (struct dictionary){0};
+    for (size_t i = 0; i < order.count; i++) {
+        uint32_t c = (uint32_t)order.at[i];
+        array_push(&reader->columns, columns[c]);
+        array_push(&reader->stats.columns, stats[c]);
+        dictionary_add(&reader->keys, dictionary_text(&keys, c));
+    }
+    free(columns);
+    free(stats);
+    dictionary_free(&keys);
+    array_free(&order);
+}
+
+static void label_set(struct json_column *column, struct field *field)
+{
+    field->labels = items_create(column->items, &column->places);
+    free(field->labels->name);
+    field->labels->name = memory_string(field->name);
+}
+
+static void report_arrays(const struct json_reader *reader, const struct schema *schema)
+{
+    size_t first = 0;
+    size_t count = 0;
+
+    for (size_t c = schema->count; c--;) {
+        if (reader->columns.at[c].first_array.file && type_is_text(schema->at[c]->type)) {
+            first = c;
+            count++;
+        }
+    }
+    struct place place = reader->columns.at[first].first_array;
+    if (count == 1)
+        warn("%s:%zu: arrays in column '%s' are kept as JSON text", place.file, place.line,
+             schema->at[first]->name);
+    else if (count)
+        warn("%s:%zu: arrays in column '%s' and %zu more are kept as JSON text", place.file,
+             place.line, schema->at[first]->name, count - 1);
+}
+
+/* Only one set can be the baskets. */
+static void report_other_sets(const struct schema *schema)
+{
+    size_t items = schema_find_type(schema, TYPE_SET, "items");
+
+    for (size_t c = 0; items != NO_COLUMN && c < schema->count; c++)
+        if (c != items && schema->at[c]->type == TYPE_SET)
+            warn("the baskets are the arrays in column '%s', and not those in '%s'",
+                 schema->at[items]->name, schema->at[c]->name);
+}
+
+bool jsonl_infer_columns(struct json_reader *reader, struct schema *schema)
+{
+    if (reader->objects.count)
+        arrange_columns(reader);
+    if (!reader->columns.count)
+        return fail("%s: it holds no JSON object with a key", source_name(*reader->input.paths));
+    for (size_t c = 0; c < reader->columns.count; c++) {
+        const struct json_column *column = &reader->columns.at[c];
+        struct text key = dictionary_text(&reader->keys, c);
+        reader->room.count = 0;
+        bytes_printf(&reader->room, "%zu", c + 1);
+        schema_add(schema, key.length ? key.at : reader->room.at,
+                   column->arrays && column->arrays == column->values ? TYPE_SET : TYPE_STRING,
+                   ROLE_DATA);
+    }
+    if (!(reader->inferred = schema_infer(schema, &reader->stats)))
+        return false;
+    for (size_t c = 0; c < schema->count; c++)
+        if (schema->at[c]->type == TYPE_SET)
+            label_set(&reader->columns.at[c], schema->at[c]);
+    if (reader->input.options.want == WANT_BASKETS)
+        report_other_sets(schema);
+    report_arrays(reader, schema);
+    reader->halves = 0;
+    return true;
+}
