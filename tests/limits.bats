@@ -36,11 +36,11 @@ cap_memory() {
     fails 1 "$GROWTH" adit-import twice
 }
 
-@test "so are a member that is skipped, and the holes of a sparse file" {
+@test "so are the holes of a sparse file, but not a member that is skipped" {
     cap_memory
     truncate -s 200M .hidden
-    zip -q - .hidden | cat > skipped.zip
-    fails 1 "$GROWTH" vectorize skipped.zip
+    echo apples > seen
+    zip -q - .hidden seen | vectorize -q --min-df 1 | csv name | gives seen
 
     seq 40000 > sparse
     truncate -s 10G sparse

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The first sheet of an .xlsx file, which every tool reads.
+# The sheets of an .xlsx file, which every tool reads.
 
 load helper
 load workbook
@@ -47,25 +47,88 @@ load workbook
     itemize in.xlsx | csv items | gives tea '# 1 fan'
 }
 
-@test "members may be in any order, and --from xlsx finds a workbook behind any other" {
+@test "members may be in any order, and behind any other" {
     sheet "$(texts a)" '<c t="s"><v>0</v></c>'
     part strings '<sst><si><t>late</t></si></sst>'
     pack xl/sheet.xml xl/workbook.xml xl/styles.xml xl/_rels _rels xl/strings.xml
     csv < in.xlsx | gives late
     echo note > book/note
     pack note xl _rels
-    adit-import --from xlsx in.xlsx | csv | gives late
+    csv < in.xlsx | gives late
+    mv book/xl/*.xml book
+    relations officeDocument:workbook.xml > book/_rels/.rels
+    relations worksheet:sheet.xml sharedStrings:strings.xml > book/_rels/workbook.xml.rels
+    pack sheet.xml strings.xml workbook.xml _rels
+    adit-import in.xlsx | csv | gives late
 }
 
-@test "the first sheet is the first visible one of cells, and a warning names the others" {
-    sheet "$(texts a)" "$(numbers 7)"
+# two_sheets: the sheet that is there becomes May, and the rows given are April, in front of it.
+two_sheets() {
     mv book/xl/sheet.xml book/xl/other.xml
+    sheet "$@"
+    part workbook '<workbook><sheets><sheet name="Plot" r:id="r5"/><sheet name="April" r:id="r1"/>
+        <sheet name="May" sheetId="9" r:id="r4"/></sheets></workbook>'
+}
+
+@test "where several sheets hold tables, --sheet chooses" {
+    sheet "$(texts a b)" "$(numbers 7 8)"
+    two_sheets "$(texts a b)" "$(numbers 1 2)"
+    fails 1 "in.xlsx: the sheets 'April', 'May' all hold tables; read one with --sheet NAME" adit-print in.xlsx
+    adit-import --sheet may in.xlsx | csv | gives 7,8
+    fails 2 "no sheet 'June', only 'April', 'May'" adit-import --sheet June in.xlsx
+    printf 'a,b\n0,0\n' > more.csv
+    adit-import --sheet all in.xlsx more.csv - < in.xlsx | csv | gives 1,2 7,8 0,0 1,2 7,8
+    itemize --sheet all --baskets --header in.xlsx | csv items | gives '"1,2"' '"7,8"'
+    two_sheets "$(texts a c)" "$(numbers 1 2)"
+    fails 1 'in.xlsx[May]: its columns are not those of in.xlsx[April]' adit-import --sheet all in.xlsx in.xlsx
+}
+
+@test "a cover, an empty sheet and a hidden one are no tables" {
     simple
-    part workbook '<workbook><sheets><sheet name="Plot" r:id="r5"/><sheet name="Old" state="hidden" r:id="r1"/>
-        <sheet name="R&amp;D" sheetId="9" r:id="r4"/><sheet name="Last" r:id="r1"/></sheets></workbook>'
-    warns "in.xlsx: read the sheet 'R&D', and not 'Plot', 'Old', 'Last'" json in.xlsx
-    gives '{"a":7}' < out
-    [ "$(wc -l < err)" -eq 1 ]
+    two_sheets "$(texts 'Doses, by week')" "$(texts 'Ask Ann')"
+    warns "in.xlsx: passed over the sheet 'April'" json in.xlsx
+    gives '{"a":1,"b":2.5}' < out
+    sheet '<c/>'
+    json in.xlsx 2>&1 | gives '{"a":1,"b":2.5}'
+    sheet "$(texts n)" "$(numbers 4)"
+    fails 1 'all hold tables' adit-print in.xlsx
+    part workbook "$(sed 's/name="April"/& state="hidden"/' book/xl/workbook.xml)"
+    json in.xlsx | gives '{"a":1,"b":2.5}'
+    adit-import --sheet April in.xlsx | json | gives '{"n":4}'
+}
+
+# merge RANGE...
+merge() {
+    part sheet "$(sed "s|</sheetData>|&<mergeCells>$(printf '<mergeCell ref="%s"/>' "$@")</mergeCells>|" book/xl/sheet.xml)"
+}
+
+@test "a merged cell fills its range, but for a title, and rows and columns without values" {
+    sheet "$(texts Visits)" "$(texts ward am pm)" "$(texts east)$(numbers 1 2)" "<c/>$(numbers 3)" '<c/>' \
+        "$(texts west)$(numbers 5 6)" "<c/>$(numbers 7 8)" "<c/>$(numbers 9 4)"
+    merge A6:A7 A1:C1 B4:C4 A3:A5 C8:D8 :B0 ZZZ3:A1
+    csv < in.xlsx | gives east,1,2 east,3,3 west,5,6 west,7,8 ,9,4
+    sheet "$(texts a b c)" "$(numbers 1)<c/>$(numbers 2)"
+    merge A2:B2
+    csv < in.xlsx | gives 1,1,2
+    sheet "$(texts a)<c/>$(texts c)" "$(numbers 1)<c/>$(numbers 2)"
+    merge A1:B1 A2:B2
+    adit-import --header in.xlsx | csv a,c | gives 1,2
+    adit-import --header in.xlsx | csv | grep -v 1,1
+}
+
+@test "an inline string is read once, though it has a value beside it" {
+    sheet "$(texts a b)" '<c t="inlineStr"><v>12</v><is><t>12</t></is></c><c t="inlineStr"><is><t>x</t></is><v>x</v></c>'
+    csv < in.xlsx | gives 12,x
+}
+
+@test "formulas that are all saved as 0, for a spreadsheet to compute, are missing" {
+    sheet "$(texts a b)" "$(numbers 1)<c><f>A2</f><v>0</v></c>" "$(numbers 0 5)"
+    csv < in.xlsx | gives 1,0 0,5
+    part workbook "$(sed 's|</sheets>|&<calcPr fullCalcOnLoad="1"/>|' book/xl/workbook.xml)"
+    warns '1 formula was never computed' csv < in.xlsx
+    gives 1, 0,5 < out
+    sheet "$(texts a b)" "$(numbers 0)<c><f>A2</f><v>0</v></c>" "$(numbers 5)<c><f>A3</f><v>5</v></c>"
+    csv < in.xlsx | gives 0,0 5,5
 }
 
 @test "strings have their runs joined, their escapes undone and no phonetics" {
@@ -92,7 +155,7 @@ load workbook
         "$(numbers 0.10000000000000001)<c t='b'><v>1</v></c><c><f>1+1</f><v>2</v></c>$(texts 007)" \
         "$(numbers 1E5)<c t='b'><v>0</v></c><c t='e'><f>NA()</f><v>#N/A</v></c><c t='str'><f>A1</f><v>8</v></c>" \
         "$(numbers -1.5E-3)$(texts NA)<c><f>A1</f><v/></c><c t='str'><f>A1</f><v/></c>"
-    warns '1 formula is saved without a value' json in.xlsx
+    warns '1 formula was never computed' json in.xlsx
     gives '{"x":0.1,"ok":"TRUE","f":2,"code":"007"}' '{"x":100000,"ok":"FALSE","f":null,"code":"8"}' \
         '{"x":-0.0015,"ok":null,"f":null,"code":null}' < out
     sheet "$(texts x y)" "$(numbers 1 2)" "<row r='7'><c t='e'><v>#DIV/0!</v></c>$(numbers 3)</row>" "$(numbers 4 5)"
@@ -174,7 +237,7 @@ dated() {
     sheet '<c>'
     fails 1 'xl/sheet.xml: its XML is damaged' adit-print in.xlsx
     sheet '<c/>'
-    fails 1 "its first sheet, 'Data', has no values" adit-print in.xlsx
+    fails 1 "no visible sheet has values" adit-print in.xlsx
     rm book/xl/styles.xml
     pack
     fails 1 'xl/styles.xml: this part of the workbook is missing' adit-print in.xlsx

@@ -16,12 +16,22 @@ enum read_option {
     OPTION_SKIP = 64,
 };
 
-/* The files that a reader is given. It takes this over by copying it. */
+/* Where several sheets of a workbook are read, each takes a place among the files. */
+struct sheet_files {
+    string_array paths;             /* of all the files, once that has happened */
+    ARRAY(struct source *) waiting; /* the current workbook's later sheets, the next last */
+};
+
+/*
+ * The files that a reader is given. It takes this over by copying it. A reader of LEVEL_CELLS goes
+ * through them all as it opens, and `next` may add to their count.
+ */
 struct input {
     struct read_options options;
     char *const *paths;
     size_t count;
     size_t current;
+    struct sheet_files *sheets; /* NULL for any other reader */
 
     /* Of the current file. */
     const struct input_format *format;

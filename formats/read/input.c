@@ -8,6 +8,7 @@
 /* In the order in which they are probed. The row NAME stands for NAME_format. */
 #define EACH_FORMAT(ROW) \
     ROW(stream)          \
+    ROW(unread_bytes)    \
     ROW(xlsx)            \
     ROW(collection)      \
     ROW(c45)             \
@@ -17,6 +18,7 @@
     ROW(gct)             \
     ROW(soft)            \
     ROW(series_matrix)   \
+    ROW(unread_text)     \
     ROW(baskets)         \
     ROW(prose)           \
     ROW(table)
@@ -146,14 +148,26 @@ static bool check_not_empty(const struct source *source)
            fail("it is empty; if a tool wrote it, that tool failed");
 }
 
+static bool take_waiting_sheet(struct input *input)
+{
+    struct sheet_files *sheets = input->sheets;
+
+    if (!sheets || !sheets->waiting.count)
+        return false;
+    input->source = sheets->waiting.at[--sheets->waiting.count];
+    input->format = &xlsx_format;
+    return true;
+}
+
 static bool identify(struct input *input)
 {
     const struct input_format *named = input->options.format;
     const char *path = input->paths[input->current];
 
     input->format = NULL;
-    if ((!path_is_folder(path) && !(input->source = source_open_whole(path))) ||
-        !identify_bytes(input))
+    if (!take_waiting_sheet(input) &&
+        ((!path_is_folder(path) && !(input->source = source_open_whole(path))) ||
+         !identify_bytes(input)))
         return false;
     if (input->format && input->format->open)
         return true;
@@ -211,20 +225,36 @@ static bool next_file(struct input *input)
     return give_up(input);
 }
 
-struct reader *input_open(char *const *paths, size_t count, const struct read_options *options)
+static struct reader *open_files(struct input *input)
 {
-    struct input input = {*options, paths, count, .next = next_file};
-    unsigned given = given_options(options);
+    unsigned given = given_options(&input->options);
 
-    if (options->format && !check_options(options->format, given))
+    if (input->options.format && !check_options(input->options.format, given))
         return NULL;
-    if (!identify(&input) || !check_options(input.format, given) || !check_lines(&input)) {
-        give_up(&input);
+    if (!identify(input) || !check_options(input->format, given) || !check_lines(input)) {
+        give_up(input);
         return NULL;
     }
-    struct reader *reader = input.format->open(&input);
-    if (reader) /* as they would be in its stream */
+    if (input->format->level != LEVEL_CELLS)
+        input->sheets = NULL;
+    return input->format->open(input);
+}
+
+struct reader *input_open(char *const *paths, size_t count, const struct read_options *options)
+{
+    struct sheet_files sheets = {0};
+    struct reader *reader =
+        open_files(&(struct input){*options, paths, count, .sheets = &sheets, .next = next_file});
+
+    if (reader) {
+        /* As they would be in its stream. */
         tables_add_referred(&reader->head.side_data.tables, &reader->head.schema);
+        SWAP(string_array, reader->file_names, sheets.paths);
+    }
+    while (sheets.waiting.count)
+        source_close(sheets.waiting.at[--sheets.waiting.count]);
+    array_free(&sheets.waiting);
+    strings_free(&sheets.paths);
     return reader;
 }
 

@@ -26,6 +26,7 @@ struct read_options {
     bool has_ids;  /* the first cell of each basket is its name */
     const struct input_format *format;
     const char *encoding;
+    const char *sheet; /* of each workbook: its name, or "all" */
     char separator;
     enum header header;
     line_range_array skipped; /* rows that start on these lines are left out */

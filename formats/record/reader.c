@@ -36,6 +36,7 @@ void reader_close(struct reader *reader)
     reader->close(reader);
     head_free(&reader->head);
     side_data_free(&reader->tail.side_data);
+    strings_free(&reader->file_names);
     free(reader);
 }
 

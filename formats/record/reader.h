@@ -14,9 +14,10 @@ struct pending_batch {
 
 struct reader {
     struct head head;
-    struct tail tail; /* complete once `done` */
-    size_t records;   /* fetched so far */
-    bool done;        /* all of the input was read and verified; the last fetch gave nothing */
+    struct tail tail;        /* complete once `done` */
+    size_t records;          /* fetched so far */
+    string_array file_names; /* that it made for itself, such as book.xlsx[May] */
+    bool done; /* all of the input was read and verified; the last fetch gave nothing */
 
     /*
      * Adds to the empty batch, or fills `encoded`; either way it adds to `records`.

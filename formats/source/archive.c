@@ -1,10 +1,6 @@
 #include "formats/source/archive.h"
 
-enum {
-    TAR_BLOCK = 512,
-    ZIP_END_RECORD = 22,
-    ZIP_ENDING = ZIP_END_RECORD + UINT16_MAX, /* a comment may follow the record */
-};
+enum { TAR_BLOCK = 512 };
 
 struct member_source {
     struct source base;
@@ -16,28 +12,13 @@ struct sole_source {
     struct unpacker unpacker;
 };
 
-static bool is_zip(struct text start)
-{
-    return text_starts_with(start, "PK\3\4");
-}
-
 bool archive_recognise(const struct source *source)
 {
     struct text start = source_window(source);
 
-    return is_zip(start) ||
+    return zip_recognise(source) ||
            (start.length >= TAR_BLOCK &&
             (memcmp(start.at + 257, "ustar", 6) == 0 || memcmp(start.at + 257, "ustar  ", 8) == 0));
-}
-
-static void keep_ending(byte_array *ending, struct text more)
-{
-    size_t kept = MIN(ending->count, ZIP_ENDING);
-
-    if (kept)
-        memmove(ending->at, ending->at + ending->count - kept, kept);
-    ending->count = kept;
-    bytes_put_text(ending, more);
 }
 
 /* The bytes are empty only at the end. */
@@ -47,8 +28,6 @@ static bool take_below(struct unpacker *unpacker, struct text *bytes)
         return false;
     *bytes = source_window(unpacker->below);
     source_consume(unpacker->below, bytes->length);
-    if (unpacker->zip)
-        keep_ending(&unpacker->ending, *bytes);
     return true;
 }
 
@@ -73,6 +52,11 @@ static bool fail_archive(const struct unpacker *unpacker)
 
     if (unpacker->below_failed)
         return fail_at("cannot read the archive");
+    if (archive_entry_is_encrypted(unpacker->handle.entry))
+        return fail("the zip has a password; unpack it first");
+    if (cause && strstr(cause, "Unsupported ZIP compression"))
+        return fail(
+            "the zip is packed by a method that is not read, such as Deflate64; unpack it first");
     return archive_had_memory() &&
            fail(
                "cannot read the archive: %s; if it is cut short or damaged, make or fetch it again",
@@ -81,30 +65,20 @@ static bool fail_archive(const struct unpacker *unpacker)
 
 bool unpacker_open(struct unpacker *unpacker, struct source *below)
 {
-    *unpacker = (struct unpacker){.below = below, .zip = is_zip(source_window(below))};
-    return archive_handle_init(&unpacker->handle,
-                               unpacker->zip ? archive_read_support_format_zip_streamable
-                                             : archive_read_support_format_tar,
-                               read_below, unpacker) &&
-           (archive_read_open1(unpacker->handle.archive) == ARCHIVE_OK || fail_archive(unpacker));
+    struct archive_handle *handle = &unpacker->handle;
+
+    *unpacker = (struct unpacker){.below = below};
+    bool ready =
+        zip_recognise(below)
+            ? (unpacker->zip.bytes = source_whole(below)) && zip_handle_init(handle, &unpacker->zip)
+            : archive_handle_init(handle, archive_read_support_format_tar, read_below, unpacker);
+    return ready && (archive_read_open1(handle->archive) == ARCHIVE_OK || fail_archive(unpacker));
 }
 
 /* libarchive takes a cut between members for the end, which is a block of zeros. */
 static bool tar_is_whole(struct archive *archive)
 {
     return archive_filter_bytes(archive, 0) - archive_read_header_position(archive) >= TAR_BLOCK;
-}
-
-/* libarchive passes over a member with a damaged signature, but the last record counts them all. */
-static bool zip_is_whole(const struct unpacker *unpacker)
-{
-    for (size_t end = unpacker->ending.count; end >= ZIP_END_RECORD; end--) {
-        const uint8_t *record = (const uint8_t *)unpacker->ending.at + end - ZIP_END_RECORD;
-        size_t entries = record[10] | (size_t)record[11] << 8;
-        if (memcmp(record, "PK\5\6", 4) == 0)
-            return entries == UINT16_MAX || entries == (uint16_t)unpacker->entries;
-    }
-    return false;
 }
 
 /* Whatever compressed the archive has its checksum at the very end. */
@@ -117,7 +91,7 @@ static bool finish(struct unpacker *unpacker)
         if (!take_below(unpacker, &rest))
             return false;
     } while (rest.length);
-    return (unpacker->zip ? zip_is_whole(unpacker) : tar_is_whole(unpacker->handle.archive)) ||
+    return unpacker->zip.bytes || tar_is_whole(unpacker->handle.archive) ||
            fail("the archive is cut short or damaged; make or fetch it again");
 }
 
@@ -131,26 +105,11 @@ static bool read_member(struct unpacker *unpacker, char *buffer, size_t size, si
             source_count_unpacked(unpacker->below, (struct text){buffer, *got}));
 }
 
-/* To skip a member, libarchive may unpack it, without any limit. Faults in it do not matter. */
-static bool skip_member(struct unpacker *unpacker)
-{
-    char buffer[16 * KIB];
-    la_ssize_t count;
-
-    while (unpacker->zip && unpacker->entries &&
-           (count = archive_read_data(unpacker->handle.archive, buffer, sizeof buffer)) > 0)
-        if (!source_count_unpacked(unpacker->below, (struct text){buffer, (size_t)count}))
-            return false;
-    return true;
-}
-
 bool unpacker_next(struct unpacker *unpacker)
 {
     struct archive_entry *entry = unpacker->handle.entry;
 
     do {
-        if (!skip_member(unpacker))
-            return false;
         locale_t before = uselocale(text_utf8_locale());
         int status = archive_read_next_header2(unpacker->handle.archive, entry);
         bool found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
@@ -161,7 +120,7 @@ bool unpacker_next(struct unpacker *unpacker)
         unpacker->entries++;
     } while (archive_entry_filetype(entry) == AE_IFDIR);
     unpacker->regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
-    unpacker->packed = unpacker->zip || archive_entry_sparse_count(entry);
+    unpacker->packed = unpacker->zip.bytes || archive_entry_sparse_count(entry);
     return !unpacker->path || strcmp(unpacker->path, "[Content_Types].xml") != 0 ||
            fail("this is an Office document; give a workbook apart from other documents, "
                 "and save any other as plain text");
@@ -185,7 +144,7 @@ struct source *unpacker_member(struct unpacker *unpacker)
 void unpacker_close(struct unpacker *unpacker)
 {
     archive_handle_free(&unpacker->handle);
-    array_free(&unpacker->ending);
+    array_free(&unpacker->zip.block);
     *unpacker = (struct unpacker){0};
 }
 

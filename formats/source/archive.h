@@ -2,16 +2,14 @@
 #ifndef ADIT_SOURCE_ARCHIVE_H
 #define ADIT_SOURCE_ARCHIVE_H
 
-#include "formats/source/source.h"
-#include "lib/base/archive_handle.h"
+#include "formats/source/zip.h"
 
 struct unpacker {
     struct archive_handle handle;
     struct source *below;
     bool below_failed;
-    bool zip;
-    size_t entries;    /* so far, folders too */
-    byte_array ending; /* of what has been read of a zip */
+    struct zip_cursor zip; /* has no bytes for a tar */
+    size_t entries;        /* so far, folders too */
 
     /* The member, valid until the next. */
     const char *path; /* NULL if the locale cannot spell it */

@@ -23,6 +23,9 @@ struct decompressor {
     const struct codec *codec;
     bool between_members;
     bool check_due; /* the member's data is out, and its checksum is not yet in */
+    bool more_due;  /* bgzip ends a file with an empty member, and the latest was not */
+    gz_header gzip_header;
+    Bytef gzip_extra[2];
     union {
         ZSTD_DCtx *zstd;
         z_stream gzip;
@@ -97,9 +100,23 @@ static bool gzip_recognise(struct text start)
     return text_starts_with(start, "\x1f\x8b");
 }
 
+static int gzip_await_header(struct decompressor *self)
+{
+    memset(self->gzip_extra, 0, sizeof self->gzip_extra);
+    self->gzip_header =
+        (gz_header){.extra = self->gzip_extra, .extra_max = sizeof self->gzip_extra};
+    return inflateGetHeader(&self->gzip, &self->gzip_header);
+}
+
 static bool gzip_begin(struct decompressor *self)
 {
-    return inflateInit2(&self->gzip, MAX_WBITS + 16) == Z_OK;
+    return inflateInit2(&self->gzip, MAX_WBITS + 16) == Z_OK && gzip_await_header(self) == Z_OK;
+}
+
+static int gzip_end_member(struct decompressor *self)
+{
+    self->more_due = memcmp(self->gzip_extra, "BC", 2) == 0 && self->gzip.total_out;
+    return inflateReset(&self->gzip) == Z_OK ? gzip_await_header(self) : Z_STREAM_ERROR;
 }
 
 static bool gzip_step(struct decompressor *self, struct transfer *transfer)
@@ -119,7 +136,7 @@ static bool gzip_step(struct decompressor *self, struct transfer *transfer)
     advance(transfer, stream->avail_in, stream->avail_out);
     self->between_members = status == Z_STREAM_END;
     if (self->between_members)
-        status = inflateReset(stream);
+        status = gzip_end_member(self);
     if (status == Z_MEM_ERROR)
         return fail_memory(self);
     return status == Z_OK || status == Z_BUF_ERROR ||
@@ -220,6 +237,9 @@ static bool fill(struct source *base, char *buffer, size_t size, size_t *got)
         transfer.in = source_window(base->below);
         size_t available = transfer.in.length;
         size_t room = transfer.room;
+        if (!available && self->between_members && self->more_due)
+            return fail(
+                "cut short, before the block that ends a bgzip file; make or fetch it again");
         if (!available && self->between_members)
             break;
         if (!self->codec->step(self, &transfer))

@@ -13,6 +13,7 @@ enum {
 struct file_source {
     struct source base;
     int descriptor;
+    size_t size;
 };
 
 static bool fill_from_file(struct source *source, char *buffer, size_t size, size_t *got)
@@ -40,6 +41,7 @@ static struct source *open_file(const char *path)
     source->base.close = close_file;
     source->base.repeatable = !standard && S_ISREG(status.st_mode);
     source->descriptor = descriptor;
+    source->size = (size_t)status.st_size;
     file_widen_pipe(descriptor);
     return &source->base;
 }
@@ -82,6 +84,42 @@ struct source *source_open(const char *path)
 struct source *source_open_whole(const char *path)
 {
     return open_unpacked(path, false);
+}
+
+static bool borrow_file(struct file_source *file)
+{
+    struct source *source = &file->base;
+    int descriptor = dup(file->descriptor);
+
+    if (descriptor < 0)
+        return fail_errno("cannot open");
+    source->whole = (struct spool){.on_disk = file->size, .descriptor = descriptor};
+    source->start = source->buffer.count;
+    source->position = file->size;
+    source->ended = true;
+    return true;
+}
+
+static bool spool_rest(struct source *source)
+{
+    while (source_peek(source, 1)) {
+        struct text window = source_window(source);
+        if (!window.length)
+            return true;
+        if (!spool_append(&source->whole, window.at, window.length))
+            return false;
+        source_consume(source, window.length);
+    }
+    return false;
+}
+
+const struct spool *source_whole(struct source *source)
+{
+    struct file_source *file = source->fill == fill_from_file ? (struct file_source *)source : NULL;
+    bool ok = spool_size(&source->whole) ||
+              (file && source->repeatable && file->size ? borrow_file(file) : spool_rest(source));
+
+    return ok ? &source->whole : NULL;
 }
 
 const char *source_name(const char *path)

@@ -69,6 +69,7 @@ void source_close(struct source *source)
     if (source->close)
         source->close(source);
     source_close(source->below);
+    spool_free(&source->whole);
     array_free(&source->buffer);
     free(source);
 }

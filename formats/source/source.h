@@ -23,6 +23,7 @@ struct source {
     bool decoded;    /* it is text in UTF-8 (formats/source/encoding.h) */
     bool repeatable; /* opening the same path again gives the same bytes */
     struct spool *copy;
+    struct spool whole; /* see source_whole */
 
     /* What is unpacked, at any depth, is counted in the source of the file that it comes from. */
     struct source *origin;
@@ -41,6 +42,12 @@ struct source *source_open(const char *path);
 /* These only decompress, and leave an archive whole, for formats/source/archive.h. */
 struct source *source_open_whole(const char *path);
 bool source_decompress(struct source **source);
+
+/*
+ * Consumes an unread source, and gives its bytes for reading in any order, until it is closed; or
+ * NULL. A file is read where it lies. A second call gives the same.
+ */
+const struct spool *source_whole(struct source *source);
 
 /* What messages call the file at `path`. */
 const char *source_name(const char *path);

@@ -101,6 +101,8 @@ static struct option reading_options[] = {
     {"encoding", 0, "NAME", "the encoding of text, by any name that iconv knows (default: UTF-8)",
      .parse = encoding_parse, .value = &cli.reading.encoding,
      .hints = "utf-8 utf-16le utf-16be windows-1252"},
+    {"sheet", 0, "NAME", "read this sheet of a workbook, or all that hold tables",
+     .string = &cli.reading.sheet, .hints = "all"},
     {"from", 0, "FORMAT", "the format of the input (default: what its content shows)",
      .parse = input_format_parse, .value = &cli.reading.format, .more_hints = input_format_names},
     {0},

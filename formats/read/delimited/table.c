@@ -181,9 +181,10 @@ struct reader *table_open(struct input *input)
         warn(
             "--skip leaves those lines out of each of the %zu files; if they hold records in some, import the files one by one",
             input->count);
-    array_pad(&reader->files, input->count);
-    for (size_t i = 0; ok && i < input->count; i++)
+    for (size_t i = 0; ok && i < reader->input.count; i++) {
+        array_pad(&reader->files, i + 1);
         ok = (!i || input->next(&reader->input)) && count_file(reader, &reader->files.at[i]);
+    }
     if (ok)
         name_columns(schema, &reader->files.at[0].bounds);
     if (!ok || !(reader->inferred = schema_infer(schema, &reader->stats))) {

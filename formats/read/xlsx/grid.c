@@ -6,8 +6,6 @@
 #include "lib/base/number.h"
 
 enum { LAST_ROW = 1 << 24, LAST_COLUMN = 1 << 14 };
-#define MAX_ROW_TEXT (64 * MIB)
-#define SMALL_SHEET (128 * MIB)
 
 /* In the spool, this is followed by the row's text. */
 struct row_head {
@@ -21,9 +19,10 @@ enum stored_type { STORED_NUMBER, STORED_SHARED, STORED_BOOLEAN, STORED_TEXT };
 struct sheet {
     struct grid *grid;
     const struct workbook *book;
-    size_t budget; /* for the text: a shared string or a gap can make far more of it than of XML */
-    size_t rows;   /* that have a value */
+    size_t rows; /* that have a value */
     bool in_data, in_cell;
+    size_t formulas, zeros; /* that have a value, and those whose value is 0 */
+    bool zeros_are_placeholders;
 
     struct row_head row;
     byte_array line;
@@ -31,7 +30,9 @@ struct sheet {
     uint32_t column;
     enum stored_type type;
     enum look look;
-    bool awaits_result; /* it is a formula, and no value has come */
+    bool formula;
+    bool awaits_result; /* it is one, and no value has come */
+    bool has_inline_string;
     struct rich_text text;
     byte_array value;
 };
@@ -49,6 +50,14 @@ static bool start_row(struct sheet *sheet, const char **attributes)
     return true;
 }
 
+static bool check_budget(const struct grid *grid, size_t size)
+{
+    return size <= grid->budget ||
+           fail("as a table it is over the limit of %d times the file's size; delete any stray "
+                "cells far to the right, or save the sheet as CSV",
+                MAX_EXPANSION);
+}
+
 static bool end_row(struct sheet *sheet)
 {
     struct grid *grid = sheet->grid;
@@ -59,10 +68,9 @@ static bool end_row(struct sheet *sheet)
     grid->right = MAX(grid->right, sheet->row.right);
     if (sheet->rows++ % 4096 == 0)
         progress("reading the sheet: %zu rows", sheet->rows);
-    if (spool_size(&grid->rows) + sheet->rows * (grid->right - grid->left) > sheet->budget)
-        return fail("as a table it is over the limit of %d times the file's size; delete any stray "
-                    "cells far to the right, or save the sheet as CSV",
-                    MAX_EXPANSION);
+    if (!check_budget(grid, spool_size(&grid->rows) + sheet->rows * (grid->right - grid->left)))
+        return false;
+    grid->tabular |= sheet->row.left < sheet->row.right;
     sheet->row.length = (uint32_t)sheet->line.count;
     sheet->line.count = 0;
     return spool_append(&grid->rows, &sheet->row, sizeof sheet->row) &&
@@ -77,6 +85,24 @@ static uint32_t column_of(const char *reference)
     for (; *reference >= 'A' && *reference <= 'Z' && column <= LAST_COLUMN; reference++)
         column = 26 * column + (uint32_t)(*reference - 'A' + 1);
     return column;
+}
+
+static uint32_t row_of(struct text reference)
+{
+    while (reference.length && !is_digit(*reference.at))
+        reference = (struct text){reference.at + 1, reference.length - 1};
+    return (uint32_t)MIN(number_parse_count(reference), LAST_ROW);
+}
+
+/* A2:B5. */
+static void add_merged_range(struct grid *grid, struct text last)
+{
+    struct text first = text_split(&last, ':');
+
+    if (last.at)
+        array_push(&grid->merged.ranges,
+                   (struct cell_range){row_of(first), row_of(last), column_of(first.at),
+                                       column_of(last.at)});
 }
 
 static bool start_cell(struct sheet *sheet, const char **attributes)
@@ -97,7 +123,7 @@ static bool start_cell(struct sheet *sheet, const char **attributes)
                   : text_is(type, "s")               ? STORED_SHARED
                   : text_is(type, "b")               ? STORED_BOOLEAN
                                                      : STORED_TEXT;
-    sheet->awaits_result = false;
+    sheet->formula = sheet->awaits_result = sheet->has_inline_string = false;
     return true;
 }
 
@@ -149,8 +175,14 @@ static bool end_cell(struct sheet *sheet)
     sheet->value.count = 0;
     rich_text_take(&sheet->text, &sheet->value);
     struct text text = {sheet->value.at, sheet->value.count};
+    bool zero = sheet->formula && sheet->type == STORED_NUMBER && text_is(text, "0");
 
-    sheet->grid->uncomputed += sheet->awaits_result && !text.length;
+    sheet->formulas += sheet->formula && text.length;
+    sheet->zeros += zero;
+    if ((sheet->awaits_result && !text.length) || (zero && sheet->zeros_are_placeholders)) {
+        sheet->grid->uncomputed++;
+        return true;
+    }
     if (text.length && sheet->type == STORED_SHARED && !look_up(sheet, &text))
         return false;
     if (!text.length)
@@ -160,6 +192,8 @@ static bool end_cell(struct sheet *sheet)
     else
         sheet->row.left = sheet->column;
     sheet->row.right = sheet->column;
+    sheet->grid->tabular |= sheet->type == STORED_NUMBER;
+    merged_cells_note_value(&sheet->grid->merged, sheet->column);
     if (sheet->type == STORED_NUMBER)
         put_number(sheet, text);
     else if (sheet->type == STORED_BOOLEAN)
@@ -167,26 +201,39 @@ static bool end_cell(struct sheet *sheet)
                  text_of(text_is(text, "0") || text_is(text, "false") ? "FALSE" : "TRUE"));
     else
         put_text(&sheet->line, text);
-    return sheet->line.count <= MAX_ROW_TEXT ||
-           fail("row %u is over the limit of %zu MiB", sheet->row.number, MAX_ROW_TEXT / MIB);
+    return sheet->line.count <= MAX_LINE ||
+           fail("row %u is over the limit of %zu MiB", sheet->row.number, MAX_LINE / MIB);
+}
+
+/* Some programs write an inline string's text as its value too. */
+static void start_in_cell(struct sheet *sheet, const char *name)
+{
+    if (xml_is(name, "f"))
+        sheet->formula = sheet->awaits_result = true;
+    else if (sheet->type == STORED_TEXT)
+        sheet->awaits_result = false; /* an empty text is a result too */
+    if (xml_is(name, "is")) {
+        sheet->has_inline_string = true;
+        sheet->text.raw.count = 0;
+    }
+    if (!sheet->has_inline_string || !xml_is(name, "v"))
+        rich_text_see(&sheet->text, name, true);
 }
 
 static bool start_element(void *context, const char *name, const char **attributes)
 {
     struct sheet *sheet = context;
 
-    if (!sheet->in_data)
+    if (!sheet->in_data && xml_is(name, "mergeCell"))
+        add_merged_range(sheet->grid, xml_attribute(attributes, "ref"));
+    else if (!sheet->in_data)
         sheet->in_data = xml_is(name, "sheetData");
     else if (xml_is(name, "c"))
         return start_cell(sheet, attributes);
-    else if (!sheet->in_cell)
-        return !xml_is(name, "row") || (end_row(sheet) && start_row(sheet, attributes));
-    else if (xml_is(name, "f"))
-        sheet->awaits_result = true;
-    else if (sheet->type == STORED_TEXT)
-        sheet->awaits_result = false; /* an empty text is a result too */
-    if (sheet->in_cell)
-        rich_text_see(&sheet->text, name, true);
+    else if (sheet->in_cell)
+        start_in_cell(sheet, name);
+    else if (xml_is(name, "row"))
+        return end_row(sheet) && start_row(sheet, attributes);
     return true;
 }
 
@@ -207,36 +254,60 @@ static bool add_text(void *context, struct text text)
     return rich_text_add(&((struct sheet *)context)->text, text);
 }
 
-bool grid_read(struct grid *grid, const struct workbook *book, const struct spool *zip)
+static bool read_sheet(struct sheet *sheet, const struct spool *zip, const char *part)
 {
     static const struct xml_handlers handlers = {start_element, end_element, add_text,
                                                  .unbounded = true};
-    struct sheet sheet = {
-        .grid = grid, .book = book, .budget = SMALL_SHEET + MAX_EXPANSION * spool_size(zip)};
-    bool ok = package_parse(zip, book->sheet_part, &handlers, &sheet) && end_row(&sheet);
+    bool ok = package_parse(zip, part, &handlers, sheet) && end_row(sheet);
 
-    array_free(&sheet.line);
-    array_free(&sheet.value);
-    array_free(&sheet.text.raw);
+    array_free(&sheet->line);
+    array_free(&sheet->value);
+    array_free(&sheet->text.raw);
     return ok;
+}
+
+/* Programs that compute no formula save each as 0, and leave the rest to the spreadsheet. */
+bool grid_read(struct grid *grid, const struct workbook *book, const struct spool *zip,
+               const char *part)
+{
+    struct sheet sheet = {.grid = grid, .book = book};
+
+    if (!read_sheet(&sheet, zip, part))
+        return false;
+    if (!book->awaits_computing || !sheet.zeros || sheet.zeros < sheet.formulas)
+        return true;
+    grid_free(grid);
+    *grid = (struct grid){.budget = grid->budget};
+    sheet = (struct sheet){.grid = grid, .book = book, .zeros_are_placeholders = true};
+    return read_sheet(&sheet, zip, part);
+}
+
+void grid_free(struct grid *grid)
+{
+    spool_free(&grid->rows);
+    merged_cells_free(&grid->merged);
 }
 
 bool grid_put_row(struct grid *grid, byte_array *out)
 {
     struct row_head row;
 
+    out->count = 0;
     if (grid->offset == spool_size(&grid->rows))
         return true;
     if (!spool_read(&grid->rows, grid->offset, &row, sizeof row))
         return false;
     while (++grid->lines < row.number)
         bytes_put_char(out, '\n');
+    size_t start = out->count;
     end_cells(out, row.left - grid->left);
     if (!spool_read(&grid->rows, grid->offset + sizeof row, array_extend(out, row.length),
                     row.length))
         return false;
     end_cells(out, grid->right - row.right + 1);
+    if (!merged_cells_fill(&grid->merged, row.number, grid->left, out, start))
+        return false;
     bytes_put_char(out, '\n');
     grid->offset += sizeof row + row.length;
-    return true;
+    return check_budget(grid, grid->merged.filled);
 }

@@ -1,10 +1,9 @@
 #include "formats/read/xlsx/package.h"
 
-#include <errno.h>
 #include <expat.h>
 #include <strings.h>
 
-#include "lib/base/archive_handle.h"
+#include "formats/source/zip.h"
 
 enum { BLOCK = 64 * 1024, MAX_DEPTH = 64 };
 #define MAX_TAG (4 * MIB)
@@ -13,10 +12,7 @@ enum { BLOCK = 64 * 1024, MAX_DEPTH = 64 };
 
 struct member {
     struct archive_handle handle;
-    const struct spool *zip;
-    size_t offset;
-    size_t packed; /* the bytes read since the member was found */
-    char block[BLOCK];
+    struct zip_cursor cursor; /* counts what it takes once the member is found */
 };
 
 struct parse {
@@ -27,36 +23,6 @@ struct parse {
     size_t pending; /* the bytes given to the parser since it last reported anything */
     bool stopped;
 };
-
-static la_ssize_t read_zip(struct archive *archive, void *context, const void **data)
-{
-    struct member *member = context;
-    size_t size = MIN(BLOCK, spool_size(member->zip) - member->offset);
-
-    if (!spool_read(member->zip, member->offset, member->block, size)) {
-        archive_set_error(archive, EIO, "%s", error_latest()->message);
-        return -1;
-    }
-    member->offset += size;
-    member->packed += size;
-    *data = member->block;
-    return (la_ssize_t)size;
-}
-
-static la_int64_t seek_zip(struct archive *archive, void *context, la_int64_t offset, int whence)
-{
-    struct member *member = context;
-    size_t size = spool_size(member->zip);
-    la_int64_t base = (la_int64_t)(whence == SEEK_END   ? size
-                                   : whence == SEEK_CUR ? member->offset
-                                                        : 0);
-
-    (void)archive;
-    if (offset < -base || offset > (la_int64_t)size - base)
-        return ARCHIVE_FATAL;
-    member->offset = (size_t)(base + offset);
-    return base + offset;
-}
 
 static bool fail_damaged(const struct member *member)
 {
@@ -72,9 +38,8 @@ static bool find_member(struct member *member, const char *part, bool *found)
     struct archive_handle *handle = &member->handle;
 
     *found = false;
-    if (!archive_handle_init(handle, archive_read_support_format_zip_seekable, read_zip, member))
+    if (!zip_handle_init(handle, &member->cursor))
         return false;
-    archive_read_set_seek_callback(handle->archive, seek_zip);
     if (archive_read_open1(handle->archive) != ARCHIVE_OK)
         return fail_damaged(member);
     while (!*found) {
@@ -84,30 +49,22 @@ static bool find_member(struct member *member, const char *part, bool *found)
         const char *path = archive_entry_pathname(handle->entry);
         *found = path && strcasecmp(path + (*path == '/'), part) == 0;
     }
-    member->packed = 0;
+    member->cursor.taken = 0;
     return true;
-}
-
-static struct member *member_create(const struct spool *zip)
-{
-    struct member *member = memory_zeroed(1, sizeof *member);
-
-    member->zip = zip;
-    return member;
 }
 
 static void member_free(struct member *member)
 {
     archive_handle_free(&member->handle);
-    free(member);
+    array_free(&member->cursor.block);
 }
 
 bool package_has(const struct spool *zip, const char *part, bool *found)
 {
-    struct member *member = member_create(zip);
-    bool ok = find_member(member, part, found);
+    struct member member = {.cursor.bytes = zip};
+    bool ok = find_member(&member, part, found);
 
-    member_free(member);
+    member_free(&member);
     return ok;
 }
 
@@ -181,7 +138,7 @@ static bool check_size(const struct parse *parse, const struct member *member, s
         return fail("a tag or a comment is over the limit of %zu MiB", MAX_TAG / MIB);
     if (size > MAX_PART && !parse->handlers->unbounded)
         return fail("it is over the limit of %zu MiB", MAX_PART / MIB);
-    return size <= SMALL_PART + MAX_EXPANSION * member->packed ||
+    return size <= SMALL_PART + MAX_EXPANSION * member->cursor.taken ||
            fail("it unpacks to over the limit of %d times its size; save the sheet as CSV",
                 MAX_EXPANSION);
 }
@@ -227,12 +184,12 @@ static bool parse_member(struct member *member, const struct xml_handlers *handl
 bool package_parse(const struct spool *zip, const char *part, const struct xml_handlers *handlers,
                    void *context)
 {
-    struct member *member = member_create(zip);
+    struct member member = {.cursor.bytes = zip};
     bool found;
-    bool ok = find_member(member, part, &found) &&
+    bool ok = find_member(&member, part, &found) &&
               (found || fail("this part of the workbook is missing; save or fetch it again")) &&
-              parse_member(member, handlers, context);
+              parse_member(&member, handlers, context);
 
-    member_free(member);
+    member_free(&member);
     return ok || fail_at("%.80s", part);
 }

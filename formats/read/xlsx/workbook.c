@@ -2,10 +2,10 @@
 
 #include "formats/read/xlsx/dates.h"
 #include "formats/read/xlsx/rich_text.h"
-#include "lib/base/dictionary.h"
 #include "lib/base/number.h"
 
 #define MAX_STRINGS (512 * MIB)
+enum { MAX_SHEETS = 4096 };
 
 /* The parts that one part refers to. Each name is the loader's to free. */
 struct relations {
@@ -96,33 +96,39 @@ static void relations_free(struct relations *relations)
     strings_free(&relations->sheets);
 }
 
-/* The first sheet is the first that the user sees, and a chart has no cells. */
-static void add_sheet(struct loader *loader, const char **attributes)
+static bool add_sheet(struct loader *loader, const char **attributes)
 {
     struct workbook *book = loader->book;
     size_t code = dictionary_find(&loader->relations.sheet_ids, xml_attribute(attributes, "id"));
     struct text state = xml_attribute(attributes, "state");
-    char *name = text_copy(xml_attribute(attributes, "name"));
 
-    if (book->sheet_part || code == DICTIONARY_ABSENT ||
-        (state.length && !text_is(state, "visible"))) {
-        array_push(&book->other_sheets, name);
-    } else {
-        book->sheet_name = name;
-        book->sheet_part = memory_string(loader->relations.sheets.at[code]);
-    }
+    if (code == DICTIONARY_ABSENT)
+        return true;
+    size_t part = dictionary_add(&book->parts, text_of(loader->relations.sheets.at[code]));
+    if (part < book->sheets.count)
+        return fail("two sheets have the same part; save or fetch it again");
+    array_push(&book->sheets, (struct sheet_entry){text_copy(xml_attribute(attributes, "name")),
+                                                   dictionary_text(&book->parts, part).at,
+                                                   state.length && !text_is(state, "visible")});
+    return book->sheets.count <= MAX_SHEETS ||
+           fail("it has more than the limit of %d sheets", MAX_SHEETS);
+}
+
+static bool is_set(const char **attributes, const char *name)
+{
+    struct text value = xml_attribute(attributes, name);
+
+    return text_is(value, "1") || text_is(value, "true");
 }
 
 static bool start_in_workbook(void *context, const char *name, const char **attributes)
 {
     struct loader *loader = context;
-    struct text from_1904 = xml_attribute(attributes, "date1904");
 
-    if (xml_is(name, "sheet"))
-        add_sheet(loader, attributes);
-    else if (xml_is(name, "workbookPr"))
-        loader->book->from_1904 |= text_is(from_1904, "1") || text_is(from_1904, "true");
-    return true;
+    loader->book->from_1904 |= xml_is(name, "workbookPr") && is_set(attributes, "date1904");
+    loader->book->awaits_computing |=
+        xml_is(name, "calcPr") && is_set(attributes, "fullCalcOnLoad");
+    return !xml_is(name, "sheet") || add_sheet(loader, attributes);
 }
 
 static enum look look_of_format(const struct loader *loader, struct text id)
@@ -200,7 +206,7 @@ static bool load(struct loader *loader, const struct spool *zip, const char *doc
         return fail("this is a binary .xlsb workbook; save it as .xlsx or CSV");
     return read_relations(&loader->relations, zip, document) &&
            package_parse(zip, document, &workbook, loader) &&
-           (loader->book->sheet_part || fail("the workbook has no visible sheet of cells")) &&
+           (loader->book->sheets.count || fail("the workbook has no sheet of cells")) &&
            (!parts->styles || package_parse(zip, parts->styles, &styles, loader)) &&
            (!parts->strings || package_parse(zip, parts->strings, &strings, loader));
 }
@@ -227,9 +233,10 @@ bool workbook_read(struct workbook *book, const struct spool *zip)
 
 void workbook_free(struct workbook *book)
 {
-    free(book->sheet_part);
-    free(book->sheet_name);
-    strings_free(&book->other_sheets);
+    for (size_t i = 0; i < book->sheets.count; i++)
+        free(book->sheets.at[i].name);
+    array_free(&book->sheets);
+    dictionary_free(&book->parts);
     array_free(&book->looks);
     array_free(&book->strings);
     array_free(&book->string_ends);

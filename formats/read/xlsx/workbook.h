@@ -1,13 +1,21 @@
-/* What the cells of an .xlsx file's first sheet rest on, and where that sheet is. */
+/* What the cells of an .xlsx file's sheets rest on, and where those are. */
 #ifndef ADIT_READ_XLSX_WORKBOOK_H
 #define ADIT_READ_XLSX_WORKBOOK_H
 
 #include "formats/read/xlsx/package.h"
+#include "lib/base/dictionary.h"
+
+/* A sheet of cells, and not a chart. */
+struct sheet_entry {
+    char *name;
+    const char *part;
+    bool hidden;
+};
 
 struct workbook {
-    char *sheet_part; /* NULL if the zip is no workbook */
-    char *sheet_name;
-    string_array other_sheets;
+    ARRAY(struct sheet_entry) sheets; /* none if the zip is no workbook */
+    struct dictionary parts;          /* of those */
+    bool awaits_computing;            /* it asks to have every formula computed when it is opened */
     bool from_1904;
     byte_array looks;   /* an enum look for each style */
     byte_array strings; /* the shared ones, end to end */

@@ -1,63 +1,25 @@
-/* The first sheet of an .xlsx workbook, as a source of typed cells for the formats of tables. */
+/* Chooses a workbook's sheets, and makes each a source of typed cells for the formats of tables. */
 #include "formats/read/format.h"
 #include "formats/read/xlsx/grid.h"
+#include "formats/source/zip.h"
 
-enum { ZIP_NAME_OFFSET = 30, SHEETS_NAMED = 8 };
+#define SMALL_SHEETS (128 * MIB)
+enum { SHEETS_NAMED = 8 };
 
 struct sheet_source {
     struct source base;
-    struct spool zip;
-    size_t replayed; /* of the zip, if it is no workbook */
+    const struct sheet_entry *entry; /* while the workbook is open */
     struct grid grid;
     byte_array row;
     size_t given; /* of that row */
 };
 
-/* The name of a zip's first member, and all that follows it. */
-static struct text first_member(const struct source *source)
-{
-    struct text start = source_window(source);
-
-    if (start.length < ZIP_NAME_OFFSET || !text_starts_with(start, "PK\3\4"))
-        return text_of("");
-    return (struct text){start.at + ZIP_NAME_OFFSET, start.length - ZIP_NAME_OFFSET};
-}
-
-/* Whether it starts like an Office file: as a zip, with a member that those have. */
-static bool is_office_file(const struct source *source)
-{
-    static const char *const usual[] = {"[Content_Types].xml", "_rels/",       "xl/",
-                                        "docProps/",           "docMetadata/", "customXml/",
-                                        "customUI/",           "[trash]/",     "_xmlsignatures/"};
-
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_starts_with(first_member(source), usual[i]))
-            return true;
-    return false;
-}
-
-/* Fails on the kinds of spreadsheet that cannot be read. */
-static bool check_kind(const struct source *source)
-{
-    static const char ods[] = "application/vnd.oasis.opendocument.spreadsheet";
-    struct text member = first_member(source);
-
-    if (text_starts_with(source_window(source), "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))
-        return fail("this is an old Office file such as .xls, or one with a password; save it as "
-                    "CSV, or as .xlsx without a password");
-    return !text_starts_with(member, "mimetype") ||
-           !memmem(member.at, MIN(member.length, 128), ods, sizeof ods - 1) ||
-           fail("this is an OpenDocument spreadsheet (.ods); save it as .xlsx or CSV");
-}
-
-static bool fill_from_zip(struct source *base, char *buffer, size_t size, size_t *got)
-{
-    struct sheet_source *self = (struct sheet_source *)base;
-
-    *got = MIN(size, spool_size(&self->zip) - self->replayed);
-    self->replayed += *got;
-    return spool_read(&self->zip, self->replayed - *got, buffer, *got);
-}
+struct choice {
+    struct workbook book;
+    const struct spool *zip;
+    size_t budget; /* what is left for the cells of further sheets */
+    ARRAY(struct sheet_source *) sheets;
+};
 
 static bool fill_from_grid(struct source *base, char *buffer, size_t size, size_t *got)
 {
@@ -65,7 +27,7 @@ static bool fill_from_grid(struct source *base, char *buffer, size_t size, size_
 
     for (*got = 0; *got < size;) {
         if (self->given == self->row.count) {
-            self->given = self->row.count = 0;
+            self->given = 0;
             if (!grid_put_row(&self->grid, &self->row))
                 return false;
             if (!self->row.count)
@@ -83,88 +45,184 @@ static void close_sheet(struct source *base)
 {
     struct sheet_source *self = (struct sheet_source *)base;
 
-    spool_free(&self->zip);
-    spool_free(&self->grid.rows);
+    grid_free(&self->grid);
     array_free(&self->row);
 }
 
-static bool spool_rest(struct source *source, struct spool *spool)
+/* One without values is not kept. */
+static bool add_sheet(struct choice *choice, const struct sheet_entry *entry)
 {
-    for (;;) {
-        if (!source_peek(source, 1))
-            return false;
-        struct text window = source_window(source);
-        if (!window.length)
-            return true;
-        if (!spool_append(spool, window.at, window.length))
-            return false;
-        source_consume(source, window.length);
-    }
+    struct sheet_source *self = source_create(sizeof *self, NULL);
+
+    self->base.fill = fill_from_grid;
+    self->base.close = close_sheet;
+    self->entry = entry;
+    self->grid.budget = choice->budget;
+    bool ok = grid_read(&self->grid, &choice->book, choice->zip, entry->part) &&
+              source_peek(&self->base, 1);
+    choice->budget -= MIN(choice->budget, spool_size(&self->grid.rows));
+    if (ok && self->grid.right)
+        array_push(&choice->sheets, self);
+    else
+        source_close(&self->base);
+    return ok;
 }
 
-static void report(const struct workbook *book, const struct grid *grid, const char *file)
+/* Lists the first few of `count` names, as each is given. */
+static void put_name(byte_array *list, const char *name, size_t i, size_t count)
 {
-    const string_array *others = &book->other_sheets;
+    if (i < SHEETS_NAMED)
+        bytes_printf(list, "%s'%.80s'", i ? ", " : "", name);
+    else if (i == SHEETS_NAMED)
+        bytes_printf(list, " and %zu more", count - SHEETS_NAMED);
+}
+
+static const struct sheet_entry *find_sheet(const struct workbook *book, const char *name)
+{
+    for (size_t i = 0; i < book->sheets.count; i++)
+        if (text_is_any_case(text_of(name), book->sheets.at[i].name))
+            return &book->sheets.at[i];
+    return NULL;
+}
+
+static bool fail_unknown_sheet(const struct workbook *book, const char *name)
+{
     byte_array names = {0};
 
-    for (size_t i = 0; i < MIN(others->count, SHEETS_NAMED); i++)
-        bytes_printf(&names, "%s'%.80s'", i ? ", " : "", others->at[i]);
-    if (others->count > SHEETS_NAMED)
-        bytes_printf(&names, " and %zu more", others->count - SHEETS_NAMED);
-    if (others->count)
-        warn("%s: read the sheet '%.80s', and not %s", file, book->sheet_name, names.at);
-    if (grid->uncomputed)
-        warn("%s: %zu formula%s saved without a value, and so missing; open the file in a "
-             "spreadsheet and save it",
-             file, grid->uncomputed, grid->uncomputed == 1 ? " is" : "s are");
+    for (size_t i = 0; i < book->sheets.count; i++)
+        put_name(&names, book->sheets.at[i].name, i, book->sheets.count);
+    error_set(ERROR_USAGE, "--sheet: it has no sheet '%.80s', only %s", name, names.at);
+    array_free(&names);
+    return false;
+}
+
+static bool fail_several_tables(const struct choice *choice)
+{
+    byte_array names = {0};
+
+    for (size_t i = 0; i < choice->sheets.count; i++)
+        put_name(&names, choice->sheets.at[i]->entry->name, i, choice->sheets.count);
+    error_set(
+        ERROR_DATA,
+        "the sheets %s all hold tables; read one with --sheet NAME, or join them with --sheet all",
+        names.at);
+    array_free(&names);
+    return false;
+}
+
+/* A cover or a page of notes is told only beside a table, since it could be a column of text. */
+static void drop_covers(struct choice *choice, const char *file)
+{
+    size_t count = choice->sheets.count;
+    size_t covers = 0;
+    byte_array names = {0};
+
+    for (size_t i = 0; i < count; i++)
+        covers += !choice->sheets.at[i]->grid.tabular;
+    if (!covers || covers == count)
+        return;
+    choice->sheets.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct sheet_source *sheet = choice->sheets.at[i];
+        if (sheet->grid.tabular) {
+            choice->sheets.at[choice->sheets.count++] = sheet;
+        } else {
+            put_name(&names, sheet->entry->name, i - choice->sheets.count, covers);
+            source_close(&sheet->base);
+        }
+    }
+    warn("%s: passed over the sheet%s %s, with only lines of text; to read one, use --sheet NAME",
+         file, PLURAL(covers), names.at);
     array_free(&names);
 }
 
-static bool read_sheet(struct sheet_source *self, const struct workbook *book, const char *file)
+static bool choose_sheets(struct choice *choice, const char *name, const char *file)
 {
-    if (!grid_read(&self->grid, book, &self->zip))
-        return false;
-    if (!self->grid.right)
-        return fail("its first sheet, '%.80s', has no values%s", book->sheet_name,
-                    book->other_sheets.count ? "; move the one to read to the front" : "");
-    report(book, &self->grid, file);
-    spool_free(&self->zip);
-    self->base.fill = fill_from_grid;
-    /* A second pass is far quicker over a spool of the cells than over the XML. */
-    self->base.repeatable = false;
-    return true;
+    const struct workbook *book = &choice->book;
+    const struct sheet_entry *named = name ? find_sheet(book, name) : NULL;
+
+    if (named)
+        return add_sheet(choice, named) &&
+               (choice->sheets.count || fail("the sheet '%.80s' has no values", named->name));
+    if (name && strcmp(name, "all") != 0)
+        return fail_unknown_sheet(book, name);
+    for (size_t i = 0; i < book->sheets.count; i++)
+        if (!book->sheets.at[i].hidden && !add_sheet(choice, &book->sheets.at[i]))
+            return false;
+    drop_covers(choice, file);
+    if (!choice->sheets.count)
+        return fail("no visible sheet has values");
+    return name || choice->sheets.count == 1 || fail_several_tables(choice);
 }
 
-/* Reads a zip to its end, and puts on top its first sheet, or else the same bytes again. */
-static bool try_sheet(struct source **source, const char *file)
+static void report_uncomputed(const struct choice *choice, const char *file)
 {
-    struct sheet_source *self = source_create(sizeof *self, *source);
-    struct workbook book = {0};
+    size_t count = 0;
 
-    self->base.fill = fill_from_zip;
-    self->base.close = close_sheet;
-    *source = &self->base;
-    bool ok = spool_rest(self->base.below, &self->zip) && workbook_read(&book, &self->zip) &&
-              (!book.sheet_part || read_sheet(self, &book, file));
-    workbook_free(&book);
-    return ok && source_peek(*source, 1);
+    for (size_t i = 0; i < choice->sheets.count; i++)
+        count += choice->sheets.at[i]->grid.uncomputed;
+    if (count)
+        warn("%s: %zu formula%s never computed, and so missing; recalculate the file in a "
+             "spreadsheet and save it",
+             file, count, count == 1 ? " was" : "s were");
 }
 
-extern const struct input_format xlsx_format;
+/* The sheets take the workbook's place among the files, as book.xlsx[May] and so on. */
+static void list_as_files(const struct choice *choice, struct input *input)
+{
+    string_array paths = {0};
+    string_array *earlier = &input->sheets->paths;
 
-/* If the user says that it is one, a workbook is found whatever its zip starts with. */
+    /* Messages may yet name the files that have been read. */
+    for (size_t i = 0; i < input->count; i++) {
+        if (i != input->current)
+            array_push(&paths, earlier->count ? earlier->at[i] : memory_string(input->paths[i]));
+        for (size_t k = 0; i == input->current && k < choice->sheets.count; k++) {
+            byte_array path = {0};
+            bytes_printf(&path, "%s[%s]", input_file_name(input),
+                         choice->sheets.at[k]->entry->name);
+            array_push(&paths, path.at);
+        }
+    }
+    if (earlier->count)
+        free(earlier->at[input->current]);
+    array_free(earlier);
+    *earlier = paths;
+    input->paths = paths.at;
+    input->count = paths.count;
+}
+
+static void hand_over(struct choice *choice, struct input *input)
+{
+    report_uncomputed(choice, input_file_name(input));
+    if (input->sheets && choice->sheets.count > 1) {
+        list_as_files(choice, input);
+        while (choice->sheets.count > 1)
+            array_push(&input->sheets->waiting, &choice->sheets.at[--choice->sheets.count]->base);
+    }
+    source_close(input->source);
+    input->source = &choice->sheets.at[--choice->sheets.count]->base;
+}
+
 static bool probe(struct input *input, bool *found)
 {
-    struct source **source = &input->source;
-    bool named = input->options.format == &xlsx_format;
+    struct choice choice = {0};
 
     *found = false;
-    if (!*source || !(is_office_file(*source) || (named && first_member(*source).length)))
-        return !*source || check_kind(*source);
-    if (!try_sheet(source, input_file_name(input)))
+    if (!input->source || !zip_recognise(input->source))
+        return true;
+    if (!(choice.zip = source_whole(input->source)))
         return false;
-    *found = (*source)->fill == fill_from_grid;
-    return true;
+    choice.budget = SMALL_SHEETS + MAX_EXPANSION * spool_size(choice.zip);
+    bool ok = workbook_read(&choice.book, choice.zip);
+    *found = ok && choice.book.sheets.count;
+    if (*found && (ok = choose_sheets(&choice, input->options.sheet, input_file_name(input))))
+        hand_over(&choice, input);
+    for (size_t i = 0; i < choice.sheets.count; i++)
+        source_close(&choice.sheets.at[i]->base);
+    array_free(&choice.sheets);
+    workbook_free(&choice.book);
+    return ok;
 }
 
 const struct input_format xlsx_format = {"xlsx", "an .xlsx workbook", LEVEL_BYTES,
