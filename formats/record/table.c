@@ -95,6 +95,8 @@ void table_label(const struct table *table, size_t row, byte_array *out)
         bytes_put_text(out, column_text(first, row));
     else if (named && first->field->type == TYPE_INT)
         bytes_put_integer(out, first->integers.at[row]);
+    else if (named && first->field->unit)
+        bytes_put_iso8601(out, first->reals.at[row], first->field->unit);
     else
         bytes_put_integer(out, table->records.origins.at[row]);
 }

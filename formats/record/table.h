@@ -43,7 +43,7 @@ struct table *table_share(struct table *table);
 void table_release(struct table *table);
 
 /*
- * Appends what record `row` is called: its first column if that is text or an int,
+ * Appends what record `row` is called: its first column if that is text, an int or a date,
  * or its origin.
  */
 void table_label(const struct table *table, size_t row, byte_array *out);

@@ -37,6 +37,16 @@ static inline bool text_is_among(struct text text, const string_array *strings)
     return false;
 }
 
+/* Its place among names that end in NULL, or else the place of that NULL. */
+static inline size_t text_find_name(struct text text, const char *const *names)
+{
+    size_t place = 0;
+
+    while (names[place] && !text_is(text, names[place]))
+        place++;
+    return place;
+}
+
 static inline bool text_starts_with(struct text text, const char *prefix)
 {
     return text.length >= strlen(prefix) && memcmp(text.at, prefix, strlen(prefix)) == 0;

@@ -7,6 +7,7 @@
 struct bound_feature {
     struct model_feature model;
     struct selector from;
+    const struct field *field; /* that `from` selects, or selects from */
     struct dictionary numbers; /* the bytes of the numbers that a category's values spell... */
     size_array number_codes;   /* ...and for each the value's code, or AMBIGUOUS */
     double missing;            /* what a missing category is read as */
@@ -86,6 +87,15 @@ static struct text number_key(double *number)
     return (struct text){(const char *)number, sizeof *number};
 }
 
+/* What the reader of the new records would make of one of the model's values. */
+static struct number read_value(const struct field *field, struct text value)
+{
+    if (!field->unit)
+        return number_parse(value);
+    double seconds = date_parse(value).seconds[field->date_order];
+    return (struct number){isnan(seconds) ? SPELLING_NONE : SPELLING_REAL, .real = seconds};
+}
+
 /*
  * Indexes the values that are codes, such as 007, or else the other numbers. A reader keeps codes
  * as text, so a cell that arrives as 7 was spelt 7.0 rather than 007: index the codes last.
@@ -95,7 +105,8 @@ static void index_numbers(struct bound_feature *feature, bool codes)
     size_t taken = feature->numbers.count;
 
     for (size_t code = 0; code < feature->model.values->count; code++) {
-        struct number number = number_parse(dictionary_text(feature->model.values, code));
+        struct number number =
+            read_value(feature->field, dictionary_text(feature->model.values, code));
         if (number.spelling == SPELLING_NONE ||
             codes != (number.spelling == SPELLING_PADDED || number.spelling == SPELLING_CODE))
             continue;
@@ -123,13 +134,15 @@ static void prepare_category(struct bound_feature *feature)
     }
 }
 
-static bool prepare(struct binding *binding)
+static bool prepare(struct binding *binding, const struct schema *schema)
 {
     if (!memory_check_fits((double)binding->lags * sizeof(double) * (double)(pipeline_slots() + 1),
                            "the past that the model's lags reach"))
         return false;
     for (size_t f = 0; f < binding->count; f++) {
         struct bound_feature *feature = &binding->features[f];
+        if (feature->from.column != NO_COLUMN)
+            feature->field = schema->at[feature->from.column];
         if (feature->model.kind == FEATURE_CATEGORY)
             prepare_category(feature);
         ALLOCATE(feature->latest, feature->model.lags);
@@ -153,7 +166,7 @@ struct binding *binding_create(const struct model_feature *features, size_t coun
     ALLOCATE(binding->slots, pipeline_slots());
     for (size_t slot = 0; slot < pipeline_slots(); slot++)
         ALLOCATE(binding->slots[slot].columns, count);
-    if (find_columns(binding, schema) && prepare(binding))
+    if (find_columns(binding, schema) && prepare(binding, schema))
         return binding;
     binding_free(binding);
     return NULL;
@@ -244,25 +257,77 @@ const double *feature_values(struct feature_batch *batch, size_t feature)
     return column->values;
 }
 
+static const char *quantity_name(enum unit unit)
+{
+    return unit_has_date(unit) ? "date" : unit ? "time" : "number";
+}
+
+/* A column with no values at all suits any model, whatever type it was given. */
+static bool check_unit(const struct bound_feature *feature, const struct batch *records)
+{
+    enum unit wanted = feature->model.dates.unit;
+    enum unit given = feature->field ? feature->field->unit : wanted;
+
+    if (given == wanted || unit_join(given, wanted))
+        return true;
+    for (size_t row = 0; row < records->count; row++)
+        if (!isnan(selector_number(feature->from, records, row)))
+            return fail("column '%s' holds %ss, but the model learned from %ss",
+                        feature->model.name, quantity_name(given), quantity_name(wanted));
+    return true;
+}
+
+/* Dates that do not show their own order arrive as text, and take that of the training data. */
+static bool parse_dates(const struct bound_feature *feature, const struct batch *records,
+                        double *seconds)
+{
+    struct date_reading dates = feature->model.dates;
+
+    for (size_t row = 0; row < records->count; row++) {
+        struct text cell = text_trim(column_text(batch_column(records, feature->from.column), row));
+        struct date date = date_parse(cell);
+        bool suits = unit_join(date.unit, dates.unit);
+        long long origin = records->origins.at[row];
+
+        seconds[row] = suits ? date.seconds[dates.order] : NAN;
+        if (!isnan(seconds[row]) || cell_marks_missing(cell))
+            continue;
+        if (suits && !dates.order)
+            return fail(
+                "row %lld: '%.*s' in column '%s' could be one of two dates, and the training "
+                "data had no such spelling; say which with --date-order",
+                origin, TEXT_ARGS(cell), feature->model.name);
+        return fail("row %lld: '%.*s' in column '%s' is not a %s like those of the training data; "
+                    "mend it, or use --na",
+                    origin, TEXT_ARGS(cell), feature->model.name, quantity_name(dates.unit));
+    }
+    return true;
+}
+
 /* Numbers without lags stay in the records, as a tree reads few of each record's. */
 static bool read_feature(struct bound_feature *feature, struct feature_batch *batch, size_t f)
 {
     struct feature_column *column = &batch->columns[f];
     bool category = feature->model.kind == FEATURE_CATEGORY;
+    bool numeric = !category && !type_is_text(feature->from.type);
     size_t lags = feature->model.lags;
 
     column->from = feature->from;
     column->values = NULL;
-    if (!category && !type_is_text(feature->from.type) && !lags)
+    if (numeric && !check_unit(feature, batch->records))
+        return false;
+    if (numeric && !lags)
         return true;
     double *values = array_resize(&column->storage, lags + batch->records->count) + lags;
     bool ok = true;
     if (category)
         ok = read_categories(feature, &column->by_code, batch->records, values);
-    else if (type_is_text(feature->from.type))
-        ok = column_parse_numbers(batch->records, feature->from.column, values, 1);
-    else
+    else if (numeric)
         copy_numbers(batch, f, values);
+    else if (feature->model.dates.unit)
+        ok = parse_dates(feature, batch->records, values);
+    else
+        ok = column_parse_numbers(batch->records, feature->from.column, values, 1);
     column->values = values;
     return ok;
 }

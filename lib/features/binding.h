@@ -6,6 +6,7 @@
 #define ADIT_FEATURES_BINDING_H
 
 #include "formats/record/flow.h"
+#include "lib/features/date_columns.h"
 #include "lib/features/features.h"
 
 /* Stands for a category that is not among the model's values. */
@@ -20,6 +21,7 @@ struct model_feature {
     enum feature_kind kind;
     const struct dictionary *values; /* of a category */
     size_t lags;                     /* it is also read from up to so many records before */
+    struct date_reading dates;       /* of a number */
 };
 
 typedef ARRAY(struct model_feature) model_feature_array;

@@ -73,10 +73,11 @@ static char *token_unquote(struct token token)
     return text;
 }
 
-enum kind { KIND_CONDITION, KIND_NUMBER, KIND_TEXT, KIND_LIST };
+enum kind { KIND_CONDITION, KIND_NUMBER, KIND_TEXT, KIND_LIST, KIND_DATE, KIND_TIME };
 enum level { LEVEL_OR, LEVEL_AND, LEVEL_NOT, LEVEL_COMPARE, LEVEL_ADD, LEVEL_MULTIPLY, LEVEL_SIGN };
 
-static const char *const kind_names[] = {"a condition", "a number", "text", "a list"};
+static const char *const kind_names[] = {"a condition", "a number", "text",
+                                         "a list",      "a date",   "a time"};
 
 static const struct infix {
     const char *spelling;
@@ -103,10 +104,28 @@ static const struct infix {
     {"%", LEVEL_MULTIPLY, OP_REMAINDER},
 };
 
+/* What an operator makes of dates and times, apart from comparing two of a kind. */
+static const struct {
+    enum kind left;
+    enum operation operation;
+    enum kind right, result;
+} time_arithmetic[] = {
+    {KIND_DATE, OP_SUBTRACT, KIND_DATE, KIND_TIME}, {KIND_DATE, OP_SUBTRACT, KIND_TIME, KIND_DATE},
+    {KIND_DATE, OP_ADD, KIND_TIME, KIND_DATE},      {KIND_TIME, OP_ADD, KIND_DATE, KIND_DATE},
+    {KIND_TIME, OP_ADD, KIND_TIME, KIND_TIME},      {KIND_TIME, OP_SUBTRACT, KIND_TIME, KIND_TIME},
+};
+
+/* The functions that make a number of a time. */
+static const struct {
+    const char *name;
+    int seconds;
+} time_units[] = {{"days", SECONDS_A_DAY}, {"hours", SECONDS_AN_HOUR}, {"seconds", 1}};
+
 /* What a piece of the expression yields. */
 struct operand {
     enum kind kind;
     const struct field *field; /* if it is just a column */
+    size_t quoted;             /* if it is just a text in quotes: its instruction, from 1 */
 };
 
 struct parser {
@@ -162,6 +181,11 @@ static bool require(struct operand operand, enum kind kind, const char *user)
     return fail_usage("%s needs %s, not %s", user, kind_names[kind], kind_names[operand.kind]);
 }
 
+static enum kind kind_of_unit(enum unit unit)
+{
+    return unit_has_date(unit) ? KIND_DATE : unit ? KIND_TIME : KIND_NUMBER;
+}
+
 static bool parse_column(struct parser *parser, struct text name, struct operand *result)
 {
     struct selector column;
@@ -169,7 +193,8 @@ static bool parse_column(struct parser *parser, struct text name, struct operand
     if (!selector_find(&column, parser->schema, name))
         return false;
     emit(parser, OP_COLUMN)->column = column;
-    result->kind = type_is_number(column.type) ? KIND_NUMBER
+    result->kind = type_is_number(column.type)
+                       ? kind_of_unit(parser->schema->at[column.column]->unit)
                    : type_is_text(column.type) ? KIND_TEXT
                                                : KIND_LIST;
     result->field = column.entry == NO_COLUMN ? parser->schema->at[column.column] : NULL;
@@ -192,14 +217,23 @@ static bool parse_call(struct parser *parser, struct text name, struct operand *
         return require(argument, KIND_LIST, "size");
     if (text_is(name, "abs")) {
         emit(parser, OP_ABS);
-        return require(argument, KIND_NUMBER, "abs");
+        result->kind = argument.kind == KIND_TIME ? KIND_TIME : KIND_NUMBER;
+        return require(argument, result->kind, "abs");
+    }
+    for (size_t i = 0; i < COUNT_OF(time_units); i++) {
+        if (text_is(name, time_units[i].name)) {
+            emit(parser, OP_NUMBER)->constant.number = time_units[i].seconds;
+            emit(parser, OP_DIVIDE);
+            return require(argument, KIND_TIME, time_units[i].name);
+        }
     }
     if (text_is(name, "missing")) {
         emit(parser, OP_MISSING);
         result->kind = KIND_CONDITION;
         return true;
     }
-    return fail_usage("no function '%.*s'; there are abs, missing and size", TEXT_ARGS(name));
+    return fail_usage("no function '%.*s'; there are abs, missing, size, days, hours and seconds",
+                      TEXT_ARGS(name));
 }
 
 static bool parse_atom(struct parser *parser, struct operand *result)
@@ -218,7 +252,7 @@ static bool parse_atom(struct parser *parser, struct operand *result)
             number.spelling == SPELLING_INTEGER ? (long double)number.integer : number.real;
     } else if (token.kind == TOKEN_TEXT) {
         emit(parser, OP_TEXT)->constant.text = text_of(token_unquote(token));
-        result->kind = KIND_TEXT;
+        *result = (struct operand){KIND_TEXT, .quoted = parser->expression->code.count};
     } else if (token.kind == TOKEN_COLUMN) {
         char *name = token_unquote(token);
         bool ok = parse_column(parser, text_of(name), result);
@@ -285,6 +319,49 @@ static bool compile_membership(struct parser *parser, const struct field *list)
     return true;
 }
 
+/* Makes a date or a time of a text in quotes, in the order of the column that stands beside it. */
+static bool read_quoted_date(struct parser *parser, struct operand *operand,
+                             const struct field *beside)
+{
+    if (!operand->quoted)
+        return true;
+    struct instruction *step = &parser->expression->code.at[operand->quoted - 1];
+    struct text text = step->constant.text;
+    struct date date = date_parse(text);
+    double seconds = date.seconds[beside ? beside->date_order : DATE_ORDER_NONE];
+
+    if (isnan(seconds))
+        return fail_usage(
+            "'%.*s' is not plainly a date or a time; write one as '2024-03-01' or '18:00:00'",
+            TEXT_ARGS(text));
+    free((char *)text.at);
+    *step = (struct instruction){OP_NUMBER, .constant.number = seconds};
+    *operand = (struct operand){.kind = kind_of_unit(date.unit)};
+    return true;
+}
+
+/* No date or time mixes with a number, so that 2024-03-01 without quotes cannot pass for 2020. */
+static bool combine_times(struct parser *parser, const struct infix *infix, struct operand left,
+                          struct operand right, struct operand *result)
+{
+    if (infix->operation != OP_CONTAINS && !(read_quoted_date(parser, &left, right.field) &&
+                                             read_quoted_date(parser, &right, left.field)))
+        return false;
+    emit(parser, infix->operation);
+    if (infix->level == LEVEL_COMPARE && infix->operation != OP_CONTAINS && left.kind == right.kind)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(time_arithmetic); i++) {
+        if (time_arithmetic[i].left == left.kind && time_arithmetic[i].right == right.kind &&
+            time_arithmetic[i].operation == infix->operation) {
+            result->kind = time_arithmetic[i].result;
+            return true;
+        }
+    }
+    return fail_usage(
+        "%s cannot take %s and %s; write when >= '2024-03-01' in quotes, or days(end - start) > 7",
+        infix->spelling, kind_names[left.kind], kind_names[right.kind]);
+}
+
 static bool combine(struct parser *parser, const struct infix *infix, struct operand *left,
                     struct operand right)
 {
@@ -294,6 +371,8 @@ static bool combine(struct parser *parser, const struct infix *infix, struct ope
     *left = (struct operand){.kind = infix->level <= LEVEL_COMPARE ? KIND_CONDITION : KIND_NUMBER};
     if (infix->operation == OP_CONTAINS && first.kind == KIND_LIST && first.field)
         return compile_membership(parser, first.field);
+    if (first.kind >= KIND_DATE || right.kind >= KIND_DATE)
+        return combine_times(parser, infix, first, right, left);
     if (infix->operation == OP_CONTAINS ||
         (infix->level == LEVEL_COMPARE && first.kind == KIND_TEXT && right.kind != KIND_NUMBER))
         kind = KIND_TEXT;

@@ -5,7 +5,7 @@
 /* Parts that cancel to this share of their sizes leave only the data's own rounding. */
 #define CANCELLED 0x1p-50
 
-/* A product of inputs that are scaled but not centred. */
+/* A product of inputs that are scaled, and counted from their origins. */
 struct monomial {
     struct text factors; /* as bytes */
     struct double_double sum;
@@ -34,6 +34,11 @@ static struct monomial *add_part(struct expansion *expansion, size_t degree,
     return monomial;
 }
 
+static struct counting counting_of(const struct expansion *expansion, uint32_t input)
+{
+    return formula_counting(&expansion->inputs->formula->inputs.at[input]);
+}
+
 /* Adds `weight` times the `degree` factors so far times the `left` centred inputs of `rest`. */
 static void multiply_out(struct expansion *expansion, size_t degree, struct double_double weight,
                          const uint32_t *rest, size_t left)
@@ -43,7 +48,8 @@ static void multiply_out(struct expansion *expansion, size_t degree, struct doub
         return;
     }
     const struct input *input = &expansion->inputs->at[*rest];
-    struct double_double shift = double_double_of(-input->centre * input->inverse_scale);
+    struct double_double shift = double_double_of(
+        (counting_of(expansion, *rest).origin - input->centre) * input->inverse_scale);
     size_t power = factor_power(rest, left);
     double ways = 1;
 
@@ -91,10 +97,14 @@ static void write_monomial(struct expansion *expansion, const struct monomial *m
     size_t degree = read_factors(monomial, expansion->factors);
     int exponent = -ilogb(inputs_target(inputs)->inverse_scale);
     bool cancelled = fabs(monomial->sum.high) <= CANCELLED * monomial->sizes;
+    double sum = monomial->sum.high;
 
-    for (size_t i = 0; i < degree; i++)
-        exponent += ilogb(inputs->at[expansion->factors[i]].inverse_scale);
-    double coefficient = cancelled ? 0 : ldexp(monomial->sum.high, exponent);
+    for (size_t i = 0; i < degree; i++) {
+        double step = counting_of(expansion, expansion->factors[i]).step;
+        sum *= ldexp(step, -ilogb(step));
+        exponent += ilogb(step) + ilogb(inputs->at[expansion->factors[i]].inverse_scale);
+    }
+    double coefficient = cancelled ? 0 : ldexp(sum, exponent);
     if (!isfinite(monomial->sizes) || (degree && !cancelled && fabs(coefficient) < DBL_MIN))
         coefficient = NAN;
     if (coefficient != 0 || !cancelled || monomial->wanted)

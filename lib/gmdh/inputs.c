@@ -46,7 +46,8 @@ static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
 
     for (size_t i = 0; i < count_inputs(variable); i++) {
         struct formula_input named = {variable->sparse ? INPUT_SPARSE : INPUT_NUMBER,
-                                      memory_string(variable->name), .scale = 1};
+                                      memory_string(variable->name), .scale = 1,
+                                      .dates = variable->dates};
         struct input input = {v, v * rows->stride, -1, .inverse_scale = 1};
         if (type_is_text(variable->from.type)) {
             named.kind = INPUT_INDICATOR;
@@ -212,6 +213,7 @@ bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows 
         add_inputs(inputs, rows, v);
     inputs->at[count] = (struct input){.variable = TARGET_VARIABLE, .level = -1};
     formula->target = memory_string(rows->variables.list.at[TARGET_VARIABLE].name);
+    formula->target_dates = rows->variables.list.at[TARGET_VARIABLE].dates;
 
     ALLOCATE(measuring.extents, count + 1);
     for (size_t i = 0; i <= count; i++)

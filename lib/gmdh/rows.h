@@ -7,6 +7,7 @@
 
 #include "formats/record/reader.h"
 #include "lib/base/file.h"
+#include "lib/features/date_columns.h"
 #include "lib/gmdh/settings.h"
 
 /* A column, or an entry of a vector. The cells of a text column are the numbers of its levels. */
@@ -18,6 +19,7 @@ struct variable {
     size_t first_lag; /* it is an input at so many lags, from this one on */
     size_t lags;
     size_t missing;
+    struct date_reading dates;
 };
 
 struct variables {

@@ -14,7 +14,8 @@ static void add_variable(struct variables *variables, const struct schema *schem
     array_push(&variables->list,
                (struct variable){memory_string(feature.name), feature.from,
                                  schema->at[feature.from.column]->type == TYPE_SPARSE,
-                                 .first_lag = first_lag, .lags = lags});
+                                 .first_lag = first_lag, .lags = lags,
+                                 .dates = date_reading_of(schema->at[feature.from.column])});
 }
 
 /* The target is an input at its earlier rows. A text identifier is read only to warn of numbers. */

@@ -39,12 +39,9 @@ static struct range widen(struct range range)
     return range;
 }
 
-struct scale scale_linear(struct range range, double steps)
+static struct scale scale_of_step(struct range range, double step)
 {
     const double rounding = 1e-6;
-
-    range = widen(range);
-    double step = fmax(round_step((range.high - range.low) / steps), range.fractions ? 0 : 1);
     double first = floor(range.low / step + rounding);
     double last = ceil(range.high / step - rounding);
     struct scale scale = {.low = first * step, .high = last * step};
@@ -55,12 +52,87 @@ struct scale scale_linear(struct range range, double steps)
     return scale;
 }
 
+/* The step of a clock that is about as large, or else a round number of days. */
+static double clock_step(double step)
+{
+    static const int seconds[] = {1,   2,   5,    10,   15,   30,    60,    120,  300,
+                                  600, 900, 1800, 3600, 7200, 10800, 21600, 43200};
+
+    for (size_t i = 0; i < COUNT_OF(seconds); i++)
+        if (step < 1.3 * seconds[i])
+            return seconds[i];
+    return SECONDS_A_DAY * fmax(round_step(step / SECONDS_A_DAY), 1);
+}
+
+static double month_step(double step)
+{
+    return step < 1.5 ? 1 : step < 4 ? 3 : step < 8 ? 6 : 12 * fmax(round_step(step / 12), 1);
+}
+
+/* Months are counted from the year 0. */
+static double month_of(double seconds)
+{
+    struct calendar_day day = calendar_from_days((int64_t)floor(seconds / SECONDS_A_DAY));
+
+    return 12 * day.year + day.month - 1;
+}
+
+static double month_start(double month)
+{
+    struct calendar_day day = {(int)month / 12, (int)month % 12 + 1, 1};
+
+    return (double)days_from_calendar(day) * SECONDS_A_DAY;
+}
+
+static struct scale scale_of_months(struct range range, double step)
+{
+    struct range months = {.low = month_of(range.low), .high = month_of(range.high)};
+
+    months.high += month_start(months.high) < range.high;
+    struct scale scale = scale_of_step(months, step);
+    for (size_t tick = 0; tick < scale.count; tick++)
+        scale.ticks[tick] = month_start(fmin(fmax(scale.ticks[tick], 12), 12 * 10000));
+    scale.low = scale.ticks[0];
+    scale.high = scale.ticks[scale.count - 1];
+    scale.digits = (int)strlen(step < 12 ? "2024-01" : "2024");
+    return scale;
+}
+
+static struct scale scale_of_times(struct range range, double steps)
+{
+    const double month = 365.25 / 12 * SECONDS_A_DAY;
+    double least = range.unit == UNIT_DATE ? SECONDS_A_DAY : 1;
+    bool dated = unit_has_date(range.unit);
+    struct scale scale;
+
+    range.high = fmax(range.high, range.low + least);
+    double step = fmax((range.high - range.low) / steps, least);
+    if (dated && step > month / 2) {
+        scale = scale_of_months(range, month_step(step / month));
+    } else {
+        step = clock_step(step);
+        scale = scale_of_step(range, step);
+        scale.digits = (int)strlen(step >= SECONDS_A_DAY ? "2024-01-31" : "2024-01-31T18:00:00");
+    }
+    scale.unit = range.unit;
+    return scale;
+}
+
+struct scale scale_linear(struct range range, double steps)
+{
+    if (date_in_range(range.low, range.unit) && date_in_range(range.high, range.unit))
+        return scale_of_times(range, steps);
+    range = widen(range);
+    return scale_of_step(
+        range, fmax(round_step((range.high - range.low) / steps), range.fractions ? 0 : 1));
+}
+
 /* Ticks at 1, 2 and 5 if there is room, and else at some of the powers of ten. */
 struct scale scale_fitting(struct range range, double steps)
 {
     static const double mantissas[] = {1, 2, 5};
 
-    if (range.low < 1e-290 || range.high < WIDE_RATIO * range.low)
+    if (range.unit || range.low < 1e-290 || range.high < WIDE_RATIO * range.low)
         return scale_linear(range, steps);
     int first = (int)floor(log10(range.low));
     int last = (int)ceil(log10(range.high));
@@ -93,6 +165,13 @@ static const char *tick_label(struct svg *svg, const struct scale *scale, size_t
 {
     double value = scale->ticks[tick];
 
+    if (unit_has_date(scale->unit) && !date_in_range(value, scale->unit))
+        return "";
+    if (unit_has_date(scale->unit))
+        return phrase(&svg->pool, "%.*s", scale->digits,
+                      phrase_quantity(&svg->pool, value, scale->unit));
+    if (scale->unit)
+        return phrase_quantity(&svg->pool, value, scale->unit);
     if (fabs(value) >= 1e8 && scale->digits <= 6)
         return phrase(&svg->pool, "%.*g", scale->digits, value);
     return phrase_number(&svg->pool, value, scale->digits);

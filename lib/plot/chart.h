@@ -2,6 +2,7 @@
 #ifndef ADIT_PLOT_CHART_H
 #define ADIT_PLOT_CHART_H
 
+#include "lib/base/date.h"
 #include "lib/plot/svg.h"
 
 /* The room that axes and legends take beside a chart. */
@@ -23,6 +24,7 @@ struct range {
     size_t count;
     double low, high;
     bool fractions; /* not all are whole numbers */
+    enum unit unit;
 };
 
 /* Passes over a value that is not drawable. */
@@ -31,12 +33,13 @@ void range_add(struct range *range, double value);
 struct scale {
     double low, high;
     bool logarithmic;
-    int digits; /* that tell its ticks apart */
+    enum unit unit;
+    int digits; /* that tell its ticks apart; for dates, the characters of their ISO 8601 */
     size_t count;
     double ticks[MAX_TICKS];
 };
 
-/* Ends at ticks, of which there are about `steps` + 1. */
+/* Ends at ticks, of which there are about `steps` + 1. Those of dates follow the calendar. */
 struct scale scale_linear(struct range range, double steps);
 
 /* The same, but logarithmic if the values are positive and lie far apart. */
@@ -99,6 +102,7 @@ enum guide { GUIDE_NONE, GUIDE_DIAGONAL, GUIDE_ZERO };
 /* Start with the names set. */
 struct scatter {
     const char *x, *y;
+    enum unit x_unit, y_unit;
     const char *shade; /* NULL for one colour */
     const char *ring;  /* what a ring means; NULL if there is none */
     enum guide guide;  /* where perfect predictions lie. It makes both scales linear */

@@ -40,7 +40,7 @@ static const char *draw_spread(struct svg *svg, const struct column *column, str
 {
     struct box box = {corner.x + LEFT_AXIS_WIDTH, corner.y, PANEL_WIDTH - LEFT_AXIS_WIDTH - 16,
                       168};
-    struct range range = {0}, heights = {0};
+    struct range range = {.unit = column->field->unit}, heights = {0};
     double counts[MOST_BINS] = {0};
     size_t bins;
 
@@ -73,8 +73,8 @@ static const char *draw_spread(struct svg *svg, const struct column *column, str
     }
     size_t lacking = number_count(column) - range.count;
     return phrase(
-        &svg->pool, "from %s to %s%s", phrase_number(&svg->pool, range.low, 6),
-        phrase_number(&svg->pool, range.high, 6),
+        &svg->pool, "from %s to %s%s", phrase_quantity(&svg->pool, range.low, range.unit),
+        phrase_quantity(&svg->pool, range.high, range.unit),
         lacking ? phrase(&svg->pool, "; %s missing or infinite", phrase_count(&svg->pool, lacking))
                 : "");
 }

@@ -66,6 +66,16 @@ const char *phrase_number(string_array *pool, double value, int digits)
     return phrase(pool, "%.*g", digits, value + 0.0);
 }
 
+const char *phrase_quantity(string_array *pool, double value, enum unit unit)
+{
+    byte_array bytes = {0};
+
+    if (!date_in_range(value, unit))
+        return phrase_number(pool, value, CELL_DIGITS);
+    bytes_put_iso8601(&bytes, value, unit);
+    return add_to_pool(pool, &bytes);
+}
+
 const char *phrase_label(string_array *pool, const struct table *table, size_t row)
 {
     byte_array label = {0};
@@ -108,7 +118,7 @@ const char *phrase_cell(string_array *pool, const struct column *column, size_t 
     if (type_is_text(type))
         return phrase_text(pool, column_text(column, row));
     if (type == TYPE_FLOAT)
-        return phrase_number(pool, column->reals.at[row], CELL_DIGITS);
+        return phrase_quantity(pool, column->reals.at[row], column->field->unit);
     if (type != TYPE_INT)
         return phrase_list(pool, column, row);
     bytes_put_integer(&digits, column->integers.at[row]);

@@ -27,7 +27,7 @@ static struct frame frame_marks(const struct scatter *scatter)
 {
     struct box box = {LEFT_AXIS_WIDTH, 12, FIGURE_WIDTH - LEFT_AXIS_WIDTH - RAMP_LEGEND_WIDTH,
                       scatter->guide == GUIDE_DIAGONAL ? 460 : 340};
-    struct range x = {0}, y = {0}, shade = {0};
+    struct range x = {.unit = scatter->x_unit}, y = {.unit = scatter->y_unit}, shade = {0};
 
     for (size_t i = 0; i < scatter->marks.count; i++) {
         struct mark mark = scatter->marks.at[i];

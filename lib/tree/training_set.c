@@ -25,7 +25,7 @@ struct loader {
 static struct coded_feature empty_feature(const struct schema *schema, struct feature from)
 {
     const struct field *field = schema->at[from.from.column];
-    struct coded_feature feature = {memory_string(from.name),
+    struct coded_feature feature = {memory_string(from.name), .dates = date_reading_of(field),
                                     .values = field->type == TYPE_NOMINAL ? &field->values : NULL};
 
     if (!type_is_text(field->type))

@@ -13,6 +13,7 @@ enum { MAX_CLASSES = UINT16_MAX };
 struct coded_feature {
     char *name;
     enum attribute_kind kind;
+    struct date_reading dates;
     uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
     index_array codes; /* for each row, or if it is sparse for each of `rows` */
     uint8_t *bytes;    /* the same, if they are dense and fit: deep nodes read them at random */

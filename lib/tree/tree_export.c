@@ -25,7 +25,8 @@ static uint32_t attribute_of(const struct exporter *exporter, uint32_t f)
     struct exported_tree *exported = exporter->exported;
 
     if (!exporter->attributes[f]) {
-        struct tree_attribute attribute = {memory_string(feature->name), .kind = feature->kind};
+        struct tree_attribute attribute = {memory_string(feature->name), .kind = feature->kind,
+                                           .dates = feature->dates};
         if (feature->values)
             dictionary_add_all(&attribute.values, feature->values);
         array_push(&exported->tree.attributes, attribute);

@@ -137,7 +137,7 @@ static double col_x(const struct heat_map *map, double col)
 
 static void draw_cells(struct svg *svg, const struct heat_map *map)
 {
-    struct range deviations = {2, -DEVIATIONS, DEVIATIONS, false};
+    struct range deviations = {.count = 2, .low = -DEVIATIONS, .high = DEVIATIONS};
     struct scale scale = scale_linear(deviations, 4);
     struct box box = map->box;
     double levels[MAX_ROWS * MAX_COLS] = {0};

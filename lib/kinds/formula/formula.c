@@ -27,6 +27,14 @@ void polynomial_free(struct polynomial *polynomial)
     array_free(&polynomial->factors);
 }
 
+struct counting formula_counting(const struct formula_input *input)
+{
+    if (unit_has_date(input->dates.unit))
+        return (struct counting){floor(input->centre / SECONDS_A_DAY) * SECONDS_A_DAY,
+                                 SECONDS_A_DAY};
+    return (struct counting){0, input->dates.unit ? SECONDS_AN_HOUR : 1};
+}
+
 /* Whether its brackets do not pair, or one of the signs stands outside them. */
 static bool has_loose(const char *name, const char *signs)
 {
@@ -75,18 +83,44 @@ static void name_input(const struct formula_input *input, bool alone, byte_array
     bytes_put_string(out, bracketed ? ")" : "");
 }
 
-void formula_name_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
-                       byte_array *out)
+static void name_counted_input(const struct formula_input *input, bool alone, byte_array *out)
+{
+    enum unit unit = input->dates.unit;
+
+    bytes_put_string(out, unit_has_date(unit) ? "days(" : unit ? "hours(" : "");
+    name_input(input, alone, out);
+    if (unit_has_date(unit)) {
+        bytes_put_string(out, " since ");
+        bytes_put_iso8601(out, formula_counting(input).origin, UNIT_DATE);
+    }
+    bytes_put_string(out, unit ? ")" : "");
+}
+
+static void name_product(const struct formula *formula, const uint32_t *inputs, size_t degree,
+                         void (*name)(const struct formula_input *, bool, byte_array *),
+                         byte_array *out)
 {
     if (!degree)
         bytes_put_char(out, '1');
     for (size_t i = 0, power; i < degree; i += power) {
         power = factor_power(inputs + i, degree - i);
         bytes_put_string(out, i ? "*" : "");
-        name_input(&formula->inputs.at[inputs[i]], degree == 1, out);
+        name(&formula->inputs.at[inputs[i]], degree == 1, out);
         if (power > 1)
             bytes_printf(out, "^%zu", power);
     }
+}
+
+void formula_name_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
+                       byte_array *out)
+{
+    name_product(formula, inputs, degree, name_input, out);
+}
+
+void formula_name_counted_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
+                               byte_array *out)
+{
+    name_product(formula, inputs, degree, name_counted_input, out);
 }
 
 void formula_free(struct formula *formula)

@@ -2,6 +2,7 @@
 #ifndef ADIT_KINDS_FORMULA_FORMULA_H
 #define ADIT_KINDS_FORMULA_FORMULA_H
 
+#include "lib/features/date_columns.h"
 #include "lib/kinds/kind.h"
 
 enum { MAX_FORMULA_DEGREE = 1000, MAX_FORMULA_LAG = 1000000 };
@@ -24,7 +25,17 @@ struct formula_input {
     double centre;
     double scale; /* above 0 */
     bool unseen;  /* an indicator whose value is in no fitted row, and so is not stored */
+    struct date_reading dates;
 };
+
+/* How the formula for people counts an input: as (x - origin) / step. */
+struct counting {
+    double origin;
+    double step;
+};
+
+/* A date is in days from the day of its centre, so that powers do not cancel; a time, in hours. */
+struct counting formula_counting(const struct formula_input *input);
 
 /* A coefficient times a product of inputs. */
 struct formula_term {
@@ -41,6 +52,7 @@ struct polynomial {
 /* A zeroed formula is empty. */
 struct formula {
     char *target;
+    struct date_reading target_dates;
     ARRAY(struct formula_input) inputs;
 
     /* The form to compute with, in which an input stands for (x - centre) / scale. */
@@ -74,6 +86,10 @@ static inline size_t factor_power(const uint32_t *factors, size_t count)
  */
 void formula_name_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
                        byte_array *out);
+
+/* The same, but it says how a date or a time is counted: days(when since 2024-01-31), hours(at). */
+void formula_name_counted_term(const struct formula *formula, const uint32_t *inputs, size_t degree,
+                               byte_array *out);
 void formula_free(struct formula *formula);
 
 enum { FORMULA_TERM, FORMULA_COEFFICIENT };
@@ -86,8 +102,9 @@ extern const struct column_spec formula_columns[];
 
 /*
  * Gives a record for each term of `raw`, which is the formula multiplied out in the data's own
- * units. `from` is the training data's head. The reader's head has the side tables `target`,
- * `inputs` and `scaled`, and may be given more. Fails if a number is not finite.
+ * units, with dates as formula_counting has them. `from` is the training data's head. The reader's
+ * head has the side tables `target`, `inputs`, `scaled` and perhaps `dates`, and may be given more.
+ * Fails if a number is not finite.
  *
  * Only the inputs that `scaled` uses are stored, and the other indicators of their columns: list
  * one for each value that the fit saw, so that new values can be told apart.

@@ -35,7 +35,8 @@ static void add_source(struct regression *regression, struct dictionary *keys, s
     struct dictionary *values = &regression->values[source->feature];
     if (source->feature == regression->features.count)
         array_push(&regression->features,
-                   (struct model_feature){input->column, kinds[input->kind], .values = values});
+                   (struct model_feature){input->column, kinds[input->kind], .values = values,
+                                          .dates = input->dates});
     if (input->value)
         source->code = (double)dictionary_add(values, text_of(input->value));
     if (source->used) {
@@ -90,8 +91,10 @@ static const char *list_features(const void *model, model_feature_array *feature
 static bool add_columns(const void *model, const struct predict_options *options,
                         struct added_columns *added)
 {
-    (void)model;
-    model_add_column(added, "predicted", TYPE_FLOAT);
+    enum unit unit = ((const struct regression *)model)->formula.target_dates.unit;
+
+    model_add_column(added, "predicted", TYPE_FLOAT)->unit =
+        unit == UNIT_DATE ? UNIT_TIMESTAMP : unit;
     return !options->probabilities ||
            fail_usage("the model is a regression, which has no classes; leave out --probabilities");
 }

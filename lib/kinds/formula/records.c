@@ -39,13 +39,16 @@ static bool check_scaling(const struct formula_input *input)
                 input->scale);
 }
 
-/* Starts a record of a table whose first column names terms. */
+/* Starts a record of a table whose first column names terms. Only the formula's own count days. */
 static void add_name(struct table *table, const struct formula *formula, const uint32_t *inputs,
                      size_t degree)
 {
     byte_array name = {0};
 
-    formula_name_term(formula, inputs, degree, &name);
+    if (schema_follows(&table->schema, formula_columns))
+        formula_name_counted_term(formula, inputs, degree, &name);
+    else
+        formula_name_term(formula, inputs, degree, &name);
     column_add_text(cells(table, 0), (struct text){name.at, name.count});
     array_free(&name);
 }
@@ -138,6 +141,11 @@ static bool describe(struct head *head, const struct formula *formula, size_t re
     bool ok = add_inputs(inputs, formula, places) && add_scaled(scaled, formula, places);
     side_data_put(&head->side_data, target);
     tables_add(&head->side_data.tables, scaled);
+    date_columns_add(head, formula->target, formula->target_dates);
+    for (size_t f = 0; f < formula->scaled.factors.count; f++) {
+        const struct formula_input *input = &formula->inputs.at[formula->scaled.factors.at[f]];
+        date_columns_add(head, input->column, input->dates);
+    }
     table_release(scaled);
     free(places);
     return ok;
@@ -197,11 +205,10 @@ static bool load_input(struct formula *formula, const struct table *inputs, size
 {
     struct text kind = column_text(cells(inputs, INPUTS_KIND), row);
     double lag = column_number(cells(inputs, INPUTS_LAG), row);
-    struct formula_input input = {.centre = column_number(cells(inputs, INPUTS_CENTRE), row),
+    struct formula_input input = {(enum input_kind)text_find_name(kind, input_kind_names),
+                                  .centre = column_number(cells(inputs, INPUTS_CENTRE), row),
                                   .scale = column_number(cells(inputs, INPUTS_SCALE), row)};
 
-    while (input_kind_names[input.kind] && !text_is(kind, input_kind_names[input.kind]))
-        input.kind++;
     if (!input_kind_names[input.kind])
         return fail("an input is of the unknown kind '%.*s'", TEXT_ARGS(kind));
     if (!(lag >= 0 && lag <= MAX_FORMULA_LAG))
@@ -253,6 +260,15 @@ static bool load_scaled(struct formula *formula, const struct table *scaled)
     return ok;
 }
 
+static bool load_dates(struct formula *formula, const struct head *head)
+{
+    bool ok = date_columns_find(head, formula->target, &formula->target_dates);
+
+    for (size_t i = 0; ok && i < formula->inputs.count; i++)
+        ok = date_columns_find(head, formula->inputs.at[i].column, &formula->inputs.at[i].dates);
+    return ok;
+}
+
 bool formula_check_head(const struct head *head)
 {
     if (strcmp(head->kind, "formula") != 0)
@@ -270,7 +286,8 @@ bool formula_load(struct formula *formula, const struct head *head, size_t recor
     if (tail->joined)
         return fail("several streams were joined; use one model at a time");
     if (load_target(formula, side_data_find(&head->side_data, "target"), records) &&
-        load_scaled(formula, side_data_find(&head->side_data, "scaled")))
+        load_scaled(formula, side_data_find(&head->side_data, "scaled")) &&
+        load_dates(formula, head))
         return true;
     formula_free(formula);
     return fail_at("not a whole formula");

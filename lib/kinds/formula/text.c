@@ -33,7 +33,7 @@ static void choose_rounding(struct equation *equation, double rmse)
         for (size_t f = 0; f < formula->scaled.terms.at[t].degree; f++) {
             const struct formula_input *input =
                 &formula->inputs.at[polynomial_factors(&formula->scaled, t)[f]];
-            size *= 2 * fabs(input->centre) / input->scale + 2;
+            size *= 2 * fabs(input->centre - formula_counting(input).origin) / input->scale + 2;
         }
         parts += size;
     }
@@ -112,7 +112,11 @@ static void put_lines(const struct equation *equation, size_t most, byte_array *
 
 static void put_equation(const struct equation *equation, size_t most, byte_array *out)
 {
+    enum unit unit = equation->formula->target_dates.unit;
+
+    bytes_put_string(out, unit ? "seconds(" : "");
     bytes_put_visible(out, text_of(equation->formula->target));
+    bytes_put_string(out, unit_has_date(unit) ? " since 1970-01-01)" : unit ? ")" : "");
     bytes_put_string(out, " =");
     size_t opening = out->count;
     if (!put_line(equation, out)) {

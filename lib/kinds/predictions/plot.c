@@ -100,6 +100,8 @@ static void draw_numbers(const struct prediction_plot *self, struct svg *svg,
                           .guide = GUIDE_DIAGONAL};
     struct scatter errors = {.x = fit.y, .y = "actual less predicted", .guide = GUIDE_ZERO};
 
+    fit.x_unit = errors.x_unit = data->sample->schema.at[self->predicted.column]->unit;
+    errors.y_unit = fit.x_unit ? UNIT_TIME : UNIT_NONE;
     for (size_t row = 0; row < sample->count; row++) {
         double truth = selector_number(self->truth, sample, row);
         double predicted = selector_number(self->predicted, sample, row);

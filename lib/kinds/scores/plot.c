@@ -76,7 +76,7 @@ static double draw_matrix(struct svg *svg, const struct confusion *self)
     double width = fmin((FIGURE_WIDTH - RAMP_LEGEND_WIDTH - left) / (double)self->cols, 150);
     double height = fmin(fmax(380 / (double)self->rows, 22), 80);
     struct box box = {left, 10, width * (double)self->cols, height * (double)self->rows};
-    struct scale shares = scale_linear((struct range){2, 0, 100, false}, 5);
+    struct scale shares = scale_linear((struct range){.count = 2, .high = 100}, 5);
 
     for (size_t i = 0; i < self->rows; i++) {
         double y = box.y + height * (double)i;

@@ -10,6 +10,7 @@ struct open_test {
 
 struct loader {
     struct tree *tree;
+    const struct head *head;
     const struct column *columns;
     struct dictionary names;  /* of the attributes */
     index_array first_values; /* for each attribute: where its values start in their table */
@@ -56,16 +57,15 @@ static bool load_classes(struct tree *tree, const struct table *target, const st
 static bool load_attribute(struct loader *loader, const struct table *attributes, size_t row)
 {
     struct text kind = cell(attributes, 1, row);
-    struct tree_attribute attribute = {0};
+    struct tree_attribute attribute = {
+        .kind = (enum attribute_kind)text_find_name(kind, attribute_kind_names)};
 
-    while (attribute_kind_names[attribute.kind] &&
-           !text_is(kind, attribute_kind_names[attribute.kind]))
-        attribute.kind++;
     if (!attribute_kind_names[attribute.kind])
         return fail("an attribute is of the unknown kind '%.*s'", TEXT_ARGS(kind));
     attribute.name = text_copy(cell(attributes, 0, row));
+    bool ok = date_columns_find(loader->head, attribute.name, &attribute.dates);
     array_push(&loader->tree->attributes, attribute);
-    return add_distinct(&loader->names, attributes, row);
+    return ok && add_distinct(&loader->names, attributes, row);
 }
 
 static bool load_attributes(struct loader *loader, const struct table *attributes,
@@ -204,7 +204,7 @@ static bool link_and_check(struct tree *tree)
 
 bool tree_load(struct tree *tree, const struct head *head, const struct batch *records)
 {
-    struct loader loader = {.tree = tree, .columns = records->columns.at};
+    struct loader loader = {.tree = tree, .head = head, .columns = records->columns.at};
     struct field *const *fields = head->schema.at;
 
     *tree = (struct tree){0};

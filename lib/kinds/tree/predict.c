@@ -133,8 +133,9 @@ static const char *list_features(const void *model, model_feature_array *feature
 
     for (size_t a = 0; a < tree->attributes.count; a++) {
         const struct tree_attribute *attribute = &tree->attributes.at[a];
-        array_push(features, (struct model_feature){attribute->name, kinds[attribute->kind],
-                                                    .values = &attribute->values});
+        array_push(features,
+                   (struct model_feature){attribute->name, kinds[attribute->kind],
+                                          .values = &attribute->values, .dates = attribute->dates});
     }
     return tree->target;
 }

@@ -1,6 +1,7 @@
 /*
  * A tree's records, and its side tables: `target` (name), `classes` (name), `attributes` (name,
  * kind) and `values` (name, attribute), which has each discrete attribute's values in turn.
+ * A tree that tests dates or times also has `dates`.
  */
 #include "lib/kinds/tree/tree.h"
 
@@ -116,6 +117,7 @@ static void describe_attributes(struct tree_reader *reader, struct head *head)
         array_push(&reader->codes, (uint32_t)dictionary_add(names, text_of(attribute->name)));
         array_push(&reader->first_values, (uint32_t)values->records.count);
         add_pair(attributes, text_of(attribute->name), attribute_kind_names[attribute->kind]);
+        date_columns_add(head, attribute->name, attribute->dates);
         for (size_t code = 0; code < attribute->values.count; code++)
             add_pair(values, dictionary_text(&attribute->values, code), attribute->name);
     }

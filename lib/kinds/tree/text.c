@@ -90,7 +90,7 @@ void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index, 
                    node->value_count);
     } else {
         bytes_put_string(out, is_first_branch(tree, index) ? at_most : "> ");
-        bytes_put_real(out, test->threshold);
+        bytes_put_iso8601(out, test->threshold, tree->attributes.at[test->attribute].dates.unit);
     }
 }
 
@@ -277,7 +277,7 @@ static void put_condition(byte_array *out, const struct path *path,
     bool capped = !isnan(condition->up_to);
 
     if (capped && !isnan(condition->above)) {
-        bytes_put_real(out, condition->above);
+        bytes_put_iso8601(out, condition->above, attribute->dates.unit);
         bytes_put_string(out, " < ");
     }
     bytes_put_visible(out, text_of(attribute->name));
@@ -287,7 +287,7 @@ static void put_condition(byte_array *out, const struct path *path,
                    condition->value_count);
     } else {
         bytes_put_string(out, capped ? "<= " : "> ");
-        bytes_put_real(out, capped ? condition->up_to : condition->above);
+        bytes_put_iso8601(out, capped ? condition->up_to : condition->above, attribute->dates.unit);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef ADIT_KINDS_TREE_TREE_H
 #define ADIT_KINDS_TREE_TREE_H
 
+#include "lib/features/date_columns.h"
 #include "lib/kinds/kind.h"
 
 #define NO_NODE UINT32_MAX
@@ -18,7 +19,8 @@ extern const char *const attribute_kind_names[];
 struct tree_attribute {
     char *name;
     enum attribute_kind kind;
-    struct dictionary values; /* of a discrete one, in declared order */
+    struct dictionary values;  /* of a discrete one, in declared order */
+    struct date_reading dates; /* of a continuous one */
 };
 
 /* The weight of one class among a node's cases. */
