@@ -189,7 +189,9 @@ types() {
     binarize a.gct | csv | gives '7,"1,2",s2' 'NA,"4,3",s1'
     printf '#1.3\n1\t2\t2\t1\nid\tsym\tchr\ts1\ts2\nsex\tna\tna\tF\tM\np1\tX\t7\t1\t2\n' > b.gct
     binarize -q b.gct | csv | gives 'p1,"1,2",s2'
-    warns 'it has 1 rows, though its second line says 2' adit-import <(head -n 4 a.gct)
+    sed 's/^sex.*/\t\t\t\t/' b.gct | binarize -q | csv | gives 'p1,"1,2",s2'
+    fails 1 'it has 1 row, though its second line says 2' adit-import <(head -n 4 a.gct)
+    adit-import --skip 5 a.gct | csv Name | gives 7
 }
 
 @test "SOFT and series matrix" {
@@ -202,6 +204,9 @@ types() {
     json b.txt | gives '{"ID_REF":"p1","GSM1":1,"GSM2":2}'
     fails 1 'no end line' adit-import <(head -n 7 a.soft)
     fails 1 'no table of values' adit-import <(head -n 3 a.soft)
+    printf '%b\n' '^PLATFORM = GPL9' '!platform_table_begin' 'ID\tCHR' 'p1\t7' '!platform_table_end' > platform
+    csv < platform | gives p1,7
+    fails 1 'no table of values' adit-import <(cat platform - <<< '^SAMPLE = GSM1')
     fails 1 'a second table' adit-import <(cat a.soft a.soft)
 }
 
@@ -272,11 +277,16 @@ arff() {
 
 @test "ARFF keeps its types, and its declared values in their order" {
     weather | adit-import | adit-info > info
-    awk '/^  .* data / { print $1 }' info | paste -sd ' ' | gives 'nominal float int string string nominal'
+    awk '/^  .* data / { print $1 }' info | paste -sd ' ' | gives 'nominal float float string string nominal'
     grep -F 'outlook (3 values)' info
     arff '1,a,x\n' | adit-import | zstd -dc | tr -cd '[:lower:]' | grep -F ba
     arff '1.10,a,x\n-9,b,y\n' | adit-import --type n=nominal --type c=string --na -9 | json |
         gives '{"n":"1.10","c":"a","s":"x"}' '{"n":null,"c":"b","s":"y"}'
+}
+
+@test "ARFF's commas, integers and escapes are Weka's" {
+    arff '1,,a,x\n,2.5,b,,,y,\n3,,z\n' | sed s/numeric/integer/ | csv | gives 1,a,x 2.5,b,y 3,,z
+    { arff '' && printf '%s\n' '1,a,"\374\1010\400\u001E\b\q\\"'; } | json -c s | gives '{"s":"üA0 0\u001e\u0008q\\"}'
 }
 
 @test "sparse ARFF is a table too, and files join" {
@@ -298,7 +308,7 @@ arff() {
     fails 1 'must ascend' adit-info <(arff '{1 a, 0 1}\n')
     fails 1 'has no value' adit-info <(arff '{1}\n')
     fails 1 'no closing brace' adit-info <(arff '{0 1\n')
-    fails 1 'not a whole number' adit-info <(arff '1.5,a,x\n' | sed s/numeric/integer/)
+    fails 1 'not a whole number' adit-import --type n=int <(arff '1.5,a,x\n')
     fails 1 ":4: 's' is a relational" adit-info <(arff '' | sed s/string/relational/)
     fails 1 ":4: 's' has the type 'text'" adit-info <(arff '' | sed s/string/text/)
     fails 1 ":3: the values of 'c' have no closing" adit-info <(arff '' | tr -d '}')

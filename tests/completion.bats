@@ -20,7 +20,7 @@ offers() {
         offers "$tool" - | gives "$("$tool" --help | grep -oE '^  (-.,|   ) --[a-z0-9-]+' | cut -c7- | xargs)"
     done
     offers bibit-gen --min | gives '--min-rows --min-cols'
-    offers bibit-gen --histogram --sh | gives --shard
+    offers bibit-gen --histogram --sha | gives --shard
 }
 
 @test "an option's value is one of its choices, a file, or nothing" {

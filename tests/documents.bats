@@ -203,7 +203,7 @@ matrix() {
     refused() {
         fails 1 "$1" adit-import --from cluto -o out <(printf '%b' "$2")
     }
-    refused ':1: a sparse CLUTO matrix starts' '2 2\n1 2\n3 4\n'
+    refused ':1: a CLUTO matrix starts' '2\n1 2\n3 4\n'
     refused ":2: '3' is not a column from 1 to 2" '1 2 1\n3 1\n'
     refused ":2: 'x' is not a number" '1 2 1\n1 x\n'
     refused ':2: expected pairs' '1 2 1\n1 1 2\n'

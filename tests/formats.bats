@@ -60,3 +60,44 @@ bgzip_block() {
     printf '1 08:15\n2 17:30\n' | adit-import --no-header | adit-info --count | gives 2
     printf '3 -1 -2\n4 5 6\n' | csv | gives 3,-1,-2 4,5,6
 }
+
+@test "a dense CLUTO matrix is a table, named by the files beside it" {
+    printf '2 3\n1 2.5 3\n4 5 6\n\n' > m.mat
+    csv < m.mat | gives 1,,1,2.5,3 2,,4,5,6
+    printf '%s\n' x y z > m.clabel
+    printf '%s\n' p q > m.rlabel
+    printf '%s\n' up down > m.rclass
+    adit-print --format csv m.mat | gives name,label,x,y,z p,up,1,2.5,3 q,down,4,5,6
+    fails 1 'it has 1 row, though its first line says 2' adit-info <(head -n 2 m.mat)
+    fails 1 ':3: 2 values, where the first line states 3' adit-import --from cluto -o x <(sed 's/ 6//' m.mat)
+    printf '2 2\n1 2\n3 4\n' | csv 1,2 | gives 1,2 3,4
+    printf '3 2\n1 2\n3 4\n' | csv | gives 3,2 1,2 3,4
+}
+
+@test "C5.0's names give the class's attribute, and more types" {
+    printf '%s\n' 'sold. | the target' 'lot: label.' 'sold: yes, no.' 'grade: [ordered] low, high.' 'day: date.' \
+        'at: time.' 'seen: timestamp.' 'kg: continuous.' > s.names
+    printf '%s\n' 'a,yes,low,2024/02/29,08:30:00,2024-03-01 09:00:05,N/A' 'b,no,N/A,?,?,?,2' > s.data
+    adit-print --format csv s.data | gives lot,grade,day,at,seen,kg,sold \
+        a,low,2024-02-29,08:30:00,2024-03-01T09:00:05,,yes b,,,,,2,no
+    echo 'c,maybe,mid,?,?,?,1' > s.test
+    adit-import s.test | csv grade,sold | gives mid,maybe
+    echo 'attributes included: grade, kg.' >> s.names
+    adit-info s.data | awk '$2 == "data" { print $1 }' | gives nominal float nominal
+    echo 'c,no,low,20240229,?,?,1' >> s.data
+    fails 1 "s.data:3: '20240229' in column 'day' is no date" adit-import s.data -o x
+    echo 'heavy := kg > 5.' >> s.names
+    fails 1 "s.names:10: 'heavy' is defined by a formula" adit-import s.data -o x
+}
+
+@test "formats that declare their types give text in NFC too" {
+    local apart=$'e\xcc\x81'
+    printf '%s\n' '@relation r' "@attribute $apart {é,x}" @data "$apart" | json | gives '{"é":"é"}'
+    printf '%s\n' 'y, n.' "$apart: é, x." > s.names
+    echo "$apart,y" > s.data
+    json s.data | gives '{"é":"é","class":"y"}'
+    printf '%s\n' '{"e\u0301":["e\u0301"]}' "{\"$apart\":[\"$apart\"]}" | json | gives '{"é":["é"]}' '{"é":["é"]}'
+    printf '1 1 1\n1 2\n' > m.mat
+    echo "$apart" > m.clabel
+    adit-import m.mat | csv terms | gives é:2
+}

@@ -1,6 +1,6 @@
 /*
- * CLUTO's sparse matrices: `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs
- * a row.
+ * CLUTO's matrices. A sparse one is `ROWS COLUMNS ENTRIES`, and then a line of `COLUMN VALUE` pairs
+ * a row. A dense one is `ROWS COLUMNS`, and then a line of values a row.
  */
 #include <unistd.h>
 
@@ -17,6 +17,7 @@ struct sizes {
     size_t rows;
     size_t columns;
     size_t entries;
+    bool dense;
 };
 
 struct cluto_reader {
@@ -27,6 +28,7 @@ struct cluto_reader {
     struct table *names, *classes; /* either may be NULL */
     word_array order;
     real_array values;
+    byte_array name;
 };
 
 static bool parse_size(struct cell cell, size_t *size)
@@ -41,9 +43,30 @@ static bool parse_sizes(const struct row *row, struct sizes *sizes)
 {
     const struct cell *cells = row->cells.at;
 
-    return (row->filled == 3 && parse_size(cells[0], &sizes->rows) &&
-            parse_size(cells[1], &sizes->columns) && parse_size(cells[2], &sizes->entries)) ||
-           fail("a sparse CLUTO matrix starts with its numbers of rows, columns and entries");
+    *sizes = (struct sizes){.dense = row->filled == 2};
+    return ((sizes->dense || (row->filled == 3 && parse_size(cells[2], &sizes->entries))) &&
+            parse_size(cells[0], &sizes->rows) && parse_size(cells[1], &sizes->columns)) ||
+           fail(
+               "a CLUTO matrix starts with its numbers of rows and columns, and a sparse one's of entries");
+}
+
+static bool parse_value(struct cell cell, real_array *values)
+{
+    struct number value = number_parse(cell.text);
+
+    array_push(values, value.real);
+    return (number_is_plain(value) && isfinite(value.real)) ||
+           fail("'%.*s' is not a number", TEXT_ARGS(cell.text));
+}
+
+static bool parse_dense_row(const struct row *row, size_t columns, real_array *values)
+{
+    values->count = 0;
+    for (size_t c = 0; c < row->filled; c++)
+        if (!parse_value(row->cells.at[c], values))
+            return false;
+    return row->filled == columns || fail("%zu value%s, where the first line states %zu columns",
+                                          row->filled, PLURAL(row->filled), columns);
 }
 
 /* Appends the values, and for each a word of its column, from 0, above its place among them. */
@@ -53,14 +76,12 @@ static bool parse_pairs(const struct row *row, size_t columns, word_array *order
     if (row->filled % 2)
         return fail("expected pairs of a column and a value, and the last has no value");
     for (const struct cell *pair = row->cells.at; pair < row->cells.at + row->filled; pair += 2) {
-        struct number value = number_parse(pair[1].text);
         size_t column;
         if (!parse_size(pair[0], &column) || column < 1 || column > columns)
             return fail("'%.*s' is not a column from 1 to %zu", TEXT_ARGS(pair[0].text), columns);
-        if (!number_is_plain(value) || !isfinite(value.real))
-            return fail("'%.*s' is not a number", TEXT_ARGS(pair[1].text));
         array_push(order, (uint64_t)(column - 1) << 32 | values->count);
-        array_push(values, value.real);
+        if (!parse_value(pair[1], values))
+            return false;
     }
     return true;
 }
@@ -82,7 +103,7 @@ static bool sizes_agree(struct sizes stated, struct sizes seen, size_t lines, bo
 }
 
 /* Unless the first line counts them, even rows could be a table's, and ragged ones baskets. */
-static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct sizes stated,
+static bool are_sparse_rows(struct row *row, struct text rest, bool last, struct sizes stated,
                             enum want want)
 {
     word_array order = {0};
@@ -106,6 +127,23 @@ static bool are_matrix_rows(struct row *row, struct text rest, bool last, struct
     return pairs && ((ragged && want != WANT_BASKETS) || sizes_agree(stated, seen, lines, last));
 }
 
+/* Rows of two could be a table's under their like, and any could be baskets, unless they are
+ * counted. */
+static bool are_dense_rows(struct row *row, struct text rest, bool last, struct sizes stated,
+                           enum want want)
+{
+    real_array values = {0};
+    size_t rows = 0;
+    bool fit = true;
+
+    for (; fit && take_row(row, &rest, last); rows += row->filled > 0)
+        fit = !row->filled || parse_dense_row(row, stated.columns, &values);
+    array_free(&values);
+    if (!fit || (last && !rows))
+        return false;
+    return (last && rows == stated.rows) || (stated.columns > 2 && want != WANT_BASKETS);
+}
+
 static bool probe(struct input *input, bool *found)
 {
     struct source *source = input->source;
@@ -120,7 +158,8 @@ static bool probe(struct input *input, bool *found)
     bool last = rest.length < PROBE_SIZE;
     rest.length = MIN(rest.length, PROBE_SIZE);
     *found = ok && likely && take_row(&row, &rest, last) &&
-             are_matrix_rows(&row, rest, last, sizes, input->options.want);
+             (sizes.dense ? are_dense_rows : are_sparse_rows)(&row, rest, last, sizes,
+                                                              input->options.want);
     array_free(&row.cells);
     return ok;
 }
@@ -143,13 +182,15 @@ static bool find_sibling(const char *path, const char *ending, byte_array *found
 static bool read_labels(const char *path, const char *encoding, size_t count, struct table *labels)
 {
     struct scanner scanner = {0};
+    byte_array room = {0};
     bool ok = scanner_open(&scanner, path, encoding);
 
     while (ok && (ok = scanner_next(&scanner) && scanner_check_encoding(&scanner)) &&
            !scanner_ended(&scanner))
         if (scanner.row.filled || labels->records.count < count)
-            table_add_label(labels, scanner_first_cell(&scanner));
+            table_add_label(labels, text_normalize(scanner_first_cell(&scanner), &room));
     scanner_close(&scanner);
+    array_free(&room);
     return ok && (labels->records.count == count ||
                   fail("%s: it has %zu lines, and the matrix beside it needs %zu", path,
                        labels->records.count, count));
@@ -175,6 +216,41 @@ static struct table *number_terms(size_t count)
     return terms;
 }
 
+static struct text label_at(const struct table *labels, size_t row)
+{
+    return labels ? column_text(batch_column(&labels->records, 0), row) : (struct text){0};
+}
+
+/* Its label, or else its number. */
+static struct text name_at(const struct table *labels, size_t row, byte_array *room)
+{
+    struct text label = label_at(labels, row);
+
+    room->count = 0;
+    if (label.length)
+        bytes_printf(room, "%.*s", (int)label.length, label.at);
+    else
+        bytes_printf(room, "%zu", row + 1);
+    return (struct text){room->at, room->count};
+}
+
+static bool check_columns(struct sizes stated)
+{
+    size_t most = stated.dense ? MAX_COLUMNS - DOCUMENT_TERMS : MAX_TABLE_RECORDS;
+
+    return (stated.columns <= most || fail("it states more than the limit of %zu columns", most)) &&
+           memory_check_fits(64 * (double)stated.columns, "a table of its columns");
+}
+
+static void describe_table(struct cluto_reader *reader, const struct table *columns)
+{
+    struct schema *schema = &reader->base.head.schema;
+
+    document_heading_init(schema);
+    for (size_t c = 0; c < reader->stated.columns; c++)
+        schema_add(schema, name_at(columns, c, &reader->name).at, TYPE_FLOAT, ROLE_DATA);
+}
+
 static bool read_sizes_and_labels(struct cluto_reader *reader, const struct input *input)
 {
     struct sizes *stated = &reader->stated;
@@ -182,17 +258,17 @@ static bool read_sizes_and_labels(struct cluto_reader *reader, const struct inpu
 
     if (!scanner_next(&reader->scanner))
         return false;
-    if (!parse_sizes(&reader->scanner.row, stated) ||
-        !(stated->columns <= MAX_TABLE_RECORDS ||
-          fail("it states more than the limit of %zu columns", MAX_TABLE_RECORDS)) ||
-        !memory_check_fits(64 * (double)stated->columns, "a table of its columns"))
+    if (!parse_sizes(&reader->scanner.row, stated) || !check_columns(*stated))
         return fail_in_row(&reader->scanner);
+    head_init(&reader->base.head, stated->dense ? "table" : "documents", NULL);
     bool ok = read_sibling(input, "clabel", stated->columns, &terms) &&
               read_sibling(input, "rlabel", stated->rows, &reader->names) &&
               read_sibling(input, "rclass", stated->rows, &reader->classes);
-    if (!terms)
-        terms = number_terms(stated->columns);
-    document_schema_init(&reader->base.head.schema, terms);
+    if (ok && stated->dense)
+        describe_table(reader, terms);
+    else if (ok)
+        document_schema_init(&reader->base.head.schema,
+                             terms = terms ? terms : number_terms(stated->columns));
     table_release(terms);
     return ok;
 }
@@ -217,27 +293,42 @@ static bool add_entries(struct cluto_reader *reader, struct column *terms)
     return true;
 }
 
-static struct text label_at(const struct table *labels, size_t row)
+static bool add_values(struct cluto_reader *reader, struct batch *batch)
 {
-    return labels ? column_text(batch_column(&labels->records, 0), row) : (struct text){0};
+    if (!parse_dense_row(&reader->scanner.row, reader->stated.columns, &reader->values))
+        return false;
+    for (size_t c = 0; c < reader->values.count; c++)
+        column_add_real(batch_column(batch, DOCUMENT_TERMS + c), reader->values.at[c]);
+    return true;
 }
 
 static bool add_row(struct cluto_reader *reader, struct batch *batch)
 {
     size_t row = reader->base.records;
-    byte_array name = {0};
 
+    if (!reader->scanner.row.filled && (reader->stated.dense || row == reader->stated.rows))
+        return true;
     if (row == reader->stated.rows)
-        return !reader->scanner.row.filled ||
-               fail("there are more rows than the %zu that the first line states", row);
-    bytes_put_text(&name, label_at(reader->names, row));
-    if (!name.count)
-        bytes_put_integer(&name, (int64_t)row + 1);
-    document_add_heading(batch, &reader->base.head.schema, (struct text){name.at, name.count},
+        return fail("there are more rows than the %zu that the first line states", row);
+    document_add_heading(batch, &reader->base.head.schema,
+                         name_at(reader->names, row, &reader->name),
                          label_at(reader->classes, row));
-    array_free(&name);
     batch_end_records(batch, 1, ++reader->base.records);
-    return add_entries(reader, batch_column(batch, DOCUMENT_TERMS));
+    return reader->stated.dense ? add_values(reader, batch)
+                                : add_entries(reader, batch_column(batch, DOCUMENT_TERMS));
+}
+
+static bool check_counts(const struct cluto_reader *reader)
+{
+    struct sizes stated = reader->stated;
+    size_t rows = reader->base.records;
+
+    if (stated.dense)
+        return rows == stated.rows || fail("it has %zu row%s, though its first line says %zu", rows,
+                                           PLURAL(rows), stated.rows);
+    return (rows == stated.rows && reader->entries == stated.entries) ||
+           fail("it has %zu rows and %zu entries, though its first line says %zu and %zu", rows,
+                reader->entries, stated.rows, stated.entries);
 }
 
 static bool fetch(struct reader *base, struct pending_batch *pending)
@@ -255,11 +346,7 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
             return fail_in_row(scanner);
     }
     base->done = !batch->count;
-    return !base->done ||
-           (base->records == reader->stated.rows && reader->entries == reader->stated.entries) ||
-           fail("%s: it has %zu rows and %zu entries, though its first line says %zu and %zu",
-                scanner->file, base->records, reader->entries, reader->stated.rows,
-                reader->stated.entries);
+    return !base->done || check_counts(reader) || fail_at("%s", scanner->file);
 }
 
 static void close_reader(struct reader *base)
@@ -271,6 +358,7 @@ static void close_reader(struct reader *base)
     table_release(reader->classes);
     array_free(&reader->order);
     array_free(&reader->values);
+    array_free(&reader->name);
 }
 
 static struct reader *open_cluto(struct input *input)
@@ -280,7 +368,6 @@ static struct reader *open_cluto(struct input *input)
     reader->base = (struct reader){.fetch = fetch, .close = close_reader};
     input_scan(input, &reader->scanner);
     reader->scanner.dialect = blanks;
-    head_init(&reader->base.head, "documents", NULL);
     if (input->count > 1)
         error_set(ERROR_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
     else if (read_sizes_and_labels(reader, input))

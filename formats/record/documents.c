@@ -1,6 +1,6 @@
 #include "formats/record/documents.h"
 
-static void add_heading_fields(struct schema *schema)
+void document_heading_init(struct schema *schema)
 {
     schema_add(schema, "name", TYPE_STRING, ROLE_IDENTIFIER);
     schema_add(schema, "label", TYPE_NOMINAL, ROLE_ANNOTATION);
@@ -8,14 +8,14 @@ static void add_heading_fields(struct schema *schema)
 
 void document_schema_init(struct schema *schema, struct table *terms)
 {
-    add_heading_fields(schema);
+    document_heading_init(schema);
     schema_add_labelled(schema, "terms", TYPE_SPARSE, terms);
 }
 
 void texts_head_init(struct head *head)
 {
     head_init(head, "table", NULL);
-    add_heading_fields(&head->schema);
+    document_heading_init(&head->schema);
     schema_add(&head->schema, "text", TYPE_STRING, ROLE_DATA);
 }
 

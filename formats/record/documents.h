@@ -6,6 +6,9 @@
 
 enum { DOCUMENT_NAME, DOCUMENT_LABEL, DOCUMENT_TERMS, DOCUMENT_TEXT = DOCUMENT_TERMS };
 
+/* Only the columns name and label. */
+void document_heading_init(struct schema *schema);
+
 /* The columns name, label and terms, over the labels `terms`. */
 void document_schema_init(struct schema *schema, struct table *terms);
 

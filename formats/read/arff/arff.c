@@ -16,7 +16,7 @@ static bool convert_number(const struct arff *arff, struct arff_value value, str
              number_scales_exactly(number.real, 1, &number.integer))
         column_add_integer(column, number.integer);
     else
-        return fail("'%.*s' in attribute '%s' is not a whole number; declare it numeric",
+        return fail("'%.*s' in attribute '%s' is not a whole number, as --type says it is",
                     TEXT_ARGS(value.text), column->field->name);
     return true;
 }

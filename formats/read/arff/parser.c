@@ -44,9 +44,36 @@ static struct text take_word(struct cursor *cursor, const char *stops)
     return text_trim((struct text){start, (size_t)(cursor->at - start)});
 }
 
-static char unescape(char c)
+static bool take_octal_digit(struct cursor *cursor, uint32_t *code)
 {
-    return (char)(c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c);
+    bool found = cursor->at < cursor->end && is_one_of(*cursor->at, "01234567") && *code < 040;
+
+    if (found)
+        *code = 8 * *code + (uint32_t)(*cursor->at++ - '0');
+    return found;
+}
+
+/* What follows a backslash, as Java's StreamTokenizer reads it. Weka also writes one \u escape. */
+static void take_escape(struct cursor *cursor)
+{
+    static const char letters[] = "abfnrtv";
+    uint32_t code = 0;
+    int digits = 0;
+
+    while (digits < 3 && take_octal_digit(cursor, &code))
+        digits++;
+    if (digits) {
+        bytes_put_utf8(cursor->unquoted, code);
+    } else if (text_starts_with((struct text){cursor->at, (size_t)(cursor->end - cursor->at)},
+                                "u001E")) {
+        bytes_put_char(cursor->unquoted, '\x1e');
+        cursor->at += strlen("u001E");
+    } else if (is_one_of(*cursor->at, letters)) {
+        bytes_put_char(cursor->unquoted,
+                       "\a\b\f\n\r\t\v"[strchr(letters, *cursor->at++) - letters]);
+    } else {
+        bytes_put_char(cursor->unquoted, *cursor->at++);
+    }
 }
 
 static bool take_token(struct cursor *cursor, const char *stops, struct cell *token)
@@ -59,9 +86,12 @@ static bool take_token(struct cursor *cursor, const char *stops, struct cell *to
         *token = (struct cell){.text = take_word(cursor, stops)};
         return true;
     }
-    for (cursor->at++; cursor->at < cursor->end && *cursor->at != quote; cursor->at++) {
-        bool escaped = *cursor->at == '\\' && cursor->at + 1 < cursor->end;
-        room->at[room->count++] = (char)(escaped ? unescape(*++cursor->at) : *cursor->at);
+    for (cursor->at++; cursor->at < cursor->end && *cursor->at != quote;) {
+        char c = *cursor->at++;
+        if (c == '\\' && cursor->at < cursor->end)
+            take_escape(cursor);
+        else
+            room->at[room->count++] = c;
     }
     *token = (struct cell){.text = {room->at + start, room->count - start}, .quoted = true};
     return take(cursor, quote) ||
@@ -85,8 +115,11 @@ static bool next_line(struct arff *arff, struct cursor *cursor)
             return false;
         line = scanner_first_cell(scanner);
     } while (!scanner_ended(scanner) && (!line.length || *line.at == '%'));
-    if (!scanner_check_encoding(scanner))
-        return false;
+    if (!text_is_ascii(line)) {
+        if (!scanner_check_encoding(scanner))
+            return false;
+        line = text_normalize(line, &arff->composed);
+    }
     arff->unquoted.count = 0;
     (void)array_reserve(&arff->unquoted, line.length);
     *cursor = (struct cursor){line.at, line.at + line.length, &arff->unquoted};
@@ -117,7 +150,7 @@ static bool read_type(struct cursor *cursor, struct field *field)
         enum type type;
     } types[] = {{"numeric", TYPE_FLOAT},
                  {"real", TYPE_FLOAT},
-                 {"integer", TYPE_INT},
+                 {"integer", TYPE_FLOAT},
                  {"string", TYPE_STRING},
                  {"date", TYPE_STRING}};
 
@@ -233,20 +266,28 @@ static bool check_row_end(struct cursor *cursor)
     return !peek(cursor) || fail("the row goes on past its last attribute; is a quote missing?");
 }
 
-static bool read_dense_row(struct arff *arff, struct cursor *cursor)
+static bool read_values(struct arff *arff, struct cursor cursor, bool keep_empty)
 {
-    const char *stops = has_commas(cursor) ? "," : " \t";
+    const char *stops = has_commas(&cursor) ? "," : " \t";
     bool parted = false; /* a comma promises a value, if only an empty one */
 
-    for (size_t a = 0; a < arff->attributes.count; a++) {
-        if (!parted && !peek(cursor))
+    arff->values.count = arff->unquoted.count = 0;
+    for (size_t a; (a = arff->values.count) < arff->attributes.count; parted = take(&cursor, ',')) {
+        if (!parted && !peek(&cursor))
             return fail("%zu value%s, where %zu attributes are declared", a, PLURAL(a),
                         arff->attributes.count);
-        if (!read_value(arff, cursor, stops, a))
+        if (!read_value(arff, &cursor, stops, a))
             return false;
-        parted = take(cursor, ',');
+        if (!arff->values.at[a].text.length && arff->values.at[a].missing && !keep_empty)
+            arff->values.count--;
     }
-    return check_row_end(cursor);
+    return check_row_end(&cursor);
+}
+
+/* Weka takes a run of commas for one. Where that leaves too few values, some are missing. */
+static bool read_dense_row(struct arff *arff, struct cursor *cursor)
+{
+    return read_values(arff, *cursor, false) || read_values(arff, *cursor, true);
 }
 
 static bool read_sparse_row(struct arff *arff, struct cursor *cursor)
@@ -330,6 +371,7 @@ void arff_close(struct arff *arff)
     scanner_close(&arff->scanner);
     schema_free(&arff->attributes);
     array_free(&arff->values);
+    array_free(&arff->composed);
     array_free(&arff->unquoted);
 }
 

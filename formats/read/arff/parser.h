@@ -18,7 +18,7 @@ struct arff {
 
     /* The row, valid until the next. A sparse one has only some values, in ascending order. */
     ARRAY(struct arff_value) values;
-    byte_array unquoted;
+    byte_array composed, unquoted;
     bool sparse;
     bool ended; /* there is no row */
 };

@@ -9,6 +9,7 @@
 struct c45_reader {
     struct reader base;
     struct input input;
+    struct c45_layout layout;
     size_t lines;   /* fetched from the current file */
     bool new_cases; /* a file is STEM.test, which may have values that training never saw */
 };
@@ -97,7 +98,7 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
 
     memcpy(&scanner.lines_before, pending->encoded.at, sizeof scanner.lines_before);
     bool ok = c45_rows_parse(&scanner, &pending->batch, pending->position + 1,
-                             reader->new_cases ? &base->head.schema : NULL);
+                             reader->layout.target, reader->new_cases ? &base->head.schema : NULL);
     pending->encoded.count = 0;
     c45_scanner_free(&scanner);
     return ok;
@@ -149,7 +150,8 @@ static struct reader *open_c45(struct input *input)
     head_init(&reader->base.head, "table", NULL);
     bool ok = (names || fail("%s: expected STEM.data or STEM.test, with STEM.names beside it",
                              input_file_name(input))) &&
-              c45_names_read(names, input->options.encoding, &reader->base.head.schema) &&
+              c45_names_read(names, input->options.encoding, &reader->base.head.schema,
+                             &reader->layout) &&
               start_file(reader);
     free(names);
     if (ok)
@@ -165,8 +167,10 @@ static bool probe(struct input *input, bool *found)
     char *names = input->options.by_lines ? NULL : names_beside(path);
     bool present = names && access(names, F_OK) == 0;
     struct schema schema = {0};
+    struct c45_layout layout = {0};
 
-    *found = present && c45_names_read(names, input->options.encoding, &schema);
+    *found = present &&
+             (c45_names_read(names, input->options.encoding, &schema, &layout) || layout.sure_form);
     if (present && !*found)
         warn("%s is read as a plain table, since its names are not in C4.5's form: %s", path,
              error_latest()->message);

@@ -14,10 +14,13 @@ struct c45_scanner {
     struct text text;  /* whole lines, each with its line feed */
     const char *at;    /* set by c45_start */
     const char *token; /* where the latest one starts */
-    byte_array spelt;
+    byte_array composed, spelt;
 };
 
-/* Fails, naming the place, unless the text is UTF-8. Eight bytes past its end must be readable. */
+/*
+ * Fails, naming the place, unless the text is UTF-8, which it puts in NFC. Eight bytes past its end
+ * must be readable.
+ */
 bool c45_start(struct c45_scanner *scanner);
 
 /* Passes blanks, blank lines and comments. False if nothing follows them. */
@@ -46,17 +49,24 @@ struct c45_span c45_span_rows(struct text text);
 /* Ends the last line, if it is open, and leaves the room after it that a scanner needs. */
 void c45_end_text(byte_array *text);
 
+/* What STEM.names says beyond the schema. */
+struct c45_layout {
+    size_t target;  /* the place in a row of the schema's last column */
+    bool sure_form; /* though it failed, it is no prose: it has something that only C5.0 has */
+};
+
 /*
  * Fills an empty schema from STEM.names: a column for each attribute, and last the class. Nominals
  * have all of their declared values, in order. Ignored attributes are annotations.
  */
-bool c45_names_read(const char *path, const char *encoding, struct schema *schema);
+bool c45_names_read(const char *path, const char *encoding, struct schema *schema,
+                    struct c45_layout *layout);
 
 /*
  * Fills a batch of that schema, numbering from `origin`. Errors name their place. If `open` is the
  * schema and not NULL, its nominals take on values that were not declared.
  */
-bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin,
+bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin, size_t target,
                     const struct schema *open);
 
 #endif

@@ -19,6 +19,8 @@ struct row_parser {
     struct c45_scanner *scanner;
     struct batch *batch;
     const struct schema *open;
+    size_t target;
+    byte_array time;
     struct memo memos[1U << MEMO_BITS];
 };
 
@@ -45,6 +47,17 @@ static bool add_number(struct column *column, struct text token)
                 TEXT_ARGS(token), column->field->name);
 }
 
+static bool add_date(struct column *column, struct text token)
+{
+    struct date date = date_parse(token);
+    double seconds = date.seconds[DATE_YMD];
+
+    column_add_real(column, seconds);
+    return (unit_join(date.unit, column->field->unit) && !isnan(seconds)) ||
+           fail("'%.*s' in column '%s' is no %s; write ? for an unknown value", TEXT_ARGS(token),
+                column->field->name, field_type_name(column->field));
+}
+
 static bool add_declared(struct column *column, struct text token)
 {
     const struct dictionary *values = &column->field->values;
@@ -61,6 +74,20 @@ static bool add_declared(struct column *column, struct text token)
                 TEXT_ARGS(token), column->field->name, TEXT_ARGS(nearest.best));
 }
 
+/* C5.0's N/A, where it is no declared value. */
+static bool is_inapplicable(const struct field *field, struct text token)
+{
+    return text_is(token, "N/A") && field->type != TYPE_STRING &&
+           dictionary_find(&field->values, token) == DICTIONARY_ABSENT;
+}
+
+/* Of the place in a row. */
+static struct field *open_field(const struct row_parser *parser, size_t c)
+{
+    return parser->open
+        ->at[c == parser->target ? parser->batch->width - 1 : c - (c > parser->target)];
+}
+
 static bool add_value(const struct row_parser *parser, size_t c, struct text token)
 {
     struct column *column = batch_column(parser->batch, c);
@@ -68,7 +95,7 @@ static bool add_value(const struct row_parser *parser, size_t c, struct text tok
 
     if (!token.length)
         return fail("column '%s' is empty; write ? for an unknown value", field->name);
-    if (text_is(token, "?")) {
+    if (text_is(token, "?") || is_inapplicable(field, token)) {
         column_add_missing(column);
         return true;
     }
@@ -77,18 +104,35 @@ static bool add_value(const struct row_parser *parser, size_t c, struct text tok
         return true;
     }
     if (field->type == TYPE_NOMINAL && parser->open && !text_is_any_case(token, field->name))
-        dictionary_add(&parser->open->at[c]->values, token);
-    if (field->type == TYPE_FLOAT ? add_number(column, token) : add_declared(column, token))
+        dictionary_add(&open_field(parser, c)->values, token);
+    if ((field->unit                 ? add_date
+         : field->type == TYPE_FLOAT ? add_number
+                                     : add_declared)(column, token))
         return true;
     return text_is_any_case(token, field->name) &&
            fail("'%.*s' names its column; remove the header row", TEXT_ARGS(token));
 }
 
-static bool read_cell(const struct row_parser *parser, size_t c)
+/* The colons of a time end no value. */
+static char take_rest_of_time(struct row_parser *parser, struct text *token)
+{
+    byte_array *time = &parser->time;
+    char end = ':';
+
+    for (time->count = 0; end == ':'; end = c45_token(parser->scanner, token))
+        bytes_printf(time, "%.*s:", (int)token->length, token->at);
+    bytes_put_text(time, *token);
+    *token = (struct text){time->at, time->count};
+    return end;
+}
+
+static bool read_cell(struct row_parser *parser, size_t c)
 {
     struct text token;
     char end = c45_token(parser->scanner, &token);
 
+    if (end == ':' && batch_column(parser->batch, c)->field->unit)
+        end = take_rest_of_time(parser, &token);
     return (check_ending(end, token, c, parser->batch->width) && add_value(parser, c, token)) ||
            c45_fail_here(parser->scanner);
 }
@@ -153,7 +197,8 @@ static bool read_row(struct row_parser *parser)
     scanner->token = scanner->at;
     for (size_t c = 0; c < batch->width; c++) {
         struct column *column = batch_column(batch, c);
-        if (column->field->type == TYPE_FLOAT && take_decimal(scanner, column))
+        if (column->field->type == TYPE_FLOAT && !column->field->unit &&
+            take_decimal(scanner, column))
             continue;
         if (column->field->type == TYPE_NOMINAL ? !read_nominal(parser, c) : !read_cell(parser, c))
             return false;
@@ -161,7 +206,8 @@ static bool read_row(struct row_parser *parser)
     return true;
 }
 
-bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin,
+/* Meanwhile the batch's columns stand in the order of a row's values. */
+bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t origin, size_t target,
                     const struct schema *open)
 {
     struct row_parser *parser = memory_zeroed(1, sizeof *parser);
@@ -171,10 +217,16 @@ bool c45_rows_parse(struct c45_scanner *scanner, struct batch *batch, size_t ori
     parser->scanner = scanner;
     parser->batch = batch;
     parser->open = open;
+    parser->target = target;
+    for (size_t c = batch->width - 1; c > target; c--)
+        SWAP(struct column, batch->columns.at[c], batch->columns.at[c - 1]);
     for (; ok && c45_more(scanner); rows++)
         ok = read_row(parser);
+    for (size_t c = target; c + 1 < batch->width; c++)
+        SWAP(struct column, batch->columns.at[c], batch->columns.at[c + 1]);
     if (ok)
         batch_end_records(batch, rows, origin);
+    array_free(&parser->time);
     free(parser);
     return ok;
 }

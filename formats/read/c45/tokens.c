@@ -59,16 +59,25 @@ void c45_end_text(byte_array *text)
 /* Lines of comment may hold any bytes. */
 bool c45_start(struct c45_scanner *scanner)
 {
-    scanner->at = scanner->text.at;
+    byte_array room = {0};
+    bool ok = true;
+
     for (struct text rest = text_is_ascii(scanner->text) ? (struct text){0} : scanner->text;
-         rest.at;) {
+         ok && rest.length;) {
         struct text line = text_split(&rest, '\n');
         scanner->token = line.at;
-        if (!encoding_check(line.length && *text_trim(line).at == '|' ? text_of("") : line))
-            return c45_fail_here(scanner);
+        ok = encoding_check(line.length && *text_trim(line).at == '|' ? text_of("") : line) ||
+             c45_fail_here(scanner);
+        bytes_put_text(&scanner->composed, text_normalize(line, &room));
+        bytes_put_char(&scanner->composed, '\n');
     }
-    scanner->token = scanner->at;
-    return true;
+    array_free(&room);
+    if (scanner->composed.count) {
+        c45_end_text(&scanner->composed);
+        scanner->text = (struct text){scanner->composed.at, scanner->composed.count};
+    }
+    scanner->token = scanner->at = scanner->text.at;
+    return ok;
 }
 
 bool c45_more(struct c45_scanner *scanner)
@@ -142,6 +151,7 @@ bool c45_fail_here(const struct c45_scanner *scanner)
 
 void c45_scanner_free(struct c45_scanner *scanner)
 {
+    array_free(&scanner->composed);
     array_free(&scanner->spelt);
 }
 

@@ -33,6 +33,12 @@ static bool read_sizes(struct scanner *scanner, size_t sizes[SIZES])
                                    scanner->file, scanner->line);
 }
 
+/* Its cells may all be empty, and a sheet keeps nothing of such a row. */
+static bool is_annotation(const struct scanner *scanner)
+{
+    return scanner->row.cells.count > 1 || scanner->dialect.separator == SEPARATOR_TYPED;
+}
+
 static bool find_table(struct table_bounds *bounds, struct scanner *scanner)
 {
     size_t sizes[SIZES] = {[ROW_ANNOTATIONS] = 1};
@@ -48,8 +54,8 @@ static bool find_table(struct table_bounds *bounds, struct scanner *scanner)
         array_push(&bounds->roles, ROLE_ANNOTATION);
 
     size_t lines = sizes[SAMPLE_ANNOTATIONS];
-    for (size_t left = lines; left && !scanner_ended(scanner); left--)
-        if (!scanner_next_filled(scanner))
+    for (size_t left = lines; left && !scanner_ended(scanner); left -= is_annotation(scanner))
+        if (!scanner_next(scanner))
             return false;
     if (lines)
         warn("%s: left out %zu line%s of sample annotations", scanner->file, lines, PLURAL(lines));

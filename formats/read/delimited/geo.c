@@ -29,14 +29,38 @@ static bool is_marker(const struct scanner *scanner, const char *ending)
            memmem(line.at, MIN(line.length, 32), ending, strlen(ending));
 }
 
-/* Stops on the line that begins a table, or else at the end. */
-static bool seek_table(struct scanner *scanner)
+/* Stops on the line that begins a table, or else at the end. Tells if it passed a sample. */
+static bool seek_table(struct scanner *scanner, bool *samples)
 {
+    *samples = false;
     do {
         if (!scanner_next_line(scanner))
             return false;
+        *samples |= text_starts_with(scanner_first_cell(scanner), "^SAMPLE");
     } while (!scanner_ended(scanner) && !is_marker(scanner, "_table_begin"));
     return true;
+}
+
+static bool fail_no_values(const struct scanner *scanner)
+{
+    return fail(
+        "%s: this GEO file holds no table of values; look among the series' supplementary files",
+        scanner->file);
+}
+
+/* A family file describes its platform in a table, whether or not its samples have any. */
+static bool check_only_table(struct scanner *scanner)
+{
+    bool of_sample = text_starts_with(scanner_first_cell(scanner), "!sample");
+    bool samples;
+
+    if (!seek_table(scanner, &samples))
+        return false;
+    if (scanner_ended(scanner))
+        return of_sample || !samples || fail_no_values(scanner);
+    return fail(
+        "%s:%zu: a second table starts here; use GEO's DataSet or series matrix file, which has one",
+        scanner->file, scanner->line);
 }
 
 static bool next_row(struct scanner *scanner)
@@ -46,12 +70,7 @@ static bool next_row(struct scanner *scanner)
     if (scanner_ended(scanner))
         return fail("%s:%zu: the file is cut short: its table has no end line", scanner->file,
                     scanner->lines_read);
-    return !is_marker(scanner, "_table_end") ||
-           (seek_table(scanner) &&
-            (scanner_ended(scanner) ||
-             fail("%s:%zu: a second table starts here; use GEO's DataSet or series matrix file, "
-                  "which has one",
-                  scanner->file, scanner->line)));
+    return !is_marker(scanner, "_table_end") || check_only_table(scanner);
 }
 
 /* Where the samples have GEO's accessions, those tell them from the annotations. */
@@ -70,13 +89,13 @@ static void add_roles(struct table_bounds *bounds)
 
 static bool find_series_matrix(struct table_bounds *bounds, struct scanner *scanner)
 {
-    if (!seek_table(scanner) ||
+    bool samples;
+
+    if (!seek_table(scanner, &samples) ||
         !(scanner_ended(scanner) || table_bounds_take_header(bounds, scanner)))
         return false;
     if (scanner_ended(scanner) || text_starts_with(table_first_cell(scanner->source), "!"))
-        return fail(
-            "%s: this GEO file holds no table of values; look among the series' supplementary files",
-            scanner->file);
+        return fail_no_values(scanner);
     add_roles(bounds);
     bounds->next_row = next_row;
     return true;

@@ -138,6 +138,15 @@ static void prefer_damage_error(const struct first_pass *run)
         error_prefix("%s", run->scanner->file);
 }
 
+static bool check_stated_rows(const struct table_bounds *bounds, size_t rows, const char *file)
+{
+    return bounds->stated_rows == SIZE_MAX || rows >= bounds->stated_rows ||
+           bounds->input->options.skipped.count ||
+           fail(
+               "%s: it has %zu row%s, though its second line says %zu; if it is cut short, fetch it again, and otherwise mend that line",
+               file, rows, PLURAL(rows), bounds->stated_rows);
+}
+
 bool table_file_count(struct table_file *file, struct scanner *scanner, struct table_stats *stats)
 {
     struct first_pass run = {file, scanner, stats, .pipeline.name = "the first pass"};
@@ -162,9 +171,8 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
         prefer_damage_error(&run);
     else if (run.failed)
         *error_latest() = run.error;
-    else if (bounds->stated_rows != SIZE_MAX && run.records != bounds->stated_rows)
-        warn("%s: it has %zu rows, though its second line says %zu", scanner->file, run.records,
-             bounds->stated_rows);
+    else
+        ok = check_stated_rows(bounds, run.records, scanner->file);
     scanner_close(scanner);
     return ok && !run.failed;
 }

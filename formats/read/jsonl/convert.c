@@ -13,7 +13,7 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     for (struct json_value item; json_take_item(&value.text, &item);) {
         if (jsonl_is_missing(reader, item))
             continue;
-        size_t code = dictionary_find(known->items, jsonl_text(reader, item));
+        size_t code = dictionary_find(known->items, jsonl_label(reader, item));
         if (code == DICTIONARY_ABSENT)
             return reread_fail_changed();
         array_push(&column->indices, known->places.at[code]);

@@ -46,7 +46,7 @@ static void count_items(struct json_reader *reader, struct json_column *column, 
         ALLOCATE(column->items, 1);
     for (struct json_value item; json_take_item(&rest, &item);)
         if (!jsonl_is_missing(reader, item))
-            dictionary_add(column->items, jsonl_text(reader, item));
+            dictionary_add(column->items, jsonl_label(reader, item));
 }
 
 /* An array of numbers is more likely a vector, unless baskets are wanted. */

@@ -21,7 +21,7 @@ static void put_name(struct json_reader *reader, const struct json_member *membe
         put_name(reader, &reader->members.at[member->parent - 1]);
         bytes_put_char(&reader->name, '.');
     }
-    bytes_put_text(&reader->name, jsonl_text(reader, member->key));
+    bytes_put_text(&reader->name, jsonl_label(reader, member->key));
 }
 
 struct text jsonl_dotted_name(struct json_reader *reader, const struct json_member *member)
@@ -66,7 +66,8 @@ bool jsonl_next_record(struct json_reader *reader)
     } while (json_is_comment(scanner_first_cell(scanner)));
     if (scanner_ended(scanner))
         return true;
-    if (!scanner_check_encoding(scanner))
+    reader->ascii = text_is_ascii(scanner->row.raw);
+    if (!reader->ascii && !scanner_check_encoding(scanner))
         return false;
     if (!json_split(scanner_first_cell(scanner), &reader->members))
         return fail_unless_table(&reader->input.options) || fail_in_row(scanner);

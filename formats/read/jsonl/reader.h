@@ -29,6 +29,7 @@ struct json_reader {
     size_t current;
     struct scanner scanner; /* has a source while a file is being read */
     json_members members;
+    bool ascii; /* their line is */
 
     struct dictionary keys; /* the columns' names */
     struct dictionary outermost_keys;
@@ -56,6 +57,14 @@ static inline struct text jsonl_text(struct json_reader *reader, struct json_val
     return (struct text){reader->room.at, reader->room.count};
 }
 
+/* The same in NFC, for a key or an item, which formats/infer never sees. */
+static inline struct text jsonl_label(struct json_reader *reader, struct json_value value)
+{
+    return reader->ascii && !value.escaped
+               ? value.text
+               : text_normalize(jsonl_text(reader, value), &reader->room);
+}
+
 static inline struct cell jsonl_cell(struct text text, enum json_kind kind)
 {
     return (struct cell){text, .type = kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
@@ -66,7 +75,7 @@ struct text jsonl_dotted_name(struct json_reader *reader, const struct json_memb
 /* A member's key, after those of the objects that it is in: user.age. Valid as jsonl_text is. */
 static inline struct text jsonl_name(struct json_reader *reader, const struct json_member *member)
 {
-    return member->parent ? jsonl_dotted_name(reader, member) : jsonl_text(reader, member->key);
+    return member->parent ? jsonl_dotted_name(reader, member) : jsonl_label(reader, member->key);
 }
 
 static inline bool jsonl_is_missing(struct json_reader *reader, struct json_value value)
