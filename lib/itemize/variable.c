@@ -96,22 +96,22 @@ static size_t bins_find(const struct bins *bins, uint64_t key)
     return low;
 }
 
-static void put_key(byte_array *out, uint64_t key, bool integer)
+static void put_key(byte_array *out, uint64_t key, const struct field *field)
 {
-    if (integer)
+    if (field->type == TYPE_INT)
         bytes_put_integer(out, (int64_t)(key ^ SIGN));
     else
-        bytes_put_real(out, real_of(key));
+        bytes_put_iso8601(out, real_of(key), field->unit);
 }
 
 /* Appends 17..28, or 17 for a bin of one number. */
-static void bin_put_label(byte_array *out, struct bin bin, bool integers)
+static void bin_put_label(byte_array *out, struct bin bin, const struct field *field)
 {
-    put_key(out, bin.least, integers);
+    put_key(out, bin.least, field);
     if (bin.least == bin.greatest)
         return;
     bytes_put_string(out, "..");
-    put_key(out, bin.greatest, integers);
+    put_key(out, bin.greatest, field);
 }
 
 static void read_texts(struct variable *variable, const struct batch *rows)
@@ -128,13 +128,14 @@ static void read_texts(struct variable *variable, const struct batch *rows)
     coder_free(&coder);
 }
 
-static void label_bins(struct variable *variable, const struct bins *bins)
+static void label_bins(struct variable *variable, const struct bins *bins,
+                       const struct field *field)
 {
     byte_array label = {0};
 
     for (size_t i = 0; i < bins->ascending.count; i++) {
         label.count = 0;
-        bin_put_label(&label, bins->ascending.at[i], variable->selector.type == TYPE_INT);
+        bin_put_label(&label, bins->ascending.at[i], field);
         dictionary_add(&variable->values.texts, (struct text){label.at, label.count});
     }
     array_free(&label);
@@ -160,7 +161,7 @@ static void read_numbers(struct variable *variable, const struct batch *rows, si
         whole += number == floor(number);
     }
     struct bins bins = bins_cut(&keys, most);
-    label_bins(variable, &bins);
+    label_bins(variable, &bins, batch_column(rows, selector.column)->field);
     for (size_t row = 0; row < rows->count; row++)
         array_push(&variable->codes, isnan(selector_number(selector, rows, row))
                                          ? NO_CODE

@@ -21,6 +21,17 @@ static bool convert_number(const struct arff *arff, struct arff_value value, str
     return true;
 }
 
+static bool convert_date(struct arff_value value, struct column *column)
+{
+    struct date date = date_parse(value.text);
+    double seconds = date.seconds[column->field->date_order];
+
+    column_add_real(column, seconds);
+    return (unit_join(date.unit, column->field->unit) && !isnan(seconds)) ||
+           fail("'%.*s' in attribute '%s' is not a date in the declared format",
+                TEXT_ARGS(value.text), column->field->name);
+}
+
 /* The column's type may have been forced, and then is not the attribute's. */
 static bool convert(struct arff *arff, struct arff_value value, struct column *column)
 {
@@ -29,6 +40,8 @@ static bool convert(struct arff *arff, struct arff_value value, struct column *c
 
     if (value.missing)
         column_add_missing(column);
+    else if (field->unit)
+        return convert_date(value, column);
     else if (type_is_number(field->type))
         return convert_number(arff, value, column);
     else if (field->type == TYPE_STRING)
@@ -80,9 +93,16 @@ static bool describe_table(struct arff *arff)
                    a == 0 && arff_has_ids(arff) ? ROLE_IDENTIFIER : ROLE_DATA);
     if (!schema_apply_options(schema, &arff->input.options.cells))
         return false;
-    for (size_t a = 0; a < schema->count; a++)
-        if (schema->at[a]->type == TYPE_NOMINAL)
-            dictionary_add_all(&schema->at[a]->values, &arff->attributes.at[a]->values);
+    for (size_t a = 0; a < schema->count; a++) {
+        struct field *field = schema->at[a];
+        const struct field *attribute = arff->attributes.at[a];
+        if (field->type == TYPE_NOMINAL)
+            dictionary_add_all(&field->values, &attribute->values);
+        if (field->type == TYPE_FLOAT && attribute->unit) {
+            field->unit = attribute->unit;
+            field->date_order = attribute->date_order;
+        }
+    }
     return true;
 }
 

@@ -19,7 +19,7 @@ struct sparse_reader {
 
 static enum use use_of(const struct field *attribute)
 {
-    if (type_is_number(attribute->type))
+    if (type_is_number(attribute->type) && !attribute->unit)
         return USE_NUMBER;
     return attribute->type == TYPE_NOMINAL && values_are_flags(&attribute->values) ? USE_FLAG
                                                                                    : USE_VALUE;

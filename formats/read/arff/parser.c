@@ -151,8 +151,7 @@ static bool read_type(struct cursor *cursor, struct field *field)
     } types[] = {{"numeric", TYPE_FLOAT},
                  {"real", TYPE_FLOAT},
                  {"integer", TYPE_FLOAT},
-                 {"string", TYPE_STRING},
-                 {"date", TYPE_STRING}};
+                 {"string", TYPE_STRING}};
 
     if (take(cursor, '{'))
         return read_nominal_values(cursor, field);
@@ -162,6 +161,13 @@ static bool read_type(struct cursor *cursor, struct field *field)
             field->type = types[i].type;
             return true;
         }
+    }
+    if (text_is_any_case(word, "date")) {
+        struct cell format;
+        if (!take_token(cursor, "", &format))
+            return false;
+        arff_apply_date_format(field, format.text);
+        return true;
     }
     if (text_is_any_case(word, "relational"))
         return fail("'%s' is a relational attribute, which no column can hold; flatten it first",
@@ -388,7 +394,8 @@ struct arff_value arff_absent(const struct arff *arff, size_t attribute)
 
     if (field->values.count)
         return (struct arff_value){attribute, dictionary_text(&field->values, 0), false};
-    return (struct arff_value){attribute, text_of("0"), !type_is_number(field->type)};
+    return (struct arff_value){attribute, text_of("0"),
+                               !type_is_number(field->type) || field->unit};
 }
 
 bool arff_number(const struct arff *arff, struct arff_value value, struct number *number)

@@ -14,7 +14,7 @@ struct arff {
     struct reader base; /* which arff.c fills in */
     struct input input;
     struct scanner scanner;
-    struct schema attributes; /* a date is a string */
+    struct schema attributes;
 
     /* The row, valid until the next. A sparse one has only some values, in ascending order. */
     ARRAY(struct arff_value) values;
@@ -30,6 +30,9 @@ bool arff_probe(struct input *input, bool *found);
 bool arff_open(struct arff *arff, const struct input *input);
 bool arff_next(struct arff *arff);
 void arff_close(struct arff *arff);
+
+/* Gives it the unit and the order of its format, or makes it a string if date_parse cannot. */
+void arff_apply_date_format(struct field *attribute, struct text format);
 
 /* Whether the first attribute names the rows. */
 bool arff_has_ids(const struct arff *arff);
