@@ -125,8 +125,8 @@ rows() {
 }
 
 @test "one class, one row, no other column, a missing class and an identifier" {
-    printf 'x,y\n1,a\n2,a\n3,a\n4,a\n' | shape | gives ,0,,a,4
-    printf 'x,y\n1,a\n' | shape | gives ,0,,a,1
+    printf 'x,y\n1,a\n2,a\n3,a\n4,a\n' | shape --target y | gives ,0,,a,4
+    printf 'x,y\n1,a\n' | shape --target y | gives ,0,,a,1
     warns 'no column but the class' c45-train <(printf 'y\na\nb\nb\nb\nb\n')
     warns 'left out 1 row with no class' c45-train <(printf 'x,y\n1,a\n2,\n3,b\n')
     summary train_rows < out | gives 2
@@ -229,9 +229,7 @@ rows() {
     fails 2 'cannot both be standard input' c45-train --test -
 }
 
-@test "an identifier whose values repeat is not dropped in silence" {
-    { echo gene,x,y; rows 4 a,1,p b,1,q; } > in.csv
-    warns "left out 'gene' as an identifier" c45-train in.csv
+@test "columns need names of their own" {
     fails 1 "several columns are called 'y'" c45-train <(printf 'y,x,y\n1,2,a\n')
 }
 

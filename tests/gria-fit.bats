@@ -176,13 +176,12 @@ weekdays() {
         warns 'holding only numbers: R; use --type' gria-fit in.csv
     done
     adit-import --type R=float in.csv | gria-fit | adit-filter 'term != "1"' | rounded | gives 'a:1 R:0.001'
-    warns 'identifier holding only numbers: R; for a quantity, move it' gria-fit <(table 50 R,a,y 'i "e3", a, b')
     table 50 a,R,y 'a, i % 4, b' | adit-import --type R=nominal | gria-fit > out 2> err
     table 50 name,a,y '"row " i, a, b' | gria-fit > out 2>> err
     table 50 '"",a,y' '"\"" i "\"", a, b' | gria-fit > out 2>> err
     [ ! -s err ]
-    fails 2 "'id' is an identifier, and so no input; in a text table, move it" gria-fit --force id <(table 50 id,a,y 'i, a, i')
-    table 50 a,id,y 'a, i, 1 + i' | gria-fit --force id | terms | gives '1 id'
+    fails 2 "'id' is an identifier, and so no input; to use it" gria-fit --force id <(table 50 id,a,y 'i, a, i')
+    table 50 a,id,y 'a, i, 1 + i' | gria-fit --type id=float --force id | terms | gives '1 id'
 }
 
 @test "an ill-conditioned polynomial keeps its digits" {
@@ -217,7 +216,7 @@ weekdays() {
 }
 
 @test "text columns become indicators, unless they have too many values" {
-    table 300 colour,when,x,y '(i % 3 == 0 ? "red" : i % 3 == 1 ? "blue" : "grey"), "day " i, a, 1 + 2 * a + 5 * (i % 3 == 0)' > in.csv
+    table 300 colour,when,x,y '(i % 3 == 0 ? "red" : i % 3 == 1 ? "blue" : "grey"), "day " i % 290, a, 1 + 2 * a + 5 * (i % 3 == 0)' > in.csv
     warns '1 text column with too many different values: when' gria-fit in.csv
     rounded < out | gives '1:1 colour=red:5 x:2'
     gria-fit --ignore when --all-terms in.csv 2> err | terms | gives '1 colour=grey colour=red x'
@@ -270,7 +269,7 @@ weekdays() {
     rounded < out | gives 1:7.5
     table 50 a,y 'a, 0.1' > flat.csv
     for how in --paper --all-terms --force=a --degree=3; do
-        warns "the target 'y' is constant" gria-fit $how flat.csv
+        warns "the target 'y' is constant" gria-fit --target y $how flat.csv
         adit-filter 'coefficient != 0' out | csv | gives 1,0.1
     done
     table 5 x,y 'i, 2 * i + 1' | gria-fit | rounded | gives '1:1 x:2'

@@ -201,8 +201,7 @@ stars() {
     itemize --name smokes wide | shown | gives yes:sex=m no:sex=f yes:sex=f NA:sex=m
     itemize --ignore smokes wide | shown | gives 1:sex=m 2:sex=f 3:sex=f 4:sex=m
     baskets 'who,x\nann,a\nbob,a\n' --wide | gives ann:x=a bob:x=a
-    baskets 'id,x\np,a\nq,a\np,b\n' --wide | gives p:x=a q:x=a p:x=b
-    warns 'if it holds ids' itemize --wide <(echo who,x; seq -f 'p%g,a' 30; echo p1,b)
+    baskets 'id,x\np,a\nq,a\np,b\n' --wide | gives 1:id=p,x=a 2:id=q,x=a 3:id=p,x=b
 }
 
 @test "bins hold equal shares, and never split ties" {
@@ -219,8 +218,7 @@ stars() {
 
 @test "columns that make no useful items are reported" {
     { echo real,count,code,word; seq 30 | awk '{ print $1 + 0.5 "," $1 ",c" $1 ",w" }'; } > wide
-    warns "left out column 'count'" itemize --wide wide
-    grep -F "left out column 'code'" err
+    warns 'row numbers or identifiers: count, code' itemize --wide wide
     shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
     warns "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
     warns "--type 'x=float'" itemize --wide <(echo w,x; printf 'a,%s\n' 01 02 03 10 20)

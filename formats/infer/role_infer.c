@@ -2,13 +2,27 @@
 
 #include <ctype.h>
 
+/* Fewer values than this may all differ, or count up, by chance. */
+enum { ENOUGH_VALUES = 10 };
+
+/* Numbers that count up from elsewhere may be ages, temperatures, years or Unix times. */
+enum { LEAST_SERIAL = 101, GREATEST_SERIAL = 999999999, FIRST_YEAR = 1600, LAST_YEAR = 2100 };
+
+static bool is_any_of(struct text word, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_is_any_case(word, words[i]))
+            return true;
+    return false;
+}
+
 bool sounds_like_ids(struct text name)
 {
-    static const char *const whole[] = {"id", "name", "gene", "geneid", "ID_REF", "Unnamed: 0"};
+    static const char *const whole[] = {"id",     "name",     "gene",       "geneid",    "ID_REF",
+                                        "entrez", "entrezid", "entrezgene", "Unnamed: 0"};
 
-    for (size_t i = 0; i < COUNT_OF(whole); i++)
-        if (text_is_any_case(name, whole[i]))
-            return true;
+    if (is_any_of(name, whole, COUNT_OF(whole)))
+        return true;
     if (name.length < 3)
         return false;
     const char *ending = name.at + name.length - 2;
@@ -34,10 +48,33 @@ bool sounds_like_heading(struct text name)
                                         "item",   "node",     "order",  "product",     "source",
                                         "src",    "target",   "tid",    "transaction", "user"};
 
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_is_any_case(first_word(name), usual[i]))
-            return true;
-    return sounds_like_ids(name);
+    return is_any_of(first_word(name), usual, COUNT_OF(usual)) || sounds_like_ids(name);
+}
+
+/* The letters that it ends with, back to a capital after a small one, and less a full stop. */
+static struct text last_word(struct text name)
+{
+    const unsigned char *at = (const unsigned char *)name.at;
+    size_t end = name.length - (name.length && at[name.length - 1] == '.');
+    size_t start = end;
+
+    while (start && isalpha(at[start - 1]) &&
+           !(start < end && islower(at[start - 1]) && isupper(at[start])))
+        start--;
+    return (struct text){name.at + start, end - start};
+}
+
+bool sounds_like_key(struct text name)
+{
+    static const char *const whole[] = {"#",       "row",     "index",   "idx",    "case",
+                                        "obs",     "record",  "sample",  "serial", "subject",
+                                        "patient", "account", "customer"};
+    static const char *const endings[] = {"no", "nr", "number", "key"};
+
+    if (name.length && is_digit(name.at[name.length - 1]))
+        return text_starts_with(name, "Unnamed: 0");
+    return sounds_like_ids(name) || is_any_of(name, whole, COUNT_OF(whole)) ||
+           is_any_of(last_word(name), endings, COUNT_OF(endings));
 }
 
 static const char *const featurecounts_annotations[] = {"Chr", "Start", "End", "Strand", "Length"};
@@ -51,15 +88,42 @@ bool is_from_featurecounts(const struct schema *schema)
     return true;
 }
 
-enum role role_infer(const struct schema *schema, size_t column, bool distinct_words)
+static bool counts_rows(const struct role_stats *stats)
+{
+    double least = MIN(stats->first, stats->last);
+    double most = MAX(stats->first, stats->last);
+    bool years = least >= FIRST_YEAR && most <= LAST_YEAR;
+
+    return !stats->uneven && (least == 0 || least == 1 ||
+                              (least >= LEAST_SERIAL && most <= GREATEST_SERIAL && !years));
+}
+
+/* Beside just one other column, numbers that count are the steps of a series. */
+static bool is_series(const struct schema *schema)
+{
+    size_t data = 0;
+
+    for (size_t c = schema->count; c-- && data <= 2;)
+        data += schema->at[c]->role == ROLE_DATA;
+    return data <= 2;
+}
+
+enum role role_infer(const struct schema *schema, size_t column, const struct role_stats *stats,
+                     bool text)
 {
     const struct field *field = schema->at[column];
+    struct text name = text_of(field->name);
+    bool discrete = field->type == TYPE_INT || field->type == TYPE_STRING;
+    bool names;
 
     if (column && column <= COUNT_OF(featurecounts_annotations) && is_from_featurecounts(schema))
         return ROLE_ANNOTATION;
-    if (column > 0 || (field->type != TYPE_INT && field->type != TYPE_STRING))
+    if (stats->repeats)
         return ROLE_DATA;
-    return sounds_like_ids(text_of(field->name)) || (distinct_words && schema->count > 1)
-               ? ROLE_IDENTIFIER
-               : ROLE_DATA;
+    names = column == 0 &&
+            ((discrete && sounds_like_ids(name)) || (text && stats->values && schema->count > 1));
+    if (stats->values >= ENOUGH_VALUES && schema->count > 1)
+        names |= (text && stats->has_words) || (discrete && sounds_like_key(name)) ||
+                 (counts_rows(stats) && !is_series(schema));
+    return names ? ROLE_IDENTIFIER : ROLE_DATA;
 }

@@ -1,7 +1,5 @@
 #include "formats/infer/schema_infer.h"
 
-#include <xxhash.h>
-
 #include "formats/infer/role_infer.h"
 #include "formats/record/selector.h"
 
@@ -11,14 +9,6 @@ void table_stats_init(struct table_stats *stats, const struct cell_options *opti
     array_pad(&stats->columns, width);
     for (size_t i = 0; i < options->missing.count; i++)
         stats->quick &= !number_spelling(text_of(options->missing.at[i]));
-}
-
-void table_stats_add_name(struct table_stats *stats, struct text name)
-{
-    if (!name.length || stats->named_rows == NAMES_SAMPLED)
-        return;
-    stats->named_rows++;
-    hash_set_add(&stats->names, XXH3_64bits(name.at, name.length));
 }
 
 void table_stats_join(struct table_stats *stats, const struct table_stats *part)
@@ -36,7 +26,7 @@ void table_stats_free(struct table_stats *stats)
         free(stats->suspects.at[i].advice);
     array_free(&stats->columns);
     array_free(&stats->suspects);
-    hash_set_free(&stats->names);
+    role_stats_free(&stats->roles);
 }
 
 static const char *advice_on(const struct table_stats *stats, struct place place)
@@ -80,15 +70,16 @@ static struct inferred_type infer_column(struct schema *schema, size_t c,
 {
     struct inferred_type inferred = type_infer(&stats->columns.at[c], decimal);
     struct field *field = schema->at[c];
-    bool distinct_words = c == 0 && inferred.type == TYPE_STRING && !inferred.mostly_numbers &&
-                          stats->named_rows && stats->names.count == stats->named_rows;
+    bool text = inferred.type == TYPE_STRING && !inferred.mostly_numbers;
 
     if (field->role != ROLE_DATA || field->type == TYPE_SET)
         return (struct inferred_type){field->type, inferred.mark, inferred.settled,
                                       .verbatim = true};
     field->type = inferred.type;
-    field->role = role_infer(schema, c, distinct_words);
-    inferred.verbatim = distinct_words || field->role == ROLE_IDENTIFIER ||
+    field->role =
+        role_infer(schema, c, &stats->roles.at[c], text && (c == 0 || !inferred.doubtful));
+    inferred.verbatim = field->role != ROLE_DATA ||
+                        (c == 0 && sounds_like_ids(text_of(field->name))) ||
                         text_is_among(text_of(field->name), &stats->options->names);
     if (field->type == TYPE_STRING && inferred.mostly_numbers && !inferred.verbatim) {
         struct non_number first = describe_cause(stats, c, inferred, field->name);
@@ -101,6 +92,8 @@ static struct inferred_type infer_column(struct schema *schema, size_t c,
 static void set_type(struct field *field, enum type type)
 {
     field->type = type;
+    if (field->role == ROLE_IDENTIFIER && (type == TYPE_FLOAT || type == TYPE_NOMINAL))
+        field->role = ROLE_DATA;
     free(field->first_non_number);
     field->first_non_number = NULL;
 }

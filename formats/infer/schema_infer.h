@@ -5,11 +5,8 @@
 #ifndef ADIT_INFER_SCHEMA_INFER_H
 #define ADIT_INFER_SCHEMA_INFER_H
 
+#include "formats/infer/role_stats.h"
 #include "formats/infer/type_infer.h"
-#include "lib/base/hash_set.h"
-
-/* The first column is searched for a repeated value in so many rows. */
-enum { NAMES_SAMPLED = 20000 };
 
 /* Rows that fit the table, but may be no records. */
 struct suspect_rows {
@@ -26,9 +23,7 @@ struct table_stats {
     size_t rows;
     char separator; /* of the cells in the text, or 0 */
     suspect_rows_array suspects;
-
-    struct hash_set names; /* of the first column's values */
-    size_t named_rows;
+    role_stats_array roles; /* to which the reader adds the columns, and their cells in order */
 };
 
 void table_stats_init(struct table_stats *stats, const struct cell_options *options, size_t width);
@@ -41,9 +36,6 @@ ALWAYS_INLINE void table_stats_add(struct table_stats *stats, size_t column, str
         !column_stats_add_quickly(&stats->columns.at[column], cell.text))
         column_stats_add(&stats->columns.at[column], cell, stats->options, place);
 }
-
-/* Takes the first column's cells in order, to see whether any repeats. */
-void table_stats_add_name(struct table_stats *stats, struct text name);
 
 /* Adds the rows and cells of a later part, which any thread may have counted. */
 void table_stats_join(struct table_stats *stats, const struct table_stats *part);

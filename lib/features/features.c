@@ -1,6 +1,8 @@
 #include "lib/features/features.h"
 
 #include "formats/infer/cell.h"
+#include "formats/infer/role_infer.h"
+#include "lib/base/name_list.h"
 #include "lib/base/number.h"
 
 static struct selector whole_column(const struct schema *schema, size_t column)
@@ -69,6 +71,27 @@ void choice_free(struct column_choice *choice)
     array_free(&choice->ignored);
 }
 
+void choice_report_identifiers(const struct column_choice *choice)
+{
+    struct name_list names = {
+        .advice = "to use one, read the table with --type COL=float or COL=nominal"};
+
+    for (size_t c = 0; c < choice->schema->count; c++) {
+        const struct field *field = choice->schema->at[c];
+        if (field->role != ROLE_IDENTIFIER || c == choice->target.column ||
+            choice_ignores(choice, c, NO_COLUMN))
+            continue;
+        if (sounds_like_ids(text_of(field->name)) || (c == 0 && type_is_text(field->type))) {
+            detail("left out the identifier column '%s'", field->name);
+            continue;
+        }
+        byte_array *out = name_list_next(&names);
+        if (out)
+            bytes_put_string(out, field->name);
+    }
+    name_list_warn(&names, "left out", "column", "of row numbers or identifiers");
+}
+
 static void add_feature(feature_array *features, const struct schema *schema, struct selector from)
 {
     const struct field *field = schema->at[from.column];
@@ -79,7 +102,8 @@ static void add_feature(feature_array *features, const struct schema *schema, st
     else
         table_label(field->labels, from.entry, &name);
     bytes_put_char(&name, '\0');
-    array_push(features, (struct feature){name.at, from});
+    bool ids = field->type == TYPE_INT && sounds_like_ids(text_of(field->name));
+    array_push(features, (struct feature){name.at, from, ids || type_is_text(field->type)});
 }
 
 void features_add(feature_array *features, const struct column_choice *choice, size_t column)
@@ -139,10 +163,9 @@ bool features_choose(feature_array *features, struct column_choice *choice,
         !choose_target(choice, options->target, kind))
         return false;
     add_feature(features, schema, choice->target);
+    features->at[0].category &= kind == TARGET_CLASS;
     for (size_t c = 0; c < schema->count; c++) {
         const struct field *field = schema->at[c];
-        if (field->role == ROLE_IDENTIFIER && c != choice->target.column)
-            detail("left out the identifier column '%s'", field->name);
         if (!choice_is_input(choice, c, NO_COLUMN))
             continue;
         if (field->first_non_number)
@@ -153,6 +176,7 @@ bool features_choose(feature_array *features, struct column_choice *choice,
         else
             features_add(features, choice, c);
     }
+    choice_report_identifiers(choice);
     drop_shadowed_entries(features, schema);
     return features_check_names(features);
 }
@@ -162,6 +186,13 @@ void features_free(feature_array *features)
     for (size_t f = 0; f < features->count; f++)
         free(features->at[f].name);
     array_free(features);
+}
+
+bool fail_constant_target(const char *name)
+{
+    return fail("the last data column, '%s', has the same value in every row; name the column to "
+                "predict with --target",
+                name);
 }
 
 bool cell_marks_missing(struct text cell)

@@ -26,10 +26,14 @@ bool choice_ignores(const struct column_choice *choice, size_t column, size_t en
 bool choice_is_input(const struct column_choice *choice, size_t column, size_t entry);
 void choice_free(struct column_choice *choice);
 
+/* Names the identifiers that are left out, but for those that anyone would expect to be. */
+void choice_report_identifiers(const struct column_choice *choice);
+
 /* A column of text or numbers, or an entry of a vector. */
 struct feature {
     char *name;
     struct selector from;
+    bool category; /* it is text, or ids that repeat */
 };
 
 typedef ARRAY(struct feature) feature_array;
@@ -55,6 +59,9 @@ bool features_choose(feature_array *features, struct column_choice *choice,
                      const struct schema *schema, const struct feature_options *options,
                      enum target_kind kind);
 void features_free(feature_array *features);
+
+/* Says that the default target, which has one value, is none. Always false. */
+bool fail_constant_target(const char *name);
 
 /* Whether it is empty, or NA or the like. */
 bool cell_marks_missing(struct text cell);

@@ -5,6 +5,7 @@
 #include "formats/record/flow.h"
 #include "lib/base/number.h"
 #include "lib/features/features.h"
+#include "lib/features/suspects.h"
 #include "lib/features/totals.h"
 
 struct loader {
@@ -72,7 +73,8 @@ static bool choose_name(struct column_choice *choice, const struct batch *batch)
     const struct field *first = batch->width ? batch_column(batch, 0)->field : NULL;
     bool text = first && type_is_text(first->type) && !first->first_non_number;
 
-    if (text && choice->name.column == NO_COLUMN)
+    if (text ? first->role == ROLE_DATA || choice->name.column == NO_COLUMN
+             : first && first->type == TYPE_INT && sounds_like_ids(text_of(first->name)))
         choice->name = (struct selector){0, NO_COLUMN, first->type};
     if (choice_ignores(choice, choice->name.column, NO_COLUMN))
         choice->name.column = NO_COLUMN;
@@ -133,6 +135,8 @@ static bool start_matrix(struct loader *loader, const struct batch *batch)
 
     if (!choose_data(loader, batch))
         return false;
+    if (!loader->options->name)
+        choice_report_identifiers(&loader->choice);
     for (size_t i = 0; i < loader->texts.count; i++)
         warn("left out column '%s', which holds text; --ignore it, or --name the rows by it",
              fields[loader->texts.at[i]]->name);
@@ -264,6 +268,29 @@ static bool load(struct loader *loader, struct reader *reader)
     return ok;
 }
 
+/* A band of rows at a time, which stays in the cache. */
+static void report_sentinels(const struct table *matrix)
+{
+    enum { BAND = 64 };
+    const struct column *values = matrix_values(matrix);
+    size_t width = matrix_width(matrix);
+    struct extremes *extremes = memory_zeroed(width, sizeof *extremes);
+    struct suspects suspects = {0};
+
+    for (size_t j = 0; j < width; j++)
+        extremes[j] = NO_EXTREMES;
+    for (size_t row = 0; row < values->count; row += BAND)
+        for (size_t j = 0; j < width; j++)
+            extremes_add(&extremes[j], column_entries(values, row) + j,
+                         MIN(BAND, values->count - row), width);
+    for (size_t j = 0; j < width; j++)
+        suspects_check_numbers(&suspects,
+                               column_text(batch_column(&matrix_columns(matrix)->records, 0), j),
+                               &extremes[j]);
+    suspects_report(&suspects);
+    free(extremes);
+}
+
 struct table *matrix_read(struct reader *reader, const struct matrix_options *options)
 {
     struct loader loader = {options, .vector = NO_COLUMN};
@@ -276,8 +303,10 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
     if (choice_init(&loader.choice, &reader->head.schema, options->name, &options->ignored) &&
         check_ignored(&loader) && load(&loader, reader)) {
         reader_number_table(reader, loader.matrix);
-        if (loader.vector == NO_COLUMN)
+        if (loader.vector == NO_COLUMN) {
             totals_drop(loader.matrix);
+            report_sentinels(loader.matrix);
+        }
     } else {
         table_release(loader.matrix);
         loader.matrix = NULL;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "lib/base/name_list.h"
+#include "lib/features/features.h"
 
 enum { INPUTS_AT_ONCE = 8 };
 
@@ -28,7 +29,7 @@ struct measuring {
 
 static size_t count_inputs(const struct variable *variable)
 {
-    return variable->lags * (type_is_text(variable->from.type) ? variable->levels.count : 1);
+    return variable->lags * (variable->category ? variable->levels.count : 1);
 }
 
 double inputs_expected(const struct variables *variables)
@@ -49,7 +50,7 @@ static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
                                       memory_string(variable->name), .scale = 1,
                                       .dates = variable->dates};
         struct input input = {v, v * rows->stride, -1, .inverse_scale = 1};
-        if (type_is_text(variable->from.type)) {
+        if (variable->category) {
             named.kind = INPUT_INDICATOR;
             named.value = text_copy(dictionary_text(&variable->levels, i));
             input.level = (double)i;
@@ -202,6 +203,13 @@ static bool check_sizes(const struct rows *rows)
     return true;
 }
 
+static bool check_target(const struct rows *rows, const struct extent *extent)
+{
+    return rows->settings->columns.target || extent->least[TRAINING] < extent->most[TRAINING] ||
+           varies_between_parts(extent) ||
+           fail_constant_target(rows->variables.list.at[TARGET_VARIABLE].name);
+}
+
 bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows *rows)
 {
     size_t count = (size_t)inputs_expected(&rows->variables);
@@ -222,7 +230,7 @@ bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows 
     bool ok = rows_pass(rows, "measuring the columns", measure_page, &measuring);
     if (ok)
         rows_count_parts(rows, measuring.sizes);
-    if ((ok = ok && check_sizes(rows)))
+    if ((ok = ok && check_sizes(rows) && check_target(rows, &measuring.extents[count])))
         standardise_all(inputs, measuring.extents);
     free(measuring.extents);
     return ok;

@@ -8,18 +8,21 @@
 #include "formats/record/reader.h"
 #include "lib/base/file.h"
 #include "lib/features/date_columns.h"
+#include "lib/features/suspects.h"
 #include "lib/gmdh/settings.h"
 
-/* A column, or an entry of a vector. The cells of a text column are the numbers of its levels. */
+/* A column, or an entry of a vector. The cells of a category are the numbers of its levels. */
 struct variable {
     char *name;
     struct selector from;
     bool sparse;
+    bool category;
     struct dictionary levels;
     size_t first_lag; /* it is an input at so many lags, from this one on */
     size_t lags;
     size_t missing;
     struct date_reading dates;
+    struct extremes extremes;
 };
 
 struct variables {

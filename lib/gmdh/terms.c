@@ -164,8 +164,8 @@ static bool check_not_identifier(const struct schema *schema, struct text rest)
         if (schema->at[c]->role == ROLE_IDENTIFIER &&
             match_name(rest, text_of(schema->at[c]->name)))
             return fail_usage(
-                "'%s' is an identifier, and so no input; in a text table, move it from the first column",
-                schema->at[c]->name);
+                "'%s' is an identifier, and so no input; to use it, read the table with --type '%s=float'",
+                schema->at[c]->name, schema->at[c]->name);
     return true;
 }
 

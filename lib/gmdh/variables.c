@@ -14,11 +14,12 @@ static void add_variable(struct variables *variables, const struct schema *schem
     array_push(&variables->list,
                (struct variable){memory_string(feature.name), feature.from,
                                  schema->at[feature.from.column]->type == TYPE_SPARSE,
-                                 .first_lag = first_lag, .lags = lags,
-                                 .dates = date_reading_of(schema->at[feature.from.column])});
+                                 feature.category, .first_lag = first_lag, .lags = lags,
+                                 .dates = date_reading_of(schema->at[feature.from.column]),
+                                 .extremes = NO_EXTREMES});
 }
 
-/* The target is an input at its earlier rows. A text identifier is read only to warn of numbers. */
+/* The target is an input at its earlier rows. */
 static void add_variables(struct variables *variables, const struct column_choice *choice,
                           const feature_array *features, size_t lags)
 {
@@ -28,12 +29,7 @@ static void add_variables(struct variables *variables, const struct column_choic
                  choice_ignores(choice, choice->target.column, choice->target.entry) ? 0 : lags);
     for (size_t f = 1; f < features->count; f++)
         add_variable(variables, schema, features->at[f], 0,
-                     type_is_text(features->at[f].from.type) ? 1 : lags + 1);
-    for (size_t c = 0; c < schema->count; c++)
-        if (schema->at[c]->role == ROLE_IDENTIFIER && schema->at[c]->type == TYPE_STRING &&
-            !choice_ignores(choice, c, NO_COLUMN))
-            add_variable(variables, schema,
-                         (struct feature){schema->at[c]->name, {c, NO_COLUMN, TYPE_STRING}}, 0, 0);
+                     features->at[f].category ? 1 : lags + 1);
 }
 
 bool variables_choose(struct variables *variables, const struct schema *schema,
@@ -50,15 +46,19 @@ bool variables_choose(struct variables *variables, const struct schema *schema,
     return ok;
 }
 
-static void fill_levels(struct variable *variable, const struct column *column, size_t first,
+static void fill_levels(struct variable *variable, const struct batch *batch, size_t first,
                         size_t count, double *cells)
 {
+    const struct column *column = batch_column(batch, variable->from.column);
+    byte_array digits = {0};
+
     for (size_t row = 0; row < count; row++)
         if (variable->levels.count > MAX_LEVELS || column_is_missing(column, first + row))
             cells[row] = NAN;
         else
-            cells[row] =
-                (double)dictionary_add(&variable->levels, column_text(column, first + row));
+            cells[row] = (double)dictionary_add(
+                &variable->levels, selector_text(variable->from, batch, first + row, &digits));
+    array_free(&digits);
 }
 
 static void fill_one(struct variable *variable, const struct batch *batch, size_t first,
@@ -68,8 +68,8 @@ static void fill_one(struct variable *variable, const struct batch *batch, size_
 
     if (column->field->type == TYPE_FLOAT)
         memcpy(cells, column->reals.at + first, count * sizeof *cells);
-    else if (type_is_text(column->field->type))
-        fill_levels(variable, column, first, count, cells);
+    else if (variable->category)
+        fill_levels(variable, batch, first, count, cells);
     else
         for (size_t row = 0; row < count; row++)
             cells[row] = selector_number(variable->from, batch, first + row);
@@ -108,6 +108,8 @@ bool variables_fill(struct variables *variables, const struct batch *batch, size
     for (size_t v = 0; v < variables->list.count; v++, cells += stride) {
         struct variable *variable = &variables->list.at[v];
         fill_one(variable, batch, first, count, cells);
+        if (!variables->counted && !variable->category && !variable->sparse)
+            extremes_add(&variable->extremes, cells, count, 1);
         if (!are_ordinary(cells, count) &&
             !check_cells(variable, cells, batch->origins.at + first, count, !variables->counted))
             return false;
@@ -133,28 +135,30 @@ static bool is_numeric_text(const struct variable *variable)
     return variable->from.type == TYPE_STRING && variable->levels.count;
 }
 
-/*
- * Before any are left out, only an identifier has no lags.
- * One called `name`, as R's row numbers are, was never meant as a quantity.
- */
 static void warn_of_numeric_text(const struct variables *variables)
 {
     struct name_list inputs = {
         .advice = "use --type COL=float for quantities, or COL=nominal for categories"};
-    struct name_list identifiers = {
-        .advice = "for a quantity, move it from the first column and use --type COL=float"};
 
     for (size_t v = 0; v < variables->list.count; v++) {
         const struct variable *variable = &variables->list.at[v];
-        if (!variable->lags && strcmp(variable->name, "name") == 0)
-            continue;
-        struct name_list *list = variable->lags ? &inputs : &identifiers;
-        byte_array *out = is_numeric_text(variable) ? name_list_next(list) : NULL;
+        byte_array *out = is_numeric_text(variable) ? name_list_next(&inputs) : NULL;
         if (out)
             bytes_put_string(out, variable->name);
     }
     name_list_warn(&inputs, "found", "text column", "holding only numbers");
-    name_list_warn(&identifiers, "left out", "text identifier", "holding only numbers");
+}
+
+static void report_suspects(const struct variables *variables)
+{
+    struct suspects suspects = {0};
+
+    for (size_t v = 0; v < variables->list.count; v++) {
+        const struct variable *variable = &variables->list.at[v];
+        suspects_check_numbers(&suspects, text_of(variable->name), &variable->extremes);
+        suspects_check_values(&suspects, text_of(variable->name), &variable->levels);
+    }
+    suspects_report(&suspects);
 }
 
 bool variables_finish(struct variables *variables, size_t rows)
@@ -170,13 +174,12 @@ bool variables_finish(struct variables *variables, size_t rows)
     warn_of_numeric_text(variables);
     for (size_t v = TARGET_VARIABLE + 1; v < variables->list.count; v++) {
         struct variable *variable = &variables->list.at[v];
-        if (!variable->lags)
-            continue;
         if (variable->missing == rows)
             leave_out(variable, &empty);
         else if (variable->levels.count > MIN(MAX_LEVELS, MAX(rows / 2, 2)))
             leave_out(variable, &diverse);
     }
+    report_suspects(variables);
     name_list_warn(&empty, "left out", "column", "with no values");
     name_list_warn(&diverse, "left out", "text column", "with too many different values");
     return true;

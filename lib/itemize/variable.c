@@ -117,14 +117,9 @@ static void bin_put_label(byte_array *out, struct bin bin, const struct field *f
 static void read_texts(struct variable *variable, const struct batch *rows)
 {
     struct coder coder = {.selector = variable->selector, .codebook = &variable->values};
-    size_t present = 0;
 
-    for (size_t row = 0; row < rows->count; row++) {
-        bool filled = coder_read(&coder, rows, row);
-        array_push(&variable->codes, filled ? coder_code(&coder) : NO_CODE);
-        present += filled;
-    }
-    variable->unique = present >= ENOUGH_VALUES && variable->values.texts.count == present;
+    for (size_t row = 0; row < rows->count; row++)
+        array_push(&variable->codes, coder_read(&coder, rows, row) ? coder_code(&coder) : NO_CODE);
     coder_free(&coder);
 }
 
@@ -152,31 +147,26 @@ static void read_numbers(struct variable *variable, const struct batch *rows, si
 {
     struct selector selector = variable->selector;
     word_array keys = {0};
-    size_t whole = 0;
 
-    for (size_t row = 0; row < rows->count; row++) {
-        double number = selector_number(selector, rows, row);
-        if (!isnan(number))
+    for (size_t row = 0; row < rows->count; row++)
+        if (!isnan(selector_number(selector, rows, row)))
             array_push(&keys, key_at(selector, rows, row));
-        whole += number == floor(number);
-    }
     struct bins bins = bins_cut(&keys, most);
     label_bins(variable, &bins, batch_column(rows, selector.column)->field);
     for (size_t row = 0; row < rows->count; row++)
         array_push(&variable->codes, isnan(selector_number(selector, rows, row))
                                          ? NO_CODE
                                          : (uint32_t)bins_find(&bins, key_at(selector, rows, row)));
-    variable->unique = whole >= ENOUGH_VALUES && whole == keys.count && bins.distinct == whole;
     array_free(&bins.ascending);
     array_free(&keys);
 }
 
 void variable_read(struct variable *variable, const struct batch *rows, size_t bins)
 {
-    if (type_is_number(variable->selector.type))
-        read_numbers(variable, rows, bins);
-    else
+    if (variable->category)
         read_texts(variable, rows);
+    else
+        read_numbers(variable, rows, bins);
 }
 
 void variable_free(struct variable *variable)

@@ -4,16 +4,13 @@
 
 #include "lib/itemize/coder.h"
 
-/* Fewer values than this may all differ by chance. */
-enum { ENOUGH_VALUES = 20 };
-
-/* Start with `selector` and `name`, which it owns. */
+/* Start with the first three, of which it owns `name`. */
 struct variable {
     struct selector selector;
     char *name;
+    bool category;          /* even if it holds numbers, they get no bins */
     struct codebook values; /* texts, or the labels of bins */
     index_array codes;      /* for each row; NO_CODE where it is missing */
-    bool unique; /* it holds text or whole numbers, enough to judge by and no two alike */
 };
 
 typedef ARRAY(struct variable) variable_array;

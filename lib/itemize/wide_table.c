@@ -1,6 +1,7 @@
 /* A table with a row for each basket. */
 #include "lib/base/number.h"
 #include "lib/features/features.h"
+#include "lib/features/suspects.h"
 #include "lib/itemize/itemize.h"
 #include "lib/itemize/pairs.h"
 #include "lib/itemize/variable.h"
@@ -59,7 +60,9 @@ static bool choose_columns(struct wide_table *wide)
     }
     for (size_t f = 0; f < features.count; f++)
         array_push(&wide->variables, (struct variable){features.at[f].from,
-                                                       .name = memory_string(features.at[f].name)});
+                                                       .name = memory_string(features.at[f].name),
+                                                       .category = features.at[f].category});
+    choice_report_identifiers(&wide->choice);
     bool ok = features_check_names(&features);
     features_free(&features);
     return ok;
@@ -123,17 +126,6 @@ static void report_lack_of_bins(const struct variable *variable, const struct fi
              field->name, field->name);
 }
 
-static void report_repeated_ids(const struct variable *variable)
-{
-    size_t distinct = variable->values.texts.count;
-
-    if (variable->selector.column == 0 && type_is_text(variable->selector.type) &&
-        !variable->unique && distinct >= ENOUGH_VALUES && 2 * distinct > variable->codes.count)
-        warn("column '%s' gives items, as some of its values repeat; if it holds ids, use --name "
-             "or --ignore",
-             variable->name);
-}
-
 /* Warns of signs that the table is not what its items would make it seem. */
 static void check_variables(const variable_array *variables, const struct reader *input,
                             const struct itemize_options *options)
@@ -142,29 +134,11 @@ static void check_variables(const variable_array *variables, const struct reader
         report_recurring_names(variables);
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
-        report_repeated_ids(variable);
         if (variable->selector.type == TYPE_STRING)
             lists_report(variable->name, &variable->values.texts, variables->count == 1);
-        if (!variable->unique && variable->values.texts.count > options->bins)
+        if (variable->values.texts.count > options->bins)
             report_lack_of_bins(variable, input->head.schema.at[variable->selector.column]);
     }
-}
-
-/* Items that occur once each make no rule. */
-static void drop_unique(struct wide_table *wide)
-{
-    size_t kept = 0;
-
-    for (size_t v = 0; v < wide->variables.count; v++) {
-        struct variable *variable = &wide->variables.at[v];
-        if (!variable->unique) {
-            wide->variables.at[kept++] = *variable;
-            continue;
-        }
-        warn("left out column '%s': its values all differ, as ids do", variable->name);
-        variable_free(variable);
-    }
-    wide->variables.count = kept;
 }
 
 /* From here on a variable's codes are those of the buffer. */
@@ -191,15 +165,19 @@ static void make_items(struct variable *variable, bool one_hot, struct basket_bu
 static bool code_variables(struct wide_table *wide, const struct reader *input,
                            const struct itemize_options *options, struct basket_buffer *buffer)
 {
+    struct suspects suspects = {0};
     bool one_hot = true;
 
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
         variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
     check_variables(&wide->variables, input, options);
-    drop_unique(wide);
     for (size_t v = 0; v < wide->variables.count; v++)
         one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
+    for (size_t v = 0; !one_hot && v < wide->variables.count; v++)
+        suspects_check_values(&suspects, text_of(wide->variables.at[v].name),
+                              &wide->variables.at[v].values.texts);
+    suspects_report(&suspects);
     for (size_t v = 0; v < wide->variables.count; v++)
         make_items(&wide->variables.at[v], one_hot, buffer);
     return wide->variables.count || wide->members.count ||

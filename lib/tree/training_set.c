@@ -2,6 +2,7 @@
 
 #include "formats/record/flow.h"
 #include "lib/base/team.h"
+#include "lib/features/suspects.h"
 
 #define LEFT_OUT UINT32_MAX
 #define NOT_YET_KNOWN UINT32_MAX /* stands for an unknown value until its feature has a size */
@@ -28,7 +29,7 @@ static struct coded_feature empty_feature(const struct schema *schema, struct fe
     struct coded_feature feature = {memory_string(from.name), .dates = date_reading_of(field),
                                     .values = field->type == TYPE_NOMINAL ? &field->values : NULL};
 
-    if (!type_is_text(field->type))
+    if (!from.category)
         feature.kind = field->type == TYPE_SPARSE ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS;
     return feature;
 }
@@ -149,25 +150,6 @@ static bool check_classes(struct loader *loader, struct batch *batch)
     return true;
 }
 
-/* A heading such as `gene` makes an identifier of a column that may be worth learning from. */
-static void check_identifier(struct loader *loader, const struct batch *batch, size_t c)
-{
-    const struct field *field = loader->choice.schema->at[c];
-    struct dictionary values = {0};
-
-    if (field->role != ROLE_IDENTIFIER || field->labels || c == loader->choice.target.column ||
-        choice_ignores(&loader->choice, c, NO_COLUMN))
-        return;
-    for (size_t row = 0; row < batch->count; row++)
-        dictionary_add(&values, selector_text((struct selector){c, NO_COLUMN, field->type}, batch,
-                                              row, &loader->digits));
-    if (2 * values.count <= batch->count)
-        warn(
-            "left out '%s' as an identifier, though its values repeat; rename it to learn from it, or --ignore it",
-            field->name);
-    dictionary_free(&values);
-}
-
 static bool add_batch(void *context, struct batch *batch, size_t slot)
 {
     struct loader *loader = context;
@@ -175,8 +157,6 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
     (void)slot;
     if (!check_classes(loader, batch))
         return false;
-    for (size_t c = 0; !loader->set->rows && batch->count && c < batch->width; c++)
-        check_identifier(loader, batch, c);
     add_values(loader, &loader->set->target, loader->choice.target, batch);
     if (!add_features(loader, batch))
         return false;
@@ -207,7 +187,27 @@ static void finish_feature(void *context, size_t f)
     feature_narrow(feature);
 }
 
-static bool finish(const struct loader *loader)
+static void report_suspects(const struct training_set *set)
+{
+    struct suspects suspects = {0};
+
+    suspects_check_values(&suspects, text_of(set->target.name), set->target.values);
+    for (size_t f = 0; f < set->features.count; f++) {
+        const struct coded_feature *feature = &set->features.at[f];
+        struct extremes extremes = NO_EXTREMES;
+        if (feature->kind == ATTRIBUTE_DISCRETE) {
+            suspects_check_values(&suspects, text_of(feature->name), feature->values);
+        } else if (feature->kind == ATTRIBUTE_CONTINUOUS) {
+            size_t ends = MIN(feature->size, 2); /* the numbers ascend */
+            extremes_add(&extremes, feature->numbers.at, ends, 1);
+            extremes_add(&extremes, feature->numbers.at + feature->size - ends, ends, 1);
+            suspects_check_numbers(&suspects, text_of(feature->name), &extremes);
+        }
+    }
+    suspects_report(&suspects);
+}
+
+static bool finish(const struct loader *loader, const struct feature_options *columns)
 {
     struct training_set *set = loader->set;
 
@@ -215,12 +215,15 @@ static bool finish(const struct loader *loader)
     if (!set->rows)
         return fail("no row has a class in '%s', so there is nothing to learn from",
                     set->target.name);
+    if (set->target.size == 1 && !columns->target)
+        return fail_constant_target(set->target.name);
     if (set->target.size > MAX_CLASSES)
         return fail("'%s' has %u classes, and the limit is %d; name another with --target",
                     set->target.name, set->target.size, MAX_CLASSES);
     if (loader->classless)
         warn("left out %zu row%s with no class", loader->classless, PLURAL(loader->classless));
     team_for(set->features.count, finish_feature, set);
+    report_suspects(set);
     set->complete = true;
     for (size_t f = 0; f < set->features.count; f++)
         set->complete &= !set->features.at[f].has_unknowns;
@@ -236,7 +239,7 @@ bool training_set_read(struct training_set *set, struct reader *input,
     flow_read(&flow, input);
     flow_add_ordered(&flow, "gather", add_batch, &loader);
     bool ok = choose_features(&loader, &input->head.schema, columns) && flow_run(&flow, NULL) &&
-              finish(&loader);
+              finish(&loader, columns);
     for (size_t i = 0; i < loader.sparse.count; i++)
         free(loader.sparse.at[i].features);
     array_free(&loader.sparse);

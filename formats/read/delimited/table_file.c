@@ -16,8 +16,8 @@ struct first_pass {
         byte_array text;
         size_t lines;
         struct table_stats stats;
-        ARRAY(struct text) names; /* the first column's cells, in the first rows */
-        struct excerpt tail;      /* its last rows */
+        struct role_sample roles;
+        struct excerpt tail; /* its last rows */
     } * parts;
     byte_array last_text; /* of the last part with records */
     struct excerpt tail;
@@ -69,8 +69,8 @@ static void count_record(struct part *part, const struct scanner *scanner)
     struct place place = scanner_place(scanner);
     struct table_stats stats = part->stats; /* a copy stays in registers */
 
-    if (part->names.count < NAMES_SAMPLED)
-        array_push(&part->names, cells[0].text);
+    if (part->roles.columns.count)
+        role_sample_add(&part->roles, cells);
     for (size_t c = 0; c < stats.columns.count; c++)
         table_stats_add(&stats, c, cells[c], place);
     part->stats.rows++;
@@ -86,7 +86,7 @@ static bool count(void *context, size_t slot)
 
     table_stats_free(&part->stats);
     table_stats_init(&part->stats, run->stats->options, bounds->width);
-    part->names.count = 0;
+    role_sample_start(&part->roles, &run->stats->roles);
     row_block_start(&block, &part->text, &run->file->reread, part->lines);
     struct excerpt next = part->tail = (struct excerpt){.lines = part->lines};
     while ((ok = table_bounds_next_record(bounds, &block.scanner) &&
@@ -110,8 +110,7 @@ static bool join(void *context, size_t slot)
     size_t rows = part->stats.rows;
 
     table_stats_join(run->stats, &part->stats);
-    for (size_t i = 0; i < part->names.count && run->stats->named_rows < NAMES_SAMPLED; i++)
-        table_stats_add_name(run->stats, part->names.at[i]);
+    role_stats_join(&run->stats->roles, &part->roles);
     array_push(&file->extents, (struct extent){part->text.count, part->lines, rows});
     if (rows && !run->records)
         summary_rows_seek_headings(&run->stats->suspects, &file->bounds, &file->reread, &part->text,
@@ -153,6 +152,9 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
     const struct table_bounds *bounds = &file->bounds;
 
     run.pipeline.slot_bytes = bounds->width * sizeof(struct column_stats);
+    for (size_t c = stats->roles.count; c < bounds->width; c++)
+        role_stats_add_column(&stats->roles,
+                              text_of(bounds->names.count ? bounds->names.at[c] : ""));
     ALLOCATE(run.parts, pipeline_slots());
     pipeline_add_ordered(&run.pipeline, "read", cut, &run);
     pipeline_add_parallel(&run.pipeline, "infer", count, &run);
@@ -160,7 +162,7 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
     bool ok = pipeline_run(&run.pipeline);
     for (size_t slot = 0; slot < pipeline_slots(); slot++) {
         array_free(&run.parts[slot].text);
-        array_free(&run.parts[slot].names);
+        role_sample_free(&run.parts[slot].roles);
         table_stats_free(&run.parts[slot].stats);
     }
     free(run.parts);

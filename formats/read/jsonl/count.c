@@ -33,6 +33,7 @@ static bool add_column(struct json_reader *reader, const struct json_member *mem
     *c = dictionary_add(&reader->keys, name);
     array_pad(&reader->columns, *c + 1);
     array_pad(&reader->stats.columns, *c + 1);
+    role_stats_add_column(&reader->stats.roles, dictionary_text(&reader->keys, *c));
     while (member->parent)
         member = &reader->members.at[member->parent - 1];
     reader->columns.at[*c].outermost =
@@ -58,8 +59,8 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
 
     column->values++;
     table_stats_add(&reader->stats, c, cell, place);
-    if (c == 0 && value.kind <= JSON_STRING)
-        table_stats_add_name(&reader->stats, cell.text);
+    if (value.kind <= JSON_STRING)
+        role_stats_add(&reader->stats.roles.at[c], cell.text);
     if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->first_array.file)
         column->first_array = place;
     if (value.kind == JSON_WORDS ||
