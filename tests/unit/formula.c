@@ -7,7 +7,8 @@ static void add_input(struct formula *formula, const char *column, const char *v
 {
     array_push(&formula->inputs,
                (struct formula_input){value ? INPUT_INDICATOR : INPUT_NUMBER, memory_string(column),
-                                      value ? memory_string(value) : NULL, lag, 0.5, 3, false});
+                                      value ? memory_string(value) : NULL, lag, 0.5, 3,
+                                      .unseen = false});
 }
 
 /* Its records are the scaled terms, which is all the same to the tables. */
