@@ -88,6 +88,8 @@ bgzip_block() {
     fails 1 "s.data:3: '20240229' in column 'day' is no date" adit-import s.data -o x
     echo 'heavy := kg > 5.' >> s.names
     fails 1 "s.names:10: 'heavy' is defined by a formula" adit-import s.data -o x
+    printf '%s\n' 'yes, no.' 'kg: continuous.' 'cm: continous.' > s.names
+    fails 1 "s.names:3: 'continous' is no type" adit-import s.data -o x
 }
 
 @test "formats that declare their types give text in NFC too" {

@@ -85,6 +85,8 @@ refuses() {
     warns "in.jsonl:1: arrays in column 'o.k' and 1 more are kept as JSON text" json in.jsonl
     gives '{"s":["a","b"],"o.k":"[1,{}]","v":"[1, 2]"}' '{"s":[],"o.k":null,"v":"[]"}' \
         '{"s":null,"o.k":null,"v":null}' < out
+    adit-info in.jsonl | awk '$2 == "annotation" { print $3 }' | gives o.k v
+    adit-import --type v=string in.jsonl | adit-info | awk '$2 == "annotation" { print $3 }' | gives o.k
     lines '{"s":["a","a"]}'
     warns "in.jsonl:1: column 's' is a set" json in.jsonl
 }
@@ -98,6 +100,9 @@ refuses() {
     lines '["b","a"]' '["a"]'
     itemize in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
     itemize --wide in.jsonl | json --columns items | gives '{"items":["a","b"]}' '{"items":["a"]}'
+    lines '{"seen":["a"],"bought":["b"]}'
+    fails 1 "in 'seen' and those in 'bought' could both be the baskets" itemize in.jsonl -o x
+    itemize --type seen=string in.jsonl | csv items | gives b
     lines '{"o":1,"i":"x"}' '{"o":1,"i":"y"}'
     fails 1 '--basket COL --item COL' itemize in.jsonl -o x
     itemize --basket o --item i in.jsonl | json | gives '{"name":"1","items":["x","y"]}'

@@ -21,6 +21,22 @@ static bool declares_categories(const struct reader *input)
            arff_is_reader(input);
 }
 
+/* A result's first set is its main one, but the order of a table's columns says nothing. */
+static bool check_only_set(const struct head *head, size_t sets)
+{
+    const struct schema *schema = &head->schema;
+    const char *name = schema->at[sets]->name;
+
+    if (strcmp(head->kind, "table") != 0 || strcmp(name, "items") == 0)
+        return true;
+    for (size_t c = sets + 1; c < schema->count; c++)
+        if (schema->at[c]->type == TYPE_SET && schema->at[c]->role == ROLE_DATA)
+            return fail(
+                "the arrays in '%s' and those in '%s' could both be the baskets; make the others text with --type COL=string",
+                name, schema->at[c]->name);
+    return true;
+}
+
 static bool gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                    const struct itemize_options *options)
 {
@@ -33,7 +49,7 @@ static bool gather(struct basket_buffer *buffer, struct naming *naming, struct r
     if (options->wide || (sets == NO_COLUMN && declares_categories(input)))
         return wide_table_gather(buffer, input, options);
     if (sets != NO_COLUMN)
-        return sets_gather(buffer, input, sets);
+        return check_only_set(&input->head, sets) && sets_gather(buffer, input, sets);
     return fail(
         "the input is a table, not baskets; use itemize --basket COL --item COL for one "
         "item a line, --item COL --split CHAR for a list in one cell, --wide for one basket a row, or --baskets if each line is a basket after all");

@@ -52,7 +52,7 @@ void c45_end_text(byte_array *text);
 /* What STEM.names says beyond the schema. */
 struct c45_layout {
     size_t target;  /* the place in a row of the schema's last column */
-    bool sure_form; /* though it failed, it is no prose: it has something that only C5.0 has */
+    bool sure_form; /* it has a keyword, and so is no prose, even if it has a fault */
 };
 
 /*

@@ -44,7 +44,7 @@ static struct text skip_ordered(struct text value)
     return text_trim((struct text){value.at + length, value.length - length});
 }
 
-static bool read_type(struct c45_scanner *scanner, struct field *field)
+static bool read_type(struct c45_scanner *scanner, struct field *field, bool *is_keyword)
 {
     static const struct {
         const char *name;
@@ -67,7 +67,7 @@ static bool read_type(struct c45_scanner *scanner, struct field *field)
             field->type = types[i].type;
             field->role = types[i].role;
             field->unit = types[i].unit;
-            return true;
+            return *is_keyword = true;
         }
     }
     field->type = TYPE_STRING;
@@ -134,7 +134,8 @@ static bool read_attribute(struct declarations *found)
     if (code + 1 == MAX_COLUMNS)
         return fail("there are more than the limit of %zu columns", MAX_COLUMNS);
     const char *kept = dictionary_text(&found->names, code).at;
-    return read_type(&found->scanner, schema_add(found->schema, kept, TYPE_NOMINAL, ROLE_DATA));
+    return read_type(&found->scanner, schema_add(found->schema, kept, TYPE_NOMINAL, ROLE_DATA),
+                     &found->layout->sure_form);
 }
 
 static void add_class_column(struct declarations *found)

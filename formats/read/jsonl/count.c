@@ -43,7 +43,7 @@ static bool add_column(struct json_reader *reader, const struct json_member *mem
 
 static void count_items(struct json_reader *reader, struct json_column *column, struct text rest)
 {
-    if (!column->arrays++)
+    if (!column->item_arrays++)
         ALLOCATE(column->items, 1);
     for (struct json_value item; json_take_item(&rest, &item);)
         if (!jsonl_is_missing(reader, item))
@@ -61,7 +61,7 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
     table_stats_add(&reader->stats, c, cell, place);
     if (value.kind <= JSON_STRING)
         role_stats_add(&reader->stats.roles.at[c], cell.text);
-    if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->first_array.file)
+    if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->arrays++)
         column->first_array = place;
     if (value.kind == JSON_WORDS ||
         (value.kind == JSON_LIST && reader->input.options.want == WANT_BASKETS))
@@ -181,17 +181,6 @@ static void report_arrays(const struct json_reader *reader, const struct schema 
              place.line, schema->at[first]->name, count - 1);
 }
 
-/* Only one set can be the baskets. */
-static void report_other_sets(const struct schema *schema)
-{
-    size_t items = schema_find_type(schema, TYPE_SET, "items");
-
-    for (size_t c = 0; items != NO_COLUMN && c < schema->count; c++)
-        if (c != items && schema->at[c]->type == TYPE_SET)
-            warn("the baskets are the arrays in column '%s', and not those in '%s'",
-                 schema->at[items]->name, schema->at[c]->name);
-}
-
 bool jsonl_infer_columns(struct json_reader *reader, struct schema *schema)
 {
     if (reader->objects.count)
@@ -201,19 +190,19 @@ bool jsonl_infer_columns(struct json_reader *reader, struct schema *schema)
     for (size_t c = 0; c < reader->columns.count; c++) {
         const struct json_column *column = &reader->columns.at[c];
         struct text key = dictionary_text(&reader->keys, c);
+        bool only_arrays = column->arrays && column->arrays == column->values;
+        bool set = only_arrays && column->item_arrays == column->arrays;
         reader->room.count = 0;
         bytes_printf(&reader->room, "%zu", c + 1);
-        schema_add(schema, key.length ? key.at : reader->room.at,
-                   column->arrays && column->arrays == column->values ? TYPE_SET : TYPE_STRING,
-                   ROLE_DATA);
+        schema_add(schema, key.length ? key.at : reader->room.at, set ? TYPE_SET : TYPE_STRING,
+                   only_arrays && !set && !jsonl_has_given_type(reader, key) ? ROLE_ANNOTATION
+                                                                             : ROLE_DATA);
     }
     if (!(reader->inferred = schema_infer(schema, &reader->stats)))
         return false;
     for (size_t c = 0; c < schema->count; c++)
         if (schema->at[c]->type == TYPE_SET)
             label_set(&reader->columns.at[c], schema->at[c]);
-    if (reader->input.options.want == WANT_BASKETS)
-        report_other_sets(schema);
     report_arrays(reader, schema);
     reader->halves = 0;
     return true;

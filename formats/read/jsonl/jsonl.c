@@ -31,8 +31,10 @@ struct text jsonl_dotted_name(struct json_reader *reader, const struct json_memb
     return (struct text){reader->name.at, reader->name.count};
 }
 
-static bool has_given_type(struct text name, const struct cell_options *options)
+bool jsonl_has_given_type(const struct json_reader *reader, struct text name)
 {
+    const struct cell_options *options = &reader->input.options.cells;
+
     for (size_t i = 0; i < options->types.count; i++)
         if (text_equal(name, options->types.at[i].column))
             return true;
@@ -48,7 +50,7 @@ static void keep_typed_objects(struct json_reader *reader)
     for (size_t i = 0; options->types.count && i < reader->members.count; i++) {
         struct json_member *member = &reader->members.at[i];
         if (member->value.kind != JSON_OBJECT ||
-            !has_given_type(jsonl_name(reader, member), options))
+            !jsonl_has_given_type(reader, jsonl_name(reader, member)))
             continue;
         member->value.kind = JSON_NESTED;
         for (size_t end = i + member->inner; i < end;)

@@ -6,13 +6,15 @@
 #include "formats/read/format.h"
 #include "formats/read/jsonl/json.h"
 
-/* What the first pass finds beyond the stats of its cells. A column of only arrays is a set. */
+/* What the first pass finds beyond the stats of its cells. A column of only item arrays is a set.
+ */
 struct json_column {
-    size_t outermost;         /* the code of the key that it is, or lies within */
-    size_t latest;            /* the last record that has the key, from 1 */
-    size_t values;            /* that are not missing */
-    size_t arrays;            /* of items */
-    struct place first_array; /* the first array */
+    size_t outermost; /* the code of the key that it is, or lies within */
+    size_t latest;    /* the last record that has the key, from 1 */
+    size_t values;    /* that are not missing */
+    size_t arrays;
+    size_t item_arrays; /* those that could be sets */
+    struct place first_array;
     struct dictionary *items; /* of those arrays, or NULL */
     index_array places;       /* a set's index for each item */
 };
@@ -94,6 +96,9 @@ static inline size_t jsonl_find_column(const struct json_reader *reader, struct 
         return guess;
     return dictionary_find(&reader->keys, name);
 }
+
+/* Whether --type names it. */
+bool jsonl_has_given_type(const struct json_reader *reader, struct text name);
 
 /* The first pass: over each file, and then to the reader's schema. */
 bool jsonl_count_file(struct json_reader *reader, struct json_file *file);
