@@ -44,6 +44,9 @@ static bool count_devices(int *count)
         return true;
     cudaDriverGetVersion(&driver);
     cudaRuntimeGetVersion(&runtime);
+    if (status == cudaErrorStubLibrary)
+        return fail(
+            "the CUDA toolkit's stub was loaded in place of the NVIDIA driver; take its folder, stubs, off the library path");
     if (!driver)
         return fail("no NVIDIA driver is installed");
     if (status == cudaErrorInsufficientDriver)
@@ -106,6 +109,22 @@ static bool open_queue(queue *queue, card *card, size_t capacity, size_t scratch
            allocate_buffers(queue, capacity);
 }
 
+static __global__ void probe_kernel()
+{
+}
+
+/* All kernels are built for the same architectures, so one speaks for the rest. */
+static bool runs_kernels(int number, const cudaDeviceProp &properties)
+{
+    cudaFuncAttributes attributes;
+    cudaError_t status = cudaFuncGetAttributes(&attributes, probe_kernel);
+
+    if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction)
+        return fail("GPU %d (%s) cannot run the kernels of this build; it needs CUDA_ARCH=sm_%d%d",
+                    number, properties.name, properties.major, properties.minor);
+    return succeeded(status, number, "load the kernels");
+}
+
 /* A card that was named `shares` times gets that many sets of queues. */
 static bool open_card(devices *devices, int number, size_t shares, const residents *residents)
 {
@@ -118,6 +137,7 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     if (!succeeded(cudaSetDevice(number), number, "start") ||
         !succeeded(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync), number, "start") ||
         !succeeded(cudaGetDeviceProperties(&properties, number), number, "start") ||
+        !runs_kernels(number, properties) ||
         !succeeded(cudaMemGetInfo(&room, &total), number, "start"))
         return false;
     for (size_t bytes : residents->bytes)

@@ -22,7 +22,7 @@ static bool exists(int device)
 cudaError_t cudaDriverGetVersion(int *version)
 {
     constexpr int old_version = 11040;
-    if (settings().driver == driver_state::none)
+    if (settings().driver == driver_state::none || settings().driver == driver_state::stub)
         *version = 0;
     else
         *version = settings().driver == driver_state::old ? old_version : CUDART_VERSION;
@@ -54,7 +54,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
         snprintf(properties->name, sizeof properties->name, "CUDA stand-in %d", device);
         properties->totalGlobalMem = settings().device_memory[size_t(device)];
         properties->multiProcessorCount = 2; // few, so that grid-stride loops go round
-        properties->major = 8;
+        properties->major = device < settings().too_old ? 6 : 8;
         properties->minor = 0;
         return cudaSuccess;
     });

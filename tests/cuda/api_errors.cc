@@ -47,6 +47,8 @@ cudaError_t admit(const api_call &call)
 {
     static uint64_t call_count;
     call_count++;
+    if (settings().driver == driver_state::stub)
+        return cudaErrorStubLibrary;
     if (settings().driver != driver_state::current)
         return cudaErrorInsufficientDriver;
     if (device_count() == 0)
@@ -94,6 +96,12 @@ const char *cudaGetErrorString(cudaError_t error)
         return "invalid configuration argument";
     case cudaErrorInsufficientDriver:
         return "CUDA driver version is insufficient for CUDA runtime version";
+    case cudaErrorStubLibrary:
+        return "CUDA driver is a stub library";
+    case cudaErrorInvalidDeviceFunction:
+        return "invalid device function";
+    case cudaErrorNoKernelImageForDevice:
+        return "no kernel image is available for execution on the device";
     case cudaErrorNoDevice:
         return "no CUDA-capable device is detected";
     case cudaErrorInvalidDevice:

@@ -6,6 +6,7 @@
 #include "allocations.h"
 #include "grid.h"
 #include "misuse.h"
+#include "settings.h"
 
 namespace stand_in
 {
@@ -38,6 +39,8 @@ cudaError_t submit(const kernel_launch &kernel, cudaStream_t stream,
                    std::initializer_list<const void *> pointers)
 {
     perform({"launch", call_kind::execution, current_device, kernel.name}, [&] {
+        if (current_device < settings().too_old)
+            return cudaErrorNoKernelImageForDevice;
         if (!within_limits(kernel))
             return cudaErrorInvalidConfiguration;
         if (device_of(stream) != current_device)
@@ -55,3 +58,13 @@ cudaError_t submit(const kernel_launch &kernel, cudaStream_t stream,
 }
 
 } // namespace stand_in
+
+using namespace stand_in;
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, void (*)())
+{
+    return perform({__func__, call_kind::query, current_device}, [&] {
+        attributes->maxThreadsPerBlock = block_size_limit;
+        return current_device < settings().too_old ? cudaErrorNoKernelImageForDevice : cudaSuccess;
+    });
+}

@@ -17,7 +17,8 @@
 //   CUDA_STAND_IN_DEVICES  Number of devices, 0 or more. Default 1.
 //   CUDA_STAND_IN_MEMORY   Bytes on each device, with an optional K, M or G. Default 256M. A comma
 //                          list gives each device its own; the last entry serves for the rest.
-//   CUDA_STAND_IN_DRIVER   "none", "old" or "current", the default.
+//   CUDA_STAND_IN_DRIVER   "none", "stub", "old" or "current", the default.
+//   CUDA_STAND_IN_TOO_OLD  How many devices, from the first, can run no kernel. Default 0.
 //   CUDA_STAND_IN_SEED     Seeds the order of threads, blocks and streams. Default 1.
 //   CUDA_STAND_IN_FAIL     N makes the Nth fallible call of the process, from 1, fail without doing
 //                          its work. A failed launch or cuda...Synchronize is sticky: the device
@@ -40,9 +41,12 @@ enum cudaError_t {
     cudaErrorInvalidValue = 1,
     cudaErrorMemoryAllocation = 2,
     cudaErrorInvalidConfiguration = 9,
+    cudaErrorStubLibrary = 34,
     cudaErrorInsufficientDriver = 35,
+    cudaErrorInvalidDeviceFunction = 98,
     cudaErrorNoDevice = 100,
     cudaErrorInvalidDevice = 101,
+    cudaErrorNoKernelImageForDevice = 209,
     cudaErrorInvalidResourceHandle = 400,
     cudaErrorNotReady = 600,
     cudaErrorLaunchFailure = 719,
@@ -63,6 +67,10 @@ struct cudaDeviceProp {
     int multiProcessorCount;
     int major;
     int minor;
+};
+
+struct cudaFuncAttributes {
+    int maxThreadsPerBlock;
 };
 
 using cudaStream_t = struct CUstream_st *;
@@ -89,6 +97,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaSetDeviceFlags(unsigned flags);
 cudaError_t cudaDeviceSynchronize();
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, void (*kernel)());
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total);
 cudaError_t cudaMalloc(void **pointer, size_t size);

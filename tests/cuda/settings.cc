@@ -65,11 +65,13 @@ driver_state read_driver()
     std::string_view text = read_text("CUDA_STAND_IN_DRIVER", "current");
     if (text == "none")
         return driver_state::none;
+    if (text == "stub")
+        return driver_state::stub;
     if (text == "old")
         return driver_state::old;
     if (text == "current")
         return driver_state::current;
-    die("CUDA_STAND_IN_DRIVER: '%s' is not none, old or current", text.data());
+    die("CUDA_STAND_IN_DRIVER: '%s' is not none, stub, old or current", text.data());
 }
 
 int open_log()
@@ -92,6 +94,7 @@ const machine_settings &settings()
     static const auto &settings = *new machine_settings{
         read_driver(),
         read_device_memory(),
+        int(read_number("CUDA_STAND_IN_TOO_OLD", "0", device_limit)),
         read_number("CUDA_STAND_IN_SEED", "1"),
         read_number("CUDA_STAND_IN_FAIL", "0"),
         open_log(),

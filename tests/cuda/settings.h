@@ -8,11 +8,12 @@
 namespace stand_in
 {
 
-enum class driver_state { none, old, current };
+enum class driver_state { none, stub, old, current };
 
 struct machine_settings {
     driver_state driver;
     std::vector<size_t> device_memory; // an entry for each device
+    int too_old;                       // how many of them, from the first, run no kernel
     uint64_t seed;
     uint64_t failing_call; // 0 for none
     int log;               // a file descriptor, or -1
