@@ -1,6 +1,6 @@
 #include "formats/record/head.h"
 
-void head_init(struct head *head, const char *kind, const struct head *from)
+static void inherit(struct head *head, const char *kind, const struct head *from)
 {
     *head = (struct head){.kind = memory_string(kind)};
     if (!from)
@@ -8,6 +8,13 @@ void head_init(struct head *head, const char *kind, const struct head *from)
     head->shard = from->shard;
     side_data_add(&head->side_data, &from->side_data);
     head_add_provenance(head, from);
+}
+
+void head_init(struct head *head, const char *kind, const struct head *from)
+{
+    inherit(head, kind, from);
+    if (from)
+        head_forget_labels(head, &from->schema);
 }
 
 void head_add_provenance(struct head *head, const struct head *from)
@@ -23,7 +30,7 @@ void head_add_provenance(struct head *head, const struct head *from)
 
 void head_copy(struct head *head, const struct head *from)
 {
-    head_init(head, from->kind, from);
+    inherit(head, from->kind, from);
     schema_share_all(&head->schema, &from->schema);
     head_set_rank(head, from->rank.column, from->rank.descending);
     for (size_t i = 0; i < from->order.count; i++)
@@ -69,6 +76,25 @@ void head_forget_absent(struct head *head)
     for (size_t i = 0; i < head->order.count; i++)
         if (schema_find(&head->schema, head->order.at[i].column) == NO_COLUMN)
             shorten_order(head, i);
+}
+
+void head_forget_labels(struct head *head, const struct schema *former)
+{
+    table_array *tables = &head->side_data.tables;
+    table_array before = {0};
+    table_array now = {0};
+    size_t kept = 0;
+
+    tables_add_referred(&before, former);
+    tables_add_referred(&now, &head->schema);
+    for (size_t i = 0; i < tables->count; i++)
+        if (tables_number(&before, tables->at[i]) && !tables_number(&now, tables->at[i]))
+            table_release(tables->at[i]);
+        else
+            tables->at[kept++] = tables->at[i];
+    tables->count = kept;
+    tables_free(&before);
+    tables_free(&now);
 }
 
 void head_add_stage(struct head *head, const char *tool, const char *version, string_array options)

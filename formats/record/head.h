@@ -57,6 +57,9 @@ void head_forget_order(struct head *head, const char *column);
 /* Forgets the ranking and the order as far as they rest on columns that are gone. */
 void head_forget_absent(struct head *head);
 
+/* Forgets the side tables that the `former` columns referred to, and the head's own do not. */
+void head_forget_labels(struct head *head, const struct schema *former);
+
 void head_add_provenance(struct head *head, const struct head *from);
 
 /* The stage takes over `options`. */

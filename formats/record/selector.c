@@ -136,8 +136,11 @@ bool projection_init(struct projection *projection, struct head *head, const cha
             if (!project(projection, &head->schema, text_trim(text_split(&rest, ','))))
                 return false;
     }
-    schema_free(&head->schema);
+    struct schema former = head->schema;
+    head->schema = (struct schema){0};
     schema_share_all(&head->schema, &projection->schema);
+    head_forget_labels(head, &former);
+    schema_free(&former);
     head_forget_absent(head);
     return true;
 }

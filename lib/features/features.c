@@ -21,6 +21,8 @@ bool choice_init(struct column_choice *choice, const struct schema *schema, cons
     for (size_t i = 0; i < ignored->count; i++)
         if (!selector_find(array_extend(&choice->ignored, 1), schema, text_of(ignored->at[i])))
             return false;
+    if (!name && choice_ignores(choice, choice->name.column, NO_COLUMN))
+        choice->name = whole_column(schema, NO_COLUMN);
     return true;
 }
 

@@ -13,8 +13,8 @@ struct column_choice {
 };
 
 /*
- * Finds the columns that the user named. If `name` is NULL, the first identifier names the rows.
- * The choice must be freed even if this fails.
+ * Finds the columns that the user named. If `name` is NULL, the first identifier names the rows,
+ * unless it is ignored. The choice must be freed even if this fails.
  */
 bool choice_init(struct column_choice *choice, const struct schema *schema, const char *name,
                  const string_array *ignored);

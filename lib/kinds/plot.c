@@ -21,6 +21,7 @@ struct picture {
     plot_function *draw;
     size_t count; /* unless the options give one */
     bool model;   /* all of its records are needed, in their order */
+    bool made;    /* its columns are a result's own, whatever the input had of the same names */
 
     /* For a kind whose head decides the noun, or has something to warn of. */
     const char *(*noun_of)(const struct head *head);
@@ -28,14 +29,16 @@ struct picture {
 };
 
 static const struct picture pictures[] = {
-    {"biclusters", "Biclusters", "bicluster", biclusters_plot, .count = 5},
-    {"histogram", "Biclusters by size", "size", histogram_plot, .count = 0},
-    {"rules", "Association rules", "rule", rules_plot, .count = 20, .caveats = rules_caveats},
+    {"biclusters", "Biclusters", "bicluster", biclusters_plot, .count = 5, .made = true},
+    {"histogram", "Biclusters by size", "size", histogram_plot, .made = true},
+    {"rules", "Association rules", "rule", rules_plot, .count = 20, .made = true,
+     .caveats = rules_caveats},
     {"clusters", "Clusters", NULL, clusters_plot, .count = 40, .noun_of = clustered_noun},
-    {"tree", "Decision tree", "node", tree_plot, .count = 60, .model = true},
-    {"formula", "Regression", "coefficient", formula_plot, .count = 30, .model = true},
-    {"scores", "Scores", "evaluation", scores_plot, .count = USUAL_CLASSES},
-    {"baskets", "Baskets", "basket", columns_plot, .count = USUAL_COLUMNS},
+    {"tree", "Decision tree", "node", tree_plot, .count = 60, .model = true, .made = true},
+    {"formula", "Regression", "coefficient", formula_plot, .count = 30, .model = true,
+     .made = true},
+    {"scores", "Scores", "evaluation", scores_plot, .count = USUAL_CLASSES, .made = true},
+    {"baskets", "Baskets", "basket", columns_plot, .count = USUAL_COLUMNS, .made = true},
     {"documents", "Documents", "document", columns_plot, .count = USUAL_COLUMNS},
     {"matrix", "Matrix", "row", columns_plot, .count = USUAL_COLUMNS},
     {NULL, "Records", "record", columns_plot, .count = USUAL_COLUMNS},
@@ -167,6 +170,8 @@ bool plot(struct reader *input, const struct plot_options *options, byte_array *
               read_data(&self, input, options->count);
 
     if (ok) {
+        if (!self.picture.made)
+            plot_data_hide_ignored(&self.data);
         draw(&self, options->count);
         struct page page = {options->title ? options->title : self.picture.title,
                             phrase_intro(&self, input), &self.svg, &self.data};

@@ -134,16 +134,17 @@ bool columns_plot(struct svg *svg, const struct plot_data *data, size_t most)
     const struct table *sample = data->sample;
     weighted_rows columns = {0};
 
-    for (size_t c = 0; c < sample->schema.count; c++)
-        if (sample->schema.at[c]->role != ROLE_IDENTIFIER || sample->schema.count == 1)
-            array_push(&columns, (struct weighted_row){0, c});
+    for (size_t i = 0; i < data->shown.count; i++)
+        if (sample->schema.at[data->shown.at[i]]->role != ROLE_IDENTIFIER ||
+            sample->schema.count == 1)
+            array_push(&columns, (struct weighted_row){0, data->shown.at[i]});
     size_t shown = MIN(columns.count, most);
     for (size_t i = 0; i < shown; i++)
         draw_panel(svg, batch_column(&sample->records, columns.at[i].row), i);
     svg_end_figure(svg, PANEL_HEIGHT * (double)divide_up(shown, 2), "The columns",
                    phrase(&svg->pool, "Shows %s%s, over %s.",
                           phrase_part(&svg->pool, "first", shown, columns.count, "column"),
-                          columns.count < sample->schema.count ? " besides the identifiers" : "",
+                          columns.count < data->shown.count ? " besides the identifiers" : "",
                           phrase_sample(&svg->pool, data, "record")));
     array_free(&columns);
     return true;

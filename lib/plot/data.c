@@ -1,5 +1,6 @@
 #include "lib/plot/data.h"
 
+#include "formats/record/selector.h"
 #include "lib/base/random.h"
 
 enum { SAMPLE_RECORDS = 5000 };
@@ -122,6 +123,8 @@ bool plot_data_read(struct plot_data *data, struct reader *input, struct plot_ra
     struct flow flow = {0};
 
     *data = (struct plot_data){.input = input, .ranking = ranking};
+    for (size_t c = 0; c < input->head.schema.count; c++)
+        array_push(&data->shown, c);
     flow_read(&flow, input);
     flow_add_ordered(&flow, "collect", collect, &self);
     if (watch)
@@ -130,6 +133,32 @@ bool plot_data_read(struct plot_data *data, struct reader *input, struct plot_ra
     data->best = top_records_finish(&self.best);
     data->sample = top_records_finish(&self.sample);
     return ok && batch_expand(&data->best->records);
+}
+
+static void mark_ignored(bool *ignored, const struct schema *schema, const struct stage *stage)
+{
+    for (size_t i = 0; i < stage->options.count; i++) {
+        struct text name = text_of(stage->options.at[i]);
+        struct selector selector;
+        if (text_is(text_split(&name, '='), "--ignore") && name.at &&
+            selector_find(&selector, schema, name))
+            ignored[selector.column] = true;
+    }
+}
+
+void plot_data_hide_ignored(struct plot_data *data)
+{
+    const struct head *head = &data->input->head;
+    bool *ignored;
+
+    ALLOCATE(ignored, head->schema.count);
+    for (size_t i = 0; i < head->provenance.count; i++)
+        mark_ignored(ignored, &head->schema, &head->provenance.at[i]);
+    data->shown.count = 0;
+    for (size_t c = 0; c < head->schema.count; c++)
+        if (!ignored[c])
+            array_push(&data->shown, c);
+    free(ignored);
 }
 
 const struct table *plot_data_table(const struct plot_data *data, const char *name)
@@ -143,6 +172,7 @@ void plot_data_free(struct plot_data *data)
 {
     table_release(data->best);
     table_release(data->sample);
+    array_free(&data->shown);
 }
 
 const char *phrase_sample(string_array *pool, const struct plot_data *data, const char *noun)

@@ -18,6 +18,7 @@ struct plot_data {
     struct plot_ranking ranking;
     struct table *best;   /* best first, with their sets expanded */
     struct table *sample; /* records drawn evenly at random, in random order */
+    size_array shown;     /* the columns that may be shown as they are */
 };
 
 /*
@@ -26,6 +27,10 @@ struct plot_data {
  */
 bool plot_data_read(struct plot_data *data, struct reader *input, struct plot_ranking ranking,
                     size_t most, flow_function *watch, void *context);
+
+/* Takes out of `shown` each column that a tool in the provenance was told to ignore, or a part of.
+ */
+void plot_data_hide_ignored(struct plot_data *data);
 
 /* The side table of that name, before or after the records; or NULL. */
 const struct table *plot_data_table(const struct plot_data *data, const char *name);

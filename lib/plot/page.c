@@ -62,25 +62,29 @@ static void put_cell(byte_array *out, const char *tag, const struct field *field
     bytes_printf(out, "%s</%s>", start.length < whole.length ? ELLIPSIS : "", tag);
 }
 
-static void put_table(byte_array *out, const struct table *table, size_t rows)
+/* With no `columns`, all of the table's. */
+static void put_table(byte_array *out, const struct table *table, const size_array *columns,
+                      size_t rows)
 {
-    size_t width = MIN(table->schema.count, MOST_COLUMNS);
+    size_t total = columns ? columns->count : table->schema.count;
+    size_t width = MIN(total, MOST_COLUMNS);
+    const struct column *shown[MOST_COLUMNS];
     string_array pool = {0};
 
     bytes_put_string(out, "<div><table>\n<tr>");
-    for (size_t c = 0; c < width; c++)
-        put_cell(out, "th", table->schema.at[c], table->schema.at[c]->name);
+    for (size_t c = 0; c < width; c++) {
+        shown[c] = batch_column(&table->records, columns ? columns->at[c] : c);
+        put_cell(out, "th", shown[c]->field, shown[c]->field->name);
+    }
     for (size_t row = 0; row < rows; row++) {
         bytes_put_string(out, "</tr>\n<tr>");
         for (size_t c = 0; c < width; c++)
-            put_cell(out, "td", table->schema.at[c],
-                     phrase_cell(&pool, batch_column(&table->records, c), row));
+            put_cell(out, "td", shown[c]->field, phrase_cell(&pool, shown[c], row));
         strings_free(&pool);
     }
     bytes_put_string(out, "</tr>\n</table></div>\n");
-    if (width < table->schema.count)
-        bytes_printf(out, "<p>Shows the first %zu of %zu columns.</p>\n", width,
-                     table->schema.count);
+    if (width < total)
+        bytes_printf(out, "<p>Shows the first %zu of %zu columns.</p>\n", width, total);
 }
 
 static void put_records(byte_array *out, string_array *pool, const struct plot_data *data)
@@ -94,16 +98,18 @@ static void put_records(byte_array *out, string_array *pool, const struct plot_d
                        "Shows %s, with numbers rounded and long lists cut. "
                        "adit-print gives them in full.",
                        phrase_best(pool, data, shown, "record")));
-    put_table(out, data->best, shown);
+    put_table(out, data->best, &data->shown, shown);
     bytes_put_string(out, "</section>\n");
 }
 
-/* Those that describe the result, and not those that only name the members of its sets. */
+/* Those that describe the result, and not those that only name the members of sets. */
 static void put_side_tables(byte_array *out, string_array *pool, const struct reader *input)
 {
     table_array tables = {0};
 
     tables_add_referred(&tables, &input->head.schema);
+    for (size_t i = 0; i < input->head.side_data.tables.count; i++)
+        tables_add_referred(&tables, &input->head.side_data.tables.at[i]->schema);
     size_t first = tables.count;
     tables_add_all(&tables, &input->head.side_data.tables);
     tables_add_all(&tables, &input->tail.side_data.tables);
@@ -121,7 +127,7 @@ static void put_side_tables(byte_array *out, string_array *pool, const struct re
             out, "summary",
             phrase(pool, "%s: %s", phrase_text(pool, text_of(table->name)),
                    phrase_part(pool, "first", rows, table->records.count, "record")));
-        put_table(out, table, rows);
+        put_table(out, table, NULL, rows);
         bytes_put_string(out, "</details>\n");
     }
     bytes_put_string(out, shown ? "</section>\n" : "");
