@@ -365,10 +365,10 @@ END
     seq 5 > numbers
     adit-plot numbers -o a.HTML
     adit-plot numbers --format html | same - a.HTML
-    adit-plot numbers --format svg -o b.html
-    adit-plot numbers | same - b.html
-    head -c 4 b.html | grep -F '<svg'
-    fails 2 'cannot write .png files' adit-plot numbers -o c.png
+    adit-plot numbers -o b.picture
+    adit-plot numbers | same - b.picture
+    head -c 4 b.picture | grep -F '<svg'
+    fails 2 'does not write .png files' adit-plot numbers -o c.png
     run -2 script -qec 'adit-plot numbers' /dev/null
     [[ $output == *'add -o FILE.svg'* ]]
 }

@@ -20,7 +20,7 @@ biclusters() {
     types -f jsonl -c set,sparse,dense --index | gives \
         '{"set":[1,2],"sparse":{"2":2.5,"3":-1},"dense":[1,null,0.3333333333333333]}' \
         '{"set":null,"sparse":null,"dense":null}' '{"set":[],"sparse":{"1":7},"dense":[4,5,6]}'
-    printf 'a,a,a.2\n1,Inf,"\001\\"\n' | json | gives '{"a":1,"a.2":1e999,"a.2.2":"\u0001\\"}'
+    printf 'a,a,a.2\n1,Inf,"\001\\"\n' | json | gives '{"a":1,"a.2":null,"a.2.2":"\u0001\\"}'
 }
 
 @test "csv keeps text from becoming a formula" {

@@ -56,7 +56,7 @@ bits() {
 
 @test "--name and --ignore" {
     printf 'entrez,symbol,a,b\n7,NA,1,2\n9,,4,3\n5,MYC,0,1\n' > in
-    binarize --name symbol --ignore entrez in | csv | gives 'NA,"1,2",b' '2,"4,3",a' 'MYC,"0,1",b'
+    binarize --name symbol --ignore entrez in | csv | gives 'NA,"1,2",b' ',"4,3",a' 'MYC,"0,1",b'
     warns "left out column 'symbol'" binarize --name entrez in
     csv name < out | gives 7 9 5
     fails 2 "the nearest is 'symbol'" binarize --name Symbol in

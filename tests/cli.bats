@@ -45,61 +45,6 @@ on_terminal() {
     grep -E '^  adit-filter [0-9.]+ row < 9$' info
 }
 
-@test "the ending of -o picks text" {
-    printf 'a,b\nx,1\n' > in.csv
-    for name in t.tsv t.csv t.jsonl t.adit; do
-        adit-import in.csv -o $name
-    done
-    cat t.tsv t.csv t.jsonl | gives $'a\tb' $'x\t1' a,b x,1 '{"a":"x","b":1}'
-    zstd -qt t.adit
-    adit-synth biclusters -o t.gmt
-    grep -c '^bicluster_' t.gmt | gives 5
-    fails 2 'does not write .gz' adit-import in.csv -o t.tsv.gz
-}
-
-@test "-o warns if a stream's name promises another format" {
-    seq 5 > in.csv
-    warns 'r.html will be a record stream, whatever its name suggests; pipe to adit-plot' adit-import in.csv -o r.html
-    adit-info --count r.html | gives 5
-    warns 'end it in .csv' adit-import in.csv -o r.XLSX
-    { adit-plot in.csv -o r.html && adit-print in.csv -o r.txt && adit-import in.csv -o r.dat; } 2>&1 | gives
-}
-
-@test "-o follows links, keeps the mode, and may replace its own input" {
-    mkdir real
-    ln -s real/target link
-    seq 5 | adit-import -o link
-    chmod 600 real/target
-    topn -n 2 --by 1 link -o link
-    [ -L link ]
-    [ "$(stat -c %a real/target)" = 600 ]
-    csv < real/target | gives 5 4
-}
-
-@test "-o writes to a FIFO and to standard output directly" {
-    mkfifo fifo
-    adit-info --count fifo > count &
-    seq 5 | adit-import -o fifo
-    wait $!
-    seq 3 | adit-info --count -o /dev/stdout >> count
-    gives 5 3 < count
-}
-
-@test "no failure replaces an -o file or leaves anything behind" {
-    adit-synth biclusters -n 20000 > whole
-    head -c -5 whole > short
-    printf 'g,a,b\nx,1,2\ny,oops,3\nz,2,3\n' > bad
-    echo precious > kept
-    fails 1 'cut short' msr-score short -o kept
-    fails 1 "bad:3: 'oops'" binarize bad -o kept
-    fails 1 'absent: cannot open' topn absent -o kept
-    fails 2 'the nearest' topn whole --by nrows -o kept
-    fails 1 'kept: cannot write' bash -c 'ulimit -f 64; exec msr-score whole -o kept'
-    fails 1 'nowhere/kept: cannot create' msr-score whole -o nowhere/kept
-    gives precious < kept
-    run -1 has_temporary_file
-}
-
 @test "a terminal gets an aligned view that counts what it leaves out" {
     { echo name,size,note; seq -f 'n%g,1.5,a remark that is far too long for so narrow a terminal' 25; } > in.csv
     on_terminal 'adit-import in.csv' | sed -n '1,2p;$p' | gives \

@@ -12,10 +12,10 @@ small_job() {
     msr-score --device cpu in.adit > wanted
 }
 
-# refused TEXT [OPTION]...: `gpu` fails and says so; `auto` says so too, and gives the CPU's output.
+# refused TEXT [GPUS]: `gpu` fails and says so; `auto` says so too, and gives the CPU's output.
 refused() {
-    fails 1 "$1" emulated msr-score --device gpu "${@:2}" in.adit
-    warns "$1" emulated msr-score --gpus 0 "${@:2}" in.adit
+    fails 1 "$1" emulated msr-score --device gpu ${2:+--gpus "$2"} in.adit
+    warns "$1" emulated msr-score --gpus "${2:-0}" in.adit
     same out wanted
 }
 
@@ -26,12 +26,13 @@ refused() {
     [ ! -s log ]
 }
 
-@test "no driver, an old driver, no card and a wrong number" {
+@test "no driver, a stub, an old driver, no card and a wrong number" {
     small_job
     CUDA_STAND_IN_DRIVER=none refused 'no NVIDIA driver is installed'
+    CUDA_STAND_IN_DRIVER=stub refused "the CUDA toolkit's stub was loaded"
     CUDA_STAND_IN_DRIVER=old refused 'driver is too old'
     CUDA_STAND_IN_DEVICES=0 refused 'no GPU was found'
-    refused 'there is no GPU 4: this machine has 1' --gpus 4
+    refused 'there is no GPU 4: this machine has 1' 4
 }
 
 @test "a matrix that is too big for the card" {
@@ -82,6 +83,21 @@ cards_used() {
     warns 'passing over a card: GPU 1' on_cards 3 56K,1K,56K all msr-score found.adit
     same out scored.adit
     cards_used all | gives 02
+}
+
+@test "a card that is too old for the kernels is passed over" {
+    seeded_job
+    export CUDA_STAND_IN_TOO_OLD=1
+    warns 'passing over a card: GPU 0' on_cards 2 56K log msr-score found.adit
+    same out scored.adit
+    cards_used log | gives 1
+    fails 1 'needs CUDA_ARCH=sm_60' on_cards 1 56K log msr-score found.adit
+}
+
+@test "a list in OMP_NUM_THREADS holds no batch back for ever" {
+    adit-synth matrix --rows 1000 --cols 20 -n 0 | binarize > bits.adit
+    OMP_NUM_THREADS=1,8 timeout 60 "$ADIT_BUILD/stand-in/bibit-gen" --gpus 0 bits.adit |
+        same - <(bibit-gen bits.adit)
 }
 
 @test "later batches are on the cards before the first is waited for" {

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # `run` sets output and stderr
 # Every test runs in its own empty folder, with the tools on the PATH and pipefail on.
 
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.7.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export ROOT
@@ -21,9 +21,9 @@ gives() {
     diff -u <([ $# -eq 0 ] || printf '%s\n' "$@") -
 }
 
-# csv [COLUMNS]: the records on standard input, without a header.
+# csv [COLUMNS]: the records on standard input, without a header. A lone missing value is an empty line.
 csv() {
-    adit-print --format csv --no-header ${1:+--columns "$1"}
+    adit-print --format csv --no-header ${1:+--columns "$1"} | sed 's/^""$//'
 }
 
 json() {

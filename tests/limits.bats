@@ -114,19 +114,35 @@ cap_memory() {
     done
 }
 
-@test "the limit on memory is the least of a cgroup's and those above it" {
-    limit=$ADIT_BUILD/tests/unit/cgroup
-    $limit | gives inf
-    mkdir -p mount/{,memory/}job/step
+@test "the limits on memory and CPUs are the least of a cgroup's and those above it" {
+    limits=$ADIT_BUILD/tests/unit/cgroup
+    $limits | gives 'inf inf'
+    mkdir -p mount/{,memory/,cpu/}job/step
     echo 0::/job/step > groups
     echo max > mount/job/step/memory.max
-    $limit | gives inf
+    echo max 100000 > mount/job/step/cpu.max
+    $limits | gives 'inf inf'
     echo 3000 > mount/job/memory.max
     echo 4000 > mount/memory.max
-    $limit | gives 3000
-    printf '5:cpu:/job\n4:memory:/job/step\n0::/\n' > groups
+    echo 125000 50000 > mount/job/cpu.max
+    $limits | gives '3000 2.5'
+    echo 2500 > mount/job/step/memory.high
+    $limits | gives '2500 2.5'
+
+    printf '5:cpu,cpuacct:/job/step\n4:memory:/job/step\n3:cpuset:/job\n0::/\n' > groups
     echo 2000 > mount/memory/job/step/memory.limit_in_bytes
-    $limit | gives 2000
+    echo 100000 | tee mount/cpu/job/{,step/}cpu.cfs_period_us
+    echo -1 > mount/cpu/job/step/cpu.cfs_quota_us
+    $limits | gives '2000 inf'
+    echo 50000 > mount/cpu/job/cpu.cfs_quota_us
+    $limits | gives '2000 0.5'
+}
+
+@test "there are no more threads than memory holds" {
+    cap_memory
+    adit-synth classes --rows 50000 --cols 8 -o long.csv
+    OMP_NUM_THREADS=200 adit-import -v long.csv 2> err | adit-info --count -j 500 | gives 50000
+    grep -E ' 14 threads, .* 954 MiB of memory' err
 }
 
 @test "long runs of empty lines are counted, whatever their endings" {

@@ -14,6 +14,7 @@ static const struct tool tool = {
     .operands = "[FILE]...",
     .purpose = "Verify a stream to its end, and describe it.",
     .options = options,
+    .formats = {(const char *const[]){"text", NULL}, &(unsigned){0}},
 };
 
 static void put_name(byte_array *out, const char *name)

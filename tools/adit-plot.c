@@ -25,33 +25,14 @@ static const struct tool tool = {
     .operands = "[FILE]...",
     .purpose = "Draw records as an SVG picture, or as a one-file HTML report.",
     .options = options,
+    .formats = {plot_format_names, &settings.format},
 };
-
-static bool output_ends_in(const char *ending)
-{
-    const char *own = cli.output ? strrchr(cli.output, '.') : NULL;
-
-    return own && text_is_any_case(text_of(own), ending);
-}
-
-static void choose_format(void)
-{
-    static const char *const foreign[] = {".png", ".pdf", ".jpg", ".jpeg", ".gif", ".eps"};
-
-    if (output_ends_in(".html") || output_ends_in(".htm"))
-        settings.format = PLOT_HTML;
-    for (size_t i = 0; i < COUNT_OF(foreign); i++)
-        if (output_ends_in(foreign[i]))
-            die_usage("cannot write %s files; write FILE.svg and convert that", foreign[i]);
-}
 
 int main(int argc, char **argv)
 {
     byte_array file = {0};
 
     cli_start(&tool, argc, argv);
-    if (!cli_given("format"))
-        choose_format();
     if (!cli.output && isatty(STDOUT_FILENO))
         die_usage("a terminal cannot show pictures; add -o FILE.svg or -o FILE.html, and open "
                   "that in a browser");

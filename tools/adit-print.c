@@ -14,14 +14,17 @@ static struct option options[] = {
     {"index", 'i', NULL, "give the members of sets as numbers, not names",
      .flag = &printing.by_index},
     {"no-header", 0, NULL, "leave out the line of column names", .flag = &printing.no_header},
+    {"bom", 0, NULL, "start CSV with the byte order mark that Excel needs for UTF-8",
+     .flag = &printing.byte_order_mark},
     {0},
 };
 
-static const struct tool tool = {
+static struct tool tool = {
     .name = "adit-print",
     .operands = "[FILE]...",
     .purpose = "Write records as text.",
     .options = options,
+    .formats.choice = &format_number,
 };
 
 /* A table may follow the records, so all of them are read first. Closes `input`. */
@@ -42,11 +45,11 @@ int main(int argc, char **argv)
     struct flow flow = {0};
     struct head head;
 
-    options[0].choices = print_format_names();
+    options[0].choices = tool.formats.names = print_format_names();
     cli_start(&tool, argc, argv);
-    const char *format = print_format_of_path(cli.output);
-    if (!format || cli_given("format"))
-        format = options[0].choices[format_number];
+    const char *format = tool.formats.names[format_number];
+    if (printing.byte_order_mark && strcmp(format, "csv") != 0)
+        die_usage("--bom is for --format csv");
     struct reader *input = cli_open_input(WANT_TABLE);
     if (table_name)
         input = open_table(input);

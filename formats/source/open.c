@@ -16,6 +16,13 @@ struct file_source {
     size_t size;
 };
 
+static struct stat output;
+
+void source_reserve_for_output(const struct stat *file)
+{
+    output = *file;
+}
+
 static bool fill_from_file(struct source *source, char *buffer, size_t size, size_t *got)
 {
     return file_read(((struct file_source *)source)->descriptor, buffer, size, got);
@@ -34,6 +41,12 @@ static struct source *open_file(const char *path)
 
     if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         error_set_errno("cannot open");
+        return NULL;
+    }
+    if (S_ISREG(status.st_mode) && status.st_dev == output.st_dev &&
+        status.st_ino == output.st_ino) {
+        error_set(ERROR_USAGE, "--output would replace this input; write to another name");
+        close(descriptor);
         return NULL;
     }
     struct file_source *source = source_create(sizeof *source, NULL);

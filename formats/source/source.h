@@ -5,6 +5,8 @@
 #ifndef ADIT_SOURCE_SOURCE_H
 #define ADIT_SOURCE_SOURCE_H
 
+#include <sys/stat.h>
+
 #include "lib/base/file.h"
 #include "lib/base/text.h"
 
@@ -48,6 +50,9 @@ bool source_decompress(struct source **source);
  * NULL. A file is read where it lies. A second call gives the same.
  */
 const struct spool *source_whole(struct source *source);
+
+/* From now on this file, by whatever name or link, cannot be opened as a source. */
+void source_reserve_for_output(const struct stat *file);
 
 /* What messages call the file at `path`. */
 const char *source_name(const char *path);

@@ -77,6 +77,8 @@ static void put_csv_record(const struct printer *printer, const struct batch *ba
             printer_put_value(printer, batch, c, row, bytes_put_text, out);
         if (!type_is_number(column->field->type))
             protect_cell(out, start);
+        if (batch->width == 1 && out->count == start) /* readers skip an empty line */
+            bytes_put_string(out, "\"\"");
         bytes_put_char(out, c + 1 < batch->width ? ',' : '\n');
     }
 }

@@ -63,13 +63,13 @@ static bool begin(struct printer *printer, byte_array *out)
     return true;
 }
 
-/* JSON has no infinity, but parsers read a number that is too large as one. */
+/* JSON has no infinity, and some parsers refuse a number that is too large. */
 static void put_real(byte_array *out, double value)
 {
     if (isfinite(value))
         bytes_put_real(out, value);
     else
-        bytes_put_string(out, isnan(value) ? "null" : value < 0 ? "-1e999" : "1e999");
+        bytes_put_string(out, "null");
 }
 
 static void put_record(const struct printer *printer, const struct batch *batch, size_t row,

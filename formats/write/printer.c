@@ -90,7 +90,9 @@ struct writer *printer_open(struct sink sink, const struct head *head, struct pr
     bool ok = printer->style->begin(printer, &header);
     if (options.terminal)
         make_visible(&header);
-    ok = ok && (options.no_header || sink_write(&sink, &header));
+    ok = ok &&
+         (!options.byte_order_mark || sink_write(&sink, &(byte_array){"\xEF\xBB\xBF", 3, 0})) &&
+         (options.no_header || sink_write(&sink, &header));
     array_free(&header);
     if (!ok)
         writer_close(&printer->base);

@@ -40,6 +40,7 @@ void put_list(byte_array *out, const struct column *column, size_t row, const st
 struct print_options {
     bool by_index; /* members as numbers, not labels */
     bool no_header;
+    bool byte_order_mark;
     bool terminal; /* control characters must be made visible */
     size_t width;  /* of the terminal, for the aligned view */
 };

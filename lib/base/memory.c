@@ -1,15 +1,14 @@
 #include "lib/base/memory.h"
 
-#include <limits.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/base/cgroup.h"
 #include "lib/base/error.h"
 #include "lib/base/team.h"
 
@@ -88,53 +87,6 @@ char *memory_string(const char *text)
     return checked(strdup(text), strlen(text), 1);
 }
 
-/* Without a limit the file is absent, or says "max". */
-static double read_limit(const char *path)
-{
-    FILE *file = fopen(path, "re");
-    char line[32];
-
-    if (!file)
-        return INFINITY;
-    double bytes = fgets(line, sizeof line, file) ? strtod(line, NULL) : 0;
-    fclose(file);
-    return bytes > 0 ? bytes : INFINITY;
-}
-
-/* The line is "0::PATH", or in the first version "N:memory:PATH". The groups above it bind too. */
-static double limit_of_group(const char *line, const char *mount)
-{
-    const char *first_version = strstr(line, ":memory:");
-    const char *group = strchr(line, '/');
-    double least = INFINITY;
-
-    if (!group || (!first_version && strncmp(line, "0::", 3) != 0))
-        return least;
-    for (int length = (int)strcspn(group, "\n"); length >= 0; length--) {
-        char path[PATH_MAX];
-        if (!strchr("/\n", group[length]))
-            continue;
-        snprintf(path, sizeof path,
-                 first_version ? "%s/memory%.*s/memory.limit_in_bytes" : "%s%.*s/memory.max", mount,
-                 length, group);
-        least = fmin(least, read_limit(path));
-    }
-    return least;
-}
-
-double cgroup_memory_limit(const char *membership, const char *mount)
-{
-    FILE *groups = fopen(membership, "re");
-    double least = INFINITY;
-
-    if (!groups)
-        return least;
-    for (char line[PATH_MAX]; fgets(line, sizeof line, groups);)
-        least = fmin(least, limit_of_group(line, mount));
-    fclose(groups);
-    return least;
-}
-
 static double room;
 
 static void find_room(void)
@@ -144,7 +96,7 @@ static void find_room(void)
     room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         room = fmin(room, (double)limit.rlim_cur);
-    room = fmin(room, cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+    room = fmin(room, cgroup_limits().bytes);
 }
 
 double memory_limit(void)

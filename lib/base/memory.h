@@ -27,12 +27,6 @@ double *memory_prefaulted(void **block, size_t count) NEVER_NULL;
 /* Points `pointer` at `count` zeroed elements. */
 #define ALLOCATE(pointer, count) ((pointer) = memory_zeroed((count), sizeof *(pointer)))
 
-/*
- * The limit in bytes that Linux's control groups set, or infinity. `membership` lists the process's
- * groups as /proc/self/cgroup does, and `mount` is the folder of their trees.
- */
-double cgroup_memory_limit(const char *membership, const char *mount);
-
 /* The most bytes that this process can hope to get, by the machine, `ulimit -v` and cgroups. */
 double memory_limit(void);
 

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "lib/base/array.h"
+#include "lib/base/team.h"
 
 #define NO_ITEM SIZE_MAX
 
@@ -35,7 +36,7 @@ double clock_seconds(void)
 
 size_t pipeline_slots(void)
 {
-    return 2 * (size_t)omp_get_max_threads();
+    return 2 * team_size();
 }
 
 static void add(struct pipeline *pipeline, struct step step)

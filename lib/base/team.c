@@ -18,7 +18,8 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t posted;
     pthread_cond_t finished;
-    size_t size;          /* 0 outside team_run */
+    size_t size;          /* 0 until team_resize */
+    bool running;         /* inside team_run */
     struct loop *loop;    /* while workers may join it */
     _Atomic size_t posts; /* of a loop, or of NULL to stop */
     _Atomic size_t active;
@@ -86,9 +87,9 @@ bool team_run(bool (*work)(void *context), void *context)
 {
     bool ok = false;
 
-    if (team.size)
+    if (team.running)
         return work(context);
-    team.size = team_size();
+    team.running = true;
     team.posts = 0;
 #pragma omp parallel
     if (omp_get_thread_num() == 0) {
@@ -97,7 +98,7 @@ bool team_run(bool (*work)(void *context), void *context)
     } else {
         run_worker();
     }
-    team.size = 0;
+    team.running = false;
     return ok;
 }
 
@@ -123,6 +124,13 @@ void team_for(size_t count, void (*job)(void *context, size_t index), void *cont
         team_run(share_loop, &loop);
 }
 
+void team_resize(size_t size)
+{
+    team.size = size;
+    omp_set_num_threads((int)size);
+}
+
+/* Within a parallel region OpenMP would give the size of a nested team. */
 size_t team_size(void)
 {
     return team.size ? team.size : (size_t)omp_get_max_threads();

@@ -18,6 +18,9 @@ bool team_run(bool (*work)(void *context), void *context);
  */
 void team_for(size_t count, void (*job)(void *context, size_t index), void *context);
 
+/* Sets the number of threads, for OpenMP too. Not while any are at work. */
+void team_resize(size_t size);
+
 /* For data that each thread keeps to itself. */
 size_t team_size(void);
 size_t team_member(void);

@@ -1,10 +1,9 @@
 #include "lib/bicluster/bibit.h"
 
-#include <omp.h>
-
 #include "kernels/cover.h"
 #include "kernels/offload.h"
 #include "lib/base/random.h"
+#include "lib/base/team.h"
 #include "lib/bicluster/binarize.h"
 #include "lib/bicluster/pairing.h"
 #include "lib/kinds/biclusters/biclusters.h"
@@ -242,13 +241,12 @@ static double memory_for_patterns(const struct bibit_options *options, const str
     double memory = options->memory ? (double)options->memory : memory_limit() * 3 / 4;
     double matrix = (double)batch_weight(&table->records, 0, table->records.count) +
                     (double)(3 * 8 * table->bits->rows * table->bits->words);
-    double threads =
-        MAX(1, MIN(omp_get_max_threads(), floor((memory - matrix) / 3 / THREAD_MEMORY)));
+    double threads = MAX(1, MIN((double)team_size(), floor((memory - matrix) / 3 / THREAD_MEMORY)));
     double fixed = matrix + BASE_MEMORY + threads * THREAD_MEMORY;
 
-    if (threads < omp_get_max_threads()) {
+    if (threads < (double)team_size()) {
         detail("memory affords only %.0f thread%s", threads, PLURAL(threads));
-        omp_set_num_threads((int)threads);
+        team_resize((size_t)threads);
     }
     if (fixed > memory * 7 / 8)
         warn(

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <math.h>
 #include <omp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,11 +12,19 @@
 
 #include "formats/read/scanner.h"
 #include "formats/stream/stream.h"
+#include "lib/base/cgroup.h"
 #include "lib/base/number.h"
 #include "lib/base/simd.h"
+#include "lib/base/team.h"
 #include "lib/cli/output_file.h"
 
 enum { MAX_THREADS = 1024 };
+
+/* A thread's stack and batches take up to half of this, and the rest is left for the job. */
+#define MEMORY_PER_THREAD (64 * MIB)
+
+static const char *const record_formats[] = {"stream", "tsv", "csv", "jsonl", "gmt", NULL};
+static unsigned record_format;
 
 struct cli cli;
 
@@ -169,15 +178,26 @@ static void prepare_process(void)
 #endif
 }
 
-static void check_output_name(const char *path)
+static void choose_threads(void)
 {
-    const char *ending = strrchr(path, '.');
+    double wanted = threads ? (double)threads : fmin(omp_get_max_threads(), MAX_THREADS);
+    const char *variable = getenv("OMP_NUM_THREADS");
 
-    if (!*path)
-        die_usage("--output needs a file name");
-    if (ending &&
-        (strcmp(ending, ".gz") == 0 || strcmp(ending, ".bz2") == 0 || strcmp(ending, ".xz") == 0))
-        die_usage("--output does not write %s files; pipe adit-print to the compressor", ending);
+    if (!threads && !(variable && *variable))
+        wanted = fmin(wanted, ceil(cgroup_limits().cpus));
+    team_resize((size_t)fmax(1, fmin(wanted, memory_limit() / MEMORY_PER_THREAD)));
+    detail("%zu thread%s, %s kernels, %.0f MiB of memory", team_size(), PLURAL(team_size()),
+           simd_name(), memory_limit() / MIB);
+}
+
+static void open_output_file(void)
+{
+    struct output_formats formats = running->formats;
+
+    if (!formats.names)
+        formats = (struct output_formats){record_formats, &record_format};
+    check(!cli.output || output_name_choose(cli.output, formats, cli_given("format")));
+    check(output_file_open(cli.output, &sink));
 }
 
 void cli_start(const struct tool *tool, int argc, char **argv)
@@ -209,12 +229,8 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     report_start(tool->name, quiet     ? VERBOSITY_QUIET
                              : verbose ? VERBOSITY_VERBOSE
                                        : VERBOSITY_NORMAL);
-    omp_set_num_threads(threads ? (int)threads : MIN(omp_get_max_threads(), MAX_THREADS));
-    detail("%d thread%s, %s kernels", omp_get_max_threads(), PLURAL(omp_get_max_threads()),
-           simd_name());
-    if (cli.output)
-        check_output_name(cli.output);
-    check(output_file_open(cli.output, &sink));
+    choose_threads();
+    open_output_file();
 }
 
 bool cli_given(const char *option)
@@ -237,31 +253,8 @@ static size_t terminal_width(void)
     return ioctl(sink.descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col >= 20 ? size.ws_col : 80;
 }
 
-/* A stream may have any name, but nobody means it to have one of these. */
-static void warn_of_misleading_name(void)
-{
-    static const struct {
-        const char *ending;
-        const char *remedy;
-    } misleading[] = {
-        {".html", "pipe to adit-plot"},
-        {".svg", "pipe to adit-plot"},
-        {".dot", "pipe to adit-print --format dot"},
-        {".txt", "pipe to adit-print"},
-        {".json", "end it in .jsonl"},
-        {".xlsx", "end it in .csv"},
-    };
-    const char *ending = cli.output ? strrchr(cli.output, '.') : NULL;
-
-    for (size_t i = 0; ending && i < COUNT_OF(misleading); i++)
-        if (text_is_any_case(text_of(ending), misleading[i].ending))
-            warn("%s will be a record stream, whatever its name suggests; %s", cli.output,
-                 misleading[i].remedy);
-}
-
 struct writer *cli_open_output(struct head *head)
 {
-    const char *format = print_format_of_path(cli.output);
     string_array words = {0};
     struct writer *writer;
 
@@ -270,9 +263,9 @@ struct writer *cli_open_output(struct head *head)
     options_describe(&arguments, &words);
     head_add_stage(head, running->name, ADIT_VERSION, words);
     shard_hash_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
-    warn_of_misleading_name();
-    if (format)
-        writer = print_writer_open(sink, head, format, (struct print_options){0});
+    if (record_format)
+        writer =
+            print_writer_open(sink, head, record_formats[record_format], (struct print_options){0});
     else if (isatty(sink.descriptor))
         writer = view_writer_open(sink, head, terminal_width());
     else

@@ -6,6 +6,7 @@
 #include "formats/record/flow.h"
 #include "kernels/device.h"
 #include "lib/cli/options.h"
+#include "lib/cli/output_name.h"
 #include "lib/cli/report.h"
 #include "lib/kinds/print.h"
 
@@ -21,6 +22,9 @@ struct tool {
     bool shards;           /* it takes --shard */
     bool no_text;          /* it reads none, and so takes no reading options */
     char separator_letter; /* of --separator, or 0 */
+
+    /* For a tool that writes its own text, and no records. The name of -o may choose among them. */
+    struct output_formats formats;
 };
 
 /* What the command line said, beyond the tool's own options. */

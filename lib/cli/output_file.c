@@ -3,14 +3,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include "formats/source/source.h"
 #include "lib/base/file.h"
+#include "lib/base/number.h"
 
-enum { MAX_LINKS = 40 };
+enum { MAX_LINKS = 40, MAX_NAME_TRIES = 1000 };
 
 static struct sink opened;
 static char final_path[PATH_MAX];
@@ -52,6 +57,18 @@ static size_t folder_length(const char *path)
     return slash ? (size_t)(slash + 1 - path) : 0;
 }
 
+/* The N of /dev/fd/N, to which /dev/stdout and /dev/stderr lead; or -1 for any other name. */
+static int descriptor_named(const char *path)
+{
+    struct text folder = {path, folder_length(path)};
+    struct number number = number_parse(text_of(path + folder.length));
+
+    if ((!text_is(folder, "/dev/fd/") && !text_is(folder, "/proc/self/fd/")) ||
+        number.spelling != SPELLING_INTEGER || number.integer < 0 || number.integer > INT_MAX)
+        return -1;
+    return (int)number.integer;
+}
+
 /* Unlike realpath, this follows a link to a file that does not exist yet. */
 static bool follow_links(const char *path)
 {
@@ -64,7 +81,7 @@ static bool follow_links(const char *path)
             return false;
         }
         ssize_t length = readlink(final_path, link, sizeof link - 1);
-        if (length < 0)
+        if (length < 0 || descriptor_named(final_path) >= 0)
             return true;
         link[length] = '\0';
         keep = link[0] == '/' ? 0 : folder_length(final_path);
@@ -74,46 +91,68 @@ static bool follow_links(const char *path)
     return false;
 }
 
+/* Not mkstemp: only a mode that is given to open is narrowed by the umask or the folder's ACL. */
 static int create_temporary(mode_t mode)
 {
     sigset_t caught;
     sigset_t before;
+    int descriptor;
+    int tries = 0;
 
-    snprintf(temporary_path, sizeof temporary_path, "%.*s.adit-XXXXXX",
-             (int)folder_length(final_path), final_path);
     atexit(output_file_discard); /* OpenMP exits if it cannot get a thread */
     catch_signals(&caught);
     pthread_sigmask(SIG_BLOCK, &caught, &before);
-    int descriptor = mkstemp(temporary_path);
+    do {
+        snprintf(temporary_path, sizeof temporary_path, "%.*s.adit-%d-%d",
+                 (int)folder_length(final_path), final_path, getpid(), tries);
+        descriptor = open(temporary_path, O_RDWR | O_CREAT | O_EXCL, mode);
+    } while (descriptor < 0 && errno == EEXIST && ++tries < MAX_NAME_TRIES);
     temporary_exists = descriptor >= 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (descriptor >= 0)
-        fchmod(descriptor, mode);
     return descriptor;
 }
 
-static bool is_standard_output(const struct stat *status)
+/* Where the old file has no ACL, the one that the folder gave the new file goes. */
+static bool copy_acl(int descriptor)
 {
-    struct stat output;
+    static const char name[] = "system.posix_acl_access";
+    static char acl[XATTR_SIZE_MAX];
+    ssize_t size = getxattr(final_path, name, acl, sizeof acl);
 
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status->st_dev &&
-           output.st_ino == status->st_ino;
+    if (size >= 0)
+        return fsetxattr(descriptor, name, acl, (size_t)size, 0) == 0;
+    return errno == ENOTSUP ||
+           (errno == ENODATA && (fremovexattr(descriptor, name) == 0 || errno == ENODATA));
+}
+
+/* The group's bits mean what they did only for the same group and ACL. */
+static void copy_access(int descriptor, const struct stat *old)
+{
+    bool same_group = fchown(descriptor, old->st_uid, old->st_gid) == 0 ||
+                      fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+
+    fchmod(descriptor, old->st_mode & (same_group && copy_acl(descriptor) ? 0777 : 0707));
 }
 
 static int open_path(const char *path)
 {
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    mode_t mask = umask(0);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
 
-    umask(mask);
-    if (exists && is_standard_output(&status))
-        return STDOUT_FILENO;
-    if (exists && !S_ISREG(status.st_mode))
-        return open(path, O_WRONLY);
-    if ((exists && access(path, W_OK) != 0) || !follow_links(path))
+    if (exists && S_ISREG(old.st_mode))
+        source_reserve_for_output(&old);
+    if (!follow_links(path))
         return -1;
-    return create_temporary(exists ? status.st_mode & 0777 : 0666 & ~mask);
+    if (descriptor_named(final_path) >= 0)
+        return dup(descriptor_named(final_path));
+    if (!exists)
+        return create_temporary(0666);
+    if (!S_ISREG(old.st_mode))
+        return open(path, O_WRONLY);
+    int descriptor = access(path, W_OK) == 0 ? create_temporary(0600) : -1;
+    if (descriptor >= 0)
+        copy_access(descriptor, &old);
+    return descriptor;
 }
 
 bool output_file_open(const char *path, struct sink *sink)
@@ -128,12 +167,36 @@ bool output_file_open(const char *path, struct sink *sink)
     return true;
 }
 
-/* Some file systems report a full disk only when the file is closed. */
+/* EINVAL is from a file system that has nothing to synchronise. */
+static bool reach_disk(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
+/* A mount point, or another user's file in a sticky folder, can be written and not replaced. */
+static bool copy_into_place(void)
+{
+    int descriptor = open(final_path, O_WRONLY | O_TRUNC);
+    ssize_t count = descriptor < 0 ? -1 : 1;
+
+    for (off_t offset = 0; count > 0;)
+        count = sendfile(descriptor, opened.descriptor, &offset, 1024 * MIB);
+    if (count < 0 || !reach_disk(descriptor) || close(descriptor) != 0)
+        return fail_errno("%s: the output is left in %s, as this file cannot be written",
+                          opened.name, temporary_path);
+    unlink(temporary_path);
+    return true;
+}
+
+/* Some file systems report a full disk only when the file is synchronised or closed. */
 bool output_file_commit(void)
 {
-    if (close(opened.descriptor) != 0 ||
-        (temporary_exists && rename(temporary_path, final_path) != 0))
-        return fail_errno("%s: cannot write", opened.name);
-    temporary_exists = false;
-    return true;
+    if (temporary_exists) {
+        if (!reach_disk(opened.descriptor))
+            return fail_errno("%s: cannot write", opened.name);
+        temporary_exists = false; /* it is whole, and no failure may discard it now */
+        if (rename(temporary_path, final_path) != 0 && !copy_into_place())
+            return false;
+    }
+    return close(opened.descriptor) == 0 || fail_errno("%s: cannot write", opened.name);
 }

@@ -1,6 +1,7 @@
 /*
  * Where a tool's one output goes. A file is written under a temporary name and renamed at the end,
  * so it is either whole or as it was. Links are followed; devices and FIFOs are written directly.
+ * From the time it is opened, the file cannot be read as an input.
  */
 #ifndef ADIT_CLI_OUTPUT_FILE_H
 #define ADIT_CLI_OUTPUT_FILE_H

@@ -159,8 +159,10 @@ static void add_names(struct loader *loader, const struct batch *batch)
     struct selector from = loader->choice.name;
 
     for (size_t row = 0; row < batch->count; row++) {
-        if (from.column == NO_COLUMN || column_is_missing(batch_column(batch, from.column), row))
+        if (from.column == NO_COLUMN)
             names_add_number(names, (size_t)batch->origins.at[row]);
+        else if (column_is_missing(batch_column(batch, from.column), row))
+            column_add_missing(names);
         else
             column_add_text(names, selector_text(from, batch, row, &loader->label));
     }

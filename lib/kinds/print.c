@@ -15,21 +15,19 @@ struct format {
     const struct print_style *style; /* for one record at a time */
     text_function *put;              /* for all of them at once */
     struct writer *(*open)(struct sink sink, const struct head *head, struct print_options options);
-
-    bool by_ending; /* an output file called *.NAME gets it */
 };
 
 /* A format's rows stand together, and the first that accepts the records writes them. */
 static const struct format formats[] = {
-    {"tsv", .style = &tsv_style, .by_ending = true},
-    {"csv", .style = &csv_style, .by_ending = true},
-    {"jsonl", .style = &jsonl_style, .by_ending = true},
+    {"tsv", .style = &tsv_style},
+    {"csv", .style = &csv_style},
+    {"jsonl", .style = &jsonl_style},
     {"text", rules_recognise, .style = &rules_style},
     {"text", class_scores_recognise, .style = &class_scores_style},
     {"text", formula_check_head, .put = formula_put_text},
     {"text", tree_check_head, .put = tree_put_text},
     {"text", .style = &paragraph_style},
-    {"gmt", .style = &gmt_style, .by_ending = true},
+    {"gmt", .style = &gmt_style},
     {"gmsr", .style = &gmsr_style},
     {"cluto", .open = cluto_writer_open},
     {"dot", tree_check_head, .put = tree_put_dot},
@@ -45,16 +43,6 @@ const char *const *print_format_names(void)
         if (!i || strcmp(formats[i].name, formats[i - 1].name) != 0)
             names[count++] = formats[i].name;
     return names;
-}
-
-const char *print_format_of_path(const char *path)
-{
-    const char *ending = path ? strrchr(path, '.') : NULL;
-
-    for (size_t i = 0; ending && i < COUNT_OF(formats); i++)
-        if (formats[i].by_ending && text_is_any_case(text_of(ending + 1), formats[i].name))
-            return formats[i].name;
-    return NULL;
 }
 
 /* From the row `first` on. If none accepts the records, the last one's reason is the error. */

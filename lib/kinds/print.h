@@ -7,9 +7,6 @@
 /* Ends in NULL. */
 const char *const *print_format_names(void);
 
-/* The format that a file's name asks for by its ending, or NULL. So may the path be. */
-const char *print_format_of_path(const char *path);
-
 /* `format` is one of those names. */
 struct writer *print_writer_open(struct sink sink, const struct head *head, const char *format,
                                  struct print_options options);

@@ -1,10 +1,12 @@
-/* Prints the limit that the file `groups` and the folder `mount` set. */
+/* Prints the limits on bytes and CPUs that the file `groups` and the folder `mount` set. */
 #include <stdio.h>
 
-#include "lib/base/memory.h"
+#include "lib/base/cgroup.h"
 
 int main(void)
 {
-    printf("%.0f\n", cgroup_memory_limit("groups", "mount"));
+    struct cgroup_limits limits = cgroup_limits_read("groups", "mount");
+
+    printf("%.0f %g\n", limits.bytes, limits.cpus);
     return 0;
 }

@@ -15,6 +15,27 @@ static bool find_columns(struct printer *printer, const char *user)
     return found;
 }
 
+/* Among names, a row's number would pass for a gene's. So a nameless row gets an empty label. */
+static void label_genes(struct labels *labels, const struct table *matrix)
+{
+    const struct column *names = batch_column(&matrix->records, 0);
+    byte_array name = {0};
+    size_t nameless = 0;
+
+    for (size_t row = 0; row < names->count; row++) {
+        name.count = 0;
+        if (!column_is_missing(names, row))
+            table_label(matrix, row, &name);
+        nameless += !name.count;
+        escape_tsv(&labels->text, (struct text){name.at, name.count});
+        labels_end(labels, '\t');
+    }
+    if (nameless)
+        warn("the gene sets leave out the matrix's %zu row%s with no name", nameless,
+             PLURAL(nameless));
+    array_free(&name);
+}
+
 static bool begin_gmt(struct printer *printer, byte_array *out)
 {
     const struct schema *schema = printer->base.schema;
@@ -23,8 +44,11 @@ static bool begin_gmt(struct printer *printer, byte_array *out)
     (void)out;
     if (!find_columns(printer, "--format gmt"))
         return false;
-    labels_init(&printer->labels.at[columns[ROWS]], schema->at[columns[ROWS]]->labels,
-                printer->options.by_index ? NULL : escape_tsv, '\t');
+    const struct table *matrix = schema->at[columns[ROWS]]->labels;
+    if (printer->options.by_index || !matrix->schema.count)
+        labels_init(&printer->labels.at[columns[ROWS]], matrix, NULL, '\t');
+    else
+        label_genes(&printer->labels.at[columns[ROWS]], matrix);
     labels_init(&printer->labels.at[columns[COLS]], schema->at[columns[COLS]]->labels,
                 printer->options.by_index ? NULL : escape_member, ',');
     return true;
@@ -40,7 +64,7 @@ static void put_distinct_genes(const struct labels *labels, const struct column 
         const size_t *start = &labels->starts.at[column_indices(rows, row)[i]];
         struct text gene = {labels->text.at + start[0], start[1] - start[0] - 1};
         size_t known = listed.count;
-        if (dictionary_add(&listed, gene) == known) {
+        if (gene.length && dictionary_add(&listed, gene) == known) {
             bytes_put_char(out, '\t');
             bytes_put_text(out, gene);
         }

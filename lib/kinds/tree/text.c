@@ -152,11 +152,18 @@ static void put_branches(struct text_page *page, const struct tree *tree)
     array_free(&stack);
 }
 
+/* Graphviz reads no string of 16 KiB, and lays out no line of some thousands of letters. */
+enum { MOST_LABEL_LINE = 1000 };
+
 /* Graphviz reads both backslash escapes and HTML entities in a label. Empties `label`. */
 static void put_label(byte_array *out, byte_array *label)
 {
     bytes_put_string(out, "label=\"");
-    for (size_t i = 0; i < label->count; i++) {
+    for (size_t i = 0, line = 0; i < label->count; i++) {
+        if (i - line >= MOST_LABEL_LINE && (label->at[i] & 0xC0) != 0x80) {
+            bytes_put_string(out, "\\n\" + \"");
+            line = i;
+        }
         if (label->at[i] == '"' || label->at[i] == '\\')
             bytes_put_char(out, '\\');
         bytes_put_char(out, label->at[i]);
