@@ -1,9 +1,9 @@
 # shellcheck shell=bash
 # The job of biclusters.sh in shards, for slurm.sh and parallel.sh, which source this file.
 #
-# It makes a folder with all that the run needs: bits.adit, `shard.sh I` and `merge.sh`. The folder
-# is named by a hash of what the shards rest on: the bits, shard.sh and its tools' versions. So the
-# same command finds its finished shards again, and no old shard is taken for a new one.
+# It makes a folder with all that the run needs: bits.adit, `shard.sh I [MIB]` and `merge.sh`. The
+# folder is named by a hash of what the shards rest on: the bits, shard.sh and its tools' versions. So
+# the same command finds its finished shards again, and no old shard is taken for a new one.
 #
 # Sets `run` to the folder, which runs/latest links to, and `missing` to the shards still to do.
 
@@ -12,10 +12,16 @@ min_rows=${MIN_ROWS:-10}
 min_cols=${MIN_COLS:-8}
 pool=${POOL:-10000}
 top=${TOP:-10}
-if ! [[ $shards =~ ^[1-9][0-9]*$ ]]; then
-    echo "${0##*/}: SHARDS is '$shards'; expected a whole number from 1" >&2
-    exit 2
-fi
+
+# check_count NAME VALUE
+check_count() {
+    if ! [[ $2 =~ ^[1-9][0-9]*$ ]]; then
+        echo "${0##*/}: $1 is '$2'; expected a whole number from 1" >&2
+        exit 2
+    fi
+}
+
+check_count SHARDS "$shards"
 
 # The tools check their options before they answer, so a bad setting is refused here, and only once.
 {
@@ -41,15 +47,18 @@ trap 'rm -rf "$draft"' EXIT
 binarize --drop-flat "$@" -o "$draft/bits.adit"
 
 # The number of shards is written out, as an array that is run again counts only its own tasks.
-# bibit-gen cannot see a job's memory limit, so it is told three quarters of it. With -o a file
-# appears only when it is whole.
+# bibit-gen cannot see the shard's MiB of memory, so it is told three quarters of them. With -o a
+# file appears only when it is whole. Bound threads would put every shard on the first CPU.
 cat > "$draft/shard.sh" << END
 #!/usr/bin/env bash
 set -euo pipefail
 $(declare -f versions receipt)
 i=\${1:-\$SLURM_ARRAY_TASK_ID}
+memory=\${2:-\${SLURM_MEM_PER_NODE:-0}}
+((memory)) || memory=
+export OMP_PROC_BIND=false
 bibit-gen --shard "\$i/$shards" --min-rows $min_rows --min-cols $min_cols bits.adit \\
-    \${SLURM_MEM_PER_NODE:+--memory \$((SLURM_MEM_PER_NODE * 3 / 4))M} |
+    \${memory:+--memory \$((memory * 3 / 4))M} |
     msr-score --normalize --top $pool -o "shard-\$i.adit"
 receipt "\$i" > "shard-\$i.done"
 END

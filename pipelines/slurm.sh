@@ -10,15 +10,29 @@ set -euo pipefail
 for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: slurm.sh MATRIX [option of binarize]...}"
 
+refuse() {
+    echo "slurm.sh: $1" >&2
+    exit 1
+}
+
+[[ $PWD != *\\* ]] || refuse "Slurm cannot write logs in $PWD, whose name has a backslash"
+
 # shellcheck source=pipelines/plan.bash
 source "$(dirname "$(realpath "$0")")/plan.bash"
 
+# An array's indices stay below the limit.
+limit=$(scontrol show config | awk '$1 == "MaxArraySize" { print $3 }')
+((!limit || shards < limit)) ||
+    refuse "SHARDS is $shards, and this cluster's MaxArraySize allows $((limit - 1)); use fewer, with more THREADS"
+
+# These variables would filter the queue.
+unset "${!SQUEUE_@}"
 name=adit-$(realpath "$run" | sha256sum | cut -c 1-12)
-queued=$(squeue --me --noheader --name "$name")
-if [ -n "$queued" ]; then
-    echo "slurm.sh: $run is still in the queue; wait for it, or end it with scancel --name $name" >&2
-    exit 1
-fi
+queued=$(squeue --all --me --noheader --name "$name")
+[ -z "$queued" ] || refuse "$run is still in the queue; wait for it, or end it with scancel --name $name"
+
+# Slurm expands % in the whole path of a log.
+logs=${PWD//%/%%}/$run
 
 # Slurm does not tell OpenMP how many CPUs a task has.
 export OMP_NUM_THREADS=${THREADS:-1}
@@ -29,13 +43,22 @@ submit() {
         --cpus-per-task "$OMP_NUM_THREADS" "$@" | cut -d ';' -f 1
 }
 
+# Prints the missing shards as in 1-3,7,9-10.
+ranges() {
+    printf '%s\n' "${missing[@]}" | awk '
+        function end_range() { if (first < last) printf "-%d", last }
+        NR == 1 || $1 > last + 1 { end_range(); printf "%s%d", (NR > 1 ? "," : ""), first = $1 }
+        { last = $1 }
+        END { end_range() }'
+}
+
 array=
 if [ ${#missing[@]} -gt 0 ]; then
-    tasks=$(IFS=,; echo "${missing[*]}")
-    array=$(submit --array "$tasks" --output 'shard-%a.log' "$run/shard.sh")
+    tasks=$(ranges)
+    array=$(submit --array "$tasks" --output "$logs/shard-%a.log" "$run/shard.sh")
     echo "job $array: shards $tasks of $shards"
 fi
 
 # Under afterok the merge would wait for ever once a shard had failed. This way it runs, and refuses.
-merge=$(submit ${array:+--dependency "afterany:$array"} --output merge.log "$run/merge.sh")
+merge=$(submit ${array:+--dependency "afterany:$array"} --output "$logs/merge.log" "$run/merge.sh")
 echo "job $merge: the merge, into $run"

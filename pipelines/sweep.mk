@@ -13,9 +13,10 @@ POOL ?= 10000
 TOP ?= 10
 SHARDS ?= 8
 
-# make shares out the cores, so each tool takes one.
+# make shares out the cores, so each tool takes one. Bound threads would all take the first.
 THREADS ?= 1
 export OMP_NUM_THREADS := $(THREADS)
+export OMP_PROC_BIND := false
 
 # Through the environment, these reach the shell whatever blanks and quotes they hold.
 export MATRIX BINARIZE

@@ -29,7 +29,7 @@ watch_shards() {
 real=${ADIT_BUILD@Q}/bin/bibit-gen
 here=${PWD@Q}
 [ "\$1" = --shard ] || exec "\$real" "\$@"
-echo "\$* threads=\$OMP_NUM_THREADS" >> "\$here/started"
+echo "\$* bound=\$OMP_PROC_BIND threads=\$OMP_NUM_THREADS" >> "\$here/started"
 grep -sqFx "\$2" "\$here/trip" || exec "\$real" "\$@"
 "\$real" "\$@" -o "\$here/whole"
 head -c \$((\$(wc -c < "\$here/whole") / 2)) "\$here/whole"

@@ -20,8 +20,8 @@ remakes() {
     enter_folder_with_blanks
     new_matrix 1
     watch_shards false
-    OMP_NUM_THREADS=7 sweep MIN_COLS='7 9' SHARDS=3
-    grep -c 'threads=1$' started | gives 6
+    OMP_NUM_THREADS=7 OMP_PROC_BIND=true sweep MIN_COLS='7 9' SHARDS=3
+    grep -c 'bound=false threads=1$' started | gives 6
     MIN_COLS=7 is_unsharded sweep/cols-7.adit
     MIN_COLS=9 is_unsharded sweep/cols-9.adit
     grep -q '<svg' sweep/cols-9.html
@@ -91,6 +91,18 @@ remakes() {
     grep -q '<svg' runs/latest/biclusters.html
     SHARDS=4 parallel.sh "$MATRIX_FILE"
     started
+}
+
+@test "parallel: the shards that run at once share the memory, and are bound to no CPU" {
+    new_matrix 1
+    watch_shards false
+    OMP_PROC_BIND=true SLURM_MEM_PER_NODE=800 SHARDS=4 JOBS=2 parallel.sh "$MATRIX_FILE"
+    grep -c -- '--memory 300M bound=false' started | gives 4
+    is_unsharded runs/latest/biclusters.adit
+
+    without_sanitizers 'they need the address space'
+    (ulimit -v $((1200 * 1024)) && SHARDS=3 JOBS=8 parallel.sh "$MATRIX_FILE")
+    grep -c -- '/3 .*--memory 300M' started | gives 3
 }
 
 @test "parallel: a changed setting, option or matrix is a new run, and the old ones stay" {

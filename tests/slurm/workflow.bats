@@ -26,27 +26,33 @@ listens_on_loopback_alone() {
 killed_task_is_named() {
     echo 5/8 > trip
     THREADS=2 SBATCH_MEM_PER_NODE=1G slurm.sh "$MATRIX_FILE" > submitted
-    array=$(sed -n 's/^job \([0-9]*\): shards 1,2,3,4,5,6,7,8 of 8$/\1/p' submitted)
+    array=$(sed -n 's/^job \([0-9]*\): shards 1-8 of 8$/\1/p' submitted)
     await test -e tripped
-    if slurm.sh "$MATRIX_FILE" 2> refusal; then return 1; fi
+    if SQUEUE_NAMES=other SQUEUE_PARTITION=other slurm.sh "$MATRIX_FILE" 2> refusal; then return 1; fi
     grep 'still in the queue' refusal
 
     scancel --full --signal KILL "${array}_5"
     await jobs_left 0
-    grep -c -- '--memory 768M threads=2$' started | gives 8
+    grep -c -- '--memory 768M bound=false threads=2$' started | gives 8
     started {1..8}/8
     grep 'adit-merge: shard 5 of 8 is missing' runs/latest/merge.log
     [ ! -e runs/latest/shard-5.adit ]
     [ ! -e runs/latest/biclusters.adit ]
 }
 
-it_alone_runs_again() {
+only_the_missing_run_again() {
     rm trip
-    slurm.sh "$MATRIX_FILE" | grep 'shards 5 of 8$'
+    rm runs/latest/shard-{1,2,7,8}.done
+    SQUEUE_STATES=all slurm.sh "$MATRIX_FILE" | grep 'shards 1-2,5,7-8 of 8$'
     await jobs_left 0
-    started 5/8
+    started {1,2,5,7,8}/8
     is_unsharded runs/latest/biclusters.adit
     grep -q '<svg' runs/latest/biclusters.html
+}
+
+too_many_shards_are_refused() {
+    if SHARDS=12 slurm.sh "$MATRIX_FILE" 2> refusal; then return 1; fi
+    grep 'MaxArraySize allows 11' refusal
 }
 
 changed_matrix_starts_anew() {
@@ -57,16 +63,18 @@ changed_matrix_starts_anew() {
     is_unsharded runs/latest/biclusters.adit
 }
 
-@test "a task that is killed stops the merge, by name, and it alone is submitted again" {
+@test "a task that is killed stops the merge, by name, and only what is missing is submitted again" {
     for program in munged slurmctld slurmd sbatch ss; do
         PATH=$PATH:/usr/sbin:/sbin command -v $program ||
             { echo "$program is not installed: run make setup test-slurm"; false; }
     done
-    enter_folder_with_blanks
+    mkdir 'top 10%set%20'
+    cd 'top 10%set%20'
     new_matrix 1
     watch_shards 'sleep 100'
 
-    steps='listens_on_loopback_alone killed_task_is_named it_alone_runs_again changed_matrix_starts_anew'
+    steps='listens_on_loopback_alone killed_task_is_named only_the_missing_run_again'
+    steps+=' too_many_shards_are_refused changed_matrix_starts_anew'
     # shellcheck disable=SC2086,SC2163 # a list of names
     export -f await jobs_left gives same compared not_empty equal_files started is_unsharded new_matrix $steps
     export MATRIX_FILE
