@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The CUDA stand-in must pass correct code and catch planted bugs. The cases are in cuda/cases/.
 
-bats_require_minimum_version 1.5.0
+bats_require_minimum_version 1.7.0
 
 setup() {
     unset "${!CUDA_STAND_IN_@}"
