@@ -74,14 +74,16 @@ stars() {
     fails 1 'header of a table' itemize <(echo a,b,c; seq -f '%g,2,"a; car"' 9)
 }
 
-@test "items that were not parted are warned of, but not names with commas" {
-    warns 'hold a comma' itemize <(seq 5 | awk '{ print "T" $1 "\ta,b,c" $1 }')
-    warns 'hold a comma' itemize <(seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 % 9 }')
-    warns 'no item recurs' itemize <(seq -f 'a:b:c%g' 30)
-    baskets "$(seq 30)" --baskets | wc -l | gives 30
-    baskets "$(seq 30 | awk '{ print "Lee, A" $1 "\ttea" }')" | wc -l | gives 30
+@test "items that were not parted are refused, but not names with commas" {
+    fails 1 'hold a comma' itemize <(seq 5 | awk '{ print "T" $1 "\ta,b,c" $1 }')
+    fails 1 'hold a comma' itemize <(seq 30 | awk '{ print $1 ",f,t,f,f,t,no.|" $1 % 9 }')
+    fails 1 "no item recurs, so 'a:b:c1' may be several" itemize <(seq -f 'a:b:c%g' 30)
+    baskets "$(seq -f 'a:b:c%g' 30)" --separator : | tail -n 1 | gives 30:a,b,c30
+    baskets "$(seq -f 'a:b:c%g' 30)" --baskets | tail -n 1 | gives 30:a:b:c30
+    baskets "$(seq 30)" | wc -l | gives 30
+    baskets "$(seq 30 | awk '{ print "Lee, A" $1 "x\ttea" }')" | wc -l | gives 30
     printf '"milk,bread"\nrye bread\n"tea,milk"\n' > excel
-    warns '--item COL --split comma' itemize excel
+    fails 1 '--item COL --split comma' itemize excel
     itemize --no-header --separator comma --item 1 --split comma excel | shown |
         gives 1:bread,milk '2:rye bread' 3:milk,tea
 }
@@ -114,17 +116,86 @@ stars() {
     baskets "$(seq 50 | awk '{ print "a=" $1 % 2 ",b=" $1 % 3 }')" | wc -l | gives 50
 }
 
-@test "a likely table or header is warned of" {
-    warns 'hold decimals' itemize <(printf '5.1,3.5,a\n4.9,3,a\n4.7,3.2,b\n')
-    warns 'repeat their values' itemize <(yes 0,1,1,0 | head -n 9)
-    warns 'may be an id' itemize <(printf '1,milk\n1,tea\n2,milk\n')
-    warns '--na' itemize <(printf 'a,b,c\na,NA,NA\n')
-    baskets 'a,b,c\na,NA,NA\n' --na NA | gives 1:a,b,c 2:a
-    for header in 'Item 1,Item 2,Item 3' V1,V2,V3 0,1,2; do
-        warns ':1: took this line as a basket' itemize <(printf '%s\na,b,\nb,,\na,b,c\n' "$header")
+@test "a table without a header is refused" {
+    fails 1 'hold decimals' itemize <(printf '5.1,3.5,a\n4.9,3,a\n4.7,3.2,b\n')
+    fails 1 'repeat their values' itemize <(yes 0,1,1,0 | head -n 9)
+    fails 1 '--no-header --basket 1 --item 2' itemize <(printf '1,milk\n1,tea\n2,milk\n')
+    baskets '1,milk\n1,tea\n2,milk\n' --baskets | gives 1:1,milk 2:1,tea 3:2,milk
+}
+
+@test "ids in front of the baskets are no items" {
+    fails 1 'use itemize --ids' itemize <(printf 'T1,oat,fig\nT2,fig\nT3\n')
+    baskets 'T1,oat,fig\nT2,fig\nT3\n' --ids | gives T1:fig,oat T2:fig T3:
+    fails 1 'use itemize --ids' itemize <(seq -f '%g,30,40' 0 7)
+    baskets '7 1 2\n8 2\n' --ids | gives 7:1,2 8:2
+    fails 1 '--header or --no-header' itemize --ids <(printf 'TID,Items\n1,oat,fig\n2,fig\n')
+    baskets 'TID,Items\n7,oat,fig\n8,fig\n' --ids --header | gives 7:fig,oat 8:fig
+    baskets 'order_id,Items\n7,oat,fig\n8,fig\n' --header | gives 7:fig,oat 8:fig
+    baskets 'age=1,sex=f\nage=2,sex=m\nage=1,sex=m\n' | wc -l | gives 3
+}
+
+@test "padding is no item" {
+    for mark in '' nan NaN NA '?' null None '#N/A'; do
+        baskets "oat,fig,$mark\nrye,$mark,$mark\nfig,$mark,rye\nfig,oat,rye\n" |
+            gives 1:fig,oat 2:rye 3:fig,rye 4:fig,oat,rye
     done
+    baskets '"oat","nan"\n"oat","fig"\n' | gives 1:oat 2:fig,oat
+    baskets 'A,B,C\nA,B,NA\n' --baskets | gives 1:A,B,C 2:A,B
+    baskets '1 2 3\n2 NA NA\n' | gives 1:1,2,3 2:2
+    baskets '3,7.0,\n7,,\n5,3.0,7.0\n3,5.0,\n' | gives 1:3,7 2:7 3:3,5,7 4:3,5
+}
+
+@test "NA is an item where it can be no padding" {
+    baskets 'oat,NA\nfig\nnan,oat,fig\n' | gives 1:NA,oat 2:fig 3:fig,nan,oat
+    baskets 'NA,EU\nEU,NA\nEU,APAC\n' | gives 1:EU,NA 2:EU,NA 3:APAC,EU
+    baskets '"oat","NA"\n"oat",NA\n' | gives 1:NA,oat 2:oat
+    baskets 'None,\noat,fig\n' | gives 1:None 2:fig,oat
+    baskets 'NA,EU\nEU,APAC\n' --na NA | gives 1:EU 2:APAC,EU
+}
+
+@test "a header that numbers the columns is left out, and an index names the baskets" {
+    for header in 'Item 1,Item 2,Item 3' V1,V2,V3 0,1,2 Item,Item.1,Item.2; do
+        baskets "$header\na,b,\nb,,\na,b,c\n" | gives 2:a,b 3:b 4:a,b,c
+        baskets "$header\na,b\nb\na,b,c\n" | gives 2:a,b 3:b 4:a,b,c
+    done
+    for header in ,0,1,2 'Unnamed: 0,0,1,2' TID,item1,item2,item3; do
+        baskets "$header\n0,a,b,\n1,b,,\n2,a,b,c\n3,,,\n" | gives 0:a,b 1:b 2:a,b,c 3:
+    done
+    baskets '"","V1","V2"\n"1","a",NA\n"2","a","b"\n"3","b",NA\n' | gives 1:a 2:a,b 3:b
+    baskets ',0,1\n0,1,\n1,2,1.0\n2,2,\n' | gives 0:1 1:1,2 2:2
+    baskets '0 1 2\n3 4\n5\n' | gives 1:0,1,2 2:3,4 3:5
+    baskets 'item1,item2,item3\nitem2,,\nitem4,,\n' | wc -l | gives 3
+}
+
+@test "a table with numbered columns is refused" {
+    for table in ',0,1\n0,a,b\n1,b,c\n' 'id,q1,q2,q3\n1,y,y,\n2,n,y,\n3,y,n,n\n' 'V1,V2,V3\n,a,\nb,,\n'; do
+        fails 1 ':1: this is the header of a table' itemize <(printf '%b' "$table")
+    done
+    baskets ',0,1\n0,a,b\n1,b,c\n' --header | gives 0:a,b 1:b,c
+}
+
+@test "a first line that may be a header or a basket is refused" {
+    for list in 'Items\na,b\nb\n' 'V1,V2\na,b,c\nb\n' 'Spring sales\n\na,b\nb\nc,a\n' \
+        '0,1,2\n7,8,\n9,,\n' 'sold\n1 2\n2\n3 1\n'; do
+        fails 1 ':1: this line may be a header or a basket' itemize <(printf '%b' "$list")
+    done
+    baskets 'Items\na,b\nb\n' --header | gives 2:a,b 3:b
+    baskets 'Items\na,b\nb\n' --no-header | gives 1:Items 2:a,b 3:b
     baskets 'Spring sales\n\na,b\nb\nc,a\n' --skip 1 | gives 3:a,b 4:b 5:a,c
-    baskets 'V1,V2,V3\na,b,\nb,,\n' --header | gives 2:a,b 3:b
+}
+
+@test "SPMF's items have the names that the file gives them" {
+    printf '%s\r\n' '% from a shop' @CONVERTED_FROM_TEXT '@ITEM=1=whole milk' '@ITEM=2=size="XL"' '1 2' \
+        '@ITEM=3=fig, dried' '#a remark' '3 1 9' > named
+    itemize named | shown > wanted
+    gives '5:size="XL",whole milk' '8:9,fig\, dried,whole milk' < wanted
+    adit-import named | itemize | shown | same - wanted
+    itemize named <(printf '@ITEM=2=oat\n1 2\n') | shown | tail -n 1 | gives 10:1,oat
+    fails 1 SPMF itemize <(printf '@ITEM=1=oat\n1\n1 -1 -2\n')
+}
+
+@test "items are composed" {
+    baskets 'cafe\314\201,tea\ncaf\303\251\n' | gives 1:café,tea 2:café
 }
 
 @test "a stream with a set column passes" {
@@ -140,7 +211,7 @@ stars() {
 
 @test "a long table" {
     printf 'order,sku\n02,1.10\n1,1.1\n02," 7 "\n1,1.1\n,9\n3,NA\n' > long
-    warns "skipped 2 lines with a missing 'order' or 'sku'" itemize --basket order --item sku long
+    warns 'skipped 2 lines with no basket or no item' itemize --basket order --item sku long
     shown < out | gives 02:1.10,7 1:1.1
     adit-import --type order=int --type sku=nominal long | itemize -q -b order -i sku | shown |
         gives 2:1.10,7 1:1.1
@@ -151,12 +222,28 @@ stars() {
     fails 2 'has the type set' itemize -b name -i items <(echo a b | itemize)
 }
 
+@test "several columns tell the baskets apart" {
+    baskets 'who,day,what\na b,c,oat\na,b c,fig\na b,d,rye\na b,c,rye\n' -b who -b day -b who -i what |
+        gives 'a b c:oat,rye' 'a b c:fig' 'a b d:rye'
+    baskets 'who,day,what\nann,mon,oat\n,,fig\n,tue,rye\nbob,mon,fig\n' -b who -b day -i what |
+        gives 'ann mon:fig,oat' 'ann tue:rye' 'bob mon:fig'
+}
+
+@test "a basket may be named on its first line only" {
+    baskets 'no,what\n7,oat\n,fig\n8,fig\n9,rye\n,oat\n' -b no -i what | gives 7:fig,oat 8:fig 9:oat,rye
+    baskets 'no,what\n7,\n,oat\n,fig\n8,\n9,\n,rye\n' -qb no -i what | gives 7:fig,oat 9:rye
+    printf 'no,what\n7,oat\n,fig\n8,fig\n8,rye\n' > either
+    fails 1 "some lines have no 'no'" itemize -b no -i what either
+    itemize -b no -i what --unnamed above either | shown | gives 7:fig,oat 8:fig,rye
+    itemize -b no -i what --unnamed skip either | shown | gives 7:oat 8:fig,rye
+}
+
 @test "--split reads a list in one cell" {
     printf 'TID,Items\nT1,"milk, bread,,x"\nT2,\nT1,tea\n' > lists
     itemize -b TID -i Items --split , --na x lists | shown | gives T1:bread,milk,tea T2:
     adit-import lists | itemize -i Items --split comma | shown | gives 1:bread,milk,x 2: 3:tea
     baskets 'n,l\n1,007  7\n2,7\n' -i l --split blanks | gives 1:007,7 2:7
-    warns "skipped 1 line with a missing 'n'" itemize -b n -i l --split , <(printf 'n,l\n1,a\n,b\n')
+    warns 'skipped 1 line with no basket' itemize -b n -i l --split , <(printf 'n,l\n1,a\n,b\n')
     printf '%s\n' '-1;a,b;c\d' '-1;"e ""f"""' | itemize -s ';' > stream
     itemize stream -o baskets.csv
     itemize -b name -i items --split , baskets.csv | shown | same - <(shown < stream)
@@ -164,11 +251,13 @@ stars() {
     fails 2 'is no file' itemize -i Items --split , --names TID lists
 }
 
-@test "lists that are not split are reported" {
+@test "lists that are not split are refused" {
     printf 'TID,Items\nT1,"milk,bread"\nT2,tea\n' > lists
     fails 1 '--item COL --split CHAR' itemize lists
-    warns "--item 'Items' --split comma" itemize -b TID -i Items lists
-    warns "--item 'Items' --split comma" itemize --wide lists
+    fails 1 "--item 'Items' --split comma" itemize -b TID -i Items lists
+    fails 1 "--item 'Items' --split comma" itemize --wide lists
+    itemize -b TID -i Items --no-split lists | shown | gives 'T1:milk\,bread' T2:tea
+    itemize --wide --no-split lists | shown | gives 'T1:Items=milk\,bread' T2:Items=tea
     baskets 'b,i\n1,"Lee, A"\n1,"Kim, B"\n' -b b -i i | gives '1:Kim\, B,Lee\, A'
 }
 
@@ -188,7 +277,6 @@ stars() {
     fails 1 'with --no-header' itemize --wide <(adit-import twice)
     itemize --wide --no-header twice | shown | wc -l | gives 4
     fails 1 "two columns are called 'n'" itemize <(arff '{1 1}' | sed 's/ lone / n /')
-    warns 'recur in their own columns' itemize --wide <(printf 'y,n\ny,y\ny,n\n')
     baskets 'y,n\ny,y\ny,n\n' --wide --header | gives 1:n=y,y=y 2:n=n,y=y
 }
 
@@ -220,8 +308,8 @@ stars() {
     { echo real,count,code,word; seq 30 | awk '{ print $1 + 0.5 "," $1 ",c" $1 ",w" }'; } > wide
     warns 'row numbers or identifiers: count, code' itemize --wide wide
     shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
-    warns "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
-    warns "--type 'x=float'" itemize --wide <(echo w,x; printf 'a,%s\n' 01 02 03 10 20)
+    fails 1 "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    baskets 'x\n1\n2\n3\n4\noops\n' --wide --type x=string | tail -n 2 | gives 4:x=4 5:x=oops
     baskets 'w,x\na,01\na,02\n' --wide | gives 1:w=a,x=01 2:w=a,x=02
 }
 
@@ -306,7 +394,7 @@ stars() {
 
 @test "advice names the reading option" {
     warns 'use --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
-    warns 'with --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
+    fails 1 'with --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
     fails 1 'check --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
     printf 'A1,milk\nA1,jam\nA2,milk\n' > bare
     for options in '-b 1 -i 2' '--name 1' '--ignore 2'; do

@@ -108,7 +108,7 @@ agrees() {
 
 @test "the tools that take baskets and documents" {
     write_files
-    agrees 12 itemize --wide
+    agrees 11 itemize --wide
     agrees 8 itemize --basket class --item text
     agrees 2 itemize
     agrees 0 arm-bso

@@ -4,15 +4,22 @@
 
 static struct itemize_options settings = {.reading = &cli.reading};
 
+static const char *const unnamed_names[] = {"auto", "above", "skip", NULL};
+
 static const struct option options[] = {
     {"baskets", 0, NULL, "each line is a basket, even if the file looks like a table",
      .flag = &cli.reading.by_lines},
-    {"basket", 'b', "COL", "read a long table, where COL tells the baskets apart",
-     .string = &settings.basket},
+    {"ids", 0, NULL, "the first cell of each line names its basket", .flag = &cli.reading.has_ids},
+    {"basket", 'b', "COL", "read a long table, where COL tells the baskets apart; may be repeated",
+     .list = &settings.baskets},
     {"item", 'i', "COL", "and COL holds one item a line", .string = &settings.item},
     {"split", 0, "CHAR",
      "or a list of them, parted by CHAR; without --basket, each row is a basket",
      .parse = separator_parse, .value = &settings.split},
+    {"no-split", 0, NULL, "each cell of a table is one item, even if it looks like a list",
+     .flag = &settings.no_split},
+    {"unnamed", 0, "WHAT", "the basket of a line that names none", "auto",
+     .choice = &settings.unnamed, .choices = unnamed_names},
     {"wide", 'w', NULL, "read a table with a basket in each row, of items COL=VALUE",
      .flag = &settings.wide},
     {"bins", 0, "N", "cut its numeric columns into N bins of equal frequency", "4",
@@ -45,15 +52,20 @@ static void settle_options(void)
     settings.wide |= cli_given("bins") || settings.name || settings.ignored.count;
     if (settings.split && !settings.item)
         die_usage("--split needs --item, the column that holds the lists");
-    if (!settings.split && !settings.basket != !settings.item)
+    if (!settings.split && !settings.baskets.count != !settings.item)
         die_usage(
             "--basket and --item go together: name both columns of the long table, or use --split if a cell holds a whole basket");
-    if (cli.reading.by_lines + !!settings.item + settings.wide > 1)
+    if (settings.split && settings.no_split)
+        die_usage("--split and --no-split exclude each other");
+    if (settings.unnamed && !settings.baskets.count)
+        die_usage("--unnamed needs --basket");
+    if ((cli.reading.by_lines || cli.reading.has_ids) + !!settings.item + settings.wide > 1)
         die_usage(
-            "choose one of --baskets, --item, and --wide, which --bins, --name and --ignore imply");
+            "choose one of --baskets or --ids, --item, and --wide, which --bins, --name and --ignore imply");
     if (!settings.edges && (settings.directed || cli_given("neighbours")))
         die_usage("--directed and --neighbours need --edges");
-    cli_keep_text(settings.basket);
+    for (size_t i = 0; i < settings.baskets.count; i++)
+        cli_keep_text(settings.baskets.at[i]);
     cli_keep_text(settings.item);
     cli_keep_names(settings.name);
 }

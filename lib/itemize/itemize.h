@@ -4,6 +4,7 @@
 
 #include "formats/read/input.h"
 #include "formats/record/baskets.h"
+#include "lib/itemize/basket_key.h"
 
 enum { MAX_THRESHOLDS = 16 };
 
@@ -19,9 +20,11 @@ bool thresholds_parse(const char *list, void *thresholds);
 struct itemize_options {
     const struct read_options *reading;
 
-    const char *basket; /* with `item`, the columns of a long table */
+    string_array baskets; /* with `item`, the columns of a long table */
     const char *item;
-    char split; /* `item` holds lists with this separator, and `basket` may be NULL */
+    unsigned unnamed; /* an enum unnamed */
+    char split;       /* `item` holds lists with this separator, and `baskets` may be empty */
+    bool no_split;    /* no cell is a list, whatever it looks like */
 
     bool wide;
     size_t bins;
@@ -53,8 +56,8 @@ bool wide_table_gather(struct basket_buffer *buffer, struct reader *input,
 /* The items are the members of one set column. */
 bool sets_gather(struct basket_buffer *buffer, struct reader *input, size_t column);
 
-/* Warns if a column's distinct cells look like lists. `alone`: most are all that a basket has. */
-void lists_report(const char *column, const struct dictionary *cells, bool alone);
+/* Fails if a column's distinct cells look like lists. `alone`: most are all that a basket has. */
+bool lists_check(const char *column, const struct dictionary *cells, bool alone);
 
 /*
  * Lists each basket's distinct neighbours: under `directed`, the nodes that its edges lead to.

@@ -5,8 +5,8 @@
 
 struct long_table {
     const struct itemize_options *options;
-    struct coder basket, item, name;
-    struct codebook baskets;
+    struct basket_key key;
+    struct coder item, name;
     size_t rows;
     pair_array lines;
     struct naming *naming;
@@ -21,11 +21,13 @@ static bool is_item(const struct long_table *table, struct text text)
 
 static bool add_line(struct long_table *table, const struct batch *batch, size_t row)
 {
-    if (!coder_read(&table->basket, batch, row) || !coder_read(&table->item, batch, row) ||
+    uint32_t basket = basket_key_read(&table->key, batch, row);
+
+    if (basket == NO_CODE || !coder_read(&table->item, batch, row) ||
         !is_item(table, table->item.text))
         return false;
     uint32_t item = coder_code(&table->item);
-    array_push(&table->lines, (struct pair){coder_code(&table->basket), item});
+    array_push(&table->lines, (struct pair){basket, item});
     if (table->naming && coder_read(&table->name, batch, row))
         array_push(&table->naming->occurrences, (struct pair){item, coder_code(&table->name)});
     return true;
@@ -65,10 +67,11 @@ static struct text list_take(struct text *rest, char separator, byte_array *scra
 static bool add_list(struct long_table *table, const struct batch *batch, size_t row)
 {
     const struct itemize_options *options = table->options;
+    uint32_t basket =
+        table->key.count ? basket_key_read(&table->key, batch, row) : (uint32_t)table->rows;
 
-    if (options->basket && !coder_read(&table->basket, batch, row))
+    if (basket == NO_CODE)
         return false;
-    uint32_t basket = options->basket ? coder_code(&table->basket) : (uint32_t)table->rows;
     coder_read(&table->item, batch, row);
     for (struct text rest = list_of_cell(table->item.text); rest.length;) {
         struct text item = list_take(&rest, options->split, &table->scratch);
@@ -103,45 +106,54 @@ static bool look_like_lists(const struct dictionary *cells, char separator, bool
     return 10 * separated > cells->count && (alone || marks > cells->count);
 }
 
-void lists_report(const char *column, const struct dictionary *cells, bool alone)
+bool lists_check(const char *column, const struct dictionary *cells, bool alone)
 {
-    for (const char *separator = PUNCTUATION; *separator; separator++) {
-        if (look_like_lists(cells, *separator, alone)) {
-            warn(
-                "each cell of column '%s' is one item; if they are lists, use itemize --item '%s' --split %s",
-                column, column, separator_name(*separator));
-            return;
-        }
-    }
+    for (const char *separator = PUNCTUATION; *separator; separator++)
+        if (look_like_lists(cells, *separator, alone))
+            return fail("the cells of column '%s' look like lists; use itemize --item '%s' --split "
+                        "%s to part them, or --no-split if each is one item",
+                        column, column, separator_name(*separator));
+    return true;
 }
 
-static void report(const struct long_table *table)
+static bool check_lines(const struct long_table *table)
 {
     const struct itemize_options *options = table->options;
     size_t skipped = table->skipped;
 
-    if (skipped && options->split)
-        warn("skipped %zu line%s with a missing '%s'", skipped, PLURAL(skipped), options->basket);
-    else if (skipped)
-        warn("skipped %zu line%s with a missing '%s' or '%s'", skipped, PLURAL(skipped),
-             options->basket, options->item);
-    if (!options->split)
-        lists_report(options->item, &table->item.codebook->texts,
-                     2 * table->lines.count < 3 * table->baskets.texts.count);
+    if (basket_key_is_unclear(&table->key))
+        return fail("some lines have no '%s', though some baskets are named on several; use "
+                    "--unnamed above if they belong to the basket above them, or --unnamed skip",
+                    options->baskets.at[options->baskets.count - 1]);
+    if (!options->split && !options->no_split &&
+        !lists_check(options->item, &table->item.codebook->texts,
+                     2 * table->lines.count < 3 * basket_key_count(&table->key)))
+        return false;
+    if (skipped)
+        warn("skipped %zu line%s with no basket%s", skipped, PLURAL(skipped),
+             options->split ? "" : " or no item");
+    return true;
 }
 
+/* A basket whose lines were all skipped is none. An empty list is one. */
 static void fill_buffer(struct long_table *table, struct basket_buffer *buffer)
 {
-    bool named = table->options->basket;
-    size_t count = named ? table->baskets.texts.count : table->rows;
+    struct column *items = &buffer->items;
+    size_t count = table->key.count ? basket_key_count(&table->key) : table->rows;
+    size_t kept = 0;
 
-    pairs_group(&table->lines, count, false, &buffer->items);
+    pairs_group(&table->lines, count, false, items);
     for (size_t basket = 0; basket < count; basket++) {
-        if (named)
-            column_add_text(&buffer->names, dictionary_text(&table->baskets.texts, basket));
+        if (!table->options->split && !column_size(items, basket))
+            continue;
+        items->starts.at[++kept] = items->starts.at[basket + 1];
+        if (table->key.count)
+            basket_key_add_name(&table->key, basket, &buffer->names);
         else
             names_add_number(&buffer->names, basket + 1);
     }
+    items->count = kept;
+    items->starts.count = kept + 1;
 }
 
 bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
@@ -149,17 +161,15 @@ bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, stru
 {
     const struct schema *schema = &input->head.schema;
     struct long_table table = {.options = options, .naming = naming};
-    bool ok =
-        (!options->basket || coder_find(&table.basket, schema, options->basket, &table.baskets)) &&
-        coder_find(&table.item, schema, options->item, &buffer->labels) &&
-        (!naming || coder_find(&table.name, schema, options->names, &naming->names)) &&
-        gather_batches(input, gather_lines, &table);
+    /* A list is a whole basket, and so no part of the one above. */
+    enum unnamed unnamed = options->split && !options->unnamed ? UNNAMED_SKIP : options->unnamed;
+    bool ok = basket_key_init(&table.key, schema, &options->baskets, unnamed) &&
+              coder_find(&table.item, schema, options->item, &buffer->labels) &&
+              (!naming || coder_find(&table.name, schema, options->names, &naming->names)) &&
+              gather_batches(input, gather_lines, &table) && check_lines(&table);
 
-    if (ok)
-        report(&table);
     fill_buffer(&table, buffer);
-    codebook_free(&table.baskets);
-    coder_free(&table.basket);
+    basket_key_free(&table.key);
     coder_free(&table.item);
     coder_free(&table.name);
     array_free(&table.scratch);

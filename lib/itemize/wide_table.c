@@ -1,5 +1,4 @@
 /* A table with a row for each basket. */
-#include "lib/base/number.h"
 #include "lib/features/features.h"
 #include "lib/features/suspects.h"
 #include "lib/itemize/itemize.h"
@@ -86,59 +85,21 @@ static bool read_rows(struct wide_table *wide, struct reader *input)
     return true;
 }
 
-/* Names such as 1 and 2 come from no header. */
-static void report_recurring_names(const variable_array *variables)
-{
-    const char *example = NULL;
-    size_t recurring = 0;
-    size_t texts = 0;
-
-    for (size_t v = 0; v < variables->count; v++) {
-        const struct variable *variable = &variables->at[v];
-        struct text name = text_of(variable->name);
-        if (variable->selector.type != TYPE_STRING || small_number(name) != SIZE_MAX)
-            continue;
-        texts++;
-        if (dictionary_find(&variable->values.texts, name) != DICTIONARY_ABSENT && !recurring++)
-            example = variable->name;
-    }
-    if (example && 2 * recurring >= texts)
-        warn("names in the header, such as '%s', recur in their own columns; if the first line is "
-             "data, read it with --no-header",
-             example);
-}
-
-static bool values_are_numbers(const struct dictionary *values)
-{
-    for (size_t code = 0; code < values->count; code++)
-        if (!number_is_plain(number_parse(dictionary_text(values, code))))
-            return false;
-    return true;
-}
-
-static void report_lack_of_bins(const struct variable *variable, const struct field *field)
-{
-    if (field->first_non_number)
-        warn("a column of numbers became text, and has no bins: %s", field->first_non_number);
-    else if (field->type == TYPE_STRING && values_are_numbers(&variable->values.texts))
-        warn("column '%s' has no bins, as numbers such as 007 or 1E5 are text; if they are no "
-             "codes, use --type '%s=float'",
-             field->name, field->name);
-}
-
-/* Warns of signs that the table is not what its items would make it seem. */
-static void check_variables(const variable_array *variables, const struct reader *input,
+/* Refuses text that would give other items if it were read as it may be meant. */
+static bool check_variables(const variable_array *variables, const struct schema *schema,
                             const struct itemize_options *options)
 {
-    if (options->reading->header == HEADER_AUTO)
-        report_recurring_names(variables);
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
-        if (variable->selector.type == TYPE_STRING)
-            lists_report(variable->name, &variable->values.texts, variables->count == 1);
-        if (variable->values.texts.count > options->bins)
-            report_lack_of_bins(variable, input->head.schema.at[variable->selector.column]);
+        const struct dictionary *values = &variable->values.texts;
+        const char *non_number = schema->at[variable->selector.column]->first_non_number;
+        if (non_number && values->count > options->bins)
+            return fail("%s; or make it a category with --type, or --ignore it", non_number);
+        if (variable->selector.type == TYPE_STRING && !options->no_split &&
+            !lists_check(variable->name, values, variables->count == 1))
+            return false;
     }
+    return true;
 }
 
 /* From here on a variable's codes are those of the buffer. */
@@ -171,7 +132,8 @@ static bool code_variables(struct wide_table *wide, const struct reader *input,
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
         variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
-    check_variables(&wide->variables, input, options);
+    if (!check_variables(&wide->variables, &input->head.schema, options))
+        return false;
     for (size_t v = 0; v < wide->variables.count; v++)
         one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
     for (size_t v = 0; !one_hot && v < wide->variables.count; v++)

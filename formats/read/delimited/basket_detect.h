@@ -1,4 +1,4 @@
-/* A look at the first lines of a basket file: what parts its items, and whether it is a table. */
+/* A look at the first lines of a basket file, to find what parts its items. */
 #ifndef ADIT_READ_DELIMITED_BASKET_DETECT_H
 #define ADIT_READ_DELIMITED_BASKET_DETECT_H
 
@@ -13,6 +13,9 @@ static inline const char *separator_name(char mark)
     return mark == '\t' ? "tab" : mark == ';' ? "semicolon" : mark == '|' ? "bar" : "comma";
 }
 
+/* Fewer lines than this are alike by chance. */
+enum { FEW_LINES = 3 };
+
 static inline size_t count_marks(struct text text, char mark)
 {
     size_t count = 0;
@@ -22,10 +25,14 @@ static inline size_t count_marks(struct text text, char mark)
     return count;
 }
 
+/* Samples what lies ahead, less comments. With the separator 0, it is split as a table would be. */
+bool basket_sample(struct sample *sample, const struct scanner *scanner, char separator,
+                   const struct input *input);
+
 /* Gives the scanner a separator if it has none. `earlier` is that of the file before, or 0. */
 bool basket_detect_separator(struct scanner *scanner, char earlier, const struct input *input);
 
-/* Fails if what lies ahead is a table with a header, and warns if it may be no baskets. */
-bool basket_detect_table(const struct scanner *scanner, const struct input *input);
+/* Fails if the items seem to be lists themselves. */
+bool basket_check_separator(const struct sample *sample, const char *file);
 
 #endif
