@@ -77,7 +77,8 @@ two_sheets() {
     adit-import --sheet may in.xlsx | csv | gives 7,8
     fails 2 "no sheet 'June', only 'April', 'May'" adit-import --sheet June in.xlsx
     printf 'a,b\n0,0\n' > more.csv
-    adit-import --sheet all in.xlsx more.csv - < in.xlsx | csv | gives 1,2 7,8 0,0 1,2 7,8
+    gzip -k in.xlsx
+    adit-import --sheet all in.xlsx more.csv - < in.xlsx.gz | csv | gives 1,2 7,8 0,0 1,2 7,8
     itemize --sheet all --baskets --header in.xlsx | csv items | gives '"1,2"' '"7,8"'
     two_sheets "$(texts a c)" "$(numbers 1 2)"
     fails 1 'in.xlsx[May]: its columns are not those of in.xlsx[April]' adit-import --sheet all in.xlsx in.xlsx
