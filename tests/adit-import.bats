@@ -145,7 +145,7 @@ types() {
 
 @test "types" {
     types 'a,b,c,d,e,f\n1,1,007,1E5,1e-07,1E5\n2,2.5,1,3,2,0.5\n' |
-        gives 'int float string string float float'
+        gives 'int float string float float float'
     types 'a,b\n1,12345678901234567890\n' | gives 'int string'
     table 'a,b\n1,NA\n2,?\n3,N/A\n4,NaN\n5,null\n6,#N/A\n7,-\n8,5\n' --na - | tail -n +8 | gives 7, 8,5
     table 'a,b\n01,x\n2,y\n' --type a=int --type b=nominal | gives a,b 1,x 2,y

@@ -22,7 +22,7 @@ predict() {
 }
 
 @test "categories that look like numbers match, and unseen ones are counted" {
-    train code,y 007,a 1.50,b 3,c x,a y,a z,a
+    train code,y 007,a 1.50,b 3,c w,a x,a y,a z,a
     predict n,code 1,1.50 2,3 | csv code,predicted | gives 1.5,b 3,c
     predict n,code 1,7 2,3 | csv predicted | gives a c
     printf 'code\n3\n' | adit-import | adit-predict tree.adit | csv predicted | gives c
@@ -31,7 +31,7 @@ predict() {
 }
 
 @test "a number that two categories spell is refused, unless the spelling is known" {
-    train version,y 1.1,a 1.10,b 2,c 02,d 2.0,e x,a y,a z,a u,a v,a
+    train version,y 1.1,a 1.10,b 2,c 02,d 2.0,e x,a y,a z,a u,a v,a w,a
     fails 1 "row 2: several of the model's values of 'version' spell the number 1.1" predict n,version 1,3 2,1.10
     adit-import --type version=string new.csv | adit-predict -q tree.adit | csv predicted | gives a b
     predict n,version 1,2 | csv predicted | gives c

@@ -155,7 +155,7 @@ counts() {
 }
 
 @test "text may name the rows though it repeats, and may spell numbers" {
-    printf 'tissue,a,b\nliver,007,9\nliver,1E5,3\nlung,NA,1\nlung,2,3\n' > in.csv
+    printf 'tissue,a,b\nliver,7,9\nliver,1E5,3\nlung,NA,1\nlung,2,3\n' > in.csv
     binarize -q in.csv | csv name,values > direct
     gives 'liver,"7,9"' 'liver,"100000,3"' 'lung,"NA,1"' 'lung,"2,3"' < direct
     adit-import in.csv | binarize -q | csv name,values | same - direct

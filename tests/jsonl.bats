@@ -19,13 +19,14 @@ refuses() {
         '{"a":null,"b":null,"c":null}' '{"a":null,"b":"","c":"true"}' '{"a":null,"b":null,"c":"false"}'
 }
 
-@test "strings stay strings, unless options say otherwise" {
-    lines '{"n":1,"a":"007","b":"NA","c":"12"}' '{"n":2,"a":"008","b":"?","c":"13"}'
+@test "codes and NA stay strings, unless options say otherwise" {
+    lines '{"n":1,"a":"007","b":"NA","id":"12"}' '{"n":2,"a":"008","b":"?","id":"13"}'
     json in.jsonl | same - in.jsonl
-    adit-import --type a=int --type c=float --na NA in.jsonl | json |
-        gives '{"n":1,"a":7,"b":null,"c":12}' '{"n":2,"a":8,"b":"?","c":13}'
+    adit-import --type a=int --type id=float --na NA in.jsonl | json |
+        gives '{"n":1,"a":7,"b":null,"id":12}' '{"n":2,"a":8,"b":"?","id":13}'
     adit-import --type b=nominal in.jsonl | csv b | gives NA '?'
-    fails 1 "in.jsonl:1: 'NA' in column 'b' is not a number" adit-import --type b=float in.jsonl -o x
+    lines '{"b":"x"}'
+    fails 1 "in.jsonl:1: 'x' in column 'b' is not a number" adit-import --type b=float in.jsonl -o x
 }
 
 @test "numbers are exact, and whole ones past 64 bits keep their digits" {
@@ -133,7 +134,7 @@ refuses() {
     adit-import in.tsv | adit-print --format tsv | grep -q 6
     itemize in.tsv | csv name | gives 1 2
     lines '{"a":1}' '{"a":2}'
-    for option in --header --decimal=. --from=table; do
+    for option in --header --from=table; do
         adit-import "$option" in.jsonl | json | gives '{"{\"a\":1}":"{\"a\":2}"}'
     done
     lines '[1]' '[2]' plain
@@ -152,13 +153,6 @@ refuses() {
     echo milk,tea > first.csv
     fails 1 'in.jsonl: this is JSON Lines, which cannot follow' itemize first.csv in.jsonl -o x
     fails 1 'in.jsonl: this is JSON Lines' adit-import first.csv in.jsonl -o x
-}
-
-@test "numbers in quotes are text, but where only numbers will do" {
-    lines '{"name":"a","x":"1.5","y":2}' '{"name":"b","x":"2","y":"1"}'
-    warns "in.jsonl:2: '1' in column 'y' is a number in quotes, and so text; use --type 'y=float'" adit-import in.jsonl
-    json --columns x < out | gives '{"x":"1.5"}' '{"x":"2"}'
-    binarize --type y=float in.jsonl | csv name,bits | gives a,y b,x
 }
 
 @test "text that only has brackets is not JSON" {

@@ -8,7 +8,7 @@ load workbook
 cells() {
     echo id,a,b,c,d,text,class
     seq 40 | awk '{
-        printf "%s,%d,%g,%s,%03d,%s and %s,%s\n", $1 == 3 ? "NA" : "g" $1, $1 % 7, $1 * $1 % 11 / 4,
+        printf "%s,%d,%g,%s,%d,%s and %s,%s\n", $1 == 3 ? "NA" : "g" $1, $1 % 7, $1 * $1 % 11 / 4,
             $1 == 5 ? "" : $1 % 5, $1 % 4, $1 % 2 ? "wheat" : "crude", $1 % 3 ? "price" : "harvest",
             $1 % 7 < 3 ? "low" : "high"
     }'

@@ -27,15 +27,12 @@ load workbook
     itemize -s tab --encoding windows-1252 more.tsv in.xlsx | csv items | gives '"milk,tea"' '"café,tea"'
 }
 
-@test "text that is read as numbers is reported, and true numbers ignore --decimal" {
+@test "text is read as numbers, and true numbers ignore --decimal" {
     sheet "$(texts n v)" "$(numbers 1)$(texts 1.10)" "$(numbers 2)$(texts 1.1)"
-    warns "in.xlsx:2: read text as numbers in 1 column, such as '1.10' in 'v'; to keep the text, use --type 'v=string'" \
-        adit-import in.xlsx
+    csv v < in.xlsx | gives 1.1 1.1
     adit-import --type v=string in.xlsx | csv v | gives 1.10 1.1
-    adit-import --type v=float in.xlsx 2> err | csv v | gives 1.1 1.1
-    gives < err
     sheet "$(texts v)" "$(texts 1,2)" "$(texts 3,4)" "$(numbers 5)"
-    warns "such as '1,2' in 'v'" adit-import in.xlsx
+    csv < in.xlsx | gives 1.2 3.4 5
     sheet "$(texts x y)" "$(numbers 1.5)$(texts 1,2)" "$(numbers 2.5 0.5)"
     adit-import --decimal , in.xlsx | json | gives '{"x":1.5,"y":1.2}' '{"x":2.5,"y":0.5}'
 }
@@ -160,7 +157,7 @@ merge() {
     gives '{"x":0.1,"ok":"TRUE","f":2,"code":"007"}' '{"x":100000,"ok":"FALSE","f":null,"code":"8"}' \
         '{"x":-0.0015,"ok":null,"f":null,"code":null}' < out
     sheet "$(texts x y)" "$(numbers 1 2)" "<row r='7'><c t='e'><v>#DIV/0!</v></c>$(numbers 3)</row>" "$(numbers 4 5)"
-    warns "in.xlsx:7: '#DIV/0!' in column 'x' is not a number" adit-import in.xlsx
+    csv < in.xlsx | gives 1,2 ,3 4,5
 }
 
 # dated STYLE:DAYS...

@@ -1,3 +1,4 @@
+#include "lib/base/name_list.h"
 #include "lib/cli/cli.h"
 
 static const struct option options[] = {{0}};
@@ -9,6 +10,22 @@ static const struct tool tool = {
     .options = options,
     .separator_letter = 's',
 };
+
+/* One bad row may spoil every column, so only the first is explained. */
+static void report_non_numbers(const struct schema *schema)
+{
+    struct name_list columns = {0};
+
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct field *field = schema->at[c];
+        byte_array *names = field->first_non_number ? name_list_next(&columns) : NULL;
+        if (names)
+            bytes_put_string(names, field->name);
+        if (!columns.advice)
+            columns.advice = field->first_non_number;
+    }
+    name_list_warn(&columns, "kept", "column", "as text, which miners will refuse");
+}
 
 int main(int argc, char **argv)
 {
@@ -22,9 +39,7 @@ int main(int argc, char **argv)
         warn("a record stream passes unchanged; to apply --%s, pipe it through adit-print first",
              cli.reading_option);
     head_copy(&head, &input->head);
-    for (size_t c = 0; c < head.schema.count; c++)
-        if (head.schema.at[c]->first_non_number)
-            warn("a column of numbers became text: %s", head.schema.at[c]->first_non_number);
+    report_non_numbers(&head.schema);
 
     struct writer *output = cli_open_output(&head);
     check(flow_copy(input, output));

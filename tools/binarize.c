@@ -20,7 +20,7 @@ static const struct option options[] = {
      .flag = &settings.paper},
     {"drop-flat", 0, NULL, "leave out constant rows", .flag = &settings.drop_flat},
     {"na", 0, "TOKEN", "TOKEN also marks a missing value, in a stream too; may be repeated",
-     .list = &cli.reading.cells.missing},
+     .parse = missing_token_parse, .value = &cli.reading.cells, .repeatable = true},
     {"transpose", 0, NULL, "swap rows and columns first", .flag = &transpose},
     {"name", 0, "COL", "name the rows by this column", .string = &reading.name},
     {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &reading.ignored},

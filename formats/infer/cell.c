@@ -15,6 +15,17 @@ bool column_type_parse(const char *setting, void *options)
     return fail("write COLUMN=int, float, string or nominal");
 }
 
+bool missing_token_parse(const char *token, void *value)
+{
+    struct cell_options *options = value;
+    struct number number = number_parse(text_of(token));
+
+    array_push(&options->missing, (char *)token);
+    if (number.spelling)
+        array_push(&options->missing_numbers, number.real);
+    return true;
+}
+
 void cell_unescape(struct cell cell, byte_array *out)
 {
     for (size_t i = 0; i < cell.text.length; i++) {
@@ -24,21 +35,84 @@ void cell_unescape(struct cell cell, byte_array *out)
     }
 }
 
-bool cell_is_missing(struct cell cell, const struct cell_options *options)
+static bool is_usual_mark(struct text text)
 {
     static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
                                         "nan", "null", "NULL", "#N/A"};
 
-    if (text_is_among(cell.text, &options->missing))
-        return true;
-    if (cell.type == CELL_STRING)
+    if (!text.length || text.length > 4)
+        return !text.length;
+    if (*text.at != '?' && *text.at != '#' && *text.at != 'N' && *text.at != 'n')
         return false;
-    if (!cell.text.length || cell.text.length > 4 || is_digit(cell.text.at[cell.text.length - 1]))
-        return !cell.text.length;
     for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_is(cell.text, usual[i]))
+        if (text_is(text, usual[i]))
             return true;
     return false;
+}
+
+bool cell_is_missing(struct cell cell, const struct cell_options *options)
+{
+    return text_is_among(cell.text, &options->missing) ||
+           (cell.type != CELL_STRING && is_usual_mark(cell.text));
+}
+
+/* In any language, a spreadsheet's error is like #DIV/0! or #NAME?. LibreOffice has Err:502 too. */
+static bool is_gap(struct text text)
+{
+    switch (*text.at) {
+    case '.':
+        return text_is(text, ".") || text_is(text, "..");
+    case '\\':
+        return text_is(text, "\\N");
+    case 'N':
+        return text_is(text, "None") || text_is(text, "NaT") || text_is(text, "NAN");
+    case '<':
+        return text_is(text, "<NA>");
+    case 'E':
+        return text.length == strlen("Err:502") && text_starts_with(text, "Err:5");
+    case '#':
+        return text.at[text.length - 1] == '!' || text.at[text.length - 1] == '?';
+    default:
+        return false;
+    }
+}
+
+bool text_lacks_number(struct text text, const struct cell_options *options)
+{
+    if (is_usual_mark(text) || is_gap(text) || text_is_among(text, &options->missing))
+        return true;
+    if (!options->missing_numbers.count)
+        return false;
+    /* The value of 1,000 or 1.000 must wait for its column's decimal mark. */
+    struct number number = number_parse(text);
+    return number.spelling && number_marks_missing(number.real, options) &&
+           !formatted_number_of_plain(text, number.spelling).either;
+}
+
+static const char *const truth_spellings[][3] = {
+    [TRUTH_FALSE] = {"false", "False", "FALSE"}, [TRUTH_TRUE] = {"true", "True", "TRUE"}};
+
+enum truth truth_of(struct text text)
+{
+    if (text.length != strlen("true") && text.length != strlen("false"))
+        return TRUTH_NONE;
+    enum truth truth = text.length == strlen("true") ? TRUTH_TRUE : TRUTH_FALSE;
+    for (size_t i = 0; i < COUNT_OF(*truth_spellings); i++)
+        if (memcmp(text.at, truth_spellings[truth][i], text.length) == 0)
+            return truth;
+    return TRUTH_NONE;
+}
+
+struct text truth_respell(struct text text, const struct dictionary *values)
+{
+    enum truth truth = truth_of(text);
+
+    if (!truth || dictionary_find(values, text) != DICTIONARY_ABSENT)
+        return text;
+    for (size_t i = 0; i < COUNT_OF(*truth_spellings); i++)
+        if (dictionary_find(values, text_of(truth_spellings[truth][i])) != DICTIONARY_ABSENT)
+            return text_of(truth_spellings[truth][i]);
+    return text;
 }
 
 bool cell_is_number(struct cell cell)
@@ -46,5 +120,5 @@ bool cell_is_number(struct cell cell)
     if (number_spelling(cell.text) != SPELLING_NONE)
         return true;
     struct formatted_number formatted = formatted_number_parse(cell.text, 0);
-    return formatted.number.spelling != SPELLING_NONE && !formatted.amount && !formatted.address;
+    return formatted.number.spelling != SPELLING_NONE && !formatted.lookalike;
 }

@@ -10,7 +10,7 @@ enum cell_type {
     CELL_UNTYPED, /* nothing, as in delimited text */
     CELL_NUMBER,  /* it is one, and any decimal mark is a point */
     CELL_TEXT,    /* it is text as a person typed it, which may yet spell a number, or NA */
-    CELL_STRING,  /* it is text whatever it spells, as in JSON */
+    CELL_STRING,  /* the same, but that the format has its own missing value, as JSON has */
 };
 
 struct cell {
@@ -33,7 +33,9 @@ struct column_type {
 /* Whatever is zero is inferred. */
 struct cell_options {
     char decimal;
-    string_array missing; /* more spellings of a missing value */
+    enum date_order date_order;
+    string_array missing;          /* more spellings of a missing value */
+    ARRAY(double) missing_numbers; /* the values of those that are numbers */
     ARRAY(struct column_type) types;
 
     /* Columns that the user has named for a use in which 1.10 is not 1.1. They may be absent. */
@@ -43,6 +45,9 @@ struct cell_options {
 
 /* For an option's `parse`: adds COLUMN=TYPE to the `types`. The setting must outlive them. */
 bool column_type_parse(const char *setting, void *options);
+
+/* For an option's `parse`: adds a token to the `missing`. It must outlive them. */
+bool missing_token_parse(const char *token, void *options);
 
 /* Appends the cell's text, with its quotes no longer escaped. */
 void cell_unescape(struct cell cell, byte_array *out);
@@ -61,15 +66,32 @@ static inline struct text cell_own_text(struct cell cell, byte_array *room)
 /* Whether it is empty or spells a missing value, in a usual way or in one of the user's. */
 bool cell_is_missing(struct cell cell, const struct cell_options *options);
 
-/* Among numbers, spaces in quotes hide no missing value: R's format() pads NA with them. */
+/* Among numbers and dates, more texts do: None, a point, #DIV/0!, and the user's by their value. */
+bool text_lacks_number(struct text text, const struct cell_options *options);
+
+/* The same for a cell, in which spaces hide nothing: R's format() pads NA with them. */
 static inline bool cell_lacks_number(struct cell cell, const struct cell_options *options)
 {
-    if (cell_is_missing(cell, options))
-        return true;
-    return cell.quoted && cell_is_missing((struct cell){.text = trim_spaces(cell.text)}, options);
+    return text_lacks_number(trim_spaces(cell.text), options);
 }
 
-/* 1,234.5 is one, and an amount or an IP address is not. */
+static inline bool number_marks_missing(double number, const struct cell_options *options)
+{
+    for (size_t i = 0; i < options->missing_numbers.count; i++)
+        if (number == options->missing_numbers.at[i])
+            return true;
+    return false;
+}
+
+enum truth { TRUTH_NONE, TRUTH_FALSE, TRUTH_TRUE };
+
+/* Of the words true and false, in small letters, in capitals or with a capital first. */
+enum truth truth_of(struct text text);
+
+/* The text, unless it is one of those and `values` has that in another spelling. */
+struct text truth_respell(struct text text, const struct dictionary *values);
+
+/* 1,234.5 and 12% are numbers, and an IP address is not. */
 bool cell_is_number(struct cell cell);
 
 static inline bool cell_is_word(struct cell cell, const struct cell_options *options)

@@ -1,53 +1,81 @@
 #include "formats/infer/cell_convert.h"
 
-static bool fail_cell(const struct cell_options *options, const struct field *field,
-                      struct text text, unsigned cause)
+static bool fail_cell(const struct field *field, struct text text)
 {
-    byte_array reason = {0};
-
-    type_explain((struct inferred_type){.type = field->type, .cause = cause}, field->name, options,
-                 &reason);
-    error_set(ERROR_DATA, "'%.*s' in column '%s' %s", TEXT_ARGS(text), field->name, reason.at);
-    array_free(&reason);
-    return false;
+    return fail("'%.*s' in column '%s' is not a %s; mend it, or if it marks a missing value, say "
+                "so with --na",
+                TEXT_ARGS(text), field->name,
+                field->unit               ? "date or time"
+                : field->type == TYPE_INT ? "whole number"
+                                          : "number");
 }
 
-static bool add_formatted(const struct cell_options *options, struct column *column,
-                          struct text text, struct inferred_type inferred)
+static struct number parse_number(struct cell cell, struct text text, char mark)
 {
-    struct formatted_number formatted = formatted_number_parse(text, inferred.mark);
-    bool unsure = !inferred.settled && (formatted.grouping || formatted.amount);
-    bool needs_other_mark =
-        !formatted.number.spelling && formatted_number_parse(text, 0).number.spelling;
+    struct number number = number_parse(text);
 
-    if (needs_other_mark || (unsure && formatted_number_parse(text, 0).either))
-        return fail_cell(options, column->field, text, SPELLING_COMMA);
-    return column_try_number(column, formatted.number, inferred.mark) ||
-           fail_cell(options, column->field, text, SPELLING_NONE);
+    if (number.spelling && (cell.type == CELL_NUMBER ||
+                            number.spelling != (mark == ',' ? SPELLING_REAL : SPELLING_COMMA)))
+        return number;
+    number = formatted_number_parse(text, mark).number;
+    return number.spelling ? number
+                           : formatted_number_parse(measurement_split(text).number, mark).number;
 }
 
 static bool add_number(const struct cell_options *options, struct column *column, struct cell cell,
-                       struct inferred_type inferred)
+                       struct text text, char mark)
 {
-    struct number number = number_parse(text_trim(cell.text));
+    struct number number = parse_number(cell, text, mark);
+    bool whole = number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_PADDED;
 
-    if (cell.type == CELL_NUMBER)
-        inferred.mark = '.';
-    /* In these a point is surely decimal, so 3.0 is whole. */
-    if ((cell.type == CELL_NUMBER || cell.type == CELL_STRING) && column->field->type == TYPE_INT &&
-        number_is_plain(number) && number_scales_exactly(number.real, 1, &number.integer))
-        number.spelling = SPELLING_INTEGER;
-    return column_try_number(column, number, inferred.mark) ||
-           add_formatted(options, column, cell.text, inferred);
+    if (!number.spelling)
+        return false;
+    if (number_marks_missing(number.real, options))
+        column_add_missing(column);
+    else if (column->field->type == TYPE_FLOAT)
+        column_add_real(column, number.real);
+    else if (whole || number_scales_exactly(number.real, 1, &number.integer))
+        column_add_integer(column, number.integer);
+    else
+        return false;
+    return true;
 }
 
-static bool is_missing(const struct cell_options *options, struct cell cell, enum type type,
-                       bool verbatim)
+/* With no order, all that make a date of the text agree. */
+static bool add_date(struct column *column, struct text text)
 {
-    if (type_is_number(type))
-        return cell_lacks_number(cell, options);
-    return verbatim && cell.type != CELL_STRING ? !cell.text.length
-                                                : cell_is_missing(cell, options);
+    struct date date = date_parse(text);
+    double seconds = date.seconds[column->field->date_order];
+
+    for (enum date_order order = DATE_DMY; isnan(seconds) && order < DATE_ORDERS; order++)
+        seconds = date.seconds[order];
+    if (date.unit)
+        column_add_real(column, seconds);
+    return date.unit;
+}
+
+static bool is_missing_text(const struct cell_options *options, struct cell cell,
+                            const struct inferred_type *inferred)
+{
+    if (inferred->verbatim && cell.type != CELL_STRING)
+        return !cell.text.length;
+    if (!cell_is_missing(cell, options))
+        return false;
+    bool value = (cell.quoted && cell.text.length && inferred->quotes_tell) ||
+                 (inferred->codes && text_is(cell.text, "NA"));
+    return !value || text_is_among(cell.text, &options->missing);
+}
+
+/* True and false are spelt as the column first has them. */
+static struct text own_text(struct cell_converter *converter, size_t c, struct cell cell)
+{
+    const struct column_stats *stats = &converter->stats->columns.at[c];
+    enum truth truth = converter->inferred[c].truths ? truth_of(cell.text) : TRUTH_NONE;
+    enum form form = truth == TRUTH_TRUE ? FORM_TRUE : FORM_FALSE;
+
+    if (truth && column_stats_has(stats, form))
+        return text_of(column_stats_first(stats, form)->text);
+    return cell_own_text(cell, &converter->room);
 }
 
 bool cell_convert_slowly(struct cell_converter *converter, struct column *column, size_t c,
@@ -56,14 +84,21 @@ bool cell_convert_slowly(struct cell_converter *converter, struct column *column
     const struct cell_options *options = converter->stats->options;
     struct field *field = converter->schema->at[c];
 
-    if (is_missing(options, *cell, field->type, converter->inferred[c].verbatim))
+    if (type_is_number(field->type)) {
+        struct text text = trim_spaces(cell->text);
+        if (!text_lacks_number(text, options) && !text_is_among(cell->text, &options->missing))
+            return (field->unit
+                        ? add_date(column, text)
+                        : add_number(options, column, *cell, text, converter->inferred[c].mark)) ||
+                   fail_cell(field, cell->text);
         column_add_missing(column);
-    else if (field->type == TYPE_STRING)
-        column_add_text(column, cell_own_text(*cell, &converter->room));
-    else if (field->type == TYPE_NOMINAL)
-        column_add_integer(column, (int64_t)dictionary_add(&field->values,
-                                                           cell_own_text(*cell, &converter->room)));
-    else
-        return add_number(options, column, *cell, converter->inferred[c]);
+    } else if (is_missing_text(options, *cell, &converter->inferred[c])) {
+        column_add_missing(column);
+    } else if (field->type == TYPE_STRING) {
+        column_add_text(column, own_text(converter, c, *cell));
+    } else {
+        column_add_integer(column,
+                           (int64_t)dictionary_add(&field->values, own_text(converter, c, *cell)));
+    }
     return true;
 }

@@ -1,124 +1,220 @@
 #include "formats/infer/column_stats.h"
 
-/* How many forms before this one have an example. No message is about an integer. */
-static size_t index_of(const struct column_stats *stats, unsigned form)
+#include <xxhash.h>
+
+/* Any number, measure or date has a digit so near its start. */
+enum { FIRST_DIGIT_WITHIN = 24, LONGEST_CODE = 5 };
+
+#define FORM_IF(condition, form) ((uint64_t) !!(condition) << (form))
+
+static size_t examples_before(const struct column_stats *stats, unsigned form)
 {
-    return word_ones(stats->seen & ~(1U << SPELLING_INTEGER) & ((1U << form) - 1));
+    return word_ones(stats->seen & (FORM_BIT(form) - 1));
 }
 
-const struct example *column_stats_first(const struct column_stats *stats, unsigned form)
+const struct example *column_stats_first(const struct column_stats *stats, enum form form)
 {
-    return &stats->examples[index_of(stats, form)];
+    return &stats->examples[examples_before(stats, form)];
 }
 
-static void add_example(struct column_stats *stats, unsigned form, const struct example *first)
+/* Adds the forms, and takes the examples of new ones from `part`, or else has `first` for all. */
+static void add_forms(struct column_stats *stats, uint64_t forms, const struct column_stats *part,
+                      const struct example *first)
 {
-    size_t count = index_of(stats, FORMS);
-    size_t index = index_of(stats, form);
-    struct example *all = memory_resize(stats->examples, count + 1, sizeof *all);
+    uint64_t news = forms & ~stats->seen & (FORM_BIT(FORMS_QUOTED) - 1);
+    size_t count = examples_before(stats, FORMS_QUOTED);
 
-    memmove(all + index + 1, all + index, (count - index) * sizeof *all);
-    all[index] = *first;
-    stats->examples = all;
-    stats->seen |= 1U << form;
+    if (news)
+        stats->examples = memory_resize(stats->examples, count + word_ones(news), sizeof *first);
+    for (; news; news &= news - 1, count++) {
+        enum form form = word_first(news);
+        size_t index = examples_before(stats, form);
+        memmove(stats->examples + index + 1, stats->examples + index,
+                (count - index) * sizeof *first);
+        stats->examples[index] = part ? *column_stats_first(part, form) : *first;
+        stats->seen |= FORM_BIT(form);
+    }
+    stats->seen |= forms;
 }
 
-static void note(struct column_stats *stats, unsigned form, struct text text, struct place place)
+static uint32_t hash_of(struct text text)
 {
-    if (form < COUNT_OF(stats->cells))
-        stats->cells[form]++;
-    if (!column_stats_has(stats, form) && form != SPELLING_INTEGER) {
+    return (uint32_t)XXH3_64bits(text.at, text.length) | 1;
+}
+
+/* Keeps the first hash that it is given, and says whether this is another. */
+static bool differs(uint32_t *first, uint32_t hash)
+{
+    if (!*first)
+        *first = hash;
+    return hash && hash != *first;
+}
+
+static uint64_t forms_of_marks(struct formatted_number formatted)
+{
+    char mark = formatted.mark;
+
+    if (formatted.either)
+        return mark == '.' ? FORM_BIT(FORM_EITHER_POINT) | FORM_BIT(FORM_SHORT_GROUP)
+                           : FORM_BIT(FORM_EITHER_COMMA);
+    bool point = mark == '.' || formatted.grouping == ',';
+    bool comma = mark == ',' || formatted.grouping == '.';
+    return FORM_IF(point, FORM_POINT) | FORM_IF(comma, FORM_COMMA) |
+           FORM_IF(comma && (formatted.grouping || formatted.amount), FORM_SURE_COMMA) |
+           FORM_IF(formatted.grouping == ' ' && !mark, FORM_SPACED) |
+           FORM_IF(formatted.groups > 2 && !formatted.short_group, FORM_TRIPLES);
+}
+
+static uint64_t forms_of_figures(struct formatted_number formatted, struct text text)
+{
+    static const enum form by_spelling[] = {[SPELLING_INTEGER] = FORM_WHOLE,
+                                            [SPELLING_REAL] = FORM_FRACTION,
+                                            [SPELLING_COMMA] = FORM_FRACTION,
+                                            [SPELLING_PADDED] = FORM_PADDED,
+                                            [SPELLING_CODE] = FORM_TOO_LONG};
+    enum spelling spelling = formatted.number.spelling;
+    bool exponent = spelling == SPELLING_CODE &&
+                    (memchr(text.at, 'e', text.length) || memchr(text.at, 'E', text.length));
+
+    return forms_of_marks(formatted) | FORM_IF(formatted.grouping, FORM_GROUPED) |
+           FORM_IF(formatted.short_group, FORM_SHORT_GROUP) |
+           FORM_IF(!formatted.either, exponent ? FORM_EXPONENT : by_spelling[spelling]);
+}
+
+static uint64_t forms_of_number(struct column_stats *stats, struct formatted_number formatted,
+                                struct text text)
+{
+    enum form unit = !formatted.unit         ? FORM_BARE
+                     : formatted.unit == '%' ? FORM_PERCENT
+                                             : FORM_MONEY;
+
+    return FORM_BIT(formatted.lookalike ? FORM_LOOKALIKE : FORM_NUMBER) | FORM_BIT(unit) |
+           FORM_IF(differs(&stats->unit, formatted.unit), FORM_OTHER_UNIT) |
+           forms_of_figures(formatted, text);
+}
+
+static uint64_t forms_of_plain_number(struct column_stats *stats, struct text text,
+                                      enum spelling spelling, bool typed)
+{
+    struct formatted_number formatted = formatted_number_of_plain(text, spelling);
+
+    if (typed && spelling == SPELLING_REAL) {
+        stats->quick[spelling] = true;
+        return FORM_BIT(FORM_NUMBER) | FORM_BIT(FORM_BARE) | FORM_BIT(FORM_FRACTION) |
+               FORM_BIT(FORM_TYPED_FRACTION);
+    }
+    stats->quick[spelling] |= !formatted.either && (formatted.mark || spelling != SPELLING_REAL);
+    return forms_of_number(stats, formatted, text);
+}
+
+static uint64_t forms_of_date(struct column_stats *stats, struct date date)
+{
+    uint64_t forms = FORM_BIT(FORM_DATE) | FORM_IF(date.has_order, FORM_ORDERED) |
+                     FORM_IF(date.unit == UNIT_TIME, FORM_TIME);
+    double earlier = NAN;
+
+    if (unit_has_date(date.unit))
+        stats->date_unit = (uint8_t)MAX(stats->date_unit, date.unit);
+    for (enum date_order order = DATE_DMY; date.has_order && order < DATE_ORDERS; order++) {
+        if (isnan(date.seconds[order])) {
+            forms |= FORM_BIT(form_against(order));
+            continue;
+        }
+        forms |= FORM_IF(!isnan(earlier) && earlier != date.seconds[order], FORM_EITHER_ORDER);
+        earlier = date.seconds[order];
+    }
+    return forms;
+}
+
+/* Of a formatted number, a date or a measure, and otherwise none. */
+static uint64_t forms_of_quantity(struct column_stats *stats, struct text text)
+{
+    size_t digit = 0;
+
+    while (digit < MIN(text.length, FIRST_DIGIT_WITHIN) && !is_digit(text.at[digit]))
+        digit++;
+    if (digit == MIN(text.length, FIRST_DIGIT_WITHIN))
+        return 0;
+    struct formatted_number formatted = formatted_number_parse(text, 0);
+    if (formatted.number.spelling)
+        return forms_of_number(stats, formatted, text);
+    struct date date = date_parse(text);
+    if (date.unit)
+        return forms_of_date(stats, date);
+    struct measurement measure = measurement_split(text);
+    if (!measure.unit.length ||
+        !(formatted = formatted_number_parse(measure.number, 0)).number.spelling)
+        return 0;
+    formatted.amount = true;
+    return FORM_BIT(measure.label_like && !formatted.mark ? FORM_LABEL : FORM_MEASURE) |
+           FORM_IF(differs(&stats->unit, hash_of(measure.unit)), FORM_OTHER_UNIT) |
+           forms_of_figures(formatted, measure.number);
+}
+
+/* R writes NA among TRUE and FALSE, and people among YES and NO, though NO is Norway too. */
+static bool is_code(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (text.at[i] < 'A' || text.at[i] > 'Z')
+            return false;
+    return text.length > 1 && text.length <= LONGEST_CODE && !text_is(text, "YES") &&
+           !truth_of(text);
+}
+
+static uint64_t forms_of_word(struct column_stats *stats, struct cell cell)
+{
+    static const enum form by_truth[] = {
+        [TRUTH_NONE] = FORM_NO_TRUTH, [TRUTH_FALSE] = FORM_FALSE, [TRUTH_TRUE] = FORM_TRUE};
+    uint64_t forms =
+        FORM_BIT(FORM_WORD) | FORM_BIT(cell.quoted ? FORM_QUOTED_WORD : FORM_BARE_WORD);
+
+    if (!column_stats_has(stats, FORM_NO_TRUTH))
+        forms |= FORM_BIT(by_truth[truth_of(cell.text)]);
+    if (!column_stats_has(stats, FORM_NO_CODE))
+        forms |= FORM_IF(!is_code(cell.text), FORM_NO_CODE);
+    if (!column_stats_has(stats, FORM_OTHER_WORD))
+        forms |= FORM_IF(differs(&stats->word, hash_of(cell.text)), FORM_OTHER_WORD);
+    return forms;
+}
+
+static uint64_t forms_of(struct column_stats *stats, struct cell cell,
+                         const struct cell_options *options)
+{
+    struct text text = cell.quoted || cell.type ? trim_spaces(cell.text) : cell.text;
+
+    if (cell_is_missing(cell, options))
+        return FORM_IF(text.length && !cell.quoted && !cell.type, FORM_BARE_NA);
+    if (text_lacks_number(text, options))
+        return FORM_BIT(FORM_GAP);
+    enum spelling spelling = number_spelling(text);
+    if (spelling)
+        return forms_of_plain_number(stats, text, spelling, cell.type == CELL_NUMBER) |
+               FORM_IF(cell.type == CELL_STRING, FORM_IN_STRING);
+    uint64_t forms = forms_of_quantity(stats, text);
+    return forms ? forms : forms_of_word(stats, cell);
+}
+
+void column_stats_add(struct column_stats *stats, struct cell cell,
+                      const struct cell_options *options, struct place place)
+{
+    uint64_t forms = forms_of(stats, cell, options);
+
+    if (forms & (FORM_BIT(FORMS_COUNTED) - 1))
+        stats->cells[word_first(forms)]++;
+    if (forms & ~stats->seen) {
         struct example first = {place, ""};
-        memcpy(first.text, text.at, MIN(text.length, sizeof first.text - 1));
-        add_example(stats, form, &first);
+        memcpy(first.text, cell.text.at, MIN(cell.text.length, sizeof first.text - 1));
+        add_forms(stats, forms, NULL, &first);
     }
-    stats->seen |= 1U << form;
-}
-
-static unsigned form_of(struct formatted_number formatted)
-{
-    enum spelling spelling = formatted.number.spelling;
-
-    if (spelling == SPELLING_NONE)
-        return spelling;
-    if (formatted.amount)
-        return formatted.bracketed ? FORM_BRACKETED : FORM_AMOUNT;
-    if (!formatted.grouping)
-        return spelling;
-    if (spelling == SPELLING_REAL || spelling == SPELLING_COMMA)
-        return FORM_GROUPED_FRACTION;
-    if (formatted.grouping == '.')
-        return formatted.address ? FORM_ADDRESS : FORM_BY_POINTS;
-    if (formatted.grouping == ',')
-        return FORM_BY_COMMAS;
-    return formatted.grouping == ' ' ? FORM_BY_SPACES : FORM_BY_MARKS;
-}
-
-static struct formatted_number parse_formatted(struct text text, enum spelling spelling)
-{
-    struct formatted_number formatted = {.number.spelling = spelling};
-
-    if (spelling == SPELLING_REAL || spelling == SPELLING_COMMA)
-        formatted.either = could_be_thousands(text, spelling == SPELLING_REAL ? '.' : ',');
-    else if (spelling == SPELLING_NONE)
-        return formatted_number_parse(text, 0);
-    return formatted;
-}
-
-static void note_formatted(struct column_stats *stats, struct formatted_number formatted,
-                           struct text text, struct place place)
-{
-    unsigned form = form_of(formatted);
-    enum spelling spelling = formatted.number.spelling;
-    bool point =
-        spelling == SPELLING_REAL && (!formatted.amount || memchr(text.at, '.', text.length));
-    bool fraction = point || spelling == SPELLING_COMMA;
-
-    note(stats, form, text, place);
-    if (fraction && !formatted.either)
-        note(stats, point ? FORM_SURE_POINT : FORM_SURE_COMMA, text, place);
-    if (formatted.grouping && spelling == SPELLING_CODE)
-        note(stats, SPELLING_CODE, text, place);
-    else if (form == FORM_BY_MARKS)
-        stats->lengths |= 1U << formatted.digits;
-    if (form < COUNT_OF(stats->sure) && !formatted.either)
-        stats->sure[form] = true;
-}
-
-void column_stats_add_slowly(struct column_stats *stats, struct cell cell, enum spelling spelling,
-                             const struct cell_options *options, struct place place)
-{
-    bool exponent = spelling == SPELLING_CODE && (memchr(cell.text.at, 'e', cell.text.length) ||
-                                                  memchr(cell.text.at, 'E', cell.text.length));
-
-    if (cell.type == CELL_NUMBER && (spelling == SPELLING_REAL || exponent)) {
-        /* Such a fraction agrees with whichever decimal mark is given for the text beside it. */
-        bool comma = options->decimal == ',';
-        note(stats, comma ? SPELLING_COMMA : SPELLING_REAL, cell.text, place);
-        note(stats, comma ? FORM_SURE_COMMA : FORM_SURE_POINT, cell.text, place);
-        stats->sure[SPELLING_REAL] |= !comma;
-        return;
-    }
-    struct formatted_number formatted = {0};
-    if (cell.type != CELL_STRING)
-        formatted = parse_formatted(text_trim(cell.text), spelling);
-    note_formatted(stats, formatted, cell.text, place);
-    if (formatted.number.spelling == SPELLING_CODE && !exponent)
-        note(stats, FORM_TOO_LONG, cell.text, place);
-    if (cell.type == CELL_TEXT && formatted.number.spelling != SPELLING_NONE)
-        note(stats, FORM_STORED_AS_TEXT, cell.text, place);
 }
 
 void column_stats_join(struct column_stats *stats, const struct column_stats *part)
 {
-    unsigned news = part->seen & ~stats->seen & ~(1U << SPELLING_INTEGER);
-
-    for (; news; news &= news - 1)
-        add_example(stats, word_first(news), column_stats_first(part, word_first(news)));
-    for (size_t form = 0; form < COUNT_OF(stats->cells); form++)
+    for (size_t form = 0; form < FORMS_COUNTED; form++)
         stats->cells[form] += part->cells[form];
-    for (size_t spelling = 0; spelling < COUNT_OF(stats->sure); spelling++)
-        stats->sure[spelling] |= part->sure[spelling];
-    stats->seen |= part->seen;
-    stats->lengths |= part->lengths;
+    stats->date_unit = MAX(stats->date_unit, part->date_unit);
+    add_forms(stats,
+              part->seen | FORM_IF(differs(&stats->word, part->word), FORM_OTHER_WORD) |
+                  FORM_IF(differs(&stats->unit, part->unit), FORM_OTHER_UNIT),
+              part, NULL);
 }

@@ -5,27 +5,63 @@
 #include "formats/infer/cell.h"
 #include "formats/infer/plain_number.h"
 
-/*
- * A plain number or a word has its `enum spelling` for a form, and these values continue that enum,
- * so one unsigned holds either. A message names the first form at fault, in this order.
- */
 enum form {
-    FORM_BY_COMMAS = SPELLING_CODE + 1, /* 1,234,567 */
-    FORM_BY_POINTS,                     /* 1.234.567 */
-    FORM_BY_SPACES,                     /* 1 234, as phone numbers and lists are written too */
-    FORM_BY_MARKS,                      /* 1'234, or with a no-break space */
-    FORM_GROUPED_FRACTION,              /* 1,234.5 or 1 234,5 */
-    FORM_ADDRESS,                       /* 192.168.100.200 */
-    FORM_AMOUNT,                        /* 12% or $5 */
-    FORM_BRACKETED,                     /* (5), which is a debit, or else a year or a reference */
+    /* A cell that is not missing has just one of these, and they are counted. */
+    FORM_NUMBER,
+    FORM_DATE,      /* or a time */
+    FORM_MEASURE,   /* 12 kg */
+    FORM_LABEL,     /* 3A or 1 Low, which is a measure only if others have that unit */
+    FORM_LOOKALIKE, /* 192.168.100.200 or (2019), which is a number only among numbers */
+    FORM_WORD,
+    FORMS_COUNTED,
 
-    /* A cell has one of the above, and any of these besides. */
-    FORM_SURE_POINT,     /* 0.5, whose mark cannot separate thousands */
-    FORM_SURE_COMMA,     /* 0,5 */
-    FORM_STORED_AS_TEXT, /* a number in a CELL_TEXT */
-    FORM_TOO_LONG,       /* a SPELLING_CODE whose digits no number could keep */
-    FORMS
+    /* It may have any of the rest too. A message may quote the first cell with one of these. */
+    FORM_PADDED = FORMS_COUNTED, /* 007 */
+    FORM_PERCENT,
+    FORM_MONEY,
+    FORM_POINT,        /* 0.5 or 1,234,567, which is a number only with a decimal point */
+    FORM_COMMA,        /* 0,5 or 1.234.567 */
+    FORM_EITHER_POINT, /* 1.234, which is a number with either mark */
+    FORM_EITHER_COMMA, /* 1,234 */
+    FORM_SPACED,       /* 1 234 */
+    FORM_TRIPLES,      /* 101,102,103, as lists and phone numbers are written too */
+    FORM_EITHER_ORDER, /* 03/04/2023 */
+    FORM_NOT_DMY,      /* these three follow enum date_order */
+    FORM_NOT_MDY,
+    FORM_NOT_YMD,
+    FORM_TIME, /* with no date */
+    FORM_TRUE,
+    FORM_FALSE,
+    FORMS_QUOTED,
+
+    FORM_BARE = FORMS_QUOTED, /* a number with no unit */
+    FORM_WHOLE,
+    FORM_FRACTION,       /* with either mark */
+    FORM_TYPED_FRACTION, /* in a CELL_NUMBER, so that it agrees with either mark */
+    FORM_EXPONENT,       /* 1E5 */
+    FORM_TOO_LONG,       /* a whole number whose digits no type could keep */
+    FORM_IN_STRING,      /* a plain number in a CELL_STRING */
+    FORM_GROUPED,
+    FORM_SHORT_GROUP, /* its first group has under three digits */
+    FORM_SURE_COMMA,  /* a FORM_COMMA that is no list: 3,50 € or 1.234,5 */
+    FORM_ORDERED,     /* a date with no month's name and no full year first */
+    FORM_GAP,         /* a mark that is a missing value only among numbers */
+    FORM_BARE_NA,     /* or any other of the usual marks, with no quotes */
+    FORM_BARE_WORD,
+    FORM_QUOTED_WORD,
+    FORM_NO_CODE,    /* a word that is unlike EU and APAC */
+    FORM_NO_TRUTH,   /* a word that is neither true nor false */
+    FORM_OTHER_WORD, /* than the column's first */
+    FORM_OTHER_UNIT,
 };
+
+#define FORM_BIT(form) (UINT64_C(1) << (form))
+
+/* The form of a date that cannot be in this order. */
+static inline enum form form_against(enum date_order order)
+{
+    return FORM_NOT_DMY + order - DATE_DMY;
+}
 
 struct example {
     struct place place;
@@ -33,20 +69,21 @@ struct example {
 };
 
 struct column_stats {
-    size_t cells[FORM_SURE_POINT]; /* that are not missing, by spelling or form */
-    unsigned seen;                 /* a bit for each */
-    unsigned lengths;              /* a bit for each number of digits in FORM_BY_MARKS */
-    bool sure[SPELLING_CODE + 1];  /* a cell of this spelling was no lone group of thousands */
+    size_t cells[FORMS_COUNTED];
+    uint64_t seen;                 /* a bit for each form */
+    bool quick[SPELLING_CODE + 1]; /* another plain number of this spelling shows nothing new */
+    uint8_t date_unit;             /* the enum unit that holds its dates */
+    uint32_t word, unit;           /* hashes of the first of each, or 0 */
     struct example *examples;      /* of the forms seen, in their order */
 };
 
-static inline bool column_stats_has(const struct column_stats *stats, unsigned form)
+static inline bool column_stats_has(const struct column_stats *stats, enum form form)
 {
-    return stats->seen >> form & 1;
+    return stats->seen & FORM_BIT(form);
 }
 
-/* Where a form was first seen. The column must have it, and it cannot be SPELLING_INTEGER. */
-const struct example *column_stats_first(const struct column_stats *stats, unsigned form);
+/* Where a form under FORMS_QUOTED was first seen. The column must have it. */
+const struct example *column_stats_first(const struct column_stats *stats, enum form form);
 
 /* Counts a plain number that shows nothing new, or else gives false. */
 ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct text text)
@@ -54,35 +91,19 @@ ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct t
     struct number number;
 
     if (!plain_number_parse(text, &number)) {
-        if (!stats->sure[SPELLING_COMMA] || number_spelling(text) != SPELLING_COMMA)
+        if (!stats->quick[SPELLING_COMMA] || number_spelling(text) != SPELLING_COMMA)
             return false;
-        number.spelling = SPELLING_COMMA;
-    } else if (!stats->sure[number.spelling] &&
-               !(stats->cells[SPELLING_REAL] && could_be_thousands(text, '.'))) {
+    } else if (!stats->quick[number.spelling] &&
+               !(column_stats_has(stats, FORM_EITHER_POINT) && could_be_thousands(text, '.'))) {
         return false;
     }
-    stats->cells[number.spelling]++;
+    stats->cells[FORM_NUMBER]++;
     return true;
 }
 
-void column_stats_add_slowly(struct column_stats *stats, struct cell cell, enum spelling spelling,
-                             const struct cell_options *options, struct place place);
-
-/* Counts any cell that is not missing. */
-static inline void column_stats_add(struct column_stats *stats, struct cell cell,
-                                    const struct cell_options *options, struct place place)
-{
-    if (cell_lacks_number(cell, options))
-        return;
-    enum spelling spelling = cell.type == CELL_STRING
-                                 ? SPELLING_NONE
-                                 : number_spelling(cell.quoted ? text_trim(cell.text) : cell.text);
-    if (spelling == SPELLING_NONE && column_stats_has(stats, SPELLING_NONE) &&
-        !could_be_formatted(cell.text))
-        stats->cells[SPELLING_NONE]++;
-    else
-        column_stats_add_slowly(stats, cell, spelling, options, place);
-}
+/* Counts any cell. */
+void column_stats_add(struct column_stats *stats, struct cell cell,
+                      const struct cell_options *options, struct place place);
 
 /* Adds the stats of later rows. */
 void column_stats_join(struct column_stats *stats, const struct column_stats *part);

@@ -1,27 +1,34 @@
 #include "formats/infer/formatted_number.h"
 
-enum { LONGEST = 64 };
+#include <ctype.h>
+#include <utf8proc.h>
 
-static const struct {
-    const char *written;
-    char plain;
-} signs[] = {
-    {"\u00a0", ' '}, {"\u202f", ' '}, {"\u2009", ' '}, {"\u2212", '-'}, {"\u2019", '\''},
-    {"\u20ac", '$'}, {"\u00a3", '$'}, {"\u00a5", '$'}, {"\u20b9", '$'},
-};
+enum { LONGEST = 64, LONGEST_UNIT = 12 };
+
+static char plain_sign(uint32_t character)
+{
+    switch (character) {
+    case 0xa0:
+    case 0x2009:
+    case 0x202f:
+        return ' ';
+    case 0x2019:
+        return '\'';
+    case 0x2212:
+        return '-';
+    default:
+        return utf8proc_category((utf8proc_int32_t)character) == UTF8PROC_CATEGORY_SC ? '$' : 0;
+    }
+}
 
 /* Gives the first character in ASCII, or 0 if it has no place in a number. */
 static char take_sign(struct text *text)
 {
-    char plain = (char)((unsigned char)*text->at < 0x80 ? *text->at : 0);
-    size_t length = 1;
+    uint32_t character = (unsigned char)*text->at;
+    size_t length = character < 0x80 ? 1 : text_decode(*text, &character);
+    char plain = (char)(!length ? 0 : length == 1 ? (char)character : plain_sign(character));
 
-    for (size_t i = 0; !plain && i < COUNT_OF(signs); i++)
-        if (text_starts_with(*text, signs[i].written)) {
-            plain = signs[i].plain;
-            length = strlen(signs[i].written);
-        }
-    *text = (struct text){text->at + length, text->length - length};
+    *text = (struct text){text->at + MAX(length, 1), text->length - MAX(length, 1)};
     return plain;
 }
 
@@ -105,7 +112,7 @@ static const char *join_groups(struct formatted_number *formatted, const char *a
         length = count_digits(at, end);
         if (length > 3 || length < (groups ? 2U : 1U))
             return NULL;
-        formatted->digits += (uint8_t)length;
+        formatted->short_group |= !groups && length < 3;
         pairs += groups++ && length == 2;
         octets &= length < 3 || (*at != '0' && memcmp(at, "255", 3) <= 0);
         *out = mempcpy(*out, at, length);
@@ -113,9 +120,31 @@ static const char *join_groups(struct formatted_number *formatted, const char *a
         if (at == end || *at != formatted->grouping)
             break;
     }
-    formatted->address = formatted->grouping == '.' && groups == 4 && octets && at == end;
+    formatted->groups = (uint8_t)groups;
+    formatted->lookalike = formatted->grouping == '.' && groups == 4 && octets && at == end;
     bool sound = !pairs || (formatted->grouping == ',' && pairs + 2 == groups);
     return length == 3 && sound && (at == end || *at == '.' || *at == ',') ? at : NULL;
+}
+
+/* Of a number with no thousands separators. */
+static void find_mark(struct formatted_number *formatted, struct text bare, bool lone_is_either)
+{
+    if (formatted->number.spelling == SPELLING_COMMA)
+        formatted->mark = ',';
+    else if (formatted->number.spelling == SPELLING_REAL && memchr(bare.at, '.', bare.length))
+        formatted->mark = '.';
+    formatted->either =
+        lone_is_either && formatted->mark && could_be_thousands(bare, formatted->mark);
+    if (formatted->either)
+        formatted->short_group = bare.length - !is_digit(*bare.at) < strlen("100,000");
+}
+
+struct formatted_number formatted_number_of_plain(struct text text, enum spelling spelling)
+{
+    struct formatted_number formatted = {.number.spelling = spelling};
+
+    find_mark(&formatted, text, true);
+    return formatted;
 }
 
 static struct formatted_number parse_ascii(struct text text, char decimal)
@@ -128,12 +157,15 @@ static struct formatted_number parse_ascii(struct text text, char decimal)
     const char *at = text.at + (!minus && !debit && text_starts_with(text, "+"));
     const char *end = text.at + text.length;
     struct formatted_number formatted = {.grouping = find_grouping(at, end, decimal),
-                                         .amount = money || debit || percent,
-                                         .bracketed = debit && !money && !percent};
+                                         .unit = percent ? '%'
+                                                 : money ? '$'
+                                                         : 0,
+                                         .amount = money || debit || percent};
     char digits[LONGEST + sizeof "-e-2"] = "-";
     char *out = digits + (minus || debit);
 
-    if (at == end || *at == '-' || *at == '+' ||
+    /* +34 612 345 678 is a phone number. */
+    if (at == end || *at == '-' || *at == '+' || (at > text.at && formatted.grouping == ' ') ||
         (formatted.grouping && !(at = join_groups(&formatted, at, end, &out))))
         return (struct formatted_number){0};
     if (decimal && memchr(at, decimal == '.' ? ',' : '.', (size_t)(end - at)))
@@ -143,27 +175,103 @@ static struct formatted_number parse_ascii(struct text text, char decimal)
     struct text bare = {digits, (size_t)(out - digits)};
     out = mempcpy(out, "e-2", percent ? 3 : 0);
     formatted.number = number_parse((struct text){digits, (size_t)(out - digits)});
-    if (percent && decimal == ',' && formatted.number.spelling == SPELLING_REAL)
-        formatted.number.spelling = SPELLING_COMMA; /* 7e-2 has no point */
-    formatted.either = !decimal && !formatted.grouping &&
-                       (could_be_thousands(bare, '.') || could_be_thousands(bare, ','));
+    find_mark(&formatted, bare, !decimal && !formatted.grouping);
+    formatted.lookalike |=
+        debit && !formatted.unit && text.length == strlen("2019") && !formatted.mark;
     return formatted;
+}
+
+/* A quick look at what follows the first digits, which rules out most words and dates. */
+static bool could_be_formatted(struct text text)
+{
+    size_t digits = count_digits(text.at, text.at + text.length);
+
+    if (digits == text.length)
+        return digits;
+    unsigned char next = (unsigned char)text.at[digits];
+    if (next == '-' || next == 'e' || next == 'E')
+        return (next == '-') == !digits;
+    return next >= 0x80 || next <= '.';
 }
 
 struct formatted_number formatted_number_parse(struct text text, char decimal)
 {
     char ascii[LONGEST];
     size_t length = 0;
+    uint32_t currency = 0;
 
     if (text.length > LONGEST || !could_be_formatted(text))
         return (struct formatted_number){0};
-    for (struct text rest = text; rest.length;)
-        if (!(ascii[length++] = take_sign(&rest)))
+    for (struct text rest = text; rest.length; length++) {
+        struct text before = rest;
+        if (!(ascii[length] = take_sign(&rest)))
             return (struct formatted_number){0};
+        if (ascii[length] == '$')
+            text_decode(before, &currency);
+    }
 
     struct formatted_number formatted =
         parse_ascii(text_trim((struct text){ascii, length}), decimal);
     if (formatted.grouping == ' ' && !memchr(text.at, ' ', text.length))
         formatted.grouping = '\'';
+    if (formatted.unit == '$')
+        formatted.unit = currency;
     return formatted;
+}
+
+/* The length of a currency's code at the start, or of letters and a dollar sign, as in US$. */
+static size_t currency_length(struct text text)
+{
+    static const char *const codes[] = {"AUD", "CAD", "CHF", "CNY", "DKK", "EUR", "GBP", "INR",
+                                        "JPY", "NOK", "PLN", "SEK", "USD", "Rs",  "kr"};
+    size_t letters = 0;
+
+    while (letters < MIN(text.length, 3) && isalpha((unsigned char)text.at[letters]))
+        letters++;
+    if (!letters || letters == text.length)
+        return 0;
+    if (text.at[letters] == '$')
+        return letters + 1;
+    for (size_t i = 0; i < COUNT_OF(codes); i++)
+        if (text_is((struct text){text.at, letters}, codes[i]))
+            return letters + (text.at[letters] == '.');
+    return 0;
+}
+
+/* One word, with no digit but as in m2, that does not end an ordinal. */
+static bool is_unit(struct text word)
+{
+    if (!word.length || word.length > LONGEST_UNIT ||
+        !(isalpha((unsigned char)*word.at) || (unsigned char)*word.at >= 0x80))
+        return false;
+    for (size_t i = 1; i < word.length; i++)
+        if (word.at[i] == ' ' ||
+            (is_digit(word.at[i]) && (word.at[i - 1] != 'm' || i + 1 < word.length)))
+            return false;
+    return !text_is_any_case(word, "st") && !text_is_any_case(word, "nd") &&
+           !text_is_any_case(word, "rd") && !text_is_any_case(word, "th");
+}
+
+struct measurement measurement_split(struct text text)
+{
+    size_t prefix = currency_length(text);
+    struct text unit = text;
+
+    if (prefix)
+        return (struct measurement){
+            trim_spaces((struct text){text.at + prefix, text.length - prefix}),
+            {text.at, prefix},
+            false};
+    for (struct text rest = text; rest.length; unit = rest) {
+        char sign = take_sign(&rest);
+        if (!sign || !(is_digit(sign) || strchr("+-.,' $", sign)))
+            break;
+    }
+    struct text number = trim_spaces((struct text){text.at, text.length - unit.length});
+    if (!number.length || !is_digit(number.at[number.length - 1]) || !is_unit(unit))
+        return (struct measurement){text_of(""), text_of(""), false};
+    bool letter = unit.length == 1 && unit.at == number.at + number.length;
+    bool name =
+        unit.length > 2 && isupper((unsigned char)unit.at[0]) && islower((unsigned char)unit.at[1]);
+    return (struct measurement){number, unit, letter || name};
 }

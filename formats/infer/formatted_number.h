@@ -6,31 +6,31 @@
 
 struct formatted_number {
     struct number number; /* without all that */
+    uint32_t unit;        /* % or a currency's sign, or 0 */
+    char mark;            /* the decimal mark that it has, or 0 */
     char grouping;        /* a comma, a point, an ASCII space, ' for the other marks, or 0 */
-    uint8_t digits;       /* in its groups */
-    bool address;         /* four groups that might be an IP address */
-    bool either;          /* its one mark is read as decimal, but might separate thousands */
-    bool amount;          /* 12%, which is 0.12; $5; or (5), which is -5 */
-    bool bracketed;       /* an amount by its parentheses alone */
+    uint8_t groups;
+    bool short_group; /* the first has under three digits */
+    bool either;      /* its one mark is read as decimal, but might separate thousands */
+    bool amount;      /* 12%, which is 0.12; $5; or (5), which is -5 */
+    bool lookalike;   /* it might be an IP address, or a year in brackets */
 };
 
 /* The mark other than `decimal` separates thousands. If that is 0, a lone mark is decimal. */
 struct formatted_number formatted_number_parse(struct text text, char decimal);
 
-/* A quick look at what follows the first digits, which rules out most words and dates. */
-static inline bool could_be_formatted(struct text text)
-{
-    size_t digits = 0;
+/* The same with no `decimal`, for a text of this spelling. It leaves out the value. */
+struct formatted_number formatted_number_of_plain(struct text text, enum spelling spelling);
 
-    while (digits < text.length && is_digit(text.at[digits]))
-        digits++;
-    if (digits == text.length)
-        return digits;
-    unsigned char next = (unsigned char)text.at[digits];
-    if (next == '-' || next == 'e' || next == 'E')
-        return (next == '-') == !digits;
-    return next >= 0x80 || next <= '.';
-}
+/* 12 kg, 3.5mm or EUR 5. */
+struct measurement {
+    struct text number; /* yet to be parsed */
+    struct text unit;
+    bool label_like; /* as 3A and 1 Low are */
+};
+
+/* Both texts are empty if it has no such unit. */
+struct measurement measurement_split(struct text text);
 
 /* Of a plain number: 1,234 may be over a thousand; 0,234 and 1,23 and 1234,567 cannot. */
 static inline bool could_be_thousands(struct text text, char mark)

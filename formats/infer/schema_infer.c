@@ -5,10 +5,8 @@
 
 void table_stats_init(struct table_stats *stats, const struct cell_options *options, size_t width)
 {
-    *stats = (struct table_stats){.options = options, .quick = true};
+    *stats = (struct table_stats){.options = options, .quick = !options->missing_numbers.count};
     array_pad(&stats->columns, width);
-    for (size_t i = 0; i < options->missing.count; i++)
-        stats->quick &= !number_spelling(text_of(options->missing.at[i]));
 }
 
 void table_stats_join(struct table_stats *stats, const struct table_stats *part)
@@ -40,51 +38,61 @@ static const char *advice_on(const struct table_stats *stats, struct place place
     return NULL;
 }
 
-struct non_number {
-    char *message;
-    size_t place_length;
-};
-
-/* The cell that made the column text, or doubtful, and what to do about it. */
-static struct non_number describe_cause(const struct table_stats *stats, size_t c,
-                                        struct inferred_type inferred, const char *column)
+/* The cell that shows a column's doubt, and what to do about it. Gives the length of its place. */
+static size_t describe_doubt(const struct table_stats *stats, size_t c,
+                             struct inferred_type inferred, const char *column, byte_array *message)
 {
     const struct example *first = column_stats_first(&stats->columns.at[c], inferred.cause);
     const char *advice = advice_on(stats, first->place);
-    byte_array message = {0};
 
-    bytes_printf(&message, "%s:%zu: ", first->place.file, first->place.line);
-    size_t place_length = message.count;
-    bytes_printf(&message, "'%s' in column '%s' ", first->text, column);
-    if (inferred.cause == SPELLING_NONE && advice)
-        bytes_printf(&message, "is not a number; %s", advice);
-    else if (inferred.cause == SPELLING_NONE && number_spelling(text_of(first->text)))
-        bytes_printf(&message, "is a number in quotes, and so text; use --type '%s=float'", column);
+    bytes_printf(message, "%s:%zu: ", first->place.file, first->place.line);
+    size_t place_length = message->count;
+    bytes_printf(message, "'%s' in column '%s' ", first->text, column);
+    if (inferred.doubt == DOUBT_NOT_NUMBER && advice)
+        bytes_printf(message, "is not a number; %s", advice);
     else
-        type_explain(inferred, column, stats->options, &message);
-    return (struct non_number){message.at, place_length};
+        doubt_explain(inferred.doubt, column, message);
+    return place_length;
+}
+
+/* Under a heading such as id, 007 is surely a code, and so are 1E5, 1 234 and JSON's "7". */
+static bool holds_codes(const struct column_stats *stats, struct inferred_type inferred)
+{
+    return inferred.doubt || inferred.unit || column_stats_has(stats, FORM_EXPONENT) ||
+           column_stats_has(stats, FORM_GROUPED) || column_stats_has(stats, FORM_IN_STRING);
+}
+
+/* In the first column, 007 and 12h may name the rows. */
+static bool may_hold_names(const struct column_stats *stats, size_t c,
+                           struct inferred_type inferred)
+{
+    return inferred.type == TYPE_STRING &&
+           (!inferred.doubt || (c == 0 && (column_stats_has(stats, FORM_PADDED) ||
+                                           column_stats_has(stats, FORM_LABEL))));
 }
 
 static struct inferred_type infer_column(struct schema *schema, size_t c,
-                                         const struct table_stats *stats, struct decimal decimal)
+                                         const struct table_stats *stats, struct conventions table)
 {
-    struct inferred_type inferred = type_infer(&stats->columns.at[c], decimal);
+    const struct column_stats *column = &stats->columns.at[c];
+    struct inferred_type inferred = type_infer(column, table);
     struct field *field = schema->at[c];
-    bool text = inferred.type == TYPE_STRING && !inferred.mostly_numbers;
+    bool ids = sounds_like_ids(text_of(field->name));
 
     if (field->role != ROLE_DATA || field->type == TYPE_SET)
-        return (struct inferred_type){field->type, inferred.mark, inferred.settled,
-                                      .verbatim = true};
+        return (struct inferred_type){field->type, .verbatim = true};
+    if (ids && holds_codes(column, inferred))
+        inferred = (struct inferred_type){.type = TYPE_STRING};
     field->type = inferred.type;
-    field->role =
-        role_infer(schema, c, &stats->roles.at[c], text && (c == 0 || !inferred.doubtful));
-    inferred.verbatim = field->role != ROLE_DATA ||
-                        (c == 0 && sounds_like_ids(text_of(field->name))) ||
+    field->unit = inferred.unit;
+    field->date_order = inferred.order;
+    field->role = role_infer(schema, c, &stats->roles.at[c], may_hold_names(column, c, inferred));
+    inferred.verbatim = field->role != ROLE_DATA || (c == 0 && ids) ||
                         text_is_among(text_of(field->name), &stats->options->names);
-    if (field->type == TYPE_STRING && inferred.mostly_numbers && !inferred.verbatim) {
-        struct non_number first = describe_cause(stats, c, inferred, field->name);
-        field->first_non_number = first.message;
-        field->non_number_place = first.place_length;
+    if (inferred.doubt && !inferred.verbatim) {
+        byte_array message = {0};
+        field->non_number_place = describe_doubt(stats, c, inferred, field->name, &message);
+        field->first_non_number = message.at;
     }
     return inferred;
 }
@@ -92,6 +100,8 @@ static struct inferred_type infer_column(struct schema *schema, size_t c,
 static void set_type(struct field *field, enum type type)
 {
     field->type = type;
+    field->unit = UNIT_NONE;
+    field->date_order = DATE_ORDER_NONE;
     if (field->role == ROLE_IDENTIFIER && (type == TYPE_FLOAT || type == TYPE_NOMINAL))
         field->role = ROLE_DATA;
     free(field->first_non_number);
@@ -118,77 +128,38 @@ bool schema_apply_options(struct schema *schema, const struct cell_options *opti
     return true;
 }
 
-static bool has_given_type(const struct cell_options *options, const char *name)
+/* Brings what was inferred into line with a type that the user has given. */
+static bool follow_given_type(struct inferred_type *inferred, const struct field *field, size_t c,
+                              const struct table_stats *stats, struct conventions table)
 {
-    for (size_t i = 0; i < options->types.count; i++)
-        if (text_is(options->types.at[i].column, name))
-            return true;
-    return keeps_text(options, name);
-}
+    byte_array message = {0};
 
-static void report_stored_as_text(const struct table_stats *stats, const struct schema *schema)
-{
-    const struct example *first = NULL;
-    const char *name = NULL;
-    size_t count = 0;
-
-    for (size_t c = 0; c < schema->count; c++) {
-        const struct column_stats *column = &stats->columns.at[c];
-        if (column_stats_has(column, FORM_STORED_AS_TEXT) && type_is_number(schema->at[c]->type) &&
-            !has_given_type(stats->options, schema->at[c]->name) && !count++) {
-            first = column_stats_first(column, FORM_STORED_AS_TEXT);
-            name = schema->at[c]->name;
-        }
-    }
-    if (first)
-        warn("%s:%zu: read text as numbers in %zu column%s, such as '%s' in '%s'; to keep the "
-             "text, use --type '%s=string'",
-             first->place.file, first->place.line, count, PLURAL(count), first->text, name, name);
-}
-
-/*
- * Tells of the first column with each kind of doubt, unless a tool will, or an option
- * settles it.
- */
-static void report_doubts(const struct table_stats *stats, const struct schema *schema,
-                          const struct inferred_type *inferred)
-{
-    size_t counts[FORMS] = {0};
-    size_t firsts[FORMS] = {0};
-
-    for (size_t c = 0; c < schema->count; c++) {
-        const struct field *field = schema->at[c];
-        if (inferred[c].doubtful && !field->first_non_number && field->type == inferred[c].type &&
-            !has_given_type(stats->options, field->name) && !counts[inferred[c].cause]++)
-            firsts[inferred[c].cause] = c;
-    }
-    for (size_t form = 0; form < FORMS; form++) {
-        if (!counts[form])
-            continue;
-        size_t c = firsts[form];
-        char *message = describe_cause(stats, c, inferred[c], schema->at[c]->name).message;
-        if (counts[form] == 1)
-            warn("%s", message);
-        else
-            warn("%s (%zu columns are like this)", message, counts[form]);
-        free(message);
-    }
+    if (!type_is_number(field->type) || type_is_number(inferred->type))
+        return true;
+    *inferred = type_infer_given(&stats->columns.at[c], table);
+    if (!inferred->doubt)
+        return true;
+    describe_doubt(stats, c, *inferred, field->name, &message);
+    error_set(ERROR_DATA, "%s", message.at);
+    array_free(&message);
+    return false;
 }
 
 struct inferred_type *schema_infer(struct schema *schema, const struct table_stats *stats)
 {
-    struct decimal decimal = decimal_infer(stats->columns.at, stats->columns.count, stats->rows,
-                                           stats->options->decimal, stats->separator);
+    struct conventions table = conventions_infer(stats->columns.at, stats->columns.count,
+                                                 stats->options, stats->separator);
     struct inferred_type *inferred = memory_zeroed(schema->count, sizeof *inferred);
 
     for (size_t c = 0; c < schema->count; c++)
-        inferred[c] = infer_column(schema, c, stats, decimal);
-    if (!schema_apply_options(schema, stats->options)) {
+        inferred[c] = infer_column(schema, c, stats, table);
+    bool ok = schema_apply_options(schema, stats->options);
+    for (size_t c = 0; ok && c < schema->count; c++)
+        ok = follow_given_type(&inferred[c], schema->at[c], c, stats, table);
+    if (!ok) {
         free(inferred);
         return NULL;
     }
-    report_stored_as_text(stats, schema);
-    report_doubts(stats, schema, inferred);
     for (size_t i = 0; i < stats->suspects.count; i++) {
         const struct suspect_rows *rows = &stats->suspects.at[i];
         warn("%s:%zu: this line is read as a record; %s", rows->first.file, rows->first.line,

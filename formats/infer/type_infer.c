@@ -1,196 +1,233 @@
 #include "formats/infer/type_infer.h"
 
-/* Words, and every other cell that is no plain number. */
-static size_t count_unplain(const struct column_stats *stats)
-{
-    size_t count = stats->cells[SPELLING_NONE];
+#define has(form) column_stats_has(stats, form)
 
-    for (size_t form = FORM_BY_COMMAS; form < COUNT_OF(stats->cells); form++)
-        count += stats->cells[form];
-    return count;
+/* The forms of the cells that are words in this column. */
+static uint64_t word_forms(const struct column_stats *stats)
+{
+    uint64_t forms = FORM_BIT(FORM_WORD);
+
+    if (!has(FORM_MEASURE) && has(FORM_OTHER_UNIT))
+        forms |= FORM_BIT(FORM_LABEL);
+    if (has(FORM_WORD) || !has(FORM_NUMBER))
+        forms |= FORM_BIT(FORM_LOOKALIKE);
+    return forms & stats->seen;
+}
+
+/* Half of its cells are amounts or dates, or it has fractions and one word, such as n.d. */
+static bool looks_like_amounts(const struct column_stats *stats)
+{
+    uint64_t forms = word_forms(stats);
+    size_t amounts = 0;
+    size_t words = 0;
+
+    for (enum form form = 0; form < FORMS_COUNTED; form++)
+        *(forms & FORM_BIT(form) ? &words : &amounts) += stats->cells[form];
+    return amounts >= words || (has(FORM_FRACTION) && has(FORM_WORD) && !has(FORM_OTHER_WORD));
+}
+
+static bool looks_like_lists(const struct column_stats *stats)
+{
+    return has(FORM_TRIPLES) && !has(FORM_SHORT_GROUP) && !has(FORM_FRACTION) && has(FORM_BARE);
+}
+
+/* 1,2 may be a list, so it proves nothing beside decimal points, or where commas part the cells. */
+struct conventions conventions_infer(const struct column_stats *columns, size_t count,
+                                     const struct cell_options *options, char separator)
+{
+    struct conventions table = {.options = options, .separator = separator};
+    bool commas = false;
+
+    for (const struct column_stats *stats = columns; stats < columns + count; stats++) {
+        table.bare_na |= has(FORM_BARE_NA);
+        if (!looks_like_amounts(stats) || looks_like_lists(stats))
+            continue;
+        table.point |= has(FORM_POINT) || has(FORM_TYPED_FRACTION);
+        table.comma |= has(FORM_SURE_COMMA);
+        commas |= has(FORM_COMMA);
+    }
+    table.comma |= commas && !table.point && separator != ',';
+    return table;
+}
+
+static struct inferred_type in_doubt(struct inferred_type inferred, enum doubt doubt,
+                                     enum form cause)
+{
+    inferred.type = TYPE_STRING;
+    inferred.unit = UNIT_NONE;
+    inferred.order = DATE_ORDER_NONE;
+    inferred.doubt = doubt;
+    inferred.cause = cause;
+    return inferred;
 }
 
 /*
- * Commas are decimal if they part no cells, no number has a point, and semicolons or the digits
- * rule out thousands.
+ * The mark for a column that proves none itself, or 0. Commas between the cells speak for a point,
+ * and semicolons for a comma, but that is never enough to make thousands of 1,234 or 1.234.
  */
-struct decimal decimal_infer(const struct column_stats *columns, size_t count, size_t rows,
-                             char given, char separator)
+static char mark_by_table(const struct column_stats *stats, struct conventions table)
 {
-    struct column_stats all = {0};
-    bool commas = false;
+    bool point = table.point && !table.comma;
+    bool comma = table.comma && !table.point;
+    bool neither = !table.point && !table.comma;
 
-    if (given)
-        return (struct decimal){.mark = given, .given = true};
-    for (const struct column_stats *stats = columns; stats < columns + count; stats++) {
-        if (count_unplain(stats) > rows / 2)
-            continue;
-        all.seen |= stats->seen;
-        commas |= separator == ';' ? column_stats_has(stats, SPELLING_COMMA)
-                                   : stats->sure[SPELLING_COMMA];
+    if (has(FORM_EITHER_POINT) && has(FORM_EITHER_COMMA))
+        neither = false;
+    if (has(FORM_EITHER_COMMA) && table.separator == ';')
+        return comma || neither ? ',' : 0;
+    if (has(FORM_EITHER_POINT) && table.separator == ',')
+        return point || neither ? '.' : 0;
+    if (point || comma)
+        return point ? '.' : ',';
+    if (has(FORM_EITHER_POINT))
+        return neither && table.separator != ';' && !has(FORM_WHOLE) ? '.' : 0;
+    return has(FORM_EITHER_COMMA) || has(FORM_SPACED) ? 0 : '.';
+}
+
+/* Finds the decimal mark. `surely_numbers` rules out lists. */
+static struct inferred_type infer_mark(const struct column_stats *stats, struct conventions table,
+                                       bool surely_numbers)
+{
+    struct inferred_type inferred = {TYPE_FLOAT, .mark = table.options->decimal};
+
+    if (inferred.mark) {
+        enum form other = inferred.mark == '.' ? FORM_COMMA : FORM_POINT;
+        return has(other) ? in_doubt(inferred, DOUBT_OTHER_MARK, other) : inferred;
     }
-    commas &= separator != ',' && !column_stats_has(&all, SPELLING_REAL);
-    return (struct decimal){.mark = commas ? ',' : '.',
-                            .suspect = !column_stats_has(&all, FORM_SURE_POINT) ||
-                                       column_stats_has(&all, FORM_SURE_COMMA),
-                            .separator = separator};
-}
-
-/* What the forms are under one decimal mark. */
-struct mark_forms {
-    unsigned fraction;
-    unsigned foreign; /* a lone mark of the other kind */
-    unsigned sure_foreign;
-    unsigned grouped;
-    unsigned misgrouped;
-};
-
-static const struct mark_forms *forms_by(char mark)
-{
-    static const struct mark_forms by_point = {SPELLING_REAL, SPELLING_COMMA, FORM_SURE_COMMA,
-                                               FORM_BY_COMMAS, FORM_BY_POINTS};
-    static const struct mark_forms by_comma = {SPELLING_COMMA, SPELLING_REAL, FORM_SURE_POINT,
-                                               FORM_BY_POINTS, FORM_BY_COMMAS};
-
-    return mark == ',' ? &by_comma : &by_point;
-}
-
-/* The forms of whole numbers with thousands separators. */
-static unsigned groups_of(const struct mark_forms *forms)
-{
-    return 1U << forms->foreign | 1U << forms->grouped | 1U << FORM_BY_SPACES | 1U << FORM_BY_MARKS;
-}
-
-/* Codes are all of one length. */
-static bool lengths_vary(const struct column_stats *stats)
-{
-    return stats->lengths & (stats->lengths - 1) || column_stats_has(stats, SPELLING_INTEGER);
-}
-
-/* The forms that are no numbers in this column. Its groups may be lists, versions or codes. */
-static unsigned refused_forms(const struct column_stats *stats, struct inferred_type inferred,
-                              struct decimal decimal)
-{
-    const struct mark_forms *forms = forms_by(inferred.mark);
-    unsigned groups = groups_of(forms) | 1U << FORM_GROUPED_FRACTION;
-    unsigned refused = 1U << SPELLING_NONE | 1U << FORM_AMOUNT | 1U << FORM_BRACKETED |
-                       1U << forms->misgrouped | 1U << forms->sure_foreign;
-    bool grouped = inferred.settled && stats->seen & groups;
-
-    if (!grouped || inferred.mark == '.')
-        refused |= 1U << FORM_ADDRESS;
-    if (!grouped && inferred.mark != decimal.mark)
-        refused |= 1U << forms->fraction;
-    if (!inferred.settled)
-        refused |= groups & ~((unsigned)lengths_vary(stats) << FORM_BY_MARKS);
-    return refused;
-}
-
-/* The refused forms that nothing here suggests are numbers. */
-static unsigned wordlike_forms(const struct column_stats *stats)
-{
-    unsigned forms = 1U << SPELLING_NONE | 1U << FORM_ADDRESS;
-    unsigned figures = 1U << SPELLING_INTEGER | 1U << SPELLING_REAL | 1U << SPELLING_COMMA |
-                       1U << FORM_BY_COMMAS | 1U << FORM_GROUPED_FRACTION | 1U << FORM_AMOUNT;
-
-    if (column_stats_has(stats, SPELLING_NONE))
-        forms |= 1U << FORM_BY_SPACES;
-    if (!(stats->seen & figures))
-        forms |= 1U << FORM_BRACKETED;
-    return forms;
-}
-
-/* The cause is the first of the faults, in the order of the forms. */
-static struct inferred_type infer_text(const struct column_stats *stats,
-                                       struct inferred_type inferred, unsigned faults)
-{
-    const size_t *cells = stats->cells;
-    unsigned wordlike = faults & wordlike_forms(stats);
-    size_t numbers = cells[SPELLING_INTEGER] + cells[SPELLING_REAL] + cells[SPELLING_COMMA];
-    size_t words = cells[SPELLING_NONE];
-    size_t unread = 0;
-
-    for (unsigned form = FORM_BY_COMMAS; form < COUNT_OF(stats->cells); form++)
-        *(wordlike >> form & 1 ? &words : faults >> form & 1 ? &unread : &numbers) += cells[form];
-    inferred.mostly_numbers = numbers >= words + unread;
-    inferred.doubtful = unread > words;
-    inferred.cause =
-        word_first(inferred.doubtful && !inferred.mostly_numbers ? faults & ~wordlike : faults);
-    return inferred;
-}
-
-/* 1.234 beside 987 or between semicolons may be thousands. */
-static bool points_might_group(const struct column_stats *stats, struct decimal decimal)
-{
-    const size_t *cells = stats->cells;
-
-    return decimal.suspect && cells[SPELLING_REAL] &&
-           (decimal.separator == ';' || (cells[SPELLING_INTEGER] && cells[SPELLING_REAL] > 2));
-}
-
-/* 007 and twenty digits are codes. So is 1E5, unless most of the cells beside it are no such. */
-static bool holds_codes(const struct column_stats *stats, bool fractions)
-{
-    const size_t *cells = stats->cells;
-
-    return column_stats_has(stats, SPELLING_PADDED) ||
-           (!fractions && column_stats_has(stats, SPELLING_CODE) &&
-            (column_stats_has(stats, FORM_TOO_LONG) ||
-             cells[SPELLING_CODE] >= cells[SPELLING_INTEGER]));
-}
-
-struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal)
-{
-    struct inferred_type inferred = {
-        .type = TYPE_STRING, .mark = decimal.mark, .settled = decimal.given};
-    bool comma = column_stats_has(stats, FORM_SURE_COMMA);
-
-    if (!decimal.given && comma != column_stats_has(stats, FORM_SURE_POINT) &&
-        !(comma && decimal.separator == ',')) {
-        inferred.mark = comma ? ',' : '.';
-        inferred.settled = true;
-    }
-    const struct mark_forms *forms = forms_by(inferred.mark);
-    unsigned faults = stats->seen & refused_forms(stats, inferred, decimal);
-    bool fractions = stats->seen & (1U << forms->fraction | 1U << FORM_GROUPED_FRACTION);
-    bool codes = column_stats_has(stats, SPELLING_CODE);
-
-    if (faults)
-        return infer_text(stats, inferred, faults);
-    if (holds_codes(stats, fractions))
+    inferred.mark = has(FORM_COMMA) ? ',' : '.';
+    if (has(FORM_COMMA) && has(FORM_POINT))
+        return in_doubt(inferred, DOUBT_MARK, FORM_COMMA);
+    if (!surely_numbers && looks_like_lists(stats))
+        return in_doubt(inferred, DOUBT_LIST, FORM_TRIPLES);
+    if (!surely_numbers && has(FORM_COMMA) && !has(FORM_SURE_COMMA) &&
+        (table.point || !table.comma))
+        return in_doubt(inferred, DOUBT_LIST, FORM_COMMA);
+    if (has(FORM_COMMA) || has(FORM_POINT))
         return inferred;
-    bool whole = stats->seen & (groups_of(forms) | 1U << SPELLING_INTEGER) && !fractions && !codes;
-    inferred.type = whole ? TYPE_INT : TYPE_FLOAT;
-    if (!inferred.settled && points_might_group(stats, decimal)) {
-        inferred.doubtful = true;
-        inferred.cause = SPELLING_REAL;
-    }
+
+    char mark = mark_by_table(stats, table);
+    if (mark)
+        inferred.mark = mark;
+    else if (has(FORM_EITHER_POINT) || has(FORM_EITHER_COMMA))
+        return in_doubt(inferred, DOUBT_MARK,
+                        has(FORM_EITHER_COMMA) ? FORM_EITHER_COMMA : FORM_EITHER_POINT);
+    else if (!surely_numbers)
+        return in_doubt(inferred, DOUBT_LIST, FORM_SPACED);
     return inferred;
 }
 
-void type_explain(struct inferred_type inferred, const char *column,
-                  const struct cell_options *options, byte_array *message)
+static struct inferred_type infer_numbers(const struct column_stats *stats,
+                                          struct conventions table)
 {
-    unsigned cause = inferred.cause;
+    struct inferred_type inferred = infer_mark(stats, table, false);
+    enum form measure = has(FORM_MEASURE) ? FORM_MEASURE : FORM_LABEL;
+    bool fractions = has(FORM_FRACTION) || has(FORM_PERCENT) ||
+                     has(inferred.mark == '.' ? FORM_EITHER_POINT : FORM_EITHER_COMMA);
 
-    if (inferred.type != TYPE_STRING && cause == SPELLING_REAL)
-        bytes_printf(message, "is read with a decimal point, which might separate thousands; "
-                              "name the decimal mark with --decimal");
-    else if (cause == SPELLING_NONE || cause == FORM_ADDRESS)
-        bytes_printf(message,
-                     "is not a %s; mend it, or if it marks a missing value, say so with --na",
-                     inferred.type == TYPE_INT ? "whole number" : "number");
-    else if (cause == FORM_AMOUNT || cause == FORM_BRACKETED)
-        bytes_printf(message,
-                     "is text, as a percentage or an amount of money is; to read the "
-                     "number, use --type '%s=float'",
-                     column);
-    else if (options->decimal)
-        bytes_printf(message, "is no number with --decimal %c; mend it, or use --type '%s=string'",
-                     options->decimal, column);
-    else
-        bytes_printf(message,
-                     "is ambiguous; if it is a number, name the decimal mark with "
-                     "--decimal, and if not, use --type '%s=string'",
-                     column);
+    if (has(measure))
+        return in_doubt(inferred, has(FORM_OTHER_UNIT) ? DOUBT_MIXED_UNITS : DOUBT_UNIT, measure);
+    if (has(FORM_OTHER_UNIT) || (has(FORM_PERCENT) && has(FORM_BARE)))
+        return in_doubt(inferred, DOUBT_MIXED_SIGNS, has(FORM_PERCENT) ? FORM_PERCENT : FORM_MONEY);
+    if (has(FORM_TOO_LONG) && !fractions)
+        return (struct inferred_type){TYPE_STRING, .mark = inferred.mark};
+    if (has(FORM_PADDED))
+        return in_doubt(inferred, DOUBT_PADDED, FORM_PADDED);
+    if (!inferred.doubt && has(FORM_NUMBER) && !fractions && !has(FORM_EXPONENT))
+        inferred.type = TYPE_INT;
+    return inferred;
+}
+
+static struct inferred_type infer_dates(const struct column_stats *stats, enum date_order given)
+{
+    struct inferred_type inferred = {TYPE_FLOAT, has(FORM_TIME) ? UNIT_TIME : stats->date_unit,
+                                     .mark = '.'};
+    size_t possible = 0;
+
+    if (has(FORM_TIME) && stats->date_unit)
+        return in_doubt(inferred, DOUBT_NOT_DATE, FORM_TIME);
+    if (!has(FORM_ORDERED))
+        return inferred;
+    for (enum date_order order = DATE_DMY; order < DATE_ORDERS; order++)
+        if (!has(form_against(order)) && (!given || order == given) && !possible++)
+            inferred.order = order;
+    if (!possible)
+        return in_doubt(inferred, DOUBT_OTHER_ORDER, form_against(given ? given : DATE_DMY));
+    if (possible > 1 && has(FORM_EITHER_ORDER))
+        return in_doubt(inferred, DOUBT_ORDER, FORM_EITHER_ORDER);
+    if (possible > 1)
+        inferred.order = DATE_ORDER_NONE;
+    return inferred;
+}
+
+/* The first of the forms that are at fault shows the doubt. */
+static struct inferred_type infer_amounts(const struct column_stats *stats,
+                                          struct conventions table)
+{
+    struct inferred_type text = {TYPE_STRING, .mark = '.'};
+    bool dates = stats->cells[FORM_DATE] > stats->cells[FORM_NUMBER] + stats->cells[FORM_MEASURE];
+    uint64_t faults = dates ? (FORM_BIT(FORMS_COUNTED) - 1) & ~FORM_BIT(FORM_DATE)
+                            : word_forms(stats) | FORM_BIT(FORM_DATE);
+
+    if (faults & stats->seen)
+        return in_doubt(text, dates ? DOUBT_NOT_DATE : DOUBT_NOT_NUMBER,
+                        word_first(faults & stats->seen));
+    if (dates)
+        return infer_dates(stats, table.options->date_order);
+    return has(FORM_GAP) && !has(FORM_NUMBER) && !has(FORM_MEASURE) && !has(FORM_LABEL)
+               ? text
+               : infer_numbers(stats, table);
+}
+
+struct inferred_type type_infer(const struct column_stats *stats, struct conventions table)
+{
+    struct inferred_type inferred = {TYPE_STRING, .mark = '.'};
+    bool only_words = (stats->seen & (FORM_BIT(FORMS_COUNTED) - 1)) == FORM_BIT(FORM_WORD);
+    bool codes = only_words && !has(FORM_NO_CODE);
+
+    if (looks_like_amounts(stats))
+        inferred = infer_amounts(stats, table);
+    inferred.codes = codes && !has(FORM_QUOTED_WORD);
+    inferred.quotes_tell = table.bare_na || has(FORM_BARE_WORD) || (codes && !inferred.codes);
+    inferred.truths = only_words && !has(FORM_NO_TRUTH);
+    return inferred;
+}
+
+struct inferred_type type_infer_given(const struct column_stats *stats, struct conventions table)
+{
+    struct inferred_type inferred = infer_mark(stats, table, true);
+    enum form measure = has(FORM_MEASURE) ? FORM_MEASURE : FORM_LABEL;
+
+    return has(measure) && has(FORM_OTHER_UNIT) ? in_doubt(inferred, DOUBT_MIXED_UNITS, measure)
+                                                : inferred;
+}
+
+void doubt_explain(enum doubt doubt, const char *column, byte_array *message)
+{
+    static const struct {
+        const char *text;
+        const char *type; /* that ends it, as an argument of --type */
+    } explanations[] = {
+        [DOUBT_NOT_NUMBER] = {"is not a number; mend it, or if it marks a missing value, say so "
+                              "with --na"},
+        [DOUBT_NOT_DATE] = {"is not a date or time like the others; mend it, or if it marks a "
+                            "missing value, say so with --na"},
+        [DOUBT_PADDED] = {"may be a code, so it keeps its zeros; if it is an amount, use", "float"},
+        [DOUBT_UNIT] = {"has a unit; to read the number alone, use", "float"},
+        [DOUBT_MIXED_UNITS] = {"has a unit that others there lack; convert them to one unit"},
+        [DOUBT_MIXED_SIGNS] = {"has a sign that others there lack; if they are on one scale, use",
+                               "float"},
+        [DOUBT_LIST] = {"is ambiguous; if it is a number, name the decimal mark with --decimal, "
+                        "and if not, use",
+                        "string"},
+        [DOUBT_MARK] = {"is ambiguous; name the decimal mark with --decimal"},
+        [DOUBT_OTHER_MARK] = {"is no number with that --decimal; mend it, or use", "string"},
+        [DOUBT_ORDER] = {"is ambiguous; name the order of day, month and year with --date-order"},
+        [DOUBT_OTHER_ORDER] = {"is not in the order of the other dates, or of --date-order; mend "
+                               "it, or use",
+                               "string"},
+    };
+
+    bytes_printf(message, "%s", explanations[doubt].text);
+    if (explanations[doubt].type)
+        bytes_printf(message, " --type '%s=%s'", column, explanations[doubt].type);
 }

@@ -1,35 +1,58 @@
-/* What the columns of a table say of its decimal mark, and of each column's type. */
+/* What the cells of a table prove of its decimal mark, and of each column's type. */
 #ifndef ADIT_INFER_TYPE_INFER_H
 #define ADIT_INFER_TYPE_INFER_H
 
 #include "formats/infer/column_stats.h"
 
-/* What holds for the whole table. It never makes a mark separate thousands, unless it is given. */
-struct decimal {
-    char mark;
-    bool given;     /* by the user */
-    bool suspect;   /* no number has a point that is surely decimal, or one has such a comma */
-    char separator; /* of the cells */
+/* What holds for the whole table. */
+struct conventions {
+    const struct cell_options *options;
+    char separator;    /* of the cells, or 0 */
+    bool point, comma; /* a column of numbers proves this decimal mark */
+    bool bare_na;      /* so that one in quotes is a value */
 };
 
-/* `given` and `separator` may be 0. */
-struct decimal decimal_infer(const struct column_stats *columns, size_t count, size_t rows,
-                             char given, char separator);
+struct conventions conventions_infer(const struct column_stats *columns, size_t count,
+                                     const struct cell_options *options, char separator);
+
+/* Why a column that looks like amounts or dates is text. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_NOT_NUMBER,
+    DOUBT_NOT_DATE,
+    DOUBT_PADDED,
+    DOUBT_UNIT,
+    DOUBT_MIXED_UNITS,
+    DOUBT_MIXED_SIGNS,
+    DOUBT_LIST,
+    DOUBT_MARK,
+    DOUBT_OTHER_MARK,
+    DOUBT_ORDER,
+    DOUBT_OTHER_ORDER,
+};
 
 struct inferred_type {
     enum type type;
-    char mark;    /* the column's decimal mark */
-    bool settled; /* by the user or the column's own cells, so the other separates thousands */
-    bool mostly_numbers;
-    bool doubtful;  /* the user may well have meant another type, or other values */
-    unsigned cause; /* the form that made it text, or doubtful */
-    bool verbatim;  /* it holds names, of which NA may be one */
+    enum unit unit;
+    enum date_order order;
+    char mark; /* the column's decimal mark; the other separates thousands */
+
+    enum doubt doubt;
+    enum form cause; /* of the cell that shows it */
+
+    /* Of text. */
+    bool verbatim;    /* it holds names, so only an empty cell is missing */
+    bool codes;       /* it holds codes in capitals, with no quotes, so NA is one */
+    bool quotes_tell; /* NA and the like are values if they are in quotes */
+    bool truths;      /* it holds only true and false, in any letter case */
 };
 
-struct inferred_type type_infer(const struct column_stats *stats, struct decimal decimal);
+struct inferred_type type_infer(const struct column_stats *stats, struct conventions table);
 
-/* Ends a sentence that starts with the cause, and names the option that settles it. */
-void type_explain(struct inferred_type inferred, const char *column,
-                  const struct cell_options *options, byte_array *message);
+/* The same for a column that the user has called numbers, with only the doubts that remain. */
+struct inferred_type type_infer_given(const struct column_stats *stats, struct conventions table);
+
+/* Ends a sentence that starts with a cell, and names the option that settles the doubt. */
+void doubt_explain(enum doubt doubt, const char *column, byte_array *message);
 
 #endif

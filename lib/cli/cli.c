@@ -80,6 +80,16 @@ static bool parse_decimal(const char *name, void *value)
            fail("expected '.', ',', point or comma");
 }
 
+static bool parse_date_order(const char *name, void *value)
+{
+    enum date_order *order = value;
+
+    for (*order = DATE_DMY; *order < DATE_ORDERS; ++*order)
+        if (strcmp(name, date_order_names[*order]) == 0)
+            return true;
+    return fail("expected dmy, mdy or ymd");
+}
+
 static bool parse_lines(const char *list, void *value)
 {
     for (struct text rest = text_of(list); rest.at;) {
@@ -104,9 +114,11 @@ static struct option reading_options[] = {
     {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",
      .parse = column_type_parse, .value = &cli.reading.cells, .repeatable = true},
     {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",
-     .list = &cli.reading.cells.missing},
+     .parse = missing_token_parse, .value = &cli.reading.cells, .repeatable = true},
     {"decimal", 0, "CHAR", "the decimal mark: . or ,", .parse = parse_decimal,
      .value = &cli.reading.cells.decimal},
+    {"date-order", 0, "ORDER", "how to read a date such as 03/04/2023: dmy, mdy or ymd",
+     .parse = parse_date_order, .value = &cli.reading.cells.date_order, .hints = "dmy mdy ymd"},
     {"encoding", 0, "NAME", "the encoding of text, by any name that iconv knows (default: UTF-8)",
      .parse = encoding_parse, .value = &cli.reading.encoding,
      .hints = "utf-8 utf-16le utf-16be windows-1252"},

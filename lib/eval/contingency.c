@@ -1,7 +1,11 @@
 #include "lib/eval/contingency.h"
 
-static uint32_t margin_add(struct margin *margin, struct text value)
+#include "formats/infer/cell.h"
+
+/* True and TRUE are one value, in either margin. */
+static uint32_t margin_add(struct margin *margin, struct text value, const struct margin *other)
 {
+    value = truth_respell(truth_respell(value, &other->values), &margin->values);
     size_t code = dictionary_add(&margin->values, value);
 
     array_pad(&margin->sizes, code + 1);
@@ -11,7 +15,8 @@ static uint32_t margin_add(struct margin *margin, struct text value)
 
 void contingency_add(struct contingency *table, struct text truth, struct text predicted)
 {
-    uint32_t key[] = {margin_add(&table->truth, truth), margin_add(&table->predicted, predicted)};
+    uint32_t key[] = {margin_add(&table->truth, truth, &table->predicted), 0};
+    key[1] = margin_add(&table->predicted, predicted, &table->truth);
     size_t cell = dictionary_add(&table->keys, (struct text){(const char *)key, sizeof key});
 
     if (cell == table->cells.count)

@@ -1,5 +1,6 @@
 #include "lib/features/binding.h"
 
+#include "formats/infer/cell.h"
 #include "lib/base/number.h"
 
 #define AMBIGUOUS (DICTIONARY_ABSENT - 1)
@@ -172,6 +173,13 @@ struct binding *binding_create(const struct model_feature *features, size_t coun
     return NULL;
 }
 
+static size_t find_text(const struct dictionary *values, struct text text)
+{
+    size_t code = dictionary_find(values, text);
+
+    return code != DICTIONARY_ABSENT ? code : dictionary_find(values, truth_respell(text, values));
+}
+
 /* Each of a nominal's values is looked up once. Adding 2 wraps DICTIONARY_ABSENT round to 1. */
 static size_t find_nominal(size_array *by_code, const struct dictionary *values,
                            const struct column *column, size_t row)
@@ -180,7 +188,7 @@ static size_t find_nominal(size_array *by_code, const struct dictionary *values,
 
     array_pad(by_code, code + 1);
     if (!by_code->at[code])
-        by_code->at[code] = dictionary_find(values, column_text(column, row)) + 2;
+        by_code->at[code] = find_text(values, column_text(column, row)) + 2;
     return by_code->at[code] - 2;
 }
 
@@ -229,7 +237,7 @@ static bool read_categories(struct bound_feature *feature, size_array *by_code,
             continue;
         }
         code = type == TYPE_NOMINAL  ? find_nominal(by_code, values, column, row)
-               : type == TYPE_STRING ? dictionary_find(values, column_text(column, row))
+               : type == TYPE_STRING ? find_text(values, column_text(column, row))
                                      : find_number(feature, records, row, &digits);
         codes[row] = code == DICTIONARY_ABSENT ? UNSEEN_VALUE : (double)code;
         unseen += code == DICTIONARY_ABSENT;

@@ -401,7 +401,8 @@ struct arff_value arff_absent(const struct arff *arff, size_t attribute)
 bool arff_number(const struct arff *arff, struct arff_value value, struct number *number)
 {
     *number = number_parse(text_trim(value.text));
-    if (text_is_any_case(value.text, "NaN"))
+    if (text_is_any_case(value.text, "NaN") ||
+        (number->spelling && number_marks_missing(number->real, &arff->input.options.cells)))
         *number = (struct number){.spelling = SPELLING_REAL, .real = NAN};
     return number_is_plain(*number) ||
            fail("'%.*s' in attribute '%s' is not a number; write ? for a missing value",

@@ -55,7 +55,7 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
 {
     struct json_column *column = &reader->columns.at[c];
     struct place place = scanner_place(&reader->scanner);
-    struct cell cell = jsonl_cell(value.text, value.kind);
+    struct cell cell = jsonl_cell(jsonl_text(reader, value), value.kind);
 
     column->values++;
     table_stats_add(&reader->stats, c, cell, place);

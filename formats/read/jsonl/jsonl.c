@@ -140,6 +140,5 @@ static bool probe(struct input *input, bool *found)
 }
 
 const struct input_format jsonl_format = {
-    "jsonl",        "JSON Lines",
-    LEVEL_TEXT,     OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL | OPTION_SKIP,
+    "jsonl",        "JSON Lines",      LEVEL_TEXT, OPTION_SEPARATOR | OPTION_HEADER | OPTION_SKIP,
     .probe = probe, .open = open_jsonl};
