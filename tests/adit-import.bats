@@ -277,7 +277,7 @@ arff() {
 
 @test "ARFF keeps its types, and its declared values in their order" {
     weather | adit-import | adit-info > info
-    awk '/^  .* data / { print $1 }' info | paste -sd ' ' | gives 'nominal float float string string nominal'
+    awk '/^  .* data / { print $1 }' info | paste -sd ' ' | gives 'nominal float float string date nominal'
     grep -F 'outlook (3 values)' info
     arff '1,a,x\n' | adit-import | zstd -dc | tr -cd '[:lower:]' | grep -F ba
     arff '1.10,a,x\n-9,b,y\n' | adit-import --type n=nominal --type c=string --na -9 | json |
