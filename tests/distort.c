@@ -195,6 +195,10 @@ static struct field *add_field(struct plan *plan, struct table *to, const struct
     if (suffers(plan, RETYPE, from, c, ANY))
         field->type =
             (enum type)random_below(random, 1 + (plan->new.count ? TYPE_DENSE : TYPE_NOMINAL));
+    if (field->type == TYPE_FLOAT)
+        field->unit = suffers(plan, RETYPE, from, c, ANY)
+                          ? (enum unit)random_below(random, 1 + UNIT_TIME)
+                          : old->unit;
     if (type_has_labels(field->type))
         field->labels = table_share(old->labels && !suffers(plan, RELABEL, from, c, ANY)
                                         ? rewritten(plan, old->labels)

@@ -59,8 +59,9 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
         const struct field *field = records->schema.at[c];
         bool text = type_is_text(field->type) && !field->first_non_number;
         bool outcome = (text || type_is_number(field->type)) && is_outcome(field->name);
-        bool words = text && field->role == ROLE_DATA &&
-                     !column_has_codes(batch_column(&records->records, c));
+        bool words =
+            field->role == ROLE_DATA &&
+            (field->unit || (text && !column_has_codes(batch_column(&records->records, c))));
         named |= field->role == ROLE_IDENTIFIER;
         if (text_is_among(text_of(field->name), &options->ignored))
             continue;

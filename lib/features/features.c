@@ -43,10 +43,11 @@ static bool choose_target(struct column_choice *choice, const char *name, enum t
     choice->target = whole_column(schema, c - 1);
     if (kind == TARGET_NUMBER && field->first_non_number)
         return field_lacks_numbers(field);
-    return type_is_number(field->type) || (kind == TARGET_CLASS && type_is_text(field->type)) ||
+    return (type_is_number(field->type) && !unit_has_date(field->unit)) ||
+           (kind == TARGET_CLASS && type_is_text(field->type)) ||
            fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
                       "one with --target",
-                      field->name, type_names[field->type]);
+                      field->name, field_type_name(field));
 }
 
 static bool selects(struct selector selector, size_t column, size_t entry)

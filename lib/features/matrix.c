@@ -76,6 +76,8 @@ static bool choose_name(struct column_choice *choice, const struct batch *batch)
     if (text ? first->role == ROLE_DATA || choice->name.column == NO_COLUMN
              : first && first->type == TYPE_INT && sounds_like_ids(text_of(first->name)))
         choice->name = (struct selector){0, NO_COLUMN, first->type};
+    if (first && first->unit && choice->name.column == NO_COLUMN)
+        choice->name = (struct selector){0, NO_COLUMN, first->type};
     if (choice_ignores(choice, choice->name.column, NO_COLUMN))
         choice->name.column = NO_COLUMN;
     if (choice->name.column != 0 || !text || holds_names(batch_column(batch, 0)))
@@ -109,6 +111,8 @@ static bool choose_data(struct loader *loader, const struct batch *batch)
             return field_lacks_numbers(field);
         if (field->type == TYPE_INT && sounds_like_ids(text_of(field->name)))
             detail("left out column '%s', which holds ids", field->name);
+        else if (field->unit)
+            array_push(&loader->texts, c);
         else if (type_is_number(field->type))
             array_push(&loader->numbers, c);
         else if (type_is_text(field->type))
@@ -138,8 +142,9 @@ static bool start_matrix(struct loader *loader, const struct batch *batch)
     if (!loader->options->name)
         choice_report_identifiers(&loader->choice);
     for (size_t i = 0; i < loader->texts.count; i++)
-        warn("left out column '%s', which holds text; --ignore it, or --name the rows by it",
-             fields[loader->texts.at[i]]->name);
+        warn("left out column '%s', which holds %s; --ignore it, or --name the rows by it",
+             fields[loader->texts.at[i]]->name,
+             fields[loader->texts.at[i]]->unit ? "dates or times" : "text");
     if (loader->vector != NO_COLUMN) {
         loader->matrix =
             matrix_create(fields[loader->vector]->labels, fields[loader->vector]->type);

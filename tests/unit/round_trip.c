@@ -34,8 +34,10 @@ static void add_columns(struct schema *schema, const table_array *labels, struct
             (enum type)random_below(random, 1 + (labels->count ? TYPE_DENSE : TYPE_NOMINAL));
         struct table *table =
             type_has_labels(type) ? labels->at[random_below(random, labels->count)] : NULL;
-        schema_add_labelled(schema, type_names[type], type, table)->role =
-            (enum role)random_below(random, 3);
+        struct field *field = schema_add_labelled(schema, type_names[type], type, table);
+        field->role = (enum role)random_below(random, 3);
+        if (type == TYPE_FLOAT)
+            field->unit = (enum unit)random_below(random, 1 + UNIT_TIME);
     }
 }
 
