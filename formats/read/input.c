@@ -120,7 +120,7 @@ static bool identify_bytes(struct input *input)
             return true;
         if (!input->source)
             return fail(
-                "this is a folder; name the tables in it, or give it to vectorize with no option about columns");
+                "this is a folder; name the tables in it, or read its files as documents with vectorize, which then takes no option about columns");
         if (!archive_recognise(input->source) || (named && named->level == LEVEL_BYTES))
             return true;
         if (!source_try_archive(&input->source) || !source_decompress(&input->source))
