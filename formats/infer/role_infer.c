@@ -66,9 +66,8 @@ static struct text last_word(struct text name)
 
 bool sounds_like_key(struct text name)
 {
-    static const char *const whole[] = {"#",       "row",     "index",   "idx",    "case",
-                                        "obs",     "record",  "sample",  "serial", "subject",
-                                        "patient", "account", "customer"};
+    static const char *const whole[] = {"#",      "row",    "index",   "idx",     "obs",
+                                        "record", "serial", "subject", "patient", "customer"};
     static const char *const endings[] = {"no", "nr", "number", "key"};
 
     if (name.length && is_digit(name.at[name.length - 1]))

@@ -7,7 +7,7 @@
 /* Such as id, ID_REF, GeneID, Entrez_Gene_Id, or what pandas calls an index that it read back. */
 bool sounds_like_ids(struct text name);
 
-/* Those, and what heads numbers that are ids if they all differ: Case, RowNumber, order_no. */
+/* Those, and what heads numbers that are ids if they all differ: Subject, RowNumber, order_no. */
 bool sounds_like_key(struct text name);
 
 /* The ids, and what else heads baskets and edges: Item 2, order_no, InvoiceNo, source. */

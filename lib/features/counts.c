@@ -67,25 +67,33 @@ static double median_of(double *values, size_t count)
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
-static bool are_whole_from_zero(const real_array *cells)
+static bool has_zero(const real_array *cells)
 {
-    bool zero = false;
+    for (size_t i = 0; i < cells->count; i++)
+        if (cells->at[i] == 0)
+            return true;
+    return false;
+}
+
+/* Zeros and ones alone are bits. */
+static bool could_be_counts(const real_array *cells)
+{
     bool several = false;
 
     for (size_t i = 0; i < cells->count; i++) {
         if (cells->at[i] < 0 || cells->at[i] > floor(cells->at[i]))
             return false;
-        zero |= cells->at[i] == 0;
         several |= cells->at[i] > 1;
     }
-    return zero && several;
+    return several;
 }
 
 bool counts_are_likely(const struct table *matrix)
 {
     const struct column *values = matrix_values(matrix);
 
-    if (values->count < FEWEST_GENES || !are_whole_from_zero(&values->reals))
+    if (values->count < FEWEST_GENES || !has_zero(&values->reals) ||
+        !could_be_counts(&values->reals))
         return false;
     double *means = memory_zeroed(values->count, sizeof *means);
     for (size_t i = 0; i < values->count; i++)

@@ -33,7 +33,7 @@ static bool add_column(struct json_reader *reader, const struct json_member *mem
     *c = dictionary_add(&reader->keys, name);
     array_pad(&reader->columns, *c + 1);
     array_pad(&reader->stats.columns, *c + 1);
-    role_stats_add_column(&reader->stats.roles, dictionary_text(&reader->keys, *c));
+    role_stats_add_column(&reader->stats.roles, name);
     while (member->parent)
         member = &reader->members.at[member->parent - 1];
     reader->columns.at[*c].outermost =
