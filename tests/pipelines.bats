@@ -31,7 +31,7 @@ END
 @test "a pipeline takes a name with blanks, and options for its first tool" {
     printf '%s\n' order,what 1,tea 1,lemon 2,tea 2,lemon 3,bread 4,tea > 'my orders.csv'
     rules.sh 'my orders.csv' --basket order --item what | grep 'lemon -> tea'
-    seq 60 | awk 'BEGIN { print "the area,a,b" } { print $1 * ($1 % 7) "," $1 "," $1 % 7 }' > 'my plots.csv'
+    seq 20 79 | awk 'BEGIN { print "the area,a,b" } { print $1 * ($1 % 7) "," $1 "," $1 % 7 }' > 'my plots.csv'
     regression.sh 'my plots.csv' --target 'the area'
     adit-filter 'coefficient > 0.001' regression.adit | csv term | gives 'a*b'
     grep -q 'The formula for the area' regression.html

@@ -25,6 +25,9 @@ identifiers() {
     for number in 'i + 1990' 'i + 17' 'i + 1700000000' '2 * i' 'i * i + 18000'; do
         rows 30 x,a,b "$number, i % 3, i % 4" | identifiers | gives
     done
+    rows 19 index,a,b '"2024-03-" (i + 10), i % 3, i % 4' | identifiers | gives
+    rows 30 a,mass,b 'i % 3, i * i " kg", i % 4' | identifiers | gives
+    rows 30 a,pay,b 'i % 3, "00" (i * i), i % 4' | identifiers | gives
     rows 30 t,y 'i, i % 4' | identifiers | gives
     rows 30 n,t,y 'i, i, i % 4' | identifiers | gives n
     rows 9 x,a,b 'i, i % 3, i % 4' | identifiers | gives

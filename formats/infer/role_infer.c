@@ -107,20 +107,20 @@ static bool is_series(const struct schema *schema)
     return data <= 2;
 }
 
-enum role role_infer(const struct schema *schema, size_t column, const struct role_stats *stats,
+enum role role_infer(const struct schema *schema, size_t column, const role_stats_array *columns,
                      bool text)
 {
     const struct field *field = schema->at[column];
     struct text name = text_of(field->name);
     bool discrete = field->type == TYPE_INT || field->type == TYPE_STRING;
-    bool names;
 
     if (column && column <= COUNT_OF(featurecounts_annotations) && is_from_featurecounts(schema))
         return ROLE_ANNOTATION;
-    if (stats->repeats)
+    if (column >= columns->count || columns->at[column].repeats || field->unit)
         return ROLE_DATA;
-    names = column == 0 &&
-            ((discrete && sounds_like_ids(name)) || (text && stats->values && schema->count > 1));
+    const struct role_stats *stats = &columns->at[column];
+    bool names = column == 0 && ((discrete && sounds_like_ids(name)) ||
+                                 (text && stats->values && schema->count > 1));
     if (stats->values >= ENOUGH_VALUES && schema->count > 1)
         names |= (text && stats->has_words) || (discrete && sounds_like_key(name)) ||
                  (counts_rows(stats) && !is_series(schema));

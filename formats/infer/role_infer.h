@@ -20,7 +20,7 @@ bool is_from_featurecounts(const struct schema *schema);
  * Takes the columns from left to right, each once it has its type. `text` is false for a column of
  * numbers, even if it is typed as text for a word among them.
  */
-enum role role_infer(const struct schema *schema, size_t column, const struct role_stats *stats,
+enum role role_infer(const struct schema *schema, size_t column, const role_stats_array *columns,
                      bool text);
 
 #endif

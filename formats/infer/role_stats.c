@@ -7,13 +7,15 @@
 
 enum {
     MOST_ROWS = 20000,
+    MOST_COLUMNS = 20000,
     AMOUNTS_PROVED = 3, /* by so many numbers that do not count */
 };
 
 void role_stats_add_column(role_stats_array *columns, struct text heading)
 {
+    if (columns->count == MOST_COLUMNS)
+        return;
     bool may_be_key = !columns->count || sounds_like_key(heading);
-
     array_pad(columns, columns->count + 1);
     columns->at[columns->count - 1].may_be_key = may_be_key;
 }
@@ -34,7 +36,7 @@ static void add_value(struct role_stats *stats, struct text cell)
         stats->repeats |= !hash_set_add(&stats->seen, XXH3_64bits(cell.at, cell.length));
 }
 
-void role_stats_add(struct role_stats *stats, struct text cell)
+static void add_cell(struct role_stats *stats, struct text cell)
 {
     if (stats->settled)
         return;
@@ -46,6 +48,12 @@ void role_stats_add(struct role_stats *stats, struct text cell)
         hash_set_free(&stats->seen);
         stats->settled = true;
     }
+}
+
+void role_stats_add(role_stats_array *columns, size_t column, struct text cell)
+{
+    if (column < columns->count)
+        add_cell(&columns->at[column], cell);
 }
 
 void role_stats_free(role_stats_array *columns)
@@ -74,7 +82,7 @@ static void drop_settled_columns(struct role_sample *sample)
         uint32_t c = sample->columns.at[k];
         struct role_stats trial = {.may_be_key = sample->stats->at[c].may_be_key};
         for (size_t row = 0; row < sample->rows; row++)
-            role_stats_add(&trial, sample->cells.at[row * width + k].text);
+            add_cell(&trial, sample->cells.at[row * width + k].text);
         if (!trial.settled)
             sample->columns.at[sample->columns.count++] = c;
         hash_set_free(&trial.seen);
@@ -96,7 +104,7 @@ void role_sample_add(struct role_sample *sample, const struct cell *row)
 void role_stats_join(role_stats_array *stats, const struct role_sample *sample)
 {
     for (size_t i = 0; i < sample->cells.count; i++)
-        role_stats_add(&stats->at[sample->cells.at[i].column], sample->cells.at[i].text);
+        add_cell(&stats->at[sample->cells.at[i].column], sample->cells.at[i].text);
 }
 
 void role_sample_free(struct role_sample *sample)

@@ -20,10 +20,11 @@ struct role_stats {
 
 typedef ARRAY(struct role_stats) role_stats_array;
 
+/* Columns past a limit get no stats. */
 void role_stats_add_column(role_stats_array *columns, struct text heading);
 
 /* Takes a column's cells in order. */
-void role_stats_add(struct role_stats *stats, struct text cell);
+void role_stats_add(role_stats_array *columns, size_t column, struct text cell);
 void role_stats_free(role_stats_array *columns);
 
 /* The cells that a block of rows has for the stats. Any thread may gather them. Start from zero. */

@@ -86,7 +86,7 @@ static struct inferred_type infer_column(struct schema *schema, size_t c,
     field->type = inferred.type;
     field->unit = inferred.unit;
     field->date_order = inferred.order;
-    field->role = role_infer(schema, c, &stats->roles.at[c], may_hold_names(column, c, inferred));
+    field->role = role_infer(schema, c, &stats->roles, may_hold_names(column, c, inferred));
     inferred.verbatim = field->role != ROLE_DATA || (c == 0 && ids) ||
                         text_is_among(text_of(field->name), &stats->options->names);
     if (inferred.doubt && !inferred.verbatim) {

@@ -60,7 +60,7 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
     column->values++;
     table_stats_add(&reader->stats, c, cell, place);
     if (value.kind <= JSON_STRING)
-        role_stats_add(&reader->stats.roles.at[c], cell.text);
+        role_stats_add(&reader->stats.roles, c, cell.text);
     if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->arrays++)
         column->first_array = place;
     if (value.kind == JSON_WORDS ||
