@@ -170,12 +170,8 @@ weekdays() {
     done
 }
 
-@test "text that holds only numbers is pointed out, and so is a forced identifier" {
-    for cells in 'a, i % 4 + 1 "e3", b' 'a, i "e3", i + a'; do
-        table 50 a,R,y "$cells" > in.csv
-        warns 'holding only numbers: R; use --type' gria-fit in.csv
-    done
-    adit-import --type R=float in.csv | gria-fit | adit-filter 'term != "1"' | rounded | gives 'a:1 R:0.001'
+@test "numbers such as 1e3 are quantities, and a forced identifier is refused" {
+    table 50 a,R,y 'a, i "e3", i + a' | gria-fit | adit-filter 'term != "1"' | rounded | gives 'a:1 R:0.001'
     table 50 a,R,y 'a, i % 4, b' | adit-import --type R=nominal | gria-fit > out 2> err
     table 50 name,a,y '"row " i, a, b' | gria-fit > out 2>> err
     table 50 '"",a,y' '"\"" i "\"", a, b' | gria-fit > out 2>> err

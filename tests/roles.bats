@@ -8,9 +8,9 @@ rows() {
     awk -v OFS=, "BEGIN { print \"$2\"; for (i = 1; i <= $1; i++) print $3 }"
 }
 
-# identifiers [OPTION]...: of the table on standard input.
+# The identifiers of the table on standard input.
 identifiers() {
-    adit-import -q "$@" | adit-info | awk '$2 == "identifier" { print $3 }'
+    adit-import -q | adit-info | awk '$2 == "identifier" { print $3 }'
 }
 
 @test "row numbers are identifiers in any column and under any heading" {

@@ -1,6 +1,5 @@
 /* The columns that a regression reads, and their cells as doubles. */
 #include "lib/base/name_list.h"
-#include "lib/base/number.h"
 #include "lib/gmdh/rows.h"
 
 enum { MAX_LEVELS = 1000 };
@@ -126,29 +125,6 @@ static void leave_out(struct variable *variable, struct name_list *list)
     variable->lags = 0;
 }
 
-/* A nominal was declared to be a category, however it is spelt. */
-static bool is_numeric_text(const struct variable *variable)
-{
-    for (size_t level = 0; level < variable->levels.count; level++)
-        if (!number_is_plain(number_parse(dictionary_text(&variable->levels, level))))
-            return false;
-    return variable->from.type == TYPE_STRING && variable->levels.count;
-}
-
-static void warn_of_numeric_text(const struct variables *variables)
-{
-    struct name_list inputs = {
-        .advice = "use --type COL=float for quantities, or COL=nominal for categories"};
-
-    for (size_t v = 0; v < variables->list.count; v++) {
-        const struct variable *variable = &variables->list.at[v];
-        byte_array *out = is_numeric_text(variable) ? name_list_next(&inputs) : NULL;
-        if (out)
-            bytes_put_string(out, variable->name);
-    }
-    name_list_warn(&inputs, "found", "text column", "holding only numbers");
-}
-
 static void report_suspects(const struct variables *variables)
 {
     struct suspects suspects = {0};
@@ -171,7 +147,6 @@ bool variables_finish(struct variables *variables, size_t rows)
         return fail("the input has no rows");
     if (variables->list.at[TARGET_VARIABLE].missing == rows)
         return fail("the target '%s' has no values", variables->list.at[TARGET_VARIABLE].name);
-    warn_of_numeric_text(variables);
     for (size_t v = TARGET_VARIABLE + 1; v < variables->list.count; v++) {
         struct variable *variable = &variables->list.at[v];
         if (variable->missing == rows)
