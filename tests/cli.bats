@@ -32,6 +32,7 @@ on_terminal() {
     printf 'x,y\n1,a\n3,b\n2,c\n' > t.csv
     fails 2 "--by takes one value, and 'y' is a second" topn -b x --by=y t.csv
     fails 2 '--target takes one value' c45-train --target x --target y t.csv
+    fails 2 'an earlier --type names' adit-import --type x=int --type x=float t.csv
     fails 2 '--output takes one value' adit-import -o a -o b t.csv
     adit-import --na a --na b t.csv | csv | gives 1, 3, 2,c
     topn -qq -n 1 -n1 -b x --by x --na c --na c t.csv | same - <(topn -n 1 -b x --na c t.csv)

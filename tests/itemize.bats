@@ -176,7 +176,8 @@ stars() {
 
 @test "a first line that may be a header or a basket is refused" {
     for list in 'Items\na,b\nb\n' 'V1,V2\na,b,c\nb\n' 'Spring sales\n\na,b\nb\nc,a\n' \
-        '0,1,2\n7,8,\n9,,\n' 'sold\n1 2\n2\n3 1\n'; do
+        '0,1,2\n7,8,\n9,,\n' 'sold\n1 2\n2\n3 1\n' 'this,that\na,b\nb,\na,\n' ',n,0\n0,0,a\n1,1,\n' \
+        "this,that\n$(printf 'a\\nb,a\\n%.0s' 1 2 3 4)"; do
         fails 1 ':1: this line may be a header or a basket' itemize <(printf '%b' "$list")
     done
     baskets 'Items\na,b\nb\n' --header | gives 2:a,b 3:b

@@ -2,13 +2,16 @@
 
 bool column_type_parse(const char *setting, void *options)
 {
+    struct cell_options *cells = options;
     const char *equals = strrchr(setting, '=');
 
     for (enum type type = TYPE_INT; equals && type <= TYPE_NOMINAL; type++) {
         if (strcmp(equals + 1, type_names[type]) == 0) {
             struct text column = {setting, (size_t)(equals - setting)};
-            array_push(&((struct cell_options *)options)->types,
-                       (struct column_type){column, type});
+            for (size_t i = 0; i < cells->types.count; i++)
+                if (text_equal(cells->types.at[i].column, column))
+                    return fail("an earlier --type names that column; leave one of them out");
+            array_push(&cells->types, (struct column_type){column, type});
             return true;
         }
     }

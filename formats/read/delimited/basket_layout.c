@@ -110,10 +110,12 @@ static enum line_kind compare_lines(const struct line_stats *top, const struct l
     if (top->words > 1 && !top->numbers && !rest->misfits && (ids || (unlike && !ragged)))
         return LINE_TABLE_HEADER;
     bool other_kind = top->numbers ? !top->words && !rest->numbers : !rest->words;
-    return headings || (other_kind && rest->lines >= FEW_LINES) ||
-                   (rest->shorter && !rest->misfits && unlike)
-               ? LINE_DOUBTFUL
-               : LINE_BASKET;
+    bool widest = rest->shorter && !rest->longer;
+    bool others_recur = rest->words + rest->numbers > rest->items.count;
+    bool apart =
+        rest->misfits ? rest->lines >= CONVINCING_LINES && top->words > 1 : unlike || others_recur;
+    return headings || (other_kind && rest->lines >= FEW_LINES) || (widest && apart) ? LINE_DOUBTFUL
+                                                                                     : LINE_BASKET;
 }
 
 /* One cell, and then a blank line, in a file that has none between its next lines. */
@@ -135,7 +137,7 @@ static enum line_kind classify_line(struct lines all, size_t line)
     struct line_stats top = line_stats_count(all);
     if (rest.lines && !share_an_item(&top.items, &rest.items)) {
         kind = compare_lines(&top, &rest);
-        if (kind == LINE_BASKET && (is_title(all.sample) || (top.gaps && !rest.gaps && !all.ids)))
+        if (kind == LINE_BASKET && is_title(all.sample))
             kind = LINE_DOUBTFUL;
     }
     dictionary_free(&top.items);
@@ -183,6 +185,8 @@ static bool detect_header(bool *header, const struct sample *sample, const struc
         heading.numbered && all.end > 1 ? classify_numbered(all, &heading) : LINE_BASKET;
     struct sample table = {0};
 
+    if (kind == LINE_BASKET && heading.corner && all.end > 1)
+        kind = LINE_DOUBTFUL;
     if ((*header = kind == LINE_HEADER))
         return true;
     if (kind == LINE_TABLE_HEADER)

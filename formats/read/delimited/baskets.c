@@ -15,6 +15,7 @@ struct basket_reader {
     struct scanner scanner;
     char separator; /* of the latest text file */
     struct basket_layout layout;
+    bool ascii; /* the latest row is */
     bool spmf;
     struct spmf_names names;
     size_t earlier_lines;
@@ -47,7 +48,8 @@ static bool next_basket(struct basket_reader *reader)
              (!scanner->row.filled || input_skips_line(reader->input, scanner->line) ||
               (reader->spmf && scanner_check_encoding(scanner) &&
                spmf_take_remark(&reader->names, scanner->row.raw))));
-    return scanner_check_encoding(scanner);
+    reader->ascii = text_is_ascii(scanner->row.raw);
+    return reader->ascii || scanner_check_encoding(scanner);
 }
 
 /* Reads up to the first basket. */
@@ -84,7 +86,7 @@ static bool add_basket(struct basket_reader *reader)
         return fail_in_row(scanner);
     if (reader->layout.padded)
         basket_layout_unpad(&reader->layout, row, options);
-    bool plain = !reader->spmf && text_is_ascii(row->raw);
+    bool plain = reader->ascii && !reader->spmf;
     for (size_t c = reader->layout.ids; c < row->filled; c++) {
         struct cell cell = row->cells.at[c];
         struct text item =
