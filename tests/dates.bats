@@ -114,12 +114,15 @@ moments() {
         csv test_errors,test_rows | gives 0,2
 }
 
-@test "a formula counts days from near its data, and a time in hours" {
+@test "a formula counts dates and times in a unit that suits them, from near its data" {
     table %F | awk -F , '{ print $1 "," (NR > 1 ? (NR - 45) ^ 2 + 7 : "y") }' |
         gria-fit --degree 2 | csv > terms
     near terms <(printf '%s\n' 1,7 'days(when since 2023-02-13)^2,1')
     { echo at,y; for hour in {0..23}; do echo "$hour:30,$((4 * hour + 5))"; done; } | gria-fit | csv > terms
     near terms <(printf '%s\n' 1,3 'hours(at),4')
+    { echo ts,y; for second in {10..59}; do echo "2024-03-01 09:00:$second,$((2 * second))"; done; } |
+        gria-fit | csv > terms
+    near terms <(printf '%s\n' 1,66 'seconds(ts since 2024-03-01T09:00:33),2')
 }
 
 @test "a model reads new rows in the order of its training data" {

@@ -29,10 +29,16 @@ void polynomial_free(struct polynomial *polynomial)
 
 struct counting formula_counting(const struct formula_input *input)
 {
-    if (unit_has_date(input->dates.unit))
-        return (struct counting){floor(input->centre / SECONDS_A_DAY) * SECONDS_A_DAY,
-                                 SECONDS_A_DAY};
-    return (struct counting){0, input->dates.unit ? SECONDS_AN_HOUR : 1};
+    enum unit unit = input->dates.unit;
+    struct counting counting = {0, 1, unit ? "seconds" : NULL};
+
+    if (unit && input->scale >= SECONDS_AN_HOUR)
+        counting = (struct counting){0, SECONDS_AN_HOUR, "hours"};
+    if (unit == UNIT_DATE || (unit && input->scale >= SECONDS_A_DAY))
+        counting = (struct counting){0, SECONDS_A_DAY, "days"};
+    if (unit_has_date(unit))
+        counting.origin = floor(input->centre / counting.step) * counting.step;
+    return counting;
 }
 
 /* Whether its brackets do not pair, or one of the signs stands outside them. */
@@ -85,13 +91,15 @@ static void name_input(const struct formula_input *input, bool alone, byte_array
 
 static void name_counted_input(const struct formula_input *input, bool alone, byte_array *out)
 {
+    struct counting counting = formula_counting(input);
     enum unit unit = input->dates.unit;
 
-    bytes_put_string(out, unit_has_date(unit) ? "days(" : unit ? "hours(" : "");
+    if (unit)
+        bytes_printf(out, "%s(", counting.unit);
     name_input(input, alone, out);
     if (unit_has_date(unit)) {
         bytes_put_string(out, " since ");
-        bytes_put_iso8601(out, formula_counting(input).origin, UNIT_DATE);
+        bytes_put_iso8601(out, counting.origin, counting.step == SECONDS_A_DAY ? UNIT_DATE : unit);
     }
     bytes_put_string(out, unit ? ")" : "");
 }

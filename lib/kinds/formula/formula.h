@@ -32,9 +32,13 @@ struct formula_input {
 struct counting {
     double origin;
     double step;
+    const char *unit; /* what the step is called; NULL for a plain number */
 };
 
-/* A date is in days from the day of its centre, so that powers do not cancel; a time, in hours. */
+/*
+ * A date or a time is in the longest of days, hours and seconds that its scale holds. A date starts
+ * from the one that its centre lies in, so that its powers do not cancel.
+ */
 struct counting formula_counting(const struct formula_input *input);
 
 /* A coefficient times a product of inputs. */
