@@ -47,6 +47,9 @@ struct date {
 /* The whole text must be the date or time, in one of the spellings that adit(7) lists. */
 struct date date_parse(struct text text);
 
+/* Its value in that order, for a column of that unit; or NaN. */
+double date_parse_as(struct text text, enum unit unit, enum date_order order);
+
 struct calendar_day {
     int year, month, day;
 };

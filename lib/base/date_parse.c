@@ -343,3 +343,10 @@ struct date date_parse(struct text text)
     }
     return date;
 }
+
+double date_parse_as(struct text text, enum unit unit, enum date_order order)
+{
+    struct date date = date_parse(text);
+
+    return unit_join(date.unit, unit) ? date.seconds[order] : NAN;
+}

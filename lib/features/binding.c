@@ -93,7 +93,7 @@ static struct number read_value(const struct field *field, struct text value)
 {
     if (!field->unit)
         return number_parse(value);
-    double seconds = date_parse(value).seconds[field->date_order];
+    double seconds = date_parse_as(value, field->unit, field->date_order);
     return (struct number){isnan(seconds) ? SPELLING_NONE : SPELLING_REAL, .real = seconds};
 }
 
@@ -293,14 +293,12 @@ static bool parse_dates(const struct bound_feature *feature, const struct batch 
 
     for (size_t row = 0; row < records->count; row++) {
         struct text cell = text_trim(column_text(batch_column(records, feature->from.column), row));
-        struct date date = date_parse(cell);
-        bool suits = unit_join(date.unit, dates.unit);
         long long origin = records->origins.at[row];
 
-        seconds[row] = suits ? date.seconds[dates.order] : NAN;
+        seconds[row] = date_parse_as(cell, dates.unit, dates.order);
         if (!isnan(seconds[row]) || cell_marks_missing(cell))
             continue;
-        if (suits && !dates.order)
+        if (!dates.order && unit_join(date_parse(cell).unit, dates.unit))
             return fail(
                 "row %lld: '%.*s' in column '%s' could be one of two dates, and the training "
                 "data had no such spelling; say which with --date-order",

@@ -23,13 +23,11 @@ static bool convert_number(const struct arff *arff, struct arff_value value, str
 
 static bool convert_date(struct arff_value value, struct column *column)
 {
-    struct date date = date_parse(value.text);
-    double seconds = date.seconds[column->field->date_order];
+    double seconds = date_parse_as(value.text, column->field->unit, column->field->date_order);
 
     column_add_real(column, seconds);
-    return (unit_join(date.unit, column->field->unit) && !isnan(seconds)) ||
-           fail("'%.*s' in attribute '%s' is not a date in the declared format",
-                TEXT_ARGS(value.text), column->field->name);
+    return !isnan(seconds) || fail("'%.*s' in attribute '%s' is not a date in the declared format",
+                                   TEXT_ARGS(value.text), column->field->name);
 }
 
 /* The column's type may have been forced, and then is not the attribute's. */

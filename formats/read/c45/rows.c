@@ -49,11 +49,10 @@ static bool add_number(struct column *column, struct text token)
 
 static bool add_date(struct column *column, struct text token)
 {
-    struct date date = date_parse(token);
-    double seconds = date.seconds[DATE_YMD];
+    double seconds = date_parse_as(token, column->field->unit, DATE_YMD);
 
     column_add_real(column, seconds);
-    return (unit_join(date.unit, column->field->unit) && !isnan(seconds)) ||
+    return !isnan(seconds) ||
            fail("'%.*s' in column '%s' is no %s; write ? for an unknown value", TEXT_ARGS(token),
                 column->field->name, field_type_name(column->field));
 }
