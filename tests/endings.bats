@@ -187,7 +187,7 @@ starve() {
 @test "so is a thread that cannot be started" {
     without_sanitizers "they need the address space"
     echo precious > out
-    (ulimit -v 500000 && ends_with 1 adit-synth matrix -j 1000 -o out)
+    (ulimit -v 500000 && OMP_STACKSIZE=200M ends_with 1 adit-synth matrix -j 4 -o out)
     nothing_is_left
 }
 
