@@ -137,6 +137,7 @@ $5 £6 5 6
 @test "--na matches numbers by their value" {
     read_as 'a,b,c,d\n-9999.0,-9.999e3,"-9,999",-9999.0\n1,0.5,"1,200",x\n' --na -9999 |
         gives 'null,null,null,"-9999.0"' '1,0.5,1200,"x"'
+    read_as 'a,b\n"1,000",0.5\n1,1\n' --na 1,000 | gives null,0.5 1,1
     read_as 'a;b\n-9999,00;1\n0,5;2\n' --na -9999 | gives null,1 0.5,2
     printf '@relation r\n@attribute n numeric\n@data\n-9.0\n1\n' | json --na -9 | gives '{"n":null}' '{"n":1}'
 }

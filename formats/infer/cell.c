@@ -24,7 +24,7 @@ bool missing_token_parse(const char *token, void *value)
     struct number number = number_parse(text_of(token));
 
     array_push(&options->missing, (char *)token);
-    if (number.spelling)
+    if (number.spelling && !could_be_thousands(text_of(token), ','))
         array_push(&options->missing_numbers, number.real);
     return true;
 }
@@ -38,19 +38,23 @@ void cell_unescape(struct cell cell, byte_array *out)
     }
 }
 
-static bool is_usual_mark(struct text text)
+static inline bool is_usual_mark(struct text text)
 {
-    static const char *const usual[] = {"?",   "NA",   "N/A",  "n/a", "NaN",
-                                        "nan", "null", "NULL", "#N/A"};
-
-    if (!text.length || text.length > 4)
-        return !text.length;
-    if (*text.at != '?' && *text.at != '#' && *text.at != 'N' && *text.at != 'n')
+    switch (text.length) {
+    case 0:
+        return true;
+    case 1:
+        return text_is(text, "?");
+    case 2:
+        return text_is(text, "NA");
+    case 3:
+        return text_is(text, "N/A") || text_is(text, "n/a") || text_is(text, "NaN") ||
+               text_is(text, "nan");
+    case 4:
+        return text_is(text, "null") || text_is(text, "NULL") || text_is(text, "#N/A");
+    default:
         return false;
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (text_is(text, usual[i]))
-            return true;
-    return false;
+    }
 }
 
 bool cell_is_missing(struct cell cell, const struct cell_options *options)

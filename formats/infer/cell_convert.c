@@ -10,22 +10,19 @@ static bool fail_cell(const struct field *field, struct text text)
                                           : "number");
 }
 
-static struct number parse_number(struct cell cell, struct text text, char mark)
+static struct number parse_number(struct text text, char mark)
 {
     struct number number = number_parse(text);
 
-    if (number.spelling && (cell.type == CELL_NUMBER ||
-                            number.spelling != (mark == ',' ? SPELLING_REAL : SPELLING_COMMA)))
-        return number;
-    number = formatted_number_parse(text, mark).number;
+    if (!number.spelling || number.spelling == (mark == ',' ? SPELLING_REAL : SPELLING_COMMA))
+        number = formatted_number_parse(text, mark).number;
     return number.spelling ? number
                            : formatted_number_parse(measurement_split(text).number, mark).number;
 }
 
-static bool add_number(const struct cell_options *options, struct column *column, struct cell cell,
-                       struct text text, char mark)
+static bool add_number(const struct cell_options *options, struct column *column,
+                       struct number number)
 {
-    struct number number = parse_number(cell, text, mark);
     bool whole = number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_PADDED;
 
     if (!number.spelling)
@@ -52,6 +49,20 @@ static bool add_date(struct column *column, struct text text)
     if (date.unit)
         column_add_real(column, seconds);
     return date.unit;
+}
+
+static bool add_quantity(const struct cell_options *options, struct column *column,
+                         const struct cell *cell, char mark)
+{
+    struct text text = trim_spaces(cell->text);
+
+    if (!text.length || text_lacks_number(text, options)) {
+        column_add_missing(column);
+        return true;
+    }
+    if (column->field->unit)
+        return add_date(column, text);
+    return add_number(options, column, parse_number(text, cell->type == CELL_NUMBER ? '.' : mark));
 }
 
 static bool is_missing_text(const struct cell_options *options, struct cell cell,
@@ -84,21 +95,15 @@ bool cell_convert_slowly(struct cell_converter *converter, struct column *column
     const struct cell_options *options = converter->stats->options;
     struct field *field = converter->schema->at[c];
 
-    if (type_is_number(field->type)) {
-        struct text text = trim_spaces(cell->text);
-        if (!text_lacks_number(text, options) && !text_is_among(cell->text, &options->missing))
-            return (field->unit
-                        ? add_date(column, text)
-                        : add_number(options, column, *cell, text, converter->inferred[c].mark)) ||
-                   fail_cell(field, cell->text);
+    if (type_is_number(field->type))
+        return add_quantity(options, column, cell, converter->inferred[c].mark) ||
+               fail_cell(field, cell->text);
+    if (is_missing_text(options, *cell, &converter->inferred[c]))
         column_add_missing(column);
-    } else if (is_missing_text(options, *cell, &converter->inferred[c])) {
-        column_add_missing(column);
-    } else if (field->type == TYPE_STRING) {
+    else if (field->type == TYPE_STRING)
         column_add_text(column, own_text(converter, c, *cell));
-    } else {
+    else
         column_add_integer(column,
                            (int64_t)dictionary_add(&field->values, own_text(converter, c, *cell)));
-    }
     return true;
 }

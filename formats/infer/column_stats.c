@@ -2,19 +2,19 @@
 
 #include <xxhash.h>
 
-/* Any number, measure or date has a digit so near its start. */
-enum { FIRST_DIGIT_WITHIN = 24, LONGEST_CODE = 5 };
+enum { LONGEST_CODE = 5 };
 
 #define FORM_IF(condition, form) ((uint64_t) !!(condition) << (form))
 
 static size_t examples_before(const struct column_stats *stats, unsigned form)
 {
-    return word_ones(stats->seen & (FORM_BIT(form) - 1));
+    return word_ones(stats->seen & (FORM_BIT(form) - 1) & ~FORM_BIT(FORM_NUMBER));
 }
 
 const struct example *column_stats_first(const struct column_stats *stats, enum form form)
 {
-    return &stats->examples[examples_before(stats, form)];
+    return form == FORM_NUMBER ? &stats->first_number
+                               : &stats->examples[examples_before(stats, form)];
 }
 
 /* Adds the forms, and takes the examples of new ones from `part`, or else has `first` for all. */
@@ -22,13 +22,14 @@ static void add_forms(struct column_stats *stats, uint64_t forms, const struct c
                       const struct example *first)
 {
     uint64_t news = forms & ~stats->seen & (FORM_BIT(FORMS_QUOTED) - 1);
-    size_t count = examples_before(stats, FORMS_QUOTED);
 
-    if (news)
-        stats->examples = memory_resize(stats->examples, count + word_ones(news), sizeof *first);
-    for (; news; news &= news - 1, count++) {
+    if (news & FORM_BIT(FORM_NUMBER))
+        stats->first_number = part ? part->first_number : *first;
+    for (news &= ~FORM_BIT(FORM_NUMBER); news; news &= news - 1) {
         enum form form = word_first(news);
+        size_t count = examples_before(stats, FORMS_QUOTED);
         size_t index = examples_before(stats, form);
+        stats->examples = memory_resize(stats->examples, count + 1, sizeof *first);
         memmove(stats->examples + index + 1, stats->examples + index,
                 (count - index) * sizeof *first);
         stats->examples[index] = part ? *column_stats_first(part, form) : *first;
@@ -96,14 +97,15 @@ static uint64_t forms_of_number(struct column_stats *stats, struct formatted_num
 static uint64_t forms_of_plain_number(struct column_stats *stats, struct text text,
                                       enum spelling spelling, bool typed)
 {
-    struct formatted_number formatted = formatted_number_of_plain(text, spelling);
-
-    if (typed && spelling == SPELLING_REAL) {
+    if (spelling == SPELLING_INTEGER || (typed && spelling == SPELLING_REAL)) {
         stats->quick[spelling] = true;
-        return FORM_BIT(FORM_NUMBER) | FORM_BIT(FORM_BARE) | FORM_BIT(FORM_FRACTION) |
-               FORM_BIT(FORM_TYPED_FRACTION);
+        return FORM_BIT(FORM_NUMBER) | FORM_BIT(FORM_BARE) |
+               (spelling == SPELLING_INTEGER
+                    ? FORM_BIT(FORM_WHOLE)
+                    : FORM_BIT(FORM_FRACTION) | FORM_BIT(FORM_TYPED_FRACTION));
     }
-    stats->quick[spelling] |= !formatted.either && (formatted.mark || spelling != SPELLING_REAL);
+    struct formatted_number formatted = formatted_number_of_plain(text, spelling);
+    stats->quick[spelling] |= (formatted.mark && !formatted.either) || spelling == SPELLING_PADDED;
     return forms_of_number(stats, formatted, text);
 }
 
@@ -129,13 +131,8 @@ static uint64_t forms_of_date(struct column_stats *stats, struct date date)
 /* Of a formatted number, a date or a measure, and otherwise none. */
 static uint64_t forms_of_quantity(struct column_stats *stats, struct text text)
 {
-    size_t digit = 0;
-
-    while (digit < MIN(text.length, FIRST_DIGIT_WITHIN) && !is_digit(text.at[digit]))
-        digit++;
-    if (digit == MIN(text.length, FIRST_DIGIT_WITHIN))
-        return 0;
     struct formatted_number formatted = formatted_number_parse(text, 0);
+
     if (formatted.number.spelling)
         return forms_of_number(stats, formatted, text);
     struct date date = date_parse(text);
@@ -177,15 +174,27 @@ static uint64_t forms_of_word(struct column_stats *stats, struct cell cell)
     return forms;
 }
 
+/* A quantity that starts with a letter is Inf, ends in a digit, or has a time of day. */
+static bool is_surely_word(struct text text)
+{
+    char first = (char)(*text.at | 0x20);
+
+    return first >= 'a' && first <= 'z' && first != 'i' && !is_digit(text.at[text.length - 1]) &&
+           (text.length < strlen("May 1 99 0:00") || !memchr(text.at, ':', text.length));
+}
+
 static uint64_t forms_of(struct column_stats *stats, struct cell cell,
                          const struct cell_options *options)
 {
     struct text text = cell.quoted || cell.type ? trim_spaces(cell.text) : cell.text;
 
-    if (cell_is_missing(cell, options))
-        return FORM_IF(text.length && !cell.quoted && !cell.type, FORM_BARE_NA);
+    if (!text.length)
+        return FORM_IF(cell.type == CELL_STRING, FORM_GAP);
     if (text_lacks_number(text, options))
-        return FORM_BIT(FORM_GAP);
+        return cell_is_missing(cell, options) ? FORM_IF(!cell.quoted && !cell.type, FORM_BARE_NA)
+                                              : FORM_BIT(FORM_GAP);
+    if (is_surely_word(text))
+        return forms_of_word(stats, cell);
     enum spelling spelling = number_spelling(text);
     if (spelling)
         return forms_of_plain_number(stats, text, spelling, cell.type == CELL_NUMBER) |

@@ -74,7 +74,8 @@ struct column_stats {
     bool quick[SPELLING_CODE + 1]; /* another plain number of this spelling shows nothing new */
     uint8_t date_unit;             /* the enum unit that holds its dates */
     uint32_t word, unit;           /* hashes of the first of each, or 0 */
-    struct example *examples;      /* of the forms seen, in their order */
+    struct example first_number;   /* held apart, so that whole numbers allocate nothing */
+    struct example *examples;      /* of the other forms seen, in their order */
 };
 
 static inline bool column_stats_has(const struct column_stats *stats, enum form form)
@@ -91,7 +92,8 @@ ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct t
     struct number number;
 
     if (!plain_number_parse(text, &number)) {
-        if (!stats->quick[SPELLING_COMMA] || number_spelling(text) != SPELLING_COMMA)
+        if (text.length <= strlen("NA") || !column_stats_has(stats, FORM_FRACTION) ||
+            !stats->quick[number_spelling(text)])
             return false;
     } else if (!stats->quick[number.spelling] &&
                !(column_stats_has(stats, FORM_EITHER_POINT) && could_be_thousands(text, '.'))) {

@@ -96,7 +96,7 @@ struct text text_normalize(struct text text, byte_array *room)
 {
     uint8_t *composed;
 
-    if (!may_need_composing(text))
+    if (text_is_ascii(text) || !may_need_composing(text))
         return text;
     utf8proc_ssize_t length = utf8proc_map((const uint8_t *)text.at, (utf8proc_ssize_t)text.length,
                                            &composed, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
