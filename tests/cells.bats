@@ -99,6 +99,7 @@ refused() {
     done <<< '00202 01500 202 1500
 12_kg 3.5_kg 12 3.5
 12mm 7mm 12 7
+12sq_ft 9sq_ft 12 9
 21°C -3°C 21 -3
 500g 20g 500 20
 EUR_5 EUR_7.5 5 7.5
@@ -115,7 +116,8 @@ $5 £6 5 6
 
 @test "a word among numbers is named, wherever it is and however often it comes" {
     refused 'k,v\n1,"1,234.5"\n1,"2,000"\n1,n.d.\n' "'n.d.' in column 'v' is not a number"
-    refused 'k,v\n1,n.d.\n1,n.d.\n1,0.5\n' "'n.d.' in column 'v' is not a number"
+    refused 'k,v\n1,n.d.\n1,n.d.\n1,5\n' "'n.d.' in column 'v' is not a number"
+    refused 'k,v\n1,<0.5\n1,<0.1\n1,1.2\n' "'<0.5' in column 'v' is not a number"
     { echo 'k;v'; yes '5;1.234' | head -n 200000 || true; echo '7;0,5'; } > in.csv
     same_at_any_thread_count 'adit-print --no-header --columns v in.csv'
     sed -n 1p out1 | gives 1234

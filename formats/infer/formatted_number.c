@@ -238,14 +238,14 @@ static size_t currency_length(struct text text)
     return 0;
 }
 
-/* One word, with no digit but as in m2, that does not end an ordinal. */
+/* It has no digit but as in m2, blanks only as in sq ft, and does not end an ordinal. */
 static bool is_unit(struct text word)
 {
     if (!word.length || word.length > LONGEST_UNIT ||
-        !(isalpha((unsigned char)*word.at) || (unsigned char)*word.at >= 0x80))
+        !(isalpha((unsigned char)*word.at) || (unsigned char)*word.at >= 0x80 || *word.at == '"'))
         return false;
     for (size_t i = 1; i < word.length; i++)
-        if (word.at[i] == ' ' ||
+        if ((word.at[i] == ' ' && !islower((unsigned char)*word.at)) ||
             (is_digit(word.at[i]) && (word.at[i - 1] != 'm' || i + 1 < word.length)))
             return false;
     return !text_is_any_case(word, "st") && !text_is_any_case(word, "nd") &&
@@ -273,5 +273,5 @@ struct measurement measurement_split(struct text text)
     bool letter = unit.length == 1 && unit.at == number.at + number.length;
     bool name =
         unit.length > 2 && isupper((unsigned char)unit.at[0]) && islower((unsigned char)unit.at[1]);
-    return (struct measurement){number, unit, letter || name};
+    return (struct measurement){number, unit, letter || name || memchr(unit.at, ' ', unit.length)};
 }

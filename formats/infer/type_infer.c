@@ -14,7 +14,7 @@ static uint64_t word_forms(const struct column_stats *stats)
     return forms & stats->seen;
 }
 
-/* Half of its cells are amounts or dates, or it has fractions and one word, such as n.d. */
+/* Half of its cells are amounts or dates, or it has some beside bounds or a single word. */
 static bool looks_like_amounts(const struct column_stats *stats)
 {
     uint64_t forms = word_forms(stats);
@@ -23,7 +23,7 @@ static bool looks_like_amounts(const struct column_stats *stats)
 
     for (enum form form = 0; form < FORMS_COUNTED; form++)
         *(forms & FORM_BIT(form) ? &words : &amounts) += stats->cells[form];
-    return amounts >= words || (has(FORM_FRACTION) && has(FORM_WORD) && !has(FORM_OTHER_WORD));
+    return amounts >= words || ((has(FORM_NUMBER) || has(FORM_DATE)) && has(FORM_WORD) && (has(FORM_BOUND) || !has(FORM_OTHER_WORD)));
 }
 
 static bool looks_like_lists(const struct column_stats *stats)
