@@ -45,7 +45,7 @@ predict() {
         predict $rows | csv predicted,probability | gives low,1 high,1 low,0.75
         adit-import new.csv | adit-predict tree.adit | csv | cmp - <(adit-predict tree.adit new.csv | csv)
     done
-    fails 1 "row 2: 'big' in column 'size' is not a number" predict n,size 1,2 2,big 3,big
+    fails 1 "row 2: 'big' in column 'size' is not a number" predict n,size 1,2 2,big 3,huge
 }
 
 @test "a term that the input lacks is 0" {

@@ -78,7 +78,7 @@ bits() {
     printf 'g,a,b\nx,1,2\ny,3,n.d.\nz,5,6\n' > in.csv
     fails 1 "in.csv:3: 'n.d.' in column 'b' is not a number" binarize in.csv
     fails 1 "the stream came from: 'n.d.' in column 'b'" binarize <(adit-import -q in.csv)
-    fails 1 "row 1: 'low' in column 'b'" binarize <(printf 'a,b\n1,low\n2,low\n3,4\n')
+    fails 1 "row 1: 'low' in column 'b'" binarize <(printf 'a,b\n1,low\n2,high\n3,4\n')
     fails 1 "row 1 is infinite in column 'b'" binarize <(printf 'a,b\n1,-Inf\n')
     fails 1 'no columns of numbers' binarize <(printf 'a,b\nx,y\n')
 }

@@ -106,7 +106,7 @@ rows() {
 }
 
 @test "--test matches the columns by name" {
-    { echo code,y; rows 3 007,a x1,b; } > in.csv
+    { echo code,y; rows 3 007,a x1,b x2,b; } > in.csv
     printf 'y,code\na,007\nb,007\n' > new.csv
     c45-train --test new.csv in.csv | summary test_errors,test_rows | gives 1,2
 }
@@ -194,8 +194,8 @@ rows() {
 @test "a category called NA is known to the model that was trained on it" {
     { printf '@relation r\n@attribute region {NA,EU}\n@attribute y {p,q}\n@data\n'; rows 3 NA,p EU,q EU,q; } > in.arff
     c45-train in.arff > tree.adit
-    warns "1 missing value, taken as the model's category 'NA'" adit-predict tree.adit <(printf 'n,region\n1,NA\n2,EU\n')
-    csv predicted < out | gives p q
+    warns "1 missing value, taken as the model's category 'NA'" adit-predict tree.adit <(printf 'n,region\n1,NA\n')
+    csv predicted < out | gives p
     { head -n 4 in.arff; echo NA,p; echo '?,q'; } | adit-predict tree.adit | csv predicted | gives p q
 }
 

@@ -192,3 +192,13 @@ $5 £6 5 6
     printf 'day\n01/02/2023\n' > new.csv
     gria-fit -q train.csv | adit-predict - new.csv | csv predicted | xargs printf '%.2f\n' | gives 64.00
 }
+
+@test "a model reads a few new rows as it read its own, or refuses them" {
+    { echo 'r;x;y'; seq 40 | awk '{ printf "0,5;%d.000;%s\n", 2 * $1, ($1 > 20 ? "high" : "low") }'; } > train.csv
+    c45-train -q train.csv > tree.adit
+    adit-predict tree.adit <(printf 'r;x\n0,5;70.000\n') | csv predicted | gives high
+    fails 1 --decimal adit-predict tree.adit <(printf 'r;x\n1;70.000\n') -o out
+    adit-predict -q tree.adit <(printf 'r;x\n1;#DIV/0!\n') | csv probability | gives 0.5
+    { echo x,y; for _ in 1 2 3 4; do printf '10%%,a\n20%%,b\n'; done; } > train.csv
+    c45-train --type x=string train.csv | adit-predict - <(printf 'k,x\n1,20%%\n') | csv predicted | gives b
+}

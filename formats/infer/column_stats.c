@@ -166,7 +166,9 @@ static uint64_t forms_of_word(struct column_stats *stats, struct cell cell)
         FORM_BIT(FORM_WORD) | FORM_BIT(cell.quoted ? FORM_QUOTED_WORD : FORM_BARE_WORD);
 
     if (*cell.text.at == '<' || *cell.text.at == '>')
-        forms |= FORM_IF(number_spelling(text_trim((struct text){cell.text.at + 1, cell.text.length - 1})), FORM_BOUND);
+        forms |= FORM_IF(
+            number_spelling(text_trim((struct text){cell.text.at + 1, cell.text.length - 1})),
+            FORM_BOUND);
     if (!column_stats_has(stats, FORM_NO_TRUTH))
         forms |= FORM_BIT(by_truth[truth_of(cell.text)]);
     if (!column_stats_has(stats, FORM_NO_CODE))

@@ -49,7 +49,7 @@ enum form {
     FORM_BARE_NA,     /* or any other of the usual marks, with no quotes */
     FORM_BARE_WORD,
     FORM_QUOTED_WORD,
-    FORM_BOUND, /* a word such as <0.5 */
+    FORM_BOUND,      /* a word such as <0.5 */
     FORM_NO_CODE,    /* a word that is unlike EU and APAC */
     FORM_NO_TRUTH,   /* a word that is neither true nor false */
     FORM_OTHER_WORD, /* than the column's first */

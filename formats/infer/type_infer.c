@@ -23,7 +23,8 @@ static bool looks_like_amounts(const struct column_stats *stats)
 
     for (enum form form = 0; form < FORMS_COUNTED; form++)
         *(forms & FORM_BIT(form) ? &words : &amounts) += stats->cells[form];
-    return amounts >= words || ((has(FORM_NUMBER) || has(FORM_DATE)) && has(FORM_WORD) && (has(FORM_BOUND) || !has(FORM_OTHER_WORD)));
+    return amounts >= words || ((has(FORM_NUMBER) || has(FORM_DATE)) && has(FORM_WORD) &&
+                                (has(FORM_BOUND) || !has(FORM_OTHER_WORD)));
 }
 
 static bool looks_like_lists(const struct column_stats *stats)

@@ -92,7 +92,8 @@ static struct text number_key(double *number)
 static struct number read_value(const struct field *field, struct text value)
 {
     if (!field->unit)
-        return number_parse(value);
+        return number_spelling(value) ? number_parse(value)
+                                      : formatted_number_parse(value, 0).number;
     double seconds = date_parse_as(value, field->unit, field->date_order);
     return (struct number){isnan(seconds) ? SPELLING_NONE : SPELLING_REAL, .real = seconds};
 }
@@ -296,7 +297,7 @@ static bool parse_dates(const struct bound_feature *feature, const struct batch 
         long long origin = records->origins.at[row];
 
         seconds[row] = date_parse_as(cell, dates.unit, dates.order);
-        if (!isnan(seconds[row]) || cell_marks_missing(cell))
+        if (!isnan(seconds[row]) || text_lacks_number(cell, &(struct cell_options){0}))
             continue;
         if (!dates.order && unit_join(date_parse(cell).unit, dates.unit))
             return fail(

@@ -198,9 +198,11 @@ bool fail_constant_target(const char *name)
                 name);
 }
 
+static const struct cell_options no_options;
+
 bool cell_marks_missing(struct text cell)
 {
-    return cell_is_missing((struct cell){.text = cell}, &(struct cell_options){0});
+    return cell_is_missing((struct cell){.text = cell}, &no_options);
 }
 
 static bool fail_not_number(const struct batch *batch, size_t column, size_t row)
@@ -219,7 +221,9 @@ bool column_parse_numbers(const struct batch *batch, size_t column, double *numb
     for (size_t row = 0; row < batch->count; row++) {
         struct text cell = text_trim(column_text(batch_column(batch, column), row));
         struct number number = number_parse(cell);
-        if (!number_is_plain(number) && !cell_marks_missing(cell))
+        bool ambiguous = number.spelling == SPELLING_REAL && could_be_thousands(cell, '.') &&
+                         batch_column(batch, column)->field->first_non_number;
+        if (ambiguous || (!number_is_plain(number) && !text_lacks_number(cell, &no_options)))
             return fail_not_number(batch, column, row);
         numbers[row * step] = number_is_plain(number) ? number.real : NAN;
     }
