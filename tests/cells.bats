@@ -165,9 +165,9 @@ $5 £6 5 6
     read_as 'k,v\n1,True\n1,TRUE\n1,false\n1,FALSE\n' | gives '1,"True"' '1,"True"' '1,"false"' '1,"false"'
     { echo x,y; for _ in 1 2 3 4; do printf 'True,False\nFalse,True\n'; done; } > train.csv
     printf 'x,y\nTRUE,FALSE\nFALSE,TRUE\n' > test.csv
-    c45-train train.csv | adit-predict - test.csv > predicted
-    csv predicted < predicted | gives False True
-    adit-eval predicted | csv accuracy | gives 1
+    c45-train train.csv | adit-predict - test.csv > out
+    csv predicted < out | gives False True
+    adit-eval out | csv accuracy | gives 1
 }
 
 @test "dates and times are read, in the order that their column allows" {
@@ -180,6 +180,7 @@ $5 £6 5 6
     adit-import --date-order mdy in.csv | csv v | gives 2023-03-04 2023-05-04
     topn -n 1 --by k in.csv | csv v | gives 03/04/2023
     refused 'k,v\n1,13/04/2023\n1,04/13/2023\n' "'04/13/2023' in column 'v' is not in the order"
+    refused 'k,v\n1,04/13/2023\n1,13/04/2023\n' "'13/04/2023' in column 'v' is not in the order"
     refused 'k,v\n1,13/04/2023\n' "'13/04/2023' in column 'v' is not in the order" --date-order mdy
     for other in 2023-02-30 45000 12:30 soon; do
         refused "k,v\n1,2023-01-30\n1,$other\n1,2023-03-30\n" "'$other' in column 'v' is not a date"

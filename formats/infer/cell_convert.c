@@ -62,7 +62,9 @@ static bool add_quantity(const struct cell_options *options, struct column *colu
     }
     if (column->field->unit)
         return add_date(column, text);
-    return add_number(options, column, parse_number(text, cell->type == CELL_NUMBER ? '.' : mark));
+    if (cell->type == CELL_NUMBER)
+        mark = '.';
+    return add_number(options, column, parse_number(text, mark));
 }
 
 static bool is_missing_text(const struct cell_options *options, struct cell cell,

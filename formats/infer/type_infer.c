@@ -138,6 +138,14 @@ static struct inferred_type infer_numbers(const struct column_stats *stats,
     return inferred;
 }
 
+/* Of the dates that rule out dmy and mdy, the later is the odd one. */
+static enum form find_conflict(const struct column_stats *stats)
+{
+    size_t dmy = column_stats_first(stats, FORM_NOT_DMY)->place.line;
+
+    return dmy > column_stats_first(stats, FORM_NOT_MDY)->place.line ? FORM_NOT_DMY : FORM_NOT_MDY;
+}
+
 static struct inferred_type infer_dates(const struct column_stats *stats, enum date_order given)
 {
     struct inferred_type inferred = {TYPE_FLOAT, has(FORM_TIME) ? UNIT_TIME : stats->date_unit,
@@ -152,7 +160,8 @@ static struct inferred_type infer_dates(const struct column_stats *stats, enum d
         if (!has(form_against(order)) && (!given || order == given) && !possible++)
             inferred.order = order;
     if (!possible)
-        return in_doubt(inferred, DOUBT_OTHER_ORDER, form_against(given ? given : DATE_DMY));
+        return in_doubt(inferred, DOUBT_OTHER_ORDER,
+                        given ? form_against(given) : find_conflict(stats));
     if (possible > 1 && has(FORM_EITHER_ORDER))
         return in_doubt(inferred, DOUBT_ORDER, FORM_EITHER_ORDER);
     if (possible > 1)
