@@ -45,7 +45,7 @@ types() {
     { printf 'Doses,,,\nby the lab,,,\n,,,\n'; clean; } | reads_as_clean
     { echo '# a, b, c, d'; clean | sed '3i# remark\n'; echo ,,,; } | reads_as_clean
     { echo Doses; clean; } > titled
-    warns 'titled:2: the table starts here' adit-import titled
+    warns 'titled: left out line 1 (title)' adit-import titled
 }
 
 @test "text is UTF-8, or says what it is by a byte order mark or --encoding" {
@@ -79,7 +79,7 @@ types() {
     printf '#ai,ann\n#ml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' '#ml,bob'
     printf '#ai,ann\nml,bob\n' | adit-import --no-header | csv | gives '#ai,ann' ml,bob
     printf '#ai,ann\nml,bob\nx,3\n' | adit-import --no-header | csv | gives '#ai,ann' ml,bob x,3
-    warns 'skipped 1 title line' adit-print --format csv <(printf '#made today\nx y\n1 2\n3 4\n')
+    warns 'left out line 1 (comment)' adit-print --format csv <(printf '#made today\nx y\n1 2\n3 4\n')
     gives x,y 1,2 3,4 < out
 }
 
@@ -134,7 +134,6 @@ types() {
     table 'a,b\n' | gives a,b
     table '1,2\n3,4\n' --header | gives 1,2 3,4
     table 'a,b\nc,d\n' --no-header | gives 1,2 a,b c,d
-    warns 'took this line as data' adit-import <(printf 'g1,4.5,3\ng2,1,2\n')
 }
 
 @test "quotes" {
@@ -221,7 +220,6 @@ types() {
     table '"","01010","01005"\n"7157",1.5,2\n"672",3,8\n' | gives name,01010,01005 7157,1.5,2 672,3,8
     table '"07","05"\n1.5,2\n3,8\n' | gives 07,05 1.5,2 3,8
     table ',2.5,1\n4,5,6\n' | gives 1,2,3 ,2.5,1 4,5,6
-    warns 'took this line as data' adit-import <(printf ',2.5,1\n4,5,6\n')
 }
 
 @test "a first row that is all missing is no header" {

@@ -367,7 +367,7 @@ stars() {
     stars 'ann bob\n' > wanted
     for edges in 'source,target,weight\nann,bob,1\n' '# Nodes: 3\n# From\tTo\nann\tbob\n# the end\n'; do
         stars "$edges" | same - wanted
-        gives < err
+        run -1 grep -v 'left out lines 1-2, 4 (comment)' err
     done
     itemize -b who -i has -e <(printf 'a,b\nann,bob\n' | adit-import) nodes | shown | same - wanted
     stars 'dee eve\neve ann\n' | tail -n 2 | gives dee: 'eve:nbr>=1:x'
@@ -394,13 +394,13 @@ stars() {
 }
 
 @test "advice names the reading option" {
-    warns 'use --header' itemize --wide <(printf '39,a,7.5\n50,a,2\n38,a,1\n')
+    fails 1 'with --header' itemize --wide <(printf 'Ann,39\nBob,50\nCy,38\n')
     fails 1 'with --na' itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
     fails 1 'check --separator' itemize --wide <(printf 'a,b\n1,2\n3,4\n5,6,7\n')
     printf 'A1,milk\nA1,jam\nA2,milk\n' > bare
     for options in '-b 1 -i 2' '--name 1' '--ignore 2'; do
         # shellcheck disable=SC2086
-        fails 2 'read it with --no-header' itemize $options bare
+        fails 1 'with --header or --no-header' itemize $options bare
     done
 }
 

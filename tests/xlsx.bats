@@ -144,7 +144,7 @@ merge() {
         "<row r='4'><c r='A4' s='1'/>$(texts x y z)</row>" \
         "<row r='5'><c r='B5'><v>1</v></c><c r='D5'><v>3</v></c></row>" "<row r='6'><c r='F6'/></row>" \
         "<row r='9'><c r='C9'><v>5</v></c></row>" "<c r='B10'><v>7</v></c>$(numbers 8 9)"
-    warns 'in.xlsx:4: the table starts here' json in.xlsx
+    warns 'in.xlsx: left out line 2 (title)' json in.xlsx
     gives '{"x":1,"y":null,"z":3}' '{"x":null,"y":5,"z":null}' '{"x":7,"y":8,"z":9}' < out
 }
 

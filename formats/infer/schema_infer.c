@@ -20,22 +20,8 @@ void table_stats_free(struct table_stats *stats)
 {
     for (size_t c = 0; c < stats->columns.count; c++)
         free(stats->columns.at[c].examples);
-    for (size_t i = 0; i < stats->suspects.count; i++)
-        free(stats->suspects.at[i].advice);
     array_free(&stats->columns);
-    array_free(&stats->suspects);
     role_stats_free(&stats->roles);
-}
-
-static const char *advice_on(const struct table_stats *stats, struct place place)
-{
-    for (size_t i = 0; i < stats->suspects.count; i++) {
-        const struct suspect_rows *rows = &stats->suspects.at[i];
-        if (strcmp(rows->first.file, place.file) == 0 && rows->first.line <= place.line &&
-            place.line <= rows->last_line)
-            return rows->advice;
-    }
-    return NULL;
 }
 
 /* The cell that shows a column's doubt, and what to do about it. Gives the length of its place. */
@@ -43,15 +29,11 @@ static size_t describe_doubt(const struct table_stats *stats, size_t c,
                              struct inferred_type inferred, const char *column, byte_array *message)
 {
     const struct example *first = column_stats_first(&stats->columns.at[c], inferred.cause);
-    const char *advice = advice_on(stats, first->place);
 
     bytes_printf(message, "%s:%zu: ", first->place.file, first->place.line);
     size_t place_length = message->count;
     bytes_printf(message, "'%s' in column '%s' ", first->text, column);
-    if (inferred.doubt == DOUBT_NOT_NUMBER && advice)
-        bytes_printf(message, "is not a number; %s", advice);
-    else
-        doubt_explain(inferred.doubt, column, message);
+    doubt_explain(inferred.doubt, column, message);
     return place_length;
 }
 
@@ -159,11 +141,6 @@ struct inferred_type *schema_infer(struct schema *schema, const struct table_sta
     if (!ok) {
         free(inferred);
         return NULL;
-    }
-    for (size_t i = 0; i < stats->suspects.count; i++) {
-        const struct suspect_rows *rows = &stats->suspects.at[i];
-        warn("%s:%zu: this line is read as a record; %s", rows->first.file, rows->first.line,
-             rows->advice);
     }
     return inferred;
 }

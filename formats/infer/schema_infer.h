@@ -8,21 +8,12 @@
 #include "formats/infer/role_stats.h"
 #include "formats/infer/type_infer.h"
 
-/* Rows that fit the table, but may be no records. */
-struct suspect_rows {
-    struct place first;
-    size_t last_line;
-    char *advice;
-};
-typedef ARRAY(struct suspect_rows) suspect_rows_array;
-
 struct table_stats {
     const struct cell_options *options;
     bool quick; /* no number stands for a missing value, so plain_number_parse may come first */
     ARRAY(struct column_stats) columns;
     size_t rows;
-    char separator; /* of the cells in the text, or 0 */
-    suspect_rows_array suspects;
+    char separator;         /* of the cells in the text, or 0 */
     role_stats_array roles; /* to which the reader adds the columns, and their cells in order */
 };
 

@@ -2,6 +2,8 @@
 
 #include "lib/base/bits.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 struct splitter {
     const char *at;
     const char *end;
@@ -209,6 +211,8 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
         return last ? SPLIT_END : SPLIT_INCOMPLETE;
     if (dialect.separator == SEPARATOR_TYPED)
         return split_typed(row, text);
+    if (text_starts_with(text, BYTE_ORDER_MARK)) /* of a file that was joined on */
+        splitter.at += strlen(BYTE_ORDER_MARK);
     bool simple = splitter.separator != SEPARATOR_BLANKS && splitter.separator != SEPARATOR_NONE;
     for (;; splitter.at++) {
         /* It gets a second chance after the row's name. */
@@ -239,6 +243,24 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
     row->raw = (struct text){text.at, MIN((size_t)(splitter.at - text.at) + 1, text.length)};
     row->lines = splitter.lines;
     return SPLIT_ROW;
+}
+
+bool row_has_number(const struct row *row)
+{
+    for (size_t c = 0; c < row->filled; c++)
+        if (cell_is_number(row->cells.at[c]))
+            return true;
+    return false;
+}
+
+struct cell cell_unguarded(struct cell cell, char separator)
+{
+    bool csv = separator == ',' || separator == SEPARATOR_NONE || !separator;
+
+    if (csv && text_starts_with(cell.text, "'") && text_is_formula(cell.text) &&
+        (cell.quoted || cell.text.at[cell.text.length - 1] != '\''))
+        cell.text = (struct text){cell.text.at + 1, cell.text.length - 1};
+    return cell;
 }
 
 static bool fail_split(const struct scanner *scanner, enum split split)

@@ -45,6 +45,14 @@ enum split {
 /* Splits the first row of `text`; `last` says that nothing follows the text. */
 enum split row_split(struct row *row, struct dialect dialect, struct text text, bool last);
 
+bool row_has_number(const struct row *row);
+
+/*
+ * In CSV, an apostrophe keeps a spreadsheet from taking text for a formula. This takes it off
+ * again, unless it is the first of a pair, as in '-ve'.
+ */
+struct cell cell_unguarded(struct cell cell, char separator);
+
 struct scanner {
     struct source *source;
     const char *file;

@@ -30,9 +30,10 @@ static void protect_cell(byte_array *out, size_t start)
 {
     size_t length = out->count - start;
     size_t quotes = 0;
-    bool formula = length > 1 && out->at[start] && strchr("=+-@\t\r", out->at[start]);
+    bool formula = text_is_formula((struct text){out->at + start, length});
     bool quoted = length && (out->at[start] == ' ' || out->at[out->count - 1] == ' ');
 
+    quoted |= formula && out->at[out->count - 1] == '\''; /* or the two would read as a pair */
     for (size_t i = start; i < out->count; i++) {
         char c = out->at[i];
         quotes += c == '"';

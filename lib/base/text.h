@@ -57,6 +57,16 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* Whether a spreadsheet would take it for a formula, were it not for any apostrophes in front. */
+static inline bool text_is_formula(struct text text)
+{
+    size_t at = 0;
+
+    while (at < text.length && text.at[at] == '\'')
+        at++;
+    return text.length - at > 1 && text.at[at] && strchr("=+-@\t\r", text.at[at]);
+}
+
 static inline void bytes_put_text(byte_array *bytes, struct text text)
 {
     bytes_put(bytes, text.at, text.length);

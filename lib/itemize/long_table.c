@@ -33,14 +33,6 @@ static bool add_line(struct long_table *table, const struct batch *batch, size_t
     return true;
 }
 
-/* The list without the apostrophe that keeps a spreadsheet from taking it for a formula. */
-static struct text list_of_cell(struct text cell)
-{
-    if (cell.length > 2 && *cell.at == '\'' && cell.at[1] && strchr("=+-@", cell.at[1]))
-        return (struct text){cell.at + 1, cell.length - 1};
-    return cell;
-}
-
 static bool separates(char c, char separator)
 {
     return c == separator || (c == '\t' && separator == SEPARATOR_BLANKS);
@@ -73,7 +65,7 @@ static bool add_list(struct long_table *table, const struct batch *batch, size_t
     if (basket == NO_CODE)
         return false;
     coder_read(&table->item, batch, row);
-    for (struct text rest = list_of_cell(table->item.text); rest.length;) {
+    for (struct text rest = table->item.text; rest.length;) {
         struct text item = list_take(&rest, options->split, &table->scratch);
         if (is_item(table, item))
             array_push(&table->lines,

@@ -1,12 +1,48 @@
 #include "formats/read/delimited/header_detect.h"
 
+#include "formats/infer/role_infer.h"
+
+/* Whole numbers in this range that ascend along a row may be the years that head its columns. */
+enum { FIRST_YEAR = 1800, LAST_YEAR = 2200 };
+
+/* Between two copies of a header lies more than one record. */
+enum { SHORTEST_TABLE = 3 };
+
+bool cell_is_figure(struct cell cell)
+{
+    struct text text = cell.text;
+
+    return cell_is_number(cell) ||
+           (text.length && is_digit(*text.at) && is_digit(text.at[text.length - 1]));
+}
+
+/* Takes a character, or a run of digits, which all give 0. */
+static char take_shape(struct text *text)
+{
+    size_t length = 1;
+    char first = *text->at;
+
+    while (is_digit(first) && length < text->length && is_digit(text->at[length]))
+        length++;
+    *text = (struct text){text->at + length, text->length - length};
+    return (char)(is_digit(first) ? '0' : first);
+}
+
+bool texts_are_alike(struct text a, struct text b)
+{
+    while (a.length && b.length)
+        if (take_shape(&a) != take_shape(&b))
+            return false;
+    return a.length == b.length;
+}
+
 /* Names over numbers. A gene whose values are all NA is not that. */
 static bool is_plainly_header(const struct sample *sample, size_t i)
 {
     const struct sampled_row *row = &sample->rows.at[i];
 
-    return 2 * row->words > row->filled && !row->numbers && i + 1 < sample->rows.count &&
-           row[1].numbers;
+    return 2 * row->filled >= sample->width && 2 * row->words > row->filled && !row->numbers &&
+           i + 1 < sample->rows.count && row[1].numbers;
 }
 
 /* Whether the table could start here, rather than this being a title or a comment. */
@@ -19,12 +55,24 @@ static bool could_open(const struct sample *sample, size_t i, enum header header
 
     if (row->hashed)
         return full && !row->comment && (!over_header || header == HEADER_ABSENT);
+    if (header == HEADER_ABSENT && fits && i + 1 < sample->rows.count && row[1].touches)
+        return true;
     if (!row->words)
         return full || row->numbers;
     /* Above a header, only another whole row of names that touches it is no title. */
     if (over_header)
         return fits && row->filled == sample->width && row[1].touches;
     return full || (fits && row->numbers);
+}
+
+/* The same, though rows of units may lie between. */
+static bool heads_numbers(const struct sample *sample, size_t i)
+{
+    while (i + 1 < sample->rows.count && !sample->rows.at[i].numbers &&
+           !sample->rows.at[i + 1].numbers)
+        i++;
+    return 2 * sample->rows.at[i].words >= sample->rows.at[i].filled &&
+           !sample->rows.at[i].numbers && i + 1 < sample->rows.count;
 }
 
 /* Whether the row above `i` is a header, with too few or too many names. */
@@ -34,17 +82,18 @@ static bool has_misfit_header(const struct sample *sample, size_t i)
 
     return i > 0 && !row[-1].hashed && row->touches &&
            (row[-1].filled + 1 == sample->width || row[-1].filled > sample->width) &&
-           !row_fits(&row[-1], sample->width) && !is_plainly_header(sample, i);
+           !row_fits(&row[-1], sample->width) &&
+           !(row[-1].filled > sample->width ? heads_numbers(sample, i)
+                                            : is_plainly_header(sample, i));
 }
 
-/* How the first row compares with the second. */
+/* How the first row compares with the rows below it. */
 struct comparison {
-    bool differs;    /* a word or a quoted number stands over a plain number */
-    bool label_like; /* its numbers ascend, or are whole and vary, as years and hours do */
-    bool ascends_whole;
-    bool counts;     /* from 0, over a fraction, as pandas heads columns without names */
-    bool has_digits; /* in its words, as most ids have */
-    bool corner_empty;
+    bool differs;      /* a word or a quoted number stands over a plain number */
+    bool corner_empty; /* over a cell that is not */
+    bool over_fraction;
+    bool copied;      /* as a whole, sooner than the header of a file joined on could come */
+    size_t recurring; /* its words that recur in other rows, in their columns */
 };
 
 /* A number that is quoted with no need, or stored as text, over one that is not. */
@@ -55,66 +104,145 @@ static bool is_label_over(struct cell cell, struct cell below, char separator)
     return cell.quoted && !below.quoted && !memchr(cell.text.at, separator, cell.text.length);
 }
 
-static struct comparison compare_rows(const struct sample *sample, size_t i,
-                                      const struct read_options *options)
+static void compare_with_next(struct comparison *comparison, const struct row *first,
+                              const struct row *next, char separator,
+                              const struct cell_options *options)
+{
+    comparison->corner_empty = !first->cells.at[0].text.length && next->cells.at[0].text.length;
+    for (size_t c = 0; c < MIN(first->filled, next->filled); c++) {
+        struct cell cell = first->cells.at[c];
+        struct cell below = next->cells.at[c];
+        comparison->differs |=
+            cell_is_number(below) && (cell_is_number(cell) ? is_label_over(cell, below, separator)
+                                                           : !cell_lacks_number(cell, options));
+        comparison->over_fraction |= number_spelling(below.text) == SPELLING_REAL;
+    }
+}
+
+static bool rows_are_equal(const struct row *a, const struct row *b)
+{
+    for (size_t c = 0; a->filled == b->filled && c < a->filled; c++)
+        if (!text_equal(a->cells.at[c].text, b->cells.at[c].text))
+            return false;
+    return a->filled == b->filled;
+}
+
+static struct comparison compare_rows(const struct sample *sample, size_t start,
+                                      const struct row *first, const struct cell_options *options)
 {
     struct comparison comparison = {0};
-    struct row first = {0};
-    struct row second = {0};
-    bool whole = true;
-    bool counts = sample->rows.at[i].numbers > 2;
-    bool over_fraction = false;
-    bool ascends = sample->rows.at[i].numbers > 1;
-    double previous = -INFINITY;
+    struct row row = {0};
+    bool *settled = memory_zeroed(first->filled, sizeof *settled);
 
-    row_split(&first, sample->dialect, sample->rows.at[i].raw, true);
-    row_split(&second, sample->dialect, sample->rows.at[i + 1].raw, true);
-    for (size_t c = 0; c < MIN(first.filled, second.filled); c++) {
-        struct cell cell = first.cells.at[c];
-        struct cell below = second.cells.at[c];
-        bool word = cell_is_word(cell, &options->cells);
-        struct number number =
-            word ? (struct number){0} : formatted_number_parse(cell.text, 0).number;
-        comparison.corner_empty |= c == 0 && !cell.text.length && below.text.length;
-        comparison.differs |=
-            cell_is_number(below) &&
-            (word || (number.spelling && is_label_over(cell, below, sample->dialect.separator)));
-        for (size_t k = 0; word && k < cell.text.length; k++)
-            comparison.has_digits |= is_digit(cell.text.at[k]);
-        counts &= number.spelling == SPELLING_INTEGER && number.integer == (int64_t)c;
-        over_fraction |= number_spelling(below.text) == SPELLING_REAL;
-        if (!number.spelling)
+    for (size_t c = 0; c < first->filled; c++)
+        settled[c] = !cell_is_word(first->cells.at[c], options);
+    for (size_t i = start + 1, copy = start; i < sample->rows.count; i++) {
+        if (row_split(&row, sample->dialect, sample->rows.at[i].raw, true) != SPLIT_ROW)
             continue;
-        whole &= number.spelling != SPELLING_REAL && number.spelling != SPELLING_COMMA &&
-                 number.real >= 0 && number.real != previous;
-        ascends &= number.real > previous;
-        previous = number.real;
+        if (i == start + 1)
+            compare_with_next(&comparison, first, &row, sample->dialect.separator, options);
+        if (rows_are_equal(first, &row)) {
+            comparison.copied |= i - copy < SHORTEST_TABLE || sample->width == 1;
+            copy = i;
+            continue;
+        }
+        for (size_t c = 0; c < MIN(first->filled, row.filled); c++)
+            if (!settled[c] && texts_are_alike(first->cells.at[c].text, row.cells.at[c].text)) {
+                settled[c] = true;
+                comparison.recurring++;
+            }
     }
-    comparison.label_like = whole || ascends;
-    comparison.ascends_whole = whole && ascends;
-    comparison.counts = counts && over_fraction;
-    array_free(&first.cells);
-    array_free(&second.cells);
+    free(settled);
+    array_free(&row.cells);
     return comparison;
 }
 
-/* A first row with numbers in it. */
-static void settle_numeric_row(const struct sample *sample, struct table_start *start,
-                               const struct read_options *options)
+/* What the numbers along a row are like. */
+struct series {
+    size_t count;
+    bool whole; /* none is negative or a fraction, and neighbours differ */
+    bool ascends;
+    bool descends;
+    bool counts; /* from 0, as pandas heads columns without names */
+    bool years;
+};
+
+static struct series series_of(const struct sample *sample, size_t i)
+{
+    struct series series = {0, true, true, true, true, true};
+    struct row row = {0};
+    double previous = NAN;
+
+    row_split(&row, sample->dialect, sample->rows.at[i].raw, true);
+    for (size_t c = 0; c < row.filled; c++) {
+        if (!cell_is_number(row.cells.at[c]))
+            continue;
+        struct number number = formatted_number_parse(row.cells.at[c].text, 0).number;
+        series.whole &= number.spelling != SPELLING_REAL && number.spelling != SPELLING_COMMA &&
+                        number.real >= 0 && number.real != previous;
+        series.ascends &= !series.count || number.real > previous;
+        series.descends &= !series.count || number.real < previous;
+        series.counts &= number.real == (double)series.count++;
+        series.years &= FIRST_YEAR <= number.real && number.real <= LAST_YEAR;
+        previous = number.real;
+    }
+    series.ascends &= series.count > 1;
+    series.descends &= series.count > 2;
+    series.counts &= series.whole && series.count > 1;
+    series.years &= series.whole && series.ascends;
+    array_free(&row.cells);
+    return series;
+}
+
+/*
+ * Numbers may head columns if they are whole or in order, as years, hours and doses are.
+ * HEADER_AUTO says that the row could be either.
+ */
+static enum header judge_numbers(const struct sample *sample, size_t i, const struct row *first,
+                                 struct comparison comparison)
+{
+    const struct sampled_row *row = &sample->rows.at[i];
+    struct series series = series_of(sample, i);
+    bool years = series.years && !series_of(sample, i + 1).years;
+
+    if (comparison.differs || (comparison.corner_empty && !row->words && row[1].words))
+        return HEADER_PRESENT;
+    if (comparison.recurring || (comparison.copied && row->words))
+        return HEADER_ABSENT;
+    if (cell_is_number(first->cells.at[0])) {
+        bool numbered =
+            series.counts && (row->words || (series.count > 2 && comparison.over_fraction));
+        return years || numbered ? HEADER_AUTO : HEADER_ABSENT;
+    }
+    if (years || sounds_like_ids(first->cells.at[0].text) ||
+        (comparison.corner_empty && series.whole && series.ascends &&
+         (series.counts || series.count > 2)))
+        return HEADER_PRESENT;
+    return series.whole || series.ascends || series.descends ? HEADER_AUTO : HEADER_ABSENT;
+}
+
+/* Of a row that fits and has others below it. */
+static void judge_row(const struct sample *sample, struct table_start *start,
+                      const struct read_options *options)
 {
     const struct sampled_row *row = &sample->rows.at[start->row];
-    struct comparison comparison = compare_rows(sample, start->row, options);
+    struct row first = {0};
+    enum header header = row->words ? HEADER_PRESENT : HEADER_ABSENT;
 
-    if (comparison.differs || (comparison.corner_empty && !row->words && row[1].words)) {
-        start->header = true;
-    } else if (row->words) {
-        start->header = comparison.label_like && !comparison.has_digits;
-        start->doubtful = true;
-    } else {
-        /* pandas writes `,0,6,12` over numbered rows, but the corner may be a missing value. */
-        start->header = comparison.corner_empty && comparison.ascends_whole;
-        start->doubtful = comparison.corner_empty || comparison.counts;
-    }
+    row_split(&first, sample->dialect, row->raw, true);
+    struct comparison comparison = compare_rows(sample, start->row, &first, &options->cells);
+    start->like_records = !comparison.differs &&
+                          (2 * comparison.recurring >= MAX(row->words, 1) || sample->width == 1);
+    if (options->header)
+        header = options->header;
+    else if (row->numbers)
+        header = judge_numbers(sample, start->row, &first, comparison);
+    else if (row->words && !comparison.differs &&
+             (comparison.copied || 2 * comparison.recurring >= row->words))
+        header = HEADER_AUTO;
+    start->header = header == HEADER_PRESENT;
+    start->doubtful = header == HEADER_AUTO;
+    array_free(&first.cells);
 }
 
 struct table_start header_detect(const struct sample *sample, const struct read_options *options)
@@ -138,13 +266,11 @@ struct table_start header_detect(const struct sample *sample, const struct read_
         start.header = false;
     } else if (!row_fits(row, sample->width) && row->filled + 1 == sample->width) {
         start.short_header = true;
-    } else if (options->header == HEADER_PRESENT || !row_fits(row, sample->width)) {
+    } else if (!row_fits(row, sample->width) || last) {
         start.header = options->header == HEADER_PRESENT || row->words;
         start.width = start.header ? MAX(row->filled, start.width) : start.width;
-    } else if (row->numbers && !last) {
-        settle_numeric_row(sample, &start, options);
     } else {
-        start.header = row->words;
+        judge_row(sample, &start, options);
     }
     return start;
 }

@@ -10,8 +10,15 @@ struct table_start {
     size_t width;
     bool header;
     bool short_header; /* as R writes it, with no name over the row names */
+    bool like_records; /* a record might equal it */
     bool doubtful;     /* the row could be either header or data */
 };
+
+/* A number, an amount, a date or a time. */
+bool cell_is_figure(struct cell cell);
+
+/* Whether they are equal but for their runs of digits, as the ids or the dates of a column are. */
+bool texts_are_alike(struct text a, struct text b);
 
 struct table_start header_detect(const struct sample *sample, const struct read_options *options);
 

@@ -6,7 +6,8 @@
 
 /*
  * A line that ends within quotes has an opening one at a cell's start, and only doubled ones after
- * that. So its last run of an odd number of quotes comes after a separator, a blank or nothing.
+ * that. So its last run of an odd number of quotes comes after a separator, a blank, a byte
+ * order mark or nothing.
  */
 static bool may_end_in_quotes(const char *start, const char *end, char separator)
 {
@@ -14,7 +15,8 @@ static bool may_end_in_quotes(const char *start, const char *end, char separator
         for (end = last; end > start && end[-1] == '"';)
             end--;
         if ((last - end) % 2 == 0)
-            return end == start || end[-1] == separator || end[-1] == ' ' || end[-1] == '\t';
+            return end == start || end[-1] == separator || end[-1] == ' ' || end[-1] == '\t' ||
+                   end[-1] == '\xbf';
     }
     return false;
 }

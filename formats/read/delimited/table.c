@@ -27,11 +27,13 @@ static bool fail_file_changed(const struct table_file *file)
     return reread_fail_changed() || fail_at("%s", source_name(file->reread.path));
 }
 
-static bool convert_record(struct cell_converter *converter, const struct scanner *scanner,
-                           struct batch *batch)
+static bool convert_record(struct cell_converter *converter, struct scanner *scanner,
+                           bool apostrophes, struct batch *batch)
 {
-    const struct cell *cells = scanner->row.cells.at;
+    struct cell *cells = scanner->row.cells.at;
 
+    for (size_t c = 0; apostrophes && c < batch->width; c++)
+        cells[c] = cell_unguarded(cells[c], scanner->dialect.separator);
     for (size_t c = 0; c < batch->width; c++)
         if (!cell_convert(converter, batch, c, &cells[c]))
             return fail_in_row(scanner);
@@ -53,10 +55,11 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
     memcpy(&index, pending->encoded.at + pending->encoded.count, sizeof index);
     const struct table_file *file = &reader->files.at[index.file];
     struct extent extent = file->extents.at[index.extent];
+    bool apostrophes = memchr(pending->encoded.at, '\'', pending->encoded.count);
     row_block_start(&block, &pending->encoded, &file->reread, extent.lines);
     while ((ok = table_bounds_next_record(&file->bounds, &block.scanner)) &&
            !scanner_ended(&block.scanner) &&
-           (ok = convert_record(&converter, &block.scanner, &pending->batch)))
+           (ok = convert_record(&converter, &block.scanner, apostrophes, &pending->batch)))
         count++;
     batch_end_records(&pending->batch, count, pending->position + 1);
     pending->encoded.count = 0;
@@ -149,6 +152,27 @@ static bool count_file(struct table_reader *reader, struct table_file *file)
     return table_file_count(file, &reader->scanner, stats);
 }
 
+/* Lines that prove to be no records must not count in the types, so the rest are counted anew. */
+static bool review_files(struct table_reader *reader)
+{
+    struct table_stats *stats = &reader->stats;
+    char separator = stats->separator;
+    bool miscounted = false;
+
+    for (size_t i = 0; i < reader->files.count; i++)
+        if (!table_file_review(&reader->files.at[i], &miscounted))
+            return false;
+    if (!miscounted)
+        return true;
+    table_stats_free(stats);
+    table_stats_init(stats, &reader->input.options.cells, reader->files.at[0].bounds.width);
+    stats->separator = separator;
+    for (size_t i = 0; i < reader->files.count; i++)
+        if (!table_file_recount(&reader->files.at[i], stats))
+            return false;
+    return true;
+}
+
 /* A column with no name has its number, unless it names the rows. */
 static void name_columns(struct schema *schema, const struct table_bounds *bounds)
 {
@@ -185,6 +209,7 @@ struct reader *table_open(struct input *input)
         array_pad(&reader->files, i + 1);
         ok = (!i || input->next(&reader->input)) && count_file(reader, &reader->files.at[i]);
     }
+    ok = ok && review_files(reader);
     if (ok)
         name_columns(schema, &reader->files.at[0].bounds);
     if (!ok || !(reader->inferred = schema_infer(schema, &reader->stats))) {

@@ -1,6 +1,8 @@
 #include "formats/read/delimited/table_bounds.h"
 
-#include "formats/read/delimited/header_detect.h"
+#include "formats/read/delimited/headings.h"
+
+enum { PCL_ANNOTATIONS = 3 };
 
 struct text table_first_cell(const struct source *source)
 {
@@ -27,19 +29,14 @@ bool table_is_one_column(const struct source *source, const struct read_options 
     return found;
 }
 
-static bool read_names(struct table_bounds *bounds, struct scanner *scanner, bool short_header)
+static bool read_names(struct table_bounds *bounds, struct scanner *scanner)
 {
     byte_array name = {0};
 
     if (!scanner_next(scanner) || !scanner_check_encoding(scanner))
         return false;
-    if (short_header)
-        array_push(&bounds->names, memory_string(""));
-    for (size_t c = 0; bounds->names.count < bounds->width; c++) {
-        bool given = c < scanner->row.cells.count;
-        array_push(&bounds->names,
-                   text_copy(given ? cell_own_text(scanner->row.cells.at[c], &name) : text_of("")));
-    }
+    for (size_t c = 0; c < bounds->width; c++)
+        array_push(&bounds->names, text_copy(cell_own_text(scanner->row.cells.at[c], &name)));
     array_free(&name);
     return true;
 }
@@ -66,29 +63,13 @@ static bool check_lone_column(const struct sample *sample, struct table_start st
         !lines_are_numbers(sample, start.row + 1))
         return true;
     if (separator == SEPARATOR_BLANKS)
-        warn(
-            "%s: took its blanks to separate two columns; if they separate thousands, use --separator tab",
-            scanner->file);
+        return fail("%s: its blanks may separate thousands or two columns; say which with "
+                    "--separator tab or --separator blanks",
+                    scanner->file);
     return separator != ',' || options->cells.decimal ||
            fail("%s: its commas may be decimal or may separate two columns; say which with "
                 "--decimal , or --separator ,",
                 scanner->file);
-}
-
-static void report_table_start(const struct sample *sample, struct table_start start,
-                               const struct scanner *scanner)
-{
-    size_t line = scanner->lines_read + 1 + sample->rows.at[start.row].line;
-    size_t titles = 0;
-
-    for (const struct sampled_row *row = sample->rows.at; row < sample->rows.at + start.row; row++)
-        titles += !row->hashed || (!row->comment && row_fits(row, sample->width));
-    if (titles)
-        warn("%s:%zu: the table starts here; skipped %zu title line%s above it", scanner->file,
-             line, titles, PLURAL(titles));
-    if (start.doubtful)
-        warn("%s:%zu: took this line as %s; if it is not, use %s", scanner->file, line,
-             start.header ? "the header" : "data", start.header ? "--no-header" : "--header");
 }
 
 static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
@@ -97,24 +78,83 @@ static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
     source_consume(scanner->source, (size_t)(row->raw.at - source_window(scanner->source).at));
 }
 
+/* Separators at the ends of lines are padding if the header has them, or every record does. */
+static void survey_records(struct table_bounds *bounds, const struct sample *sample,
+                           struct heading_rows headings)
+{
+    size_t fewest = SIZE_MAX;
+    struct row row = {0};
+
+    for (size_t i = headings.end; i < sample->rows.count; i++) {
+        if (!row_fits(&sample->rows.at[i], bounds->width))
+            continue;
+        fewest = MIN(fewest, sample->rows.at[i].cells);
+        if (bounds->named_rows)
+            continue;
+        row_split(&row, sample->dialect, sample->rows.at[i].raw, true);
+        bounds->named_rows = cell_is_word(row.cells.at[0], &bounds->input->options.cells);
+    }
+    if (sample->dialect.separator != SEPARATOR_TYPED)
+        bounds->spare_cells = MAX(fewest, sample->rows.at[headings.first].cells) - bounds->width;
+    array_free(&row.cells);
+}
+
+/* PCL has an id, a description and a weight in front of each gene's values. */
+static void add_roles(struct table_bounds *bounds)
+{
+    char *const *names = bounds->names.at;
+    size_t annotations = 0;
+
+    for (size_t c = 1; c < MIN(bounds->names.count, PCL_ANNOTATIONS + 1); c++)
+        if (strcmp(names[c], "GWEIGHT") == 0 || strcmp(names[c], "GORDER") == 0)
+            annotations = c;
+    if (annotations || (bounds->names.count > 1 && !*names[0]))
+        array_push(&bounds->roles, ROLE_IDENTIFIER);
+    while (annotations--)
+        array_push(&bounds->roles, ROLE_ANNOTATION);
+}
+
+/* Leaves the scanner after the headings, which must be sound text. */
+static bool pass_headings(struct scanner *scanner, const struct sample *sample,
+                          struct heading_rows headings)
+{
+    size_t first_line = scanner->lines_read + 1;
+
+    for (size_t i = headings.first; i < headings.end; i++)
+        if (!encoding_check(sample->rows.at[i].raw) && sample->dialect.separator != SEPARATOR_TYPED)
+            return fail_at("%s:%zu", scanner->file, first_line + sample->rows.at[i].line);
+    skip_to_row(scanner, &sample->rows.at[MAX(headings.first + 1, headings.end) - 1]);
+    return headings.first == headings.end || scanner_next(scanner);
+}
+
 static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
                         const struct sample *sample, const struct read_options *options)
 {
     struct table_start start = header_detect(sample, options);
+    struct heading_rows headings = {start.row, start.row};
+    const struct sampled_row *rows = sample->rows.at;
+    size_t first_line = scanner->lines_read + 1;
 
     scanner->dialect = sample->dialect;
     if (start.row == sample->rows.count)
         return scanner_next_filled(scanner) && fail("%s: it holds no table", scanner->file);
     if (!check_lone_column(sample, start, scanner, options))
         return false;
-    report_table_start(sample, start, scanner);
+    if (start.doubtful)
+        return fail("%s:%zu: this line could be the header or a record; say which with --header "
+                    "or --no-header",
+                    scanner->file, first_line + rows[start.row].line);
     bounds->width = start.width;
-    skip_to_row(scanner, &sample->rows.at[start.row]);
-    if (start.header && !read_names(bounds, scanner, start.short_header))
-        return false;
-    if (start.header && bounds->width > 1 && !*bounds->names.at[0])
-        array_push(&bounds->roles, ROLE_IDENTIFIER);
-    return true;
+    if (start.header)
+        headings = headings_read(bounds, sample, start, first_line);
+    for (size_t i = 0; i < headings.first; i++)
+        omitted_lines_add(&bounds->omitted, first_line + rows[i].line,
+                          rows[i].hashed ? LINE_COMMENT : LINE_TITLE);
+    omitted_lines_sort(&bounds->omitted);
+    bounds->titles = headings.first + scanner->lines_read;
+    survey_records(bounds, sample, headings);
+    add_roles(bounds);
+    return pass_headings(scanner, sample, headings);
 }
 
 bool table_bounds_detect(struct table_bounds *bounds, struct scanner *scanner)
@@ -147,43 +187,110 @@ bool table_bounds_take_header(struct table_bounds *bounds, struct scanner *scann
         skip_to_row(scanner, &sample.rows.at[0]);
     }
     array_free(&sample.rows);
-    return ok && read_names(bounds, scanner, false);
+    return ok && read_names(bounds, scanner);
 }
 
-/* Of a line that does not fit. One that starts with #REF! or #N/A is a faulty row. */
-static bool is_comment(const struct row *row)
+/* Ditto marks are each alone in a cell, so that the text between two starts and ends with a gap. */
+static bool has_ditto_marks(const struct row *row, char separator)
 {
-    for (size_t c = 0; c < row->filled; c++)
-        if (cell_is_number(row->cells.at[c]))
-            return line_is_comment(row->raw);
-    return *row->raw.at == '#';
+    for (size_t c = 0; c < row->filled; c++) {
+        struct text text = row->cells.at[c].text;
+        if (text.length > 2 && (*text.at == separator || is_break(*text.at)) &&
+            (text.at[text.length - 1] == separator || (!c && is_break(text.at[text.length - 1]))))
+            return true;
+    }
+    return false;
 }
 
-static bool fail_misfit(const struct table_bounds *bounds, const struct scanner *scanner)
+/* The lines of an address may have as many commas as a record, but then no numbers in step. */
+bool row_swallows_records(const struct row *row, struct dialect dialect, size_t width)
 {
-    const struct row *row = &scanner->row;
-    size_t count = row->filled > bounds->width ? row->filled : row->cells.count;
+    struct text rest = row->raw;
+    struct row line = {0};
+    size_array numbers = {0};
+    bool in_step = false;
+
+    dialect.quotes = false;
+    for (;
+         row_split(&line, dialect, rest, true) == SPLIT_ROW && line.cells.count == row->cells.count;
+         rest = (struct text){rest.at + line.raw.length, rest.length - line.raw.length}) {
+        array_pad(&numbers, width);
+        for (size_t c = 0; c < width; c++)
+            in_step |= cell_is_figure(line.cells.at[c]) && ++numbers.at[c] == row->lines;
+    }
+    array_free(&line.cells);
+    array_free(&numbers);
+    return width > 1 && !rest.length && (in_step || has_ditto_marks(row, dialect.separator));
+}
+
+bool misfit_is_comment(const struct row *row)
+{
+    if (row->lines > 1)
+        return false;
+    return row_has_number(row) ? line_is_comment(row->raw) : *row->raw.at == '#';
+}
+
+bool table_bounds_fail_width(const struct table_bounds *bounds, struct place place, size_t cells)
+{
+    /* --skip would leave records out of the other files. */
+    const char *proviso = bounds->input->count > 1 ? "import this file alone, and " : "";
 
     return fail("%s:%zu: %zu field%s, where the table has %zu; mend the line, or check "
                 "--separator; %sleave out a note with --skip %zu, or all from here with %zu-",
-                scanner->file, scanner->line, count, PLURAL(count), bounds->width,
-                skip_proviso(bounds), scanner->line, scanner->line);
+                place.file, place.line, cells, PLURAL(cells), bounds->width, proviso, place.line,
+                place.line);
+}
+
+bool table_bounds_fail_misfit(const struct table_bounds *bounds, const struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    if (row->lines > 1 && row->cells.count == bounds->width)
+        return fail("%s:%zu: a quote opens here and closes on line %zu, though each of those lines "
+                    "fits the table; write a cell that is one quote as \"\"\"\"",
+                    scanner->file, scanner->line, scanner->lines_read);
+    return table_bounds_fail_width(bounds, scanner_place(scanner), misfit_width(bounds, row));
+}
+
+/* In a table of one column, `""` is how a missing value is told from a blank line. */
+static bool is_blank(const struct table_bounds *bounds, const struct row *row)
+{
+    return !row->filled && !(bounds->width == 1 && row->cells.at[0].quoted);
+}
+
+bool table_bounds_next_line(const struct table_bounds *bounds, struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    while (scanner_next(scanner)) {
+        if (scanner_ended(scanner))
+            return true;
+        if (is_blank(bounds, row))
+            scanner_skip_empty_lines(scanner);
+        else if (!input_skips_line(bounds->input, scanner->line) &&
+                 !omitted_lines_have(&bounds->omitted, scanner->line) &&
+                 !(bounds->comment && *row->raw.at == bounds->comment))
+            return true;
+    }
+    return false;
 }
 
 bool table_bounds_next_record(const struct table_bounds *bounds, struct scanner *scanner)
 {
-    const struct row *row = &scanner->row;
-
-    while (scanner_next_filled(scanner)) {
-        if (scanner_ended(scanner))
+    while (table_bounds_next_line(bounds, scanner)) {
+        if (scanner_ended(scanner) || table_bounds_fit(bounds, scanner))
             return true;
-        if (input_skips_line(bounds->input, scanner->line) ||
-            (bounds->comment && *row->raw.at == bounds->comment))
-            continue;
-        if (row->filled <= bounds->width && bounds->width <= row->cells.count)
-            return true;
-        if (!is_comment(row))
-            return fail_misfit(bounds, scanner);
+        if (!misfit_is_comment(&scanner->row))
+            return table_bounds_fail_misfit(bounds, scanner);
     }
     return false;
+}
+
+void table_bounds_free(struct table_bounds *bounds)
+{
+    strings_free(&bounds->names);
+    array_free(&bounds->roles);
+    array_free(&bounds->omitted.lines);
+    dictionary_free(&bounds->headings);
+    array_free(&bounds->last_name);
 }

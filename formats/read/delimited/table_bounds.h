@@ -2,18 +2,29 @@
 #ifndef ADIT_READ_DELIMITED_TABLE_BOUNDS_H
 #define ADIT_READ_DELIMITED_TABLE_BOUNDS_H
 
+#include "formats/read/delimited/omitted_lines.h"
 #include "formats/read/format.h"
+#include "lib/base/dictionary.h"
 
-/* A format's `find_table` is given the first two, and fills in what it needs of the rest. */
+/* A format's `find_table` is given the first three, and fills in what it needs of the rest. */
 struct table_bounds {
     const struct input *input;
     size_t stated_rows; /* or SIZE_MAX */
+    size_t spare_cells; /* how many empty ones a record may have past the width, or SIZE_MAX */
 
     size_t width;
     string_array names;     /* as written, perhaps empty; there are none if there is no header */
     ARRAY(enum role) roles; /* of the first columns, as far as the format gives them */
     bool free_form;         /* people may have added totals, units or notes */
     char comment;           /* lines that start with this are no rows, even if they fit */
+
+    /* Of a table that is free-form. */
+    struct omitted_lines omitted;
+    size_t titles;
+    bool named_rows;            /* the first column holds no numbers */
+    struct dictionary headings; /* the header's rows, by which it is known again */
+    byte_array last_name;       /* the last cell of the first of them, for a quick test... */
+    size_t last_named;          /* ...and its column */
 
     /* If a line marks the table's end: scans the next row, and gives none from there on. */
     bool (*next_row)(struct scanner *scanner);
@@ -40,14 +51,38 @@ static inline bool table_bounds_next_row(const struct table_bounds *bounds, stru
     return bounds->next_row ? bounds->next_row(scanner) : scanner_next(scanner);
 }
 
-/* Within such rows, scans to the next record: at least `width` cells, or none at the end. */
+/* Within such rows, scans to the next that is neither blank nor left out, or to the end. */
+bool table_bounds_next_line(const struct table_bounds *bounds, struct scanner *scanner);
+
+/* Whether quotes have made one row of lines that are each a record. */
+bool row_swallows_records(const struct row *row, struct dialect dialect, size_t width);
+
+/* Whether the scanner's row could be a record. It then has at least `width` cells. */
+static inline bool table_bounds_fit(const struct table_bounds *bounds,
+                                    const struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    return row->filled <= bounds->width && bounds->width <= row->cells.count &&
+           row->cells.count - bounds->width <= bounds->spare_cells &&
+           (row->lines == 1 || !row_swallows_records(row, scanner->dialect, bounds->width));
+}
+
+/* Of a row that could not. One that starts with #REF! or #N/A is a faulty row, and no comment. */
+bool misfit_is_comment(const struct row *row);
+
+static inline size_t misfit_width(const struct table_bounds *bounds, const struct row *row)
+{
+    return row->filled > bounds->width ? row->filled : row->cells.count;
+}
+
+bool table_bounds_fail_width(const struct table_bounds *bounds, struct place place, size_t cells);
+bool table_bounds_fail_misfit(const struct table_bounds *bounds, const struct scanner *scanner);
+
+/* Scans to the next record, passing over comments, or to the end. */
 bool table_bounds_next_record(const struct table_bounds *bounds, struct scanner *scanner);
 
-/* Goes in front of advice to use --skip, which would leave records out of the other files. */
-static inline const char *skip_proviso(const struct table_bounds *bounds)
-{
-    return bounds->input->count > 1 ? "import this file alone, and " : "";
-}
+void table_bounds_free(struct table_bounds *bounds);
 
 /* The `open` of every format that has a `find_table`. */
 struct reader *table_open(struct input *input);

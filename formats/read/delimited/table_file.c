@@ -1,11 +1,8 @@
 #include "formats/read/delimited/table_file.h"
 
 #include "formats/read/delimited/row_block.h"
-#include "formats/read/delimited/summary_rows.h"
+#include "formats/read/delimited/row_review.h"
 #include "lib/base/pipeline.h"
-
-/* So many of the last rows, or up to twice that, are searched for totals and notes. */
-enum { TAIL_ROWS = 64 };
 
 struct first_pass {
     struct table_file *file;
@@ -17,10 +14,10 @@ struct first_pass {
         size_t lines;
         struct table_stats stats;
         struct role_sample roles;
-        struct excerpt tail; /* its last rows */
+        bool needs_review;
+        bool ends_oddly; /* so that it would, if it were the last */
     } * parts;
-    byte_array last_text; /* of the last part with records */
-    struct excerpt tail;
+    bool ends_oddly;
     size_t records;
     bool ended;
     bool failed; /* in cutting; it waits, as an earlier row may have a fault too */
@@ -29,7 +26,8 @@ struct first_pass {
 
 bool table_file_open(struct table_file *file, struct scanner *scanner, struct input *input)
 {
-    file->bounds = (struct table_bounds){.input = input, .stated_rows = SIZE_MAX};
+    file->bounds =
+        (struct table_bounds){.input = input, .stated_rows = SIZE_MAX, .spare_cells = SIZE_MAX};
     input_scan(input, scanner);
     scanner->dialect = (struct dialect){input->separator, true};
     return scanner_take_separator_line(scanner) &&
@@ -76,28 +74,45 @@ static void count_record(struct part *part, const struct scanner *scanner)
     part->stats.rows++;
 }
 
+static bool count_rows(struct part *part, const struct table_bounds *bounds,
+                       struct scanner *scanner)
+{
+    struct row *row = &scanner->row;
+    struct text last = {0};
+    bool ascii = text_is_ascii(source_window(scanner->source));
+    bool ok;
+
+    while ((ok = table_bounds_next_line(bounds, scanner)) && !scanner_ended(scanner)) {
+        if (table_bounds_fit(bounds, scanner)) {
+            if (!ascii && !scanner_check_encoding(scanner))
+                return false;
+            count_record(part, scanner);
+            part->needs_review = part->needs_review || row_needs_review(bounds, row);
+            last = row->raw;
+        } else if (bounds->free_form ? misfit_needs_review(bounds, row) : misfit_is_comment(row)) {
+            part->needs_review = true;
+        } else {
+            return table_bounds_fail_misfit(bounds, scanner);
+        }
+    }
+    part->ends_oddly = last.length && row_split(row, scanner->dialect, last, true) == SPLIT_ROW &&
+                       last_row_needs_review(row);
+    return ok;
+}
+
 static bool count(void *context, size_t slot)
 {
     struct first_pass *run = context;
     struct part *part = &run->parts[slot];
     const struct table_bounds *bounds = &run->file->bounds;
     struct row_block block;
-    bool ok;
 
     table_stats_free(&part->stats);
     table_stats_init(&part->stats, run->stats->options, bounds->width);
     role_sample_start(&part->roles, &run->stats->roles);
+    part->needs_review = false;
     row_block_start(&block, &part->text, &run->file->reread, part->lines);
-    struct excerpt next = part->tail = (struct excerpt){.lines = part->lines};
-    while ((ok = table_bounds_next_record(bounds, &block.scanner) &&
-                 scanner_check_encoding(&block.scanner)) &&
-           !scanner_ended(&block.scanner)) {
-        count_record(part, &block.scanner);
-        if (part->stats.rows % TAIL_ROWS == 0) {
-            part->tail = next;
-            next = (struct excerpt){block.source.start, block.scanner.lines_read};
-        }
-    }
+    bool ok = count_rows(part, bounds, &block.scanner);
     row_block_end(&block);
     return ok;
 }
@@ -112,13 +127,9 @@ static bool join(void *context, size_t slot)
     table_stats_join(run->stats, &part->stats);
     role_stats_join(&run->stats->roles, &part->roles);
     array_push(&file->extents, (struct extent){part->text.count, part->lines, rows});
-    if (rows && !run->records)
-        summary_rows_seek_headings(&run->stats->suspects, &file->bounds, &file->reread, &part->text,
-                                   (struct excerpt){.lines = part->lines});
-    if (rows) {
-        SWAP(byte_array, run->last_text, part->text);
-        run->tail = part->tail;
-    }
+    file->needs_review |= part->needs_review;
+    if (rows)
+        run->ends_oddly = part->ends_oddly;
     run->records += rows;
     progress("looking through %s: %zu rows", source_name(file->reread.path), run->records);
     return true;
@@ -166,9 +177,7 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
         table_stats_free(&run.parts[slot].stats);
     }
     free(run.parts);
-    if (ok && !run.failed && run.records)
-        summary_rows_seek_ending(&stats->suspects, bounds, &file->reread, &run.last_text, run.tail);
-    array_free(&run.last_text);
+    file->needs_review |= run.ends_oddly;
     if (!ok)
         prefer_damage_error(&run);
     else if (run.failed)
@@ -179,10 +188,36 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
     return ok && !run.failed;
 }
 
+bool table_file_review(struct table_file *file, bool *miscounted)
+{
+    struct table_bounds *bounds = &file->bounds;
+    struct scanner scanner = {0};
+    size_t known = bounds->omitted.lines.count;
+    bool ok = !file->needs_review || !bounds->free_form ||
+              (reread_open(&file->reread, &scanner, bounds->input->options.encoding) &&
+               row_review(bounds, &scanner));
+
+    scanner_close(&scanner);
+    *miscounted |= bounds->omitted.lines.count > known;
+    if (ok)
+        omitted_lines_report(&bounds->omitted, source_name(file->reread.path));
+    return ok;
+}
+
+bool table_file_recount(struct table_file *file, struct table_stats *stats)
+{
+    struct scanner scanner;
+
+    file->extents.count = 0;
+    bool ok = reread_open(&file->reread, &scanner, file->bounds.input->options.encoding) &&
+              table_file_count(file, &scanner, stats);
+    scanner_close(&scanner);
+    return ok;
+}
+
 void table_file_free(struct table_file *file)
 {
-    strings_free(&file->bounds.names);
-    array_free(&file->bounds.roles);
+    table_bounds_free(&file->bounds);
     spool_free(&file->reread.spool);
     array_free(&file->extents);
 }

@@ -1,0 +1,191 @@
+#include "formats/read/delimited/row_review.h"
+
+#include "formats/read/delimited/headings.h"
+#include "formats/read/delimited/total_rows.h"
+
+/* A name such as New York has fewer. */
+enum { WORDS_OF_PROSE = 5 };
+
+/* A line that has the shape of a note, and waits to see whether any record follows. */
+struct held_line {
+    size_t line;
+    size_t line_above; /* of the row before it */
+    size_t misfit;     /* its number of cells, if the table has another */
+    bool statistic;    /* it is labelled as one, and is no note */
+    bool plain;        /* it is unlike the records, by its place or its wording */
+};
+
+struct review {
+    struct table_bounds *bounds;
+    struct scanner *scanner;
+    struct total_search *searches[2]; /* with a decimal point, and with a comma */
+    ARRAY(struct held_line) held;
+    size_t line_above;
+    size_t end_above;  /* the line on which that row ends */
+    bool record_apart; /* the latest record had a blank line above it */
+    bool prose;        /* records start with sentences */
+    byte_array room;
+};
+
+static bool starts_with_prose(const struct row *row)
+{
+    struct text text = row->cells.at[0].text;
+    size_t words = 1;
+
+    for (size_t i = 0; i < text.length; i++)
+        words += text.at[i] == ' ';
+    return words >= WORDS_OF_PROSE || text_starts_with(text, "*") || text_starts_with(text, "©") ||
+           memmem(text.at, text.length, ": ", 2) ||
+           (text.length && text.at[text.length - 1] == ':');
+}
+
+/* One cell of words, or a label such as `Source:` and words after it. */
+static bool has_shape_of_note(const struct row *row)
+{
+    struct text first = row->cells.at[0].text;
+
+    return row->cells.count > 1 && first.length &&
+           (row->filled == 1 || first.at[first.length - 1] == ':') && !row_has_number(row);
+}
+
+/* Separators in a sentence part it into cells. */
+static bool misfit_may_be_note(const struct table_bounds *bounds, const struct row *row)
+{
+    return row->lines == 1 &&
+           (starts_with_prose(row) || (row->filled < bounds->width && !row_has_number(row)));
+}
+
+bool misfit_needs_review(const struct table_bounds *bounds, const struct row *row)
+{
+    byte_array room = {0};
+    bool heading = headings_include(bounds, row, &room);
+
+    array_free(&room);
+    return heading || misfit_is_comment(row) || misfit_may_be_note(bounds, row);
+}
+
+bool last_row_needs_review(const struct row *row)
+{
+    return has_shape_of_note(row) || row_label(row).kind == LABEL_EMPTY;
+}
+
+/* The first `count` held lines are records after all. */
+static bool release(struct review *review, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct held_line *held = &review->held.at[i];
+        if (held->misfit)
+            return table_bounds_fail_width(
+                review->bounds, (struct place){review->scanner->file, held->line}, held->misfit);
+    }
+    review->held.count = 0;
+    return true;
+}
+
+/* Footnotes start at a line that is plainly one, or that follows one of the `totals`. */
+static bool end_table(struct review *review, const struct omitted_lines *totals)
+{
+    const struct held_line *held = review->held.at;
+    size_t first = 0;
+
+    while (first < review->held.count && !held[first].plain &&
+           !omitted_lines_have(totals, held[first].line_above))
+        first++;
+    for (size_t i = first; i < review->held.count; i++)
+        omitted_lines_add(&review->bounds->omitted, held[i].line,
+                          held[i].statistic ? LINE_TOTAL : LINE_FOOTNOTE);
+    return release(review, first);
+}
+
+/* Of files that were joined, each has as many titles as the first, and may have footnotes. */
+static bool start_table_again(struct review *review)
+{
+    struct table_bounds *bounds = review->bounds;
+
+    for (size_t left = bounds->titles;
+         left && review->held.count && !review->held.at[review->held.count - 1].statistic; left--)
+        omitted_lines_add(&bounds->omitted, review->held.at[--review->held.count].line, LINE_TITLE);
+    omitted_lines_add(&bounds->omitted, review->scanner->line, LINE_HEADER_AGAIN);
+    return end_table(review, &(struct omitted_lines){0});
+}
+
+static bool review_row(struct review *review)
+{
+    struct table_bounds *bounds = review->bounds;
+    const struct scanner *scanner = review->scanner;
+    const struct row *row = &scanner->row;
+    bool fits = table_bounds_fit(bounds, scanner);
+    bool apart = scanner->line > review->end_above + 1;
+    enum label_kind label = row_label(row).kind;
+
+    if (headings_include(bounds, row, &review->room))
+        return start_table_again(review);
+    if (!fits && misfit_is_comment(row)) {
+        omitted_lines_add(&bounds->omitted, scanner->line, LINE_COMMENT);
+        return true;
+    }
+    for (size_t i = 0; fits && i < COUNT_OF(review->searches) && review->searches[i]; i++)
+        total_search_add(review->searches[i], row, scanner->line);
+
+    struct held_line held = {scanner->line, review->line_above,
+                             .misfit = fits ? 0 : misfit_width(bounds, row)};
+    if (fits ? has_shape_of_note(row) : misfit_may_be_note(bounds, row)) {
+        held.plain = (apart && !review->record_apart) || (starts_with_prose(row) && !review->prose);
+    } else if (fits && (label == LABEL_MEAN || label == LABEL_OTHER)) {
+        held.statistic = true;
+    } else {
+        review->record_apart = apart;
+        review->prose = review->prose || starts_with_prose(row);
+        return release(review, review->held.count) &&
+               (fits || table_bounds_fail_misfit(bounds, scanner));
+    }
+    array_push(&review->held, held);
+    return true;
+}
+
+/* The decimal mark is not settled yet. The right one is that by which more totals add up. */
+static void start_searches(struct review *review)
+{
+    char given = review->bounds->input->options.cells.decimal;
+    size_t width = review->bounds->width;
+
+    review->searches[0] = total_search_start(width, (char)(given ? given : '.'));
+    if (!given && review->scanner->dialect.separator != ',')
+        review->searches[1] = total_search_start(width, ',');
+}
+
+static struct omitted_lines end_searches(struct review *review)
+{
+    struct omitted_lines best = {0};
+
+    for (size_t i = 0; i < COUNT_OF(review->searches) && review->searches[i]; i++) {
+        struct omitted_lines found = {0};
+        total_search_end(review->searches[i], &found);
+        if (found.lines.count > best.lines.count)
+            SWAP(struct omitted_lines, found, best);
+        array_free(&found.lines);
+    }
+    omitted_lines_sort(&best);
+    return best;
+}
+
+bool row_review(struct table_bounds *bounds, struct scanner *scanner)
+{
+    struct review review = {bounds, scanner, .end_above = scanner->lines_read};
+    bool ok;
+
+    start_searches(&review);
+    while ((ok = table_bounds_next_line(bounds, scanner)) && !scanner_ended(scanner) &&
+           (ok = review_row(&review))) {
+        review.line_above = scanner->line;
+        review.end_above = scanner->lines_read;
+    }
+    struct omitted_lines totals = end_searches(&review);
+    ok = ok && end_table(&review, &totals);
+    array_append(&bounds->omitted.lines, totals.lines.at, totals.lines.count);
+    omitted_lines_sort(&bounds->omitted);
+    array_free(&totals.lines);
+    array_free(&review.held);
+    array_free(&review.room);
+    return ok;
+}

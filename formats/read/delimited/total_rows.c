@@ -1,0 +1,317 @@
+#include "formats/read/delimited/total_rows.h"
+
+#include "formats/read/delimited/total_label.h"
+#include "lib/base/dictionary.h"
+
+/* Subtotals may be nested so deep, counting the grand total. */
+enum { LEVELS = 5 };
+
+/* A figure that is rounded by a greater share than this proves nothing. */
+#define COARSEST_ROUNDING 0.02
+
+/* What two sums of the same numbers may differ by, as a share of the greatest. */
+#define SUMMING_ERROR 1e-9
+
+/* The numbers of one column, in a run of records. */
+struct tally {
+    double sum;
+    double least;
+    double greatest;
+    size_t count;
+    size_t nonzero;
+};
+
+/* A row that is called a total but sums nothing above it, and so may head the rows that it sums. */
+struct leading_total {
+    size_t line; /* 0 if there is none */
+    size_t label;
+    double *values;
+    struct tally *below;
+};
+
+struct finding {
+    size_t line;
+    size_t label; /* its code */
+    bool copy;    /* it only repeats a group's one record */
+};
+
+struct total_search {
+    size_t width;
+    char decimal;
+    double *values; /* of the latest row, with NAN for what is no number */
+    size_t last_line;
+    size_t records;
+    bool named; /* a record has a word in its first cell */
+
+    /* Level k has the records since the last total of that level or above. */
+    struct tally *levels[LEVELS];
+    size_t ended_levels; /* by the totals since the last record */
+    struct leading_total first_row;
+    struct leading_total latest;
+
+    struct dictionary labels;
+    integer_array leads; /* of each label: its rows that agree, less those that do not */
+    ARRAY(struct finding) findings;
+};
+
+static void start_leading_total(struct leading_total *total, size_t width)
+{
+    ALLOCATE(total->values, width);
+    ALLOCATE(total->below, width);
+}
+
+struct total_search *total_search_start(size_t width, char decimal)
+{
+    struct total_search *search = memory_zeroed(1, sizeof *search);
+
+    search->width = width;
+    search->decimal = decimal;
+    ALLOCATE(search->values, width);
+    for (size_t level = 0; level < LEVELS; level++)
+        ALLOCATE(search->levels[level], width);
+    start_leading_total(&search->first_row, width);
+    start_leading_total(&search->latest, width);
+    return search;
+}
+
+static double value_of(struct cell cell, char decimal)
+{
+    struct number number = number_parse(cell.text);
+
+    if (cell.type != CELL_NUMBER && number.spelling != SPELLING_INTEGER &&
+        number.spelling != (decimal == ',' ? SPELLING_COMMA : SPELLING_REAL))
+        number = formatted_number_parse(cell.text, decimal).number;
+    return number.spelling && isfinite(number.real) ? number.real : NAN;
+}
+
+static void tally_row(struct tally *tallies, const double *values, size_t width)
+{
+    for (size_t c = 0; c < width; c++) {
+        struct tally *tally = &tallies[c];
+        if (isnan(values[c]))
+            continue;
+        tally->sum += values[c];
+        tally->least = tally->count ? MIN(tally->least, values[c]) : values[c];
+        tally->greatest = tally->count ? MAX(tally->greatest, values[c]) : values[c];
+        tally->nonzero += values[c] != 0;
+        tally->count++;
+    }
+}
+
+/* The least and the greatest stay as they are. */
+static void untally_row(struct tally *tallies, const double *values, size_t width)
+{
+    for (size_t c = 0; c < width; c++) {
+        if (isnan(values[c]) || !tallies[c].count)
+            continue;
+        tallies[c].sum -= values[c];
+        tallies[c].nonzero -= values[c] != 0;
+        tallies[c].count--;
+    }
+}
+
+/* What the last digit of a number is worth. */
+static double last_place(double value)
+{
+    size_t places = 0;
+
+    for (int64_t scaled; places + 1 < EXACT_POWERS &&
+                         !number_scales_exactly(value, powers_of_ten[places], &scaled);)
+        places++;
+    return 1 / powers_of_ten[places];
+}
+
+/* What a row's number is to its column's tally. */
+enum relation {
+    RELATION_NONE,     /* one of them is missing, or all are zero */
+    RELATION_OUTSIDE,  /* it is none of the below */
+    RELATION_WITHIN,   /* the range, as a rate in a row of totals is */
+    RELATION_CONSTANT, /* it equals every one of them */
+    RELATION_MEAN,
+    RELATION_SUM,
+    RELATION_GREAT_SUM, /* which is outside the range */
+    RELATIONS
+};
+
+static bool is_rounded(double value, double exact, double rounding, double error)
+{
+    return fabs(value - exact) <= MIN(rounding, COARSEST_ROUNDING * fabs(exact)) + error;
+}
+
+/* The terms may be shown rounded too, and their errors add up as the root of their number. */
+static enum relation relate(double value, const struct tally *tally)
+{
+    if (isnan(value) || !tally->count || (value == 0 && !tally->nonzero))
+        return RELATION_NONE;
+    double count = (double)tally->count;
+    double place = last_place(value);
+    double error = SUMMING_ERROR * MAX(fabs(tally->least), fabs(tally->greatest));
+    bool within = tally->least <= value && value <= tally->greatest;
+
+    if (value != 0 && is_rounded(value, tally->sum, place * (0.5 + sqrt(count)), error * count) &&
+        (tally->nonzero > 1 || value == tally->sum))
+        return tally->nonzero == 1 ? RELATION_CONSTANT : within ? RELATION_SUM : RELATION_GREAT_SUM;
+    if (within && tally->least == tally->greatest)
+        return RELATION_CONSTANT;
+    if (fabs(value - tally->sum / count) <= place * (value == floor(value) ? 0.5 : 1) + error)
+        return RELATION_MEAN;
+    return within ? RELATION_WITHIN : RELATION_OUTSIDE;
+}
+
+enum agreement { AGREEMENT_NONE, AGREEMENT_COPY, AGREEMENT_MEAN, AGREEMENT_SUM };
+
+/* A row with no name has only its arithmetic to show, and so must show more of it. */
+static enum agreement compare(const struct total_search *search, const double *values,
+                              const struct tally *tallies, enum label_kind label)
+{
+    size_t columns[RELATIONS] = {0};
+    size_t terms = 0;
+    size_t fractions = 0;
+
+    for (size_t c = 0; c < search->width; c++) {
+        enum relation relation = relate(values[c], &tallies[c]);
+        columns[relation]++;
+        terms += relation >= RELATION_SUM ? tallies[c].nonzero : 0;
+        fractions += relation == RELATION_MEAN && values[c] != floor(values[c]);
+    }
+    size_t sums = columns[RELATION_SUM] + columns[RELATION_GREAT_SUM];
+    size_t others = columns[RELATION_WITHIN] + columns[RELATION_OUTSIDE];
+    bool most = sums + columns[RELATION_CONSTANT] + columns[RELATION_MEAN] >= others;
+
+    if (label == LABEL_EMPTY
+            ? terms > 2 && sums > others
+            : (sums && most) || columns[RELATION_GREAT_SUM] > columns[RELATION_OUTSIDE])
+        return AGREEMENT_SUM;
+    if (others || sums)
+        return AGREEMENT_NONE;
+    if (!columns[RELATION_MEAN])
+        return columns[RELATION_CONSTANT] && label != LABEL_EMPTY ? AGREEMENT_COPY : AGREEMENT_NONE;
+    bool enough = label == LABEL_MEAN || fractions > (label == LABEL_EMPTY);
+    return enough && (search->named || label != LABEL_EMPTY) ? AGREEMENT_MEAN : AGREEMENT_NONE;
+}
+
+/* Of totals that follow one another, each is likely a level above the one before. */
+static enum agreement compare_above(struct total_search *search, enum label_kind label)
+{
+    size_t first = label == LABEL_MEAN ? 0 : search->ended_levels;
+
+    for (size_t k = 0; k < LEVELS; k++) {
+        size_t level = (first + k) % LEVELS;
+        enum agreement agreement = compare(search, search->values, search->levels[level], label);
+        if (agreement) {
+            search->ended_levels = MAX(search->ended_levels, MIN(level + 1, LEVELS - 1));
+            return agreement;
+        }
+    }
+    return AGREEMENT_NONE;
+}
+
+/* Till now it counted as a record, and against its label. */
+static void settle_leading_total(struct total_search *search, struct leading_total *total)
+{
+    size_t line = total->line;
+
+    total->line = 0;
+    if (!line || compare(search, total->values, total->below, LABEL_SUM) != AGREEMENT_SUM)
+        return;
+    array_push(&search->findings, (struct finding){line, total->label, false});
+    search->leads.at[total->label] += 2;
+    for (size_t level = 0; level < LEVELS; level++)
+        untally_row(search->levels[level], total->values, search->width);
+    if (search->first_row.line == line)
+        search->first_row.line = 0;
+    else
+        untally_row(search->first_row.below, total->values, search->width);
+}
+
+static void hold_leading_total(const struct total_search *search, struct leading_total *total,
+                               size_t label)
+{
+    total->line = search->last_line;
+    total->label = label;
+    memcpy(total->values, search->values, search->width * sizeof *total->values);
+    memset(total->below, 0, search->width * sizeof *total->below);
+}
+
+static void add_record(struct total_search *search, struct cell name)
+{
+    while (search->ended_levels)
+        memset(search->levels[--search->ended_levels], 0, search->width * sizeof(struct tally));
+    for (size_t level = 0; level < LEVELS; level++)
+        tally_row(search->levels[level], search->values, search->width);
+    if (search->first_row.line)
+        tally_row(search->first_row.below, search->values, search->width);
+    if (search->latest.line)
+        tally_row(search->latest.below, search->values, search->width);
+    search->named = search->named || (name.text.length && !cell_is_number(name));
+    search->records++;
+}
+
+void total_search_add(struct total_search *search, const struct row *row, size_t line)
+{
+    const struct cell *cells = row->cells.at;
+    struct label label = row_label(row);
+
+    search->last_line = line;
+    for (size_t c = 0; c < search->width; c++) /* what precedes a label names the group */
+        search->values[c] = c < label.column ? NAN : value_of(cells[c], search->decimal);
+    if (label.kind == LABEL_NONE || label.kind == LABEL_OTHER) {
+        add_record(search, cells[0]);
+        return;
+    }
+    if (label.kind == LABEL_SUM)
+        settle_leading_total(search, &search->latest);
+    size_t code = dictionary_add(&search->labels, cells[label.column].text);
+    enum agreement agreement = compare_above(search, label.kind);
+    array_pad(&search->leads, code + 1);
+    search->leads.at[code] += agreement ? 1 : -1;
+    if (agreement) {
+        array_push(&search->findings, (struct finding){line, code, agreement == AGREEMENT_COPY});
+        return;
+    }
+    add_record(search, cells[0]);
+    if (label.kind == LABEL_SUM)
+        hold_leading_total(search, &search->latest, code);
+    if (label.kind == LABEL_SUM && search->records == 1)
+        hold_leading_total(search, &search->first_row, code);
+}
+
+/* Where most rows with a label disagree, it is a value, and only a sum of the whole is no chance.
+ */
+static bool is_proved(const struct total_search *search, const struct finding *finding)
+{
+    return search->leads.at[finding->label] >= 0 ||
+           (finding->line == search->last_line &&
+            compare(search, search->values, search->levels[LEVELS - 1], LABEL_EMPTY) ==
+                AGREEMENT_SUM);
+}
+
+static void free_search(struct total_search *search)
+{
+    free(search->values);
+    for (size_t level = 0; level < LEVELS; level++)
+        free(search->levels[level]);
+    free(search->first_row.values);
+    free(search->first_row.below);
+    free(search->latest.values);
+    free(search->latest.below);
+    dictionary_free(&search->labels);
+    array_free(&search->leads);
+    array_free(&search->findings);
+    free(search);
+}
+
+/* A copy of one record is a subtotal only in a table that has others. */
+void total_search_end(struct total_search *search, struct omitted_lines *found)
+{
+    bool any = false;
+
+    settle_leading_total(search, &search->latest);
+    settle_leading_total(search, &search->first_row);
+    for (size_t i = 0; i < search->findings.count; i++)
+        any |= !search->findings.at[i].copy && is_proved(search, &search->findings.at[i]);
+    for (size_t i = 0; any && i < search->findings.count; i++)
+        if (is_proved(search, &search->findings.at[i]))
+            omitted_lines_add(found, search->findings.at[i].line, LINE_TOTAL);
+    free_search(search);
+}
