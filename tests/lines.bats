@@ -34,6 +34,8 @@ keeps() {
 @test "units and further headings are left out" {
     cleans '2 (units or headings)' "gene,a,b,c,d\nsymbol,mg,h,m2,%\n$ROWS"
     cleans '2 (units or headings)' "gene,a,b,c,d\nUnit,mg,mg,mg,mg\n$ROWS"
+    cleans '2 (units or headings)' "gene,a,b,c,d\n-,mg,mg,mg,mg\n$ROWS"
+    leaves_out '2 (units or headings)' 'x,y\nm,m\n1,2\n5,3\n' | gives x,y 1,2 5,3
     cleans '2-3 (units or headings)' "gene,a,b,c,d\n,mg,h,s,K\n,mean,mean,max,max\n$ROWS"
     cleans '1 (units or headings)' ",2021,2022,2023,2024\ngene,a,b,c,d\n$ROWS"
     cleans '1 (units or headings)' ",Control,,Treated,\ngene,a,b,c,d\n$ROWS"
@@ -76,6 +78,7 @@ keeps() {
     leaves_out '4 (the header again)' 'a b\nr1 1 2\nr2 3 4\na b\nr3 5 6\n' | gives name,a,b r1,1,2 r2,3,4 r3,5,6
     leaves_out '1, 6 (title), 7 (the header again), 5 (footnote)' 'May\nk,v\nx,1\ny,2\n* late\nJune\nk,v\nz,3\n' |
         gives k,v x,1 y,2 z,3
+    leaves_out '1 (comment), 5 (the header again)' '# made today\nk,v\nx,1\ny,\nk,v\nz,2\n' | gives k,v x,1 y, z,2
     keeps 3 'word\nthe\nword\nis\n' --header
     keeps 4 'yes,no\nyes,yes\nno,no\nyes,no\nno,yes\n' --header
 }

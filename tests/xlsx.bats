@@ -263,3 +263,10 @@ repeated() {
     sheet '<c r="XFD1"><v>1</v></c>' "$(repeated 20000 '<row><c><v>1</v></c></row>')"
     fails 1 "over the limit of 200 times the file's size" adit-print in.xlsx
 }
+
+@test "a sheet's units, totals and footnotes are left out" {
+    sheet "$(texts site flow)" "$(texts unit l/s)" "$(texts Ulm)$(numbers 1.125)" "$(texts Kiel)$(numbers 2.5)" \
+        "$(texts Total)<c><f>SUM(B3:B4)</f><v>3.625</v></c>" "$(texts 'Source: the survey')"
+    warns 'left out lines 2 (units or headings), 5 (totals), 6 (footnote)' json in.xlsx
+    gives '{"site":"Ulm","flow":1.125}' '{"site":"Kiel","flow":2.5}' < out
+}

@@ -72,13 +72,18 @@ size_t text_decode(struct text text, uint32_t *character)
     return length;
 }
 
-bool text_is_ascii(struct text text)
+unsigned text_bits(struct text text)
 {
-    unsigned all = 0;
+    unsigned char all = 0;
 
     for (size_t i = 0; i < text.length; i++)
         all |= (unsigned char)text.at[i];
-    return all < 0x80;
+    return all;
+}
+
+bool text_is_ascii(struct text text)
+{
+    return text_bits(text) < 0x80;
 }
 
 /* Composing changes nothing under U+0300, in basic Cyrillic, or from U+4000 to U+9FFF. */

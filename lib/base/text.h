@@ -82,6 +82,9 @@ struct text text_split(struct text *rest, char separator);
 
 /* The length of the UTF-8 character that starts `text`, or 0 if there is no valid one. */
 size_t text_decode(struct text text, uint32_t *character);
+
+/* The bits that are set in any of its bytes. Letters have one of the top two. */
+unsigned text_bits(struct text text);
 bool text_is_ascii(struct text text);
 bool text_is_utf8(struct text text);
 void bytes_put_utf8(byte_array *bytes, uint32_t character);

@@ -25,6 +25,13 @@ static bool split_row(struct row *row, const struct headings *headings, size_t i
            row_split(row, sample->dialect, sample->rows.at[i].raw, true) == SPLIT_ROW;
 }
 
+static bool has_digit(struct text text)
+{
+    while (text.length && !is_digit(text.at[text.length - 1]))
+        text.length--;
+    return text.length;
+}
+
 static bool has_figure(const struct row *row)
 {
     for (size_t c = 0; c < row->filled; c++)
@@ -66,17 +73,30 @@ static bool holds_numbers(const struct body *body, size_t c)
     return body->figures[c] > MAX(body->words[c], 1);
 }
 
-/* Whether a row below has this text in the column, or one that differs only in its digits. */
-static bool recurs_below(const struct headings *headings, struct text text, size_t c)
+/* Whether a record after the sample's row `above` starts with this name, or with one alike. */
+static bool name_recurs(const struct headings *headings, struct text name, size_t above)
 {
     struct row row = {0};
     bool found = false;
 
-    for (size_t i = headings->end + 1; !found && i < headings->sample->rows.count; i++)
+    for (size_t i = above + 1; !found && i < headings->sample->rows.count; i++)
         found = split_row(&row, headings, i) && has_figure(&row) &&
-                texts_are_alike(text, text_at(&row, c));
+                texts_are_alike(name, text_at(&row, 0));
     array_free(&row.cells);
     return found;
+}
+
+/* Whether records start with numbers, or with ids such as s1 and s2, among which a word stands out.
+ */
+static bool names_are_alike(const struct headings *headings, const struct body *body)
+{
+    struct row row = {0};
+    bool alike = holds_numbers(body, 0) ||
+                 (split_row(&row, headings, body->first) && has_digit(text_at(&row, 0)) &&
+                  name_recurs(headings, text_at(&row, 0), body->first));
+
+    array_free(&row.cells);
+    return alike && headings->width > 1;
 }
 
 static bool is_called_units(const struct row *row)
@@ -89,7 +109,8 @@ static bool has_words_over_numbers(const struct headings *headings, const struct
                                    const struct body *body)
 {
     struct text word = {0};
-    bool proved = !text_at(row, 0).length || is_called_units(row);
+    bool proved =
+        !text_at(row, 0).length || is_called_units(row) || names_are_alike(headings, body);
 
     for (size_t c = 0; c < row->filled; c++) {
         struct text text = text_at(row, c);
@@ -99,7 +120,7 @@ static bool has_words_over_numbers(const struct headings *headings, const struct
         word = text;
     }
     return word.length && proved &&
-           !(text_at(row, 0).length && recurs_below(headings, text_at(row, 0), 0));
+           !(text_at(row, 0).length && name_recurs(headings, text_at(row, 0), headings->end));
 }
 
 /* PCL's weights and order of the samples, and the last heading of a survey by Qualtrics. */
@@ -114,7 +135,8 @@ static bool is_marked_heading(const struct row *row)
 /* pandas ends a header of several rows with one that holds only the name of the index. */
 static bool names_index(const struct headings *headings, const struct row *row)
 {
-    return headings->count > 1 && row->filled == 1 && !recurs_below(headings, text_at(row, 0), 0);
+    return headings->count > 1 && row->filled == 1 &&
+           !name_recurs(headings, text_at(row, 0), headings->end);
 }
 
 /* The first run of columns under one heading, as in `A,A,B,B` or a merged `A,,B,`. */

@@ -8,12 +8,17 @@
 #include "formats/read/delimited/table_bounds.h"
 #include "formats/read/delimited/total_label.h"
 
-/* Of a row that fits. Among numbers, an empty first cell is mostly just a missing value. */
-static inline bool row_needs_review(const struct table_bounds *bounds, const struct row *row)
+/*
+ * Of a row that fits, in a block with or without `letters`. Among numbers, an empty first cell is
+ * mostly just a missing value.
+ */
+static inline bool row_needs_review(const struct table_bounds *bounds, const struct row *row,
+                                    bool letters)
 {
-    enum label_kind label = row_label(row).kind;
+    enum label_kind label = letters ? row_label(row).kind : LABEL_NONE;
 
-    if (label == LABEL_EMPTY ? bounds->named_rows : label == LABEL_SUM || label == LABEL_MEAN)
+    if (label == LABEL_SUM || label == LABEL_MEAN ||
+        (bounds->named_rows && !row->cells.at[0].text.length))
         return true;
     struct text cell = row->cells.at[bounds->last_named].text;
     return cell.length == bounds->last_name.count && cell.length &&

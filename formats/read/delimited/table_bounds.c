@@ -147,11 +147,13 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     bounds->width = start.width;
     if (start.header)
         headings = headings_read(bounds, sample, start, first_line);
-    for (size_t i = 0; i < headings.first; i++)
+    bounds->titles = scanner->lines_read; /* Excel's sep= */
+    for (size_t i = 0; i < headings.first; i++) {
         omitted_lines_add(&bounds->omitted, first_line + rows[i].line,
                           rows[i].hashed ? LINE_COMMENT : LINE_TITLE);
+        bounds->titles += !rows[i].hashed || row_fits(&rows[i], bounds->width);
+    }
     omitted_lines_sort(&bounds->omitted);
-    bounds->titles = headings.first + scanner->lines_read;
     survey_records(bounds, sample, headings);
     add_roles(bounds);
     return pass_headings(scanner, sample, headings);
@@ -250,40 +252,6 @@ bool table_bounds_fail_misfit(const struct table_bounds *bounds, const struct sc
                     "fits the table; write a cell that is one quote as \"\"\"\"",
                     scanner->file, scanner->line, scanner->lines_read);
     return table_bounds_fail_width(bounds, scanner_place(scanner), misfit_width(bounds, row));
-}
-
-/* In a table of one column, `""` is how a missing value is told from a blank line. */
-static bool is_blank(const struct table_bounds *bounds, const struct row *row)
-{
-    return !row->filled && !(bounds->width == 1 && row->cells.at[0].quoted);
-}
-
-bool table_bounds_next_line(const struct table_bounds *bounds, struct scanner *scanner)
-{
-    const struct row *row = &scanner->row;
-
-    while (scanner_next(scanner)) {
-        if (scanner_ended(scanner))
-            return true;
-        if (is_blank(bounds, row))
-            scanner_skip_empty_lines(scanner);
-        else if (!input_skips_line(bounds->input, scanner->line) &&
-                 !omitted_lines_have(&bounds->omitted, scanner->line) &&
-                 !(bounds->comment && *row->raw.at == bounds->comment))
-            return true;
-    }
-    return false;
-}
-
-bool table_bounds_next_record(const struct table_bounds *bounds, struct scanner *scanner)
-{
-    while (table_bounds_next_line(bounds, scanner)) {
-        if (scanner_ended(scanner) || table_bounds_fit(bounds, scanner))
-            return true;
-        if (!misfit_is_comment(&scanner->row))
-            return table_bounds_fail_misfit(bounds, scanner);
-    }
-    return false;
 }
 
 void table_bounds_free(struct table_bounds *bounds)

@@ -5,6 +5,7 @@
 #include "formats/read/delimited/omitted_lines.h"
 #include "formats/read/format.h"
 #include "lib/base/dictionary.h"
+#include "lib/base/simd.h"
 
 /* A format's `find_table` is given the first three, and fills in what it needs of the rest. */
 struct table_bounds {
@@ -20,8 +21,8 @@ struct table_bounds {
 
     /* Of a table that is free-form. */
     struct omitted_lines omitted;
-    size_t titles;
-    bool named_rows;            /* the first column holds no numbers */
+    size_t titles;   /* lines above the header, but for comments that could be no record */
+    bool named_rows; /* the first column holds no numbers */
     struct dictionary headings; /* the header's rows, by which it is known again */
     byte_array last_name;       /* the last cell of the first of them, for a quick test... */
     size_t last_named;          /* ...and its column */
@@ -51,8 +52,30 @@ static inline bool table_bounds_next_row(const struct table_bounds *bounds, stru
     return bounds->next_row ? bounds->next_row(scanner) : scanner_next(scanner);
 }
 
+/* In a table of one column, `""` is how a missing value is told from a blank line. */
+static inline bool row_is_blank(const struct table_bounds *bounds, const struct row *row)
+{
+    return !row->filled && !(bounds->width == 1 && row->cells.at[0].quoted);
+}
+
 /* Within such rows, scans to the next that is neither blank nor left out, or to the end. */
-bool table_bounds_next_line(const struct table_bounds *bounds, struct scanner *scanner);
+ALWAYS_INLINE bool table_bounds_next_line(const struct table_bounds *bounds,
+                                          struct scanner *scanner)
+{
+    const struct row *row = &scanner->row;
+
+    while (scanner_next(scanner)) {
+        if (scanner_ended(scanner))
+            return true;
+        if (row_is_blank(bounds, row))
+            scanner_skip_empty_lines(scanner);
+        else if (!input_skips_line(bounds->input, scanner->line) &&
+                 !omitted_lines_have(&bounds->omitted, scanner->line) &&
+                 !(bounds->comment && *row->raw.at == bounds->comment))
+            return true;
+    }
+    return false;
+}
 
 /* Whether quotes have made one row of lines that are each a record. */
 bool row_swallows_records(const struct row *row, struct dialect dialect, size_t width);
@@ -80,7 +103,17 @@ bool table_bounds_fail_width(const struct table_bounds *bounds, struct place pla
 bool table_bounds_fail_misfit(const struct table_bounds *bounds, const struct scanner *scanner);
 
 /* Scans to the next record, passing over comments, or to the end. */
-bool table_bounds_next_record(const struct table_bounds *bounds, struct scanner *scanner);
+ALWAYS_INLINE bool table_bounds_next_record(const struct table_bounds *bounds,
+                                            struct scanner *scanner)
+{
+    while (table_bounds_next_line(bounds, scanner)) {
+        if (scanner_ended(scanner) || table_bounds_fit(bounds, scanner))
+            return true;
+        if (!misfit_is_comment(&scanner->row))
+            return table_bounds_fail_misfit(bounds, scanner);
+    }
+    return false;
+}
 
 void table_bounds_free(struct table_bounds *bounds);
 

@@ -79,7 +79,9 @@ static bool count_rows(struct part *part, const struct table_bounds *bounds,
 {
     struct row *row = &scanner->row;
     struct text last = {0};
-    bool ascii = text_is_ascii(source_window(scanner->source));
+    unsigned bits = text_bits(source_window(scanner->source));
+    bool ascii = bits < 0x80;
+    bool letters = bits >= 0x40;
     bool ok;
 
     while ((ok = table_bounds_next_line(bounds, scanner)) && !scanner_ended(scanner)) {
@@ -87,7 +89,7 @@ static bool count_rows(struct part *part, const struct table_bounds *bounds,
             if (!ascii && !scanner_check_encoding(scanner))
                 return false;
             count_record(part, scanner);
-            part->needs_review = part->needs_review || row_needs_review(bounds, row);
+            part->needs_review = part->needs_review || row_needs_review(bounds, row, letters);
             last = row->raw;
         } else if (bounds->free_form ? misfit_needs_review(bounds, row) : misfit_is_comment(row)) {
             part->needs_review = true;
