@@ -35,6 +35,7 @@ keeps() {
     cleans '2 (units or headings)' "gene,a,b,c,d\nsymbol,mg,h,m2,%\n$ROWS"
     cleans '2 (units or headings)' "gene,a,b,c,d\nUnit,mg,mg,mg,mg\n$ROWS"
     cleans '2 (units or headings)' "gene,a,b,c,d\n-,mg,mg,mg,mg\n$ROWS"
+    leaves_out '1 (title), 3 (units or headings)' 'Rain\nk,v\n,mm\nx,1\ny,2\n' | gives k,v x,1 y,2
     leaves_out '2 (units or headings)' 'x,y\nm,m\n1,2\n5,3\n' | gives x,y 1,2 5,3
     cleans '2-3 (units or headings)' "gene,a,b,c,d\n,mg,h,s,K\n,mean,mean,max,max\n$ROWS"
     cleans '1 (units or headings)' ",2021,2022,2023,2024\ngene,a,b,c,d\n$ROWS"
@@ -160,6 +161,7 @@ keeps() {
     keeps 2 'gene,0,6\nACTB,5,7\nMYC,1,2\n'
     keeps 3 '5.1,3.5,setosa\n4.9,3,setosa\n7,3.2,other\n'
     keeps 2 'g1,4,9\ng2,1,2\n'
+    keeps 2 'A1BG\t12\nACTB\t0\n'
     keeps 2 '2024-01-01,5\n2024-01-02,7\n'
     keeps 2 '1,Ann,30\n2,Bob,25\n'
 }

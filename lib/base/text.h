@@ -67,6 +67,13 @@ static inline bool text_is_formula(struct text text)
     return text.length - at > 1 && text.at[at] && strchr("=+-@\t\r", text.at[at]);
 }
 
+static inline bool text_has_digit(struct text text)
+{
+    while (text.length && !is_digit(text.at[text.length - 1]))
+        text.length--;
+    return text.length;
+}
+
 static inline void bytes_put_text(byte_array *bytes, struct text text)
 {
     bytes_put(bytes, text.at, text.length);

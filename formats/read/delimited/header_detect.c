@@ -36,13 +36,18 @@ bool texts_are_alike(struct text a, struct text b)
     return a.length == b.length;
 }
 
-/* Names over numbers. A gene whose values are all NA is not that. */
-static bool is_plainly_header(const struct sample *sample, size_t i)
+/* Names over numbers, which start within so many rows. A gene whose values are all NA is not that.
+ */
+static bool heads_numbers(const struct sample *sample, size_t i, size_t within)
 {
     const struct sampled_row *row = &sample->rows.at[i];
 
-    return 2 * row->filled >= sample->width && 2 * row->words > row->filled && !row->numbers &&
-           i + 1 < sample->rows.count && row[1].numbers;
+    if (2 * row->filled < sample->width || 2 * row->words <= row->filled || row->numbers)
+        return false;
+    for (size_t k = 1; k <= within && i + k < sample->rows.count; k++)
+        if (row[k].numbers)
+            return true;
+    return false;
 }
 
 /* Whether the table could start here, rather than this being a title or a comment. */
@@ -51,7 +56,7 @@ static bool could_open(const struct sample *sample, size_t i, enum header header
     const struct sampled_row *row = &sample->rows.at[i];
     bool fits = row_fits(row, sample->width);
     bool full = fits && 2 * row->filled > sample->width;
-    bool over_header = i + 1 < sample->rows.count && is_plainly_header(sample, i + 1);
+    bool over_header = i + 1 < sample->rows.count && heads_numbers(sample, i + 1, 1);
 
     if (row->hashed)
         return full && !row->comment && (!over_header || header == HEADER_ABSENT);
@@ -65,16 +70,6 @@ static bool could_open(const struct sample *sample, size_t i, enum header header
     return full || (fits && row->numbers);
 }
 
-/* The same, though rows of units may lie between. */
-static bool heads_numbers(const struct sample *sample, size_t i)
-{
-    while (i + 1 < sample->rows.count && !sample->rows.at[i].numbers &&
-           !sample->rows.at[i + 1].numbers)
-        i++;
-    return 2 * sample->rows.at[i].words >= sample->rows.at[i].filled &&
-           !sample->rows.at[i].numbers && i + 1 < sample->rows.count;
-}
-
 /* Whether the row above `i` is a header, with too few or too many names. */
 static bool has_misfit_header(const struct sample *sample, size_t i)
 {
@@ -82,9 +77,7 @@ static bool has_misfit_header(const struct sample *sample, size_t i)
 
     return i > 0 && !row[-1].hashed && row->touches &&
            (row[-1].filled + 1 == sample->width || row[-1].filled > sample->width) &&
-           !row_fits(&row[-1], sample->width) &&
-           !(row[-1].filled > sample->width ? heads_numbers(sample, i)
-                                            : is_plainly_header(sample, i));
+           !row_fits(&row[-1], sample->width) && !heads_numbers(sample, i, MOST_HEADINGS);
 }
 
 /* How the first row compares with the rows below it. */
@@ -194,6 +187,12 @@ static struct series series_of(const struct sample *sample, size_t i)
     return series;
 }
 
+/* Few headings have digits, as A1BG does. STAR's counts start with its unmapped reads. */
+static bool is_id(struct text name)
+{
+    return text_has_digit(name) || text_is(name, "N_unmapped");
+}
+
 /*
  * Numbers may head columns if they are whole or in order, as years, hours and doses are.
  * HEADER_AUTO says that the row could be either.
@@ -218,6 +217,8 @@ static enum header judge_numbers(const struct sample *sample, size_t i, const st
         (comparison.corner_empty && series.whole && series.ascends &&
          (series.counts || series.count > 2)))
         return HEADER_PRESENT;
+    if (is_id(first->cells.at[0].text))
+        return HEADER_ABSENT;
     return series.whole || series.ascends || series.descends ? HEADER_AUTO : HEADER_ABSENT;
 }
 

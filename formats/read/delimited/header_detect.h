@@ -4,6 +4,8 @@
 
 #include "formats/read/delimited/dialect_detect.h"
 
+enum { MOST_HEADINGS = 6 }; /* rows, with the header */
+
 /* What the table starts with: sample row `row`, or nothing if that is past the last. */
 struct table_start {
     size_t row;

@@ -1,7 +1,5 @@
 #include "formats/read/delimited/headings.h"
 
-enum { MOST_HEADINGS = 6 };
-
 struct headings {
     const struct sample *sample;
     const struct cell_options *options;
@@ -23,13 +21,6 @@ static bool split_row(struct row *row, const struct headings *headings, size_t i
 
     return i < sample->rows.count && row_fits(&sample->rows.at[i], headings->width) &&
            row_split(row, sample->dialect, sample->rows.at[i].raw, true) == SPLIT_ROW;
-}
-
-static bool has_digit(struct text text)
-{
-    while (text.length && !is_digit(text.at[text.length - 1]))
-        text.length--;
-    return text.length;
 }
 
 static bool has_figure(const struct row *row)
@@ -92,7 +83,7 @@ static bool names_are_alike(const struct headings *headings, const struct body *
 {
     struct row row = {0};
     bool alike = holds_numbers(body, 0) ||
-                 (split_row(&row, headings, body->first) && has_digit(text_at(&row, 0)) &&
+                 (split_row(&row, headings, body->first) && text_has_digit(text_at(&row, 0)) &&
                   name_recurs(headings, text_at(&row, 0), body->first));
 
     array_free(&row.cells);
