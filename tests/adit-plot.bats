@@ -259,7 +259,7 @@ planted() {
     cell=\"${name//\"/\"\"}\"
     printf '%s\n' "gene,$cell,b" "$cell,1,1" x,1,1 | bibit-gen -q > biclusters
     printf '%s\n' "$cell,x" "$cell,x" y,z | itemize | arm-bso > rules
-    printf '%s\n' "a,$cell" "$cell,$cell" "$cell,$cell" x,y x,y > classes.csv
+    printf '%s\n' "a,$cell" "$cell,$cell" "$cell,$cell" x,y x,y | adit-import --header > classes
     c45-train classes.csv > tree
     adit-predict tree classes.csv > predicted
     adit-eval --truth "$name" predicted > scores

@@ -290,8 +290,10 @@ weekdays() {
         for cells in "(i == $row ? 1e300 : a), b, a + b" "a, b, (i == $row ? -1e300 : a)" "(i == $row ? 1e40 : a), b, a * b"; do
             for how in --step=relax --step=refit --paper --all-terms; do
                 table 60 a,b,y "$cells" | gria-fit -q --degree 2 $how > out 2> err || { grep 'beyond the range' err; continue; }
-                { json out; json --table summary out; json --table models out; } > all
-                run -1 grep -iE 'nan|null[,}]' <(grep -v '"uses":""' all)
+                # JSON has null for an infinite error too, so NaN is sought as an empty cell.
+                { csv < out; adit-print -f csv --table summary out; adit-print -f csv --table models out; } > all
+                test -s all
+                run -1 grep -iE 'nan|,,' <(grep -v ',$' all)
             done
         done
     done

@@ -134,9 +134,8 @@ refuses() {
     adit-import in.tsv | adit-print --format tsv | grep -q 6
     itemize in.tsv | csv name | gives 1 2
     lines '{"a":1}' '{"a":2}'
-    for option in --header --from=table; do
-        adit-import "$option" in.jsonl | json | gives '{"{\"a\":1}":"{\"a\":2}"}'
-    done
+    adit-import --header in.jsonl | json | gives '{"{\"a\":1}":"{\"a\":2}"}'
+    adit-import --from table --no-header in.jsonl | adit-info --count | gives 2
     lines '[1]' '[2]' plain
     fails 1 '--from table' adit-print in.jsonl
     fails 1 'use --separator' itemize in.jsonl -o x

@@ -151,15 +151,16 @@ static void fuzz_c45(struct text text)
     const char *names = *store(files, text_split(&text, '\f'));
     struct c45_scanner scanner = {.file = "data"};
     struct schema schema = {0};
+    struct c45_layout layout = {0};
     struct batch batch = {0};
     byte_array data = {0};
 
     bytes_put_text(&data, text);
     c45_end_text(&data);
     scanner.text = (struct text){data.at, data.count};
-    if (c45_names_read(names, NULL, &schema)) {
+    if (c45_names_read(names, NULL, &schema, &layout)) {
         batch_reset(&batch, &schema);
-        if (c45_rows_parse(&scanner, &batch, 1, data.count % 2 ? &schema : NULL))
+        if (c45_rows_parse(&scanner, &batch, 1, layout.target, data.count % 2 ? &schema : NULL))
             CHECK(batch.count == c45_span_rows(scanner.text).rows);
     }
     c45_scanner_free(&scanner);
