@@ -260,13 +260,13 @@ planted() {
     printf '%s\n' "gene,$cell,b" "$cell,1,1" x,1,1 | bibit-gen -q > biclusters
     printf '%s\n' "$cell,x" "$cell,x" y,z | itemize | arm-bso > rules
     printf '%s\n' "a,$cell" "$cell,$cell" "$cell,$cell" x,y x,y | adit-import --header > classes
-    c45-train classes.csv > tree
-    adit-predict tree classes.csv > predicted
+    c45-train classes > tree
+    adit-predict tree classes > predicted
     adit-eval --truth "$name" predicted > scores
     { echo "$cell,y"; seq 40 | awk '{ print $1 "," 3 * $1 }'; } > line.csv
     gria-fit -q line.csv > formula
     printf '%s\n' "$cell,b" 9,1 8,1 1,9 1,8 | moga-cluster -k 2 > clusters
-    for input in biclusters rules tree predicted scores formula clusters classes.csv; do
+    for input in biclusters rules tree predicted scores formula clusters classes; do
         draw -q "$input"
         query out.svg 'string(/*)' | grep -F -- "$shown" > /dev/null
         says "$shown"

@@ -218,20 +218,23 @@ void doubt_explain(enum doubt doubt, const char *column, byte_array *message)
         const char *type; /* that ends it, as an argument of --type */
     } explanations[] = {
         [DOUBT_NOT_NUMBER] = {"is not a number; mend it, or if it marks a missing value, say so "
-                              "with --na"},
+                              "with --na",
+                              NULL},
         [DOUBT_NOT_DATE] = {"is not a date or time like the others; mend it, or if it marks a "
-                            "missing value, say so with --na"},
+                            "missing value, say so with --na",
+                            NULL},
         [DOUBT_PADDED] = {"may be a code, so it keeps its zeros; if it is an amount, use", "float"},
         [DOUBT_UNIT] = {"has a unit; to read the number alone, use", "float"},
-        [DOUBT_MIXED_UNITS] = {"has a unit that others there lack; convert them to one unit"},
+        [DOUBT_MIXED_UNITS] = {"has a unit that others there lack; convert them to one unit", NULL},
         [DOUBT_MIXED_SIGNS] = {"has a sign that others there lack; if they are on one scale, use",
                                "float"},
         [DOUBT_LIST] = {"is ambiguous; if it is a number, name the decimal mark with --decimal, "
                         "and if not, use",
                         "string"},
-        [DOUBT_MARK] = {"is ambiguous; name the decimal mark with --decimal"},
+        [DOUBT_MARK] = {"is ambiguous; name the decimal mark with --decimal", NULL},
         [DOUBT_OTHER_MARK] = {"is no number with that --decimal; mend it, or use", "string"},
-        [DOUBT_ORDER] = {"is ambiguous; name the order of day, month and year with --date-order"},
+        [DOUBT_ORDER] = {"is ambiguous; name the order of day, month and year with --date-order",
+                         NULL},
         [DOUBT_OTHER_ORDER] = {"is not in the order of the other dates, or of --date-order; mend "
                                "it, or use",
                                "string"},
