@@ -203,3 +203,9 @@ $5 £6 5 6
     { echo x,y; for _ in 1 2 3 4; do printf '10%%,a\n20%%,b\n'; done; } > train.csv
     c45-train --type x=string train.csv | adit-predict - <(printf 'k,x\n1,20%%\n') | csv predicted | gives b
 }
+
+@test "seasons are no months" {
+    printf 'n,season\n1,2008-09\n1,2009-10\n2,2012-13\n' | adit-import 2> err | csv season | gives 2008-09 2009-10 2012-13
+    gives < err
+    printf 'n,month\n1,2008-09\n1,2008-10\n' | csv month | gives 2008-09-01 2008-10-01
+}

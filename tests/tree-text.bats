@@ -84,3 +84,10 @@ rows() {
     fails 2 'takes no --na; to read it as a plain table, use --from table' adit-info --na u w.data
     adit-import --from table --no-header --na no w.data | csv | gives sun,yes rain,
 }
+
+@test "-o does not replace the names beside the data" {
+    printf 'no, yes.\nheat: continuous.\n' | tee w.names > kept
+    printf '1,yes\n2,no\n' > w.data
+    fails 2 'would replace this input' c45-train w.data -o w.names
+    same kept w.names
+}

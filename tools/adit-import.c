@@ -24,7 +24,9 @@ static void report_non_numbers(const struct schema *schema)
         if (!columns.advice)
             columns.advice = field->first_non_number;
     }
-    name_list_warn(&columns, "kept", "column", "as text, which miners will refuse");
+    name_list_warn(
+        &columns, "kept", "column",
+        "as text, which miners refuse as inputs unless --type COL=string says that it is");
 }
 
 int main(int argc, char **argv)

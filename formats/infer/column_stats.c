@@ -128,6 +128,15 @@ static uint64_t forms_of_date(struct column_stats *stats, struct date date)
     return forms;
 }
 
+/* A year and the last digits of the next. */
+static bool is_season(struct text text)
+{
+    if (text.length != strlen("2008-09") || text.at[4] != '-')
+        return false;
+    return (number_parse((struct text){text.at, 4}).integer + 1) % 100 ==
+           number_parse((struct text){text.at + 5, 2}).integer;
+}
+
 /* Of a formatted number, a date or a measure, and otherwise none. */
 static uint64_t forms_of_quantity(struct column_stats *stats, struct text text)
 {
@@ -137,7 +146,7 @@ static uint64_t forms_of_quantity(struct column_stats *stats, struct text text)
         return forms_of_number(stats, formatted, text);
     struct date date = date_parse(text);
     if (date.unit)
-        return forms_of_date(stats, date);
+        return forms_of_date(stats, date) | FORM_IF(!is_season(text), FORM_NO_SEASON);
     struct measurement measure = measurement_split(text);
     if (!measure.unit.length ||
         !(formatted = formatted_number_parse(measure.number, 0)).number.spelling)

@@ -45,6 +45,7 @@ enum form {
     FORM_SHORT_GROUP, /* its first group has under three digits */
     FORM_SURE_COMMA,  /* a FORM_COMMA that is no list: 3,50 € or 1.234,5 */
     FORM_ORDERED,     /* a date with no month's name and no full year first */
+    FORM_NO_SEASON,   /* a date unlike 2008-09, which may be the two years */
     FORM_GAP,         /* a mark that is a missing value only among numbers */
     FORM_BARE_NA,     /* or any other of the usual marks, with no quotes */
     FORM_BARE_WORD,

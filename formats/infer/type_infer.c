@@ -175,6 +175,9 @@ static struct inferred_type infer_amounts(const struct column_stats *stats,
 {
     struct inferred_type text = {TYPE_STRING, .mark = '.'};
     bool dates = stats->cells[FORM_DATE] > stats->cells[FORM_NUMBER] + stats->cells[FORM_MEASURE];
+
+    if (dates && !has(FORM_NO_SEASON))
+        return text;
     uint64_t faults = dates ? (FORM_BIT(FORMS_COUNTED) - 1) & ~FORM_BIT(FORM_DATE)
                             : word_forms(stats) | FORM_BIT(FORM_DATE);
 

@@ -13,7 +13,7 @@ struct promise {
 
 /* The first that fits a name counts. */
 static const struct promise promises[] = {
-    {".adit .adit.zst", "stream", "choose another ending"},
+    {".adit .adit.zst", "stream", "use adit-import for a stream, or choose another ending"},
     {".tsv .tab", "tsv", "choose another ending"},
     {".csv", "csv", "choose another ending"},
     {".jsonl .ndjson", "jsonl", "choose another ending"},

@@ -171,12 +171,14 @@ static bool probe(struct input *input, bool *found)
 
     *found = present &&
              (c45_names_read(names, input->options.encoding, &schema, &layout) || layout.sure_form);
-    if (present && !*found)
+    /* Names that --output would replace are no prose. */
+    bool ok = *found || !present || error_latest()->kind != ERROR_USAGE;
+    if (ok && present && !*found)
         warn("%s is read as a plain table, since its names are not in C4.5's form: %s", path,
              error_latest()->message);
     schema_free(&schema);
     free(names);
-    return true;
+    return ok;
 }
 
 const struct input_format c45_format = {"c45",
