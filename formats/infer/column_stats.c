@@ -191,8 +191,9 @@ static uint64_t forms_of_word(struct column_stats *stats, struct cell cell)
 static bool is_surely_word(struct text text)
 {
     char first = (char)(*text.at | 0x20);
+    bool infinite = first == 'i' && text.length > 2 && (text.at[2] | 0x20) == 'f';
 
-    return first >= 'a' && first <= 'z' && first != 'i' && !is_digit(text.at[text.length - 1]) &&
+    return first >= 'a' && first <= 'z' && !infinite && !is_digit(text.at[text.length - 1]) &&
            (text.length < strlen("May 1 99 0:00") || !memchr(text.at, ':', text.length));
 }
 

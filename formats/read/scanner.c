@@ -253,16 +253,6 @@ bool row_has_number(const struct row *row)
     return false;
 }
 
-struct cell cell_unguarded(struct cell cell, char separator)
-{
-    bool csv = separator == ',' || separator == SEPARATOR_NONE || !separator;
-
-    if (csv && text_starts_with(cell.text, "'") && text_is_formula(cell.text) &&
-        (cell.quoted || cell.text.at[cell.text.length - 1] != '\''))
-        cell.text = (struct text){cell.text.at + 1, cell.text.length - 1};
-    return cell;
-}
-
 static bool fail_split(const struct scanner *scanner, enum split split)
 {
     if (split == SPLIT_OPEN_QUOTE)

@@ -51,7 +51,15 @@ bool row_has_number(const struct row *row);
  * In CSV, an apostrophe keeps a spreadsheet from taking text for a formula. This takes it off
  * again, unless it is the first of a pair, as in '-ve'.
  */
-struct cell cell_unguarded(struct cell cell, char separator);
+static inline struct cell cell_unguarded(struct cell cell, char separator)
+{
+    bool csv = separator == ',' || separator == SEPARATOR_NONE || !separator;
+
+    if (csv && text_starts_with(cell.text, "'") && text_is_formula(cell.text) &&
+        (cell.quoted || cell.text.at[cell.text.length - 1] != '\''))
+        cell.text = (struct text){cell.text.at + 1, cell.text.length - 1};
+    return cell;
+}
 
 struct scanner {
     struct source *source;
