@@ -54,10 +54,61 @@ identifiers() {
     binarize -q in.csv | csv values | same - <(binarize -q clean.csv | csv values)
 }
 
+@test "amounts that all differ are data under index, number and key" {
+    rows 30 a,index,atomic_number,key,b 'i % 3, 100 + i * i, 7 * i, 3 * i, i % 4' | identifiers | gives
+    rows 30 a,RowNumber,customer_key,index,b 'i % 3, 7 * i % 31, 7 * i, i, i % 4' | identifiers |
+        gives RowNumber customer_key index
+}
+
+@test "a column that counts under an ordinary heading is refused" {
+    rows 40 a,dose,y 'i % 3, i - 1, i % 4' > in.csv
+    for miner in c45-train gria-fit 'itemize --wide' 'moga-cluster -k 2'; do
+        # shellcheck disable=SC2086
+        fails 1 "--ignore 'dose'; if it is data, read the table with --type 'dose=float'" $miner in.csv
+        $miner -q --ignore dose in.csv > out
+        $miner -q --type dose=float in.csv > out
+    done
+    for heading in X case index 'Unnamed: 2' ''; do
+        rows 40 "a,$heading,y" 'i % 3, i, i % 4' > in.csv
+        warns 'left out 1 column of row numbers' c45-train in.csv
+    done
+}
+
+@test "a last column that counts does not move the target" {
+    rows 40 a,b,rank 'i % 3, i % 4, i' > in.csv
+    fails 1 "'rank', counts the rows; name the column to predict with --target" gria-fit in.csv
+    fails 1 --target c45-train in.csv
+    gria-fit -q --target rank in.csv | adit-print -f text | grep 'rank ='
+    rows 40 a,b,id 'i % 3, 2 * (i % 3), i' | gria-fit -q | adit-print -f text | grep 'b ='
+}
+
+@test "a miner spells out once how to keep text that looks like amounts" {
+    for cell in '(i % 9 + 1) "G"' '"0" (i % 9 + 1)' '(i % 9 * 12) " months"' '(i == 9 ? "oops" : i % 7)' \
+        '"\"" (i % 9 + 1) "," i % 7 "\""'; do
+        rows 30 x,y "$cell, i % 2" > in.csv
+        for miner in c45-train 'itemize --wide'; do
+            { $miner in.csv > out || true; } 2>&1 | grep -o -- "--type 'x=string'" | gives "--type 'x=string'"
+        done
+    done
+}
+
+@test "a total is named by a whole word, which says whether it is a sum or a mean" {
+    printf 'g,a,b,summer\nx,1,2,3\ny,7,1,8\n' | binarize -q | csv values | gives '"1,2,3"' '"7,1,8"'
+    printf 'g,a,b,sum\nx,1,3,2\ny,7,1,4\n' | binarize -q | csv values | gives '"1,3,2"' '"7,1,4"'
+    printf 'g,a,b,rowSums,mean_expr\nx,1,3,4,2\ny,7,1,8,4\n' | binarize -q | csv values | gives '"1,3"' '"7,1"'
+}
+
+@test "the summary rows of htseq-count get no cluster" {
+    printf 'g,a,b\nw,9,1\nx,8,1\ny,1,9\nz,1,8\n__no_feature,900,800\n' > in.csv
+    warns '1 row of reads that belong to no gene got no cluster' moga-cluster -k 2 in.csv
+    csv g,cluster < out | tail -n 1 | gives __no_feature,
+}
+
 @test "--type makes a time index an input" {
     rows 40 t,a,y 'i, i % 3, 2 * i + 5 * (i % 3)' > in.csv
     gria-fit --type t=float in.csv | csv term,coefficient | grep -v '^1,' | sort | near - <(printf 'a,5\nt,2\n')
-    fails 2 "--type 't=float'" gria-fit -q --force t in.csv
+    sed 1s/t/n/ in.csv > n.csv
+    fails 2 "--type 'n=float'" gria-fit -q --force n n.csv
 }
 
 @test "numeric ids that repeat are categories" {

@@ -47,7 +47,8 @@ int main(int argc, char **argv)
     struct reader *input = cli_open_input(WANT_TABLE);
     struct table *matrix = matrix_read(input, &reading);
     check(matrix);
-    settings.has_counts = counts_drop_tallies(matrix) || is_from_featurecounts(&input->head.schema);
+    settings.has_counts =
+        counts_drop_summary_rows(matrix) || is_from_featurecounts(&input->head.schema);
     if (transpose)
         matrix = matrix_transpose(matrix);
     check(binarize(matrix, &settings));

@@ -64,16 +64,38 @@ static struct text last_word(struct text name)
     return (struct text){name.at + start, end - start};
 }
 
+/* Such a word may head amounts too, as in price index and atomic number. */
+static bool ends_in_numbering(struct text name)
+{
+    static const char *const endings[] = {"index", "idx", "number", "num", "key"};
+
+    return is_any_of(last_word(name), endings, COUNT_OF(endings));
+}
+
 bool sounds_like_key(struct text name)
 {
-    static const char *const whole[] = {"#",      "row",    "index",   "idx",     "obs",
-                                        "record", "serial", "subject", "patient", "customer"};
-    static const char *const endings[] = {"no", "nr", "number", "key"};
+    static const char *const things[] = {"row",     "obs",     "record",  "serial",
+                                         "subject", "patient", "customer"};
+    static const char *const endings[] = {"no", "nr"};
 
     if (name.length && is_digit(name.at[name.length - 1]))
         return text_starts_with(name, "Unnamed: 0");
-    return sounds_like_ids(name) || is_any_of(name, whole, COUNT_OF(whole)) ||
-           is_any_of(last_word(name), endings, COUNT_OF(endings));
+    return sounds_like_ids(name) || text_is(name, "#") ||
+           is_any_of(last_word(name), endings, COUNT_OF(endings)) ||
+           is_any_of(ends_in_numbering(name) ? first_word(name) : name, things, COUNT_OF(things));
+}
+
+bool sounds_like_row_numbers(struct text name)
+{
+    static const char *const whole[] = {"n",   "case",   "line",   "observation",
+                                        "seq", "sample", "rownum", "rownumber"};
+    bool unnamed = true;
+
+    for (size_t i = 0; i < name.length; i++)
+        unnamed &= is_digit(name.at[i]) || name.at[i] == '.';
+    return unnamed || text_is(name, "X") || text_starts_with(name, "Unnamed: ") ||
+           is_any_of(name, whole, COUNT_OF(whole)) || ends_in_numbering(name) ||
+           sounds_like_key(name);
 }
 
 static const char *const featurecounts_annotations[] = {"Chr", "Start", "End", "Strand", "Length"};

@@ -10,6 +10,9 @@ bool sounds_like_ids(struct text name);
 /* Those, and what heads numbers that are ids if they all differ: Subject, RowNumber, order_no. */
 bool sounds_like_key(struct text name);
 
+/* Those, and what heads row numbers only if they count: index, n, R's X, or no heading at all. */
+bool sounds_like_row_numbers(struct text name);
+
 /* The ids, and what else heads baskets and edges: Item 2, order_no, InvoiceNo, source. */
 bool sounds_like_heading(struct text name);
 

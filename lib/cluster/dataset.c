@@ -3,7 +3,7 @@
 #include "lib/base/hash_set.h"
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
-#include "lib/features/matrix.h"
+#include "lib/features/counts.h"
 
 /* So many that rounding to a scale of 2^30 / n keeps three digits of a short vector. */
 #define MAX_DOCUMENTS ((size_t)4 << 20)
@@ -50,7 +50,7 @@ static void warn_of_column(const struct field *field)
 /* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
-    struct matrix_options reading = {0};
+    struct matrix_options reading = {.measurements = true};
     struct reader *reader = reader_of_table(records);
     bool named = false;
 
@@ -262,17 +262,24 @@ static bool is_parallel(const struct dataset *dataset)
 static void take_rows(struct dataset *dataset, struct column *values, bool standardize)
 {
     size_t width = dataset->term_names->records.count;
+    const struct column *names = batch_column(&dataset->matrix->records, MATRIX_NAME);
+    size_t summaries = 0;
 
     for (uint32_t row = 0; row < values->count; row++)
-        if (!has_gap(values, row))
+        if (!dataset->sparse && is_summary_row(column_text(names, row)))
+            summaries++;
+        else if (!has_gap(values, row))
             array_push(&dataset->records, row);
-    size_t gaps = values->count - dataset->records.count;
+    size_t gaps = values->count - summaries - dataset->records.count;
     for (size_t j = 0; standardize && j < width; j++)
         standardize_column(values, &dataset->records, j);
     build(dataset,
           &(struct source_rows){values, width, standardize ? VIEWPOINT * sqrt((double)width) : 0});
 
-    size_t empty = values->count - gaps - dataset->count;
+    size_t empty = values->count - summaries - gaps - dataset->count;
+    if (summaries)
+        warn("%zu row%s of reads that belong to no gene got no cluster", summaries,
+             PLURAL(summaries));
     if (gaps)
         warn("%zu record%s with missing numbers got no cluster", gaps, PLURAL(gaps));
     if (empty)

@@ -7,46 +7,47 @@ enum {
     FEWEST_GENES = 100,
     FEWEST_REFERENCE_GENES = 20,
     GENES_PER_REFERENCE = 20, /* at most */
+    LEAST_SKEW = 2,           /* the mean count, over the median of the rows' means */
 };
 
-static bool is_tally(struct text name)
+bool is_summary_row(struct text name)
 {
-    static const char *const tallies[] = {"__no_feature",
-                                          "__ambiguous",
-                                          "__too_low_aQual",
-                                          "__not_aligned",
-                                          "__alignment_not_unique",
-                                          "N_unmapped",
-                                          "N_multimapping",
-                                          "N_noFeature",
-                                          "N_ambiguous"};
+    static const char *const summaries[] = {"__no_feature",
+                                            "__ambiguous",
+                                            "__too_low_aQual",
+                                            "__not_aligned",
+                                            "__alignment_not_unique",
+                                            "N_unmapped",
+                                            "N_multimapping",
+                                            "N_noFeature",
+                                            "N_ambiguous"};
 
-    for (size_t i = 0; i < COUNT_OF(tallies); i++)
-        if (text_is(name, tallies[i]))
+    for (size_t i = 0; i < COUNT_OF(summaries); i++)
+        if (text_is(name, summaries[i]))
             return true;
     return false;
 }
 
-bool counts_drop_tallies(struct table *matrix)
+bool counts_drop_summary_rows(struct table *matrix)
 {
     const struct column *names = batch_column(&matrix->records, MATRIX_NAME);
-    struct name_list tallies = {0};
+    struct name_list summaries = {0};
     index_array kept = {0};
 
     for (uint32_t row = 0; row < names->count; row++) {
         byte_array *out = NULL;
-        if (is_tally(column_text(names, row)))
-            out = name_list_next(&tallies);
+        if (is_summary_row(column_text(names, row)))
+            out = name_list_next(&summaries);
         else
             array_push(&kept, row);
         if (out)
             bytes_put_text(out, column_text(names, row));
     }
-    if (tallies.count)
+    if (summaries.count)
         batch_keep(&matrix->records, kept.at, kept.count);
-    name_list_warn(&tallies, "left out", "row", "of reads that belong to no gene");
+    name_list_warn(&summaries, "left out", "row", "of reads that belong to no gene");
     array_free(&kept);
-    return tallies.count;
+    return summaries.count;
 }
 
 static double mean_of(const double *cells, size_t count)
@@ -98,8 +99,8 @@ bool counts_are_likely(const struct table *matrix)
     double *means = memory_zeroed(values->count, sizeof *means);
     for (size_t i = 0; i < values->count; i++)
         means[i] = mean_of(column_entries(values, i), column_size(values, i));
-    bool skewed =
-        mean_of(values->reals.at, values->reals.count) >= 2 * median_of(means, values->count);
+    bool skewed = mean_of(values->reals.at, values->reals.count) >=
+                  LEAST_SKEW * median_of(means, values->count);
     free(means);
     return skewed;
 }

@@ -4,8 +4,11 @@
 
 #include "lib/features/matrix.h"
 
-/* Leaves out the summary rows of htseq-count and STAR, and says whether there were any. */
-bool counts_drop_tallies(struct table *matrix);
+/* Whether it names a summary row of htseq-count or STAR, such as __no_feature. */
+bool is_summary_row(struct text name);
+
+/* Leaves out the summary rows, and says whether there were any. */
+bool counts_drop_summary_rows(struct table *matrix);
 
 /* Whether a dense matrix has many rows of whole numbers from 0 up, and a few rows hold the most. */
 bool counts_are_likely(const struct table *matrix);

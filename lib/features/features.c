@@ -26,6 +26,16 @@ bool choice_init(struct column_choice *choice, const struct schema *schema, cons
     return true;
 }
 
+/* A column that is an identifier for its values alone, or with little help from its heading. */
+static bool only_counts(const struct column_choice *choice, size_t column)
+{
+    const struct field *field = choice->schema->at[column];
+
+    return field->role == ROLE_IDENTIFIER && type_is_number(field->type) &&
+           !sounds_like_key(text_of(field->name)) && column != choice->target.column &&
+           !choice_ignores(choice, column, NO_COLUMN);
+}
+
 static bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind)
 {
     const struct schema *schema = choice->schema;
@@ -35,8 +45,11 @@ static bool choose_target(struct column_choice *choice, const char *name, enum t
         return selector_find_number(&choice->target, schema, text_of(name));
     if (name)
         return selector_find_scalar(&choice->target, schema, text_of(name));
-    while (c && schema->at[c - 1]->role != ROLE_DATA)
-        c--;
+    for (; c && schema->at[c - 1]->role != ROLE_DATA; c--)
+        if (only_counts(choice, c - 1))
+            return fail("the last column, '%s', counts the rows; name the column to predict with "
+                        "--target",
+                        schema->at[c - 1]->name);
     if (!c)
         return fail_usage("there is no data column to be the target; name one with --target");
     const struct field *field = schema->at[c - 1];
@@ -72,6 +85,18 @@ bool choice_is_input(const struct column_choice *choice, size_t column, size_t e
 void choice_free(struct column_choice *choice)
 {
     array_free(&choice->ignored);
+}
+
+bool choice_check_counters(const struct column_choice *choice)
+{
+    for (size_t c = 0; c < choice->schema->count; c++) {
+        const char *name = choice->schema->at[c]->name;
+        if (only_counts(choice, c) && !sounds_like_row_numbers(text_of(name)))
+            return fail("column '%s' counts in steps of one; if it numbers the rows, use --ignore "
+                        "'%s'; if it is data, read the table with --type '%s=float'",
+                        name, name, name);
+    }
+    return true;
 }
 
 void choice_report_identifiers(const struct column_choice *choice)
@@ -163,7 +188,7 @@ bool features_choose(feature_array *features, struct column_choice *choice,
                      enum target_kind kind)
 {
     if (!choice_init(choice, schema, NULL, &options->ignored) ||
-        !choose_target(choice, options->target, kind))
+        !choose_target(choice, options->target, kind) || !choice_check_counters(choice))
         return false;
     add_feature(features, schema, choice->target);
     features->at[0].category &= kind == TARGET_CLASS;
@@ -172,8 +197,7 @@ bool features_choose(feature_array *features, struct column_choice *choice,
         if (!choice_is_input(choice, c, NO_COLUMN))
             continue;
         if (field->first_non_number)
-            return fail("%s; or make it a category with --type, or --ignore it",
-                        field->first_non_number);
+            return fail_doubtful_input(field);
         if (field->type == TYPE_SET)
             warn("left out column '%s', which holds sets", field->name);
         else
@@ -189,6 +213,14 @@ void features_free(feature_array *features)
     for (size_t f = 0; f < features->count; f++)
         free(features->at[f].name);
     array_free(features);
+}
+
+bool fail_doubtful_input(const struct field *field)
+{
+    if (strstr(field->first_non_number, "=string'"))
+        return fail("%s; or --ignore it", field->first_non_number);
+    return fail("%s; or make it a category with --type '%s=string', or --ignore it",
+                field->first_non_number, field->name);
 }
 
 bool fail_constant_target(const char *name)

@@ -29,6 +29,9 @@ void choice_free(struct column_choice *choice);
 /* Names the identifiers that are left out, but for those that anyone would expect to be. */
 void choice_report_identifiers(const struct column_choice *choice);
 
+/* Refuses a column that counts under an ordinary heading, as it may be row numbers or data. */
+bool choice_check_counters(const struct column_choice *choice);
+
 /* A column of text or numbers, or an entry of a vector. */
 struct feature {
     char *name;
@@ -62,6 +65,9 @@ void features_free(feature_array *features);
 
 /* Says that the default target, which has one value, is none. Always false. */
 bool fail_constant_target(const char *name);
+
+/* For text that may be numbers. Says how to make it a category, unless the reader's advice does. */
+bool fail_doubtful_input(const struct field *field);
 
 /* Whether it is empty, or NA or the like. */
 bool cell_marks_missing(struct text cell);

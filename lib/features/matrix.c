@@ -23,7 +23,6 @@ struct loader {
 struct spellings {
     size_t numbers;
     size_t codes;
-    size_t padded;
     size_t words;
 };
 
@@ -45,7 +44,6 @@ static struct spellings count_spellings(const struct column *column)
         enum spelling spelling = number_spelling(column_text(column, row));
         counts.numbers += spelling != SPELLING_NONE;
         counts.codes += spelling == SPELLING_CODE || spelling == SPELLING_PADDED;
-        counts.padded += spelling == SPELLING_PADDED;
         counts.words += spelling == SPELLING_NONE && !cell_marks_missing(column_text(column, row));
     }
     return counts;
@@ -58,17 +56,7 @@ bool column_has_codes(const struct column *column)
     return counts.codes && !counts.words;
 }
 
-/* Names may repeat, and may be codes. But a few cells such as 1e5 do not make names of numbers. */
-static bool holds_names(const struct column *column)
-{
-    struct spellings counts = count_spellings(column);
-
-    return sounds_like_ids(text_of(column->field->name)) || counts.words || counts.padded ||
-           !counts.codes || 2 * counts.codes > column->count;
-}
-
-/* Says whether the first column, though it is typed as text, is one of numbers instead. */
-static bool choose_name(struct column_choice *choice, const struct batch *batch)
+static void choose_name(struct column_choice *choice, const struct batch *batch)
 {
     const struct field *first = batch->width ? batch_column(batch, 0)->field : NULL;
     bool text = first && type_is_text(first->type) && !first->first_non_number;
@@ -80,10 +68,6 @@ static bool choose_name(struct column_choice *choice, const struct batch *batch)
         choice->name = (struct selector){0, NO_COLUMN, first->type};
     if (choice_ignores(choice, choice->name.column, NO_COLUMN))
         choice->name.column = NO_COLUMN;
-    if (choice->name.column != 0 || !text || holds_names(batch_column(batch, 0)))
-        return false;
-    choice->name.column = NO_COLUMN;
-    return true;
 }
 
 /*
@@ -101,9 +85,9 @@ static bool choose_data(struct loader *loader, const struct batch *batch)
 {
     const struct schema *schema = loader->choice.schema;
 
-    if (!loader->options->name && choose_name(&loader->choice, batch))
-        array_push(&loader->numbers, 0);
-    for (size_t c = loader->numbers.count; c < schema->count; c++) {
+    if (!loader->options->name)
+        choose_name(&loader->choice, batch);
+    for (size_t c = 0; c < schema->count; c++) {
         const struct field *field = schema->at[c];
         if (!choice_is_input(&loader->choice, c, NO_COLUMN))
             continue;
@@ -137,7 +121,8 @@ static bool start_matrix(struct loader *loader, const struct batch *batch)
 {
     struct field *const *fields = loader->choice.schema->at;
 
-    if (!choose_data(loader, batch))
+    if (!choose_data(loader, batch) ||
+        (loader->options->measurements && !choice_check_counters(&loader->choice)))
         return false;
     if (!loader->options->name)
         choice_report_identifiers(&loader->choice);

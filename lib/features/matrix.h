@@ -11,6 +11,7 @@ struct matrix_options {
                          of text */
     string_array ignored;
     string_array missing; /* those that are numbers mark missing cells */
+    bool measurements;    /* the columns are not samples, so one that counts may be data */
 };
 
 /* An empty matrix over these columns. `type` is TYPE_DENSE or TYPE_SPARSE. */

@@ -1,5 +1,8 @@
 #include "lib/features/totals.h"
 
+#include <ctype.h>
+
+#include "formats/read/delimited/total_label.h"
 #include "lib/base/name_list.h"
 
 /* With no heading to say so, it takes this many rows and other columns to prove a total. */
@@ -9,15 +12,29 @@ enum { FEWEST_ROWS = 10, FEWEST_PARTS = 3 };
 #define ROUNDED 0.01
 #define EXACT 1e-9
 
-static bool sounds_like_summary(struct text name)
+/* The letters that it starts with, up to a capital after a small one. */
+static size_t word_length(const unsigned char *at, size_t most)
 {
-    static const char *const words[] = {"total", "sum", "mean", "average", "avg"};
+    size_t length = 0;
 
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        for (size_t at = 0, length = strlen(words[i]); at + length <= name.length; at++)
-            if (text_is_any_case((struct text){name.at + at, length}, words[i]))
-                return true;
-    return false;
+    while (length < most && (isalpha(at[length]) || at[length] > 127) &&
+           !(length && islower(at[length - 1]) && isupper(at[length])))
+        length++;
+    return length;
+}
+
+/* What the first word for a total or a mean says, as in Row total, mean_expr and rowSums. */
+static enum label_kind heading_kind(struct text name)
+{
+    enum label_kind kind = LABEL_NONE;
+
+    for (size_t at = 0; at < name.length && !kind;) {
+        size_t length = word_length((const unsigned char *)name.at + at, name.length - at);
+        bool plural = length && name.at[at + length - 1] == 's';
+        kind = label_kind_of_part((struct text){name.at + at, length - plural});
+        at += MAX(length, 1);
+    }
+    return kind;
 }
 
 struct row_sum {
@@ -27,7 +44,7 @@ struct row_sum {
 };
 
 /* Of the cells that are present, in the columns that are not `headed` as summaries. */
-static struct row_sum sum_row(const double *cells, const bool *headed, size_t width)
+static struct row_sum sum_row(const double *cells, const enum label_kind *headed, size_t width)
 {
     struct row_sum sum = {0};
 
@@ -40,11 +57,11 @@ static struct row_sum sum_row(const double *cells, const bool *headed, size_t wi
 /* A column that has been the total, or the mean, of the others in every row so far. */
 struct candidate {
     size_t column;
-    bool mean;
     size_t proofs; /* rows in which it was not merely equal to one part */
 };
 
-static bool try_row(struct candidate *candidate, double cell, struct row_sum sum, bool headed)
+static bool try_row(struct candidate *candidate, double cell, struct row_sum sum,
+                    enum label_kind headed)
 {
     if (isnan(cell))
         return true;
@@ -52,21 +69,19 @@ static bool try_row(struct candidate *candidate, double cell, struct row_sum sum
         sum = (struct row_sum){sum.total - cell, sum.size, sum.count - 1};
     candidate->proofs +=
         cell != 0 && (headed ? sum.count > 1 : sum.count >= FEWEST_PARTS && cell != 1);
-    return fabs(cell * (candidate->mean ? (double)sum.count : 1) - sum.total) <=
+    return fabs(cell * (headed == LABEL_MEAN ? (double)sum.count : 1) - sum.total) <=
            (headed ? ROUNDED : EXACT) * sum.size;
 }
 
 /* Only a heading makes a candidate for the mean, which equal columns are of each other. */
-static bool *find_summaries(const struct column *values, const bool *headed, size_t width)
+static bool *find_summaries(const struct column *values, const enum label_kind *headed,
+                            size_t width)
 {
     bool *found = memory_zeroed(width, sizeof *found);
     ARRAY(struct candidate) candidates = {0};
 
-    for (size_t j = 0; j < width; j++) {
+    for (size_t j = 0; j < width; j++)
         array_push(&candidates, (struct candidate){.column = j});
-        if (headed[j])
-            array_push(&candidates, (struct candidate){.column = j, .mean = true});
-    }
     for (size_t row = 0; row < values->count && candidates.count; row++) {
         const double *cells = column_entries(values, row);
         struct row_sum sum = sum_row(cells, headed, width);
@@ -80,7 +95,7 @@ static bool *find_summaries(const struct column *values, const bool *headed, siz
     }
     for (size_t k = 0; k < candidates.count; k++) {
         size_t j = candidates.at[k].column;
-        found[j] |= candidates.at[k].proofs >= (headed[j] ? 1 : FEWEST_ROWS);
+        found[j] = candidates.at[k].proofs >= (headed[j] ? 1 : FEWEST_ROWS);
     }
     array_free(&candidates);
     return found;
@@ -90,12 +105,12 @@ void totals_drop(struct table *matrix)
 {
     const struct column *names = batch_column(&matrix_columns(matrix)->records, 0);
     size_t width = matrix_width(matrix);
-    bool *headed = memory_zeroed(width, sizeof *headed);
+    enum label_kind *headed = memory_zeroed(width, sizeof *headed);
     struct name_list dropped = {0};
     index_array kept = {0};
 
     for (size_t j = 0; j < width; j++)
-        headed[j] = sounds_like_summary(column_text(names, j));
+        headed[j] = heading_kind(column_text(names, j));
     bool *found = find_summaries(matrix_values(matrix), headed, width);
     for (uint32_t j = 0; j < width; j++) {
         byte_array *out = found[j] ? name_list_next(&dropped) : NULL;

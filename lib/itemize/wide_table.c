@@ -61,8 +61,9 @@ static bool choose_columns(struct wide_table *wide)
         array_push(&wide->variables, (struct variable){features.at[f].from,
                                                        .name = memory_string(features.at[f].name),
                                                        .category = features.at[f].category});
-    choice_report_identifiers(&wide->choice);
-    bool ok = features_check_names(&features);
+    bool ok = choice_check_counters(&wide->choice) && features_check_names(&features);
+    if (ok)
+        choice_report_identifiers(&wide->choice);
     features_free(&features);
     return ok;
 }
@@ -92,9 +93,9 @@ static bool check_variables(const variable_array *variables, const struct schema
     for (size_t v = 0; v < variables->count; v++) {
         const struct variable *variable = &variables->at[v];
         const struct dictionary *values = &variable->values.texts;
-        const char *non_number = schema->at[variable->selector.column]->first_non_number;
-        if (non_number && values->count > options->bins)
-            return fail("%s; or make it a category with --type, or --ignore it", non_number);
+        const struct field *field = schema->at[variable->selector.column];
+        if (field->first_non_number && values->count > options->bins)
+            return fail_doubtful_input(field);
         if (variable->selector.type == TYPE_STRING && !options->no_split &&
             !lists_check(variable->name, values, variables->count == 1))
             return false;

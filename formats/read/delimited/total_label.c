@@ -56,6 +56,11 @@ static enum label_kind find_word(struct text word, unsigned place)
     return LABEL_NONE;
 }
 
+enum label_kind label_kind_of_part(struct text word)
+{
+    return find_word(word, LAST);
+}
+
 enum label_kind label_kind_of_words(struct text cell)
 {
     size_t first = 0;

@@ -15,6 +15,8 @@ enum label_kind {
 /* A label is in one of the first cells that are filled. */
 enum { LABEL_CELLS = 3 };
 
+/* Of a word that may stand among others, as total may and all may not. */
+enum label_kind label_kind_of_part(struct text word);
 enum label_kind label_kind_of_words(struct text cell);
 
 /* A cell that starts and ends like a number is not looked at further. */
