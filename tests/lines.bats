@@ -9,7 +9,7 @@ ROWS='g1,1.5,2,3,4\ng2,5,6,7,8\ng3,2,1,0,9\n'
 leaves_out() {
     printf '%b' "$2" > in.csv
     adit-import "${@:3}" in.csv 2> err | adit-print --format csv
-    sed 's/.*in.csv: left out lines\? //' err | gives "$1" >&2
+    sed 's/.*in.csv: left out lines\? //; s/; if any.*//' err | gives "$1" >&2
 }
 
 # cleans LINES TEXT [HEADER]: the text gives ROWS as numbers.
@@ -133,6 +133,65 @@ keeps() {
     keeps 5 "gene,a,b,c,d\n\nSource: none,,,,\n${ROWS}g4,,,,\n"
     fails 1 ':5: 1 field' adit-import <(printf '%b' "gene,a,b,c,d\n${ROWS}g4")
     fails 1 ':3: 1 field' adit-import <(printf 'k,v\nx,1\nNote: see below\ny,2\nz,3\n')
+}
+
+@test "a bound, or a word that recurs in its column, proves a first record" {
+    for row in '<0.5,<0.1' '< 0.5,ND' '≥9,high'; do
+        keeps 4 "site,lead,zinc\nUlm,$row\nKiel,1.2,3\nBonn,2.2,4\nGera,0.9,5\n"
+    done
+    keeps 5 'site,lead,zinc\nUlm,BDL,low\nKiel,1.2,3\nBonn,BDL,4\nGera,1,5\nHof,2,6\n'
+    keeps 5 'site,lead,zinc\nUlm,BDL,low\nKiel,1.2,3\nBonn,BDL,low\nGera,1,5\nHof,2,6\n'
+    keeps 3 'cost,doors,seats,class\ntop,5more,more,ok\nlow,2,2,bad\nmid,3,4,ok\n'
+    leaves_out '2 (units or headings), 5-6 (the header again)' 'k,a,b\n,mg,h\nx,1,2\ny,3,4\nk,a,b\n,mg,h\nz,5,6\n' |
+        gives k,a,b x,1,2 y,3,4 z,5,6
+}
+
+@test "a last row as wide as the table is a footnote only if it starts like one" {
+    for name in 'Star Wars: A New Hope' 'Case 12: follow-up' 'The Lord of the Rings'; do
+        keeps 4 "gene,a,b,c,d\n$ROWS$name,,,,\n"
+    done
+    for note in 'Source: our lab' 'NOTES: none' '* estimated'; do
+        cleans '5 (footnote)' "gene,a,b,c,d\n$ROWS$note,,,,\n"
+    done
+}
+
+@test "a mean amid the records needs more than one number" {
+    keeps 4 'rating,stars\nGood,4\nPoor,2\nAverage,3\nGreat,5\n'
+    keeps 4 'type,n\nAML,1\nCLL,3\nALL,4\nCML,9\n'
+    leaves_out '6 (totals)' 'k,n\nGood,4\nPoor,2\nAverage,3\nGreat,5\nTotal,14\n' | gives k,n Good,4 Poor,2 Average,3 Great,5
+    leaves_out '4, 7 (totals)' 'k,n\na,4\nb,2\nN Average,3\nc,5\nd,9\nS Average,7\n' | gives k,n a,4 b,2 c,5 d,9
+    leaves_out '4-5 (totals)' 'k,n\na,4\nb,2\nAverage,3\nSD,1.4\n' | gives k,n a,4 b,2
+}
+
+@test "statistics after a last total or mean go with it" {
+    for name in 'Std Dev' 'St. Dev.' 'Standard deviation' Minimum Maximum N Variance; do
+        cleans '5-7 (totals)' "gene,a,b,c,d\n${ROWS}Average,2.8,3,3.3,7\n$name,2,3,4,3\nMedian,2,2,3,8\n"
+        keeps 4 "gene,a,b,c,d\n$ROWS$name,2,3,4,3\n"
+    done
+    leaves_out '4 (totals)' 'r,c,v\nS,a,1\nS,b,2\nS Total,,3\nN,a,5\n' | gives r,c,v S,a,1 S,b,2 N,a,5
+}
+
+@test "--keep-lines makes records of lines that would be left out" {
+    text="gene,a,b,c,d\n,mg,h,s,K\n${ROWS}Total,8.5,9,10,21\nSource: us,,,,\n"
+    keeps 6 "$text" --keep-lines 2,6-
+    warns 'name it with --keep-lines' adit-import in.csv
+    leaves_out '2 (units or headings), 7 (footnote)' "$text" --keep-lines 6 | tail -n 1 | gives Total,8.5,9,10,21
+    keeps 3 'k,v\nx,1\nk,v\ny,2\n' --keep-lines 3
+    keeps 3 '# x,1\ny,2\nz,3\n' --keep-lines 1 --no-header
+    fails 1 ':1: --keep-lines names this line' adit-import --keep-lines 1 <(printf 'Rain,,\nk,a,b\nx,1,2\ny,3,4\n')
+    fails 1 ':3: 1 field' adit-import --keep-lines 3 <(printf 'k,v\nx,1\n# late\ny,2\n')
+}
+
+@test "htseq-count's first gene is a record, whatever its name" {
+    { printf 'aaeA\t12\n'; seq 30000 | sed 's/.*/b&\t7/'; } > genes
+    fails 1 'could be the header or a record' adit-import genes
+    printf '__no_feature\t90\n' | cat genes - | binarize -q | adit-info --count | gives 30001
+}
+
+@test "one name over cells with a blank is not split unasked" {
+    fails 1 '--separator tab or --separator blanks' adit-import <(printf 'weight\n12 kg\n9 kg\n')
+    printf 'weight\n12 kg\n9 kg\n' | adit-print --separator tab --format csv | gives weight '12 kg' '9 kg'
+    printf '"x"\n"1" "a"\n"2" "b"\n' | adit-print --format csv | gives name,x 1,a 2,b
 }
 
 @test "a cell too many is refused, though it be empty" {

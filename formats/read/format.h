@@ -82,14 +82,22 @@ static inline void input_scan(struct input *input, struct scanner *scanner)
     input->source = NULL;
 }
 
-static inline bool input_skips_line(const struct input *input, size_t line)
+static inline bool line_ranges_have(const line_range_array *ranges, size_t line)
 {
-    const line_range_array *skipped = &input->options.skipped;
-
-    for (size_t i = 0; i < skipped->count; i++)
-        if (skipped->at[i].first <= line && line <= skipped->at[i].last)
+    for (size_t i = 0; i < ranges->count; i++)
+        if (ranges->at[i].first <= line && line <= ranges->at[i].last)
             return true;
     return false;
+}
+
+static inline bool input_skips_line(const struct input *input, size_t line)
+{
+    return line_ranges_have(&input->options.skipped, line);
+}
+
+static inline bool input_keeps_line(const struct input *input, size_t line)
+{
+    return line_ranges_have(&input->options.kept, line);
 }
 
 #endif

@@ -30,6 +30,7 @@ struct read_options {
     char separator;
     enum header header;
     line_range_array skipped; /* rows that start on these lines are left out */
+    line_range_array kept;    /* and those on these are records, whatever they look like */
     struct cell_options cells;
 };
 

@@ -72,17 +72,12 @@ static char lower_case(char c)
     return (char)(c | 0x20);
 }
 
-static bool is_letter(char c)
-{
-    return lower_case(c) >= 'a' && lower_case(c) <= 'z';
-}
-
 /* Takes the letters at hand if they begin `word`, in any case, and there are at least `least`. */
 static bool take_word(struct scan *scan, const char *word, ptrdiff_t least)
 {
     struct scan ahead = *scan;
 
-    for (; is_letter(peek(&ahead)); ahead.at++)
+    for (; is_ascii_letter(peek(&ahead)); ahead.at++)
         if (lower_case(*ahead.at) != *word++)
             return false;
     if (ahead.at - scan->at < least)
@@ -94,7 +89,7 @@ static bool take_word(struct scan *scan, const char *word, ptrdiff_t least)
 /* A name, or three or more of its letters. Gives its number from 1, or 0. */
 static int take_name(struct scan *scan, const char *const *names, int count)
 {
-    for (int i = 0; i < count && is_letter(peek(scan)); i++) {
+    for (int i = 0; i < count && is_ascii_letter(peek(scan)); i++) {
         if (take_word(scan, names[i], 3)) {
             take(scan, '.');
             return i + 1;

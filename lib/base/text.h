@@ -57,6 +57,11 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_ascii_letter(char c)
+{
+    return (unsigned char)((c | ' ') - 'a') < 26;
+}
+
 /* Whether a spreadsheet would take it for a formula, were it not for any apostrophes in front. */
 static inline bool text_is_formula(struct text text)
 {

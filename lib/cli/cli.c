@@ -111,6 +111,8 @@ static struct option reading_options[] = {
     {"no-header", 0, NULL, "the first line of a table is data", .flag = &no_header},
     {"skip", 0, "LINES", "leave out these lines of a table, such as 2 or 2-3,40-",
      .parse = parse_lines, .value = &cli.reading.skipped, .repeatable = true},
+    {"keep-lines", 0, "LINES", "read these lines as records, though they look like totals or notes",
+     .parse = parse_lines, .value = &cli.reading.kept, .repeatable = true},
     {"type", 0, "COL=TYPE", "make COL an int, float, string or nominal; may be repeated",
      .parse = column_type_parse, .value = &cli.reading.cells, .repeatable = true},
     {"na", 0, "TOKEN", "TOKEN also marks a missing value; may be repeated",

@@ -74,7 +74,7 @@ static bool share_an_item(const struct dictionary *few, const struct dictionary 
     return false;
 }
 
-enum line_kind { LINE_BASKET, LINE_HEADER, LINE_DOUBTFUL, LINE_TABLE_HEADER };
+enum top_line { TOP_BASKET, TOP_HEADER, TOP_DOUBTFUL, TOP_TABLE_HEADER };
 
 static struct line_stats count_below(struct lines lines, size_t line)
 {
@@ -84,7 +84,7 @@ static struct line_stats count_below(struct lines lines, size_t line)
 }
 
 /* Columns are only numbered over baskets if those look like no table: ragged, and without gaps. */
-static enum line_kind classify_numbered(struct lines all, const struct heading *heading)
+static enum top_line classify_numbered(struct lines all, const struct heading *heading)
 {
     all.ids |= heading->ids;
     struct line_stats rest = count_below(all, 0);
@@ -92,15 +92,16 @@ static enum line_kind classify_numbered(struct lines all, const struct heading *
 
     dictionary_free(&rest.items);
     if (like_items)
-        return heading->from_zero && rest.shorter && !rest.misfits ? LINE_DOUBTFUL : LINE_BASKET;
+        return heading->from_zero && rest.shorter && !rest.misfits ? TOP_DOUBTFUL : TOP_BASKET;
     if (rest.longer)
-        return LINE_DOUBTFUL;
-    return 2 * rest.shorter > rest.lines && !rest.gaps && !rest.repeating ? LINE_HEADER
-                                                                          : LINE_TABLE_HEADER;
+        return TOP_DOUBTFUL;
+    return 2 * rest.shorter > rest.lines && !rest.gaps && !rest.repeating ? TOP_HEADER
+                                                                          : TOP_TABLE_HEADER;
 }
 
 /* For a line none of whose items recurs below it. A spreadsheet pads short baskets. */
-static enum line_kind compare_lines(const struct line_stats *top, const struct line_stats *rest)
+static enum top_line classify_by_contrast(const struct line_stats *top,
+                                          const struct line_stats *rest)
 {
     bool headings = top->headings && !rest->headings;
     bool unlike = headings || (rest->lines >= CONVINCING_LINES && !rest->misfits);
@@ -108,14 +109,14 @@ static enum line_kind compare_lines(const struct line_stats *top, const struct l
     bool ids = rest->number_column && rest->lines > 1 && (!ragged || rest->words);
 
     if (top->words > 1 && !top->numbers && !rest->misfits && (ids || (unlike && !ragged)))
-        return LINE_TABLE_HEADER;
+        return TOP_TABLE_HEADER;
     bool other_kind = top->numbers ? !top->words && !rest->numbers : !rest->words;
     bool widest = rest->shorter && !rest->longer;
     bool others_recur = rest->words + rest->numbers > rest->items.count;
     bool apart =
         rest->misfits ? rest->lines >= CONVINCING_LINES && top->words > 1 : unlike || others_recur;
-    return headings || (other_kind && rest->lines >= FEW_LINES) || (widest && apart) ? LINE_DOUBTFUL
-                                                                                     : LINE_BASKET;
+    return headings || (other_kind && rest->lines >= FEW_LINES) || (widest && apart) ? TOP_DOUBTFUL
+                                                                                     : TOP_BASKET;
 }
 
 /* One cell, and then a blank line, in a file that has none between its next lines. */
@@ -127,18 +128,18 @@ static bool is_title(const struct sample *sample)
            rows[2].touches;
 }
 
-static enum line_kind classify_line(struct lines all, size_t line)
+static enum top_line classify_line(struct lines all, size_t line)
 {
     struct line_stats rest = count_below(all, line);
-    enum line_kind kind = LINE_BASKET;
+    enum top_line kind = TOP_BASKET;
 
     all.first = line;
     all.end = line + 1;
     struct line_stats top = line_stats_count(all);
     if (rest.lines && !share_an_item(&top.items, &rest.items)) {
-        kind = compare_lines(&top, &rest);
-        if (kind == LINE_BASKET && is_title(all.sample))
-            kind = LINE_DOUBTFUL;
+        kind = classify_by_contrast(&top, &rest);
+        if (kind == TOP_BASKET && is_title(all.sample))
+            kind = TOP_DOUBTFUL;
     }
     dictionary_free(&top.items);
     dictionary_free(&rest.items);
@@ -161,7 +162,7 @@ static bool check_no_table(struct lines all, const struct scanner *scanner)
 
     for (size_t i = 0; i < all.end && (!i || i + FEW_LINES < all.end); i++) {
         bool wide = sample->rows.at[i].filled >= sample->width;
-        if ((wide || !i) && classify_line(all, i) == LINE_TABLE_HEADER)
+        if ((wide || !i) && classify_line(all, i) == TOP_TABLE_HEADER)
             return fail_table(sample, i, scanner);
         if (wide)
             break;
@@ -181,21 +182,21 @@ static bool detect_header(bool *header, const struct sample *sample, const struc
 {
     struct lines all = lines_of(sample, &input->options);
     struct heading heading = read_heading(sample);
-    enum line_kind kind =
-        heading.numbered && all.end > 1 ? classify_numbered(all, &heading) : LINE_BASKET;
+    enum top_line kind =
+        heading.numbered && all.end > 1 ? classify_numbered(all, &heading) : TOP_BASKET;
     struct sample table = {0};
 
-    if (kind == LINE_BASKET && heading.corner && all.end > 1)
-        kind = LINE_DOUBTFUL;
-    if ((*header = kind == LINE_HEADER))
+    if (kind == TOP_BASKET && heading.corner && all.end > 1)
+        kind = TOP_DOUBTFUL;
+    if ((*header = kind == TOP_HEADER))
         return true;
-    if (kind == LINE_TABLE_HEADER)
+    if (kind == TOP_TABLE_HEADER)
         return fail_table(sample, 0, scanner);
     bool ok = check_no_table(all, scanner) &&
               (input->separator || (basket_sample(&table, scanner, 0, input) &&
                                     check_no_table(lines_of(&table, &input->options), scanner)));
     array_free(&table.rows);
-    return ok && ((kind == LINE_BASKET && classify_line(all, 0) == LINE_BASKET) ||
+    return ok && ((kind == TOP_BASKET && classify_line(all, 0) == TOP_BASKET) ||
                   fail("%s:%zu: this line may be a header or a basket; say which with --header or "
                        "--no-header",
                        scanner->file, scanner->lines_read + 1 + sample->rows.at[0].line));

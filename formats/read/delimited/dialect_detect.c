@@ -82,9 +82,12 @@ static void sample_with(struct sample *sample, struct dialect dialect,
             sample->width = MAX_COLUMNS + 1;
         if (split != SPLIT_ROW)
             break;
-        if (!input_skips_line(input, scanner->lines_read + 1 + line)) {
-            if (row.filled)
+        size_t number = scanner->lines_read + 1 + line;
+        if (!input_skips_line(input, number)) {
+            if (row.filled) {
                 array_push(&sample->rows, describe(&row, line, touches, input));
+                sample->rows.at[sample->rows.count - 1].kept = input_keeps_line(input, number);
+            }
             touches = row.filled && row.lines == 1;
         }
         rest = (struct text){rest.at + row.raw.length, rest.length - row.raw.length};

@@ -13,6 +13,7 @@ struct sampled_row {
     size_t words; /* cells that are neither numbers nor missing */
     bool hashed;  /* it starts with # */
     bool comment; /* and then a blank, or nothing */
+    bool kept;    /* by --keep-lines */
     bool touches; /* no blank line parts it from the row above */
 };
 

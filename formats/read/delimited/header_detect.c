@@ -8,11 +8,24 @@ enum { FIRST_YEAR = 1800, LAST_YEAR = 2200 };
 /* Between two copies of a header lies more than one record. */
 enum { SHORTEST_TABLE = 3 };
 
+/* Such as <0.5, which a laboratory reports for what it cannot measure. */
+static bool is_bound(struct text text)
+{
+    static const char *const signs[] = {"<=", ">=", "<", ">", "≤", "≥"};
+
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (text_starts_with(text, signs[i])) {
+            struct text rest = {text.at + strlen(signs[i]), text.length - strlen(signs[i])};
+            return cell_is_number((struct cell){.text = trim_spaces(rest)});
+        }
+    return false;
+}
+
 bool cell_is_figure(struct cell cell)
 {
     struct text text = cell.text;
 
-    return cell_is_number(cell) ||
+    return cell_is_number(cell) || is_bound(text) ||
            (text.length && is_digit(*text.at) && is_digit(text.at[text.length - 1]));
 }
 
@@ -58,6 +71,8 @@ static bool could_open(const struct sample *sample, size_t i, enum header header
     bool full = fits && 2 * row->filled > sample->width;
     bool over_header = i + 1 < sample->rows.count && heads_numbers(sample, i + 1, 1);
 
+    if (row->kept && header == HEADER_ABSENT)
+        return true;
     if (row->hashed)
         return full && !row->comment && (!over_header || header == HEADER_ABSENT);
     if (header == HEADER_ABSENT && fits && i + 1 < sample->rows.count && row[1].touches)

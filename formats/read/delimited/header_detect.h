@@ -16,7 +16,7 @@ struct table_start {
     bool doubtful;     /* the row could be either header or data */
 };
 
-/* A number, an amount, a date or a time. */
+/* A number, an amount, a bound, a date or a time. */
 bool cell_is_figure(struct cell cell);
 
 /* Whether they are equal but for their runs of digits, as the ids or the dates of a column are. */

@@ -90,6 +90,29 @@ static bool names_are_alike(const struct headings *headings, const struct body *
     return alike && headings->width > 1;
 }
 
+/*
+ * Whether a record has one of the row's words in the same column. A row with neither a figure nor a
+ * name of its own may be this one again, in a file that was joined on.
+ */
+static bool word_recurs(const struct headings *headings, const struct row *row,
+                        const struct body *body)
+{
+    struct row below = {0};
+    bool found = false;
+
+    for (size_t i = body->first; !found && i < headings->sample->rows.count; i++) {
+        if (!split_row(&below, headings, i) ||
+            (!has_figure(&below) && (text_equal(text_at(&below, 0), text_at(row, 0)) ||
+                                     text_equal(text_at(&below, 0), text_at(headings->rows, 0)))))
+            continue;
+        for (size_t c = 1; c < MIN(row->filled, below.filled); c++)
+            found |= text_equal(text_at(row, c), text_at(&below, c)) &&
+                     !cell_lacks_number(row->cells.at[c], headings->options);
+    }
+    array_free(&below.cells);
+    return found;
+}
+
 static bool is_called_units(const struct row *row)
 {
     return text_is_any_case(text_at(row, 0), "unit") || text_is_any_case(text_at(row, 0), "units");
@@ -110,7 +133,7 @@ static bool has_words_over_numbers(const struct headings *headings, const struct
         proved |= (word.length && !text_equal(word, text)) || *text.at == '(' || *text.at == '[';
         word = text;
     }
-    return word.length && proved &&
+    return word.length && proved && (is_called_units(row) || !word_recurs(headings, row, body)) &&
            !(text_at(row, 0).length && name_recurs(headings, text_at(row, 0), headings->end));
 }
 
@@ -299,7 +322,8 @@ struct heading_rows headings_read(struct table_bounds *bounds, const struct samp
         add_header(&headings, start.short_header);
     for (; headings.count < MOST_HEADINGS; headings.count++, headings.end++) {
         struct row *row = &headings.rows[headings.count];
-        if (!split_row(row, &headings, headings.end) || !is_heading(&headings, row))
+        if (!split_row(row, &headings, headings.end) || sample->rows.at[headings.end].kept ||
+            !is_heading(&headings, row))
             break;
     }
     size_t header = choose_header(&headings);

@@ -63,11 +63,15 @@ void omitted_lines_report(const struct omitted_lines *omitted, const char *file)
     static const char *const names[LINE_KINDS] = {
         "title", "comment", "units or headings", "the header again", "totals", "footnote"};
     byte_array list = {0};
+    bool keepable = false;
 
     for (enum line_kind kind = 0; kind < LINE_KINDS; kind++)
-        if (put_ranges(&list, omitted, kind))
+        if (put_ranges(&list, omitted, kind)) {
             bytes_printf(&list, " (%s)", names[kind]);
+            keepable = kind != LINE_TITLE && kind != LINE_COMMENT;
+        }
     if (list.count)
-        warn("%s: left out line%s %s", file, PLURAL(omitted->lines.count), list.at);
+        warn("%s: left out line%s %s%s", file, PLURAL(omitted->lines.count), list.at,
+             keepable ? "; if any is a record, name it with --keep-lines" : "");
     array_free(&list);
 }

@@ -24,8 +24,25 @@ struct review {
     size_t end_above;  /* the line on which that row ends */
     bool record_apart; /* the latest record had a blank line above it */
     bool prose;        /* records start with sentences */
+    bool marked;       /* records start as notes do */
     byte_array room;
 };
+
+/* With a mark such as *, or a label such as `Source:`. */
+static bool starts_like_note(const struct row *row)
+{
+    static const char *const labels[] = {
+        "data source", "footnote",  "footnotes", "n.b.",   "nb",     "note",  "notes", "source",
+        "sources",     "anmerkung", "hinweis",   "quelle", "fuente", "fonte", "nota"};
+    struct text rest = row->cells.at[0].text;
+    struct text label = text_split(&rest, ':');
+
+    for (size_t i = 0; rest.at && i < COUNT_OF(labels); i++)
+        if (text_is_any_case(trim_spaces(label), labels[i]))
+            return true;
+    return text_starts_with(label, "*") || text_starts_with(label, "©") ||
+           text_starts_with(label, "†");
+}
 
 static bool starts_with_prose(const struct row *row)
 {
@@ -34,7 +51,7 @@ static bool starts_with_prose(const struct row *row)
 
     for (size_t i = 0; i < text.length; i++)
         words += text.at[i] == ' ';
-    return words >= WORDS_OF_PROSE || text_starts_with(text, "*") || text_starts_with(text, "©") ||
+    return words >= WORDS_OF_PROSE || starts_like_note(row) ||
            memmem(text.at, text.length, ": ", 2) ||
            (text.length && text.at[text.length - 1] == ':');
 }
@@ -109,6 +126,13 @@ static bool start_table_again(struct review *review)
     return end_table(review, &(struct omitted_lines){0});
 }
 
+/* A row as wide as the table may be a record with a long name, so its wording proves less. */
+static bool reads_as_note(const struct review *review, const struct row *row, bool fits)
+{
+    return fits ? starts_like_note(row) && !review->marked
+                : starts_with_prose(row) && !review->prose;
+}
+
 static bool review_row(struct review *review)
 {
     struct table_bounds *bounds = review->bounds;
@@ -116,26 +140,27 @@ static bool review_row(struct review *review)
     const struct row *row = &scanner->row;
     bool fits = table_bounds_fit(bounds, scanner);
     bool apart = scanner->line > review->end_above + 1;
-    enum label_kind label = row_label(row).kind;
+    bool kept = input_keeps_line(bounds->input, scanner->line);
 
-    if (headings_include(bounds, row, &review->room))
+    if (!kept && headings_include(bounds, row, &review->room))
         return start_table_again(review);
-    if (!fits && misfit_is_comment(row)) {
+    if (!kept && !fits && misfit_is_comment(row)) {
         omitted_lines_add(&bounds->omitted, scanner->line, LINE_COMMENT);
         return true;
     }
     for (size_t i = 0; fits && i < COUNT_OF(review->searches) && review->searches[i]; i++)
-        total_search_add(review->searches[i], row, scanner->line);
+        total_search_add(review->searches[i], row, scanner->line, kept);
 
     struct held_line held = {scanner->line, review->line_above,
                              .misfit = fits ? 0 : misfit_width(bounds, row)};
-    if (fits ? has_shape_of_note(row) : misfit_may_be_note(bounds, row)) {
-        held.plain = (apart && !review->record_apart) || (starts_with_prose(row) && !review->prose);
-    } else if (fits && (label == LABEL_MEAN || label == LABEL_OTHER)) {
+    if (!kept && (fits ? has_shape_of_note(row) : misfit_may_be_note(bounds, row))) {
+        held.plain = (apart && !review->record_apart) || reads_as_note(review, row, fits);
+    } else if (!kept && fits && (row_label(row).kind == LABEL_MEAN || row_is_statistic(row))) {
         held.statistic = true;
     } else {
         review->record_apart = apart;
         review->prose = review->prose || starts_with_prose(row);
+        review->marked = review->marked || starts_like_note(row);
         return release(review, review->held.count) &&
                (fits || table_bounds_fail_misfit(bounds, scanner));
     }

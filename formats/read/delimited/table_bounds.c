@@ -4,6 +4,9 @@
 
 enum { PCL_ANNOTATIONS = 3 };
 
+/* htseq-count writes less than this for any genome. */
+#define LONGEST_GENE_LIST (16 * MIB)
+
 struct text table_first_cell(const struct source *source)
 {
     static const char before[] = {'\r', '\n', '"', CELL_TEXT};
@@ -53,14 +56,32 @@ static bool lines_are_numbers(const struct sample *sample, size_t first)
     return true;
 }
 
-/* `x` over `1,5` or `1 234` is R's short header over two columns, or one column of such numbers. */
+/* As `12 kg` and `Ann Lee` do. */
+static bool lines_end_in_words(const struct sample *sample, size_t first)
+{
+    struct row row = {0};
+    bool words = true;
+
+    for (size_t i = first; words && i < sample->rows.count; i++)
+        words = row_split(&row, sample->dialect, sample->rows.at[i].raw, true) == SPLIT_ROW &&
+                !row.cells.at[0].quoted && !cell_is_number(row.cells.at[row.filled - 1]);
+    array_free(&row.cells);
+    return words;
+}
+
+/* `x` over `1,5`, `1 234` or `12 kg` is R's short header over two columns, or heads just one. */
 static bool check_lone_column(const struct sample *sample, struct table_start start,
                               const struct scanner *scanner, const struct read_options *options)
 {
     char separator = sample->dialect.separator;
 
-    if (!start.short_header || start.width != 2 || options->separator ||
-        !lines_are_numbers(sample, start.row + 1))
+    if (!start.short_header || start.width != 2 || options->separator)
+        return true;
+    if (separator == SEPARATOR_BLANKS && lines_end_in_words(sample, start.row + 1))
+        return fail("%s: its blanks may lie within cells or separate two columns; say which with "
+                    "--separator tab or --separator blanks",
+                    scanner->file);
+    if (!lines_are_numbers(sample, start.row + 1))
         return true;
     if (separator == SEPARATOR_BLANKS)
         return fail("%s: its blanks may separate thousands or two columns; say which with "
@@ -127,10 +148,20 @@ static bool pass_headings(struct scanner *scanner, const struct sample *sample,
     return headings.first == headings.end || scanner_next(scanner);
 }
 
-static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
-                        const struct sample *sample, const struct read_options *options)
+static bool check_kept_lines(const struct table_bounds *bounds, const char *file)
 {
-    struct table_start start = header_detect(sample, options);
+    for (size_t i = 0; i < bounds->omitted.lines.count; i++)
+        if (input_keeps_line(bounds->input, bounds->omitted.lines.at[i].line))
+            return fail(
+                "%s:%zu: --keep-lines names this line, but the table starts below it; add --no-header if it is a record",
+                file, bounds->omitted.lines.at[i].line);
+    return true;
+}
+
+static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
+                        const struct sample *sample, struct table_start start,
+                        const struct read_options *options)
+{
     struct heading_rows headings = {start.row, start.row};
     const struct sampled_row *rows = sample->rows.at;
     size_t first_line = scanner->lines_read + 1;
@@ -156,7 +187,24 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     omitted_lines_sort(&bounds->omitted);
     survey_records(bounds, sample, headings);
     add_roles(bounds);
-    return pass_headings(scanner, sample, headings);
+    return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings);
+}
+
+/* htseq-count writes no header, and is known only by its last lines. Looking there moves the text.
+ */
+static bool look_for_htseq_count(struct sample *sample, struct table_start *start,
+                                 const struct scanner *scanner, const struct input *input)
+{
+    static const char mark[] = "\n__no_feature\t";
+
+    if (!start->doubtful || start->width != 2 || sample->dialect.separator != '\t')
+        return true;
+    if (!source_peek(scanner->source, LONGEST_GENE_LIST))
+        return fail_at("%s", scanner->file);
+    struct text text = source_window(scanner->source);
+    start->doubtful = !memmem(text.at, text.length, mark, strlen(mark));
+    array_free(&sample->rows);
+    return dialect_detect(sample, scanner, input);
 }
 
 bool table_bounds_detect(struct table_bounds *bounds, struct scanner *scanner)
@@ -169,8 +217,12 @@ bool table_bounds_detect(struct table_bounds *bounds, struct scanner *scanner)
         options.header = HEADER_PRESENT;
     }
     bounds->free_form = true;
-    bool ok = dialect_detect(&sample, scanner, bounds->input) &&
-              start_table(bounds, scanner, &sample, &options);
+    bool ok = dialect_detect(&sample, scanner, bounds->input);
+    if (ok) {
+        struct table_start start = header_detect(&sample, &options);
+        ok = look_for_htseq_count(&sample, &start, scanner, bounds->input) &&
+             start_table(bounds, scanner, &sample, start, &options);
+    }
     array_free(&sample.rows);
     return ok;
 }

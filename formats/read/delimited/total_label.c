@@ -31,18 +31,11 @@ static const struct {
     {"mean", LABEL_MEAN, LAST},
     {"mittelwert", LABEL_MEAN, LAST},
     {"moyenne", LABEL_MEAN, LAST},
-    {"median", LABEL_OTHER, ALONE},
-    {"min", LABEL_OTHER, ALONE},
-    {"max", LABEL_OTHER, ALONE},
-    {"sd", LABEL_OTHER, ALONE},
-    {"std", LABEL_OTHER, ALONE},
-    {"stdev", LABEL_OTHER, ALONE},
-    {"count", LABEL_OTHER, ALONE},
 };
 
-static bool is_letter(char c)
+static bool is_in_word(char c)
 {
-    return (unsigned char)((c | ' ') - 'a') < 26 || c & 0x80;
+    return is_ascii_letter(c) || c & 0x80;
 }
 
 /* Unrolled, the loop is a test of the length and the initial, and reads no table. */
@@ -67,12 +60,72 @@ enum label_kind label_kind_of_words(struct text cell)
     size_t last = 0;
 
     cell.length -= cell.at[cell.length - 1] == ':';
-    while (first < cell.length && is_letter(cell.at[first]))
+    while (first < cell.length && is_in_word(cell.at[first]))
         first++;
     if (first == cell.length)
         return find_word(cell, ALONE);
-    while (is_letter(cell.at[cell.length - 1 - last]))
+    while (is_in_word(cell.at[cell.length - 1 - last]))
         last++;
     enum label_kind kind = find_word((struct text){cell.at, first}, FIRST);
     return kind ? kind : find_word((struct text){cell.at + cell.length - last, last}, LAST);
+}
+
+/* Blanks and stops do not count, so that Std Dev and std.dev. are one name. */
+static bool names_statistic(struct text cell)
+{
+    static const char *const names[] = {"count",
+                                        "cv",
+                                        "iqr",
+                                        "kurtosis",
+                                        "max",
+                                        "maximum",
+                                        "median",
+                                        "min",
+                                        "minimum",
+                                        "mode",
+                                        "n",
+                                        "range",
+                                        "sd",
+                                        "se",
+                                        "sem",
+                                        "skewness",
+                                        "standarddeviation",
+                                        "standarderror",
+                                        "std",
+                                        "stddev",
+                                        "stddeviation",
+                                        "stderr",
+                                        "stderror",
+                                        "stdev",
+                                        "stdevp",
+                                        "stdevs",
+                                        "var",
+                                        "variance"};
+    char letters[sizeof "standarddeviation"];
+    size_t length = 0;
+
+    for (size_t i = 0; i < cell.length && length < sizeof letters; i++)
+        if (is_in_word(cell.at[i]) || is_digit(cell.at[i]))
+            letters[length++] = cell.at[i];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (length == strlen(names[i]) &&
+            text_is_any_case((struct text){letters, length}, names[i]))
+            return true;
+    return false;
+}
+
+bool row_is_statistic(const struct row *row)
+{
+    const struct cell *cells = row->cells.at;
+    size_t c = 0;
+
+    while (c < row->filled && !cells[c].text.length)
+        c++;
+    if (c == row->filled || !names_statistic(cells[c].text))
+        return false;
+    while (++c < row->filled) /* `Max,Smith,5` is a person */
+        if (cells[c].text.length && is_ascii_letter(*cells[c].text.at) &&
+            !cell_lacks_number(cells[c], &(struct cell_options){0}))
+            return false;
+    return true;
 }

@@ -9,7 +9,6 @@ enum label_kind {
     LABEL_EMPTY, /* the row has no name */
     LABEL_SUM,
     LABEL_MEAN,
-    LABEL_OTHER, /* a statistic that is not worked out, such as the median */
 };
 
 /* A label is in one of the first cells that are filled. */
@@ -46,5 +45,8 @@ static inline struct label row_label(const struct row *row)
     }
     return (struct label){cells[0].text.length ? LABEL_NONE : LABEL_EMPTY, 0};
 }
+
+/* Whether it is named for a statistic that is not worked out, such as the median. */
+bool row_is_statistic(const struct row *row);
 
 #endif

@@ -13,7 +13,7 @@ enum { LEVELS = 5 };
 #define SUMMING_ERROR 1e-9
 
 /* The numbers of one column, in a run of records. */
-struct tally {
+struct summary {
     double sum;
     double least;
     double greatest;
@@ -26,13 +26,21 @@ struct leading_total {
     size_t line; /* 0 if there is none */
     size_t label;
     double *values;
-    struct tally *below;
+    struct summary *below;
+};
+
+enum agreement {
+    AGREEMENT_NONE,
+    AGREEMENT_COPY, /* the row only repeats a group's one record */
+    AGREEMENT_WEAK, /* it is called a mean, and just one of its numbers shows that */
+    AGREEMENT_MEAN,
+    AGREEMENT_SUM,
 };
 
 struct finding {
     size_t line;
     size_t label; /* its code */
-    bool copy;    /* it only repeats a group's one record */
+    enum agreement agreement;
 };
 
 struct total_search {
@@ -40,17 +48,20 @@ struct total_search {
     char decimal;
     double *values; /* of the latest row, with NAN for what is no number */
     size_t last_line;
+    size_t last_record; /* the line of the latest with a number, once a row agrees weakly */
     size_t records;
+    size_t weak_rows;
     bool named; /* a record has a word in its first cell */
 
     /* Level k has the records since the last total of that level or above. */
-    struct tally *levels[LEVELS];
-    size_t ended_levels; /* by the totals since the last record */
+    struct summary *levels[LEVELS];
+    struct summary *with_weak_rows; /* all records, if those rows are records too */
+    size_t ended_levels;            /* by the totals since the last record */
     struct leading_total first_row;
     struct leading_total latest;
 
     struct dictionary labels;
-    integer_array leads; /* of each label: its rows that agree, less those that do not */
+    integer_array votes; /* of each label: its rows that agree, less those that do not */
     ARRAY(struct finding) findings;
 };
 
@@ -69,6 +80,7 @@ struct total_search *total_search_start(size_t width, char decimal)
     ALLOCATE(search->values, width);
     for (size_t level = 0; level < LEVELS; level++)
         ALLOCATE(search->levels[level], width);
+    ALLOCATE(search->with_weak_rows, width);
     start_leading_total(&search->first_row, width);
     start_leading_total(&search->latest, width);
     return search;
@@ -84,29 +96,29 @@ static double value_of(struct cell cell, char decimal)
     return number.spelling && isfinite(number.real) ? number.real : NAN;
 }
 
-static void tally_row(struct tally *tallies, const double *values, size_t width)
+static void add_to_summaries(struct summary *summaries, const double *values, size_t width)
 {
     for (size_t c = 0; c < width; c++) {
-        struct tally *tally = &tallies[c];
+        struct summary *summary = &summaries[c];
         if (isnan(values[c]))
             continue;
-        tally->sum += values[c];
-        tally->least = tally->count ? MIN(tally->least, values[c]) : values[c];
-        tally->greatest = tally->count ? MAX(tally->greatest, values[c]) : values[c];
-        tally->nonzero += values[c] != 0;
-        tally->count++;
+        summary->sum += values[c];
+        summary->least = summary->count ? MIN(summary->least, values[c]) : values[c];
+        summary->greatest = summary->count ? MAX(summary->greatest, values[c]) : values[c];
+        summary->nonzero += values[c] != 0;
+        summary->count++;
     }
 }
 
 /* The least and the greatest stay as they are. */
-static void untally_row(struct tally *tallies, const double *values, size_t width)
+static void remove_from_summaries(struct summary *summaries, const double *values, size_t width)
 {
     for (size_t c = 0; c < width; c++) {
-        if (isnan(values[c]) || !tallies[c].count)
+        if (isnan(values[c]) || !summaries[c].count)
             continue;
-        tallies[c].sum -= values[c];
-        tallies[c].nonzero -= values[c] != 0;
-        tallies[c].count--;
+        summaries[c].sum -= values[c];
+        summaries[c].nonzero -= values[c] != 0;
+        summaries[c].count--;
     }
 }
 
@@ -121,7 +133,7 @@ static double last_place(double value)
     return 1 / powers_of_ten[places];
 }
 
-/* What a row's number is to its column's tally. */
+/* What a row's number is to its column's summary. */
 enum relation {
     RELATION_NONE,     /* one of them is missing, or all are zero */
     RELATION_OUTSIDE,  /* it is none of the below */
@@ -139,53 +151,56 @@ static bool is_rounded(double value, double exact, double rounding, double error
 }
 
 /* The terms may be shown rounded too, and their errors add up as the root of their number. */
-static enum relation relate(double value, const struct tally *tally)
+static enum relation relate(double value, const struct summary *summary)
 {
-    if (isnan(value) || !tally->count || (value == 0 && !tally->nonzero))
+    if (isnan(value) || !summary->count || (value == 0 && !summary->nonzero))
         return RELATION_NONE;
-    double count = (double)tally->count;
+    double count = (double)summary->count;
     double place = last_place(value);
-    double error = SUMMING_ERROR * MAX(fabs(tally->least), fabs(tally->greatest));
-    bool within = tally->least <= value && value <= tally->greatest;
+    double error = SUMMING_ERROR * MAX(fabs(summary->least), fabs(summary->greatest));
+    bool within = summary->least <= value && value <= summary->greatest;
 
-    if (value != 0 && is_rounded(value, tally->sum, place * (0.5 + sqrt(count)), error * count) &&
-        (tally->nonzero > 1 || value == tally->sum))
-        return tally->nonzero == 1 ? RELATION_CONSTANT : within ? RELATION_SUM : RELATION_GREAT_SUM;
-    if (within && tally->least == tally->greatest)
+    if (value != 0 && is_rounded(value, summary->sum, place * (0.5 + sqrt(count)), error * count) &&
+        (summary->nonzero > 1 || value == summary->sum))
+        return summary->nonzero == 1 ? RELATION_CONSTANT
+               : within              ? RELATION_SUM
+                                     : RELATION_GREAT_SUM;
+    if (within && summary->least == summary->greatest)
         return RELATION_CONSTANT;
-    if (fabs(value - tally->sum / count) <= place * (value == floor(value) ? 0.5 : 1) + error)
+    if (fabs(value - summary->sum / count) <= place * (value == floor(value) ? 0.5 : 1) + error)
         return RELATION_MEAN;
     return within ? RELATION_WITHIN : RELATION_OUTSIDE;
 }
 
-enum agreement { AGREEMENT_NONE, AGREEMENT_COPY, AGREEMENT_MEAN, AGREEMENT_SUM };
-
 /* A row with no name has only its arithmetic to show, and so must show more of it. */
 static enum agreement compare(const struct total_search *search, const double *values,
-                              const struct tally *tallies, enum label_kind label)
+                              const struct summary *summaries, enum label_kind label)
 {
     size_t columns[RELATIONS] = {0};
     size_t terms = 0;
     size_t fractions = 0;
 
     for (size_t c = 0; c < search->width; c++) {
-        enum relation relation = relate(values[c], &tallies[c]);
+        enum relation relation = relate(values[c], &summaries[c]);
         columns[relation]++;
-        terms += relation >= RELATION_SUM ? tallies[c].nonzero : 0;
+        terms += relation >= RELATION_SUM ? summaries[c].nonzero : 0;
         fractions += relation == RELATION_MEAN && values[c] != floor(values[c]);
     }
     size_t sums = columns[RELATION_SUM] + columns[RELATION_GREAT_SUM];
     size_t others = columns[RELATION_WITHIN] + columns[RELATION_OUTSIDE];
     bool most = sums + columns[RELATION_CONSTANT] + columns[RELATION_MEAN] >= others;
+    bool weak = label == LABEL_MEAN && sums + columns[RELATION_MEAN] == 1;
 
     if (label == LABEL_EMPTY
             ? terms > 2 && sums > others
             : (sums && most) || columns[RELATION_GREAT_SUM] > columns[RELATION_OUTSIDE])
-        return AGREEMENT_SUM;
+        return weak ? AGREEMENT_WEAK : AGREEMENT_SUM;
     if (others || sums)
         return AGREEMENT_NONE;
     if (!columns[RELATION_MEAN])
         return columns[RELATION_CONSTANT] && label != LABEL_EMPTY ? AGREEMENT_COPY : AGREEMENT_NONE;
+    if (weak)
+        return AGREEMENT_WEAK;
     bool enough = label == LABEL_MEAN || fractions > (label == LABEL_EMPTY);
     return enough && (search->named || label != LABEL_EMPTY) ? AGREEMENT_MEAN : AGREEMENT_NONE;
 }
@@ -203,7 +218,9 @@ static enum agreement compare_above(struct total_search *search, enum label_kind
             return agreement;
         }
     }
-    return AGREEMENT_NONE;
+    return search->weak_rows && label != LABEL_MEAN
+               ? compare(search, search->values, search->with_weak_rows, label)
+               : AGREEMENT_NONE;
 }
 
 /* Till now it counted as a record, and against its label. */
@@ -214,14 +231,14 @@ static void settle_leading_total(struct total_search *search, struct leading_tot
     total->line = 0;
     if (!line || compare(search, total->values, total->below, LABEL_SUM) != AGREEMENT_SUM)
         return;
-    array_push(&search->findings, (struct finding){line, total->label, false});
-    search->leads.at[total->label] += 2;
+    array_push(&search->findings, (struct finding){line, total->label, AGREEMENT_SUM});
+    search->votes.at[total->label] += 2;
     for (size_t level = 0; level < LEVELS; level++)
-        untally_row(search->levels[level], total->values, search->width);
+        remove_from_summaries(search->levels[level], total->values, search->width);
     if (search->first_row.line == line)
         search->first_row.line = 0;
     else
-        untally_row(search->first_row.below, total->values, search->width);
+        remove_from_summaries(search->first_row.below, total->values, search->width);
 }
 
 static void hold_leading_total(const struct total_search *search, struct leading_total *total,
@@ -236,26 +253,29 @@ static void hold_leading_total(const struct total_search *search, struct leading
 static void add_record(struct total_search *search, struct cell name)
 {
     while (search->ended_levels)
-        memset(search->levels[--search->ended_levels], 0, search->width * sizeof(struct tally));
+        memset(search->levels[--search->ended_levels], 0, search->width * sizeof(struct summary));
     for (size_t level = 0; level < LEVELS; level++)
-        tally_row(search->levels[level], search->values, search->width);
+        add_to_summaries(search->levels[level], search->values, search->width);
+    add_to_summaries(search->with_weak_rows, search->values, search->width);
     if (search->first_row.line)
-        tally_row(search->first_row.below, search->values, search->width);
+        add_to_summaries(search->first_row.below, search->values, search->width);
     if (search->latest.line)
-        tally_row(search->latest.below, search->values, search->width);
+        add_to_summaries(search->latest.below, search->values, search->width);
     search->named = search->named || (name.text.length && !cell_is_number(name));
     search->records++;
 }
 
-void total_search_add(struct total_search *search, const struct row *row, size_t line)
+void total_search_add(struct total_search *search, const struct row *row, size_t line, bool kept)
 {
     const struct cell *cells = row->cells.at;
-    struct label label = row_label(row);
+    struct label label = kept ? (struct label){LABEL_NONE, 0} : row_label(row);
 
     search->last_line = line;
     for (size_t c = 0; c < search->width; c++) /* what precedes a label names the group */
         search->values[c] = c < label.column ? NAN : value_of(cells[c], search->decimal);
-    if (label.kind == LABEL_NONE || label.kind == LABEL_OTHER) {
+    if (label.kind == LABEL_NONE) {
+        if (search->weak_rows && row_has_number(row) && !row_is_statistic(row))
+            search->last_record = line;
         add_record(search, cells[0]);
         return;
     }
@@ -263,10 +283,14 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
         settle_leading_total(search, &search->latest);
     size_t code = dictionary_add(&search->labels, cells[label.column].text);
     enum agreement agreement = compare_above(search, label.kind);
-    array_pad(&search->leads, code + 1);
-    search->leads.at[code] += agreement ? 1 : -1;
+    array_pad(&search->votes, code + 1);
+    search->votes.at[code] += agreement ? 1 : -1;
+    if (agreement == AGREEMENT_WEAK) {
+        search->weak_rows++;
+        add_to_summaries(search->with_weak_rows, search->values, search->width);
+    }
     if (agreement) {
-        array_push(&search->findings, (struct finding){line, code, agreement == AGREEMENT_COPY});
+        array_push(&search->findings, (struct finding){line, code, agreement});
         return;
     }
     add_record(search, cells[0]);
@@ -276,11 +300,16 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
         hold_leading_total(search, &search->first_row, code);
 }
 
-/* Where most rows with a label disagree, it is a value, and only a sum of the whole is no chance.
+/*
+ * One number amid the records may agree by chance. Where most rows with a label disagree, it is a
+ * value, and only a sum of the whole is no chance.
  */
 static bool is_proved(const struct total_search *search, const struct finding *finding)
 {
-    return search->leads.at[finding->label] >= 0 ||
+    if (finding->agreement == AGREEMENT_WEAK && search->weak_rows == 1 &&
+        finding->line < search->last_record)
+        return false;
+    return search->votes.at[finding->label] >= 0 ||
            (finding->line == search->last_line &&
             compare(search, search->values, search->levels[LEVELS - 1], LABEL_EMPTY) ==
                 AGREEMENT_SUM);
@@ -291,12 +320,13 @@ static void free_search(struct total_search *search)
     free(search->values);
     for (size_t level = 0; level < LEVELS; level++)
         free(search->levels[level]);
+    free(search->with_weak_rows);
     free(search->first_row.values);
     free(search->first_row.below);
     free(search->latest.values);
     free(search->latest.below);
     dictionary_free(&search->labels);
-    array_free(&search->leads);
+    array_free(&search->votes);
     array_free(&search->findings);
     free(search);
 }
@@ -309,7 +339,8 @@ void total_search_end(struct total_search *search, struct omitted_lines *found)
     settle_leading_total(search, &search->latest);
     settle_leading_total(search, &search->first_row);
     for (size_t i = 0; i < search->findings.count; i++)
-        any |= !search->findings.at[i].copy && is_proved(search, &search->findings.at[i]);
+        any |= search->findings.at[i].agreement != AGREEMENT_COPY &&
+               is_proved(search, &search->findings.at[i]);
     for (size_t i = 0; any && i < search->findings.count; i++)
         if (is_proved(search, &search->findings.at[i]))
             omitted_lines_add(found, search->findings.at[i].line, LINE_TOTAL);
