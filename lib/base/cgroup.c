@@ -24,7 +24,9 @@ static double read_limit(const char *folder, const char *name, int word)
     return value > 0 ? value : INFINITY;
 }
 
-/* A folder has the files of only one version of cgroups. Without a quota fmin gets NaN or infinity.
+/*
+ * A folder has the files of only one version of cgroups. Without a quota fmin gets NaN
+ * or infinity.
  */
 static void read_group(struct cgroup_limits *limits, const char *folder)
 {

@@ -28,7 +28,9 @@ struct plot_data {
 bool plot_data_read(struct plot_data *data, struct reader *input, struct plot_ranking ranking,
                     size_t most, flow_function *watch, void *context);
 
-/* Takes out of `shown` each column that a tool in the provenance was told to ignore, or a part of.
+/*
+ * Takes out of `shown` each column that a tool in the provenance was told to ignore, or a
+ * part of.
  */
 void plot_data_hide_ignored(struct plot_data *data);
 

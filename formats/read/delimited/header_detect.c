@@ -49,7 +49,9 @@ bool texts_are_alike(struct text a, struct text b)
     return a.length == b.length;
 }
 
-/* Names over numbers, which start within so many rows. A gene whose values are all NA is not that.
+/*
+ * Names over numbers, which start within so many rows. A gene whose values are all NA is
+ * not that.
  */
 static bool heads_numbers(const struct sample *sample, size_t i, size_t within)
 {

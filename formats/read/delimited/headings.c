@@ -77,7 +77,9 @@ static bool name_recurs(const struct headings *headings, struct text name, size_
     return found;
 }
 
-/* Whether records start with numbers, or with ids such as s1 and s2, among which a word stands out.
+/*
+ * Whether records start with numbers, or with ids such as s1 and s2, among which a word
+ * stands out.
  */
 static bool names_are_alike(const struct headings *headings, const struct body *body)
 {

@@ -1,4 +1,6 @@
-/* The rows at the top of a table that name or describe its columns: a header, units and the like.
+/*
+ * The rows at the top of a table that name or describe its columns: a header, units and
+ * the like.
  */
 #ifndef ADIT_READ_DELIMITED_HEADINGS_H
 #define ADIT_READ_DELIMITED_HEADINGS_H

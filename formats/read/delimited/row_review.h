@@ -31,7 +31,9 @@ bool misfit_needs_review(const struct table_bounds *bounds, const struct row *ro
 /* Of the table's last row. */
 bool last_row_needs_review(const struct row *row);
 
-/* Adds to the lines that are `omitted`, or fails on a misfit. The scanner is at the first record.
+/*
+ * Adds to the lines that are `omitted`, or fails on a misfit. The scanner is at the
+ * first record.
  */
 bool row_review(struct table_bounds *bounds, struct scanner *scanner);
 

@@ -190,7 +190,9 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings);
 }
 
-/* htseq-count writes no header, and is known only by its last lines. Looking there moves the text.
+/*
+ * htseq-count writes no header, and is known only by its last lines. Looking there moves
+ * the text.
  */
 static bool look_for_htseq_count(struct sample *sample, struct table_start *start,
                                  const struct scanner *scanner, const struct input *input)

@@ -41,7 +41,9 @@ bool jsonl_has_given_type(const struct json_reader *reader, struct text name)
     return false;
 }
 
-/* An object that the user has given a type is one value. Its members, like objects, get no column.
+/*
+ * An object that the user has given a type is one value. Its members, like objects, get
+ * no column.
  */
 static void keep_typed_objects(struct json_reader *reader)
 {

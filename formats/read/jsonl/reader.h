@@ -6,7 +6,9 @@
 #include "formats/read/format.h"
 #include "formats/read/jsonl/json.h"
 
-/* What the first pass finds beyond the stats of its cells. A column of only item arrays is a set.
+/*
+ * What the first pass finds beyond the stats of its cells. A column of only item arrays is
+ * a set.
  */
 struct json_column {
     size_t outermost; /* the code of the key that it is, or lies within */
