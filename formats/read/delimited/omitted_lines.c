@@ -29,7 +29,8 @@ bool omitted_lines_search(const struct omitted_lines *omitted, size_t line)
 {
     struct omitted_line wanted = {.line = line};
 
-    return bsearch(&wanted, omitted->lines.at, omitted->lines.count, sizeof wanted, compare_lines);
+    return omitted->lines.count &&
+           bsearch(&wanted, omitted->lines.at, omitted->lines.count, sizeof wanted, compare_lines);
 }
 
 /* Appends such as `3-4, 9`, and gives whether there were any. */
