@@ -235,3 +235,10 @@ keeps() {
     printf "k,t\n1,'-ve'\n" | json | gives "{\"k\":1,\"t\":\"'-ve'\"}"
     printf "k\tt\n1\t'=x\n" | json | gives "{\"k\":1,\"t\":\"'=x\"}"
 }
+
+@test "files that were joined with their columns in different orders are refused" {
+    printf 'sky,play,wind\nsun,yes,calm\nrain,no,gale\nwind,sky,play\ncalm,sun,yes\n' > joined
+    fails 1 'joined:4: this is the header with its columns in another order' adit-import joined -o out
+    adit-import --keep-lines 4 joined | csv sky | gives sun rain wind calm
+    printf 'sky,play,wind\nsun,yes,calm\nrain,no,sky\n' | csv wind | gives calm sky
+}

@@ -287,6 +287,9 @@ static struct text spell_row(const struct row *row, byte_array *room)
     return (struct text){room->at, room->count};
 }
 
+/* A wider table has numbers, among which any heading is refused as a word. */
+enum { WIDEST_TEXT = 10000 };
+
 static void remember_headings(struct table_bounds *bounds, const struct headings *headings)
 {
     const struct row *first = &headings->rows[0];
@@ -296,7 +299,21 @@ static void remember_headings(struct table_bounds *bounds, const struct headings
         dictionary_add(&bounds->headings, spell_row(&headings->rows[i], &room));
     bounds->last_named = first->filled - 1;
     bytes_put_text(&bounds->last_name, text_at(first, bounds->last_named));
+    for (size_t c = 0; first->filled <= WIDEST_TEXT && c < first->filled; c++)
+        dictionary_add(&bounds->words, text_at(first, c));
     array_free(&room);
+}
+
+bool headings_are_reordered(const struct table_bounds *bounds, const struct row *row)
+{
+    struct dictionary seen = {0};
+    bool all = row->filled > 1 && row->filled == bounds->words.count;
+
+    for (size_t c = 0; all && c < row->filled; c++)
+        all = dictionary_find(&bounds->words, text_at(row, c)) != DICTIONARY_ABSENT &&
+              dictionary_add(&seen, text_at(row, c)) == c;
+    dictionary_free(&seen);
+    return all;
 }
 
 bool headings_include(const struct table_bounds *bounds, const struct row *row, byte_array *room)

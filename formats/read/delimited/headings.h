@@ -21,4 +21,7 @@ struct heading_rows headings_read(struct table_bounds *bounds, const struct samp
 /* Whether a later row repeats one of those. */
 bool headings_include(const struct table_bounds *bounds, const struct row *row, byte_array *room);
 
+/* Whether any other has the header's names, each once. */
+bool headings_are_reordered(const struct table_bounds *bounds, const struct row *row);
+
 #endif

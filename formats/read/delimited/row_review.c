@@ -144,6 +144,10 @@ static bool review_row(struct review *review)
 
     if (!kept && headings_include(bounds, row, &review->room))
         return start_table_again(review);
+    if (!kept && headings_are_reordered(bounds, row))
+        return fail(
+            "%s:%zu: this is the header with its columns in another order; put them in one order before joining the files, or if it is a record, use --keep-lines %zu",
+            scanner->file, scanner->line, scanner->line);
     if (!kept && !fits && misfit_is_comment(row)) {
         omitted_lines_add(&bounds->omitted, scanner->line, LINE_COMMENT);
         return true;

@@ -21,6 +21,9 @@ static inline bool row_needs_review(const struct table_bounds *bounds, const str
         (bounds->named_rows && !row->cells.at[0].text.length))
         return true;
     struct text cell = row->cells.at[bounds->last_named].text;
+    if (letters && cell.length && !is_digit(*cell.at) &&
+        dictionary_find(&bounds->words, cell) != DICTIONARY_ABSENT)
+        return true;
     return cell.length == bounds->last_name.count && cell.length &&
            *cell.at == *bounds->last_name.at && !memcmp(cell.at, bounds->last_name.at, cell.length);
 }

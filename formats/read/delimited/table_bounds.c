@@ -173,7 +173,7 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
         return false;
     if (start.doubtful)
         return fail("%s:%zu: this line could be the header or a record; say which with --header "
-                    "or --no-header",
+                    "or --no-header (in front of adit-print, use adit-import for that)",
                     scanner->file, first_line + rows[start.row].line);
     bounds->width = start.width;
     if (start.header)
@@ -315,4 +315,5 @@ void table_bounds_free(struct table_bounds *bounds)
     array_free(&bounds->omitted.lines);
     dictionary_free(&bounds->headings);
     array_free(&bounds->last_name);
+    dictionary_free(&bounds->words);
 }

@@ -26,6 +26,7 @@ struct table_bounds {
     struct dictionary headings; /* the header's rows, by which it is known again */
     byte_array last_name;       /* the last cell of the first of them, for a quick test... */
     size_t last_named;          /* ...and its column */
+    struct dictionary words;    /* the cells of that row, to know it in another order */
 
     /* If a line marks the table's end: scans the next row, and gives none from there on. */
     bool (*next_row)(struct scanner *scanner);
