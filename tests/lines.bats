@@ -242,3 +242,8 @@ keeps() {
     adit-import --keep-lines 4 joined | csv sky | gives sun rain wind calm
     printf 'sky,play,wind\nsun,yes,calm\nrain,no,sky\n' | csv wind | gives calm sky
 }
+
+@test "a quote that opens in the first rows and never closes is refused" {
+    fails 1 ':1: a quote opens here' adit-import -o out <(printf 'a,b,"c\n1,2,3\n4,5,6\n')
+    fails 1 ':2: a quote opens here' adit-import -o out <(printf 'a,b\n"x,2\ny,4\n')
+}

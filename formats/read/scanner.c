@@ -225,8 +225,10 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
             split = split_quoted(&splitter, cell);
         else
             split = split_plain(&splitter, cell);
-        if (split != SPLIT_ROW)
+        if (split != SPLIT_ROW) {
+            row->cells.count = 0;
             return split;
+        }
         if (row->cells.count > MAX_COLUMNS)
             return SPLIT_TOO_WIDE;
         if (splitter.at == splitter.end || is_break(*splitter.at))

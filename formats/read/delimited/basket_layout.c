@@ -38,8 +38,8 @@ static struct heading read_heading(const struct sample *sample)
     struct heading heading = {0};
     struct row row = {0};
 
-    if (row_split(&row, sample->dialect, sample->rows.at[0].raw, true) == SPLIT_ROW &&
-        row.filled > 1) {
+    sample_split(sample, 0, &row);
+    if (row.filled > 1) {
         struct text first = row.cells.at[0].text;
         struct text second = row.cells.at[1].text;
         bool all = counts_columns(&row, 0);

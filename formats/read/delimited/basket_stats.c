@@ -117,8 +117,7 @@ struct line_stats line_stats_count(struct lines lines)
     struct row row = {0};
 
     for (size_t i = lines.first; i < lines.end; i++) {
-        if (row_split(&row, sample->dialect, sample->rows.at[i].raw, true) != SPLIT_ROW)
-            continue;
+        sample_split(sample, i, &row);
         count_line(&counter, &lines, &row, i);
         counter.stats.misfits += !row_fits(&sample->rows.at[i], lines.width);
     }

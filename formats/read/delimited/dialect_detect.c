@@ -75,7 +75,8 @@ static void sample_with(struct sample *sample, struct dialect dialect,
             break;
         enum split split = row_split(&row, dialect, rest, source->ended);
         /* A stray quote is reported later, if it matters. */
-        if (split == SPLIT_OPEN_QUOTE)
+        bool open_quote = split == SPLIT_OPEN_QUOTE;
+        if (open_quote)
             split =
                 row_split(&row, (struct dialect){dialect.separator, false}, rest, source->ended);
         if (split == SPLIT_TOO_WIDE)
@@ -85,8 +86,10 @@ static void sample_with(struct sample *sample, struct dialect dialect,
         size_t number = scanner->lines_read + 1 + line;
         if (!input_skips_line(input, number)) {
             if (row.filled) {
-                array_push(&sample->rows, describe(&row, line, touches, input));
-                sample->rows.at[sample->rows.count - 1].kept = input_keeps_line(input, number);
+                struct sampled_row sampled = describe(&row, line, touches, input);
+                sampled.kept = input_keeps_line(input, number);
+                sampled.open_quote = open_quote;
+                array_push(&sample->rows, sampled);
             }
             touches = row.filled && row.lines == 1;
         }

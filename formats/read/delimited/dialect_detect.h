@@ -10,11 +10,12 @@ struct sampled_row {
     size_t cells;
     size_t filled;
     size_t numbers;
-    size_t words; /* cells that are neither numbers nor missing */
-    bool hashed;  /* it starts with # */
-    bool comment; /* and then a blank, or nothing */
-    bool kept;    /* by --keep-lines */
-    bool touches; /* no blank line parts it from the row above */
+    size_t words;    /* cells that are neither numbers nor missing */
+    bool hashed;     /* it starts with # */
+    bool comment;    /* and then a blank, or nothing */
+    bool kept;       /* by --keep-lines */
+    bool open_quote; /* it could be split only as if its quotes were text */
+    bool touches;    /* no blank line parts it from the row above */
 };
 
 struct sample {
@@ -31,6 +32,17 @@ bool dialect_detect(struct sample *sample, const struct scanner *scanner,
 
 /* All the reading that that does, for a probe, whose errors must not name the file. */
 bool dialect_widen_window(struct source *source);
+
+/* Splits row `i` again, as it was split for the sample. */
+static inline void sample_split(const struct sample *sample, size_t i, struct row *row)
+{
+    const struct sampled_row *sampled = &sample->rows.at[i];
+
+    row_split(
+        row,
+        (struct dialect){sample->dialect.separator, sample->dialect.quotes && !sampled->open_quote},
+        sampled->raw, true);
+}
 
 /* Separators at the end of a line do not make it wider. */
 static inline bool row_fits(const struct sampled_row *row, size_t width)

@@ -147,8 +147,7 @@ static struct comparison compare_rows(const struct sample *sample, size_t start,
     for (size_t c = 0; c < first->filled; c++)
         settled[c] = !cell_is_word(first->cells.at[c], options);
     for (size_t i = start + 1, copy = start; i < sample->rows.count; i++) {
-        if (row_split(&row, sample->dialect, sample->rows.at[i].raw, true) != SPLIT_ROW)
-            continue;
+        sample_split(sample, i, &row);
         if (i == start + 1)
             compare_with_next(&comparison, first, &row, sample->dialect.separator, options);
         if (rows_are_equal(first, &row)) {
@@ -183,7 +182,7 @@ static struct series series_of(const struct sample *sample, size_t i)
     struct row row = {0};
     double previous = NAN;
 
-    row_split(&row, sample->dialect, sample->rows.at[i].raw, true);
+    sample_split(sample, i, &row);
     for (size_t c = 0; c < row.filled; c++) {
         if (!cell_is_number(row.cells.at[c]))
             continue;
@@ -247,7 +246,7 @@ static void judge_row(const struct sample *sample, struct table_start *start,
     struct row first = {0};
     enum header header = row->words ? HEADER_PRESENT : HEADER_ABSENT;
 
-    row_split(&first, sample->dialect, row->raw, true);
+    sample_split(sample, start->row, &first);
     struct comparison comparison = compare_rows(sample, start->row, &first, &options->cells);
     start->like_records = !comparison.differs &&
                           (2 * comparison.recurring >= MAX(row->words, 1) || sample->width == 1);

@@ -19,8 +19,11 @@ static bool split_row(struct row *row, const struct headings *headings, size_t i
 {
     const struct sample *sample = headings->sample;
 
-    return i < sample->rows.count && row_fits(&sample->rows.at[i], headings->width) &&
-           row_split(row, sample->dialect, sample->rows.at[i].raw, true) == SPLIT_ROW;
+    if (i >= sample->rows.count || sample->rows.at[i].open_quote ||
+        !row_fits(&sample->rows.at[i], headings->width))
+        return false;
+    sample_split(sample, i, row);
+    return true;
 }
 
 static bool has_figure(const struct row *row)
@@ -221,7 +224,7 @@ static void add_header(struct headings *headings, bool short_header)
 {
     struct row *row = &headings->rows[headings->count++];
 
-    row_split(row, headings->sample->dialect, headings->sample->rows.at[headings->end++].raw, true);
+    sample_split(headings->sample, headings->end++, row);
     array_pad(&row->cells, headings->width);
     if (short_header) {
         memmove(row->cells.at + 1, row->cells.at, (headings->width - 1) * sizeof *row->cells.at);
@@ -327,7 +330,7 @@ static bool has_heading_above(const struct sample *sample, struct table_start st
     const struct sampled_row *row = &sample->rows.at[start.row];
 
     return start.row && row->touches && !start.short_header && !row[-1].hashed &&
-           row[-1].filled > 1 && row_fits(&row[-1], start.width);
+           !row[-1].open_quote && row[-1].filled > 1 && row_fits(&row[-1], start.width);
 }
 
 struct heading_rows headings_read(struct table_bounds *bounds, const struct sample *sample,

@@ -63,8 +63,8 @@ static bool lines_end_in_words(const struct sample *sample, size_t first)
     bool words = true;
 
     for (size_t i = first; words && i < sample->rows.count; i++)
-        words = row_split(&row, sample->dialect, sample->rows.at[i].raw, true) == SPLIT_ROW &&
-                !row.cells.at[0].quoted && !cell_is_number(row.cells.at[row.filled - 1]);
+        sample_split(sample, i, &row);
+    words = row.filled && !row.cells.at[0].quoted && !cell_is_number(row.cells.at[row.filled - 1]);
     array_free(&row.cells);
     return words;
 }
@@ -112,7 +112,7 @@ static void survey_records(struct table_bounds *bounds, const struct sample *sam
         fewest = MIN(fewest, sample->rows.at[i].cells);
         if (bounds->named_rows)
             continue;
-        row_split(&row, sample->dialect, sample->rows.at[i].raw, true);
+        sample_split(sample, i, &row);
         bounds->named_rows = cell_is_word(row.cells.at[0], &bounds->input->options.cells);
     }
     if (sample->dialect.separator != SEPARATOR_TYPED)
@@ -169,6 +169,10 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     scanner->dialect = sample->dialect;
     if (start.row == sample->rows.count)
         return scanner_next_filled(scanner) && fail("%s: it holds no table", scanner->file);
+    if (rows[start.row].open_quote) {
+        skip_to_row(scanner, &rows[start.row]);
+        return scanner_next(scanner); /* which fails, and names the line */
+    }
     if (!check_lone_column(sample, start, scanner, options))
         return false;
     if (start.doubtful)

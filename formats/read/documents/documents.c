@@ -267,7 +267,7 @@ static bool has_text_column(const struct sample *sample, const struct read_optio
     bool found = false;
 
     if (start.row < sample->rows.count)
-        row_split(&header, sample->dialect, sample->rows.at[start.row].raw, true);
+        sample_split(sample, start.row, &header);
     for (size_t c = 0; c < header.cells.count; c++)
         found |= text_is_any_case(header.cells.at[c].text, "text");
     array_free(&header.cells);

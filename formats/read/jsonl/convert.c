@@ -40,7 +40,9 @@ static bool convert_value(struct json_reader *reader, struct batch *batch, size_
     if (column->field->type == TYPE_SET)
         return convert_set(reader, &reader->columns.at[c], value, column);
     struct cell cell = jsonl_cell(jsonl_text(reader, value), value.kind);
-    return cell_convert(&converter, batch, c, &cell);
+    bool ok = cell_convert(&converter, batch, c, &cell);
+    array_free(&converter.room);
+    return ok;
 }
 
 static bool convert_record(struct json_reader *reader, struct batch *batch)
