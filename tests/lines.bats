@@ -247,3 +247,7 @@ keeps() {
     fails 1 ':1: a quote opens here' adit-import -o out <(printf 'a,b,"c\n1,2,3\n4,5,6\n')
     fails 1 ':2: a quote opens here' adit-import -o out <(printf 'a,b\n"x,2\ny,4\n')
 }
+
+@test "sep= with no separator after it is just a title" {
+    printf 'sep=\r\n\r\na,b\r\n1,2\r\n3,4\r\n' | csv | gives 1,2 3,4
+}

@@ -343,9 +343,11 @@ bool scanner_take_separator_line(struct scanner *scanner)
 {
     struct text start = source_window(scanner->source);
 
-    if (!text_starts_with(start, "sep=") || start.length < 6 || !is_break(start.at[5]))
+    if (!text_starts_with(start, "sep=") || start.length < 6 || is_break(start.at[4]) ||
+        !is_break(start.at[5]))
         return true;
-    if (!scanner->dialect.separator && text_is_ascii((struct text){start.at + 4, 1}))
+    if (!scanner->dialect.separator && text_is_ascii((struct text){start.at + 4, 1}) &&
+        start.at[4] != '"')
         scanner->dialect.separator = start.at[4];
     return scanner_next_line(scanner);
 }

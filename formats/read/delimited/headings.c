@@ -300,7 +300,7 @@ static void remember_headings(struct table_bounds *bounds, const struct headings
 
     for (size_t i = 0; i < headings->count; i++)
         dictionary_add(&bounds->headings, spell_row(&headings->rows[i], &room));
-    bounds->last_named = first->filled - 1;
+    bounds->last_named = first->filled - (first->filled > 0);
     bytes_put_text(&bounds->last_name, text_at(first, bounds->last_named));
     for (size_t c = 0; first->filled <= WIDEST_TEXT && c < first->filled; c++)
         dictionary_add(&bounds->words, text_at(first, c));
