@@ -14,7 +14,7 @@ for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p
 source "$(dirname "$(realpath "$0")")/plan.bash"
 
 # The tools know the limits of a container, and Slurm may allow less than it enforces.
-read -r cpus memory < <(OMP_NUM_THREADS='' adit-info --verbose --count "$run/bits.adit" 2>&1 |
+read -r cpus memory < <(env -u OMP_NUM_THREADS adit-info --verbose --count "$run/bits.adit" 2>&1 |
     sed -En 's/.* ([0-9]+) threads?, .* ([0-9]+) MiB of memory$/\1 \2/p')
 allowed=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * ${SLURM_CPUS_ON_NODE:-0}))}
 memory=$((allowed && allowed < memory ? allowed : memory))
