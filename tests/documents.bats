@@ -280,3 +280,7 @@ matrix() {
     counted d/alias/ d/fruit/ | gives 'd/fruit/a|fruit|pear:1'
     counted -q d/alias | gives 'a||pear:1'
 }
+
+@test "a CLUTO matrix of a few bytes cannot ask for gigabytes" {
+    fails 1 'more than the limit of 16777217 columns' adit-print <(printf '1 90000000 1\n1 1\n')
+}

@@ -9,6 +9,9 @@
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
 
+/* Each column costs memory, even if no entry is in it. Hashed features leave up to 2^24 so. */
+#define MOST_EMPTY_COLUMNS ((size_t)1 << 24)
+
 #define PROBE_SIZE (256 * KIB)
 
 static const struct dialect blanks = {SEPARATOR_BLANKS, false};
@@ -236,7 +239,8 @@ static struct text name_at(const struct table *labels, size_t row, byte_array *r
 
 static bool check_columns(struct sizes stated)
 {
-    size_t most = stated.dense ? MAX_COLUMNS - DOCUMENT_TERMS : MAX_TABLE_RECORDS;
+    size_t most = stated.dense ? MAX_COLUMNS - DOCUMENT_TERMS
+                               : MIN(MAX_TABLE_RECORDS, stated.entries + MOST_EMPTY_COLUMNS);
 
     return (stated.columns <= most || fail("it states more than the limit of %zu columns", most)) &&
            memory_check_fits(64 * (double)stated.columns, "a table of its columns");
