@@ -146,7 +146,7 @@ static bool take(struct arguments *arguments, const struct option *option, const
         return fail_usage("--%s takes one value, and '%s' is a second; leave one of them out",
                           option->name, value);
     array_push(&arguments->settings, (struct setting){option, value});
-    return store(option, value);
+    return store(option, value ? value : "");
 }
 
 static bool fail_unknown(const struct arguments *arguments, struct text typed, size_t dashes)

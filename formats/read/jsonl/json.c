@@ -166,7 +166,7 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
     const char *start = cursor->at;
     char closers[MAX_DEPTH];
     size_t depth = 0;
-    struct json_value item;
+    struct json_value item = {0};
 
     *value = (struct json_value){.kind = *start == '[' ? JSON_WORDS : JSON_NESTED};
     do {
