@@ -1,9 +1,11 @@
-# make [setup] [all | demo | test | bench | install | uninstall | deb | dist | clean]
+# make [setup] [all | duckdb | demo | test | bench | install | uninstall | deb | dist | clean]
 # tests/checks.mk has more checks.
 #
 # BUILD=DIR           where the outputs go
 # PREFIX=DIR          where to install, under DESTDIR if that is given
 # NVCC=               build without GPU support, as happens when there is no nvcc
+# DUCKDB=DIR          where DuckDB's include and lib folders are, for Parquet; empty for none
+# HDF5=               build without the HDF5 converter, as happens when pkg-config finds no hdf5
 # SANITIZE=address    ASan and UBSan; or thread, for TSan
 # WERROR=1            warnings are errors
 
@@ -73,7 +75,8 @@ all: $(tools)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(c_dialect) $(common) $(call instructions,$<) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(c_dialect) $(common) $(call instructions,$<) $(call converter_includes,$<) \
+		$(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/obj/%.cu.o: %.cu
 	@mkdir -p $(@D)
@@ -102,7 +105,7 @@ demo: $(tools)
 clean:
 	$(RM) -r $(BUILD)
 
-include scripts/package.mk tests/checks.mk
+include scripts/converters.mk scripts/package.mk tests/checks.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 

@@ -12,6 +12,7 @@ install_root = $(call expand_home,$(DESTDIR))$(call expand_home,$(PREFIX))
 
 # These stand in double quotes wherever they are used, as a prefix may hold blanks.
 bin_folder = $(install_root)/bin
+libexec_folder = $(install_root)/libexec/adit
 man_folder = $(install_root)/share/man
 doc_folder = $(install_root)/share/doc/adit
 data_folder = $(install_root)/share/adit
@@ -27,6 +28,7 @@ list_sources := $(if $(wildcard .git),git ls-files -z, \
 
 install: $(tools)
 	install -D -m 755 -t "$(bin_folder)" $(tools)
+	$(if $(converters),install -D -m 755 -t "$(libexec_folder)" $(converters) $(duckdb_files))
 	for section in 1 5 7; do \
 		install -D -m 644 -t "$(man_folder)/man$$section" man/*.$$section || exit; \
 	done
@@ -43,10 +45,12 @@ install: $(tools)
 # Folders that others share stay, and so does any of adit's own that holds another's file.
 uninstall:
 	$(RM) $(foreach name,$(names),"$(bin_folder)/$(name)" "$(completion_folder)/$(name)")
+	$(RM) $(foreach file,$(converter_names:%=adit-%) $(duckdb_names),"$(libexec_folder)/$(file)")
 	$(RM) $(foreach page,$(pages),"$(man_folder)/man$(subst .,,$(suffix $(page)))/$(page)")
 	$(RM) $(foreach file,$(documents),"$(doc_folder)/$(file)")
 	$(RM) $(foreach file,$(workflows) completion.bash,"$(data_folder)/$(file)")
-	for folder in "$(doc_folder)/docs" "$(doc_folder)" "$(data_folder)/pipelines" "$(data_folder)"; do \
+	for folder in "$(doc_folder)/docs" "$(doc_folder)" "$(data_folder)/pipelines" "$(data_folder)" \
+		"$(libexec_folder)"; do \
 		[ ! -d "$$folder" ] || rmdir --ignore-fail-on-non-empty "$$folder" || exit; \
 	done
 

@@ -13,7 +13,7 @@ emulated_programs := $(addprefix $(BUILD)/stand-in/,$(gpu_tools) $(gpu_units))
 test_programs := $(units) $(emulated_programs) \
 	$(addprefix $(BUILD)/tests/,craft distort starve.so cuda/faults)
 bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
-	ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
+	ADIT_DUCKDB="$(DUCKDB)" ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
 
 .PHONY: test test-real test-slurm test-aarch64 test-emulated coverage test-covered fuzz lint bench \
 	gpu-bundle
@@ -60,8 +60,9 @@ $(emulated_programs) $(BUILD)/tests/cuda/faults:
 	@mkdir -p $(@D)
 	$(CXX) $(link) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(libraries)
 
-code = $(shell find tools lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
-tidy_c := $(addprefix tidy/,$(call code,c))
+code = $(shell find tools $(wildcard converters) lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
+tidy_c := $(addprefix tidy/,$(filter-out converters/%,$(call code,c)) \
+	$(wildcard $(converters_found:%=converters/%/*.c)))
 tidy_cxx := $(addprefix tidy/,$(call code,cc cu))
 scripts = $(shell grep -rlE '^.!.*(sh|bats)$$' .ci pipelines scripts tests) $(call code,bash) \
 	$(wildcard pipelines/*.bash scripts/*.bash)
@@ -84,7 +85,8 @@ lint-quick:
 	@mypy --strict --cache-dir $(BUILD)/mypy --no-error-summary $(call code,py)
 
 $(tidy_c): tidy/%:
-	@clang-tidy --quiet $* -- $(tidy_flags) $(c_dialect) $(call instructions,$*)
+	@clang-tidy --quiet $* -- $(tidy_flags) $(c_dialect) $(call instructions,$*) \
+		$(call converter_includes,$*)
 
 $(tidy_cxx): tidy/%:
 	@clang-tidy --quiet $* -- $(tidy_flags) -x c++ $(cxx_dialect)
@@ -103,7 +105,7 @@ coverage:
 test-covered: $(tools) $(test_programs)
 	@$(RM) -r $(BUILD)/runs
 	@LLVM_PROFILE_FILE="$(abspath $(BUILD))/runs/%c%m.profraw" $(bats) $(TESTS)
-	@tests/coverage $(BUILD)/runs $(tools) $(units) $(emulated_programs)
+	@tests/coverage $(BUILD)/runs $(tools) $(converters) $(units) $(emulated_programs)
 
 sysroot := $(abspath $(BUILD))/aarch64/root
 
@@ -112,7 +114,8 @@ $(sysroot)/unpacked: scripts/sysroot scripts/setup
 
 test-aarch64: $(tools) $(sysroot)/unpacked
 	@QEMU_LD_PREFIX=$(sysroot) ADIT_NATIVE="$(abspath $(BUILD))" $(MAKE) --no-print-directory \
-		BUILD=$(BUILD)/aarch64 CC='aarch64-linux-gnu-gcc --sysroot=$(sysroot)' NVCC= test-emulated
+		BUILD=$(BUILD)/aarch64 CC='aarch64-linux-gnu-gcc --sysroot=$(sysroot)' NVCC= HDF5= DUCKDB= \
+		test-emulated
 
 test-emulated: $(tools) $(units)
 	@ADIT_EMULATOR=qemu-aarch64 $(bats) tests/unit.bats tests/portable.bats

@@ -8,6 +8,8 @@
 /* In the order in which they are probed. The row NAME stands for NAME_format. */
 #define EACH_FORMAT(ROW) \
     ROW(stream)          \
+    ROW(hdf5)            \
+    ROW(parquet)         \
     ROW(unread_bytes)    \
     ROW(xlsx)            \
     ROW(collection)      \
@@ -197,6 +199,12 @@ static bool check_lines(const struct input *input)
                 input->separator == SEPARATOR_TYPED ? "a workbook" : input->format->title);
 }
 
+static bool check_layer(const struct input *input)
+{
+    return !input->options.layer || input->format == &hdf5_format ||
+           fail_usage("--layer chooses a matrix of an .h5ad file, and this is none");
+}
+
 static bool give_up(struct input *input)
 {
     source_close(input->source);
@@ -214,7 +222,8 @@ static bool next_file(struct input *input)
         return give_up(input);
     if (input->format->open == earlier->open)
         return true;
-    if (!input->format->probe && input->separator != SEPARATOR_TYPED) {
+    if (!input->format->probe && input->separator != SEPARATOR_TYPED &&
+        (earlier->level != LEVEL_BYTES || earlier == &collection_format)) {
         input->format = earlier;
         return true;
     }
@@ -231,7 +240,8 @@ static struct reader *open_files(struct input *input)
 
     if (input->options.format && !check_options(input->options.format, given))
         return NULL;
-    if (!identify(input) || !check_options(input->format, given) || !check_lines(input)) {
+    if (!identify(input) || !check_options(input->format, given) || !check_lines(input) ||
+        !check_layer(input)) {
         give_up(input);
         return NULL;
     }

@@ -27,11 +27,13 @@ struct read_options {
     const struct input_format *format;
     const char *encoding;
     const char *sheet; /* of each workbook: its name, or "all" */
+    const char *layer; /* which matrix of an .h5ad file */
     char separator;
     enum header header;
     line_range_array skipped; /* rows that start on these lines are left out */
     line_range_array kept;    /* and those on these are records, whatever they look like */
     struct cell_options cells;
+    string_array given; /* the user's reading options, as words for a converter */
 };
 
 /*

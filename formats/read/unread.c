@@ -16,9 +16,6 @@ static bool probe_bytes(struct input *input, bool *found)
          "an old Office file such as .xls, or one with a password; save it as CSV, or as .xlsx without a password"},
         {"\x93NUMPY",
          "a NumPy array (.npy), which is not read; save it as CSV, with numpy.savetxt"},
-        {"PAR1\x15", "a Parquet file, which is not read; save it as CSV"},
-        {"\x89HDF\r\n\x1a\n",
-         "an HDF5 file, such as .h5 or .h5ad, which is not read; save its matrix as CSV"},
     };
     struct text start = input->source ? source_window(input->source) : text_of("");
 

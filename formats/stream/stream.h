@@ -20,4 +20,7 @@ struct reader *stream_reader_open(struct source *first, char *const *paths, size
 /* Writes the head and its tables at once. `head` must outlive the writer. */
 struct writer *stream_writer_open(struct sink sink, const struct head *head);
 
+/* The same without compression, for the pipe between a tool and a converter. */
+struct writer *stream_writer_open_plain(struct sink sink, const struct head *head);
+
 #endif

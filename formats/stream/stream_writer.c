@@ -19,6 +19,7 @@ struct stream_writer {
     size_array declared; /* for each column, how many of its nominal values are written */
     struct compressor *compressors;
     size_t compressor_count;
+    bool plain; /* the chunks are not compressed */
 };
 
 /* Gives the buffer to which the payload is to be appended. */
@@ -41,13 +42,17 @@ static bool chunk_compress(const struct stream_writer *writer, uint32_t tag, uin
 
     if (length > CHUNK_MAX_PAYLOAD)
         return fail("a record is over the limit of %zu MiB", CHUNK_MAX_PAYLOAD / MIB);
+    memcpy(compressor->chunk.at, &header, sizeof header);
+    if (writer->plain) {
+        bytes_put(out, compressor->chunk.at, compressor->chunk.count);
+        return true;
+    }
     if (!compressor->zstd) {
         if (!(compressor->zstd = ZSTD_createCCtx()))
             return fail("out of memory for compressing");
         ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, 1);
         ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_checksumFlag, 1);
     }
-    memcpy(compressor->chunk.at, &header, sizeof header);
     size_t size = ZSTD_compress2(compressor->zstd, array_reserve(out, room), room,
                                  compressor->chunk.at, compressor->chunk.count);
     if (ZSTD_isError(size))
@@ -199,12 +204,13 @@ static void close_writer(struct writer *base)
     tables_free(&writer->tables);
 }
 
-struct writer *stream_writer_open(struct sink sink, const struct head *head)
+static struct writer *open_writer(struct sink sink, const struct head *head, bool plain)
 {
     struct stream_writer *writer = memory_zeroed(1, sizeof *writer);
 
     writer->base = (struct writer){
         .sink = sink, .admit = admit, .render = render, .finish = finish, .close = close_writer};
+    writer->plain = plain;
     writer->compressor_count = (size_t)omp_get_max_threads();
     ALLOCATE(writer->compressors, writer->compressor_count);
     tables_add_all(&writer->tables, &head->side_data.tables);
@@ -216,4 +222,14 @@ struct writer *stream_writer_open(struct sink sink, const struct head *head)
         return &writer->base;
     writer_close(&writer->base);
     return NULL;
+}
+
+struct writer *stream_writer_open(struct sink sink, const struct head *head)
+{
+    return open_writer(sink, head, false);
+}
+
+struct writer *stream_writer_open_plain(struct sink sink, const struct head *head)
+{
+    return open_writer(sink, head, true);
 }

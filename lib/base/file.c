@@ -53,16 +53,23 @@ static bool create_unlinked(int *descriptor)
     return ok;
 }
 
+bool spool_flush(struct spool *spool)
+{
+    if (!spool->recent.count)
+        return true;
+    if ((!spool->on_disk && !create_unlinked(&spool->descriptor)) ||
+        !file_write(spool->descriptor, spool->recent.at, spool->recent.count))
+        return fail("a temporary file in %s: %s; set TMPDIR to a folder with room",
+                    temporary_folder(), error_latest()->message);
+    spool->on_disk += spool->recent.count;
+    spool->recent.count = 0;
+    return true;
+}
+
 bool spool_append(struct spool *spool, const void *data, size_t size)
 {
-    if (spool->recent.count && spool->recent.count + size > SPOOL_MEMORY) {
-        if ((!spool->on_disk && !create_unlinked(&spool->descriptor)) ||
-            !file_write(spool->descriptor, spool->recent.at, spool->recent.count))
-            return fail("a temporary file in %s: %s; set TMPDIR to a folder with room",
-                        temporary_folder(), error_latest()->message);
-        spool->on_disk += spool->recent.count;
-        spool->recent.count = 0;
-    }
+    if (spool->recent.count + size > SPOOL_MEMORY && !spool_flush(spool))
+        return false;
     bytes_put(&spool->recent, data, size);
     return true;
 }

@@ -28,6 +28,9 @@ static inline size_t spool_size(const struct spool *spool)
 
 bool spool_append(struct spool *spool, const void *data, size_t size);
 
+/* Moves all of its bytes to the file. */
+bool spool_flush(struct spool *spool);
+
 /* The range must lie within the spool. */
 bool spool_read(const struct spool *spool, size_t offset, void *buffer, size_t size);
 void spool_free(struct spool *spool);

@@ -126,6 +126,8 @@ static struct option reading_options[] = {
      .hints = "utf-8 utf-16le utf-16be windows-1252"},
     {"sheet", 0, "NAME", "read this sheet of a workbook, or all that hold tables",
      .string = &cli.reading.sheet, .hints = "all"},
+    {"layer", 0, "NAME", "read this matrix of an .h5ad file: X, raw or the name of a layer",
+     .string = &cli.reading.layer, .hints = "X raw counts"},
     {"from", 0, "FORMAT", "the format of the input (default: what its content shows)",
      .parse = input_format_parse, .value = &cli.reading.format, .more_hints = input_format_names},
     {0},
@@ -214,6 +216,19 @@ static void open_output_file(void)
     check(output_file_open(cli.output, &sink));
 }
 
+static void note_reading_options(void)
+{
+    struct arguments reading = {.settings = arguments.settings};
+
+    if (header && no_header)
+        die_usage("--header and --no-header exclude each other");
+    cli.reading.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
+    cli.reading_option = options_find_given(&arguments, reading_options);
+    options_add(&reading, reading_options);
+    options_describe(&reading, &cli.reading.given);
+    array_free(&reading.options);
+}
+
 void cli_start(const struct tool *tool, int argc, char **argv)
 {
     running = tool;
@@ -234,10 +249,7 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     if (help || version || list_options)
         answer_and_exit();
 
-    if (header && no_header)
-        die_usage("--header and --no-header exclude each other");
-    cli.reading.header = header ? HEADER_PRESENT : no_header ? HEADER_ABSENT : HEADER_AUTO;
-    cli.reading_option = options_find_given(&arguments, reading_options);
+    note_reading_options();
     cli.operands = arguments.operands;
     cli.seed = shard_seed(cli.shard, cli.seed);
     report_start(tool->name, quiet     ? VERBOSITY_QUIET
