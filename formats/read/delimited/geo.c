@@ -1,5 +1,7 @@
 /* GEO's SOFT and series matrix files: a table between two marker lines, among lines of metadata. */
+#include "formats/read/delimited/geo_samples.h"
 #include "formats/read/delimited/table_bounds.h"
+#include "formats/record/flow.h"
 
 static bool probe_soft(struct input *input, bool *found)
 {
@@ -108,14 +110,60 @@ static bool find_soft(struct table_bounds *bounds, struct scanner *scanner)
     return find_series_matrix(bounds, scanner);
 }
 
-const struct input_format soft_format = {"soft",
-                                         "a SOFT file",
-                                         LEVEL_CELLS,
-                                         .probe = probe_soft,
-                                         .open = table_open,
-                                         .find_table = find_soft};
+/*
+ * Gives the records a side table `probes`, with the gene of each probe. It must come before them,
+ * so they are all read here. Closes `reader`.
+ */
+static struct reader *put_genes_first(struct reader *reader, size_t gene_column)
+{
+    struct table *all = flow_gather(reader, "records");
+    struct reader *result = NULL;
+
+    if (all) {
+        const struct column *symbols = batch_column(&all->records, gene_column);
+        struct table *probes = table_create_labels("probes");
+        struct column *column = batch_reset_column(
+            &probes->records, 1, schema_add(&probes->schema, "gene", TYPE_STRING, ROLE_ANNOTATION));
+        byte_array probe = {0};
+        for (size_t row = 0; row < symbols->count; row++) {
+            probe.count = 0;
+            table_label(all, row, &probe);
+            column_add_text(column, column_text(symbols, row));
+            table_add_label(probes, (struct text){probe.at, probe.count});
+        }
+        array_free(&probe);
+        side_data_put(&reader->head.side_data, probes);
+        result = reader_of_result(all, &reader->head, &reader->tail);
+    }
+    reader_close(reader);
+    return result;
+}
+
+static struct reader *open_geo(struct input *input)
+{
+    struct table *samples;
+
+    if (!geo_samples_peek(input, &samples)) {
+        source_close(input->source);
+        return NULL;
+    }
+    struct reader *reader = table_open(input);
+    if (!reader) {
+        table_release(samples);
+        return NULL;
+    }
+    if (samples)
+        side_data_put(&reader->head.side_data, samples);
+    size_t genes = schema_find(&reader->head.schema, "IDENTIFIER");
+    bool named = genes != NO_COLUMN && type_is_text(reader->head.schema.at[genes]->type);
+    return named ? put_genes_first(reader, genes) : reader;
+}
+
+const struct input_format soft_format = {"soft",           "a SOFT file",
+                                         LEVEL_CELLS,      .probe = probe_soft,
+                                         .open = open_geo, .find_table = find_soft};
 
 const struct input_format series_matrix_format = {
-    "series-matrix",    "a series matrix",
-    LEVEL_CELLS,        .probe = probe_series_matrix,
-    .open = table_open, .find_table = find_series_matrix};
+    "series-matrix",  "a series matrix",
+    LEVEL_CELLS,      .probe = probe_series_matrix,
+    .open = open_geo, .find_table = find_series_matrix};
