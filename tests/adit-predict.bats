@@ -8,16 +8,16 @@ train() {
     c45-train train.csv > tree.adit
 }
 
-# predict LINE...
+# predict LINE...: with the shares that the leaves had.
 predict() {
     printf '%s\n' "$@" > new.csv
-    adit-predict tree.adit new.csv
+    adit-predict --frequencies tree.adit new.csv
 }
 
 @test "columns are matched by name, and an unknown value takes every branch" {
     train x,y 1,low 2,low 3,low 8,high
     predict note,x a,3 b,3.5 c,? | csv | gives a,3,low,1 b,3.5,high,1 c,,low,0.75
-    adit-predict -p tree.adit new.csv | csv low,high | gives 1,0 0,1 0.75,0.25
+    adit-predict -p --frequencies tree.adit new.csv | csv low,high | gives 1,0 0,1 0.75,0.25
     adit-predict tree.adit new.csv | adit-predict tree.adit | csv | same - <(adit-predict tree.adit new.csv | csv)
 }
 
@@ -52,7 +52,7 @@ predict() {
     printf '%s\n' label,text oil,crude{,,,,} tea,leaf{,,,,} | vectorize --text text --min-df 1 --max-df 1.0 |
         c45-train --target label > tree.adit
     printf 'apples\npears\n' | vectorize -l --min-df 1 > new.adit
-    warns 'vocabulary lacks 1 term' adit-predict tree.adit new.adit
+    warns 'vocabulary lacks 1 term' adit-predict --frequencies tree.adit new.adit
     csv probability < out | gives 1 1
 }
 

@@ -4,8 +4,14 @@
 static struct predict_options settings;
 
 static const struct option options[] = {
-    {"probabilities", 'p', NULL, "for a tree, also give the probability of every class",
+    {"probabilities", 'p', NULL, "also give the probability of every class",
      .flag = &settings.probabilities},
+    {"cost", 0, "CLASS=C", "missing CLASS costs C, where missing another costs 1; may be repeated",
+     .list = &settings.costs},
+    {"explain", 0, NULL, "also give the reason for each predicted class",
+     .flag = &settings.explain},
+    {"frequencies", 0, NULL, "give a tree's own shares of the classes, without shrinking them",
+     .flag = &settings.frequencies},
     {0},
 };
 

@@ -1,5 +1,6 @@
 #include "lib/kinds/model.h"
 
+#include "lib/kinds/classes/classes.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/predictions/predictions.h"
 #include "lib/kinds/tree/tree.h"
@@ -11,6 +12,7 @@ struct predictor {
     const char *target;
     struct binding *binding;
     struct added_columns added;
+    struct class_predictor *classes; /* for a model of classes */
 };
 
 struct test {
@@ -40,13 +42,47 @@ void model_free(struct model *model)
 static void predictor_free(struct predictor *predictor)
 {
     binding_free(predictor->binding);
+    class_predictor_free(predictor->classes);
     array_free(&predictor->added.places);
     free(predictor);
+}
+
+static bool check_options(const struct model_kind *kind, const struct predict_options *options)
+{
+    const struct {
+        unsigned bit;
+        bool given;
+        const char *name;
+        const char *lack;
+    } rows[] = {
+        {PREDICT_PROBABILITIES, options->probabilities, "probabilities", "has no classes"},
+        {PREDICT_COST, options->costs.count, "cost", "has no classes"},
+        {PREDICT_EXPLAIN, options->explain, "explain", "gives no reasons"},
+        {PREDICT_FREQUENCIES, options->frequencies, "frequencies", "is no single tree"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].given && !(kind->options & rows[i].bit))
+            return fail_usage("a model of the kind '%s' %s; leave out --%s", kind->name,
+                              rows[i].lack, rows[i].name);
+    return true;
+}
+
+static bool add_columns(struct predictor *predictor, const struct predict_options *options)
+{
+    const struct model *model = predictor->model;
+
+    if (!model->kind->classifier)
+        return model->kind->add_columns(model->data, options, &predictor->added);
+    predictor->classes = class_predictor_create(model, options, &predictor->added);
+    return predictor->classes;
 }
 
 struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
                                    struct head *head)
 {
+    if (!check_options(model->kind, options))
+        return NULL;
     struct predictor *predictor = memory_zeroed(1, sizeof *predictor);
     model_feature_array features = {0};
 
@@ -55,7 +91,7 @@ struct predictor *predictor_create(const struct model *model, const struct predi
     predictor->binding = binding_create(features.at, features.count, &head->schema);
     array_free(&features);
     if ((predictor->binding || fail_at("the input does not suit the model")) &&
-        model->kind->add_columns(model->data, options, &predictor->added)) {
+        add_columns(predictor, options)) {
         prediction_note_target(head, predictor->target);
         return predictor;
     }
@@ -69,12 +105,16 @@ static bool predict(void *context, struct batch *batch, size_t slot)
     const struct predictor *predictor = context;
     const struct schema *schema = &predictor->added.head->schema;
     const size_array *places = &predictor->added.places;
+    struct feature_batch *features = binding_batch(predictor->binding, slot);
     size_t width = schema->count;
 
     for (size_t i = 0; i < places->count; i++)
         batch_reset_column(batch, width + i, schema->at[places->at[i]]);
-    predictor->model->kind->predict(predictor->model->data, binding_batch(predictor->binding, slot),
-                                    batch_column(batch, width), places->count);
+    if (predictor->classes)
+        class_predictor_fill(predictor->classes, features, batch_column(batch, width));
+    else
+        predictor->model->kind->predict(predictor->model->data, features,
+                                        batch_column(batch, width), places->count);
     for (size_t i = 0; i < places->count; i++)
         SWAP(struct column, batch->columns.at[places->at[i]], batch->columns.at[width + i]);
     batch->width = width;
@@ -159,10 +199,11 @@ static bool run_test(struct test *test, struct reader *input)
 
 bool model_test(const struct model *model, struct reader *input, size_t *rows, size_t *errors)
 {
+    const struct predict_options options = {0};
     struct head head;
 
     head_copy(&head, &input->head);
-    struct test test = {.predictor = predictor_create(model, &(struct predict_options){0}, &head)};
+    struct test test = {.predictor = predictor_create(model, &options, &head)};
     bool ok = test.predictor && run_test(&test, input);
     *rows = test.rows;
     *errors = test.errors;

@@ -6,6 +6,17 @@
 
 struct predict_options {
     bool probabilities; /* of every class */
+    string_array costs; /* each CLASS=C */
+    bool explain;
+    bool frequencies;
+};
+
+/* A bit for each of those. Each also has a row in check_options of model.c. */
+enum {
+    PREDICT_PROBABILITIES = 1 << 0,
+    PREDICT_COST = 1 << 1,
+    PREDICT_EXPLAIN = 1 << 2,
+    PREDICT_FREQUENCIES = 1 << 3,
 };
 
 /* The columns that a model adds, as annotations. The first is `predicted`. */
@@ -27,6 +38,7 @@ static inline struct field *model_add_column(struct added_columns *added, const 
 struct model_kind {
     const char *name;   /* the kind of its records */
     const char *unseen; /* ends the warning about categories that it never saw */
+    unsigned options;   /* the PREDICT_ bits of those that it honours */
 
     /* Reads a whole model, and checks all of it. */
     void *(*read)(struct reader *reader);
@@ -34,7 +46,10 @@ struct model_kind {
     /* Appends the features, which `predict` knows by their positions. Gives the target's name. */
     const char *(*list_features)(const void *model, model_feature_array *features);
 
-    /* Calls model_add_column for each. Fails on an option that this kind cannot honour. */
+    /* A model of classes has this (classes/classes.h) in place of the next two. */
+    const struct classifier_kind *classifier;
+
+    /* Calls model_add_column for each. Fails on options that do not suit this one model. */
     bool (*add_columns)(const void *model, const struct predict_options *options,
                         struct added_columns *added);
 
@@ -54,7 +69,10 @@ struct model {
 bool model_read(struct model *model, struct reader *reader);
 void model_free(struct model *model);
 
-/* Binds a model, which must outlive it, to `head`, a copy of the input's, and adds its columns. */
+/*
+ * Binds a model to `head`, a copy of the input's, and adds its columns. The model and the options
+ * must outlive it.
+ */
 struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
                                    struct head *head);
 

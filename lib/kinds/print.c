@@ -33,6 +33,7 @@ static const struct format formats[] = {
     {"dot", tree_check_head, .put = tree_put_dot},
     {"rules", rules_recognise, .style = &rules_style},
     {"rules", tree_check_head, .put = tree_put_rules},
+    {"sql", tree_check_head, .put = tree_put_sql},
 };
 
 const char *const *print_format_names(void)

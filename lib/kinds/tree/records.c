@@ -3,6 +3,7 @@
  * kind) and `values` (name, attribute), which has each discrete attribute's values in turn.
  * A tree that tests dates or times also has `dates`.
  */
+#include "lib/kinds/classes/classes.h"
 #include "lib/kinds/tree/tree.h"
 
 enum { NODES_AT_ONCE = 8192 };
@@ -132,7 +133,7 @@ static void describe_classes(const struct tree *tree, struct head *head)
     table_add_label(target, text_of(tree->target));
     side_data_put(&head->side_data, target);
     dictionary_add_all(&head->schema.at[TREE_CLASS]->values, &tree->classes);
-    head->schema.at[TREE_CLASSES]->labels = tree_class_labels(tree);
+    head->schema.at[TREE_CLASSES]->labels = class_labels(&tree->classes);
 }
 
 struct reader *reader_of_tree(struct tree *tree, const struct head *from)

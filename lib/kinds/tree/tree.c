@@ -18,15 +18,6 @@ bool tree_check_head(const struct head *head)
            fail("not a whole tree: its columns were changed; use the model as it was trained");
 }
 
-struct table *tree_class_labels(const struct tree *tree)
-{
-    struct table *labels = table_create_labels("classes");
-
-    for (size_t code = 0; code < tree->classes.count; code++)
-        table_add_label(labels, dictionary_text(&tree->classes, code));
-    return labels;
-}
-
 double tree_errors(const struct tree *tree, const struct tree_node *node)
 {
     double errors = 0;
@@ -35,6 +26,47 @@ double tree_errors(const struct tree *tree, const struct tree_node *node)
         if (tree->class_weights.at[i].class != node->class)
             errors += tree->class_weights.at[i].weight;
     return errors;
+}
+
+double tree_branch_weight(const struct tree *tree, uint32_t test)
+{
+    const struct tree_node *node = &tree->nodes.at[test];
+    double weight = 0;
+
+    for (size_t branch = 0; branch < node->branches; branch++)
+        weight += tree->nodes.at[tree->children.at[node->first_child + branch]].weight;
+    return weight;
+}
+
+void tree_find_path(index_array *path, const struct tree *tree, uint32_t index)
+{
+    for (path->count = 0; index != NO_NODE; index = tree->nodes.at[index].parent)
+        array_push(path, index);
+    for (size_t i = 0; i < path->count / 2; i++)
+        SWAP(uint32_t, path->at[i], path->at[path->count - 1 - i]);
+}
+
+struct condition tree_condition(const struct tree *tree, uint32_t index)
+{
+    const struct tree_node *node = &tree->nodes.at[index];
+    const struct tree_node *test = &tree->nodes.at[node->parent];
+    struct condition condition = {&tree->features.at[test->attribute], .above = NAN, .up_to = NAN,
+                                  .value_count = node->value_count};
+
+    if (node->value_count)
+        condition.values = tree->values.at + node->first_value;
+    else if (!tree_tests_values(tree, node->parent))
+        *(index == node->parent + 1 ? &condition.up_to : &condition.above) = test->threshold;
+    return condition;
+}
+
+void tree_find_conditions(struct conjunction *conditions, index_array *path,
+                          const struct tree *tree, uint32_t index)
+{
+    conjunction_clear(conditions);
+    tree_find_path(path, tree, index);
+    for (size_t i = 1; i < path->count; i++)
+        conjunction_add(conditions, tree_condition(tree, path->at[i]));
 }
 
 /* Until the node's children are in place, `first_child` is past the last of them. */
@@ -63,8 +95,24 @@ static void join_parent(struct tree *tree, uint32_t index)
         tree->routes.at[parent->first_route + tree->values.at[node->first_value + i]] = index;
 }
 
+static void list_features(struct tree *tree)
+{
+    static const enum feature_kind kinds[] = {[ATTRIBUTE_DISCRETE] = FEATURE_CATEGORY,
+                                              [ATTRIBUTE_CONTINUOUS] = FEATURE_NUMBER,
+                                              [ATTRIBUTE_SPARSE] = FEATURE_SPARSE};
+
+    tree->features.count = 0;
+    for (size_t a = 0; a < tree->attributes.count; a++) {
+        const struct tree_attribute *attribute = &tree->attributes.at[a];
+        array_push(&tree->features,
+                   (struct model_feature){attribute->name, kinds[attribute->kind],
+                                          .values = &attribute->values, .dates = attribute->dates});
+    }
+}
+
 void tree_link(struct tree *tree)
 {
+    list_features(tree);
     tree->children.count = tree->routes.count = 0;
     for (uint32_t index = 0; index < tree->nodes.count; index++)
         make_room(tree, index);
@@ -86,5 +134,7 @@ void tree_free(struct tree *tree)
     array_free(&tree->values);
     array_free(&tree->children);
     array_free(&tree->routes);
+    array_free(&tree->features);
+    array_free(&tree->probabilities);
     *tree = (struct tree){0};
 }

@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_TREE_TREE_H
 #define ADIT_KINDS_TREE_TREE_H
 
-#include "lib/features/date_columns.h"
+#include "lib/kinds/classes/conditions.h"
 #include "lib/kinds/kind.h"
 
 #define NO_NODE UINT32_MAX
@@ -57,9 +57,11 @@ struct tree {
     index_array values;
     index_array children;
     index_array routes;
+    model_feature_array features; /* one for each attribute */
+    real_array probabilities;     /* for each node in turn, after tree_tabulate */
 };
 
-/* Fills in the children and the routes, from the parents and the values. */
+/* Fills in the children, the routes and the features. */
 void tree_link(struct tree *tree);
 void tree_free(struct tree *tree);
 
@@ -73,6 +75,32 @@ static inline bool tree_tests_values(const struct tree *tree, uint32_t node)
 
 /* The node's weight, less that of its class. */
 double tree_errors(const struct tree *tree, const struct tree_node *node);
+
+/* The weight of a test's branches, which pruning may leave a little above its own. */
+double tree_branch_weight(const struct tree *tree, uint32_t test);
+
+/* The nodes from the root down to this one. */
+void tree_find_path(index_array *path, const struct tree *tree, uint32_t index);
+
+/* What takes a case from its parent to a node. */
+struct condition tree_condition(const struct tree *tree, uint32_t index);
+
+/* What takes it there from the root, in place of the earlier conditions. `path` is as above. */
+void tree_find_conditions(struct conjunction *conditions, index_array *path,
+                          const struct tree *tree, uint32_t index);
+
+/* Room for tree_shrunk to work in. Start with a zeroed one. */
+struct shrinking {
+    real_array weights, parent_weights, probabilities;
+    index_array path;
+};
+
+/* A node's probability of each class, which lasts until the room is used again. */
+const double *tree_shrunk(struct shrinking *room, const struct tree *tree, uint32_t index);
+void shrinking_free(struct shrinking *room);
+
+/* Works those out for all nodes at once. False if there are too many to hold. */
+bool tree_tabulate(struct tree *tree);
 
 enum {
     TREE_NODE,
@@ -95,9 +123,6 @@ extern const struct column_spec tree_columns[];
 /* Fails unless the records are nodes that still have just those columns. */
 bool tree_check_head(const struct head *head);
 
-/* The side table `classes`, which labels a vector over them. */
-struct table *tree_class_labels(const struct tree *tree);
-
 /* Gives the tree as records, and takes it over. `from` is the training data's head. */
 struct reader *reader_of_tree(struct tree *tree, const struct head *from);
 
@@ -111,8 +136,8 @@ bool tree_load(struct tree *tree, const struct head *head, const struct batch *r
 void tree_put_outcome(byte_array *out, const struct tree *tree, uint32_t index,
                       const char *at_most);
 
-/* As C4.5 prints it, for Graphviz, and as a rule for each leaf. */
-text_function tree_put_text, tree_put_dot, tree_put_rules;
+/* As C4.5 prints it, for Graphviz, as a rule for each leaf, and as a select list. */
+text_function tree_put_text, tree_put_dot, tree_put_rules, tree_put_sql;
 plot_function tree_plot;
 
 /* Its data is a linked `struct tree`. */

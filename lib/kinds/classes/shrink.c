@@ -1,0 +1,48 @@
+#include "lib/kinds/classes/shrink.h"
+
+#include "lib/base/memory.h"
+
+/* A split counts half if its node has STRENGTH cases, or a twentieth of all if that is less. */
+#define STRENGTH 30.0
+#define STRENGTH_SHARE 0.05
+
+/* With over a hundred classes the floor falls, so that together they take no more than 1%. */
+#define FLOOR 1e-4
+#define ALL_FLOORS 0.01
+
+static double sum(const double *values, size_t count)
+{
+    double total = 0;
+
+    for (size_t i = 0; i < count; i++)
+        total += values[i];
+    return total;
+}
+
+void shrink_root(double *probabilities, const double *weights, size_t classes)
+{
+    double total = sum(weights, classes) + (double)classes / 2;
+
+    for (size_t k = 0; k < classes; k++)
+        probabilities[k] = (weights[k] + 0.5) / total;
+}
+
+/* p = p(parent) + (f - f(parent)) / (1 + strength / n(parent)), where f are the shares. */
+void shrink_child(double *probabilities, const double *weights, const double *parent_weights,
+                  size_t classes, double cases)
+{
+    double own = sum(weights, classes);
+    double parent = sum(parent_weights, classes);
+    double least = MIN(FLOOR, ALL_FLOORS / (double)classes);
+
+    if (!(own > 0 && parent > 0))
+        return;
+    double trust = parent / (parent + MIN(STRENGTH, STRENGTH_SHARE * cases));
+    for (size_t k = 0; k < classes; k++) {
+        double moved = probabilities[k] + trust * (weights[k] / own - parent_weights[k] / parent);
+        probabilities[k] = MAX(moved, least);
+    }
+    double total = sum(probabilities, classes);
+    for (size_t k = 0; k < classes; k++)
+        probabilities[k] /= total;
+}
