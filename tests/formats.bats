@@ -42,8 +42,6 @@ bgzip_block() {
             fails 1 "$1" "$tool" in
         done
     }
-    named 'Matrix Market' '%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 4\n'
-    named NumPy '\x93NUMPY\x01\0v\0{}'
     named LIBSVM '+1 1:0.7 3:-1\r\n-1 2:1 3:0.2 \r\n-1\r\n'
     named LIBSVM '# by sklearn\n0,2 qid:1 0:1 # note\n'
     named LIBSVM "1 $(seq -f %g:1 -s ' ' 20000)"

@@ -8,11 +8,14 @@
 /* In the order in which they are probed. The row NAME stands for NAME_format. */
 #define EACH_FORMAT(ROW) \
     ROW(stream)          \
+    ROW(tenx)            \
+    ROW(npy)             \
     ROW(hdf5)            \
     ROW(parquet)         \
     ROW(unread_bytes)    \
     ROW(xlsx)            \
     ROW(collection)      \
+    ROW(market)          \
     ROW(c45)             \
     ROW(jsonl)           \
     ROW(arff)            \

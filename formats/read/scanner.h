@@ -109,6 +109,18 @@ static inline bool is_break(char c)
     return c == '\n' || c == '\r';
 }
 
+/* The next run of characters that are no blanks; empty at the end. */
+static inline struct text text_take_word(struct text *rest)
+{
+    size_t length = 0;
+
+    *rest = text_trim(*rest);
+    while (length < rest->length && rest->at[length] != ' ' && rest->at[length] != '\t')
+        length++;
+    *rest = (struct text){rest->at + length, rest->length - length};
+    return (struct text){rest->at - length, length};
+}
+
 /* Passes over Excel's `sep=;`, which gives the dialect a separator if it has none. */
 bool scanner_take_separator_line(struct scanner *scanner);
 

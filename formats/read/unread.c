@@ -8,41 +8,20 @@
 static bool probe_bytes(struct input *input, bool *found)
 {
     static const char ods[] = "application/vnd.oasis.opendocument.spreadsheet";
-    static const struct {
-        const char *start;
-        const char *refusal;
-    } signatures[] = {
-        {"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-         "an old Office file such as .xls, or one with a password; save it as CSV, or as .xlsx without a password"},
-        {"\x93NUMPY",
-         "a NumPy array (.npy), which is not read; save it as CSV, with numpy.savetxt"},
-    };
     struct text start = input->source ? source_window(input->source) : text_of("");
 
     *found = false;
     if (input->options.want == WANT_DOCUMENTS && input->count > 1)
         return true;
-    for (size_t i = 0; i < COUNT_OF(signatures); i++)
-        if (text_starts_with(start, signatures[i].start))
-            return fail("this is %s", signatures[i].refusal);
+    if (text_starts_with(start, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))
+        return fail(
+            "this is an old Office file such as .xls, or one with a password; save it as CSV, or as .xlsx without a password");
     return !text_starts_with(start, "PK\3\4") ||
            !memmem(start.at, MIN(start.length, 160), ods, sizeof ods - 1) ||
            fail("this is an OpenDocument spreadsheet (.ods); save it as .xlsx or CSV");
 }
 
 const struct input_format unread_bytes_format = {.level = LEVEL_BYTES, .probe = probe_bytes};
-
-/* The next run of characters that are no blanks; empty at the end. */
-static struct text take_word(struct text *rest)
-{
-    size_t length = 0;
-
-    *rest = text_trim(*rest);
-    while (length < rest->length && rest->at[length] != ' ' && rest->at[length] != '\t')
-        length++;
-    *rest = (struct text){rest->at + length, rest->length - length};
-    return (struct text){rest->at - length, length};
-}
 
 static bool is_number(struct text text)
 {
@@ -63,10 +42,10 @@ static enum evidence libsvm_evidence(struct text line)
     struct text words = text_split(&line, '#');
     enum evidence evidence = NEUTRAL;
 
-    for (struct text labels = take_word(&words); labels.at;)
+    for (struct text labels = text_take_word(&words); labels.at;)
         if (!is_number(text_split(&labels, ',')))
             return AGAINST;
-    for (struct text value; (value = take_word(&words)).length;) {
+    for (struct text value; (value = text_take_word(&words)).length;) {
         struct text index = text_split(&value, ':');
         if (!value.at || !(is_number(index) || text_is(index, "qid")) || !is_number(value))
             return AGAINST;
@@ -82,9 +61,10 @@ static enum evidence sequence_evidence(struct text line)
 {
     struct text word;
 
-    while (is_index(word = take_word(&line)) || text_is(word, "-1") || text_starts_with(word, "<"))
+    while (is_index(word = text_take_word(&line)) || text_is(word, "-1") ||
+           text_starts_with(word, "<"))
         continue;
-    return text_is(word, "-2") && !take_word(&line).length ? FOR : AGAINST;
+    return text_is(word, "-2") && !text_take_word(&line).length ? FOR : AGAINST;
 }
 
 /* `ITEM...:TOTAL:UTILITY...`, with a utility for each item. */
@@ -95,10 +75,10 @@ static enum evidence utility_evidence(struct text line)
 
     if (!line.at || !is_number(text_split(&line, ':')) || !line.at)
         return AGAINST;
-    for (struct text item; (item = take_word(&items)).length; count++)
-        if (!is_index(item) || !is_number(take_word(&line)))
+    for (struct text item; (item = text_take_word(&items)).length; count++)
+        if (!is_index(item) || !is_number(text_take_word(&line)))
             return AGAINST;
-    return take_word(&line).length ? AGAINST : count > 1 ? FOR : NEUTRAL;
+    return text_take_word(&line).length ? AGAINST : count > 1 ? FOR : NEUTRAL;
 }
 
 /* Whether some line speaks for the format, and none against it. Comments say nothing. */
@@ -147,9 +127,6 @@ static bool probe_text(struct input *input, bool *found)
     if (!source_peek(input->source, PROBE_SIZE))
         return false;
     struct text start = first_lines(input->source);
-    if (text_starts_with(start, "%%MatrixMarket"))
-        return fail(
-            "this is a Matrix Market file, which only itemize --edges reads; save the matrix as CSV");
     for (size_t i = 0; i < COUNT_OF(layouts) && !input->options.by_lines; i++)
         if (lines_show(start, layouts[i].evidence_of))
             return fail("its lines are in %s, which is not read; if they only look so, use %s",
