@@ -118,8 +118,6 @@ static void describe_table(const struct class_data *data, struct head *head)
 {
     struct table *planted = table_create_labels("planted");
 
-    head_init(head, "table", NULL);
-    add_numbered_floats(&head->schema, "x", data->base.options.cols);
     add_numbered_nominal(&head->schema, "class", "c", 1, data->base.options.count);
     for (size_t i = 0; i < data->relevant_count; i++)
         table_add_label(planted, text_of(head->schema.at[data->relevant[i]]->name));
@@ -137,15 +135,7 @@ struct reader *synth_classes(const struct synth_options *options)
 {
     if (!check_options(options))
         return NULL;
-    struct class_data *data = generator_create(
-        sizeof *data,
-        (struct generator){
-            .base.close = close_data,
-            .options = *options,
-            .count = options->rows,
-            .batch_size = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2)),
-            .make = make_rows,
-        });
+    struct class_data *data = generator_create_table(sizeof *data, options, make_rows, close_data);
 
     plant_tree(data);
     describe_table(data, &data->base.base.head);

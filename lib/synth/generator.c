@@ -37,6 +37,35 @@ void *generator_create(size_t size, struct generator generator)
     return memcpy(memory_zeroed(1, size), &generator, sizeof generator);
 }
 
+static void add_numbered_floats(struct schema *schema, const char *prefix, size_t count)
+{
+    byte_array name = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        name.count = 0;
+        bytes_printf(&name, "%s%zu", prefix, i + 1);
+        schema_add(schema, name.at, TYPE_FLOAT, ROLE_DATA);
+    }
+    array_free(&name);
+}
+
+void *generator_create_table(size_t size, const struct synth_options *options, generator_make *make,
+                             void (*close)(struct reader *reader))
+{
+    struct generator *generator = generator_create(
+        size, (struct generator){
+                  .base.close = close,
+                  .options = *options,
+                  .count = options->rows,
+                  .batch_size = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2)),
+                  .make = make,
+              });
+
+    head_init(&generator->base.head, "table", NULL);
+    add_numbered_floats(&generator->base.head.schema, "x", options->cols);
+    return generator;
+}
+
 struct zipf zipf_create(size_t count, double skew)
 {
     double power = 1 - skew;
@@ -74,18 +103,6 @@ struct table *numbered_labels(const char *name, const char *prefix, size_t count
     }
     array_free(&label);
     return table;
-}
-
-void add_numbered_floats(struct schema *schema, const char *prefix, size_t count)
-{
-    byte_array name = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        name.count = 0;
-        bytes_printf(&name, "%s%zu", prefix, i + 1);
-        schema_add(schema, name.at, TYPE_FLOAT, ROLE_DATA);
-    }
-    array_free(&name);
 }
 
 void add_numbered_nominal(struct schema *schema, const char *name, const char *prefix, size_t first,

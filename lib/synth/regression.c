@@ -86,19 +86,10 @@ struct reader *synth_regression(const struct synth_options *options)
 {
     if (!check_options(options))
         return NULL;
-    struct regression_data *data = generator_create(
-        sizeof *data,
-        (struct generator){
-            .base.close = close_data,
-            .options = *options,
-            .count = options->rows,
-            .batch_size = divide_up(BATCH_WEIGHT, sizeof(double) * (options->cols + 2)),
-            .make = make_rows,
-        });
+    struct regression_data *data =
+        generator_create_table(sizeof *data, options, make_rows, close_data);
     struct head *head = &data->base.base.head;
 
-    head_init(head, "table", NULL);
-    add_numbered_floats(&head->schema, "x", options->cols);
     schema_add(&head->schema, "y", TYPE_FLOAT, ROLE_DATA);
     plant_formula(data);
     return &data->base.base;
