@@ -47,6 +47,20 @@ static void warn_of_column(const struct field *field)
              field->name);
 }
 
+/* Dates have no zero, so they give a row no direction until they are standardized. */
+static bool take_dates(struct schema *schema, const struct field *field, bool standardize)
+{
+    if (schema_find_type(schema, TYPE_SPARSE, "") != NO_COLUMN ||
+        schema_find_type(schema, TYPE_DENSE, "") != NO_COLUMN)
+        return false;
+    if (standardize)
+        schema_put(schema, field->name, TYPE_FLOAT, ROLE_DATA);
+    else
+        warn("left column '%s' out of the clustering; dates and times need --standardize",
+             field->name);
+    return standardize;
+}
+
 /* An outcome is no feature, and does not name the rows either. */
 static struct table *read_matrix(struct table *records, const struct dataset_options *options)
 {
@@ -66,6 +80,9 @@ static struct table *read_matrix(struct table *records, const struct dataset_opt
         if (text_is_among(text_of(field->name), &options->ignored))
             continue;
         warn_of_column(field);
+        if (words && field->unit && !outcome && schema_find(&records->schema, field->name) == c &&
+            take_dates(&reader->head.schema, field, options->standardize))
+            continue;
         if (outcome || (words && (c || named)))
             array_push(&reading.ignored, field->name);
     }
