@@ -29,6 +29,16 @@ arff() {
     fails 1 "wrong.arff:6: '2023-02-30' in attribute 'when' is not a date" adit-info wrong.arff
 }
 
+@test "quarters are dates, and Jan-24 is a month once the order is stated" {
+    printf 'when,n\n2023Q4,1\n2024-Q1,2\nQ2 2024,3\n' | csv when | gives 2023-10-01 2024-01-01 2024-04-01
+    printf 'when,n\nDec-23,1\nJan-24,2\nFeb-24,4\n' > in.csv
+    fails 1 "'Dec-23' in column 'when' is ambiguous; if it ends in the year" c45-train in.csv
+    adit-import --date-order mdy in.csv | csv when | gives 2023-12-01 2024-01-01 2024-02-01
+    gria-fit -q --all-terms --date-order mdy <(head -n 3 in.csv) > model.adit
+    printf 'when\nJan-24\n' > new.csv
+    adit-predict model.adit new.csv | csv predicted | near - <(echo 2)
+}
+
 @test "itemize cuts dates into periods" {
     { arff yyyy-MM-dd; days %F; days %F; } | itemize --wide --bins 2 --ignore sales --ignore level | csv items |
         sort -u | gives when=2023-01-01..2023-02-14 when=2023-02-15..2023-03-31
@@ -158,6 +168,15 @@ moments() {
     gria-fit --target when last.csv > model.adit
     adit-print -f text model.adit | grep -F 'seconds(when since 1970-01-01) = '
     printf '%s\n' sales 3 | adit-predict model.adit | csv predicted | gives 2023-01-02T12:00:00
+}
+
+@test "moga-cluster measures dates once it standardizes" {
+    printf '%s\n' when,size 2020-01-0{1,2,3},{1,2,3} 2024-01-0{1,2,3},{1,2,3} > in.csv
+    moga-cluster -k 2 --standardize in.csv | csv when,cluster | sed 's/-.*,/,/' | sort -u > found
+    cut -d, -f 1 found | gives 2020 2024
+    cut -d, -f 2 found | sort | gives 1 2
+    printf '%s\n' when,a,b 2020-01-01,{1,9},{2,7} > in.csv
+    warns "'when' out of the clustering; dates and times need --standardize" moga-cluster -k 2 in.csv
 }
 
 @test "a date is no sample of a matrix, and may name its rows" {

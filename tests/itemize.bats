@@ -306,8 +306,8 @@ stars() {
 }
 
 @test "columns that make no useful items are reported" {
-    { echo real,n,code,word; seq 30 | awk '{ print $1 + 0.5 "," $1 ",c" $1 ",w" }'; } > wide
-    warns 'row numbers or identifiers: n, code' itemize --wide wide
+    { echo real,idx,code,word; seq 30 | awk '{ print $1 + 0.5 "," $1 ",c" $1 ",w" }'; } > wide
+    warns 'row numbers or identifiers: idx, code' itemize --wide wide
     shown < out | sed -n 1p | gives 1:real=1.5..8.5,word=w
     fails 1 "'oops' in column 'x' is not a number" itemize --wide <(printf '%s\n' x 1 2 3 4 oops)
     baskets 'x\n1\n2\n3\n4\noops\n' --wide --type x=string | tail -n 2 | gives 4:x=4 5:x=oops

@@ -135,6 +135,34 @@ keeps() {
     fails 1 ':3: 1 field' adit-import <(printf 'k,v\nx,1\nNote: see below\ny,2\nz,3\n')
 }
 
+@test "footnotes that fit the table are left out" {
+    leaves_out '5 (footnote)' 'x\n1\n2\n5\nSource: us\n' | gives x 1 2 5
+    leaves_out '6 (footnote)' 'x\n1\n2\n5\n\nprovisional\n' | gives x 1 2 5
+    cleans '6 (footnote)' "gene,a,b,c,d\n$ROWS\nMeans of three, rounded, in mg, by day, see text\n"
+    leaves_out '4 (footnote)' 'k,v\nx,1\ny,2\nSource: Eurostat, 2020\n' | gives k,v x,1 y,2
+    leaves_out '4 (footnote)' 'k,v\nx,red\ny,blue\nSource: Eurostat, own sums\n' | gives k,v x,red y,blue
+    keeps 3 'k,v\nChannel: mail,1\nMedium: print,2\nSource: web,5\n'
+    keeps 3 'k,v\nx,1\ny,2\n*z,5\n'
+    keeps 3 'k,v\nx,1\ny,2\nz,absent\n'
+    keeps 3 'text\ngood\nbad\nNote: fine\n'
+}
+
+@test "one word over the numbers may be a unit or a value, so a miner asks" {
+    keeps 4 'town,height\nname,m\nUlm,3\nKiel,4\nBonn,7\n'
+    fails 1 "in.csv:2: 'm' in column 'height'" binarize in.csv
+    fails 1 'leave that out with --skip' gria-fit in.csv
+}
+
+@test "a last row of sums needs no label behind an index" {
+    leaves_out '5 (totals)' ',k,v\n0,x,1\n1,y,3\n2,z,3\n3,,7\n' | gives name,k,v 0,x,1 1,y,3 2,z,3
+    leaves_out '5 (totals)' '"","k","v"\n"1","x",1\n"2","y",3\n"3","z",3\n"4",NA,7\n' | gives name,k,v 1,x,1 2,y,3 3,z,3
+    leaves_out '5 (totals)' ',a,b\n0,1,2\n1,3,4\n2,3,3\n0,7,9\n' | gives name,a,b 0,1,2 1,3,4 2,3,3
+    keeps 4 ',a,b\n0,1,2\n1,3,4\n2,3,3\n3,7,8\n'
+    keeps 4 ',k,v\n0,x,1\n1,y,3\n2,z,3\n3,w,7\n'
+    keeps 4 ',v\n0,1\n1,2\n2,3\n3,6\n'
+    keeps 4 ',k,v\n0,x,1\n1,y,3\n2,z,3\n3,,7\n' --keep-lines 5
+}
+
 @test "a bound, or a word that recurs in its column, proves a first record" {
     for row in '<0.5,<0.1' '< 0.5,ND' '≥9,high'; do
         keeps 4 "site,lead,zinc\nUlm,$row\nKiel,1.2,3\nBonn,2.2,4\nGera,0.9,5\n"

@@ -21,6 +21,31 @@ identifiers() {
     rows 30 a,n,b 'i % 3, i, i % 4' | adit-import | json | identifiers | gives n
 }
 
+@test "shuffled row numbers are identifiers in the first column, or under a heading such as index" {
+    rows 30 Zeile,a,index,b,c '7 * i % 31, i % 3, 11 * i % 30, 11 * i % 31, i % 4' | identifiers | gives Zeile index
+    rows 30000 Zeile,a,b '7919 * i % 30000, i % 3, i % 4' | identifiers | gives Zeile
+    for number in '7 * i % 41' '7 * i % 31 - 5' '(i < 15 ? 7 * i % 31 : "")'; do
+        rows 30 x,a,b "$number, i % 3, i % 4" | identifiers | gives
+    done
+}
+
+@test "the columns of ARFF, C4.5 and CLUTO files are judged by their values" {
+    rows 40 t,a,key_no,y 'i, i % 3, 7 * i, (i > 20)' > in.csv
+    sed 1d in.csv > in.data
+    printf '0, 1.\nt: continuous.\na: continuous.\nkey_no: continuous.\n' > in.names
+    printf '%s\n' '@relation r' '@attribute '{t,a,key_no,y}' numeric' @data | cat - in.data > in.arff
+    echo 40 4 | cat - in.data | tr , ' ' > in.mat
+    printf '%s\n' t a key_no y > in.mat.clabel
+    for file in in.data in.arff in.mat; do
+        identifiers_of() { adit-import "$@" | adit-info | awk '$2 == "identifier" && $3 != "name" { print $3 }'; }
+        identifiers_of "$file" | gives t key_no
+        identifiers_of --type t=float "$file" | gives key_no
+        fails 1 "--ignore 't'" c45-train "$file"
+        adit-import "$file" | csv t | same - <(seq 40)
+    done
+    fails 2 "declares 'a' as float" adit-import --type a=string in.data
+}
+
 @test "years, ages, series, short tables and amounts that all differ are data" {
     for number in 'i + 1990' 'i + 17' 'i + 1700000000' '2 * i' 'i * i + 18000'; do
         rows 30 x,a,b "$number, i % 3, i % 4" | identifiers | gives
@@ -41,15 +66,15 @@ identifiers() {
 }
 
 @test "no miner learns from row numbers, and each says so" {
-    rows 40 a,n,b,y 'i % 2 + 1, i, i % 4 + 0.5, (i > 20)' > in.csv
+    rows 40 a,idx,b,y 'i % 2 + 1, i, i % 4 + 0.5, (i > 20)' > in.csv
     cut -d, -f 1,3,4 in.csv > clean.csv
     for miner in c45-train gria-fit; do
-        warns 'left out 1 column of row numbers or identifiers: n' "$miner" in.csv
+        warns 'left out 1 column of row numbers or identifiers: idx' "$miner" in.csv
         csv < out | same - <("$miner" -q clean.csv | csv)
     done
     for miner in 'binarize' 'itemize --wide' 'moga-cluster -k 2'; do
         # shellcheck disable=SC2086
-        warns 'row numbers or identifiers: n' $miner in.csv
+        warns 'row numbers or identifiers: idx' $miner in.csv
     done
     binarize -q in.csv | csv values | same - <(binarize -q clean.csv | csv values)
 }
@@ -68,7 +93,11 @@ identifiers() {
         $miner -q --ignore dose in.csv > out
         $miner -q --type dose=float in.csv > out
     done
-    for heading in X case index 'Unnamed: 2' ''; do
+    for heading in n X; do
+        rows 40 "$heading,a,y" 'i, i % 3, i % 4' > in.csv
+        fails 1 "--ignore '$heading'" gria-fit in.csv
+    done
+    for heading in case index 'Unnamed: 2' ''; do
         rows 40 "a,$heading,y" 'i % 3, i, i % 4' > in.csv
         warns 'left out 1 column of row numbers' c45-train in.csv
     done
@@ -107,8 +136,8 @@ identifiers() {
 @test "--type makes a time index an input" {
     rows 40 t,a,y 'i, i % 3, 2 * i + 5 * (i % 3)' > in.csv
     gria-fit --type t=float in.csv | csv term,coefficient | grep -v '^1,' | sort | near - <(printf 'a,5\nt,2\n')
-    sed 1s/t/n/ in.csv > n.csv
-    fails 2 "--type 'n=float'" gria-fit -q --force n n.csv
+    sed 1s/t/seq/ in.csv > seq.csv
+    fails 2 "--type 'seq=float'" gria-fit -q --force seq seq.csv
 }
 
 @test "numeric ids that repeat are categories" {
@@ -121,6 +150,7 @@ identifiers() {
 
 @test "repeated gene names and numbers still label a matrix" {
     printf 'gene,a,b\nNA,1,2\nNA,4,3\nx,1,1\n' | binarize | csv name,bits | gives NA,b NA,a x,
+    printf 'Hugo_Symbol,a,b\nNA,1,2\nA1BG,4,3\nA1BG,1,1\n' | binarize | csv name | gives NA A1BG A1BG
     printf 'Entrez,a,b\n7157,1,2\n7157,4,3\n' | binarize | csv name,bits | gives 7157,b 7157,a
     rows 12 symbol,probe_id,a,b '"s", i * i, 1, 2' | binarize | csv name,values | uniq | gives 's,"1,2"'
 }

@@ -112,6 +112,7 @@ static uint64_t forms_of_plain_number(struct column_stats *stats, struct text te
 static uint64_t forms_of_date(struct column_stats *stats, struct date date)
 {
     uint64_t forms = FORM_BIT(FORM_DATE) | FORM_IF(date.has_order, FORM_ORDERED) |
+                     FORM_IF(date.may_lack_year, FORM_MONTH_OR_DAY) |
                      FORM_IF(date.unit == UNIT_TIME, FORM_TIME);
     double earlier = NAN;
 

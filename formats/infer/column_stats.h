@@ -26,6 +26,7 @@ enum form {
     FORM_SPACED,       /* 1 234 */
     FORM_TRIPLES,      /* 101,102,103, as lists and phone numbers are written too */
     FORM_EITHER_ORDER, /* 03/04/2023 */
+    FORM_MONTH_OR_DAY, /* Jan-24 */
     FORM_NOT_DMY,      /* these three follow enum date_order */
     FORM_NOT_MDY,
     FORM_NOT_YMD,

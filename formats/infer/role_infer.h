@@ -2,28 +2,25 @@
 #ifndef ADIT_INFER_ROLE_INFER_H
 #define ADIT_INFER_ROLE_INFER_H
 
+#include "formats/infer/heading_words.h"
 #include "formats/infer/role_stats.h"
-
-/* Such as id, ID_REF, GeneID, Entrez_Gene_Id, or what pandas calls an index that it read back. */
-bool sounds_like_ids(struct text name);
-
-/* Those, and what heads numbers that are ids if they all differ: Subject, RowNumber, order_no. */
-bool sounds_like_key(struct text name);
-
-/* Those, and what heads row numbers only if they count: index, n, R's X, or no heading at all. */
-bool sounds_like_row_numbers(struct text name);
-
-/* The ids, and what else heads baskets and edges: Item 2, order_no, InvoiceNo, source. */
-bool sounds_like_heading(struct text name);
+#include "formats/record/reader.h"
 
 /* Whether it starts as featureCounts' tables do: Geneid, Chr, Start, End, Strand and Length. */
 bool is_from_featurecounts(const struct schema *schema);
 
 /*
  * Takes the columns from left to right, each once it has its type. `text` is false for a column of
- * numbers, even if it is typed as text for a word among them.
+ * numbers, even if it is typed as text for a word among them. `rows` counts the whole table's.
  */
 enum role role_infer(const struct schema *schema, size_t column, const role_stats_array *columns,
-                     bool text);
+                     size_t rows, bool text);
+
+/*
+ * For a newly opened reader of a format that declares its types: judges the first `count` columns
+ * by its first batch. Nominals stay data, and so do the columns that the user has given a type,
+ * which must be the one that they have.
+ */
+bool roles_infer_declared(struct reader *reader, size_t count, const struct cell_options *options);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <xxhash.h>
 
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 #include "lib/base/number.h"
 
 enum {
@@ -15,7 +15,9 @@ void role_stats_add_column(role_stats_array *columns, struct text heading)
 {
     if (columns->count == MOST_COLUMNS)
         return;
-    bool may_be_key = !columns->count || sounds_like_key(heading);
+    bool may_be_key =
+        !columns->count || sounds_like_key(heading) ||
+        (heading.length && is_ascii_letter(*heading.at) && sounds_like_row_numbers(heading));
     array_pad(columns, columns->count + 1);
     columns->at[columns->count - 1].may_be_key = may_be_key;
 }
@@ -26,8 +28,12 @@ static void add_value(struct role_stats *stats, struct text cell)
 
     if (!stats->values)
         stats->first = number.real;
-    stats->uneven |= !number_is_plain(number) || number.real != floor(number.real) ||
-                     fabs(number.real - stats->first) != (double)stats->values ||
+    bool whole = number_is_plain(number) && number.real == floor(number.real);
+    stats->unnatural |= !whole || number.real < 0;
+    stats->greatest = MAX(stats->greatest, number.real);
+    stats->rises |= stats->values && number.real > stats->last;
+    stats->falls |= stats->values && number.real < stats->last;
+    stats->uneven |= !whole || fabs(number.real - stats->first) != (double)stats->values ||
                      (stats->values && fabs(number.real - stats->last) != 1);
     stats->last = number.real;
     stats->values++;

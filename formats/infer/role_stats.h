@@ -10,10 +10,13 @@ struct role_stats {
     size_t values; /* cells that are not empty */
     double first;
     double last;
+    double greatest;
     struct hash_set seen;
     bool may_be_key; /* by its place or heading, so its numbers too are searched for repeats */
     bool has_words;
     bool repeats;
+    bool rises, falls;    /* from one value to the next */
+    bool unnatural;       /* not every value is one of 0, 1, 2 and so on */
     bool uneven;          /* not every value is a whole number, one further on than the last */
     _Atomic bool settled; /* it takes no more cells */
 };

@@ -34,6 +34,9 @@ static size_t describe_doubt(const struct table_stats *stats, size_t c,
     size_t place_length = message->count;
     bytes_printf(message, "'%s' in column '%s' ", first->text, column);
     doubt_explain(inferred.doubt, column, message);
+    if (stats->skippable && inferred.cause == FORM_WORD &&
+        stats->columns.at[c].cells[FORM_WORD] == 1)
+        bytes_printf(message, "; if its line is no record, leave that out with --skip");
     return place_length;
 }
 
@@ -68,8 +71,10 @@ static struct inferred_type infer_column(struct schema *schema, size_t c,
     field->type = inferred.type;
     field->unit = inferred.unit;
     field->date_order = inferred.order;
-    field->role = role_infer(schema, c, &stats->roles, may_hold_names(column, c, inferred));
-    inferred.verbatim = field->role != ROLE_DATA || (c == 0 && ids) ||
+    field->role =
+        role_infer(schema, c, &stats->roles, stats->rows, may_hold_names(column, c, inferred));
+    inferred.verbatim = field->role != ROLE_DATA ||
+                        (c == 0 && (ids || sounds_like_genes(text_of(field->name)))) ||
                         text_is_among(text_of(field->name), &stats->options->names);
     if (inferred.doubt && !inferred.verbatim) {
         byte_array message = {0};

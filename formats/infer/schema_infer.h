@@ -14,6 +14,7 @@ struct table_stats {
     ARRAY(struct column_stats) columns;
     size_t rows;
     char separator;         /* of the cells in the text, or 0 */
+    bool skippable;         /* the format takes --skip */
     role_stats_array roles; /* to which the reader adds the columns, and their cells in order */
 };
 

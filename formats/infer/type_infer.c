@@ -156,6 +156,8 @@ static struct inferred_type infer_dates(const struct column_stats *stats, enum d
         return in_doubt(inferred, DOUBT_NOT_DATE, FORM_TIME);
     if (!has(FORM_ORDERED))
         return inferred;
+    if (has(FORM_MONTH_OR_DAY) && !given)
+        return in_doubt(inferred, DOUBT_MONTH_OR_DAY, FORM_MONTH_OR_DAY);
     for (enum date_order order = DATE_DMY; order < DATE_ORDERS; order++)
         if (!has(form_against(order)) && (!given || order == given) && !possible++)
             inferred.order = order;
@@ -241,6 +243,10 @@ void doubt_explain(enum doubt doubt, const char *column, byte_array *message)
         [DOUBT_OTHER_ORDER] = {"is not in the order of the other dates, or of --date-order; mend "
                                "it, or use",
                                "string"},
+        [DOUBT_MONTH_OR_DAY] =
+            {"is ambiguous; if it ends in the year, say so with --date-order mdy, "
+             "and if not, use",
+             "string"},
     };
 
     bytes_printf(message, "%s", explanations[doubt].text);

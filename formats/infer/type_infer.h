@@ -29,6 +29,7 @@ enum doubt {
     DOUBT_OTHER_MARK,
     DOUBT_ORDER,
     DOUBT_OTHER_ORDER,
+    DOUBT_MONTH_OR_DAY,
 };
 
 struct inferred_type {

@@ -4,6 +4,7 @@
  */
 #include <unistd.h>
 
+#include "formats/infer/role_infer.h"
 #include "formats/read/format.h"
 #include "formats/record/documents.h"
 #include "lib/base/number.h"
@@ -374,7 +375,10 @@ static struct reader *open_cluto(struct input *input)
     reader->scanner.dialect = blanks;
     if (input->count > 1)
         error_set(ERROR_DATA, "%s: a CLUTO matrix must be the only input", reader->scanner.file);
-    else if (read_sizes_and_labels(reader, input))
+    else if (read_sizes_and_labels(reader, input) &&
+             (!reader->stated.dense ||
+              roles_infer_declared(&reader->base, reader->base.head.schema.count,
+                                   &input->options.cells)))
         return &reader->base;
     reader_close(&reader->base);
     return NULL;

@@ -1,7 +1,21 @@
 #include "formats/record/reader.h"
 
+static void drop_peeked(struct reader *reader)
+{
+    if (reader->peeked)
+        pending_batch_free(reader->peeked);
+    free(reader->peeked);
+    reader->peeked = NULL;
+}
+
 bool reader_fetch(struct reader *reader, struct pending_batch *pending)
 {
+    if (reader->peeked) {
+        SWAP(struct pending_batch, *pending, *reader->peeked);
+        reader->records = pending->batch.count;
+        drop_peeked(reader);
+        return true;
+    }
     batch_reset(&pending->batch, &reader->head.schema);
     pending->encoded.count = 0;
     pending->position = reader->records;
@@ -11,6 +25,16 @@ bool reader_fetch(struct reader *reader, struct pending_batch *pending)
 bool reader_decode(const struct reader *reader, struct pending_batch *pending)
 {
     return !pending->encoded.count || reader->decode(reader, pending);
+}
+
+const struct batch *reader_peek(struct reader *reader)
+{
+    struct pending_batch *first = memory_zeroed(1, sizeof *first);
+    bool ok = reader_fetch(reader, first) && reader_decode(reader, first);
+
+    first->encoded.count = reader->records = 0;
+    reader->peeked = first;
+    return ok ? &first->batch : NULL;
 }
 
 void reader_promise(struct reader *reader, struct pending_batch *pending, size_t count)
@@ -33,6 +57,7 @@ void reader_close(struct reader *reader)
 {
     if (!reader)
         return;
+    drop_peeked(reader);
     reader->close(reader);
     head_free(&reader->head);
     side_data_free(&reader->tail.side_data);

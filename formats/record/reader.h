@@ -12,12 +12,16 @@ struct pending_batch {
     size_t position; /* how many records came before */
 };
 
+struct basket_buffer;
+
 struct reader {
     struct head head;
     struct tail tail;        /* complete once `done` */
     size_t records;          /* fetched so far */
     string_array file_names; /* that it made for itself, such as book.xlsx[May] */
     bool done; /* all of the input was read and verified; the last fetch gave nothing */
+    bool wide; /* its format says that each record is one case, and no line of a long table */
+    struct pending_batch *peeked; /* for the next fetch to give */
 
     /*
      * Adds to the empty batch, or fills `encoded`; either way it adds to `records`.
@@ -26,6 +30,14 @@ struct reader {
     bool (*fetch)(struct reader *reader, struct pending_batch *pending);
     bool (*decode)(const struct reader *reader, struct pending_batch *pending);
     void (*close)(struct reader *reader);
+
+    /*
+     * Only if the records are sparse rows, and in place of fetching: reads them all as baskets, in
+     * time that follows their items. `name`, which may be NULL, names them; `ignored` give no
+     * items.
+     */
+    bool (*read_baskets)(struct reader *reader, const char *name, const string_array *ignored,
+                         struct basket_buffer *buffer);
 };
 
 /* Only a stream has been through a tool. */
@@ -36,6 +48,9 @@ static inline bool reader_is_stream(const struct reader *reader)
 
 bool reader_fetch(struct reader *reader, struct pending_batch *pending);
 bool reader_decode(const struct reader *reader, struct pending_batch *pending);
+
+/* The first batch, decoded, which the first fetch still gives; or NULL. */
+const struct batch *reader_peek(struct reader *reader);
 
 /* For a fetch whose records `decode` makes from their position alone. None ends the input. */
 void reader_promise(struct reader *reader, struct pending_batch *pending, size_t count);

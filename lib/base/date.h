@@ -36,6 +36,7 @@ static inline enum unit unit_join(enum unit a, enum unit b)
 struct date {
     enum unit unit; /* UNIT_NONE if the text is no date or time */
     bool has_order; /* it is spelt like 03/04/2023, with no month's name and no full year first */
+    bool may_lack_year; /* or like Jan-24, which is a month only in an order that is stated */
 
     /*
      * Its value in each order, and NaN where that order makes no date of it. DATE_ORDER_NONE has

@@ -6,6 +6,7 @@ enum {
     LONGEST_NUMBER = 8,    /* digits, which the hours of the longest time need */
     FIRST_SHORT_YEAR = 69, /* as in POSIX, 69 is 1969 and 68 is 2068 */
     DECIMALS_KEPT = 6,
+    LONGEST_MONTH = 31,
 };
 
 static const char *const months[] = {"january",   "february", "march",    "april",
@@ -135,24 +136,55 @@ static double count_days_to_month(struct part year, struct part month)
     return recent ? count_days(year, month, (struct part){1, 1}) : NAN;
 }
 
-/* Jan 31, 2024 and Jan 2024, after the name. */
-static double take_after_month(struct scan *scan, struct part month)
+/* Jan-24 is a month, unless the number is a day's. An order that ends in the year settles it. */
+static double count_days_to_short_month(struct part year, struct part month, struct date *date)
 {
+    double days = count_days(year, month, (struct part){1, 1});
+
+    if (year.value < 1 || year.value > LONGEST_MONTH)
+        return days;
+    *date = (struct date){.has_order = true,
+                          .may_lack_year = true,
+                          .seconds = {[DATE_DMY] = days, [DATE_MDY] = days, [DATE_YMD] = NAN}};
+    return NAN;
+}
+
+/* Jan 31, 2024, Jan 2024 and Jan-24, after the name. */
+static double take_after_month(struct scan *scan, struct part month, struct date *date)
+{
+    bool hyphen = peek(scan) == '-';
+
     take_gap(scan);
     struct part day = take_part(scan);
     if (day.digits == 4)
         return count_days_to_month(day, month);
+    if (hyphen && day.digits == 2 && scan->at == scan->end)
+        return count_days_to_short_month(day, month, date);
     take_ordinal_ending(scan);
     take_gap(scan);
     return count_days(take_part(scan), month, day);
 }
 
-/* 31 Jan 2024, 31-Jan-24, 31JAN2024 and 2024-Jan-31, after the first number. */
+/* Q1 to Q4. Gives its first month, or else takes nothing and has no digits. */
+static struct part take_quarter(struct scan *scan)
+{
+    if (scan->end - scan->at < 2 || *scan->at != 'Q' || scan->at[1] < '1' || scan->at[1] > '4')
+        return (struct part){0};
+    scan->at += 2;
+    return (struct part){3 * (scan->at[-1] - '1') + 1, 2};
+}
+
+/* 31 Jan 2024, 31-Jan-24, 31JAN2024, 2024-Jan-31, 2024 Jan and 2024Q1, after the first number. */
 static double take_around_month(struct scan *scan, struct part first)
 {
     take_ordinal_ending(scan);
     take_gap(scan);
-    struct part month = {take_name(scan, months, COUNT_OF(months)), 2};
+    struct part month = take_quarter(scan);
+    if (month.digits)
+        return count_days_to_month(first, month);
+    month = (struct part){take_name(scan, months, COUNT_OF(months)), 2};
+    if (scan->at == scan->end)
+        return count_days_to_month(first, month);
     take_gap(scan);
     struct part last = take_part(scan);
     return first.digits == 4 ? count_days(first, month, last) : count_days(last, month, first);
@@ -202,11 +234,15 @@ static bool take_day(struct scan *scan, struct date *date)
 
     if (take_name(scan, weekdays, COUNT_OF(weekdays)))
         take_gap(scan);
+    struct part quarter = take_quarter(scan);
     struct part first = take_part(scan);
     char separator = peek(scan);
-    if (!first.digits) {
+    if (quarter.digits) {
+        take_gap(scan);
+        days = first.digits ? NAN : count_days_to_month(take_part(scan), quarter);
+    } else if (!first.digits) {
         int month = take_name(scan, months, COUNT_OF(months));
-        days = month ? take_after_month(scan, (struct part){month, 2}) : NAN;
+        days = month ? take_after_month(scan, (struct part){month, 2}, date) : NAN;
     } else if ((separator == '-' || separator == '/' || separator == '.') &&
                scan->end - scan->at > 1 && is_digit(scan->at[1])) {
         scan->at++;
@@ -313,7 +349,34 @@ static double add_clock(double days, struct clock clock)
     return seconds >= whole + 1 ? nextafter(whole + 1, whole) : seconds;
 }
 
-struct date date_parse(struct text text)
+/* Negative unless both are digits. */
+static int two_digits(const char *at)
+{
+    return is_digit(at[0]) && is_digit(at[1]) ? 10 * (at[0] - '0') + at[1] - '0' : -10000;
+}
+
+/* A short cut for 2024-01-31 and 2024-01-31 18:00:00, as most programs write. NaN for the rest. */
+static double parse_usual(struct text text, enum unit *unit)
+{
+    const char *at = text.at;
+    bool clock = text.length == strlen("2024-01-31 18:00:00");
+
+    if ((!clock && text.length != strlen("2024-01-31")) || at[4] != '-' || at[7] != '-' ||
+        (clock && ((at[10] != ' ' && at[10] != 'T') || at[13] != ':' || at[16] != ':')))
+        return NAN;
+    int year = 100 * two_digits(at) + two_digits(at + 2);
+    unsigned hours = clock ? (unsigned)two_digits(at + 11) : 0;
+    unsigned minutes = clock ? (unsigned)two_digits(at + 14) : 0;
+    unsigned seconds = clock ? (unsigned)two_digits(at + 17) : 0;
+    if (year < 0 || hours >= 24 || minutes >= 60 || seconds >= 60)
+        return NAN;
+    *unit = clock ? UNIT_TIMESTAMP : UNIT_DATE;
+    double days = count_days((struct part){year, 4}, (struct part){two_digits(at + 5), 2},
+                             (struct part){two_digits(at + 8), 2});
+    return days * SECONDS_A_DAY + (hours * SECONDS_AN_HOUR + minutes * SECONDS_A_MINUTE + seconds);
+}
+
+static struct date parse_any(struct text text)
 {
     static const struct date none = {.seconds = {NAN, NAN, NAN, NAN}};
     struct date date = {0};
@@ -337,6 +400,15 @@ struct date date_parse(struct text text)
             return none;
     }
     return date;
+}
+
+struct date date_parse(struct text text)
+{
+    enum unit unit = UNIT_NONE;
+    double usual = parse_usual(text, &unit);
+
+    return isnan(usual) ? parse_any(text)
+                        : (struct date){unit, .seconds = {usual, usual, usual, usual}};
 }
 
 double date_parse_as(struct text text, enum unit unit, enum date_order order)

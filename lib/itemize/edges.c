@@ -1,5 +1,5 @@
 /* An edge list over baskets, each of which is the node of its name. */
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 #include "formats/read/delimited/basket_detect.h"
 #include "formats/read/delimited/table_bounds.h"
 #include "lib/itemize/itemize.h"

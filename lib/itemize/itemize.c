@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "formats/read/arff/arff.h"
 #include "lib/itemize/naming.h"
 
 static bool is_baskets(const struct reader *input)
@@ -14,11 +13,10 @@ static bool is_baskets(const struct reader *input)
            schema_find_type(schema, TYPE_SET, "items") == BASKET_ITEMS;
 }
 
-/* Such a table cannot be a list of baskets or of their items. ARFF says so even without them. */
+/* Such a table cannot be a list of baskets or of their items. */
 static bool declares_categories(const struct reader *input)
 {
-    return schema_find_type(&input->head.schema, TYPE_NOMINAL, "") != NO_COLUMN ||
-           arff_is_reader(input);
+    return input->wide || schema_find_type(&input->head.schema, TYPE_NOMINAL, "") != NO_COLUMN;
 }
 
 /* A result's first set is its main one, but the order of a table's columns says nothing. */
@@ -44,8 +42,8 @@ static bool gather(struct basket_buffer *buffer, struct naming *naming, struct r
 
     if (options->item)
         return long_table_gather(buffer, naming, input, options);
-    if (arff_is_sparse(input))
-        return arff_read_baskets(input, options->name, &options->ignored, buffer);
+    if (input->read_baskets)
+        return input->read_baskets(input, options->name, &options->ignored, buffer);
     if (options->wide || (sets == NO_COLUMN && declares_categories(input)))
         return wide_table_gather(buffer, input, options);
     if (sets != NO_COLUMN)

@@ -1,7 +1,7 @@
 /* Weka's ARFF as a table. It declares its types, and so is read only once. */
-#include "formats/read/arff/arff.h"
-
+#include "formats/infer/role_infer.h"
 #include "formats/infer/schema_infer.h"
+#include "formats/read/arff/baskets.h"
 #include "formats/read/arff/parser.h"
 
 static bool convert_number(const struct arff *arff, struct arff_value value, struct column *column)
@@ -101,19 +101,8 @@ static bool describe_table(struct arff *arff)
             field->date_order = attribute->date_order;
         }
     }
-    return true;
-}
-
-bool arff_is_reader(const struct reader *reader)
-{
-    return reader->fetch == fetch;
-}
-
-bool arff_is_sparse(const struct reader *reader)
-{
-    const struct arff *arff = (const struct arff *)reader;
-
-    return arff_is_reader(reader) && (arff->sparse || arff->ended);
+    return arff->base.read_baskets ||
+           roles_infer_declared(&arff->base, schema->count, &arff->input.options.cells);
 }
 
 static struct reader *baskets_of(struct reader *sparse)
@@ -134,9 +123,11 @@ static struct reader *open_arff(struct input *input)
     struct reader *baskets = NULL;
     bool ok = arff_open(arff, input);
 
-    arff->base = (struct reader){.fetch = fetch, .close = close_reader};
+    arff->base = (struct reader){.wide = true, .fetch = fetch, .close = close_reader};
+    if (arff->sparse || arff->ended)
+        arff->base.read_baskets = arff_read_baskets;
     head_init(&arff->base.head, "table", NULL);
-    if (ok && input->options.want == WANT_BASKETS && arff_is_sparse(&arff->base))
+    if (ok && input->options.want == WANT_BASKETS && arff->base.read_baskets)
         baskets = baskets_of(&arff->base);
     else if (ok && describe_table(arff))
         return &arff->base;

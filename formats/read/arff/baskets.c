@@ -1,4 +1,5 @@
-#include "formats/read/arff/arff.h"
+#include "formats/read/arff/baskets.h"
+
 #include "formats/read/arff/parser.h"
 #include "formats/record/selector.h"
 

@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 
 /* What is left of a line. */
 struct cursor {

@@ -6,6 +6,8 @@
 
 #include <unistd.h>
 
+#include "formats/infer/role_infer.h"
+
 struct c45_reader {
     struct reader base;
     struct input input;
@@ -152,7 +154,9 @@ static struct reader *open_c45(struct input *input)
                              input_file_name(input))) &&
               c45_names_read(names, input->options.encoding, &reader->base.head.schema,
                              &reader->layout) &&
-              start_file(reader);
+              start_file(reader) &&
+              roles_infer_declared(&reader->base, reader->base.head.schema.count - 1,
+                                   &input->options.cells);
     free(names);
     if (ok)
         return &reader->base;
@@ -181,10 +185,7 @@ static bool probe(struct input *input, bool *found)
     return ok;
 }
 
-const struct input_format c45_format = {"c45",
-                                        "a file of C4.5",
-                                        LEVEL_TEXT,
-                                        OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL |
-                                            OPTION_TYPE | OPTION_NA | OPTION_SKIP,
-                                        .probe = probe,
-                                        .open = open_c45};
+const struct input_format c45_format = {
+    "c45",          "a file of C4.5",
+    LEVEL_TEXT,     OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL | OPTION_NA | OPTION_SKIP,
+    .probe = probe, .open = open_c45};

@@ -1,6 +1,6 @@
 #include "formats/read/delimited/basket_layout.h"
 
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 #include "formats/read/delimited/basket_stats.h"
 
 enum { CONVINCING_LINES = 8 };

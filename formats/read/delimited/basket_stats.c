@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 
 struct text without_last_digits(struct text text)
 {

@@ -176,12 +176,10 @@ static bool splits_text(const struct sample *sample)
     return false;
 }
 
-bool dialect_detect(struct sample *sample, const struct scanner *scanner, const struct input *input)
+void dialect_choose(struct sample *sample, const struct scanner *scanner, const struct input *input)
 {
     struct dialect dialect = scanner->dialect;
 
-    if (!dialect_widen_window(scanner->source))
-        return fail_at("%s", scanner->file);
     sample_with(sample, dialect, scanner, input);
     for (const char *separator = "\t;|, "; !dialect.separator && *separator; separator++) {
         struct sample trial;
@@ -193,5 +191,12 @@ bool dialect_detect(struct sample *sample, const struct scanner *scanner, const 
             SWAP(struct sample, trial, *sample);
         array_free(&trial.rows);
     }
+}
+
+bool dialect_detect(struct sample *sample, const struct scanner *scanner, const struct input *input)
+{
+    if (!dialect_widen_window(scanner->source))
+        return fail_at("%s", scanner->file);
+    dialect_choose(sample, scanner, input);
     return true;
 }

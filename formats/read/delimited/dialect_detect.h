@@ -30,8 +30,10 @@ struct sample {
 bool dialect_detect(struct sample *sample, const struct scanner *scanner,
                     const struct input *input);
 
-/* All the reading that that does, for a probe, whose errors must not name the file. */
+/* Its two steps, for a probe, whose errors must not name the file. */
 bool dialect_widen_window(struct source *source);
+void dialect_choose(struct sample *sample, const struct scanner *scanner,
+                    const struct input *input);
 
 /* Splits row `i` again, as it was split for the sample. */
 static inline void sample_split(const struct sample *sample, size_t i, struct row *row)

@@ -1,6 +1,6 @@
 #include "formats/read/delimited/header_detect.h"
 
-#include "formats/infer/role_infer.h"
+#include "formats/infer/heading_words.h"
 
 /* Whole numbers in this range that ascend along a row may be the years that head its columns. */
 enum { FIRST_YEAR = 1800, LAST_YEAR = 2200 };

@@ -28,8 +28,8 @@ struct review {
     byte_array room;
 };
 
-/* With a mark such as *, or a label such as `Source:`. */
-static bool starts_like_note(const struct row *row)
+/* Such as `Source:`. */
+static bool starts_with_label(const struct row *row)
 {
     static const char *const labels[] = {
         "data source", "footnote",  "footnotes", "n.b.",   "nb",     "note",  "notes", "source",
@@ -40,8 +40,15 @@ static bool starts_like_note(const struct row *row)
     for (size_t i = 0; rest.at && i < COUNT_OF(labels); i++)
         if (text_is_any_case(trim_spaces(label), labels[i]))
             return true;
-    return text_starts_with(label, "*") || text_starts_with(label, "©") ||
-           text_starts_with(label, "†");
+    return false;
+}
+
+static bool starts_like_note(const struct row *row)
+{
+    struct text first = row->cells.at[0].text;
+
+    return text_starts_with(first, "*") || text_starts_with(first, "©") ||
+           text_starts_with(first, "†") || starts_with_label(row);
 }
 
 static bool starts_with_prose(const struct row *row)
@@ -56,13 +63,16 @@ static bool starts_with_prose(const struct row *row)
            (text.length && text.at[text.length - 1] == ':');
 }
 
-/* One cell of words, or a label such as `Source:` and words after it. */
-static bool has_shape_of_note(const struct row *row)
+/* Words alone: in one cell of several, after a label, or anywhere if records have numbers. */
+static bool has_shape_of_note(const struct table_bounds *bounds, const struct row *row)
 {
-    struct text first = row->cells.at[0].text;
+    struct cell first = row->cells.at[0];
 
-    return row->cells.count > 1 && first.length &&
-           (row->filled == 1 || first.at[first.length - 1] == ':') && !row_has_number(row);
+    if (!first.text.length || row_has_number(row))
+        return false;
+    return (bounds->numeric && !cell_lacks_number(first, &bounds->input->options.cells)) ||
+           (row->cells.count > 1 &&
+            (row->filled == 1 || first.text.at[first.text.length - 1] == ':'));
 }
 
 /* Separators in a sentence part it into cells. */
@@ -81,9 +91,12 @@ bool misfit_needs_review(const struct table_bounds *bounds, const struct row *ro
     return heading || misfit_is_comment(row) || misfit_may_be_note(bounds, row);
 }
 
-bool last_row_needs_review(const struct row *row)
+/* A total behind an index shows only by its size, which spares other such tables the pass. */
+bool last_row_needs_review(const struct table_bounds *bounds, const struct row *row)
 {
-    return has_shape_of_note(row) || row_label(row).kind == LABEL_EMPTY;
+    return has_shape_of_note(bounds, row) || starts_with_label(row) ||
+           row_label(row).kind == LABEL_EMPTY ||
+           (bounds->indexed && row_magnitude(row) >= bounds->greatest);
 }
 
 /* The first `count` held lines are records after all. */
@@ -133,6 +146,16 @@ static bool reads_as_note(const struct review *review, const struct row *row, bo
                 : starts_with_prose(row) && !review->prose;
 }
 
+/* The commas of `Source: Eurostat, 2020` may part it into as many cells as a record has. */
+static bool may_be_note(const struct review *review, const struct row *row, bool fits)
+{
+    if (!fits)
+        return misfit_may_be_note(review->bounds, row);
+    return has_shape_of_note(review->bounds, row) ||
+           (review->bounds->width > 1 && review->line_above && !review->prose &&
+            starts_with_label(row));
+}
+
 static bool review_row(struct review *review)
 {
     struct table_bounds *bounds = review->bounds;
@@ -157,7 +180,7 @@ static bool review_row(struct review *review)
 
     struct held_line held = {scanner->line, review->line_above,
                              .misfit = fits ? 0 : misfit_width(bounds, row)};
-    if (!kept && (fits ? has_shape_of_note(row) : misfit_may_be_note(bounds, row))) {
+    if (!kept && may_be_note(review, row, fits)) {
         held.plain = (apart && !review->record_apart) || reads_as_note(review, row, fits);
     } else if (!kept && fits && (row_label(row).kind == LABEL_MEAN || row_is_statistic(row))) {
         held.statistic = true;
@@ -177,10 +200,11 @@ static void start_searches(struct review *review)
 {
     char given = review->bounds->input->options.cells.decimal;
     size_t width = review->bounds->width;
+    bool indexed = review->bounds->indexed;
 
-    review->searches[0] = total_search_start(width, (char)(given ? given : '.'));
+    review->searches[0] = total_search_start(width, (char)(given ? given : '.'), indexed);
     if (!given && review->scanner->dialect.separator != ',')
-        review->searches[1] = total_search_start(width, ',');
+        review->searches[1] = total_search_start(width, ',', indexed);
 }
 
 static struct omitted_lines end_searches(struct review *review)

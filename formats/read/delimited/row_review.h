@@ -32,7 +32,7 @@ static inline bool row_needs_review(const struct table_bounds *bounds, const str
 bool misfit_needs_review(const struct table_bounds *bounds, const struct row *row);
 
 /* Of the table's last row. */
-bool last_row_needs_review(const struct row *row);
+bool last_row_needs_review(const struct table_bounds *bounds, const struct row *row);
 
 /*
  * Adds to the lines that are `omitted`, or fails on a misfit. The scanner is at the

@@ -210,6 +210,7 @@ struct reader *table_open(struct input *input)
         ok = (!i || input->next(&reader->input)) && count_file(reader, &reader->files.at[i]);
     }
     ok = ok && review_files(reader);
+    reader->stats.skippable = true;
     if (ok)
         name_columns(schema, &reader->files.at[0].bounds);
     if (!ok || !(reader->inferred = schema_infer(schema, &reader->stats))) {

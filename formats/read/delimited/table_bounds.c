@@ -99,22 +99,42 @@ static void skip_to_row(struct scanner *scanner, const struct sampled_row *row)
     source_consume(scanner->source, (size_t)(row->raw.at - source_window(scanner->source).at));
 }
 
+double row_magnitude(const struct row *row)
+{
+    double sum = 0;
+
+    for (size_t c = 1; c < row->filled; c++) {
+        struct number number = number_parse(row->cells.at[c].text);
+        sum += number.spelling ? fabs(number.real) : 0;
+    }
+    return sum;
+}
+
 /* Separators at the ends of lines are padding if the header has them, or every record does. */
 static void survey_records(struct table_bounds *bounds, const struct sample *sample,
                            struct heading_rows headings)
 {
     size_t fewest = SIZE_MAX;
+    size_t records = 0;
+    size_t numeric = 0;
+    bool unnamed = bounds->names.count > 2 && !*bounds->names.at[0];
     struct row row = {0};
 
     for (size_t i = headings.end; i < sample->rows.count; i++) {
         if (!row_fits(&sample->rows.at[i], bounds->width))
             continue;
         fewest = MIN(fewest, sample->rows.at[i].cells);
+        records++;
+        numeric += sample->rows.at[i].numbers > 0;
         if (bounds->named_rows)
             continue;
         sample_split(sample, i, &row);
         bounds->named_rows = cell_is_word(row.cells.at[0], &bounds->input->options.cells);
+        if (unnamed)
+            bounds->greatest = fmax(bounds->greatest, row_magnitude(&row));
     }
+    bounds->numeric = numeric && 2 * numeric >= records;
+    bounds->indexed = unnamed && !bounds->named_rows;
     if (sample->dialect.separator != SEPARATOR_TYPED)
         bounds->spare_cells = MAX(fewest, sample->rows.at[headings.first].cells) - bounds->width;
     array_free(&row.cells);

@@ -98,7 +98,7 @@ static bool count_rows(struct part *part, const struct table_bounds *bounds,
         }
     }
     part->ends_oddly = last.length && row_split(row, scanner->dialect, last, true) == SPLIT_ROW &&
-                       last_row_needs_review(row);
+                       last_row_needs_review(bounds, row);
     return ok;
 }
 

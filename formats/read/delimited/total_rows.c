@@ -46,6 +46,8 @@ struct finding {
 struct total_search {
     size_t width;
     char decimal;
+    bool indexed;
+    bool nameless;  /* the latest row has an index, and no word */
     double *values; /* of the latest row, with NAN for what is no number */
     size_t last_line;
     size_t last_record; /* the line of the latest with a number, once a row agrees weakly */
@@ -71,12 +73,13 @@ static void start_leading_total(struct leading_total *total, size_t width)
     ALLOCATE(total->below, width);
 }
 
-struct total_search *total_search_start(size_t width, char decimal)
+struct total_search *total_search_start(size_t width, char decimal, bool indexed)
 {
     struct total_search *search = memory_zeroed(1, sizeof *search);
 
     search->width = width;
     search->decimal = decimal;
+    search->indexed = indexed;
     ALLOCATE(search->values, width);
     for (size_t level = 0; level < LEVELS; level++)
         ALLOCATE(search->levels[level], width);
@@ -265,6 +268,14 @@ static void add_record(struct total_search *search, struct cell name)
     search->records++;
 }
 
+static bool has_word(const struct row *row)
+{
+    for (size_t c = 0; c < row->filled; c++)
+        if (cell_is_word(row->cells.at[c], &(struct cell_options){0}))
+            return true;
+    return false;
+}
+
 void total_search_add(struct total_search *search, const struct row *row, size_t line, bool kept)
 {
     const struct cell *cells = row->cells.at;
@@ -273,6 +284,7 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
     search->last_line = line;
     for (size_t c = 0; c < search->width; c++) /* what precedes a label names the group */
         search->values[c] = c < label.column ? NAN : value_of(cells[c], search->decimal);
+    search->nameless = search->indexed && !kept && label.kind == LABEL_NONE && !has_word(row);
     if (label.kind == LABEL_NONE) {
         if (search->weak_rows && row_has_number(row) && !row_is_statistic(row))
             search->last_record = line;
@@ -315,6 +327,18 @@ static bool is_proved(const struct total_search *search, const struct finding *f
                 AGREEMENT_SUM);
 }
 
+/* Any row may lack a name behind an index, so only the last can be a total for that. */
+static bool ends_in_nameless_total(struct total_search *search)
+{
+    struct summary *all = search->levels[LEVELS - 1];
+
+    if (!search->nameless)
+        return false;
+    search->values[0] = NAN;
+    remove_from_summaries(all, search->values, search->width);
+    return compare(search, search->values, all, LABEL_EMPTY) == AGREEMENT_SUM;
+}
+
 static void free_search(struct total_search *search)
 {
     free(search->values);
@@ -344,5 +368,7 @@ void total_search_end(struct total_search *search, struct omitted_lines *found)
     for (size_t i = 0; any && i < search->findings.count; i++)
         if (is_proved(search, &search->findings.at[i]))
             omitted_lines_add(found, search->findings.at[i].line, LINE_TOTAL);
+    if (ends_in_nameless_total(search))
+        omitted_lines_add(found, search->last_line, LINE_TOTAL);
     free_search(search);
 }

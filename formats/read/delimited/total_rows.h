@@ -7,8 +7,9 @@
 
 struct total_search;
 
-/* Numbers are read with this decimal mark. */
-struct total_search *total_search_start(size_t width, char decimal);
+/* Numbers are read with this decimal mark. In an `indexed` table the first column numbers the rows.
+ */
+struct total_search *total_search_start(size_t width, char decimal, bool indexed);
 
 /* Takes every row that fits the table, in order. One that is `kept` is a record. */
 void total_search_add(struct total_search *search, const struct row *row, size_t line, bool kept);

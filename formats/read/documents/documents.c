@@ -288,8 +288,9 @@ static bool probe_prose(struct input *input, bool *found)
              !table_is_one_column(input->source, &input->options);
     if (!*found)
         return true;
-    if (!dialect_widen_window(input->source) || !dialect_detect(&sample, &scanner, input))
+    if (!dialect_widen_window(input->source))
         return false;
+    dialect_choose(&sample, &scanner, input);
     bool delimited = sample.width > 1 && sample.dialect.separator != SEPARATOR_BLANKS;
     bool regular =
         delimited && sample.agreeing == sample.voting && sample.voting >= CONVINCING_ROWS;
