@@ -71,14 +71,14 @@ static void close_reader(struct reader *base)
 /* Antibody tags and CRISPR guides are counted on another scale than genes. */
 static void report_feature_types(const struct schema *schema)
 {
-    size_t column = schema_find(schema, "feature_type");
-    const struct dictionary *types = column == NO_COLUMN ? NULL : &schema->at[column]->values;
-
-    if (types && types->count > 1)
-        warn("the rows are of %zu feature types, such as %.*s and %.*s; adit-filter can choose by "
-             "the column feature_type",
-             types->count, TEXT_ARGS(dictionary_text(types, 0)),
-             TEXT_ARGS(dictionary_text(types, 1)));
+    for (size_t c = 0; c < schema->count; c++) {
+        const struct field *field = schema->at[c];
+        size_t genes = dictionary_find(&field->values, text_of("Gene Expression"));
+        if (genes != DICTIONARY_ABSENT && field->values.count > 1)
+            warn("besides genes, the rows include %.*s; to keep only genes, use "
+                 "adit-filter '%s == \"Gene Expression\"'",
+                 TEXT_ARGS(dictionary_text(&field->values, !genes)), field->name);
+    }
 }
 
 struct reader *stored_matrix_reader(struct stored_matrix *matrix)
