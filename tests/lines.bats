@@ -147,6 +147,14 @@ keeps() {
     keeps 3 'text\ngood\nbad\nNote: fine\n'
 }
 
+@test "an empty margin at the left is no column" {
+    cleans '1 (title), 6 (totals), 8 (footnote)' \
+        ',Doses,,,,\n,gene,a,b,c,d\n,g1,1.5,2,3,4\n,g2,5,6,7,8\n,g3,2,1,0,9\n,Total,8.5,9,10,21\n,,,,,\n,provisional,,,,\n'
+    binarize -q in.csv | csv name | gives g1 g2 g3
+    printf ',,a,b\n,x,1,2\n,y,3,5\n' | adit-print -f csv | gives name,a,b x,1,2 y,3,5
+    { echo ,k,v; seq 300 | sed 's/.*/,r&,1/'; echo late,z,1; } | adit-print -f csv | tail -n 1 | gives late,z,1
+}
+
 @test "one word over the numbers may be a unit or a value, so a miner asks" {
     keeps 4 'town,height\nname,m\nUlm,3\nKiel,4\nBonn,7\n'
     fails 1 "in.csv:2: 'm' in column 'height'" binarize in.csv

@@ -16,6 +16,22 @@ void table_stats_join(struct table_stats *stats, const struct table_stats *part)
         column_stats_join(&stats->columns.at[c], &part->columns.at[c]);
 }
 
+size_t table_stats_drop_empty(struct table_stats *stats, size_t most)
+{
+    size_t empty = 0;
+
+    while (empty < MIN(most, stats->roles.count) && !stats->columns.at[empty].seen)
+        hash_set_free(&stats->roles.at[empty++].seen);
+    if (!empty)
+        return 0;
+    stats->columns.count -= empty;
+    stats->roles.count -= empty;
+    memmove(stats->columns.at, stats->columns.at + empty,
+            stats->columns.count * sizeof *stats->columns.at);
+    memmove(stats->roles.at, stats->roles.at + empty, stats->roles.count * sizeof *stats->roles.at);
+    return empty;
+}
+
 void table_stats_free(struct table_stats *stats)
 {
     for (size_t c = 0; c < stats->columns.count; c++)

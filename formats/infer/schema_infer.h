@@ -31,6 +31,9 @@ ALWAYS_INLINE void table_stats_add(struct table_stats *stats, size_t column, str
 
 /* Adds the rows and cells of a later part, which any thread may have counted. */
 void table_stats_join(struct table_stats *stats, const struct table_stats *part);
+
+/* Takes off the first columns, up to `most`, that have no values, and says how many. */
+size_t table_stats_drop_empty(struct table_stats *stats, size_t most);
 void table_stats_free(struct table_stats *stats);
 
 /*

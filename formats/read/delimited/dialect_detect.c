@@ -16,6 +16,8 @@ static struct sampled_row describe(const struct row *row, size_t line, bool touc
                                   .filled = row->filled,
                                   .touches = touches};
 
+    while (sampled.indent < row->filled && !row->cells.at[sampled.indent].text.length)
+        sampled.indent++;
     for (size_t c = 0; c < row->filled; c++) {
         sampled.numbers += cell_is_number(row->cells.at[c]);
         sampled.words += cell_is_word(row->cells.at[c], &input->options.cells);

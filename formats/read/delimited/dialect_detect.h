@@ -9,6 +9,7 @@ struct sampled_row {
     size_t line; /* from 0 at the start of the sample */
     size_t cells;
     size_t filled;
+    size_t indent; /* empty cells before the first that is filled */
     size_t numbers;
     size_t words;    /* cells that are neither numbers nor missing */
     bool hashed;     /* it starts with # */

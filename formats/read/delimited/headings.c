@@ -324,13 +324,14 @@ bool headings_include(const struct table_bounds *bounds, const struct row *row, 
     return dictionary_find(&bounds->headings, spell_row(row, room)) != DICTIONARY_ABSENT;
 }
 
-/* A title has only its first cell. */
+/* A title reaches no further than the header's first name. */
 static bool has_heading_above(const struct sample *sample, struct table_start start)
 {
     const struct sampled_row *row = &sample->rows.at[start.row];
 
     return start.row && row->touches && !start.short_header && !row[-1].hashed &&
-           !row[-1].open_quote && row[-1].filled > 1 && row_fits(&row[-1], start.width);
+           !row[-1].open_quote && row[-1].filled > row->indent + 1 &&
+           row_fits(&row[-1], start.width);
 }
 
 struct heading_rows headings_read(struct table_bounds *bounds, const struct sample *sample,

@@ -28,6 +28,18 @@ struct review {
     byte_array room;
 };
 
+/* It shares the row's cells. */
+static struct row without_margin(const struct table_bounds *bounds, struct row row)
+{
+    for (size_t left = bounds->margin; left && row.filled > 1 && !row.cells.at[0].text.length;
+         left--) {
+        row.cells.at++;
+        row.cells.count--;
+        row.filled--;
+    }
+    return row;
+}
+
 /* Such as `Source:`. */
 static bool starts_with_label(const struct row *row)
 {
@@ -94,8 +106,10 @@ bool misfit_needs_review(const struct table_bounds *bounds, const struct row *ro
 /* A total behind an index shows only by its size, which spares other such tables the pass. */
 bool last_row_needs_review(const struct table_bounds *bounds, const struct row *row)
 {
-    return has_shape_of_note(bounds, row) || starts_with_label(row) ||
-           row_label(row).kind == LABEL_EMPTY ||
+    struct row inner = without_margin(bounds, *row);
+
+    return has_shape_of_note(bounds, &inner) || starts_with_label(&inner) ||
+           row_label(&inner).kind == LABEL_EMPTY ||
            (bounds->indexed && row_magnitude(row) >= bounds->greatest);
 }
 
@@ -175,19 +189,20 @@ static bool review_row(struct review *review)
         omitted_lines_add(&bounds->omitted, scanner->line, LINE_COMMENT);
         return true;
     }
+    struct row inner = without_margin(bounds, *row);
     for (size_t i = 0; fits && i < COUNT_OF(review->searches) && review->searches[i]; i++)
         total_search_add(review->searches[i], row, scanner->line, kept);
 
     struct held_line held = {scanner->line, review->line_above,
                              .misfit = fits ? 0 : misfit_width(bounds, row)};
-    if (!kept && may_be_note(review, row, fits)) {
-        held.plain = (apart && !review->record_apart) || reads_as_note(review, row, fits);
+    if (!kept && may_be_note(review, &inner, fits)) {
+        held.plain = (apart && !review->record_apart) || reads_as_note(review, &inner, fits);
     } else if (!kept && fits && (row_label(row).kind == LABEL_MEAN || row_is_statistic(row))) {
         held.statistic = true;
     } else {
         review->record_apart = apart;
-        review->prose = review->prose || starts_with_prose(row);
-        review->marked = review->marked || starts_like_note(row);
+        review->prose = review->prose || starts_with_prose(&inner);
+        review->marked = review->marked || starts_like_note(&inner);
         return release(review, review->held.count) &&
                (fits || table_bounds_fail_misfit(bounds, scanner));
     }

@@ -12,6 +12,7 @@ struct table_reader {
     ARRAY(struct table_file) files;
     struct table_stats stats;
     struct inferred_type *inferred;
+    size_t margin; /* empty columns at the left, which the schema lacks */
     bool nominals;
 
     /* The block that is fetched next. The scanner has a source while a file is being read. */
@@ -27,10 +28,10 @@ static bool fail_file_changed(const struct table_file *file)
     return reread_fail_changed() || fail_at("%s", source_name(file->reread.path));
 }
 
-static bool convert_record(struct cell_converter *converter, struct scanner *scanner,
+static bool convert_record(struct cell_converter *converter, struct scanner *scanner, size_t margin,
                            bool apostrophes, struct batch *batch)
 {
-    struct cell *cells = scanner->row.cells.at;
+    struct cell *cells = scanner->row.cells.at + margin;
 
     for (size_t c = 0; apostrophes && c < batch->width; c++)
         cells[c] = cell_unguarded(cells[c], scanner->dialect.separator);
@@ -59,7 +60,8 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
     row_block_start(&block, &pending->encoded, &file->reread, extent.lines);
     while ((ok = table_bounds_next_record(&file->bounds, &block.scanner)) &&
            !scanner_ended(&block.scanner) &&
-           (ok = convert_record(&converter, &block.scanner, apostrophes, &pending->batch)))
+           (ok = convert_record(&converter, &block.scanner, reader->margin, apostrophes,
+                                &pending->batch)))
         count++;
     batch_end_records(&pending->batch, count, pending->position + 1);
     pending->encoded.count = 0;
@@ -174,13 +176,15 @@ static bool review_files(struct table_reader *reader)
 }
 
 /* A column with no name has its number, unless it names the rows. */
-static void name_columns(struct schema *schema, const struct table_bounds *bounds)
+static void name_columns(struct schema *schema, const struct table_bounds *bounds, size_t margin)
 {
     byte_array number = {0};
 
-    for (size_t c = 0; c < bounds->width; c++) {
+    for (size_t c = margin; c < bounds->width; c++) {
         enum role role = c < bounds->roles.count ? bounds->roles.at[c] : ROLE_DATA;
         const char *name = bounds->names.count ? bounds->names.at[c] : "";
+        if (margin && c == margin && !*name)
+            role = ROLE_IDENTIFIER;
         if (!*name) {
             number.count = 0;
             bytes_printf(&number, "%zu", c + 1);
@@ -211,8 +215,10 @@ struct reader *table_open(struct input *input)
     }
     ok = ok && review_files(reader);
     reader->stats.skippable = true;
-    if (ok)
-        name_columns(schema, &reader->files.at[0].bounds);
+    if (ok) {
+        reader->margin = table_stats_drop_empty(&reader->stats, reader->files.at[0].bounds.margin);
+        name_columns(schema, &reader->files.at[0].bounds, reader->margin);
+    }
     if (!ok || !(reader->inferred = schema_infer(schema, &reader->stats))) {
         reader_close(&reader->base);
         return NULL;

@@ -110,6 +110,19 @@ double row_magnitude(const struct row *row)
     return sum;
 }
 
+/* A sheet whose table starts in column B is saved with an empty column in front. */
+static size_t find_margin(const struct table_bounds *bounds, const struct sample *sample,
+                          size_t first)
+{
+    size_t margin = 0;
+
+    while (margin < bounds->names.count && !*bounds->names.at[margin])
+        margin++;
+    for (size_t i = first; i < sample->rows.count; i++)
+        margin = MIN(margin, sample->rows.at[i].indent);
+    return margin < bounds->width && first < sample->rows.count ? margin : 0;
+}
+
 /* Separators at the ends of lines are padding if the header has them, or every record does. */
 static void survey_records(struct table_bounds *bounds, const struct sample *sample,
                            struct heading_rows headings)
@@ -117,7 +130,7 @@ static void survey_records(struct table_bounds *bounds, const struct sample *sam
     size_t fewest = SIZE_MAX;
     size_t records = 0;
     size_t numeric = 0;
-    bool unnamed = bounds->names.count > 2 && !*bounds->names.at[0];
+    bool unnamed = bounds->names.count > 2 && !*bounds->names.at[0] && !bounds->margin;
     struct row row = {0};
 
     for (size_t i = headings.end; i < sample->rows.count; i++) {
@@ -209,6 +222,7 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
         bounds->titles += !rows[i].hashed || row_fits(&rows[i], bounds->width);
     }
     omitted_lines_sort(&bounds->omitted);
+    bounds->margin = find_margin(bounds, sample, headings.end);
     survey_records(bounds, sample, headings);
     add_roles(bounds);
     return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings);

@@ -23,6 +23,7 @@ struct table_bounds {
     struct omitted_lines omitted;
     size_t titles;   /* lines above the header, but for comments that could be no record */
     bool named_rows; /* the first column holds no numbers */
+    size_t margin;   /* columns at the left that are empty in the header and in the sample */
     bool numeric;    /* at least half of the sampled records have a number */
     bool indexed;    /* the first column has numbers and no heading, and two more follow it */
     double greatest; /* then the greatest row_magnitude among those records */
