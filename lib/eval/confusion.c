@@ -112,6 +112,7 @@ static struct table *list_classes(struct class_counts *classes, size_t count,
         table_add_numbers(table, (double[]){(double)class->count, (double)class->predicted,
                                             precision, recall, f1});
         sums->correct += class->correct;
+        sums->commonest = MAX(sums->commonest, class->count);
         sums->precision += precision;
         sums->recall += recall;
         sums->f1 += f1;

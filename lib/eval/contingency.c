@@ -13,7 +13,7 @@ static uint32_t margin_add(struct margin *margin, struct text value, const struc
     return (uint32_t)code;
 }
 
-void contingency_add(struct contingency *table, struct text truth, struct text predicted)
+uint32_t contingency_add(struct contingency *table, struct text truth, struct text predicted)
 {
     uint32_t key[] = {margin_add(&table->truth, truth, &table->predicted), 0};
     key[1] = margin_add(&table->predicted, predicted, &table->truth);
@@ -23,18 +23,21 @@ void contingency_add(struct contingency *table, struct text truth, struct text p
         array_push(&table->cells, (struct joint_count){key[0], key[1], 0});
     table->cells.at[cell].count++;
     table->records++;
+    return key[0];
 }
 
 void contingency_add_batch(struct contingency *table, const struct batch *batch,
-                           struct selector truth, struct selector predicted)
+                           struct selector truth, struct selector predicted, uint32_t *truths)
 {
     byte_array truth_digits = {0};
     byte_array predicted_digits = {0};
 
     for (size_t row = 0; row < batch->count; row++) {
         struct text value = selector_text(truth, batch, row, &truth_digits);
-        if (value.length)
-            contingency_add(table, value, selector_text(predicted, batch, row, &predicted_digits));
+        struct text guess = selector_text(predicted, batch, row, &predicted_digits);
+        uint32_t code = value.length ? contingency_add(table, value, guess) : NO_TRUTH;
+        if (truths)
+            truths[row] = code;
     }
     array_free(&truth_digits);
     array_free(&predicted_digits);

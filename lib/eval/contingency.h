@@ -27,11 +27,14 @@ struct contingency {
     ARRAY(struct joint_count) cells;
 };
 
-void contingency_add(struct contingency *table, struct text truth, struct text predicted);
+/* Gives the code of the true value. */
+uint32_t contingency_add(struct contingency *table, struct text truth, struct text predicted);
 
-/* Adds the records that have a true value. */
+#define NO_TRUTH UINT32_MAX
+
+/* Adds the records that have a true value. `truths` may be NULL, and gets the codes of those. */
 void contingency_add_batch(struct contingency *table, const struct batch *batch,
-                           struct selector truth, struct selector predicted);
+                           struct selector truth, struct selector predicted, uint32_t *truths);
 
 /* The code of the empty prediction, or DICTIONARY_ABSENT. */
 size_t contingency_unpredicted(const struct contingency *table);
@@ -54,6 +57,7 @@ double agreement_ari(const struct contingency *table);
 /* The means give equal weight to each class that is true or predicted of some record. */
 struct class_scores {
     size_t correct;
+    size_t commonest; /* the records of the commonest true class */
     double precision;
     double recall;
     double f1;

@@ -4,14 +4,15 @@
 
 #include "formats/record/flow.h"
 #include "formats/record/selector.h"
-#include "lib/eval/contingency.h"
+#include "lib/eval/class_tally.h"
 #include "lib/eval/residuals.h"
 
 const char *const outcome_names[] = {"clusters", "classes", "numbers", NULL};
 
 struct evaluation {
     struct selector truth, predicted;
-    struct contingency table;
+    struct contingency clusters;
+    struct class_tally classes;
 
     real_array truths, predictions; /* a batch's pairs of numbers */
     struct residuals residuals;
@@ -23,7 +24,7 @@ static bool count_pairs(void *context, struct batch *batch, size_t slot)
     struct evaluation *self = context;
 
     (void)slot;
-    contingency_add_batch(&self->table, batch, self->truth, self->predicted);
+    contingency_add_batch(&self->clusters, batch, self->truth, self->predicted, NULL);
     return true;
 }
 
@@ -82,9 +83,10 @@ static void score_clusters(struct table *scores, const struct contingency *table
     add_count(scores, "unclustered", unclustered);
 }
 
-static void score_classes(struct table *scores, const struct contingency *table,
+static void score_classes(struct table *scores, const struct class_tally *tally,
                           struct side_data *details)
 {
+    const struct contingency *table = &tally->pairs;
     struct class_scores found = confusion_score(table, details);
 
     add_measure(scores, "accuracy", (double)found.correct / (double)table->records);
@@ -93,6 +95,14 @@ static void score_classes(struct table *scores, const struct contingency *table,
     add_measure(scores, "macro_precision", found.precision);
     add_measure(scores, "macro_recall", found.recall);
     add_measure(scores, "macro_f1", found.f1);
+    add_measure(scores, "baseline", (double)found.commonest / (double)table->records);
+
+    class_rankings rankings = class_tally_rank(tally, details);
+    if (rankings.count) {
+        add_measure(scores, "auc", rankings_auc(&rankings));
+        add_measure(scores, "log_loss", forecasts_log_loss(&tally->forecasts));
+    }
+    rankings_free(&rankings);
 }
 
 static void score_numbers(struct table *scores, const struct evaluation *self)
@@ -122,12 +132,19 @@ static bool read_labels(struct evaluation *self, struct reader *input,
     const struct schema *schema = &input->head.schema;
     struct flow flow = {0};
 
+    if (!selector_find_scalar(&self->truth, schema, text_of(options->truth)) ||
+        !selector_find_scalar(&self->predicted, schema, text_of(options->predicted)))
+        return false;
     flow_read(&flow, input);
-    flow_add_ordered(&flow, "count", count_pairs, self);
-    return selector_find_scalar(&self->truth, schema, text_of(options->truth)) &&
-           selector_find_scalar(&self->predicted, schema, text_of(options->predicted)) &&
-           flow_run(&flow, NULL) &&
-           check_coverage(self->table.records, input->records, options->truth);
+    if (options->outcome == OUTCOME_CLASSES) {
+        class_tally_init(&self->classes, schema, self->truth, self->predicted);
+        flow_add_ordered(&flow, "count", class_tally_add, &self->classes);
+    } else {
+        flow_add_ordered(&flow, "count", count_pairs, self);
+    }
+    return flow_run(&flow, NULL) &&
+           check_coverage(self->clusters.records + self->classes.pairs.records, input->records,
+                          options->truth);
 }
 
 static bool read_numbers(struct evaluation *self, struct reader *input,
@@ -162,13 +179,14 @@ struct table *evaluate(struct reader *input, const struct evaluate_options *opti
         if (options->outcome == OUTCOME_NUMBERS)
             score_numbers(scores, &self);
         else if (options->outcome == OUTCOME_CLASSES)
-            score_classes(scores, &self.table, details);
+            score_classes(scores, &self.classes, details);
         else
-            score_clusters(scores, &self.table);
+            score_clusters(scores, &self.clusters);
         batch_end_records(&scores->records, 1, 1);
     }
     array_free(&self.truths);
     array_free(&self.predictions);
-    contingency_free(&self.table);
+    contingency_free(&self.clusters);
+    class_tally_free(&self.classes);
     return scores;
 }

@@ -2,7 +2,7 @@
 #ifndef ADIT_EVAL_FORECASTS_H
 #define ADIT_EVAL_FORECASTS_H
 
-#include "lib/base/array.h"
+#include "lib/kinds/scores/ranking.h"
 
 /* Start with a zeroed one and `classes`. */
 struct forecasts {
@@ -16,6 +16,9 @@ void forecasts_free(struct forecasts *forecasts);
 
 /* The mean of -ln of the true class's probability, which counts as 1e-6 at least. */
 double forecasts_log_loss(const struct forecasts *forecasts);
+
+/* One for each class, without its name. */
+class_rankings forecasts_rank(const struct forecasts *forecasts);
 
 /*
  * The area under the ROC curve of each class against the rest, with ties as half: the plain mean

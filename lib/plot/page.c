@@ -17,6 +17,7 @@ static const char html_head[] =
     "h1 { margin: 0; font-size: 26px }\n"
     "h2 { margin: 1.8em 0 0; padding-top: .8em; border-top: 1px solid #e4e7eb; font-size: 18px }\n"
     "p { margin: .3em 0 .9em; color: #5f6b76 }\n"
+    "h1 + strong { display: block; margin: .5em 0; font-size: 17px; font-weight: normal }\n"
     "section { break-inside: avoid }\n"
     "svg { max-width: 100%; height: auto }\n"
     "div { max-height: 32em; overflow: auto }\n"
@@ -168,6 +169,8 @@ void page_put_html(byte_array *out, const struct page *page)
     markup_put_element(out, "title", page->title);
     bytes_put_string(out, "\n</head>\n<body>\n");
     markup_put_element(out, "h1", page->title);
+    if (page->svg->finding)
+        markup_put_element(out, "strong", page->svg->finding);
     markup_put_element(out, "p", page->intro);
     for (size_t i = 0; i < page->svg->figures.count; i++)
         put_figure(out, &page->svg->figures.at[i]);
@@ -178,24 +181,28 @@ void page_put_html(byte_array *out, const struct page *page)
     strings_free(&pool);
 }
 
-/* Gives the y below them. */
+/* Gives the y below them. The finding may be NULL. */
 static double draw_headings(struct svg *whole, double y, const char *title, double size,
-                            const char *caption)
+                            const char *finding, const char *caption)
 {
     svg_text(whole, MARGIN, y + size / 2, title,
              (struct text_style){.size = size, .room = FIGURE_WIDTH, .bold = true});
-    return svg_paragraph(whole, MARGIN, y + size + 13, caption,
+    y += size + 13;
+    if (finding)
+        y = svg_paragraph(whole, MARGIN, y + 4, finding,
+                          (struct text_style){.size = 14, .room = FIGURE_WIDTH});
+    return svg_paragraph(whole, MARGIN, y, caption,
                          (struct text_style){.room = FIGURE_WIDTH, .colour = DARK_GREY});
 }
 
 void page_put_svg(byte_array *out, const struct page *page)
 {
     struct svg whole = {0};
-    double y = draw_headings(&whole, MARGIN, page->title, 20, page->intro);
+    double y = draw_headings(&whole, MARGIN, page->title, 20, page->svg->finding, page->intro);
 
     for (size_t i = 0; i < page->svg->figures.count; i++) {
         const struct figure *figure = &page->svg->figures.at[i];
-        y = ceil(draw_headings(&whole, y + 12, figure->title, 14, figure->caption));
+        y = ceil(draw_headings(&whole, y + 12, figure->title, 14, NULL, figure->caption));
         bytes_printf(&whole.out, "<g transform=\"translate(%g %.0f)\">\n", MARGIN, y);
         bytes_put(&whole.out, figure->body.at, figure->body.count);
         bytes_put_string(&whole.out, "</g>\n");

@@ -66,6 +66,14 @@ const char *phrase_number(string_array *pool, double value, int digits)
     return phrase(pool, "%.*g", digits, value + 0.0);
 }
 
+const char *phrase_percent(string_array *pool, double share)
+{
+    double nearest = fmin(share, 1 - share);
+    int decimals = nearest > 0 ? (int)fmin(fmax(-log10(nearest) - 1, 1), 6) : 0;
+
+    return phrase(pool, "%.*f%%", decimals, 100 * share);
+}
+
 const char *phrase_quantity(string_array *pool, double value, enum unit unit)
 {
     byte_array bytes = {0};

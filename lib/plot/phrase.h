@@ -22,6 +22,9 @@ const char *phrase_part(string_array *pool, const char *which, size_t shown, siz
 /* To so many significant digits, but whole numbers in full. NaN is "missing". */
 const char *phrase_number(string_array *pool, double value, int digits);
 
+/* A share, as "26.5%". Only none and all read 0% and 100%. */
+const char *phrase_percent(string_array *pool, double share);
+
 /* A date or a time if it has a unit, and otherwise a number with the digits of a table's cell. */
 const char *phrase_quantity(string_array *pool, double value, enum unit unit);
 

@@ -44,6 +44,7 @@ struct svg {
     byte_array out; /* the figure being drawn */
     ARRAY(struct figure) figures;
     string_array pool;
+    const char *finding; /* opens the page: the result, and how far to trust it. May be NULL */
 };
 
 struct point {

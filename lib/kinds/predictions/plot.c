@@ -1,5 +1,5 @@
 /* Predicted against actual values. */
-#include "lib/eval/contingency.h"
+#include "lib/eval/class_tally.h"
 #include "lib/eval/residuals.h"
 #include "lib/kinds/predictions/predictions.h"
 #include "lib/kinds/scores/scores.h"
@@ -14,7 +14,7 @@ struct prediction_plot {
     struct selector truth, predicted;
     bool numbers;
     struct residuals residuals;
-    struct contingency classes;
+    struct class_tally classes;
 };
 
 static bool find_columns(struct prediction_plot *self, const struct head *head,
@@ -45,10 +45,12 @@ struct prediction_plot *prediction_plot_create(const struct head *head,
 {
     struct prediction_plot *self = memory_zeroed(1, sizeof *self);
 
-    if (find_columns(self, head, options))
-        return self;
-    free(self);
-    return NULL;
+    if (!find_columns(self, head, options)) {
+        free(self);
+        return NULL;
+    }
+    class_tally_init(&self->classes, &head->schema, self->truth, self->predicted);
+    return self;
 }
 
 static void add_numbers(struct prediction_plot *self, const struct batch *batch)
@@ -61,10 +63,11 @@ static void add_numbers(struct prediction_plot *self, const struct batch *batch)
     }
 }
 
-static bool add_classes(struct prediction_plot *self, const struct batch *batch)
+static bool add_classes(struct prediction_plot *self, struct batch *batch, size_t slot)
 {
-    contingency_add_batch(&self->classes, batch, self->truth, self->predicted);
-    return self->classes.cells.count <= MAX_PAIRS ||
+    if (!class_tally_add(&self->classes, batch, slot))
+        return false;
+    return self->classes.pairs.cells.count <= MAX_PAIRS ||
            fail("'%s' and '%s' have too many values to be classes; see --truth and --as",
                 self->truth_name, self->predicted_name);
 }
@@ -73,9 +76,8 @@ bool prediction_plot_add(void *context, struct batch *batch, size_t slot)
 {
     struct prediction_plot *self = context;
 
-    (void)slot;
     if (!self->numbers)
-        return add_classes(self, batch);
+        return add_classes(self, batch, slot);
     add_numbers(self, batch);
     return true;
 }
@@ -125,15 +127,19 @@ static void draw_classes(const struct prediction_plot *self, struct svg *svg,
 {
     string_array *pool = &svg->pool;
     struct side_data tables = {0};
-    size_t scored = self->classes.records;
-    size_t correct = confusion_score(&self->classes, &tables).correct;
+    size_t scored = self->classes.pairs.records;
+    size_t correct = confusion_score(&self->classes.pairs, &tables).correct;
+    class_rankings rankings = class_tally_rank(&self->classes, &tables);
 
+    svg->finding = class_scores_finding(pool, &tables);
+    rankings_plot(svg, &rankings, most);
     class_scores_plot(svg, &tables, most,
                       phrase(pool, "Accuracy %s: %s in %s. %s",
                              phrase_number(pool, (double)correct / (double)scored, 4),
                              phrase_amount(pool, scored - correct, "error"),
                              phrase_amount(pool, scored, "record"),
                              phrase_unscored(pool, data, scored)));
+    rankings_free(&rankings);
     side_data_free(&tables);
 }
 
@@ -142,7 +148,7 @@ bool prediction_plot_draw(const struct prediction_plot *self, struct svg *svg,
 {
     if (self->residuals.count)
         draw_numbers(self, svg, data);
-    else if (self->classes.records)
+    else if (self->classes.pairs.records)
         draw_classes(self, svg, data, most);
     else
         return fail("no record has both '%s' and '%s'", self->truth_name, self->predicted_name);
@@ -152,6 +158,6 @@ bool prediction_plot_draw(const struct prediction_plot *self, struct svg *svg,
 void prediction_plot_free(struct prediction_plot *self)
 {
     if (self)
-        contingency_free(&self->classes);
+        class_tally_free(&self->classes);
     free(self);
 }

@@ -2,7 +2,7 @@
 #include "lib/kinds/scores/scores.h"
 #include "lib/plot/data.h"
 
-enum { MAX_CLASSES = 24, MAX_SIDE = MAX_CLASSES + 2 };
+enum { MAX_CLASSES = 24, MAX_SIDE = MAX_CLASSES + 2, ROWS_OF_MEASURES = 2 };
 
 /* After the classes may come a row and a column for the rest, and a column for no prediction. */
 struct confusion {
@@ -160,33 +160,42 @@ void class_scores_plot(struct svg *svg, const struct side_data *scores, size_t m
     array_free(&shown);
 }
 
-static bool draw_measures(struct svg *svg, const struct plot_data *data, size_t most)
+/* The next few columns of scores, from `*next` on. Gives the y below them. */
+static double draw_some_measures(struct svg *svg, const struct table *scores, size_t shown,
+                                 size_t *next, double y)
 {
-    const struct table *scores = data->best;
-    size_t shown = MIN(most, scores->records.count);
+    static const char *const unbounded[] = {"rmse", "mae", "log_loss", NULL};
     struct bars bars = {0};
-    size_t count = 0;
 
-    array_pad(&bars.rows, shown);
-    for (size_t c = 0; c < scores->schema.count && count < MAX_MEASURES; c++) {
-        const struct column *column = batch_column(&scores->records, c);
+    for (size_t count = 0; *next < scores->schema.count && count < MAX_MEASURES; ++*next) {
+        const struct column *column = batch_column(&scores->records, *next);
         const char *name = column->field->name;
         if (column->field->type != TYPE_FLOAT)
             continue;
+        array_pad(&bars.rows, shown);
         bars.measures[count] = name;
-        bars.fractions[count] = strcmp(name, "rmse") != 0 && strcmp(name, "mae") != 0;
-        for (size_t row = 0; row < shown; row++)
+        bars.fractions[count] = !unbounded[text_find_name(text_of(name), unbounded)];
+        for (size_t row = 0; row < shown; row++) {
+            bars.rows.at[row].label = shown > 1 ? phrase_count(&svg->pool, row + 1) : "";
             bars.rows.at[row].values[count] = number_at(column, row);
+        }
         count++;
     }
-    if (!count) {
-        array_free(&bars.rows);
+    return bars_draw(svg, &bars, (struct point){0, y}, FIGURE_WIDTH);
+}
+
+static bool draw_measures(struct svg *svg, const struct plot_data *data, size_t most)
+{
+    size_t shown = MIN(most, data->best->records.count);
+    size_t next = 0;
+    double y = 0;
+
+    for (int row = 0; row < ROWS_OF_MEASURES; row++)
+        y = draw_some_measures(svg, data->best, shown, &next, y);
+    if (!y)
         return fail("a column of scores is needed");
-    }
-    for (size_t row = 0; row < shown; row++)
-        bars.rows.at[row].label = shown > 1 ? phrase_count(&svg->pool, row + 1) : "";
     svg_end_figure(
-        svg, bars_draw(svg, &bars, (struct point){0}, FIGURE_WIDTH), "The scores",
+        svg, y, "The scores",
         data->input->records == 1
             ? "adit-eval(1) defines them."
             : phrase(&svg->pool, "Shows %s.", phrase_best(&svg->pool, data, shown, "evaluation")));
@@ -199,7 +208,13 @@ bool scores_plot(struct svg *svg, const struct plot_data *data, size_t most)
 
     if (!draw_measures(svg, data, most))
         return false;
-    if (class_scores_recognise(&input->head) && !input->tail.joined)
-        class_scores_plot(svg, &input->head.side_data, most, "");
+    if (!class_scores_recognise(&input->head) || input->tail.joined)
+        return true;
+    class_rankings rankings = calibration_read(&input->head.side_data);
+
+    svg->finding = class_scores_finding(&svg->pool, &input->head.side_data);
+    rankings_plot(svg, &rankings, most);
+    class_scores_plot(svg, &input->head.side_data, most, "");
+    rankings_free(&rankings);
     return true;
 }

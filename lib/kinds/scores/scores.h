@@ -2,7 +2,7 @@
 #ifndef ADIT_KINDS_SCORES_SCORES_H
 #define ADIT_KINDS_SCORES_SCORES_H
 
-#include "lib/kinds/kind.h"
+#include "lib/kinds/scores/ranking.h"
 
 enum { CLASS_NAME, CLASS_COUNT, CLASS_PREDICTED, CLASS_PRECISION, CLASS_RECALL, CLASS_F1 };
 enum { CONFUSION_TRUTH, CONFUSION_PREDICTED, CONFUSION_COUNT };
@@ -14,7 +14,20 @@ extern const struct column_spec confusion_columns[];
 /* Whether the records are scores that have both of those tables. */
 bool class_scores_recognise(const struct head *head);
 
-/* For such records: the two tables, and then the records themselves. */
+/* The normal deviate of a 95% interval. */
+#define Z_95 1.959964
+
+struct interval {
+    double low, high;
+};
+
+/* Wilson's 95% interval for a share. */
+struct interval share_interval(double hits, double count);
+
+/* From such side tables: how good the predictions are, and how far to trust that. */
+const char *class_scores_finding(string_array *pool, const struct side_data *scores);
+
+/* For such records: that finding, the tables, and then the records themselves. */
 extern const struct print_style class_scores_style;
 text_function class_scores_put_view;
 

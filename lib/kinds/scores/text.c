@@ -7,6 +7,8 @@
 /* Past this many classes, the pairs that occur are listed instead. */
 enum { WIDEST_MATRIX = 26 };
 
+enum { LINE_WIDTH = 79 };
+
 static double cell_number(const struct table *table, size_t column, size_t row)
 {
     return column_number(batch_column(&table->records, column), row);
@@ -102,6 +104,46 @@ static void put_matrix(const struct table *classes, const struct table *confusio
     bytes_put_char(out, '\n');
 }
 
+/* For the rarer of two classes. */
+static void put_lift(const struct side_data *scores, byte_array *out)
+{
+    class_rankings rankings = calibration_read(scores);
+    const struct class_ranking *ranking = rankings_minority(&rankings);
+    double found = 0;
+
+    if (ranking) {
+        bytes_printf(out, "%9s %11s %9s %7s  by falling probability of ", "count", "probability",
+                     "observed", "found");
+        bytes_put_visible(out, ranking->name);
+        for (size_t i = 0; i < ranking->tenths.count; i++) {
+            struct band band = ranking->tenths.at[i];
+            found += band.hits;
+            bytes_printf(out, "\n%9.0f %11.3f %9.3f %6.0f%%", band.count, band.probability,
+                         band.hits / band.count, 100 * found / ranking->hits);
+        }
+        bytes_put_string(out, "\n\n");
+    }
+    rankings_free(&rankings);
+}
+
+static void put_finding(const struct side_data *scores, byte_array *out)
+{
+    string_array pool = {0};
+    struct text rest = text_of(class_scores_finding(&pool, scores));
+
+    while (rest.length > LINE_WIDTH) {
+        const char *space = memrchr(rest.at, ' ', LINE_WIDTH + 1);
+        if (!space)
+            break;
+        bytes_put_visible(out, (struct text){rest.at, (size_t)(space - rest.at)});
+        bytes_put_char(out, '\n');
+        rest = text_of(space + 1);
+    }
+    bytes_put_visible(out, rest);
+    bytes_put_string(out, "\n\n");
+    strings_free(&pool);
+}
+
 /* Each list stops after `most` lines, with a count. */
 static void put_tables(const struct head *head, size_t most, byte_array *out)
 {
@@ -113,10 +155,13 @@ static void put_tables(const struct head *head, size_t most, byte_array *out)
         put_matrix(classes, confusion, out);
     else
         put_pairs(confusion, most, out);
+    put_lift(&head->side_data, out);
 }
 
 static bool begin(struct printer *printer, byte_array *out)
 {
+    if (!printer->options.no_header)
+        put_finding(&printer->head->side_data, out);
     put_tables(printer->head, SIZE_MAX, out);
     return paragraph_begin(printer, out);
 }
@@ -125,6 +170,7 @@ const struct print_style class_scores_style = {begin, paragraph_put};
 
 bool class_scores_put_view(struct text_page *page)
 {
+    put_finding(&page->head->side_data, &page->out);
     put_tables(page->head, page->most_lines, &page->out);
     return view_put_table(page);
 }

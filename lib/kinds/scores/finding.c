@@ -1,0 +1,77 @@
+/* What the scores of classes come to, in a few sentences. */
+#include "lib/kinds/scores/scores.h"
+#include "lib/plot/phrase.h"
+
+struct interval share_interval(double hits, double count)
+{
+    double z2 = Z_95 * Z_95;
+    double centre = (hits + z2 / 2) / (count + z2);
+    double half = Z_95 * sqrt(hits * (count - hits) / count + z2 / 4) / (count + z2);
+
+    return (struct interval){fmax(centre - half, 0), fmin(centre + half, 1)};
+}
+
+/* Where the class is denser at the top than chance explains. */
+static const char *phrase_lift(string_array *pool, const struct class_ranking *ranking)
+{
+    const char *name = phrase_text(pool, ranking->name);
+    struct band top = ranking->tenths.at[0];
+    double rate = ranking->hits / ranking->count;
+
+    if (ranking->tenths.count == 1)
+        return phrase(pool, "All records get the same probability of %s, which ranks nothing. ",
+                      name);
+    if (share_interval(top.hits, top.count).low <= rate)
+        return phrase(
+            pool,
+            "The records ranked first for %s have it no more often than chance could explain. ",
+            name);
+    return phrase(
+        pool,
+        "The top %s of records by probability of %s hold %s of that class, %.1f times as much as by chance. ",
+        phrase_percent(pool, top.count / ranking->count), name,
+        phrase_percent(pool, top.hits / ranking->hits), top.hits / top.count / rate);
+}
+
+static const char *phrase_accuracy(string_array *pool, const struct table *classes)
+{
+    const struct column *columns = classes->records.columns.at;
+    double records = 0, correct = 0;
+    size_t commonest = 0;
+
+    for (size_t row = 0; row < classes->records.count; row++) {
+        double count = column_number(&columns[CLASS_COUNT], row);
+        records += count;
+        correct += round(count * column_number(&columns[CLASS_RECALL], row));
+        if (count > column_number(&columns[CLASS_COUNT], commonest))
+            commonest = row;
+    }
+    if (!(records > 0 && correct >= 0 && correct <= records))
+        return "";
+    struct interval likely = share_interval(correct, records);
+    double baseline = column_number(&columns[CLASS_COUNT], commonest) / records;
+    const char *verdict = likely.low > baseline    ? "better than"
+                          : likely.high < baseline ? "worse than"
+                                                   : "no different, beyond chance, from";
+
+    return phrase(
+        pool,
+        "The predicted class is right for %s of %s record%s (95%% interval %s to %s), which is %s "
+        "always saying %s (%s). ",
+        phrase_percent(pool, correct / records), phrase_number(pool, records, 4), PLURAL(records),
+        phrase_percent(pool, likely.low), phrase_percent(pool, likely.high), verdict,
+        phrase_label(pool, classes, commonest), phrase_percent(pool, baseline));
+}
+
+const char *class_scores_finding(string_array *pool, const struct side_data *scores)
+{
+    class_rankings rankings = calibration_read(scores);
+    const struct class_ranking *minority = rankings_minority(&rankings);
+    const char *finding =
+        phrase(pool, "%s%sThis holds for new records only if the model did not learn from these.",
+               minority ? phrase_lift(pool, minority) : "",
+               phrase_accuracy(pool, side_data_find(scores, "classes")));
+
+    rankings_free(&rankings);
+    return finding;
+}
