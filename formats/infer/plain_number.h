@@ -3,21 +3,13 @@
 #define ADIT_INFER_PLAIN_NUMBER_H
 
 #include "lib/base/bits.h"
+#include "lib/base/digits.h"
 #include "lib/base/number.h"
-#include "lib/base/simd.h"
 
 /* So many bytes must be readable past the end of the text. */
 enum { PLAIN_NUMBER_SLACK = sizeof(uint128_t) };
 
 #define EACH_BYTE(byte) (~(uint128_t)0 / 255 * (byte))
-
-/* The first digit is in the lowest byte. Pairs are joined, then fours, then the halves. */
-ALWAYS_INLINE uint64_t join_eight_digits(uint64_t digits)
-{
-    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
-    return (digits * 10000 + (digits >> 32)) & UINT32_MAX;
-}
 
 /* Gives what number_parse would, or false if that is needed. */
 ALWAYS_INLINE bool plain_number_parse(struct text text, struct number *number)

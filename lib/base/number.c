@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "lib/base/bits.h"
-#include "lib/base/simd.h"
+#include "lib/base/digits.h"
 
 const double powers_of_ten[EXACT_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                             1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -18,6 +18,19 @@ static const char *scan_digits(const char *at, const char *end, uint64_t *value)
     for (; at < end && is_digit(*at); at++)
         *value = *value * 10 + (uint64_t)(*at - '0');
     return at;
+}
+
+/* The same, and quicker where there are many, as in the fraction of a double that is spelt whole.
+ */
+static const char *scan_fraction(const char *at, const char *end, uint64_t *value)
+{
+    for (uint64_t others; end - at >= 8; at += 8) {
+        uint64_t digits = load_eight_digits(at, &others);
+        if (others)
+            break;
+        *value = *value * 100000000 + join_eight_digits(digits);
+    }
+    return scan_digits(at, end, value);
 }
 
 static double parse_slowly(struct text text)
@@ -67,8 +80,11 @@ static double divide_exactly(uint64_t mantissa, unsigned places)
     unsigned shift = 63 + word_width(fives) - word_width(mantissa);
     uint128_t dividend = (uint128_t)mantissa << shift;
     uint64_t quotient = (uint64_t)(dividend / fives);
-    return ldexp((double)(quotient | ((uint64_t)dividend != quotient * fives)),
-                 -(int)(shift + places));
+    uint64_t exponent = (uint64_t)(1023 - shift - places) << 52;
+    double unit;
+
+    memcpy(&unit, &exponent, sizeof unit);
+    return (double)(quotient | ((uint64_t)dividend != quotient * fives)) * unit;
 }
 
 /* Leading zeros do not count, as they add nothing to the mantissa. */
@@ -96,7 +112,7 @@ ALWAYS_INLINE struct number parse(struct text text, bool valued)
     if (at < end && (*at == '.' || *at == ',')) {
         const char *fraction = at + 1;
         number.spelling = *at == '.' ? SPELLING_REAL : SPELLING_COMMA;
-        at = scan_digits(fraction, end, &mantissa);
+        at = scan_fraction(fraction, end, &mantissa);
         exponent = fraction - at;
         digits -= exponent;
     }

@@ -6,6 +6,8 @@
 /* Rows and columns cost memory and time, even if no entry is in them. */
 #define MOST_EMPTY ((size_t)1 << 24)
 
+#define LARGEST_STORE (32 * MIB)
+
 /* With the high half of its double. The low half is 0 for every count under two million. */
 struct entry {
     uint32_t column;
@@ -22,6 +24,14 @@ struct sorted_block {
     ARRAY(struct run) runs; /* and a last one, below every row */
     struct entry *entries;
     uint32_t *lows; /* NULL if all are 0 */
+};
+
+/* Each slot has one. Its blocks lie side by side in stores that are large enough for huge pages. */
+struct sorter {
+    struct sorted_block block;
+    string_array stores;
+    size_t size; /* of the latest */
+    size_t used;
 };
 
 void entries_resize(struct entries *entries, size_t count)
@@ -115,13 +125,25 @@ static uint64_t bits_of(double value)
     return bits;
 }
 
-static void move_entries(const struct entries *entries, struct sorted_block *block)
+static void *take_room(struct sorter *sorter, size_t bytes)
 {
+    if (sorter->used + bytes >= sorter->size) {
+        sorter->size = MAX(bytes, MIN(4 * sorter->size, LARGEST_STORE));
+        sorter->used = 0;
+        array_push(&sorter->stores, memory_resize(NULL, sorter->size, 1));
+    }
+    sorter->used += bytes;
+    return sorter->stores.at[sorter->stores.count - 1] + sorter->used - bytes;
+}
+
+static void move_entries(const struct entries *entries, struct sorter *sorter)
+{
+    struct sorted_block *block = &sorter->block;
     const uint32_t *places = entries->rows.at;
     const uint32_t *columns = entries->columns.at;
     const double *values = entries->values.at;
     size_t count = entries->values.count;
-    struct entry *sorted = block->entries = memory_resize(NULL, count, sizeof *sorted);
+    struct entry *sorted = block->entries = take_room(sorter, count * sizeof *sorted);
     uint32_t any_low = 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -130,7 +152,7 @@ static void move_entries(const struct entries *entries, struct sorted_block *blo
     }
     if (!any_low)
         return;
-    block->lows = memory_resize(NULL, count, sizeof *block->lows);
+    block->lows = take_room(sorter, count * sizeof *block->lows);
     for (size_t i = 0; i < count; i++)
         block->lows[places[i]] = (uint32_t)bits_of(values[i]);
 }
@@ -139,7 +161,7 @@ static bool sort_block(void *context, size_t slot)
 {
     struct gather *gather = context;
     struct entries *entries = &gather->slots[slot];
-    struct sorted_block *block = &gather->sorted[slot];
+    struct sorted_block *block = &gather->sorters[slot].block;
     size_t count = entries->rows.count;
     int32_t top = INT32_MAX;
     int32_t bottom = 0;
@@ -154,7 +176,7 @@ static bool sort_block(void *context, size_t slot)
     else
         place_by_sorting(&entries->rows, block);
     array_push(&block->runs, (struct run){UINT32_MAX, (uint32_t)count});
-    move_entries(entries, block);
+    move_entries(entries, &gather->sorters[slot]);
     return true;
 }
 
@@ -162,8 +184,8 @@ static bool keep_block(void *context, size_t slot)
 {
     struct gather *gather = context;
 
-    array_push(&gather->blocks, gather->sorted[slot]);
-    gather->sorted[slot] = (struct sorted_block){0};
+    array_push(&gather->blocks, gather->sorters[slot].block);
+    gather->sorters[slot].block = (struct sorted_block){0};
     gather->count += gather->slots[slot].values.count;
     progress("%zu entries", gather->count);
     return true;
@@ -180,19 +202,12 @@ static void find_starts(struct gather *gather)
         starts[row + 1] += starts[row];
 }
 
-static void block_free(struct sorted_block *block)
-{
-    array_free(&block->runs);
-    free(block->entries);
-    free(block->lows);
-}
-
 bool gather_run(struct gather *gather, struct pipeline *pipeline)
 {
     size_t slots = pipeline_slots();
 
     ALLOCATE(gather->slots, slots);
-    ALLOCATE(gather->sorted, slots);
+    ALLOCATE(gather->sorters, slots);
     pipeline->name = "entries";
     pipeline->slot_bytes = 48 * BLOCK_ENTRIES;
     pipeline_add_parallel(pipeline, "sort", sort_block, gather);
@@ -202,10 +217,13 @@ bool gather_run(struct gather *gather, struct pipeline *pipeline)
         array_free(&gather->slots[slot].rows);
         array_free(&gather->slots[slot].columns);
         array_free(&gather->slots[slot].values);
-        block_free(&gather->sorted[slot]);
+        struct sorter *sorter = &gather->sorters[slot];
+        array_append(&gather->stores, sorter->stores.at, sorter->stores.count);
+        array_free(&sorter->stores);
+        array_free(&sorter->block.runs);
     }
     free(gather->slots);
-    free(gather->sorted);
+    free(gather->sorters);
     if (ok)
         find_starts(gather);
     return ok;
@@ -332,7 +350,8 @@ void gather_rows(const struct gather *gather, size_t first, size_t count, struct
 void gather_free(struct gather *gather)
 {
     for (size_t b = 0; b < gather->blocks.count; b++)
-        block_free(&gather->blocks.at[b]);
+        array_free(&gather->blocks.at[b].runs);
+    strings_free(&gather->stores);
     array_free(&gather->blocks);
     free(gather->starts);
     *gather = (struct gather){0};

@@ -40,9 +40,10 @@ struct gather {
     size_t width;
     size_t count;          /* of entries */
     struct entries *slots; /* while it runs: a block for each of the pipeline's slots */
-    struct sorted_block *sorted;
+    struct sorter *sorters;
     ARRAY(struct sorted_block) blocks;
-    size_t *starts; /* after it ran: how many entries lie above each row, and above the end */
+    string_array stores; /* the memory of their entries */
+    size_t *starts;      /* after it ran: how many entries lie above each row, and above the end */
 };
 
 /* Whether a matrix of this shape, with so many entries, is within the limits and the memory. */

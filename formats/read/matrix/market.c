@@ -1,6 +1,7 @@
 #include "formats/read/matrix/market.h"
 
 #include "lib/base/number.h"
+#include "lib/base/simd.h"
 
 /* A line of a 10x matrix has about 13 bytes. */
 #define BLOCK_SIZE (12 * BLOCK_ENTRIES)
@@ -172,8 +173,9 @@ static bool parse_block(void *context, size_t slot)
     struct entries *entries = &market->gather->slots[slot];
 
     entries_resize(entries, 0);
-    block->parsed = market_parse(&market->layout, (struct text){block->text.at, block->text.count},
-                                 entries, &block->lines);
+    block->lines = 0;
+    block->parsed = SIMD_PICK(market_parse)(
+        &market->layout, (struct text){block->text.at, block->text.count}, entries, &block->lines);
     block->error = *error_latest();
     return true;
 }

@@ -16,15 +16,12 @@ struct market_layout {
 enum { MARKET_SLACK = 64 };
 
 /*
- * Appends the entries of whole lines, each with its line break, and counts the lines in `*lines`.
- * After a failure, that is how many came before the faulty one.
+ * Appends the entries of whole lines, each with its line break, and adds their number to `*lines`.
+ * After a failure, that has counted those before the faulty one.
  */
-bool market_parse(const struct market_layout *layout, struct text text, struct entries *entries,
-                  size_t *lines);
-
-/* The same, plainly: the reference for market_parse, which leaves unusual lines to its code. */
-bool market_parse_plainly(const struct market_layout *layout, struct text text,
-                          struct entries *entries, size_t *lines);
+typedef bool market_parser(const struct market_layout *layout, struct text text,
+                           struct entries *entries, size_t *lines);
+market_parser market_parse_portable, market_parse_avx2;
 
 bool market_recognise(const struct source *source);
 

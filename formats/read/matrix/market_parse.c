@@ -38,6 +38,7 @@ static bool parse_value(struct text word, real_array *values)
     return true;
 }
 
+/* Any line, plainly. The quick ways leave to this whatever is unusual or wrong. */
 static bool parse_line(const struct market_layout *layout, struct text line,
                        struct entries *entries)
 {
@@ -64,21 +65,6 @@ static bool parse_line(const struct market_layout *layout, struct text line,
 static bool ends_line(struct text text, size_t at)
 {
     return !at || text.at[at] != '\n' || text.at[at - 1] != '\r';
-}
-
-bool market_parse_plainly(const struct market_layout *layout, struct text text,
-                          struct entries *entries, size_t *lines)
-{
-    *lines = 0;
-    for (size_t start = 0, end = 0; end < text.length; end++) {
-        if (!is_break(text.at[end]))
-            continue;
-        if (!parse_line(layout, (struct text){text.at + start, end - start}, entries))
-            return false;
-        *lines += ends_line(text, end);
-        start = end + 1;
-    }
-    return true;
 }
 
 /* A bit for each of 64 bytes that is a line break. */
@@ -112,13 +98,10 @@ static size_t list_breaks(struct text text, size_t from, uint32_t *breaks)
 /* Passes over up to seven digits, and gives their number; 0 if there are none. */
 ALWAYS_INLINE uint64_t take_digits(const char **at)
 {
-    const uint64_t ones = UINT64_MAX / 255;
-    uint64_t digits;
+    uint64_t others;
+    uint64_t digits = load_eight_digits(*at, &others);
+    unsigned bits = word_first(others | 1ULL << 63) - 7;
 
-    memcpy(&digits, *at, sizeof digits);
-    digits ^= ones * '0';
-    uint64_t others = (((digits + ones * (0x80 - 10)) | digits) & ones << 7) | 1ULL << 63;
-    unsigned bits = word_first(others) - 7;
     *at += bits / 8;
     return join_eight_digits(digits << 8 << (56 - bits));
 }
@@ -180,13 +163,12 @@ ALWAYS_INLINE size_t take_usual_lines(struct market_layout layout, const char *t
     return i;
 }
 
-bool market_parse(const struct market_layout *layout, struct text text, struct entries *entries,
-                  size_t *lines)
+bool market_parse_portable(const struct market_layout *layout, struct text text,
+                           struct entries *entries, size_t *lines)
 {
     uint32_t breaks[STRETCH];
     size_t start = 0;
 
-    *lines = 0;
     for (size_t from = 0; from < text.length; from += STRETCH) {
         for (size_t i = 0, count = list_breaks(text, from, breaks); i < count;) {
             size_t usual =
