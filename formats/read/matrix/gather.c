@@ -8,6 +8,8 @@
 
 #define LARGEST_STORE (32 * MIB)
 
+enum { PREFETCH_AHEAD = 32 };
+
 /* With the high half of its double. The low half is 0 for every count under two million. */
 struct entry {
     uint32_t column;
@@ -147,6 +149,7 @@ static void move_entries(const struct entries *entries, struct sorter *sorter)
     uint32_t any_low = 0;
 
     for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&sorted[places[MIN(i + PREFETCH_AHEAD, count - 1)]], 1);
         sorted[places[i]] = (struct entry){columns[i], (uint32_t)(bits_of(values[i]) >> 32)};
         any_low |= (uint32_t)bits_of(values[i]);
     }

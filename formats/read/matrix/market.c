@@ -14,6 +14,7 @@ enum { BELOW = 1, ABOVE = 2, ON_DIAGONAL = 4 };
 struct text_block {
     byte_array text;
     size_t lines;
+    bool last;
     bool parsed;
     struct error error; /* if not; its line is known only once the blocks before are counted */
 };
@@ -31,6 +32,7 @@ struct market {
     struct pipeline pipeline;
     struct gather *gather;
     struct text_block *blocks;
+    bool ended;
     byte_array unfinished; /* the start of a line that the latest block ended in */
 };
 
@@ -147,14 +149,15 @@ static bool read_block(void *context, size_t slot)
     byte_array *text = &market->blocks[slot].text;
     size_t got;
 
+    if ((market->pipeline.exhausted = market->ended))
+        return true;
     text->count = 0;
     bytes_put(text, market->unfinished.at, market->unfinished.count);
     if (!source_read(market->scanner.source, array_reserve(text, BLOCK_SIZE + 1 + MARKET_SLACK),
                      BLOCK_SIZE, &got))
         return fail_at("%s", market->scanner.file);
     text->count += got;
-    market->pipeline.exhausted = !text->count;
-    if (got < BLOCK_SIZE)
+    if ((market->ended = market->blocks[slot].last = got < BLOCK_SIZE))
         bytes_put_char(text, '\n');
     memset(text->at + text->count, 0, MARKET_SLACK);
 
@@ -212,6 +215,10 @@ static bool count_block(void *context, size_t slot)
     if ((market->seen += entries->values.count) > market->stated)
         return fail("%s: it has more entries than the %zu that it states", market->scanner.file,
                     market->stated);
+    if (block->last && market->seen < market->stated)
+        return fail("%s: it has %zu of the %zu entries that it states, and so was cut short; make "
+                    "or fetch it again",
+                    market->scanner.file, market->seen, market->stated);
     if (market->layout.array)
         entries_place(entries, &market->cursor);
     return !market->symmetry || check_triangle(market, entries);
@@ -249,10 +256,7 @@ static bool read_entries(struct market *market)
         array_free(&market->blocks[slot].text);
     free(market->blocks);
     array_free(&market->unfinished);
-    return ok && (market->seen == market->stated ||
-                  fail("%s: it has %zu of the %zu entries that it states, and so was cut short; "
-                       "make or fetch it again",
-                       market->scanner.file, market->seen, market->stated));
+    return ok;
 }
 
 static void choose_shape(struct market *market, struct stored_matrix *matrix)
