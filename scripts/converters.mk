@@ -17,10 +17,10 @@ hdf5_includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(HDF5)
 hdf5_libraries = $(shell $(PKG_CONFIG) --libs $(HDF5))
 
 # No system is sure to have DuckDB, so it lies beside its converter, wherever that is installed.
-# So does the C++ runtime that it came with, which may be newer than the system's.
-duckdb_names := libduckdb.so libstdc++.so.6 libgcc_s.so.1
-duckdb_files := $(if $(filter parquet,$(converters_found)), \
-	$(addprefix $(converter_folder)/,$(notdir $(wildcard $(duckdb_names:%=$(DUCKDB)/lib/%)))))
+# So do the libraries that came with it, which may be newer than the system's.
+duckdb_names := $(if $(DUCKDB),libduckdb.so $(shell ldd $(DUCKDB)/lib/libduckdb.so | \
+	awk 'index($$3, "$(DUCKDB)/lib/./") { print $$1 }'))
+duckdb_files := $(duckdb_names:%=$(converter_folder)/%)
 parquet_includes = -isystem $(DUCKDB)/include
 parquet_libraries = -L$(converter_folder) -lduckdb -Wl,-rpath,'$$ORIGIN'
 

@@ -45,7 +45,7 @@ install: $(tools)
 # Folders that others share stay, and so does any of adit's own that holds another's file.
 uninstall:
 	$(RM) $(foreach name,$(names),"$(bin_folder)/$(name)" "$(completion_folder)/$(name)")
-	$(RM) $(foreach file,$(converter_names:%=adit-%) $(duckdb_names),"$(libexec_folder)/$(file)")
+	$(RM) $(converter_names:%="$(libexec_folder)/adit-%") "$(libexec_folder)"/lib*.so*
 	$(RM) $(foreach page,$(pages),"$(man_folder)/man$(subst .,,$(suffix $(page)))/$(page)")
 	$(RM) $(foreach file,$(documents),"$(doc_folder)/$(file)")
 	$(RM) $(foreach file,$(workflows) completion.bash,"$(data_folder)/$(file)")

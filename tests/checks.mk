@@ -60,7 +60,7 @@ $(emulated_programs) $(BUILD)/tests/cuda/faults:
 	@mkdir -p $(@D)
 	$(CXX) $(link) -pthread -o $@ $(filter %.o,$^) $(filter %.a,$^) $(libraries)
 
-code = $(shell find tools $(wildcard converters) lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
+code = $(shell find tools converters lib formats kernels tests $(patsubst %,-name '*.%' -o,$(1)) -false)
 tidy_c := $(addprefix tidy/,$(filter-out converters/%,$(call code,c)) \
 	$(wildcard $(converters_found:%=converters/%/*.c)))
 tidy_cxx := $(addprefix tidy/,$(call code,cc cu))

@@ -92,6 +92,20 @@ refuses() {
     warns "in.jsonl:1: column 's' is a set" json in.jsonl
 }
 
+@test "equally long arrays of numbers are a dense vector" {
+    lines '{"id":"a","v":[1, -2.5e0,null]}' '{"id":"b"}' '{"id":"c","v":[0.1,NaN,-9]}'
+    adit-info in.jsonl 2>&1 | grep -E 'dense +data +v |warning' | gives '  dense    data        v (over table v)'
+    json --na -9 in.jsonl | gives '{"id":"a","v":[1,-2.5,null]}' '{"id":"b","v":null}' '{"id":"c","v":[0.1,null,null]}'
+    adit-filter 'v.3 < 0' in.jsonl | csv id | gives c
+    json in.jsonl | json | same - <(json in.jsonl)
+    adit-import -q --type v=string in.jsonl | csv v | head -n 1 | gives '"[1, -2.5e0,null]"'
+
+    for other in '[1]' '[]' '[1,true]' '[1,[2]]' '[1,"2"]' '[1,9007199254740993]' 3; do
+        lines '{"v":[1,2]}' "{\"v\":$other}"
+        warns "in.jsonl:1: arrays in column 'v' are kept as JSON text" json in.jsonl
+    done
+}
+
 @test "itemize takes an array as a basket, and baskets read back" {
     lines '{"order_id":7,"bought":["milk","a,b"]}' '{"order_id":9,"bought":[3,"milk"]}'
     itemize in.jsonl | json | tee baskets |

@@ -4,7 +4,8 @@
 load helper
 
 in_checkout() {
-    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$ADIT_BUILD" NVCC="$ADIT_NVCC" SANITIZE="$ADIT_SANITIZE" "$@"
+    MAKEFLAGS='' make -s -C "$ROOT" BUILD="$ADIT_BUILD" NVCC="$ADIT_NVCC" SANITIZE="$ADIT_SANITIZE" \
+        DUCKDB="$ADIT_DUCKDB" "$@"
 }
 
 # works_from PREFIX: with no other copy on the PATH, the five jobs run, and man finds every page.
@@ -26,6 +27,18 @@ works_from() {
     same "$ROOT/CHANGELOG.md" "$1/share/doc/adit/CHANGELOG.md"
     diff -r "$ROOT/pipelines" "$1/share/adit/pipelines"
     run -1 grep -rl 'cuda stand-in' "$1/bin"
+
+    diff <(ls "$ADIT_BUILD/libexec/adit") <(ls "$1/libexec/adit")
+    find "$1/libexec" -type l | gives
+    ldd "$1/bin/adit-import" | awk '/hdf5|duckdb/' | gives
+    printf '\x89HDF\r\n\x1a\n' > cut.h5
+    run -1 "${bare[@]}" adit-import cut.h5
+    [[ $output == *cut.h5* && $output != *converter* ]]
+    if [ -n "$ADIT_DUCKDB" ]; then
+        ldd "$1/libexec/adit/adit-parquet" | grep -F "$1/libexec/adit/libduckdb.so"
+        printf 'a,b\n1,x\n' | "${bare[@]}" adit-import -o small.parquet
+        "${bare[@]}" adit-print small.parquet | gives $'a\tb' $'1\tx'
+    fi
 }
 
 @test "make install gives working tools, and make uninstall takes away just those files" {
@@ -39,7 +52,7 @@ works_from() {
 }
 
 @test "a ~ that the shell left in the prefix is the home folder, or is refused" {
-    HOME="$PWD/a home" in_checkout install 'PREFIX=~/my  tools~'
+    HOME="$PWD/a home" in_checkout install DUCKDB= 'PREFIX=~/my  tools~'
     [ -x 'a home/my  tools~/bin/topn' ]
     HOME="$PWD/a home" in_checkout uninstall 'DESTDIR=~' 'PREFIX=/my  tools~'
     find 'a home' ! -type d | gives

@@ -4,11 +4,9 @@
 
 typedef ARRAY(struct source *) source_array;
 
-/* Among other documents, a binary file is only skipped. */
 static bool has_signature(const struct input *input, const char *signature)
 {
-    return input->source && text_starts_with(source_window(input->source), signature) &&
-           (input->options.want != WANT_DOCUMENTS || input->count == 1);
+    return input->source && text_starts_with(source_window(input->source), signature);
 }
 
 static void add_options(string_array *arguments, const char *prefix, const string_array *values)
@@ -64,6 +62,8 @@ static struct reader *open_converted(struct input *input, const struct converter
     add_options(&arguments, "", &input->options.given);
     add_options(&arguments, "--keep-text=", &input->options.cells.texts);
     add_options(&arguments, "--keep-names=", &input->options.cells.names);
+    if (input->options.want == WANT_BASKETS)
+        array_push(&arguments, memory_string("--baskets"));
     array_push(&arguments, memory_string("--"));
     struct reader *reader = add_files(input, &arguments, &copied)
                                 ? converter_reader_open(converter, &arguments, first)
@@ -75,9 +75,11 @@ static struct reader *open_converted(struct input *input, const struct converter
     return reader;
 }
 
+/* Among other documents, a matrix is only skipped. */
 static bool probe_hdf5(struct input *input, bool *found)
 {
-    *found = has_signature(input, "\x89HDF\r\n\x1a\n");
+    *found = has_signature(input, "\x89HDF\r\n\x1a\n") &&
+             (input->options.want != WANT_DOCUMENTS || input->count == 1);
     return true;
 }
 
@@ -91,6 +93,7 @@ const struct input_format hdf5_format = {
     .level = LEVEL_BYTES,
     .excludes = OPTION_SEPARATOR | OPTION_HEADER | OPTION_DECIMAL | OPTION_TYPE | OPTION_NA |
                 OPTION_ENCODING | OPTION_SKIP,
+    .admits = OPTION_LAYER,
     .probe = probe_hdf5,
     .open = open_hdf5,
 };
@@ -98,7 +101,7 @@ const struct input_format hdf5_format = {
 /* What follows the magic word is a page's header or the footer, and both start with this byte. */
 static bool probe_parquet(struct input *input, bool *found)
 {
-    *found = has_signature(input, "PAR1\x15");
+    *found = has_signature(input, "PAR1\x15") && !(input->options.by_files && input->count > 1);
     return true;
 }
 

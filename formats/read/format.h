@@ -14,6 +14,9 @@ enum read_option {
     OPTION_NA = 16,
     OPTION_ENCODING = 32,
     OPTION_SKIP = 64,
+    OPTION_LAYER = 128,
+
+    OPTIONS_RARE = OPTION_LAYER, /* which a format excludes unless it admits them */
 };
 
 /* Where several sheets of a workbook are read, each takes a place among the files. */
@@ -68,6 +71,8 @@ struct input_format {
 
     /* For a delimited format, whose `open` is table_open: reads up to the first record. */
     bool (*find_table)(struct table_bounds *bounds, struct scanner *scanner);
+
+    unsigned admits; /* of OPTIONS_RARE */
 };
 
 static inline const char *input_file_name(const struct input *input)

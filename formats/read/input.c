@@ -86,20 +86,22 @@ static unsigned given_options(const struct read_options *options)
            (options->cells.decimal ? OPTION_DECIMAL : 0U) |
            (options->cells.types.count ? OPTION_TYPE : 0U) |
            (options->cells.missing.count ? OPTION_NA : 0U) |
-           (options->encoding ? OPTION_ENCODING : 0U) | (options->skipped.count ? OPTION_SKIP : 0U);
+           (options->encoding ? OPTION_ENCODING : 0U) |
+           (options->skipped.count ? OPTION_SKIP : 0U) | (options->layer ? OPTION_LAYER : 0U);
 }
 
 static bool check_options(const struct input_format *format, unsigned given)
 {
-    static const char *const names[] = {
-        "--separator", "--header or --no-header", "--decimal", "--type", "--na", "--encoding",
-        "--skip"};
+    static const char *const names[] = {"--separator", "--header or --no-header",
+                                        "--decimal",   "--type",
+                                        "--na",        "--encoding",
+                                        "--skip",      "--layer"};
+    unsigned refused = given & (format->excludes | (OPTIONS_RARE & ~format->admits));
 
-    return !(format->excludes & given) ||
-           fail_usage(
-               "%s takes no %s%s", format->title, names[word_first(format->excludes & given)],
-               format->level == LEVEL_BYTES ? ""
-                                            : "; to read it as a plain table, use --from table");
+    return !refused || fail_usage("%s takes no %s%s", format->title, names[word_first(refused)],
+                                  format->level == LEVEL_BYTES || refused & OPTIONS_RARE
+                                      ? ""
+                                      : "; to read it as a plain table, use --from table");
 }
 
 static bool probe(struct input *input, const struct input_format *format)
@@ -202,12 +204,6 @@ static bool check_lines(const struct input *input)
                 input->separator == SEPARATOR_TYPED ? "a workbook" : input->format->title);
 }
 
-static bool check_layer(const struct input *input)
-{
-    return !input->options.layer || input->format == &hdf5_format ||
-           fail_usage("--layer chooses a matrix of an .h5ad file, and this is none");
-}
-
 static bool give_up(struct input *input)
 {
     source_close(input->source);
@@ -226,7 +222,7 @@ static bool next_file(struct input *input)
     if (input->format->open == earlier->open)
         return true;
     if (!input->format->probe && input->separator != SEPARATOR_TYPED &&
-        (earlier->level != LEVEL_BYTES || earlier == &collection_format)) {
+        earlier->level != LEVEL_BYTES) {
         input->format = earlier;
         return true;
     }
@@ -243,8 +239,7 @@ static struct reader *open_files(struct input *input)
 
     if (input->options.format && !check_options(input->options.format, given))
         return NULL;
-    if (!identify(input) || !check_options(input->format, given) || !check_lines(input) ||
-        !check_layer(input)) {
+    if (!identify(input) || !check_options(input->format, given) || !check_lines(input)) {
         give_up(input);
         return NULL;
     }

@@ -97,19 +97,17 @@ void conversion_relay(struct conversion *conversion)
         conversion->relayed += line.length + 1;
         bool own = take_prefix(&line, conversion->converter->program) && take_prefix(&line, ": ");
         if (own && take_prefix(&line, "warning: "))
-            warn("%.*s", TEXT_ARGS(line));
+            warn("%.*s", (int)line.length, line.at);
         else if (line.length)
-            snprintf(conversion->complaint, sizeof conversion->complaint, "%.*s", TEXT_ARGS(line));
+            snprintf(conversion->complaint, sizeof conversion->complaint, "%.*s", (int)line.length,
+                     line.at);
     }
 }
 
-static int reap(const struct conversion *conversion)
+static void reap(struct conversion *conversion)
 {
-    int status = 0;
-
-    while (waitpid(conversion->process, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(conversion->process, &conversion->status, 0) < 0 && errno == EINTR)
         continue;
-    return status;
 }
 
 static void release(struct conversion *conversion)
@@ -118,8 +116,9 @@ static void release(struct conversion *conversion)
     conversion->process = 0;
 }
 
-static bool check_status(const struct conversion *conversion, int status)
+static bool check_status(const struct conversion *conversion)
 {
+    int status = conversion->status;
     const char *message = conversion->complaint;
     const char *format = conversion->converter->format;
     int code = WEXITSTATUS(status);
@@ -139,11 +138,10 @@ static bool check_status(const struct conversion *conversion, int status)
 
 bool conversion_wait(struct conversion *conversion)
 {
-    int status = reap(conversion);
-
+    reap(conversion);
     conversion_relay(conversion);
     release(conversion);
-    return check_status(conversion, status);
+    return check_status(conversion);
 }
 
 void conversion_stop(struct conversion *conversion)

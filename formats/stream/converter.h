@@ -23,6 +23,7 @@ struct conversion {
     const char *file; /* named in the messages that the converter does not write itself */
     pid_t process;    /* 0 once it has ended */
     int messages;
+    int status;                                     /* as waitpid gave it */
     size_t relayed;                                 /* so many bytes of them */
     char complaint[sizeof error_latest()->message]; /* the last of those that is no warning */
 };
@@ -43,5 +44,9 @@ void conversion_stop(struct conversion *conversion);
 /* The records that the converter writes when given these arguments. Its errors name the file. */
 struct reader *converter_reader_open(const struct converter *converter,
                                      const string_array *arguments, const char *file);
+
+/* Has the converter write the records to `sink`. `head` must outlive the writer. */
+struct writer *converter_writer_open(const struct converter *converter, const string_array *options,
+                                     struct sink sink, const struct head *head);
 
 #endif

@@ -81,6 +81,10 @@ struct writer *printer_open(struct sink sink, const struct head *head, struct pr
 struct writer *cluto_writer_open(struct sink sink, const struct head *head,
                                  struct print_options options);
 
+/* The one format that is no text. A converter writes it. */
+struct writer *parquet_writer_open(struct sink sink, const struct head *head,
+                                   struct print_options options);
+
 /* Prepares the labels of every set and sparse vector, for put_list. */
 void printer_escape_labels(struct printer *printer, escape_function *member,
                            escape_function *entry);

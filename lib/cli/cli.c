@@ -23,7 +23,8 @@ enum { MAX_THREADS = 1024 };
 /* A thread's stack and batches take up to half of this, and the rest is left for the job. */
 #define MEMORY_PER_THREAD (64 * MIB)
 
-static const char *const record_formats[] = {"stream", "tsv", "csv", "jsonl", "gmt", NULL};
+static const char *const record_formats[] = {"stream", "tsv",     "csv", "jsonl",
+                                             "gmt",    "parquet", NULL};
 static unsigned record_format;
 
 struct cli cli;

@@ -9,6 +9,8 @@ static struct converter_job job;
 
 static const struct option options[] = {
     {"write", 0, NULL, "write the format, from a record stream", .flag = &job.writes},
+    {"index", 0, NULL, "write the members of sets as numbers", .flag = &job.by_index},
+    {"baskets", 0, NULL, "read lists of numbers as sets", .flag = &job.baskets},
     {"keep-text", 0, "COL", "keep the spelling of COL's values", .list = &cli.reading.cells.texts},
     {"keep-names", 0, "COL", "the same, and NA is a value", .list = &cli.reading.cells.names},
     {0},

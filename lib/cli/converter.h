@@ -20,6 +20,8 @@ struct converter_file {
 struct converter_job {
     ARRAY(struct converter_file) files; /* to read; or the one to write, from standard input */
     bool writes;
+    bool by_index; /* members of sets are written as numbers, not labels */
+    bool baskets;  /* the tool that reads wants those */
 };
 
 /* In place of cli_start. The user's reading options are then in cli.reading. */

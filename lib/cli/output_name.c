@@ -18,6 +18,7 @@ static const struct promise promises[] = {
     {".csv", "csv", "choose another ending"},
     {".jsonl .ndjson", "jsonl", "choose another ending"},
     {".gmt", "gmt", "choose another ending"},
+    {".parquet", "parquet", "choose another ending"},
     {".txt .text", ANY_TEXT, "pipe to adit-print"},
     {".dot .gv", "dot", "pipe a tree to adit-print"},
     {".svg", "svg", "pipe to adit-plot"},
@@ -27,7 +28,7 @@ static const struct promise promises[] = {
     {".doc .docx .odt .rtf .pptx .md .tex", NULL,
      "write FILE.html with adit-plot, and convert that"},
     {".json", NULL, "write JSON Lines to FILE.jsonl"},
-    {".xlsx .xls .ods .parquet .feather .arrow .h5 .h5ad .hdf5 .npy .npz .mtx .arff .gct .xml "
+    {".xlsx .xls .ods .feather .arrow .h5 .h5ad .hdf5 .npy .npz .mtx .arff .gct .xml "
      ".yaml .yml .sql .sqlite .rds .rdata .pkl .sav .dta .pmml .onnx",
      NULL, "write FILE.csv, and convert that"},
     {".gz .bgz .bz2 .xz .zst .lz4 .zip .7z .tar .tgz", NULL, "pipe adit-print to the compressor"},

@@ -22,6 +22,7 @@ static const struct format formats[] = {
     {"tsv", .style = &tsv_style},
     {"csv", .style = &csv_style},
     {"jsonl", .style = &jsonl_style},
+    {"parquet", .open = parquet_writer_open},
     {"text", rules_recognise, .style = &rules_style},
     {"text", class_scores_recognise, .style = &class_scores_style},
     {"text", formula_check_head, .put = formula_put_text},

@@ -3,7 +3,7 @@
 #include "formats/read/jsonl/reader.h"
 #include "formats/record/baskets.h"
 
-static bool convert_set(struct json_reader *reader, const struct json_column *known,
+static bool convert_set(struct json_reader *reader, const struct array_stats *known,
                         struct json_value value, struct column *column)
 {
     size_t given = 0;
@@ -23,10 +23,23 @@ static bool convert_set(struct json_reader *reader, const struct json_column *kn
     if (column_size(column, column->count - 1) < given && !reader->told_of_repeats &&
         reader->input.options.want != WANT_BASKETS) {
         reader->told_of_repeats = true;
-        warn("%s:%zu: column '%s' is a set, which holds a repeated item once; to keep the arrays "
-             "as text, use --type '%s=string'",
-             reader->scanner.file, reader->scanner.line, column->field->name, column->field->name);
+        warn_of_repeated_item(column->field, scanner_place(&reader->scanner));
     }
+    return true;
+}
+
+static bool convert_vector(const struct cell_options *options, struct json_value value,
+                           struct column *column)
+{
+    if (value.numbers != column->field->labels->records.count)
+        return reread_fail_changed();
+    for (struct json_value item; json_take_item(&value.text, &item);) {
+        struct number number = {.real = NAN};
+        if (item.kind == JSON_NUMBER && !plain_number_parse(item.text, &number))
+            number = number_parse(item.text);
+        array_push(&column->reals, number_marks_missing(number.real, options) ? NAN : number.real);
+    }
+    column_end_list(column, value.numbers);
     return true;
 }
 
@@ -38,7 +51,9 @@ static bool convert_value(struct json_reader *reader, struct batch *batch, size_
     struct column *column = batch_column(batch, c);
 
     if (column->field->type == TYPE_SET)
-        return convert_set(reader, &reader->columns.at[c], value, column);
+        return convert_set(reader, &reader->columns.at[c].arrays, value, column);
+    if (column->field->type == TYPE_DENSE)
+        return convert_vector(reader->stats.options, value, column);
     struct cell cell = jsonl_cell(jsonl_text(reader, value), value.kind);
     bool ok = cell_convert(&converter, batch, c, &cell);
     array_free(&converter.room);

@@ -1,6 +1,5 @@
 /* The first pass over JSON Lines, which finds the columns and their types. */
 #include "formats/read/jsonl/reader.h"
-#include "formats/record/baskets.h"
 #include "lib/base/sort.h"
 
 enum {
@@ -41,31 +40,29 @@ static bool add_column(struct json_reader *reader, const struct json_member *mem
     return check_key_count(&reader->keys);
 }
 
-static void count_items(struct json_reader *reader, struct json_column *column, struct text rest)
+static void count_items(struct json_reader *reader, struct dictionary *items, struct text rest)
 {
-    if (!column->item_arrays++)
-        ALLOCATE(column->items, 1);
     for (struct json_value item; json_take_item(&rest, &item);)
         if (!jsonl_is_missing(reader, item))
-            dictionary_add(column->items, jsonl_label(reader, item));
+            dictionary_add(items, jsonl_label(reader, item));
 }
 
 /* An array of numbers is more likely a vector, unless baskets are wanted. */
 static void count_value(struct json_reader *reader, size_t c, struct json_value value)
 {
-    struct json_column *column = &reader->columns.at[c];
+    struct array_stats *arrays = &reader->columns.at[c].arrays;
     struct place place = scanner_place(&reader->scanner);
     struct cell cell = jsonl_cell(jsonl_text(reader, value), value.kind);
 
-    column->values++;
+    arrays->values++;
     table_stats_add(&reader->stats, c, cell, place);
     if (value.kind <= JSON_STRING)
         role_stats_add(&reader->stats.roles, c, cell.text);
-    if (value.kind >= JSON_WORDS && *value.text.at == '[' && !column->arrays++)
-        column->first_array = place;
+    if (value.kind >= JSON_WORDS && *value.text.at == '[')
+        array_stats_add(arrays, value.numbers, place);
     if (value.kind == JSON_WORDS ||
         (value.kind == JSON_LIST && reader->input.options.want == WANT_BASKETS))
-        count_items(reader, column, value.text);
+        count_items(reader, array_stats_add_set(arrays), value.text);
 }
 
 static bool count_record(struct json_reader *reader)
@@ -122,7 +119,7 @@ bool jsonl_count_file(struct json_reader *reader, struct json_file *file)
 /* A key that is an object wherever it is not null is no column. */
 static bool is_column(const struct json_reader *reader, size_t c)
 {
-    return reader->columns.at[c].values ||
+    return reader->columns.at[c].arrays.values ||
            dictionary_find(&reader->objects, dictionary_text(&reader->keys, c)) ==
                DICTIONARY_ABSENT;
 }
@@ -154,56 +151,26 @@ static void arrange_columns(struct json_reader *reader)
     array_free(&order);
 }
 
-static void label_set(struct json_column *column, struct field *field)
-{
-    field->labels = items_create(column->items, &column->places);
-    free(field->labels->name);
-    field->labels->name = memory_string(field->name);
-}
-
-static void report_arrays(const struct json_reader *reader, const struct schema *schema)
-{
-    size_t first = 0;
-    size_t count = 0;
-
-    for (size_t c = schema->count; c--;) {
-        if (reader->columns.at[c].first_array.file && type_is_text(schema->at[c]->type)) {
-            first = c;
-            count++;
-        }
-    }
-    struct place place = reader->columns.at[first].first_array;
-    if (count == 1)
-        warn("%s:%zu: arrays in column '%s' are kept as JSON text", place.file, place.line,
-             schema->at[first]->name);
-    else if (count)
-        warn("%s:%zu: arrays in column '%s' and %zu more are kept as JSON text", place.file,
-             place.line, schema->at[first]->name, count - 1);
-}
-
 bool jsonl_infer_columns(struct json_reader *reader, struct schema *schema)
 {
+    struct text_arrays texts = {0};
+
     if (reader->objects.count)
         arrange_columns(reader);
     if (!reader->columns.count)
         return fail("%s: it holds no JSON object with a key", source_name(*reader->input.paths));
     for (size_t c = 0; c < reader->columns.count; c++) {
-        const struct json_column *column = &reader->columns.at[c];
         struct text key = dictionary_text(&reader->keys, c);
-        bool only_arrays = column->arrays && column->arrays == column->values;
-        bool set = only_arrays && column->item_arrays == column->arrays;
         reader->room.count = 0;
         bytes_printf(&reader->room, "%zu", c + 1);
-        schema_add(schema, key.length ? key.at : reader->room.at, set ? TYPE_SET : TYPE_STRING,
-                   only_arrays && !set && !jsonl_has_given_type(reader, key) ? ROLE_ANNOTATION
-                                                                             : ROLE_DATA);
+        array_stats_add_field(&reader->columns.at[c].arrays, schema,
+                              key.length ? key.at : reader->room.at, reader->stats.options);
     }
     if (!(reader->inferred = schema_infer(schema, &reader->stats)))
         return false;
     for (size_t c = 0; c < schema->count; c++)
-        if (schema->at[c]->type == TYPE_SET)
-            label_set(&reader->columns.at[c], schema->at[c]);
-    report_arrays(reader, schema);
+        array_stats_settle(&reader->columns.at[c].arrays, schema->at[c], &texts);
+    text_arrays_warn(&texts);
     reader->halves = 0;
     return true;
 }

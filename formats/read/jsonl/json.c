@@ -1,8 +1,9 @@
 #include "formats/read/jsonl/json.h"
 
 #include <ctype.h>
+#include <float.h>
 
-#include "formats/record/schema.h"
+#include "formats/infer/array_stats.h"
 
 enum { MAX_DEPTH = 256 };
 
@@ -131,7 +132,7 @@ static bool scan_scalar(struct cursor *cursor, struct json_value *value)
         kind = JSON_BOOLEAN;
     else if (!take_number(cursor))
         return fail_expecting(&start, "a value");
-    *value = (struct json_value){{start.at, (size_t)(cursor->at - start.at)}, kind, false};
+    *value = (struct json_value){{start.at, (size_t)(cursor->at - start.at)}, .kind = kind};
     return true;
 }
 
@@ -160,6 +161,19 @@ static enum json_kind widen(enum json_kind whole, enum json_kind item)
                                             : JSON_NESTED);
 }
 
+static bool fits_vector(struct json_value item)
+{
+    if (item.kind != JSON_NUMBER)
+        return item.kind == JSON_NULL;
+    size_t digits = *item.text.at == '-';
+    while (digits < item.text.length && is_digit(item.text.at[digits]))
+        digits++;
+    if (digits < item.text.length || digits <= DBL_DIG)
+        return true;
+    struct number number = number_parse(item.text);
+    return number.spelling == SPELLING_INTEGER && integer_is_exact(number.integer);
+}
+
 /* Each round takes an opening bracket or a scalar, and the closing brackets after it. */
 static bool scan_nested(struct cursor *cursor, struct json_value *value)
 {
@@ -167,6 +181,7 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
     char closers[MAX_DEPTH];
     size_t depth = 0;
     struct json_value item = {0};
+    bool vector = *start == '[';
 
     *value = (struct json_value){.kind = *start == '[' ? JSON_WORDS : JSON_NESTED};
     do {
@@ -176,11 +191,14 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
             if (!check_depth(depth))
                 return false;
             value->kind = depth ? JSON_NESTED : value->kind;
+            vector &= !depth;
             closers[depth++] = *cursor->at++ == '[' ? ']' : '}';
             if (peek(cursor) != closers[depth - 1])
                 continue;
         } else if (scan_scalar(cursor, &item)) {
             value->kind = widen(value->kind, item.kind);
+            vector = vector && fits_vector(item);
+            value->numbers++;
         } else {
             return false;
         }
@@ -189,6 +207,7 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
         if (depth && !take(cursor, ','))
             return fail_expecting(cursor, "a comma or a closing bracket");
     } while (depth);
+    value->numbers = vector ? value->numbers : 0;
     value->text = (struct text){start, (size_t)(cursor->at - start)};
     return true;
 }
@@ -208,7 +227,7 @@ static bool scan_value(struct cursor *cursor, json_members *members, size_t dept
     if (!check_depth(depth) || !scan_members(cursor, members, depth + 1))
         return false;
     struct json_member *object = &members->at[count - 1];
-    object->value = (struct json_value){{start, (size_t)(cursor->at - start)}, JSON_OBJECT, false};
+    object->value = (struct json_value){{start, (size_t)(cursor->at - start)}, .kind = JSON_OBJECT};
     object->inner = (uint32_t)(members->count - count);
     return true;
 }
@@ -232,7 +251,7 @@ static bool scan_members(struct cursor *cursor, json_members *members, size_t de
 
 static bool scan_items(struct cursor *cursor, json_members *members)
 {
-    struct json_member member = {.key = {text_of("items"), JSON_STRING, false}};
+    struct json_member member = {.key = {text_of("items"), .kind = JSON_STRING}};
     struct cursor inside = {cursor->at + 1, cursor->end};
 
     if (!peek(&inside) || is_opener(*inside.at))

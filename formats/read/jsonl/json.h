@@ -19,6 +19,7 @@ struct json_value {
     struct text text; /* as written, but for a string's quotes */
     enum json_kind kind;
     bool escaped;
+    size_t numbers; /* an array's length, if it has only nulls and numbers that a float holds */
 };
 
 struct json_member {
@@ -32,7 +33,7 @@ typedef ARRAY(struct json_member) json_members;
 /* The line holds an object, or an array of items, which is taken for the member "items". */
 bool json_split(struct text line, json_members *members);
 
-/* Takes the next item from what is left of JSON_WORDS or JSON_LIST. False at the end. */
+/* Takes the next item from what is left of an array of scalars. False at the end. */
 bool json_take_item(struct text *rest, struct json_value *item);
 
 /* Undoes the escapes. Half a surrogate pair becomes U+FFFD, and adds to `*halves`. */

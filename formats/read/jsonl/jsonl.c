@@ -31,16 +31,6 @@ struct text jsonl_dotted_name(struct json_reader *reader, const struct json_memb
     return (struct text){reader->name.at, reader->name.count};
 }
 
-bool jsonl_has_given_type(const struct json_reader *reader, struct text name)
-{
-    const struct cell_options *options = &reader->input.options.cells;
-
-    for (size_t i = 0; i < options->types.count; i++)
-        if (text_equal(name, options->types.at[i].column))
-            return true;
-    return false;
-}
-
 /*
  * An object that the user has given a type is one value. Its members, like objects, get
  * no column.
@@ -52,7 +42,7 @@ static void keep_typed_objects(struct json_reader *reader)
     for (size_t i = 0; options->types.count && i < reader->members.count; i++) {
         struct json_member *member = &reader->members.at[i];
         if (member->value.kind != JSON_OBJECT ||
-            !jsonl_has_given_type(reader, jsonl_name(reader, member)))
+            !has_given_type(options, jsonl_name(reader, member)))
             continue;
         member->value.kind = JSON_NESTED;
         for (size_t end = i + member->inner; i < end;)
@@ -86,13 +76,8 @@ static void close_reader(struct reader *base)
     scanner_close(&reader->scanner);
     for (size_t i = 0; i < reader->files.count; i++)
         spool_free(&reader->files.at[i].reread.spool);
-    for (size_t c = 0; c < reader->columns.count; c++) {
-        struct json_column *column = &reader->columns.at[c];
-        if (column->items)
-            dictionary_free(column->items);
-        free(column->items);
-        array_free(&column->places);
-    }
+    for (size_t c = 0; c < reader->columns.count; c++)
+        array_stats_free(&reader->columns.at[c].arrays);
     array_free(&reader->files);
     array_free(&reader->members);
     array_free(&reader->columns);

@@ -2,23 +2,16 @@
 #ifndef ADIT_READ_JSONL_READER_H
 #define ADIT_READ_JSONL_READER_H
 
+#include "formats/infer/array_stats.h"
 #include "formats/infer/schema_infer.h"
 #include "formats/read/format.h"
 #include "formats/read/jsonl/json.h"
 
-/*
- * What the first pass finds beyond the stats of its cells. A column of only item arrays is
- * a set.
- */
+/* What the first pass finds beyond the stats of its cells. */
 struct json_column {
     size_t outermost; /* the code of the key that it is, or lies within */
     size_t latest;    /* the last record that has the key, from 1 */
-    size_t values;    /* that are not missing */
-    size_t arrays;
-    size_t item_arrays; /* those that could be sets */
-    struct place first_array;
-    struct dictionary *items; /* of those arrays, or NULL */
-    index_array places;       /* a set's index for each item */
+    struct array_stats arrays;
 };
 
 struct json_file {
@@ -98,9 +91,6 @@ static inline size_t jsonl_find_column(const struct json_reader *reader, struct 
         return guess;
     return dictionary_find(&reader->keys, name);
 }
-
-/* Whether --type names it. */
-bool jsonl_has_given_type(const struct json_reader *reader, struct text name);
 
 /* The first pass: over each file, and then to the reader's schema. */
 bool jsonl_count_file(struct json_reader *reader, struct json_file *file);
