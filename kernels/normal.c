@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lib/base/simd.h"
+#include "kernels/normal_tile.h"
 
 /* A piece is a square. A tile's three strips, over a band of rows, take 24 KiB of cache. */
 enum { PIECE_WIDTH = 4 * TILE_WIDTH, BAND = 256 };
@@ -41,17 +41,8 @@ void normal_add_piece(void *context, size_t piece)
 void tile_add_portable(double *tile, size_t stride, double sign, const double *left,
                        const double *right, size_t gap, size_t depth)
 {
-    for (size_t first = 0; first < TILE_WIDTH; first += STRIP, right += gap) {
-        double sums[STRIP][STRIP] = {0};
-        for (size_t row = 0; row < depth; row++)
-            for (size_t i = 0; i < STRIP; i++)
-#pragma omp simd
-                for (size_t j = 0; j < STRIP; j++)
-                    sums[i][j] += left[row * STRIP + i] * right[row * STRIP + j];
-        for (size_t i = 0; i < STRIP; i++)
-            for (size_t j = 0; j < STRIP; j++)
-                tile[i * stride + first + j] += sign * sums[i][j];
-    }
+    for (size_t first = 0; first < TILE_WIDTH; first += STRIP, right += gap)
+        strips_add(tile + first, stride, sign, left, right, gap, depth, STRIP, STRIP);
 }
 
 void vectors_add_portable(double *sum, const double *const *vectors, const double *weights,

@@ -30,6 +30,10 @@ unit() {
     unit cover
 }
 
+@test "each form of the dense product gives the bits of its definition" {
+    unit product
+}
+
 @test "the set of seen patterns agrees with brute force" {
     unit seen
 }
