@@ -6,6 +6,9 @@
 
 enum { PAGES = 32 };
 
+/* Among so few entries, looking at each costs less than a hash. */
+enum { FEW = 7 };
+
 static unsigned page_of(size_t code)
 {
     return word_width((code + 1) / 2);
@@ -70,7 +73,13 @@ void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *
 
 size_t dictionary_find(const struct dictionary *dictionary, struct text text)
 {
-    uint32_t slot = dictionary->count ? *probe(dictionary, text) : 0;
+    if (dictionary->count <= FEW) {
+        for (size_t code = 0; code < dictionary->count; code++)
+            if (text_equal(*entry(dictionary, code), text))
+                return code;
+        return DICTIONARY_ABSENT;
+    }
+    uint32_t slot = *probe(dictionary, text);
 
     return slot ? slot - 1 : DICTIONARY_ABSENT;
 }

@@ -16,7 +16,8 @@ static void *read_tree(struct reader *reader)
         free_tree(tree);
         return NULL;
     }
-    tree_tabulate(tree);
+    if (!tree_tabulate(tree))
+        ALLOCATE(tree->confidences, tree->nodes.count);
     return tree;
 }
 
@@ -50,10 +51,23 @@ static double value_of_case(void *context, size_t attribute)
                : value;
 }
 
+/* For thousands of classes: only the probability of the leaf's own, which is worked out once. */
+static void give_confidence(struct classifier *classifier, uint32_t class, double *probabilities)
+{
+    uint32_t leaf = classifier->reached.at[0].node;
+    _Atomic double *known = &classifier->tree->confidences[leaf];
+
+    if (!*known)
+        *known = tree_shrunk(&classifier->shrinking, classifier->tree, leaf)[class];
+    probabilities[class] = *known;
+}
+
 static void classify(const void *model, const struct class_block *block)
 {
     struct classifier classifier = {.tree = model};
     size_t classes = classifier.tree->classes.count;
+    bool one_is_enough = classifier.tree->confidences && !block->options->probabilities &&
+                         !block->options->costs.count;
 
     for (size_t i = 0; i < block->count; i++) {
         struct new_case record = {model, block->batch, block->first + i};
@@ -61,6 +75,8 @@ static void classify(const void *model, const struct class_block *block)
         block->predicted[i] = tree_classify(&classifier, value_of_case, &record);
         if (block->options->frequencies)
             memcpy(probabilities, classifier.totals.at, classes * sizeof *probabilities);
+        else if (one_is_enough && !classifier.divided)
+            give_confidence(&classifier, block->predicted[i], probabilities);
         else
             tree_probabilities(&classifier, probabilities);
     }

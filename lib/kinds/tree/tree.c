@@ -136,5 +136,6 @@ void tree_free(struct tree *tree)
     array_free(&tree->routes);
     array_free(&tree->features);
     array_free(&tree->probabilities);
+    free((void *)tree->confidences);
     *tree = (struct tree){0};
 }

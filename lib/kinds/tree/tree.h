@@ -59,6 +59,7 @@ struct tree {
     index_array routes;
     model_feature_array features; /* one for each attribute */
     real_array probabilities;     /* for each node in turn, after tree_tabulate */
+    _Atomic double *confidences;  /* or else, for each leaf: that of its class, or 0 until needed */
 };
 
 /* Fills in the children, the routes and the features. */
