@@ -48,6 +48,14 @@ predict() {
     different <(csv probability < shrunk) <(csv probability < own)
 }
 
+@test "thousands of classes get the same probability with -p as without" {
+    seq 6000 | awk 'BEGIN { print "x,y" } { x = $1 * 7 % 3000; print x ",c" x }' > t.csv
+    c45-train -q t.csv > tree.adit
+    printf '%s\n' n,x 1,5 2,5 3, 4,2999 > new.csv
+    same <(adit-predict tree.adit new.csv | csv predicted,probability) <(adit-predict -p tree.adit new.csv | csv predicted,probability)
+    fails 1 'too large for SQL' adit-print -f sql tree.adit
+}
+
 @test "costs change the class, and no probability" {
     risks
     printf '%s\n' a,5 a,9 ,5 > new

@@ -199,7 +199,9 @@ static bool run_test(struct test *test, struct reader *input)
 
 bool model_test(const struct model *model, struct reader *input, size_t *rows, size_t *errors)
 {
-    const struct predict_options options = {0};
+    /* Shrinking changes no class, and takes time. */
+    const struct predict_options options = {.frequencies =
+                                                model->kind->options & PREDICT_FREQUENCIES};
     struct head head;
 
     head_copy(&head, &input->head);

@@ -1,4 +1,5 @@
 /* A decision tree as an outline: a line for each branch, with the classes of its cases. */
+#include "lib/kinds/classes/validation.h"
 #include "lib/kinds/tree/tree.h"
 #include "lib/plot/data.h"
 
@@ -235,32 +236,30 @@ static double draw_outline(struct svg *svg, const struct outline *outline)
     return top + LINE_HEIGHT * ((double)count - 0.5);
 }
 
-/* A sentence, or nothing if the errors were not counted. */
-static const char *phrase_errors(string_array *pool, const char *name, double errors, double cases)
-{
-    if (!(errors >= 0 && cases > 0))
-        return "";
-    return phrase(pool, "%s: %s error%s in %s cases (%.1f%%). ", name,
-                  phrase_number(pool, errors, 4), PLURAL(errors), phrase_number(pool, cases, 4),
-                  100 * errors / cases);
-}
-
-static const char *caption_of(string_array *pool, const struct outline *outline,
-                              const struct head *head)
+static const char *caption_of(string_array *pool, const struct outline *outline)
 {
     size_t nodes = outline->tree.nodes.count;
-    const char *folds = phrase(pool, "%.0f-fold cross-validation", summary_number(head, "folds"));
     size_t shown = 0;
 
     for (size_t i = 0; i < outline->lines.count; i++)
         shown += !outline->lines.at[i].others;
-    return phrase(pool, "%s%sShows %s%s. Cases and errors below are those of the training data.",
-                  phrase_errors(pool, folds, summary_number(head, "cv_errors"),
-                                summary_number(head, "train_rows")),
-                  phrase_errors(pool, "Test data", summary_number(head, "test_errors"),
-                                summary_number(head, "test_rows")),
+    return phrase(pool, "Shows %s%s. Cases and errors below are those of the training data.",
                   phrase_part(pool, "main", shown, nodes, "node"),
                   shown < nodes ? ": the tests with the most cases are opened first" : "");
+}
+
+static const char *finding_of(struct svg *svg, const struct tree *tree, const struct head *head)
+{
+    const struct tree_node *root = tree->nodes.at;
+    const char *trust = phrase_validation(&svg->pool, head);
+
+    if (!root->branches)
+        return phrase(&svg->pool,
+                      "The tree is one leaf, which says %s of every case and ranks none; try "
+                      "c45-train --model small. %s",
+                      class_name(svg, tree, root->class), trust);
+    return phrase(&svg->pool, "To tell %s, the tree asks first about %s. %s", tree->target,
+                  tree->attributes.at[root->attribute].name, trust);
 }
 
 bool tree_plot(struct svg *svg, const struct plot_data *data, size_t most)
@@ -277,7 +276,8 @@ bool tree_plot(struct svg *svg, const struct plot_data *data, size_t most)
     choose_lines(&outline, most);
     svg_end_figure(svg, draw_outline(svg, &outline),
                    phrase(&svg->pool, "The tree for %s", tree->target),
-                   caption_of(&svg->pool, &outline, &data->input->head));
+                   caption_of(&svg->pool, &outline));
+    svg->finding = finding_of(svg, tree, &data->input->head);
     array_free(&outline.classes);
     array_free(&outline.lines);
     tree_free(tree);
