@@ -68,6 +68,7 @@ static void settle_options(void)
         cli_keep_text(settings.baskets.at[i]);
     cli_keep_text(settings.item);
     cli_keep_names(settings.name);
+    cli.reading.cells.only_texts = settings.item && !settings.names;
 }
 
 int main(int argc, char **argv)

@@ -13,6 +13,7 @@ struct table_reader {
     struct table_stats stats;
     struct inferred_type *inferred;
     size_t margin; /* empty columns at the left, which the schema lacks */
+    bool *unused;  /* for each column of the schema; or NULL if none is */
     bool nominals;
 
     /* The block that is fetched next. The scanner has a source while a file is being read. */
@@ -28,15 +29,18 @@ static bool fail_file_changed(const struct table_file *file)
     return reread_fail_changed() || fail_at("%s", source_name(file->reread.path));
 }
 
-static bool convert_record(struct cell_converter *converter, struct scanner *scanner, size_t margin,
-                           bool apostrophes, struct batch *batch)
+static bool convert_record(const struct table_reader *reader, struct cell_converter *converter,
+                           struct scanner *scanner, bool apostrophes, struct batch *batch)
 {
-    struct cell *cells = scanner->row.cells.at + margin;
+    struct cell *cells = scanner->row.cells.at + reader->margin;
+    const bool *unused = reader->unused;
 
     for (size_t c = 0; apostrophes && c < batch->width; c++)
         cells[c] = cell_unguarded(cells[c], scanner->dialect.separator);
     for (size_t c = 0; c < batch->width; c++)
-        if (!cell_convert(converter, batch, c, &cells[c]))
+        if (unused && unused[c])
+            column_add_missing(batch_column(batch, c));
+        else if (!cell_convert(converter, batch, c, &cells[c]))
             return fail_in_row(scanner);
     return true;
 }
@@ -60,8 +64,7 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
     row_block_start(&block, &pending->encoded, &file->reread, extent.lines);
     while ((ok = table_bounds_next_record(&file->bounds, &block.scanner)) &&
            !scanner_ended(&block.scanner) &&
-           (ok = convert_record(&converter, &block.scanner, reader->margin, apostrophes,
-                                &pending->batch)))
+           (ok = convert_record(reader, &converter, &block.scanner, apostrophes, &pending->batch)))
         count++;
     batch_end_records(&pending->batch, count, pending->position + 1);
     pending->encoded.count = 0;
@@ -126,6 +129,7 @@ static void close_reader(struct reader *base)
     array_free(&reader->files);
     table_stats_free(&reader->stats);
     free(reader->inferred);
+    free(reader->unused);
 }
 
 static bool check_same_columns(const struct table_file *first, const struct table_file *file)
@@ -195,6 +199,18 @@ static void name_columns(struct schema *schema, const struct table_bounds *bound
     array_free(&number);
 }
 
+/* Gives NULL if one of the `used` is not a column's exact name. */
+static bool *find_unused(const struct schema *schema, const string_array *used)
+{
+    for (size_t i = 0; i < used->count; i++)
+        if (schema_find(schema, used->at[i]) == NO_COLUMN)
+            return NULL;
+    bool *unused = memory_zeroed(schema->count, sizeof *unused);
+    for (size_t c = 0; c < schema->count; c++)
+        unused[c] = !text_is_among(text_of(schema->at[c]->name), used);
+    return unused;
+}
+
 struct reader *table_open(struct input *input)
 {
     struct table_reader *reader = memory_zeroed(1, sizeof *reader);
@@ -225,6 +241,8 @@ struct reader *table_open(struct input *input)
     }
     for (size_t c = 0; c < schema->count; c++)
         reader->nominals |= schema->at[c]->type == TYPE_NOMINAL;
+    if (input->options.cells.only_texts)
+        reader->unused = find_unused(schema, &input->options.cells.texts);
     return &reader->base;
 }
 
