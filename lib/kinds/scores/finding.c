@@ -68,8 +68,7 @@ const char *class_scores_finding(string_array *pool, const struct side_data *sco
     class_rankings rankings = calibration_read(scores);
     const struct class_ranking *minority = rankings_minority(&rankings);
     const char *finding =
-        phrase(pool, "%s%sThis holds for new records only if the model did not learn from these.",
-               minority ? phrase_lift(pool, minority) : "",
+        phrase(pool, "%s%s" ONLY_IF_UNSEEN, minority ? phrase_lift(pool, minority) : "",
                phrase_accuracy(pool, side_data_find(scores, "classes")));
 
     rankings_free(&rankings);

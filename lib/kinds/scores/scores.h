@@ -24,6 +24,8 @@ struct interval {
 /* Wilson's 95% interval for a share. */
 struct interval share_interval(double hits, double count);
 
+#define ONLY_IF_UNSEEN "This holds for new records only if the model did not learn from these."
+
 /* From such side tables: how good the predictions are, and how far to trust that. */
 const char *class_scores_finding(string_array *pool, const struct side_data *scores);
 
