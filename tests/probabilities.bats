@@ -110,11 +110,11 @@ predict() {
 
 @test "the scores open with what they come to" {
     risks
-    adit-predict -p tree.adit risks.csv | adit-eval | adit-print -f text > text
-    head -n 5 text | paste -sd ' ' > finding
+    adit-predict -p tree.adit risks.csv | adit-eval | adit-print -f text > report
+    head -n 5 report | paste -sd ' ' > finding
     grep -F 'The top 20.0% of records by probability of bad hold 57.1% of that class, 2.9 times' finding
     grep -F 'right for 95.0% of 200 records (95% interval 91.0% to 97.3%), which is better than always saying good (65.0%)' finding
-    grep -Fx '       40       0.725     0.750    100%' text
+    grep -Fx '       40       0.725     0.750    100%' report
     printf '%s\n' label,predicted a,a a,b b,b | adit-eval --as classes | adit-print -f text | paste -sd ' ' |
         grep -F 'no different, beyond chance, from always saying a'
     { echo label,predicted; rows 30 a,b; echo b,b; } | adit-eval --as classes | adit-print -f text | paste -sd ' ' |

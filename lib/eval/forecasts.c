@@ -128,7 +128,7 @@ static void rank_class(void *context, size_t class)
     take_means(&ranking->curve);
     ranking->count = (double)count;
     ranking->auc = NAN;
-    if (hits && misses) {
+    if (hits > 0 && misses > 0) {
         double pairs = hits * misses, auc = ranking->auc = won / pairs;
         double variance = (hit_squares / (pairs * misses) - auc * auc) / fmax(hits - 1, 1) +
                           (miss_squares / (pairs * hits) - auc * auc) / fmax(misses - 1, 1);

@@ -51,7 +51,7 @@ static bool read_cost(struct class_predictor *self, const char *setting)
     size_t class = dictionary_find(self->classes, name);
     if (class == DICTIONARY_ABSENT)
         return fail_unknown_class(self->classes, name);
-    if (self->costs[class] && self->costs[class] != cost.real)
+    if (self->costs[class] > 0 && self->costs[class] != cost.real)
         return fail_usage("--cost gives two costs for '%.*s'", TEXT_ARGS(name));
     self->costs[class] = cost.real;
     return true;
@@ -64,7 +64,7 @@ static bool read_costs(struct class_predictor *self)
         if (!read_cost(self, self->options->costs.at[i]))
             return false;
     for (size_t k = 0; k < self->classes->count; k++)
-        if (!self->costs[k])
+        if (self->costs[k] == 0)
             self->costs[k] = 1;
     return true;
 }

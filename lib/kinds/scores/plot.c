@@ -192,7 +192,7 @@ static bool draw_measures(struct svg *svg, const struct plot_data *data, size_t 
 
     for (int row = 0; row < ROWS_OF_MEASURES; row++)
         y = draw_some_measures(svg, data->best, shown, &next, y);
-    if (!y)
+    if (y == 0)
         return fail("a column of scores is needed");
     svg_end_figure(
         svg, y, "The scores",

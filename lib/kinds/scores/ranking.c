@@ -20,7 +20,7 @@ double rankings_auc(const class_rankings *rankings)
             known++;
         }
     }
-    return known ? sum / known : NAN;
+    return known > 0 ? sum / known : NAN;
 }
 
 void rankings_free(class_rankings *rankings)

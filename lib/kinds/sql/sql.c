@@ -46,6 +46,7 @@ void sql_put_real(byte_array *out, double value)
 static void put_pattern(byte_array *out, const char *pattern, const char *column)
 {
     /* The three share no function of dates, but each casts a date to the text of ISO 8601. */
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): a long pattern takes several lines
     static const char *const patterns[] = {
         ['t'] = "CAST($c AS TEXT)",
         ['d'] = "'0123456789.'",
@@ -74,6 +75,7 @@ static void put_pattern(byte_array *out, const char *pattern, const char *column
         ['H'] = "3600 * CAST(SUBSTR($t, 1, LENGTH($t) - LENGTH($m)) $f) + "
                 "60 * CAST(SUBSTR($m, 2, 2) $f) + CAST('0' || SUBSTR($m, 5) $f)",
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
 
     for (; *pattern; pattern++) {
         if (*pattern != '$')

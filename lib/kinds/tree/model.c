@@ -57,7 +57,7 @@ static void give_confidence(struct classifier *classifier, uint32_t class, doubl
     uint32_t leaf = classifier->reached.at[0].node;
     _Atomic double *known = &classifier->tree->confidences[leaf];
 
-    if (!*known)
+    if (*known == 0)
         *known = tree_shrunk(&classifier->shrinking, classifier->tree, leaf)[class];
     probabilities[class] = *known;
 }

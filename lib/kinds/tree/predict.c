@@ -50,7 +50,7 @@ static bool divide(struct classifier *classifier, struct partial_case whole)
         if (weight > 0)
             array_push(&classifier->pending,
                        (struct partial_case){
-                           child, test->weight ? whole.weight * weight / test->weight : 0,
+                           child, test->weight > 0 ? whole.weight * weight / test->weight : 0,
                            whole.share * weight / all});
     }
     return all > 0;

@@ -34,7 +34,7 @@ static double unknown_share(const struct tree *tree, uint32_t index)
 {
     const struct tree_node *node = &tree->nodes.at[index];
 
-    return node->weight ? node->weight / tree_branch_weight(tree, node->parent) : 0;
+    return node->weight > 0 ? node->weight / tree_branch_weight(tree, node->parent) : 0;
 }
 
 static void put_taken(byte_array *out, const struct tree *tree, uint32_t index)
@@ -102,7 +102,7 @@ static void put_leaves(byte_array *out, const struct query *query, uint32_t inde
     const struct tree *tree = query->tree;
     const struct tree_node *test = &tree->nodes.at[index];
     double total = tree_branch_weight(tree, index);
-    double unknown = total ? 0 : probability(query, index);
+    double unknown = total > 0 ? 0 : probability(query, index);
 
     bytes_put_string(out, "CASE");
     for (size_t branch = 0; branch < test->branches; branch++) {
@@ -112,7 +112,7 @@ static void put_leaves(byte_array *out, const struct query *query, uint32_t inde
         put_taken(out, tree, child);
         bytes_put_string(out, " THEN ");
         sql_put_real(out, given);
-        unknown += total ? given * tree->nodes.at[child].weight / total : 0;
+        unknown += total > 0 ? given * tree->nodes.at[child].weight / total : 0;
     }
     bytes_put_string(out, " ELSE ");
     sql_put_real(out, unknown);
