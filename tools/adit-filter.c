@@ -1,5 +1,6 @@
 #include "lib/cli/cli.h"
 #include "lib/filter/expression.h"
+#include "lib/kinds/biclusters/enrichment.h"
 
 static const char *columns;
 static struct expression expression;
@@ -24,6 +25,7 @@ static bool filter(void *flow, struct batch *batch, size_t slot)
 int main(int argc, char **argv)
 {
     struct projection projection = {0};
+    struct enrichment_filter terms = {0};
     struct flow flow = {0};
     struct head head;
 
@@ -34,6 +36,7 @@ int main(int argc, char **argv)
     check(expression_compile(&expression, source, &head.schema));
     flow_read(&flow, input);
     flow_add_parallel(&flow, "filter", filter, &flow);
+    enrichment_filter_watch(&terms, &input->head, &flow);
     if (columns) {
         check(projection_init(&projection, &head, columns));
         flow_add_parallel(&flow, "filter", projection_apply, &projection);
@@ -41,6 +44,7 @@ int main(int argc, char **argv)
 
     struct writer *output = cli_open_output(&head);
     check(flow_run(&flow, output));
+    enrichment_filter_apply(&terms, &input->tail);
     projection_free(&projection);
     expression_free(&expression);
     return cli_finish(input, &head, output);

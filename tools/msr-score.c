@@ -2,6 +2,7 @@
 #include "lib/cli/cli.h"
 #include "lib/features/matrix.h"
 #include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/biclusters/enrichment.h"
 #include "lib/rank/ranker.h"
 
 static struct scorer_options scoring = {.device = &cli.device};
@@ -45,6 +46,7 @@ static struct reader *open_foreign_biclusters(void)
 int main(int argc, char **argv)
 {
     struct ranker *ranker = NULL;
+    struct enrichment_filter terms = {0};
     struct flow flow = {0};
     struct head head;
 
@@ -62,7 +64,10 @@ int main(int argc, char **argv)
     scorer_add_steps(scorer, &flow, ranker ? ranker_cutoff(ranker) : NULL);
     if (ranker)
         ranker_add_step(ranker, &flow);
+    else
+        enrichment_filter_watch(&terms, &input->head, &flow);
     check(flow_run(&flow, ranker ? NULL : output));
+    enrichment_filter_apply(&terms, &input->tail);
     check(!ranker || ranker_finish(ranker, input, output));
     scorer_free(scorer);
     return cli_finish(input, &head, output);

@@ -6,6 +6,7 @@
 #include "formats/stream/rows.h"
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
+#include "lib/kinds/biclusters/enrichment.h"
 #include "lib/rank/overlap.h"
 
 #define POOL_WEIGHT (32 * MIB)
@@ -132,7 +133,8 @@ static bool choose_order(struct order *order, struct head *head, const struct ra
                           strcmp(head->kind, "biclusters") == 0 ? ", or run msr-score first" : "");
     if (!selector_find_number(&order->by, &head->schema, text_of(by)))
         return false;
-    order->descending = options->largest || (!options->smallest && (!own || head->rank.descending));
+    bool usually_descending = own ? head->rank.descending : !enrichment_is_q_value(head, by);
+    order->descending = options->largest || (!options->smallest && usually_descending);
     order->id = schema_find(&head->schema, "id");
     if (order->id != NO_COLUMN && head->schema.at[order->id]->labels)
         order->id = NO_COLUMN;
@@ -345,13 +347,16 @@ static bool take(void *context, struct batch *batch, size_t slot)
 bool ranker_finish(struct ranker *ranker, struct reader *input, struct writer *output)
 {
     struct flow flow = {.pipeline.name = "the list"};
+    struct enrichment_filter terms = {0};
 
     ranker->flow = &flow;
     flow_add_ordered(&flow, "merge", merge, ranker);
     flow_add_parallel(&flow, "choose", expand, ranker);
     flow_add_ordered(&flow, "choose", take, ranker);
+    enrichment_filter_watch(&terms, &input->head, &flow);
     bool ok = trim(ranker, true) && flow_run(&flow, output);
 
+    enrichment_filter_apply(&terms, &input->tail);
     if (ok && avoids_overlap(ranker) && input->tail.cut && !atomic_load(&ranker->full))
         warn("the input was already cut to a top list, and ran out after %zu record%s; leave out "
              "the earlier --top or topn, or raise it",
