@@ -223,6 +223,29 @@ static bool keep_sets(struct terms *kept, const struct terms *sets, const uint32
     return kept->list.count;
 }
 
+/* The genes that a map gives for the rows, by which a report can name them. */
+static struct table *table_of_probes(struct matcher *self, const struct table *matrix)
+{
+    struct table *table = table_create_labels("probes");
+    struct field *field = schema_add(&table->schema, "gene", TYPE_STRING, ROLE_ANNOTATION);
+    struct column *genes = batch_reset_column(&table->records, 1, field);
+    size_t *records = memory_zeroed(self->names.count, sizeof *records); /* of the map, from 1 */
+
+    for (size_t row = self->map->records.count; row; row--) {
+        size_t name = probe_at(self, row - 1);
+        if (name != DICTIONARY_ABSENT && gene_at(self, row - 1).length)
+            records[name] = row;
+    }
+    for (size_t row = 0; row < self->name_of.count; row++) {
+        if (self->name_of.at[row] == NO_ITEM || !records[self->name_of.at[row]])
+            continue;
+        column_add_text(genes, gene_at(self, records[self->name_of.at[row]] - 1));
+        table_copy_label(table, matrix, row);
+    }
+    free(records);
+    return table;
+}
+
 static bool build(struct universe *universe, struct table *names, struct matcher *self,
                   const struct enrich_options *options)
 {
@@ -240,14 +263,14 @@ static bool build(struct universe *universe, struct table *names, struct matcher
                     universe->matched, self->name_of.count, options->min_size, options->max_size);
     warn("%zu of the %zu rows match a gene set%s%s; testing %zu of the %zu sets among %zu genes",
          universe->matched, self->name_of.count,
-         best.mapped && !options->map ? ", by the genes that GEO gives for them" : "",
+         best.mapped && !options->map ? ", by their probes' genes" : "",
          best.any_case ? ", if case is ignored" : "", universe->terms.list.count,
          self->sets.terms.list.count, universe->size);
     return true;
 }
 
 bool universe_of_genes(struct universe *universe, struct table *names, const struct table *matrix,
-                       const struct head *head, const struct enrich_options *options)
+                       struct head *head, const struct enrich_options *options)
 {
     struct matcher self = {0};
     bool ok = true;
@@ -256,6 +279,8 @@ bool universe_of_genes(struct universe *universe, struct table *names, const str
         ok = gene_sets_read(&self.sets, options->sets.at[i], options->reading->encoding);
     index_names(&self, matrix);
     ok = ok && load_map(&self, head, options) && build(universe, names, &self, options);
+    if (ok && options->map && !side_data_find(&head->side_data, "probes"))
+        side_data_put(&head->side_data, table_of_probes(&self, matrix));
     gene_sets_free(&self.sets);
     dictionary_free(&self.capitals);
     array_free(&self.originals);

@@ -61,3 +61,12 @@ size_t lookup_table_find_column(const struct table *table, const struct dictiona
     }
     return best;
 }
+
+void table_copy_label(struct table *labels, const struct table *from, size_t row)
+{
+    byte_array label = {0};
+
+    table_label(from, row, &label);
+    table_add_label(labels, (struct text){label.at, label.count});
+    array_free(&label);
+}

@@ -15,4 +15,7 @@ struct text lookup_table_cell(const struct table *table, size_t column, size_t r
 size_t lookup_table_find_column(const struct table *table, const struct dictionary *names,
                                 size_t taken);
 
+/* Adds to a table of labels what a record of another is called. */
+void table_copy_label(struct table *labels, const struct table *from, size_t row);
+
 #endif

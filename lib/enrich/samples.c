@@ -6,15 +6,6 @@
 #include "lib/features/annotations.h"
 #include "lib/kinds/biclusters/enrichment.h"
 
-static void copy_label(struct table *labels, const struct table *from, size_t row)
-{
-    byte_array label = {0};
-
-    table_label(from, row, &label);
-    table_add_label(labels, (struct text){label.at, label.count});
-    array_free(&label);
-}
-
 static bool check_names(const struct table *sheet, size_t key, const struct dictionary *samples,
                         const char *file)
 {
@@ -74,7 +65,7 @@ static struct table *read_annotations(const struct table *columns,
     struct table *table = table_create_labels("annotations");
     struct dictionary samples = {0};
     for (size_t j = 0; j < columns->records.count; j++) {
-        copy_label(table, columns, j);
+        table_copy_label(table, columns, j);
         dictionary_add(&samples, column_text(batch_column(&table->records, 0), j));
     }
     size_t key = lookup_table_find_column(sheet, &samples, NO_COLUMN);
@@ -142,7 +133,7 @@ bool universe_of_samples(struct universe *universe, struct table *names,
         bool annotated = is_annotated(&annotations, j);
         array_push(&universe->item_of, annotated ? (uint32_t)universe->size++ : NO_ITEM);
         if (annotated)
-            copy_label(names, columns, j);
+            table_copy_label(names, columns, j);
     }
     universe->matched = universe->size;
     for (size_t i = 0; i < annotations.count; i++)

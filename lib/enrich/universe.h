@@ -16,9 +16,12 @@ struct universe {
     struct terms terms;  /* those to be tested, whose members are items */
 };
 
-/* Both add the names of the items, in their order, to the labels `names`. */
+/*
+ * Both add the names of the items, in their order, to the labels `names`. The genes of
+ * `options->map` go to the head as `probes`, unless it has such a table.
+ */
 bool universe_of_genes(struct universe *universe, struct table *names, const struct table *matrix,
-                       const struct head *head, const struct enrich_options *options);
+                       struct head *head, const struct enrich_options *options);
 
 /* The table of `options->samples` goes to the head as `annotations`. */
 bool universe_of_samples(struct universe *universe, struct table *names,

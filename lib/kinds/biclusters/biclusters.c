@@ -28,6 +28,17 @@ bool bicluster_sets_find(struct bicluster_sets *sets, const struct schema *schem
     return true;
 }
 
+bool modules_recognise(const struct head *head)
+{
+    const struct schema *schema = &head->schema;
+    size_t down = schema_find(schema, "down");
+    struct bicluster_sets sets;
+
+    return strcmp(head->kind, "biclusters") == 0 && down != NO_COLUMN &&
+           schema->at[down]->type == TYPE_SET && bicluster_sets_find(&sets, schema, "a module") &&
+           schema->at[down]->labels == schema->at[sets.rows]->labels;
+}
+
 double bicluster_area(const void *sets, const struct batch *batch, size_t row)
 {
     const struct bicluster_sets *columns = sets;

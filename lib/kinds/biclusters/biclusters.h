@@ -58,10 +58,13 @@ bool histogram_add(void *histogram, struct batch *batch, size_t slot);
 /* Frees the histogram, and gives its records: n_rows, n_cols, count and at_least. */
 struct table *histogram_finish(struct histogram *histogram);
 
-/* The heat map and the profiles of the best record in that place. Fails if it has no matrix. */
-bool bicluster_heat_map(struct svg *svg, const struct plot_data *data, size_t place);
+/* Whether they are bibit-grow's, with the set `down` of the rows that are lowered. */
+bool modules_recognise(const struct head *head);
+
+enum { VIEW_MODULES = 8 };
 
 extern const struct print_style gmt_style, gmsr_style;
+text_function modules_put_view;
 plot_function biclusters_plot, histogram_plot;
 join_function biclusters_join, histogram_join;
 

@@ -1,6 +1,6 @@
 /* Biclusters: the sizes and scores of all of them, and then the best one by one. Or their
  * histogram. */
-#include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/biclusters/bicluster.h"
 #include "lib/plot/data.h"
 
 static void mark_biclusters(struct scatter *scatter, const struct table *table, size_t count,
@@ -38,20 +38,26 @@ static void draw_all(struct svg *svg, const struct plot_data *data, size_t shown
 
 bool biclusters_plot(struct svg *svg, const struct plot_data *data, size_t most)
 {
+    const struct reader *input = data->input;
     size_t shown = MIN(most, data->best->records.count);
+    struct bicluster_list list;
 
-    if (!table_sets(data->best, "rows") || !table_sets(data->best, "cols"))
-        return fail("the sets 'rows' and 'cols' are needed");
-    if (shown < data->input->records)
+    if (!bicluster_list_init(&list, &input->head, &input->tail, data->best, input->records, &svg->pool))
+        return false;
+    svg->finding = phrase_finding(&list);
+    if (list.down || list.enrichment)
+        biclusters_draw_overview(svg, &list);
+    if (!list.down && shown < input->records)
         draw_all(svg, data, shown);
     for (size_t place = 0; place < shown; place++) {
-        if (bicluster_heat_map(svg, data, place))
+        if (bicluster_heat_map(svg, &list, place))
             continue;
         if (!svg->figures.count)
             draw_all(svg, data, shown);
         svg_end_figure(svg, 0, "No heat maps", "The biclusters come without their matrix.");
         break;
     }
+    bicluster_list_free(&list);
     return true;
 }
 
