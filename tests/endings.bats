@@ -6,6 +6,7 @@ load workbook
 
 # Each tool with options that make a small job, and last its input, from $BATS_FILE_TMPDIR.
 JOBS=(
+    'adit-enrich -q --sets sets.gmt biclusters'
     'adit-eval predictions'
     'adit-filter n_rows>1 biclusters'
     'adit-import table'
@@ -35,6 +36,7 @@ setup_file() {
     adit-synth regression --rows 30 --cols 10 -o matrix
     binarize matrix -o bits
     bibit-gen -r 3 bits -o biclusters
+    adit-print --format gmt biclusters > sets.gmt
     bibit-gen -r 3 --shard 1/1 bits -o shard
     itemize --wide table -o baskets
     vectorize -q --text class table -o documents

@@ -28,7 +28,7 @@ static void enricher_free(struct enricher *self)
             test_results_free(&side->results[slot]);
         free(side->results);
         array_free(&side->universe.item_of);
-        terms_free(&side->universe.terms);
+        term_list_free(&side->universe.terms);
     }
     table_release(self->enrichment);
     free(self);

@@ -205,20 +205,20 @@ static uint32_t *number_genes(struct universe *universe, struct table *names,
     return items;
 }
 
-static bool keep_sets(struct terms *kept, const struct terms *sets, const uint32_t *items,
+static bool keep_sets(struct term_list *kept, const struct term_list *sets, const uint32_t *items,
                       const struct enrich_options *options)
 {
     for (const struct term *set = sets->list.at; set < sets->list.at + sets->list.count; set++) {
         size_t start = kept->members.count;
         for (size_t k = 0; k < set->size; k++)
-            if (items[terms_members(sets, set)[k]] != NO_ITEM)
-                array_push(&kept->members, items[terms_members(sets, set)[k]]);
+            if (items[term_list_members(sets, set)[k]] != NO_ITEM)
+                array_push(&kept->members, items[term_list_members(sets, set)[k]]);
         size_t size = kept->members.count - start;
         if (size < options->min_size || size > options->max_size)
             kept->members.count = start;
         else
-            terms_end(kept, dictionary_text(&sets->words, set->name),
-                      dictionary_text(&sets->words, set->description), start);
+            term_list_end(kept, dictionary_text(&sets->words, set->name),
+                          dictionary_text(&sets->words, set->description), start);
     }
     return kept->list.count;
 }

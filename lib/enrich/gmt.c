@@ -1,7 +1,7 @@
 /* GMT: a line for each gene set, with its name, its description and its genes, between tabs. */
 #include "formats/read/scanner.h"
 #include "lib/base/number.h"
-#include "lib/enrich/terms.h"
+#include "lib/enrich/term_list.h"
 
 #define GMT_LAYOUT "a set's name, its description and its genes, with tabs between them"
 
@@ -42,12 +42,12 @@ static struct text without_weight(struct text gene)
 
 static void drop_if_repeat(struct gmt_reader *reader)
 {
-    struct terms *terms = &reader->sets->terms;
+    struct term_list *terms = &reader->sets->terms;
     const struct term *term = &terms->list.at[terms->list.count - 1];
 
     reader->key.count = 0;
     bytes_put(&reader->key, &term->name, sizeof term->name);
-    bytes_put(&reader->key, terms_members(terms, term), term->size * sizeof(uint32_t));
+    bytes_put(&reader->key, term_list_members(terms, term), term->size * sizeof(uint32_t));
     size_t known = reader->sets->distinct.count;
     if (dictionary_add(&reader->sets->distinct, (struct text){reader->key.at, reader->key.count}) <
         known) {
@@ -65,6 +65,8 @@ static bool read_set(struct gmt_reader *reader)
 
     if (row->cells.count <= DESCRIPTION)
         return fail("'%.*s' has no tab; a line of a GMT file holds " GMT_LAYOUT, TEXT_ARGS(name));
+    if (row->cells.count == FIRST_GENE && text_starts_with(text_at(reader, DESCRIPTION), "\""))
+        return fail("the description runs on past the end of the line; take out its line break");
     if (!name.length)
         return fail("the set has no name; a line of a GMT file holds " GMT_LAYOUT);
     for (size_t c = FIRST_GENE; c < row->filled; c++) {
@@ -73,7 +75,7 @@ static bool read_set(struct gmt_reader *reader)
             array_push(&sets->terms.members, (uint32_t)dictionary_add(&sets->genes, gene));
     }
     reader->genes_listed += sets->terms.members.count - start;
-    terms_end(&sets->terms, name, text_at(reader, DESCRIPTION), start);
+    term_list_end(&sets->terms, name, text_at(reader, DESCRIPTION), start);
     drop_if_repeat(reader);
     return true;
 }
@@ -96,7 +98,7 @@ static bool read_sets(struct gmt_reader *reader)
 /* A file without descriptions would lose a gene from each set, and one by columns be nonsense. */
 static bool check_descriptions(const struct gene_sets *sets, size_t first, const char *file)
 {
-    const struct terms *terms = &sets->terms;
+    const struct term_list *terms = &sets->terms;
     struct text example = {0};
     size_t suspects = 0;
 

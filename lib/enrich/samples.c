@@ -84,7 +84,7 @@ static struct table *read_annotations(const struct table *columns,
 /* In the order in which the values first occur. */
 static void add_terms(struct universe *universe, const struct column *annotation)
 {
-    struct terms *terms = &universe->terms;
+    struct term_list *terms = &universe->terms;
     struct dictionary values = {0};
     word_array sorted = {0};
     byte_array name = {0};
@@ -101,7 +101,7 @@ static void add_terms(struct universe *universe, const struct column *annotation
         name.count = 0;
         bytes_printf(&name, "%s=", annotation->field->name);
         bytes_put_text(&name, dictionary_text(&values, value));
-        terms_end(terms, (struct text){name.at, name.count}, text_of(""), start);
+        term_list_end(terms, (struct text){name.at, name.count}, text_of(""), start);
     }
     dictionary_free(&values);
     array_free(&sorted);

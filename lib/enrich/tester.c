@@ -33,7 +33,7 @@ struct tester {
 
 static void invert_terms(struct tester *tester)
 {
-    const struct terms *terms = &tester->universe->terms;
+    const struct term_list *terms = &tester->universe->terms;
     size_t items = tester->universe->size;
 
     ALLOCATE(tester->starts, items + 1);
@@ -44,13 +44,13 @@ static void invert_terms(struct tester *tester)
         tester->starts[item + 1] += tester->starts[item];
     for (size_t t = terms->list.count; t--;)
         for (size_t k = 0; k < terms->list.at[t].size; k++)
-            tester->terms_of[--tester->starts[terms_members(terms, &terms->list.at[t])[k]]] =
+            tester->terms_of[--tester->starts[term_list_members(terms, &terms->list.at[t])[k]]] =
                 (uint32_t)t;
 }
 
 static void place_tails(struct tester *tester)
 {
-    const struct terms *terms = &tester->universe->terms;
+    const struct term_list *terms = &tester->universe->terms;
     size_t *ends = memory_zeroed(tester->universe->size + 1, sizeof *ends); /* by size */
 
     ALLOCATE(tester->tails_of, terms->list.count);
@@ -199,10 +199,10 @@ static size_t adjust(const struct tester *tester, struct hit *hits, size_t count
     return MAX(within, MIN(count, 1));
 }
 
-static void add_members(const struct terms *terms, const struct hit *hit, const bool *in_set,
+static void add_members(const struct term_list *terms, const struct hit *hit, const bool *in_set,
                         index_array *shared)
 {
-    const uint32_t *members = terms_members(terms, &terms->list.at[hit->term]);
+    const uint32_t *members = term_list_members(terms, &terms->list.at[hit->term]);
     uint32_t *out = array_extend(shared, hit->overlap);
 
     for (size_t found = 0; found < hit->overlap; members++) {

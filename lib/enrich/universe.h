@@ -4,16 +4,16 @@
 #define ADIT_ENRICH_UNIVERSE_H
 
 #include "lib/enrich/enrich.h"
-#include "lib/enrich/terms.h"
+#include "lib/enrich/term_list.h"
 
 #define NO_ITEM UINT32_MAX
 
 /* Its items count from 0. Zeroed, it has no terms. */
 struct universe {
     size_t size;
-    size_t matched;      /* rows or columns that have an item; several rows may share one */
-    index_array item_of; /* for each row, or each column, of the matrix; or NO_ITEM */
-    struct terms terms;  /* those to be tested, whose members are items */
+    size_t matched;         /* rows or columns that have an item; several rows may share one */
+    index_array item_of;    /* for each row, or each column, of the matrix; or NO_ITEM */
+    struct term_list terms; /* those to be tested, whose members are items */
 };
 
 /*

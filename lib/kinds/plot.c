@@ -26,9 +26,13 @@ struct picture {
     /* For a kind whose head decides the noun, or has something to warn of. */
     const char *(*noun_of)(const struct head *head);
     const char *(*caveats)(string_array *pool, const struct head *head);
+
+    bool (*accepts)(const struct head *head); /* for a row that takes only some of its kind */
 };
 
 static const struct picture pictures[] = {
+    {"biclusters", "Modules", "module", biclusters_plot, .count = 10, .made = true,
+     .accepts = modules_recognise},
     {"biclusters", "Biclusters", "bicluster", biclusters_plot, .count = 5, .made = true},
     {"histogram", "Biclusters by size", "size", histogram_plot, .made = true},
     {"rules", "Association rules", "rule", rules_plot, .count = 20, .made = true,
@@ -69,7 +73,8 @@ static bool choose_picture(struct plotter *self, const struct head *head,
     const struct picture *picture = pictures;
     bool asked = options->truth || options->predicted || options->as;
 
-    while (picture->kind && strcmp(picture->kind, head->kind) != 0)
+    while (picture->kind && (strcmp(picture->kind, head->kind) != 0 ||
+                             (picture->accepts && !picture->accepts(head))))
         picture++;
     self->picture = *picture;
     if (!asked && prediction_column(head) == NO_COLUMN)

@@ -1,5 +1,6 @@
 /* What a terminal shows of each kind of result. Other records are shown as a table. */
 #include "formats/write/buffered.h"
+#include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/clusters/clusters.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/print.h"
@@ -11,6 +12,7 @@ static const struct {
     bool (*accepts)(const struct head *head);
     struct page_style style;
 } views[] = {
+    {modules_recognise, {modules_put_view, .most_records = VIEW_MODULES}},
     {rules_recognise, {rules_put_view, .most_records = VIEW_RECORDS}},
     {clusters_are_as_mined, {clusters_put_view, .most_records = 0}},
     {formula_check_head, {formula_put_text, .most_records = SIZE_MAX, .most_lines = 100}},

@@ -9,6 +9,7 @@
 #include "formats/read/c45/c45.h"
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
+#include "lib/enrich/term_list.h"
 #include "lib/features/matrix.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/biclusters.h"
@@ -181,6 +182,17 @@ static void fuzz_biclusters(struct text text)
     reader_close(cells);
 }
 
+static void fuzz_gmt(struct text text)
+{
+    struct gene_sets sets = {0};
+
+    if (gene_sets_read(&sets, *store(files, text), NULL))
+        CHECK(sets.terms.list.count && sets.genes.count);
+    for (size_t k = 0; k < sets.terms.members.count; k++)
+        CHECK(sets.terms.members.at[k] < sets.genes.count);
+    gene_sets_free(&sets);
+}
+
 static void fuzz_expression(struct text text)
 {
     struct reader *reader = open_as(text_of(sample), WANT_TABLE);
@@ -203,7 +215,8 @@ static const struct {
     {"stream", fuzz_stream}, {"model", fuzz_model},           {"table", fuzz_table},
     {"arff", fuzz_table},    {"cluto", fuzz_table},           {"jsonl", fuzz_table},
     {"xlsx", fuzz_xlsx},     {"baskets", fuzz_baskets},       {"documents", fuzz_documents},
-    {"c45", fuzz_c45},       {"biclusters", fuzz_biclusters}, {"expression", fuzz_expression}};
+    {"c45", fuzz_c45},       {"biclusters", fuzz_biclusters}, {"expression", fuzz_expression},
+    {"gmt", fuzz_gmt}};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -33,14 +33,15 @@ bool bicluster_list_init(struct bicluster_list *list, const struct head *head,
 {
     const struct table *enrichment = side_data_find(&tail->side_data, "enrichment");
 
-    *list = (struct bicluster_list){head,
-                                    records,
-                                    total,
-                                    table_sets(records, "rows"),
-                                    table_sets(records, "cols"),
-                                    modules_recognise(head) ? table_sets(records, "down") : NULL,
-                                    .enrichment = enrichment_recognise(enrichment) ? enrichment : NULL,
-                                    .pool = pool};
+    *list =
+        (struct bicluster_list){head,
+                                records,
+                                total,
+                                table_sets(records, "rows"),
+                                table_sets(records, "cols"),
+                                modules_recognise(head) ? table_sets(records, "down") : NULL,
+                                .enrichment = enrichment_recognise(enrichment) ? enrichment : NULL,
+                                .pool = pool};
     if (!list->rows || !list->cols)
         return fail("the sets 'rows' and 'cols' are needed");
     list->matrix = find_matrix(list->rows->field->labels, list->cols->field->labels);
@@ -121,7 +122,8 @@ static double strength_of(const struct bicluster_list *list, size_t place, size_
     double sum = 0, squares = 0;
 
     for (size_t k = 0; k < taken; k++) {
-        double value = bicluster_cell(list, row, column_indices(list->cols, place)[k * width / taken]);
+        double value =
+            bicluster_cell(list, row, column_indices(list->cols, place)[k * width / taken]);
         double z = is_drawable(value) ? (double)((value - moments.mean) / moments.deviation) : 0;
         sum += z;
         squares += z * z;
@@ -129,7 +131,8 @@ static double strength_of(const struct bicluster_list *list, size_t place, size_
     return bicluster_is_profile(list, place) ? squares * (double)taken - sum * sum : fabs(sum);
 }
 
-index_array bicluster_rows(const struct bicluster_list *list, size_t place, enum direction direction)
+index_array bicluster_rows(const struct bicluster_list *list, size_t place,
+                           enum direction direction)
 {
     bool ranked = list->down && list->matrix;
     weighted_rows members = {0};
@@ -138,7 +141,8 @@ index_array bicluster_rows(const struct bicluster_list *list, size_t place, enum
     for (size_t k = 0; k < column_size(list->rows, place); k++) {
         uint32_t row = column_indices(list->rows, place)[k];
         if ((list->down && set_has(list->down, place, row)) == (direction == LOWERED))
-            array_push(&members, (struct weighted_row){ranked ? strength_of(list, place, row) : 0, row});
+            array_push(&members,
+                       (struct weighted_row){ranked ? strength_of(list, place, row) : 0, row});
     }
     if (ranked)
         weighted_rows_keep_top(&members, SIZE_MAX);
@@ -155,9 +159,8 @@ const char *bicluster_gene(const struct bicluster_list *list, size_t row)
     table_label(list->rows->field->labels, row, &name);
     struct text own = {name.at, name.count};
     size_t probe = dictionary_find(&list->probes, own);
-    struct text gene = probe == DICTIONARY_ABSENT
-                           ? own
-                           : column_text(list->genes, list->probe_records.at[probe]);
+    struct text gene =
+        probe == DICTIONARY_ABSENT ? own : column_text(list->genes, list->probe_records.at[probe]);
     bool differs = gene.length && !text_equal(gene, own);
     array_free(&name);
     return differs ? phrase_text(list->pool, gene) : NULL;

@@ -1,4 +1,5 @@
-/* One bicluster as a report or a terminal shows it: its members in order, their values and names. */
+/* One bicluster as a report or a terminal shows it: its members in order, their values and names.
+ */
 #ifndef ADIT_KINDS_BICLUSTERS_BICLUSTER_H
 #define ADIT_KINDS_BICLUSTERS_BICLUSTER_H
 

@@ -27,7 +27,8 @@ static double term_number(const struct bicluster_list *list, size_t column, size
     return column_number(term_column(list, column), record);
 }
 
-static bool term_belongs(const struct bicluster_list *list, size_t record, int64_t id, enum side side)
+static bool term_belongs(const struct bicluster_list *list, size_t record, int64_t id,
+                         enum side side)
 {
     return term_column(list, ENRICHMENT_ID)->integers.at[record] == id &&
            text_is(column_text(term_column(list, ENRICHMENT_SIDE), record), side_columns[side].set);
@@ -42,9 +43,9 @@ struct term_range bicluster_terms(const struct bicluster_list *list, size_t plac
     size_t end = isnan(fdr) ? 0 : list->enrichment->records.count;
     size_t first = 0;
 
-    while (first < end &&
-           !(term_belongs(list, first, id, side) &&
-             (!own_q || term_number(list, ENRICHMENT_Q_VALUE, first) == column_number(own_q, place))))
+    while (first < end && !(term_belongs(list, first, id, side) &&
+                            (!own_q || term_number(list, ENRICHMENT_Q_VALUE, first) ==
+                                           column_number(own_q, place))))
         first++;
     size_t next = first;
     while (next < end && term_belongs(list, next, id, side) &&
@@ -62,7 +63,8 @@ const char *phrase_term(const struct bicluster_list *list, size_t record)
     if (!words.length || text_is_any_case(words, "na") || text_starts_with(words, "http") ||
         memmem(name.at, name.length, words.at, words.length))
         return phrase_text(list->pool, name);
-    return phrase(list->pool, "%s [%s]", phrase_text(list->pool, words), phrase_text(list->pool, name));
+    return phrase(list->pool, "%s [%s]", phrase_text(list->pool, words),
+                  phrase_text(list->pool, name));
 }
 
 const char *phrase_term_evidence(const struct bicluster_list *list, size_t record)
@@ -75,7 +77,8 @@ const char *phrase_term_evidence(const struct bicluster_list *list, size_t recor
                   q < LEAST_Q ? '<' : '=', fmax(q, LEAST_Q));
 }
 
-const char *phrase_terms(const struct bicluster_list *list, size_t place, enum side side, size_t most)
+const char *phrase_terms(const struct bicluster_list *list, size_t place, enum side side,
+                         size_t most)
 {
     struct term_range terms = bicluster_terms(list, place, side);
     const char *all = NULL;
@@ -97,10 +100,11 @@ static const char *phrase_side(const struct bicluster_list *list, size_t place, 
         return "";
     if (!count)
         return phrase(list->pool, "No %s has q ≤ %g. ", nouns[side], fdr);
-    return phrase(list->pool, "%s: %s%s. ", headings[side], phrase_terms(list, place, side, CAPTION_TERMS),
-                  count > CAPTION_TERMS
-                      ? phrase(list->pool, "; and %s more", phrase_count(list->pool, count - CAPTION_TERMS))
-                      : "");
+    return phrase(list->pool, "%s: %s%s. ", headings[side],
+                  phrase_terms(list, place, side, CAPTION_TERMS),
+                  count > CAPTION_TERMS ? phrase(list->pool, "; and %s more",
+                                                 phrase_count(list->pool, count - CAPTION_TERMS))
+                                        : "");
 }
 
 const char *phrase_enrichment(const struct bicluster_list *list, size_t place)
@@ -119,7 +123,8 @@ static const char *phrase_module_rows(const struct bicluster_list *list, size_t 
 
     if (bicluster_is_profile(list, place))
         return phrase(pool, "%s with one profile%s across", all,
-                      lowered ? phrase(pool, ", %s of them mirrored,", phrase_count(pool, lowered)) : "");
+                      lowered ? phrase(pool, ", %s of them mirrored,", phrase_count(pool, lowered))
+                              : "");
     if (!lowered || lowered == size)
         return phrase(pool, "%s %s in", all, lowered ? "lowered" : "raised");
     return phrase(pool, "%s raised and %s lowered in",
@@ -138,7 +143,8 @@ static const char *phrase_shape(const struct bicluster_list *list, size_t place)
         return phrase(pool, "%s × %s%s", phrase_amount(pool, column_size(list->rows, place), "row"),
                       phrase_amount(pool, width, "column"), score);
     return phrase(pool, "%s %s of %s%s", phrase_module_rows(list, place), phrase_count(pool, width),
-                  phrase_amount(pool, list->cols->field->labels->records.count, list->col_noun), score);
+                  phrase_amount(pool, list->cols->field->labels->records.count, list->col_noun),
+                  score);
 }
 
 const char *phrase_bicluster(const struct bicluster_list *list, size_t place)
@@ -169,10 +175,11 @@ static const char *phrase_trust(const struct bicluster_list *list)
         search = "A module stands out from a shuffled matrix, as a batch effect would too.";
     if (!list->enrichment)
         return search;
-    return phrase(pool, "%s Each q allows for the number of terms%s, so take the terms as leads.", search,
-                  list->total > 1 ? phrase(pool, ", but not for the %s or for genes that move together",
-                                           phrase_amount(pool, list->total, list->noun))
-                                  : ", but not for genes that move together");
+    return phrase(
+        pool, "%s Each q allows for the number of terms%s, so take the terms as leads.", search,
+        list->total > 1 ? phrase(pool, ", but not for the %s or for genes that move together",
+                                 phrase_amount(pool, list->total, list->noun))
+                        : ", but not for genes that move together");
 }
 
 const char *phrase_finding(const struct bicluster_list *list)
@@ -181,8 +188,9 @@ const char *phrase_finding(const struct bicluster_list *list)
     const char *samples = phrase_terms(list, 0, SIDE_COLS, 1);
     const char *genes = phrase_terms(list, 0, SIDE_ROWS, 1);
 
-    return phrase(pool, "The first %s has %s%s%s. %s", list->noun, phrase_shape(list, 0),
-                  samples ? phrase(pool, "; its %ss match %s", list->col_noun, samples) : "",
-                  genes ? phrase(pool, "%s its genes are rich in %s", samples ? ", and" : ";", genes) : "",
-                  phrase_trust(list));
+    return phrase(
+        pool, "The first %s has %s%s%s. %s", list->noun, phrase_shape(list, 0),
+        samples ? phrase(pool, "; its %ss match %s", list->col_noun, samples) : "",
+        genes ? phrase(pool, "%s its genes are rich in %s", samples ? ", and" : ";", genes) : "",
+        phrase_trust(list));
 }

@@ -121,7 +121,8 @@ void excerpt_choose(struct excerpt *excerpt, const struct bicluster_list *list, 
 void excerpt_read_row(const struct excerpt *excerpt, size_t row, bool standardized, double *values)
 {
     const struct bicluster_list *list = excerpt->list;
-    struct moments moments = standardized ? bicluster_row_moments(list, row) : (struct moments){0, 1};
+    struct moments moments =
+        standardized ? bicluster_row_moments(list, row) : (struct moments){0, 1};
 
     for (size_t j = 0; j < excerpt->cols.count; j++)
         values[j] = (double)((bicluster_cell(list, row, excerpt->cols.drawn[j]) - moments.mean) /
@@ -169,18 +170,21 @@ const char *phrase_excerpt(const struct excerpt *excerpt)
     const char *held =
         rows->inside == rows->size && cols->inside == cols->size
             ? phrase(pool, "the whole %s", list->noun)
-            : phrase(pool, "%s%s and %s", list->down && rows->inside < rows->size ? "the strongest " : "",
+            : phrase(pool, "%s%s and %s",
+                     list->down && rows->inside < rows->size ? "the strongest " : "",
                      phrase_share(pool, rows->inside, rows->size, "its", list->row_noun),
                      phrase_share(pool, cols->inside, cols->size, "its", list->col_noun));
-    const char *other_cols =
-        phrase_share(pool, cols->count - cols->inside, others_of(cols), "the other", list->col_noun);
+    const char *other_cols = phrase_share(pool, cols->count - cols->inside, others_of(cols),
+                                          "the other", list->col_noun);
 
     if (list->down)
         return phrase(pool, "The frame holds %s. Beside it are %s.%s", held, other_cols,
-                      spaced ? phrase(pool, " The %ss shown are evenly spaced.", list->col_noun) : "");
-    return phrase(pool, "The frame holds %s. Outside it are %s and %s.%s", held,
-                  phrase_share(pool, rows->count - rows->inside, others_of(rows), "the other", "row"),
-                  other_cols, spaced ? " Those shown are evenly spaced." : "");
+                      spaced ? phrase(pool, " The %ss shown are evenly spaced.", list->col_noun)
+                             : "");
+    return phrase(
+        pool, "The frame holds %s. Outside it are %s and %s.%s", held,
+        phrase_share(pool, rows->count - rows->inside, others_of(rows), "the other", "row"),
+        other_cols, spaced ? " Those shown are evenly spaced." : "");
 }
 
 void excerpt_free(struct excerpt *excerpt)

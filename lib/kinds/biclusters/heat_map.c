@@ -103,9 +103,14 @@ static void draw_profiles(struct svg *svg, const struct heat_map *map, struct bo
     }
     struct scale scale = scale_linear(range, map->each_row ? 5 : 3);
 
-    svg_rect(svg, (struct box){box.x, box.y, col_x(map, (double)excerpt->cols.inside) - box.x, box.height},
-             STRIPE, NULL);
-    axis_left(svg, &scale, box, !map->each_row ? "mean z-score" : map->standardized ? "z-score in its row" : "value");
+    svg_rect(
+        svg,
+        (struct box){box.x, box.y, col_x(map, (double)excerpt->cols.inside) - box.x, box.height},
+        STRIPE, NULL);
+    axis_left(svg, &scale, box,
+              !map->each_row      ? "mean z-score"
+              : map->standardized ? "z-score in its row"
+                                  : "value");
     for (size_t i = 0; i < lines; i++)
         draw_profile(svg, map, profiles[i], &scale, box,
                      (struct stroke){.colour = map->module ? colours[i >= excerpt->raised] : BLUE,
@@ -126,7 +131,8 @@ static void draw_module_keys(struct svg *svg, const struct heat_map *map, struct
         if (count)
             legend_key(svg, cursor, KEY_LINE, direction == RAISED ? VERMILION : BLUE,
                        phrase(&svg->pool, "the mean of %s %s%s%s", phrase_count(&svg->pool, count),
-                              words[map->profile][direction], map->excerpt.list->row_noun, PLURAL(count)));
+                              words[map->profile][direction], map->excerpt.list->row_noun,
+                              PLURAL(count)));
     }
 }
 
@@ -216,11 +222,13 @@ bool bicluster_heat_map(struct svg *svg, const struct bicluster_list *list, size
     map.standardized = map.module || (scoring && stage_option(scoring, "--normalize"));
     map.each_row = !map.module || map.profile;
     for (size_t i = 0; i < excerpt->rows.count; i++)
-        excerpt_read_row(excerpt, excerpt->rows.drawn[i], false, map.values + i * excerpt->cols.count);
+        excerpt_read_row(excerpt, excerpt->rows.drawn[i], false,
+                         map.values + i * excerpt->cols.count);
     for (size_t cell = 0; cell < excerpt->rows.count * excerpt->cols.count; cell++)
         range_add(&map.range, map.values[cell]);
-    svg_end_figure(svg, draw(svg, &map), phrase_bicluster(list, place),
-                   phrase(&svg->pool, "%s%s", phrase_enrichment(list, place), phrase_excerpt(excerpt)));
+    svg_end_figure(
+        svg, draw(svg, &map), phrase_bicluster(list, place),
+        phrase(&svg->pool, "%s%s", phrase_enrichment(list, place), phrase_excerpt(excerpt)));
     excerpt_free(&map.excerpt);
     return true;
 }

@@ -64,7 +64,10 @@ static void draw_line(struct svg *svg, const struct overview *self, size_t place
     if (place % 2 == 0)
         svg_rect(svg, (struct box){0, y - self->line_height / 2, FIGURE_WIDTH, self->line_height},
                  STRIPE, NULL);
-    svg_text(svg, ID_END, y, phrase(&svg->pool, "%lld%s", (long long)id, bicluster_is_profile(list, place) ? "*" : ""), number);
+    svg_text(
+        svg, ID_END, y,
+        phrase(&svg->pool, "%lld%s", (long long)id, bicluster_is_profile(list, place) ? "*" : ""),
+        number);
     draw_bar(svg, self, column_size(list->rows, place) - lowered, RAISED, y);
     draw_bar(svg, self, lowered, LOWERED, y);
     svg_text(svg, WIDTH_END, y, phrase_count(&svg->pool, column_size(list->cols, place)), number);
@@ -73,7 +76,8 @@ static void draw_line(struct svg *svg, const struct overview *self, size_t place
         if (terms.count) {
             svg_text(svg, self->starts[side], y - 7, phrase_term(list, terms.first),
                      (struct text_style){.room = self->rooms[side]});
-            svg_text(svg, self->starts[side], y + 8, phrase_term_evidence(list, terms.first), faint);
+            svg_text(svg, self->starts[side], y + 8, phrase_term_evidence(list, terms.first),
+                     faint);
         } else if (self->rooms[side] > 0) {
             svg_text(svg, self->starts[side], y, "none", faint);
         }
@@ -82,7 +86,8 @@ static void draw_line(struct svg *svg, const struct overview *self, size_t place
 
 static struct overview lay_out(const struct bicluster_list *list, size_t lines)
 {
-    struct overview self = {list, 1, .line_height = list->enrichment ? TALL_LINE_HEIGHT : LINE_HEIGHT};
+    struct overview self = {list, 1,
+                            .line_height = list->enrichment ? TALL_LINE_HEIGHT : LINE_HEIGHT};
     bool genes = !isnan(tested_number(list, SIDE_ROWS, "terms"));
     bool samples = !isnan(tested_number(list, SIDE_COLS, "terms"));
     double room = FIGURE_WIDTH - TERMS_START;
@@ -90,7 +95,8 @@ static struct overview lay_out(const struct bicluster_list *list, size_t lines)
 
     for (size_t place = 0; place < lines; place++) {
         size_t lowered = bicluster_lowered(list, place);
-        self.most_rows = fmax(self.most_rows, (double)MAX(lowered, column_size(list->rows, place) - lowered));
+        self.most_rows =
+            fmax(self.most_rows, (double)MAX(lowered, column_size(list->rows, place) - lowered));
     }
     self.starts[SIDE_COLS] = TERMS_START;
     self.rooms[SIDE_COLS] = border - 10;
@@ -107,13 +113,16 @@ static const char *phrase_tests(const struct bicluster_list *list)
 
     if (isnan(fdr))
         return " adit-enrich would add the gene sets and annotations that each is rich in.";
-    return phrase(pool, " A term is shown if its false discovery rate q is at most %g; \"8 of 9\" means "
-                  "that the %s has 8 of the term's 9 members.%s", fdr, list->noun,
-                  isnan(sets) ? ""
-                              : phrase(pool, " Gene sets tested: %s, over %s of the %s rows.",
-                                       phrase_number(pool, sets, 1),
-                                       phrase_number(pool, tested_number(list, SIDE_ROWS, "matched"), 1),
-                                       phrase_number(pool, tested_number(list, SIDE_ROWS, "names"), 1)));
+    return phrase(pool,
+                  " A term is shown if its false discovery rate q is at most %g; \"8 of 9\" means "
+                  "that the %s has 8 of the term's 9 members.%s",
+                  fdr, list->noun,
+                  isnan(sets)
+                      ? ""
+                      : phrase(pool, " Gene sets tested: %s, over %s of the %s rows.",
+                               phrase_number(pool, sets, 1),
+                               phrase_number(pool, tested_number(list, SIDE_ROWS, "matched"), 1),
+                               phrase_number(pool, tested_number(list, SIDE_ROWS, "names"), 1)));
 }
 
 void biclusters_draw_overview(struct svg *svg, const struct bicluster_list *list)
@@ -127,8 +136,11 @@ void biclusters_draw_overview(struct svg *svg, const struct bicluster_list *list
         draw_line(svg, &self, place, LINE_HEIGHT + ((double)place + 0.5) * self.line_height);
         profiles |= bicluster_is_profile(list, place);
     }
-    svg_end_figure(svg, LINE_HEIGHT + (double)lines * self.line_height, "Overview",
-                   phrase(&svg->pool, "Shows %s.%s%s", phrase_part(&svg->pool, "first", lines, list->total, list->noun),
-                          profiles ? " A star marks a profile, whose rows follow one pattern or mirror it." : "",
-                          phrase_tests(list)));
+    svg_end_figure(
+        svg, LINE_HEIGHT + (double)lines * self.line_height, "Overview",
+        phrase(&svg->pool, "Shows %s.%s%s",
+               phrase_part(&svg->pool, "first", lines, list->total, list->noun),
+               profiles ? " A star marks a profile, whose rows follow one pattern or mirror it."
+                        : "",
+               phrase_tests(list)));
 }

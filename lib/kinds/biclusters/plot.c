@@ -42,7 +42,8 @@ bool biclusters_plot(struct svg *svg, const struct plot_data *data, size_t most)
     size_t shown = MIN(most, data->best->records.count);
     struct bicluster_list list;
 
-    if (!bicluster_list_init(&list, &input->head, &input->tail, data->best, input->records, &svg->pool))
+    if (!bicluster_list_init(&list, &input->head, &input->tail, data->best, input->records,
+                             &svg->pool))
         return false;
     svg->finding = phrase_finding(&list);
     if (list.down || list.enrichment)

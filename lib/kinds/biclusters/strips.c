@@ -20,7 +20,8 @@ static bool colour_values(struct strip *strip, const struct column *cols, size_t
             array_push(&firsts, (struct weighted_row){0, j});
     }
     for (size_t k = 0; k < column_size(cols, place); k++) {
-        size_t code = dictionary_find(&values, column_text(annotation, column_indices(cols, place)[k]));
+        size_t code =
+            dictionary_find(&values, column_text(annotation, column_indices(cols, place)[k]));
         if (code < firsts.count)
             firsts.at[code].weight++;
     }
@@ -43,7 +44,8 @@ static void offer(struct strips *strips, const struct bicluster_list *list, size
     if (strips->count == MOST_STRIPS)
         return;
     struct strip *strip = &strips->at[strips->count];
-    *strip = (struct strip){annotation, .name = phrase_text(list->pool, text_of(annotation->field->name))};
+    *strip = (struct strip){annotation,
+                            .name = phrase_text(list->pool, text_of(annotation->field->name))};
     strips->count += colour_values(strip, list->cols, place);
 }
 
@@ -61,7 +63,8 @@ void strips_choose(struct strips *strips, const struct bicluster_list *list, siz
 
     strips->count = 0;
     for (size_t record = terms.first; record < terms.first + terms.count; record++) {
-        struct text term = column_text(batch_column(&list->enrichment->records, ENRICHMENT_TERM), record);
+        struct text term =
+            column_text(batch_column(&list->enrichment->records, ENRICHMENT_TERM), record);
         for (size_t i = 0; i < all->count; i++)
             if (is_term_of(term, all->at[i]->field->name))
                 offer(strips, list, place, all->at[i]);
@@ -93,7 +96,8 @@ static uint32_t colour_of(size_t category)
 void strips_draw(struct svg *svg, const struct strips *strips, struct box box, const uint32_t *cols,
                  size_t count)
 {
-    struct text_style style = {.size = SMALL_TEXT_SIZE, .room = box.x - 8, .anchor = ANCHOR_END, .bold = true};
+    struct text_style style = {
+        .size = SMALL_TEXT_SIZE, .room = box.x - 8, .anchor = ANCHOR_END, .bold = true};
     double width = box.width / (double)count;
 
     for (size_t i = 0; i < strips->count; i++) {
@@ -104,7 +108,9 @@ void strips_draw(struct svg *svg, const struct strips *strips, struct box box, c
             struct text value = column_text(strip->annotation, cols[j]);
             while (end < count && text_equal(column_text(strip->annotation, cols[end]), value))
                 end++;
-            svg_rect(svg, (struct box){box.x + width * (double)j, y, width * (double)(end - j), STRIP_HEIGHT - 2},
+            svg_rect(svg,
+                     (struct box){box.x + width * (double)j, y, width * (double)(end - j),
+                                  STRIP_HEIGHT - 2},
                      colour_of(strip_category(strip, cols[j])),
                      value.length ? phrase_text(&svg->pool, value) : NULL);
         }
@@ -114,7 +120,8 @@ void strips_draw(struct svg *svg, const struct strips *strips, struct box box, c
 double strips_draw_keys(struct svg *svg, const struct strips *strips, struct point corner,
                         const uint32_t *cols, size_t count)
 {
-    struct text_style style = {.size = SMALL_TEXT_SIZE, .room = corner.x - 8, .anchor = ANCHOR_END, .bold = true};
+    struct text_style style = {
+        .size = SMALL_TEXT_SIZE, .room = corner.x - 8, .anchor = ANCHOR_END, .bold = true};
 
     for (const struct strip *strip = strips->at; strip < strips->at + strips->count; strip++) {
         struct point cursor = {corner.x, corner.y + KEY_HEIGHT / 2};

@@ -20,7 +20,8 @@ struct strips {
     struct strip at[MOST_STRIPS];
 };
 
-/* Those of the record's best terms come first. One with a single value, or no value twice, is left out. */
+/* Those of the record's best terms come first. One with a single value, or no value twice, is left
+ * out. */
 void strips_choose(struct strips *strips, const struct bicluster_list *list, size_t place);
 
 /* The place of a column's value among those with colours. The others, and none, come after. */

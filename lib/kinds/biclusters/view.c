@@ -55,7 +55,8 @@ static void put_terms(struct text_page *page, const struct bicluster_list *list,
 
 static void put_module(struct text_page *page, const struct bicluster_list *list, size_t place)
 {
-    static const char *const labels[][DIRECTIONS] = {{"raised", "lowered"}, {"following", "mirrored"}};
+    static const char *const labels[][DIRECTIONS] = {{"raised", "lowered"},
+                                                     {"following", "mirrored"}};
     const struct column *scores = table_numbers(list->records, "score");
     size_t width = page->options.width;
 

@@ -1,6 +1,6 @@
 /* Terms: named sets of genes, or of samples. A zeroed list is empty. */
-#ifndef ADIT_ENRICH_TERMS_H
-#define ADIT_ENRICH_TERMS_H
+#ifndef ADIT_ENRICH_TERM_LIST_H
+#define ADIT_ENRICH_TERM_LIST_H
 
 #include "lib/base/dictionary.h"
 
@@ -9,25 +9,27 @@ struct term {
     size_t start, size;       /* among the members */
 };
 
-struct terms {
+struct term_list {
     ARRAY(struct term) list;
     struct dictionary words;
     index_array members; /* each term's ascend */
 };
 
 /* Ends a term of the members from `start` on, which may come in any order, and repeat. */
-void terms_end(struct terms *terms, struct text name, struct text description, size_t start);
+void term_list_end(struct term_list *terms, struct text name, struct text description,
+                   size_t start);
 
-static inline const uint32_t *terms_members(const struct terms *terms, const struct term *term)
+static inline const uint32_t *term_list_members(const struct term_list *terms,
+                                                const struct term *term)
 {
     return terms->members.at + term->start;
 }
 
-void terms_free(struct terms *terms);
+void term_list_free(struct term_list *terms);
 
 /* The sets of GMT files, whose members are codes of `genes`. Zeroed, it is empty. */
 struct gene_sets {
-    struct terms terms;
+    struct term_list terms;
     struct dictionary genes;
     struct dictionary distinct; /* each set's name and members, so that a repeat counts once */
 };

@@ -1,9 +1,9 @@
-#include "lib/enrich/terms.h"
+#include "lib/enrich/term_list.h"
 
 #include "lib/base/number.h"
 #include "lib/base/sort.h"
 
-void terms_end(struct terms *terms, struct text name, struct text description, size_t start)
+void term_list_end(struct term_list *terms, struct text name, struct text description, size_t start)
 {
     index_array *members = &terms->members;
     struct term term = {.name = dictionary_add(&terms->words, name), .start = start};
@@ -15,7 +15,7 @@ void terms_end(struct terms *terms, struct text name, struct text description, s
     array_push(&terms->list, term);
 }
 
-void terms_free(struct terms *terms)
+void term_list_free(struct term_list *terms)
 {
     array_free(&terms->list);
     dictionary_free(&terms->words);
@@ -34,7 +34,7 @@ struct text gene_without_version(struct text name)
 
 void gene_sets_free(struct gene_sets *sets)
 {
-    terms_free(&sets->terms);
+    term_list_free(&sets->terms);
     dictionary_free(&sets->genes);
     dictionary_free(&sets->distinct);
 }
