@@ -25,7 +25,8 @@ static bool fits_unit(double seconds, enum unit unit)
 {
     return unit == UNIT_TIME ? seconds >= 0 && rint(seconds * MICROSECONDS) < 1e6 * SECONDS_A_DAY
                              : date_in_range(seconds, unit) &&
-                                   (unit != UNIT_DATE || fmod(seconds, SECONDS_A_DAY) == 0);
+                                   (unit != UNIT_DATE ||
+                                    floor(seconds / SECONDS_A_DAY) * SECONDS_A_DAY == seconds);
 }
 
 void export_notice(struct export *export, const struct column *column)
