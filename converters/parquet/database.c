@@ -15,8 +15,9 @@ static bool fail_as_duckdb(const char *message)
     const char *class = strstr(message, class_end);
     const char *at = class ? class + strlen(class_end) : message;
     while (*at && *at != '\n') {
-        if (at[0] == ' ' && at[1] && strncmp(at + 2, path, strlen(path)) == 0)
-            at += 2 + strlen(path) + strspn(at + 2 + strlen(path), "0123456789'\"");
+        size_t before = strspn(at, " '\"");
+        if (before && strncmp(at + before, path, strlen(path)) == 0)
+            at += before + strlen(path) + strspn(at + before + strlen(path), "0123456789'\"");
         else
             bytes_put_char(&said, *at++);
     }

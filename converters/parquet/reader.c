@@ -84,7 +84,8 @@ struct reader *parquet_reader_open(const struct converter_job *job,
 {
     struct parquet_reader *reader = memory_zeroed(1, sizeof *reader);
     const struct schema *schema = &reader->base.head.schema;
-    bool ok = database_open(&reader->database, team_size());
+    bool ok = database_open(&reader->database,
+                            MAX(1, team_size() / 2)); /* decoding is half of the work */
 
     reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
     reader->baskets = job->baskets;

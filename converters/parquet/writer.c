@@ -11,7 +11,7 @@
 #include "lib/cli/cli.h"
 
 /* A group of rows is held until it is whole. */
-#define ROW_GROUP_BYTES "32MB"
+#define ROW_GROUP_BYTES "16MB"
 
 struct records {
     struct reader *reader;

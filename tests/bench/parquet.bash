@@ -6,7 +6,7 @@
 need_peers polars
 
 polars() {
-    for _ in 1 2 3; do
+    for _ in 1 2 3 4 5; do
         "$PEERS/bin/python" "$BENCH/parquet_peer.py" "$1" in.parquet
     done | median
 }
@@ -17,12 +17,12 @@ compare_parquet() {
 
     "$PEERS/bin/python" "$BENCH/parquet_peer.py" make in.parquet
     measured adit-import in.parquet > in.adit
-    ours=$(seconds 3 'adit-import in.parquet')
+    ours=$(seconds 5 'adit-import in.parquet')
     read -r theirs sum < <(polars read)
     agree "$(sum_of y < in.adit)" "$sum"
     compare "reading $1, in $(megabytes adit-import.peak) MB, against polars" "$ours" "$theirs"
 
-    ours=$(seconds 3 'measured adit-import in.adit -o ours.parquet')
+    ours=$(seconds 5 'measured adit-import in.adit -o ours.parquet')
     read -r theirs sum < <(polars write)
     agree "$(sum_of y < ours.parquet)" "$sum"
     compare "writing them, in $(megabytes adit-import.peak) MB, against polars" "$ours" "$theirs"
