@@ -11,9 +11,9 @@ stand_in := $(patsubst %,$(BUILD)/obj/%.o,$(wildcard tests/cuda/*.cc))
 emulated := $(kernels:%=$(BUILD)/obj/%.emulated.o) $(stand_in)
 emulated_programs := $(addprefix $(BUILD)/stand-in/,$(gpu_tools) $(gpu_units))
 test_programs := $(units) $(emulated_programs) \
-	$(addprefix $(BUILD)/tests/,craft distort starve.so cuda/faults)
+	$(addprefix $(BUILD)/tests/,craft distort starve.so cuda/faults $(if $(HDF5),hdf5_write))
 bats := ADIT_BUILD="$(abspath $(BUILD))" ADIT_SANITIZE=$(SANITIZE) ADIT_NVCC="$(NVCC)" \
-	ADIT_DUCKDB="$(DUCKDB)" ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
+	ADIT_DUCKDB="$(DUCKDB)" ADIT_HDF5="$(HDF5)" ADIT_DATA="$(abspath $(ADIT_DATA))" tests/run
 
 .PHONY: test test-real test-slurm test-aarch64 test-emulated coverage test-covered fuzz lint bench \
 	gpu-bundle
@@ -38,6 +38,9 @@ gpu-bundle: $(tools) $(gpu_units:%=$(BUILD)/tests/gpu/%)
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(archives)
 	@mkdir -p $(@D)
 	$(CC) $(link) -o $@ $^ $(library) $(gpu_libraries) $(libraries)
+
+$(BUILD)/obj/tests/hdf5_write.o tidy/tests/hdf5_write.c: converter_includes = $(hdf5_includes)
+$(BUILD)/tests/hdf5_write: private libraries += $(hdf5_libraries)
 
 $(BUILD)/tests/starve.so: tests/starve.c
 	@mkdir -p $(@D)

@@ -42,6 +42,10 @@ unit() {
     unit msr
 }
 
+@test "each parser of Matrix Market's lines agrees with the plain one, and rows with their entries" {
+    unit market
+}
+
 @test "the sorts agree with qsort" {
     unit sort
 }

@@ -38,6 +38,11 @@ static hid_t checked(hid_t result)
     return result;
 }
 
+static bool fail_elsewhere(const char *what)
+{
+    return fail("%s is stored in other files, which are not read; save it as one file", what);
+}
+
 /* A file may name plugins to load and other files to read, and gets neither. */
 hid_t file_open(const struct converter_file *file)
 {
@@ -78,8 +83,7 @@ bool object_exists(hid_t group, const char *path)
 static void check_storage(hid_t dataset, hid_t creation)
 {
     require((H5Pget_layout(creation) != H5D_VIRTUAL && H5Pget_external_count(creation) == 0) ||
-            fail("%s is stored in other files, which are not read; save it as one file",
-                 object_path(dataset)));
+            fail_elsewhere(object_path(dataset)));
     for (int i = 0; i < H5Pget_nfilters(creation); i++) {
         char name[64] = "";
         H5Z_filter_t filter =
@@ -112,6 +116,9 @@ hid_t object_open(hid_t group, const char *path)
 {
     require(object_exists(group, path) ||
             fail("%s has no '%s'; the file is incomplete", object_path(group), path));
+    H5L_info_t link;
+    checked(H5Lget_info(group, path, &link, H5P_DEFAULT));
+    require(link.type != H5L_TYPE_EXTERNAL || fail_elsewhere(path));
     hid_t object = checked(H5Oopen(group, path, H5P_DEFAULT));
     if (object_is_group(object))
         return object;

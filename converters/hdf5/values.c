@@ -94,9 +94,12 @@ static bool place_entries(void *context, size_t slot)
 
 static void read_starts(struct loader *loader, hid_t starts)
 {
-    size_t stored = MIN(dataset_length(loader->data), dataset_length(loader->indices));
+    size_t stored = dataset_length(loader->indices);
     size_t lines = loader->lines;
 
+    require(dataset_length(loader->data) == stored ||
+            fail("%s has %zu values, and there are %zu indices", object_path(loader->data),
+                 dataset_length(loader->data), stored));
     require(dataset_length(starts) == lines + 1 ||
             fail("%s has %zu values, and the stated shape needs %zu", object_path(starts),
                  dataset_length(starts), lines + 1));

@@ -43,6 +43,13 @@ void entries_resize(struct entries *entries, size_t count)
     (void)array_resize(&entries->values, count);
 }
 
+void entries_free(struct entries *entries)
+{
+    array_free(&entries->rows);
+    array_free(&entries->columns);
+    array_free(&entries->values);
+}
+
 void entries_place(struct entries *entries, struct dense_cursor *cursor)
 {
     struct dense_cursor at = *cursor;
@@ -217,9 +224,7 @@ bool gather_run(struct gather *gather, struct pipeline *pipeline)
     pipeline_add_ordered(pipeline, "sort", keep_block, gather);
     bool ok = pipeline_run(pipeline);
     for (size_t slot = 0; slot < slots; slot++) {
-        array_free(&gather->slots[slot].rows);
-        array_free(&gather->slots[slot].columns);
-        array_free(&gather->slots[slot].values);
+        entries_free(&gather->slots[slot]);
         struct sorter *sorter = &gather->sorters[slot];
         array_append(&gather->stores, sorter->stores.at, sorter->stores.count);
         array_free(&sorter->stores);

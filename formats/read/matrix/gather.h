@@ -21,6 +21,8 @@ struct entries {
 /* Sets their number, leaving new ones unspecified. */
 void entries_resize(struct entries *entries, size_t count);
 
+void entries_free(struct entries *entries);
+
 enum triangle { TRIANGLE_NONE, TRIANGLE_LOWER, TRIANGLE_STRICTLY_LOWER };
 
 /* The next place in a dense matrix that is stored column by column, whole or as a triangle. */
