@@ -89,6 +89,8 @@ npy() {
     faulty 'too large for its 1 entries' "$general" '2 30000000 1' '1 1 1'
     { market "$general" '2 2 1'; head -c 7000000 /dev/zero | tr '\0' 1; } > in
     refused 'a line runs past the limit' in
+    market "$general" '1 1 1' '1 1 1' | tr ' ' , > in
+    refused 'starts with the word' in
     market "$general" '9 9 1' '1 1 1' > in
     gzip < in | head -c -6 > cut.gz
     refused 'cut short' cut.gz
@@ -166,8 +168,11 @@ npy() {
     values out | gives 1:7,3:2 1:4
     echo E1 > a/features.tsv.gz
     refused 'it has 1 line, and a/matrix.mtx.gz has 2 rows' a
+    printf 'E1,A\nE2,B\n' > a/features.tsv.gz
+    refused 'must be parted by tabs' a
+    echo E1 > a/features.tsv.gz
     echo 1,2 > a/matrix.mtx.gz
-    refused 'starts with %%MatrixMarket' a
+    refused 'starts with the word %%MatrixMarket' a
 }
 
 @test "NumPy's floats, integers and booleans, in either order of bytes" {

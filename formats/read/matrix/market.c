@@ -41,12 +41,13 @@ static bool is_banner(struct text word)
     return text_is_any_case(word, "%%MatrixMarket") || text_is_any_case(word, "%MatrixMarket");
 }
 
+/* Whatever follows the word: a banner that is spoilt is to be refused, and is no table's title. */
 bool market_recognise(const struct source *source)
 {
-    struct text start = source_window(source);
+    struct text start = text_trim(source_window(source));
+    size_t length = strlen(text_starts_with(start, "%%") ? "%%MatrixMarket" : "%MatrixMarket");
 
-    start.length = MIN(start.length, 64);
-    return is_banner(text_take_word(&start));
+    return is_banner((struct text){start.at, MIN(start.length, length)});
 }
 
 /* The place of the next word among the names, in any case. */
@@ -72,7 +73,7 @@ static bool parse_banner(struct market *market, struct text line)
     size_t object, form, field, symmetry;
 
     if (!is_banner(text_take_word(&line)))
-        return fail("a Matrix Market file starts with %%%%MatrixMarket");
+        return fail("a Matrix Market file starts with the word %%%%MatrixMarket");
     if (!take_keyword(&line, objects, "a matrix", &object) ||
         !take_keyword(&line, forms, "coordinate or array", &form) ||
         !take_keyword(&line, fields, "real, integer or pattern", &field) ||

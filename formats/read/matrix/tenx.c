@@ -100,6 +100,19 @@ static bool add_name(struct table *list, enum part part, const struct row *row, 
     return true;
 }
 
+/* Ids and symbols with commas or spaces between them would pass for long names. */
+static bool has_other_separator(const struct table *genes)
+{
+    bool all = genes->records.width == 1 && genes->records.count;
+
+    for (size_t row = 0; all && row < genes->records.count; row++) {
+        struct text name = column_text(batch_column(&genes->records, 0), row);
+        all = memchr(name.at, ',', name.length) || memchr(name.at, ';', name.length) ||
+              memchr(name.at, ' ', name.length);
+    }
+    return all;
+}
+
 static bool read_list(struct source *source, const char *path, enum part part, struct table **list)
 {
     struct scanner scanner = {source, path, .dialect = {'\t', true}};
@@ -113,7 +126,8 @@ static bool read_list(struct source *source, const char *path, enum part part, s
             break;
     array_free(&scanner.row.cells);
     array_free(&room);
-    return ok;
+    return ok && (part != PART_GENES || !has_other_separator(*list) ||
+                  fail("%s: its cells must be parted by tabs", path));
 }
 
 /* Of a file and its packed copy, the first is read. */
