@@ -22,7 +22,7 @@ h5ad() {
 }
 
 tenx_counts() {
-    printf "$1/%s\n" 'data i4+gzip 3 4 7 2' 'indices i8 3 1 0 0' 'indptr i8 4 0 2 2 3' 'shape i4 2 2 3' \
+    printf "$1/%s\n" 'data i4+shuffle 3 4 7 2' 'indices i8+shuffle 3 1 0 0' 'indptr i8 4 0 2 2 3' 'shape i4 2 2 3' \
         'barcodes fixed 3 a b c'
 }
 
@@ -78,6 +78,8 @@ refused() {
     values | gives a:7 c:1
     h5ad 'X/data bool 3 1 0 1'
     values | gives c:1 a:1
+    h5ad 'X/data f4+gzip 3'
+    values | gives '' ''
 }
 
 @test "counts come before raw, and raw before X" {

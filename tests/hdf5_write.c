@@ -3,8 +3,8 @@
  *
  * PATH@NAME is an attribute. A later line replaces an earlier one of its path, and the TYPE `none`
  * only removes that. SHAPE is N or ROWSxCOLUMNS, or - for one value; with no values, nothing is
- * written. TYPE is one of `types` below, which +gzip, +lzf or +external may follow; or `link`,
- * whose value is another file. A record is spelt NAME:CODE.
+ * written. TYPE is one of `types` below, which +gzip, +shuffle (and gzip), +lzf or +external may
+ * follow; or `link`, whose value is another file. A record is spelt NAME:CODE.
  */
 #include <hdf5.h>
 
@@ -115,8 +115,9 @@ static hid_t storage_of(const struct object *object)
     H5Pset_chunk(creation, object->dimensions, (hsize_t[]){2, 1});
     if (!strcmp(object->storage, "lzf"))
         CHECK(H5Zregister(&lzf) >= 0 && H5Pset_filter(creation, LZF, 0, 0, NULL) >= 0);
-    else
-        CHECK(H5Pset_shuffle(creation) >= 0 && H5Pset_deflate(creation, 4) >= 0);
+    if (!strcmp(object->storage, "shuffle"))
+        CHECK(H5Pset_shuffle(creation) >= 0);
+    CHECK(H5Pset_deflate(creation, 4) >= 0);
     return creation;
 }
 

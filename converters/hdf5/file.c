@@ -95,9 +95,9 @@ static void check_storage(hid_t dataset, hid_t creation)
     }
 }
 
-/* The bytes in the chunks that one row lies in. Were they not cached, each read would unpack them.
+/* Room for two rows of chunks, as threads read a little out of order, lest each unpack them anew.
  */
-static size_t chunk_row_size(hid_t dataset, hid_t creation)
+static size_t cache_size(hid_t dataset, hid_t creation)
 {
     hid_t space = checked(H5Dget_space(dataset));
     hsize_t shape[H5S_MAX_RANK] = {0};
@@ -109,7 +109,7 @@ static size_t chunk_row_size(hid_t dataset, hid_t creation)
     checked(H5Pget_chunk(creation, H5S_MAX_RANK, chunk));
     double size = (double)H5Tget_size(checked(H5Dget_type(dataset))) * (double)chunk[0] *
                   (chunk[1] ? (double)shape[1] + (double)chunk[1] : 1);
-    return (size_t)fmin(size, memory_limit() / 4);
+    return (size_t)fmin(2 * size, memory_limit() / 4);
 }
 
 hid_t object_open(hid_t group, const char *path)
@@ -126,7 +126,7 @@ hid_t object_open(hid_t group, const char *path)
     hid_t creation = checked(H5Dget_create_plist(object));
     hid_t access = checked(H5Pcreate(H5P_DATASET_ACCESS));
     check_storage(object, creation);
-    checked(H5Pset_chunk_cache(access, CACHE_SLOTS, chunk_row_size(object, creation), 1));
+    checked(H5Pset_chunk_cache(access, CACHE_SLOTS, cache_size(object, creation), 1));
     H5Oclose(object);
     return checked(H5Dopen2(group, path, access));
 }

@@ -1,64 +1,59 @@
 #include "converters/hdf5/values.h"
 
+#include "converters/hdf5/numbers.h"
+
+/* Of entries; or of cells, in a dense matrix. */
+struct range {
+    size_t first;
+    size_t count;
+};
+
 /* What SciPy compresses is a line here: a cell or a gene, whose entries have indices across it. */
 struct loader {
     struct pipeline pipeline;
     struct gather *gather;
-    hid_t data;
-    bool long_integers;
-    size_t next;   /* entry to be read; or cell, if it is dense */
-    size_t *first; /* for each slot, what that was */
+    struct numbers data;
+    struct range unread;
+    size_t block;         /* how much of that a slot takes */
+    struct range *ranges; /* by slot */
 
-    hid_t indices;
+    struct numbers indices;
     bool by_cells;
     size_t lines;
     int64_t *starts; /* of each line, and of the end */
 };
 
-static void open_data(struct loader *loader, hid_t data)
+static bool take_range(void *context, size_t slot)
 {
-    hid_t type = series_type((struct series){data, NULL});
-    H5T_class_t class = H5Tget_class(type);
+    struct loader *loader = context;
+    struct range *unread = &loader->unread;
+    size_t count = MIN(loader->block, unread->count);
 
-    require(class == H5T_INTEGER || class == H5T_FLOAT || class == H5T_ENUM ||
-            fail("%s holds no real numbers", object_path(data)));
-    loader->data = data;
-    loader->long_integers = class == H5T_INTEGER && H5Tget_size(type) > sizeof(int32_t);
-}
-
-/* They have been rounded, so 2^53 itself may have been more. */
-static bool check_exact(const struct loader *loader, const real_array *values)
-{
-    for (size_t i = 0; loader->long_integers && i < values->count; i++)
-        if (fabs(values->at[i]) >= (double)MOST_EXACT_INTEGER)
-            return fail_inexact_integer();
+    loader->ranges[slot] = (struct range){unread->first, count};
+    *unread = (struct range){unread->first + count, unread->count - count};
+    loader->pipeline.exhausted = !count;
     return true;
 }
 
-static void load(struct loader *loader, step_function *read, step_function *place)
+static void load(struct loader *loader, step_function *read)
 {
-    ALLOCATE(loader->first, pipeline_slots());
-    pipeline_add_ordered(&loader->pipeline, "read", read, loader);
-    pipeline_add_parallel(&loader->pipeline, "place", place, loader);
+    ALLOCATE(loader->ranges, pipeline_slots());
+    pipeline_add_ordered(&loader->pipeline, "read", take_range, loader);
+    pipeline_add_parallel(&loader->pipeline, "read", read, loader);
     require(gather_run(loader->gather, &loader->pipeline));
-    free(loader->first);
+    free(loader->ranges);
 }
 
-/* An index past 31 bits is read as the nearest that fits, which is outside any shape. */
-static bool read_entries(void *context, size_t slot)
+/* They are rounded as they are read, so 2^53 itself may have been more. */
+static bool read_values(const struct loader *loader, struct range range, real_array *values)
 {
-    struct loader *loader = context;
-    struct entries *entries = &loader->gather->slots[slot];
-    size_t first = loader->first[slot] = loader->next;
-    size_t count = MIN(BLOCK_ENTRIES, (size_t)loader->starts[loader->lines] - first);
-
-    entries_resize(entries, count);
-    loader->next += count;
-    loader->pipeline.exhausted = !count;
-    return !count ||
-           (dataset_read_rows(loader->indices, H5T_NATIVE_INT32, first, count,
-                              loader->by_cells ? entries->rows.at : entries->columns.at) &&
-            dataset_read_rows(loader->data, H5T_NATIVE_DOUBLE, first, count, entries->values.at));
+    if (!numbers_read(&loader->data, H5T_NATIVE_DOUBLE, sizeof(double), range.first, range.count,
+                      values->at))
+        return false;
+    for (size_t i = 0; loader->data.long_integers && i < values->count; i++)
+        if (fabs(values->at[i]) >= (double)MOST_EXACT_INTEGER)
+            return fail_inexact_integer();
+    return true;
 }
 
 static size_t line_of(const struct loader *loader, size_t entry)
@@ -70,36 +65,46 @@ static size_t line_of(const struct loader *loader, size_t entry)
     return line;
 }
 
-static bool place_entries(void *context, size_t slot)
+/* An index past 31 bits is read as the nearest that fits, which is outside any shape. */
+static bool read_indices(const struct loader *loader, struct range range, uint32_t *indices)
+{
+    size_t across = loader->by_cells ? loader->gather->height : loader->gather->width;
+    uint32_t greatest = 0;
+
+    if (!numbers_read(&loader->indices, H5T_NATIVE_INT32, sizeof *indices, range.first, range.count,
+                      indices))
+        return false;
+    for (size_t i = 0; i < range.count; i++)
+        greatest = MAX(greatest, indices[i]);
+    return greatest < across ||
+           fail("an entry has the index %d, which is outside the stated shape of %zu %s",
+                (int32_t)greatest, across, loader->by_cells ? "genes" : "cells");
+}
+
+static bool read_entries(void *context, size_t slot)
 {
     const struct loader *loader = context;
     struct entries *entries = &loader->gather->slots[slot];
-    uint32_t *lines = loader->by_cells ? entries->columns.at : entries->rows.at;
-    const uint32_t *indices = loader->by_cells ? entries->rows.at : entries->columns.at;
-    size_t across = loader->by_cells ? loader->gather->height : loader->gather->width;
-    size_t first = loader->first[slot];
-    size_t count = entries->values.count;
-    uint32_t greatest = 0;
+    struct range range = loader->ranges[slot];
 
-    for (size_t i = 0, line = line_of(loader, first); i < count; line++)
-        for (size_t end = MIN((size_t)loader->starts[line + 1] - first, count); i < end; i++)
+    entries_resize(entries, range.count);
+    uint32_t *lines = loader->by_cells ? entries->columns.at : entries->rows.at;
+    for (size_t i = 0, line = line_of(loader, range.first); i < range.count; line++)
+        for (size_t end = MIN((size_t)loader->starts[line + 1] - range.first, range.count); i < end;
+             i++)
             lines[i] = (uint32_t)line;
-    for (size_t i = 0; i < count; i++)
-        greatest = MAX(greatest, indices[i]);
-    if (greatest >= across)
-        return fail("an entry has the index %d, which is outside the stated shape of %zu %s",
-                    (int32_t)greatest, across, loader->by_cells ? "genes" : "cells");
-    return check_exact(loader, &entries->values);
+    return read_indices(loader, range, loader->by_cells ? entries->rows.at : entries->columns.at) &&
+           read_values(loader, range, &entries->values);
 }
 
 static void read_starts(struct loader *loader, hid_t starts)
 {
-    size_t stored = dataset_length(loader->indices);
+    size_t stored = dataset_length(loader->indices.dataset);
     size_t lines = loader->lines;
 
-    require(dataset_length(loader->data) == stored ||
-            fail("%s has %zu values, and there are %zu indices", object_path(loader->data),
-                 dataset_length(loader->data), stored));
+    require(dataset_length(loader->data.dataset) == stored ||
+            fail("%s has %zu values, and there are %zu indices", object_path(loader->data.dataset),
+                 dataset_length(loader->data.dataset), stored));
     require(dataset_length(starts) == lines + 1 ||
             fail("%s has %zu values, and the stated shape needs %zu", object_path(starts),
                  dataset_length(starts), lines + 1));
@@ -116,47 +121,41 @@ static void read_starts(struct loader *loader, hid_t starts)
 void values_read_sparse(hid_t group, bool by_cells, struct stored_matrix *matrix)
 {
     struct gather *gather = &matrix->entries;
-    struct loader loader = {.gather = gather,
-                            .indices = object_open(group, "indices"),
-                            .by_cells = by_cells,
-                            .lines = by_cells ? gather->width : gather->height};
+    struct loader loader = {.gather = gather, .by_cells = by_cells};
 
-    open_data(&loader, object_open(group, "data"));
+    loader.data = numbers_open(object_open(group, "data"));
+    loader.indices = numbers_open(object_open(group, "indices"));
+    loader.lines = by_cells ? gather->width : gather->height;
     read_starts(&loader, object_open(group, "indptr"));
-    load(&loader, read_entries, place_entries);
+    loader.unread.count = (size_t)loader.starts[loader.lines];
+
+    size_t chunk = MAX(1, MAX(loader.data.chunk, loader.indices.chunk));
+    loader.block = divide_up(BLOCK_ENTRIES, chunk) * chunk;
+    load(&loader, read_entries);
     free(loader.starts);
 }
 
 static bool read_cells(void *context, size_t slot)
 {
-    struct loader *loader = context;
-    struct gather *gather = loader->gather;
-    size_t first = loader->first[slot] = loader->next;
-    size_t count =
-        gather->height ? MIN(divide_up(BLOCK_ENTRIES, gather->height), gather->width - first) : 0;
-    double *values = array_resize(&gather->slots[slot].values, count * gather->height);
-
-    loader->next += count;
-    loader->pipeline.exhausted = !count;
-    return !count || dataset_read_rows(loader->data, H5T_NATIVE_DOUBLE, first, count, values);
-}
-
-static bool place_cells(void *context, size_t slot)
-{
     const struct loader *loader = context;
     struct entries *entries = &loader->gather->slots[slot];
+    struct range cells = loader->ranges[slot];
+    size_t genes = loader->gather->height;
 
-    entries_place(entries,
-                  &(struct dense_cursor){loader->gather->height, .column = loader->first[slot]});
-    return check_exact(loader, &entries->values);
+    entries_resize(entries, cells.count * genes);
+    if (!read_values(loader, cells, &entries->values))
+        return false;
+    entries_place(entries, &(struct dense_cursor){genes, .column = cells.first});
+    return true;
 }
 
 void values_read_dense(hid_t dataset, struct stored_matrix *matrix)
 {
     struct gather *gather = &matrix->entries;
-    struct loader loader = {.gather = gather};
+    struct loader loader = {.gather = gather, .data = numbers_open(dataset)};
 
-    open_data(&loader, dataset);
-    load(&loader, read_cells, place_cells);
+    loader.unread.count = gather->height ? gather->width : 0;
+    loader.block = divide_up(BLOCK_ENTRIES, MAX(gather->height, 1));
+    load(&loader, read_cells);
     matrix->dense = 2 * gather->count >= gather->height * gather->width;
 }
