@@ -44,6 +44,7 @@ values() {
     adit-print --no-header --columns values "$@" in.h5
 }
 
+# shellcheck disable=SC2154 # `fails` sets stderr
 refused() {
     fails 1 "$1" adit-print in.h5
     [[ -z $output && $stderr == 'adit-print: in.h5: '* ]]
@@ -54,7 +55,7 @@ refused() {
     has_counts
     adit-print --format csv in.h5 | sed -n '1p; 3p' | gives name,gene_id,feature_type,genome,values 'CD4,E2,Gene Expression,hg,a:4'
     binarize in.h5 | csv bits | gives '"a,c"' a
-    gzip < in.h5 | json | same - <(json in.h5)
+    gzip -c in.h5 | json | same - <(json in.h5)
     same_at_any_thread_count 'adit-import in.h5'
     fails 1 'must be the only input' adit-import in.h5 in.h5
 }

@@ -42,9 +42,9 @@ npy() {
         '2 2 0' '3 1 nan' '3 4 0.30000000000000004' > in
     json in | gives '{"values":{"1":0.5,"4":5}}' '{"values":{}}' \
         '{"values":{"1":null,"2":-0.0015,"4":0.30000000000000004}}'
-    gzip < in | json | same - <(json in)
+    gzip -c in | json | same - <(json in)
     sed 's/$/\r/' in | json | same - <(json in)
-    tr '\n' '\r' < in | json | same - <(json in)
+    sed -z 's/\n/\r/g' in | json | same - <(json in)
     sed '2,$s/ /\t  /g; s/matrix coordinate/Matrix COORDINATE/' in | head -c -1 | iconv -t UTF-16 | json | same - <(json in)
     market 'coordinate pattern general' '2 1e+05 1' '% here too' '2 1e+05' | values | gives '' 100000:1
 }
@@ -213,8 +213,8 @@ npy() {
     faulty "its type is '<c8'" '<c8' False 1, 12345678
     faulty 'header is damaged' '|i1' Maybe 1, 1
     faulty 'header is damaged' '|i1' False -1, 1
-    head -c 50 in > cut
-    refused 'header is damaged or cut short' cut
+    head -c 50 in > short
+    refused 'header is damaged or cut short' short
     npy x False 1, 1 | sed "s/'x'/[()/" > in
     refused 'records with fields' in
     printf '\x93NUMPY\4\0\0\0\0\0' > in

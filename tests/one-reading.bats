@@ -44,9 +44,11 @@ write_files() {
     printf '%s\n' 'low, high.' 'id: ignore.' {a,b,c,d}': continuous.' 'text: ignore.' > in.names
     cells | sed '1d; s/,,/,?,/' > in.data
     { echo 40 4 80; seq 40 | awk '{ print 1 + $1 % 2, 1 + $1 % 3, 3 + $1 % 2, 2 }'; } > in.mat
+    { echo '%%MatrixMarket matrix array integer general'; echo 40 4; seq 160 | awk '{ print $1 * $1 % 17 }'; } > in.mtx
+    { printf '\x93NUMPY\1\0v\0%-117s\n' "{'descr': '|u1', 'fortran_order': False, 'shape': (40, 4)}"; cells | sed -n 2,20p | tr -d '\n' | cut -c 1-159; } > in.npy
 }
 
-FILES=(in.csv in.txt.gz repeats.csv word.csv in.jsonl in.xlsx in.gct in.soft in.series in.arff in.data in.mat)
+FILES=(in.csv in.txt.gz repeats.csv word.csv in.jsonl in.xlsx in.gct in.soft in.series in.arff in.data in.mat in.mtx in.npy)
 
 # What a command gives, less the tools that it came through: its records, or its own text.
 result_of() {

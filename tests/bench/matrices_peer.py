@@ -16,7 +16,7 @@ sparse = importlib.import_module("scipy.sparse")
 
 
 def counts(cells: int) -> Any:
-    """A row for each cell. As in real data, a few genes are in most cells, and most counts are 1."""
+    """A row for each cell. As in real data, a few genes are in most cells, and counts are low."""
     random = numpy.random.default_rng(1)
     share = random.lognormal(0, 1.5, GENES)
     share = numpy.minimum(share * 1.2 * GENES_IN_A_CELL / share.sum(), 1).astype("float32")

@@ -103,16 +103,13 @@ static void put_description(byte_array *out, const char *name, struct text conte
 }
 
 /* Form feeds part the members of a zip, whose CRCs the fuzzer could never guess. */
-static void fuzz_xlsx(struct text text)
+static void fuzz_zip(struct text text, const char *const *names, void (*fuzz)(struct text text))
 {
-    static const char *const names[] = {"_rels/.rels",     "xl/_rels/workbook.xml.rels",
-                                        "xl/workbook.xml", "xl/sheet",
-                                        "xl/strings",      "xl/styles"};
     byte_array zip = {0};
     byte_array directory = {0};
     size_t count = 0;
 
-    for (; text.at && count < COUNT_OF(names); count++) {
+    for (; text.at && names[count]; count++) {
         struct text content = text_split(&text, '\f');
         bytes_put_string(&directory, "PK\1\2\12\3");
         put_description(&directory, names[count], content);
@@ -131,9 +128,41 @@ static void fuzz_xlsx(struct text text)
     put_little(&zip, count, 2);
     put_little(&zip, directory.count, 4);
     put_little(&zip, start, 6); /* and no comment */
-    fuzz_table((struct text){zip.at, zip.count});
+    fuzz((struct text){zip.at, zip.count});
     array_free(&zip);
     array_free(&directory);
+}
+
+static void fuzz_xlsx(struct text text)
+{
+    static const char *const names[] = {"_rels/.rels",
+                                        "xl/_rels/workbook.xml.rels",
+                                        "xl/workbook.xml",
+                                        "xl/sheet",
+                                        "xl/strings",
+                                        "xl/styles",
+                                        NULL};
+
+    fuzz_zip(text, names, fuzz_table);
+}
+
+/* A few bytes may state millions of empty rows, so only the first batch is made. */
+static void fuzz_matrix(struct text text)
+{
+    struct reader *reader = open_as(text, WANT_TABLE);
+    struct pending_batch pending = {0};
+
+    if (reader && reader_fetch(reader, &pending))
+        reader_decode(reader, &pending);
+    pending_batch_free(&pending);
+    reader_close(reader);
+}
+
+static void fuzz_tenx(struct text text)
+{
+    static const char *const names[] = {"features.tsv", "barcodes.tsv", "matrix.mtx", NULL};
+
+    fuzz_zip(text, names, fuzz_matrix);
 }
 
 static void fuzz_baskets(struct text text)
@@ -211,12 +240,22 @@ static void fuzz_expression(struct text text)
 static const struct {
     const char *name;
     void (*run)(struct text text);
-} targets[] = {
-    {"stream", fuzz_stream}, {"model", fuzz_model},           {"table", fuzz_table},
-    {"arff", fuzz_table},    {"cluto", fuzz_table},           {"jsonl", fuzz_table},
-    {"xlsx", fuzz_xlsx},     {"baskets", fuzz_baskets},       {"documents", fuzz_documents},
-    {"c45", fuzz_c45},       {"biclusters", fuzz_biclusters}, {"expression", fuzz_expression},
-    {"gmt", fuzz_gmt}};
+} targets[] = {{"stream", fuzz_stream},
+               {"model", fuzz_model},
+               {"table", fuzz_table},
+               {"arff", fuzz_table},
+               {"cluto", fuzz_table},
+               {"jsonl", fuzz_table},
+               {"xlsx", fuzz_xlsx},
+               {"baskets", fuzz_baskets},
+               {"documents", fuzz_documents},
+               {"c45", fuzz_c45},
+               {"biclusters", fuzz_biclusters},
+               {"expression", fuzz_expression},
+               {"market", fuzz_matrix},
+               {"npy", fuzz_matrix},
+               {"tenx", fuzz_tenx},
+               {"gmt", fuzz_gmt}};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

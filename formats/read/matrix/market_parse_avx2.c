@@ -92,7 +92,7 @@ ALWAYS_INLINE size_t take_four(struct market_layout layout, size_t per_line, con
         return 0;
 
     __m256i fits = _mm256_set1_epi64x(1);
-    bool inside = store_indices(join_digits(words[0], &fits), layout.height, rows) &
+    bool inside = store_indices(join_digits(words[0], &fits), layout.height, rows) &&
                   store_indices(join_digits(words[1], &fits), layout.width, columns);
     _mm256_storeu_pd(values, per_line == 2 ? _mm256_set1_pd(1)
                                            : _mm256_cvtepi32_pd(join_digits(words[2], &fits)));
