@@ -1,7 +1,6 @@
 #include <unistd.h>
 
 #include "lib/cli/cli.h"
-#include "lib/kinds/model.h"
 #include "lib/tree/train.h"
 
 static struct train_options settings;
@@ -9,7 +8,10 @@ static const char *stem, *test_path;
 static char *stem_data, *stem_test;
 static bool unseen, batch;
 
-static const struct option options[] = {
+/* Those that the model does not take become incidental, and so stay out of the provenance. */
+static struct option options[] = {
+    {"model", 0, "NAME", "C4.5's tree, a small tree, a list of rules, or boosted trees", "c45",
+     .choice = &settings.model, .choices = model_names},
     {"target", 0, "COL", "the class (default: the last data column)",
      .string = &settings.columns.target},
     {"ignore", 0, "COL", "leave out this column; may be repeated",
@@ -18,8 +20,12 @@ static const struct option options[] = {
      .incidental = true},
     {"unseen", 'u', NULL, "and count the errors on STEM.test", .flag = &unseen},
     {"test", 0, "FILE", "count the errors on this table", .string = &test_path, .incidental = true},
-    {"folds", 0, "N", "count the errors of N-fold cross-validation", .count = &settings.folds,
+    {"folds", 0, "N", "measure the model by N-fold cross-validation", .count = &settings.folds,
      .least = 2},
+    {"leaves", 0, "N", "small, rules: keep at most N leaves or rules",
+     .count = &settings.most_leaves, .least = 1},
+    {"weight", 0, "COL", "small, rules, boost: the weight of each row",
+     .string = &settings.columns.weight},
     {"min-cases", 'm', "N", "the cases that two branches of any test must have", "2",
      .count = &settings.least, .least = 1, .most = MAX_ROWS},
     {"confidence", 'c', "PERCENT", "the lower, the harder it prunes", "25",
@@ -43,13 +49,44 @@ static const struct option options[] = {
 static const struct tool tool = {
     .name = "c45-train",
     .operands = "[FILE]...",
-    .purpose = "Grow a decision tree, as C4.5 Release 8 does.",
+    .purpose = "Learn to predict a class, by a tree, a list of rules or boosted trees.",
     .options = options,
     .random = true,
 };
 
+/* The options that only some models take. */
+static const struct {
+    const char *const *names;
+    unsigned first_model;
+    unsigned last_model;
+    const char *models;
+} restrictions[] = {
+    {(const char *[]){"leaves", NULL}, MODEL_SMALL, MODEL_RULES, "small or rules"},
+    {(const char *[]){"weight", NULL}, MODEL_SMALL, MODEL_BOOST, "small, rules or boost"},
+    {(const char *[]){"min-cases", "confidence", "unpruned", "subsets", "gain", "trials", "window",
+                      "increment", "batch", NULL},
+     MODEL_C45, MODEL_C45, "c45"},
+};
+
+static void restrict_option(struct option *option)
+{
+    for (size_t i = 0; i < COUNT_OF(restrictions); i++) {
+        const char *const *names = restrictions[i].names;
+        if (!names[text_find_name(text_of(option->name), names)] ||
+            (settings.model >= restrictions[i].first_model &&
+             settings.model <= restrictions[i].last_model))
+            continue;
+        if (cli_given(option->name))
+            die_usage("--%s is for --model %s, not %s", option->name, restrictions[i].models,
+                      model_names[settings.model]);
+        option->incidental = true;
+    }
+}
+
 static void settle_options(void)
 {
+    for (struct option *option = options; option->name; option++)
+        restrict_option(option);
     if (!settings.trials && (settings.window.first || settings.window.increment))
         settings.trials = 10;
     if (settings.trials && (batch || settings.unpruned))
@@ -93,15 +130,15 @@ static struct reader *open_stem(char **path, const char *ending)
     return input;
 }
 
-static void test_tree(struct training *training)
+static void test_model(struct training *training)
 {
+    struct model model = trained_model(training);
     size_t rows;
     size_t errors;
 
     struct reader *input =
         unseen ? open_stem(&stem_test, "test") : open_file((char *const *)&test_path);
-    check(model_test(&(struct model){&tree_model, &training->tree}, input, &rows, &errors) ||
-          fail_at("the test file"));
+    check(model_test(&model, input, &rows, &errors) || fail_at("the test file"));
     training->test_rows = (double)rows;
     training->test_errors = (double)errors;
     reader_close(input);
@@ -114,9 +151,9 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     settle_options();
     struct reader *input = stem ? open_stem(&stem_data, "data") : cli_open_input(WANT_TABLE);
-    check(tree_train(&training, input, &settings));
+    check(train(&training, input, &settings));
     if (unseen || test_path)
-        test_tree(&training);
+        test_model(&training);
 
-    return cli_write_result(input, reader_of_training(&training, &settings, &input->head));
+    return cli_write_result(input, reader_of_training(&training, &input->head));
 }

@@ -15,7 +15,8 @@ bool choice_init(struct column_choice *choice, const struct schema *schema, cons
                  const string_array *ignored)
 {
     *choice = (struct column_choice){schema, whole_column(schema, schema_find_identifier(schema)),
-                                     .target = whole_column(schema, NO_COLUMN)};
+                                     .target = whole_column(schema, NO_COLUMN),
+                                     .weight = whole_column(schema, NO_COLUMN)};
     if (name && !selector_find_scalar(&choice->name, schema, text_of(name)))
         return false;
     for (size_t i = 0; i < ignored->count; i++)
@@ -36,6 +37,22 @@ static bool only_counts(const struct column_choice *choice, size_t column)
            !choice_ignores(choice, column, NO_COLUMN);
 }
 
+static bool selects(struct selector selector, size_t column, size_t entry)
+{
+    return selector.column == column && selector.entry == entry;
+}
+
+static bool choose_weight(struct column_choice *choice, const char *name)
+{
+    if (!name)
+        return true;
+    if (!selector_find_number(&choice->weight, choice->schema, text_of(name)))
+        return false;
+    array_push(&choice->ignored, choice->weight);
+    return !choice->schema->at[choice->weight.column]->unit ||
+           fail_usage("'%s' holds dates or times, and cannot be the weight", name);
+}
+
 static bool choose_target(struct column_choice *choice, const char *name, enum target_kind kind)
 {
     const struct schema *schema = choice->schema;
@@ -45,7 +62,8 @@ static bool choose_target(struct column_choice *choice, const char *name, enum t
         return selector_find_number(&choice->target, schema, text_of(name));
     if (name)
         return selector_find_scalar(&choice->target, schema, text_of(name));
-    for (; c && schema->at[c - 1]->role != ROLE_DATA; c--)
+    for (; c && (schema->at[c - 1]->role != ROLE_DATA || selects(choice->weight, c - 1, NO_COLUMN));
+         c--)
         if (only_counts(choice, c - 1))
             return fail("the last column, '%s', counts the rows; name the column to predict with "
                         "--target",
@@ -61,11 +79,6 @@ static bool choose_target(struct column_choice *choice, const char *name, enum t
            fail_usage("the last data column, '%s', has the type %s and cannot be the target; name "
                       "one with --target",
                       field->name, field_type_name(field));
-}
-
-static bool selects(struct selector selector, size_t column, size_t entry)
-{
-    return selector.column == column && selector.entry == entry;
 }
 
 bool choice_ignores(const struct column_choice *choice, size_t column, size_t entry)
@@ -188,8 +201,11 @@ bool features_choose(feature_array *features, struct column_choice *choice,
                      enum target_kind kind)
 {
     if (!choice_init(choice, schema, NULL, &options->ignored) ||
-        !choose_target(choice, options->target, kind) || !choice_check_counters(choice))
+        !choose_weight(choice, options->weight) || !choose_target(choice, options->target, kind) ||
+        !choice_check_counters(choice))
         return false;
+    if (selects(choice->weight, choice->target.column, choice->target.entry))
+        return fail_usage("'%s' cannot be both the target and the weight", options->weight);
     add_feature(features, schema, choice->target);
     features->at[0].category &= kind == TARGET_CLASS;
     for (size_t c = 0; c < schema->count; c++) {

@@ -9,6 +9,7 @@ struct column_choice {
     const struct schema *schema;
     struct selector name; /* of each row */
     struct selector target;
+    struct selector weight; /* of each row; it is among the ignored */
     ARRAY(struct selector) ignored;
 };
 
@@ -49,6 +50,7 @@ bool features_check_names(const feature_array *features);
 
 struct feature_options {
     const char *target; /* or NULL for the last data column */
+    const char *weight; /* or NULL */
     string_array ignored;
 };
 

@@ -1,11 +1,12 @@
 #include "lib/kinds/model.h"
 
 #include "lib/kinds/classes/classes.h"
+#include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/predictions/predictions.h"
 #include "lib/kinds/tree/tree.h"
 
-static const struct model_kind *const models[] = {&tree_model, &formula_model};
+static const struct model_kind *const models[] = {&tree_model, &forest_model, &formula_model};
 
 struct predictor {
     const struct model *model;

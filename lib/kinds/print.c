@@ -2,6 +2,7 @@
 
 #include "formats/write/buffered.h"
 #include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/kinds/scores/scores.h"
@@ -27,13 +28,16 @@ static const struct format formats[] = {
     {"text", class_scores_recognise, .style = &class_scores_style},
     {"text", formula_check_head, .put = formula_put_text},
     {"text", tree_check_head, .put = tree_put_text},
+    {"text", forest_check_head, .put = forest_put_text},
     {"text", .style = &paragraph_style},
     {"gmt", .style = &gmt_style},
     {"gmsr", .style = &gmsr_style},
     {"cluto", .open = cluto_writer_open},
     {"dot", tree_check_head, .put = tree_put_dot},
     {"rules", rules_recognise, .style = &rules_style},
+    {"rules", forest_check_head, .put = forest_put_rules},
     {"rules", tree_check_head, .put = tree_put_rules},
+    {"sql", forest_check_head, .put = forest_put_sql},
     {"sql", tree_check_head, .put = tree_put_sql},
 };
 

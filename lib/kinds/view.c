@@ -2,6 +2,7 @@
 #include "formats/write/buffered.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/clusters/clusters.h"
+#include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/print.h"
 #include "lib/kinds/rules/rules.h"
@@ -17,6 +18,7 @@ static const struct {
     {clusters_are_as_mined, {clusters_put_view, .most_records = 0}},
     {formula_check_head, {formula_put_text, .most_records = SIZE_MAX, .most_lines = 100}},
     {tree_check_head, {tree_put_text, .most_records = SIZE_MAX, .most_lines = 40}},
+    {forest_check_head, {forest_put_text, .most_records = SIZE_MAX, .most_lines = 60}},
     {class_scores_recognise,
      {class_scores_put_view, .most_records = VIEW_RECORDS, .most_lines = 26}},
 };

@@ -2,10 +2,12 @@
 
 #include "formats/record/flow.h"
 #include "lib/base/team.h"
-#include "lib/features/suspects.h"
 
 #define LEFT_OUT UINT32_MAX
 #define NOT_YET_KNOWN UINT32_MAX /* stands for an unknown value until its feature has a size */
+
+/* The dense numbers that a spooling set holds before it puts them aside. */
+#define RUN_BYTES (16 * MIB)
 
 /* A sparse column of the input, and the feature of each of its entries. */
 struct sparse_column {
@@ -16,9 +18,11 @@ struct sparse_column {
 struct loader {
     struct training_set *set;
     struct column_choice choice;
-    feature_array features; /* the target, and then the set's */
+    const char *weight_name; /* or NULL */
+    feature_array features;  /* the target, and then the set's */
     ARRAY(struct sparse_column) sparse;
     size_t classless;
+    size_t held_rows; /* whose dense numbers are not in the spool */
     index_array kept;
     byte_array digits;
 };
@@ -59,6 +63,8 @@ static bool choose_features(struct loader *loader, const struct schema *schema,
         array_push(&set->features, empty_feature(schema, loader->features.at[f + 1]));
         if (set->features.at[f].kind == ATTRIBUTE_SPARSE)
             note_sparse(loader, loader->features.at[f + 1].from, f);
+        if (set->features.at[f].kind == ATTRIBUTE_CONTINUOUS)
+            set->features.at[f].place = set->dense_numbers++;
     }
     return true;
 }
@@ -85,6 +91,10 @@ static void add_numbers(struct coded_feature *feature, struct selector from,
 {
     double *numbers = array_extend(&feature->numbers, batch->count);
 
+    if (from.entry == NO_COLUMN && from.type == TYPE_FLOAT && batch->count) {
+        memcpy(numbers, batch_column(batch, from.column)->reals.at, batch->count * sizeof *numbers);
+        return;
+    }
     for (size_t row = 0; row < batch->count; row++)
         numbers[row] = selector_number(from, batch, row);
 }
@@ -128,25 +138,78 @@ static bool add_features(struct loader *loader, const struct batch *batch)
     return true;
 }
 
-/* Drops the rows without a class. */
-static bool check_classes(struct loader *loader, struct batch *batch)
+static bool check_weight(const struct loader *loader, const struct batch *batch, size_t row,
+                         double weight)
+{
+    if (isnan(weight))
+        return fail("row %lld has no weight in '%s'; give it one, or drop it with adit-filter",
+                    (long long)batch->origins.at[row], loader->weight_name);
+    return (weight >= 0 && isfinite(weight)) ||
+           fail("row %lld has the weight %g in '%s'; a weight must be finite, and 0 or more",
+                (long long)batch->origins.at[row], weight, loader->weight_name);
+}
+
+/* Drops the rows without a class, and those that weigh nothing. */
+static bool choose_rows(struct loader *loader, struct batch *batch)
 {
     struct selector target = loader->choice.target;
+    struct selector weights = loader->choice.weight;
 
     loader->kept.count = 0;
     for (uint32_t row = 0; row < batch->count; row++) {
         double number = target.type == TYPE_FLOAT ? selector_number(target, batch, row) : 0;
-        if (isnan(number) || column_is_missing(batch_column(batch, target.column), row))
+        if (isnan(number) || column_is_missing(batch_column(batch, target.column), row)) {
+            loader->classless++;
             continue;
+        }
         if (number != floor(number))
             return fail(
                 "the class '%s' holds measurements, such as %g in row %lld; name another with --target, or use --type",
                 loader->set->target.name, number, (long long)batch->origins.at[row]);
+        double weight = loader->weight_name ? selector_number(weights, batch, row) : 1;
+        if (!check_weight(loader, batch, row, weight))
+            return false;
+        if (weight == 0)
+            continue;
         array_push(&loader->kept, row);
+        if (loader->weight_name)
+            array_push(&loader->set->weights, weight);
     }
-    loader->classless += batch->count - loader->kept.count;
     if (loader->kept.count < batch->count)
         batch_keep(batch, loader->kept.at, loader->kept.count);
+    return true;
+}
+
+static bool spool_run(struct loader *loader)
+{
+    struct training_set *set = loader->set;
+
+    for (size_t f = 0; f < set->features.count; f++) {
+        real_array *numbers = &set->features.at[f].numbers;
+        if (set->features.at[f].kind != ATTRIBUTE_CONTINUOUS)
+            continue;
+        if (!spool_append(&set->spool, numbers->at, numbers->count * sizeof *numbers->at))
+            return false;
+        numbers->count = 0;
+    }
+    array_push(&set->run_rows, loader->held_rows);
+    loader->held_rows = 0;
+    return true;
+}
+
+bool training_set_numbers(const struct training_set *set, size_t feature, real_array *numbers)
+{
+    const struct coded_feature *own = &set->features.at[feature];
+
+    numbers->count = 0;
+    for (size_t run = 0; run < set->run_rows.count; run++) {
+        size_t rows = set->run_rows.at[run];
+        size_t offset = numbers->count * set->dense_numbers + rows * own->place;
+        if (!spool_read(&set->spool, offset * sizeof(double), array_extend(numbers, rows),
+                        rows * sizeof(double)))
+            return false;
+    }
+    array_append(numbers, own->numbers.at, own->numbers.count);
     return true;
 }
 
@@ -155,12 +218,17 @@ static bool add_batch(void *context, struct batch *batch, size_t slot)
     struct loader *loader = context;
 
     (void)slot;
-    if (!check_classes(loader, batch))
+    if (!choose_rows(loader, batch))
         return false;
     add_values(loader, &loader->set->target, loader->choice.target, batch);
     if (!add_features(loader, batch))
         return false;
     loader->set->rows += batch->count;
+    loader->held_rows += batch->count;
+    if (loader->set->spooling &&
+        loader->held_rows * loader->set->dense_numbers * sizeof(double) >= RUN_BYTES &&
+        !spool_run(loader))
+        return false;
     return loader->set->rows <= MAX_ROWS ||
            fail("there are more than the limit of %zu rows", MAX_ROWS);
 }
@@ -175,36 +243,70 @@ static void finish_values(struct coded_feature *feature)
     }
 }
 
-static void finish_feature(void *context, size_t f)
+static void finish_category(void *context, size_t f)
 {
     struct training_set *set = context;
-    struct coded_feature *feature = &set->features.at[f];
 
-    if (feature->kind == ATTRIBUTE_DISCRETE)
-        finish_values(feature);
-    else
-        feature_rank(feature, set->rows);
-    feature_narrow(feature);
+    if (set->features.at[f].kind == ATTRIBUTE_DISCRETE)
+        finish_values(&set->features.at[f]);
 }
 
-static void report_suspects(const struct training_set *set)
+void training_set_report_suspects(const struct training_set *set, const struct extremes *extremes)
 {
     struct suspects suspects = {0};
 
     suspects_check_values(&suspects, text_of(set->target.name), set->target.values);
     for (size_t f = 0; f < set->features.count; f++) {
         const struct coded_feature *feature = &set->features.at[f];
-        struct extremes extremes = NO_EXTREMES;
-        if (feature->kind == ATTRIBUTE_DISCRETE) {
+        if (feature->kind == ATTRIBUTE_DISCRETE)
             suspects_check_values(&suspects, text_of(feature->name), feature->values);
-        } else if (feature->kind == ATTRIBUTE_CONTINUOUS) {
-            size_t ends = MIN(feature->size, 2); /* the numbers ascend */
-            extremes_add(&extremes, feature->numbers.at, ends, 1);
-            extremes_add(&extremes, feature->numbers.at + feature->size - ends, ends, 1);
-            suspects_check_numbers(&suspects, text_of(feature->name), &extremes);
-        }
+        else if (feature->kind == ATTRIBUTE_CONTINUOUS)
+            suspects_check_numbers(&suspects, text_of(feature->name), &extremes[f]);
     }
     suspects_report(&suspects);
+}
+
+static void code_feature(void *context, size_t f)
+{
+    struct training_set *set = context;
+
+    if (set->features.at[f].kind != ATTRIBUTE_DISCRETE)
+        feature_rank(&set->features.at[f], set->rows);
+    feature_narrow(&set->features.at[f]);
+}
+
+void training_set_code(struct training_set *set)
+{
+    struct extremes *extremes = memory_zeroed(set->features.count, sizeof *extremes);
+
+    team_for(set->features.count, code_feature, set);
+    set->complete = true;
+    for (size_t f = 0; f < set->features.count; f++) {
+        const real_array *numbers = &set->features.at[f].numbers; /* which ascend */
+        size_t ends = MIN(numbers->count, 2);
+        set->complete &= !set->features.at[f].has_unknowns;
+        extremes[f] = NO_EXTREMES;
+        if (!ends)
+            continue;
+        extremes_add(&extremes[f], numbers->at, ends, 1);
+        extremes_add(&extremes[f], numbers->at + numbers->count - ends, ends, 1);
+    }
+    training_set_report_suspects(set, extremes);
+    free(extremes);
+}
+
+/* By way of the greatest, so that no sum overflows. */
+static void scale_to_mean_1(real_array *weights)
+{
+    double most = 0;
+    double sum = 0;
+
+    for (size_t row = 0; row < weights->count; row++)
+        most = fmax(most, weights->at[row]);
+    for (size_t row = 0; row < weights->count; row++)
+        sum += weights->at[row] /= most;
+    for (size_t row = 0; row < weights->count; row++)
+        weights->at[row] *= (double)weights->count / sum;
 }
 
 static bool finish(const struct loader *loader, const struct feature_options *columns)
@@ -213,8 +315,8 @@ static bool finish(const struct loader *loader, const struct feature_options *co
 
     finish_values(&set->target);
     if (!set->rows)
-        return fail("no row has a class in '%s', so there is nothing to learn from",
-                    set->target.name);
+        return fail("no row has a class in '%s'%s, so there is nothing to learn from",
+                    set->target.name, columns->weight ? " and a weight above 0" : "");
     if (set->target.size == 1 && !columns->target)
         return fail_constant_target(set->target.name);
     if (set->target.size > MAX_CLASSES)
@@ -222,18 +324,15 @@ static bool finish(const struct loader *loader, const struct feature_options *co
                     set->target.name, set->target.size, MAX_CLASSES);
     if (loader->classless)
         warn("left out %zu row%s with no class", loader->classless, PLURAL(loader->classless));
-    team_for(set->features.count, finish_feature, set);
-    report_suspects(set);
-    set->complete = true;
-    for (size_t f = 0; f < set->features.count; f++)
-        set->complete &= !set->features.at[f].has_unknowns;
+    team_for(set->features.count, finish_category, set);
+    scale_to_mean_1(&set->weights);
     return true;
 }
 
 bool training_set_read(struct training_set *set, struct reader *input,
                        const struct feature_options *columns)
 {
-    struct loader loader = {.set = set};
+    struct loader loader = {.set = set, .weight_name = columns->weight};
     struct flow flow = {.pipeline.name = "loading"};
 
     flow_read(&flow, input);
@@ -256,4 +355,7 @@ void training_set_free(struct training_set *set)
         feature_free(&set->features.at[f]);
     array_free(&set->features);
     feature_free(&set->target);
+    array_free(&set->weights);
+    spool_free(&set->spool);
+    array_free(&set->run_rows);
 }

@@ -2,7 +2,9 @@
 #ifndef ADIT_TREE_TRAINING_SET_H
 #define ADIT_TREE_TRAINING_SET_H
 
+#include "lib/base/file.h"
 #include "lib/features/features.h"
+#include "lib/features/suspects.h"
 #include "lib/kinds/tree/tree.h"
 
 #define MAX_ROWS ((size_t)INT32_MAX)
@@ -23,6 +25,7 @@ struct coded_feature {
     struct dictionary own_values;
 
     real_array numbers; /* for each code; until it is ranked, in place of `codes` */
+    size_t place;       /* among the dense numbers */
     bool fits_floats;   /* they stay apart as C4.5's floats */
     index_array rows;   /* of a sparse one: those that are not 0, ascending */
     uint32_t zero;      /* and the code of the others */
@@ -52,12 +55,31 @@ struct training_set {
     size_t rows;
     ARRAY(struct coded_feature) features;
     struct coded_feature target;
-    bool complete; /* no value is unknown */
+    real_array weights; /* for each row, with the mean 1; or none */
+    bool complete;      /* no value is unknown */
+
+    /* If `spooling` is set, dense numbers leave memory in runs of rows, each column by column. */
+    bool spooling;
+    struct spool spool;
+    size_array run_rows;
+    size_t dense_numbers; /* how many features are */
 };
 
-/* Fills a zeroed set, which needs `input` to stay open, and must be freed even if this fails. */
+/*
+ * Fills a zeroed set, which needs `input` to stay open, and must be freed even if this fails. Its
+ * numbers are not yet coded.
+ */
 bool training_set_read(struct training_set *set, struct reader *input,
                        const struct feature_options *columns);
+
+/* Codes the numbers of a set that is not spooling, and reports its suspects. */
+void training_set_code(struct training_set *set);
+
+/* All the numbers of a dense feature that is not coded. Many threads may ask at once. */
+bool training_set_numbers(const struct training_set *set, size_t feature, real_array *numbers);
+
+/* Warns of values that may be mistakes. `extremes` has those of each feature that is a number. */
+void training_set_report_suspects(const struct training_set *set, const struct extremes *extremes);
 void training_set_free(struct training_set *set);
 
 #endif

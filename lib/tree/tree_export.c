@@ -137,6 +137,7 @@ struct error_count {
     const uint32_t *rows;
     size_t count;
     bool *wrong;
+    double *probabilities;
     _Atomic size_t errors;
 };
 
@@ -171,17 +172,21 @@ static void count_some(void *context, size_t part)
         errors += wrong;
         if (counting->wrong)
             counting->wrong[i] = wrong;
+        if (counting->probabilities)
+            tree_probabilities(&classifier,
+                               counting->probabilities + i * counting->set->target.size);
     }
     counting->errors += errors;
     classifier_free(&classifier);
 }
 
 size_t exported_tree_errors(const struct exported_tree *exported, const struct training_set *set,
-                            const uint32_t *rows, size_t count, bool *wrong)
+                            const uint32_t *rows, size_t count, bool *wrong, double *probabilities)
 {
     struct error_count counting = {exported, set, rows, count, .errors = 0};
 
     counting.wrong = wrong;
+    counting.probabilities = probabilities;
     team_for(divide_up(count, ROWS_AT_ONCE), count_some, &counting);
     return counting.errors;
 }

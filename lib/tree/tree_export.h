@@ -14,8 +14,11 @@ void tree_export(struct exported_tree *exported, struct draft_tree *draft,
                  const struct training_set *set, bool pruned);
 void exported_tree_free(struct exported_tree *exported);
 
-/* Counts the rows that it gets wrong, and flags them in `wrong` unless that is NULL. */
+/*
+ * Counts the rows that it gets wrong, and flags them in `wrong`. `probabilities` gets those of
+ * each row in turn. Either may be NULL.
+ */
 size_t exported_tree_errors(const struct exported_tree *exported, const struct training_set *set,
-                            const uint32_t *rows, size_t count, bool *wrong);
+                            const uint32_t *rows, size_t count, bool *wrong, double *probabilities);
 
 #endif

@@ -56,7 +56,7 @@ static size_t choose_wrong(struct window *window, struct draft_tree *draft,
 
     tree_export(&exported, draft, set, false);
     size_t wrong = exported_tree_errors(&exported, set, window->outside.at, window->outside.count,
-                                        window->chosen);
+                                        window->chosen, NULL);
     exported_tree_free(&exported);
     return wrong;
 }

@@ -1,0 +1,380 @@
+/*
+ * Newton boosting of log loss. One or more members grow in step, each without some of the rows.
+ * The loss on those tells when to stop, and the model is the mean of the members' scores.
+ */
+#include <float.h>
+
+#include "lib/base/random.h"
+#include "lib/base/team.h"
+#include "lib/kinds/classes/shrink.h"
+#include "lib/tree/folds.h"
+#include "lib/tree/forest_grow.h"
+#include "lib/tree/newton_tree.h"
+
+enum { MOST_ROUNDS = 1000, PATIENCE = 15 };
+
+/* A table is small up to so many rows times trees in a round. */
+enum { SMALL_TABLE = 20000 };
+
+/* A part of the rows is worth a thread of its own from this size on. */
+enum { PART_ROWS = 12000 };
+
+/* Where rows are drawn by |g|, each also has this share of the mean |g| to its credit. */
+#define GRADIENT_FLOOR 0.3
+#define FEWEST_DRAWN 2000.0
+
+/* Where columns are drawn by gain, it fades by this much with each tree. */
+#define GAIN_DECAY 0.8F
+
+/* Trees must lower the held-out loss by more than chance would: so many nats, or this share. */
+#define LEAST_EVIDENCE 3.0
+#define LEAST_EVIDENCE_SHARE 0.1
+
+#define LEAST_PROBABILITY 1e-6F
+#define LEAST_GRADIENT_SUM 1e-3
+
+/* Scores are stored to five decimals, which compress well and read well in SQL. */
+#define SCORE_STEPS 1e5
+
+struct recipe {
+    struct newton_settings tree;
+    size_t members;
+    size_t parts; /* a member holds out one of so many parts of the rows */
+    double row_share;
+    double column_share;
+    bool guided; /* rows are drawn by |g|, and the columns that gained most are always taken */
+};
+
+static const struct recipe shallow = {{3, 0.1, 5, 1, 0, 0.5}, 5, 5, 0.7, 0.5, false};
+static const struct recipe deep = {{8, 0.1, 1, 0.1, 0, 0}, 5, 5, 1, 0.7, false};
+static const struct recipe large_binary = {{6, 0.1, 5, 1, 4, 0.5}, 1, 10, 0.25, 0.25, true};
+static const struct recipe large_multiclass = {{6, 0.15, 1, 0.1, 0, 0.5}, 1, 10, 0.25, 0.25, true};
+
+struct member {
+    struct scored_rows rows;
+    float *weights;        /* 0 for the rows that it does not learn from */
+    size_t learned;        /* how many it does */
+    index_array held;      /* ascending */
+    size_t *first_held;    /* for each block of the table, and one past the last */
+    float *gradient_sizes; /* for each block in turn, the sum of |g| of each output */
+    double *losses;        /* for each block, of its held rows */
+};
+
+/* A thread's own. */
+struct workspace {
+    struct newton_grower *grower;
+    index_array columns;
+};
+
+struct booster {
+    const struct forest_job *job;
+    const struct recipe *recipe;
+    size_t outputs;
+    size_t slots; /* the trees of a round: for each member in turn, one for each output */
+    size_t blocks;
+    uint32_t *labels;
+    struct member *members;
+    struct split_series *series; /* for each slot: its latest tree */
+    float *gains;                /* for each slot in turn, one for each column */
+    struct workspace *workspaces;
+    struct forest *forest;
+    size_t round;
+};
+
+static void hold_out(struct booster *booster)
+{
+    const struct binned_table *table = booster->job->table;
+    const index_array *rows = booster->job->rows;
+    struct random random = random_start(booster->job->seed, 2);
+    uint32_t *parts = deal_by_class(table->labels, rows, booster->recipe->parts, &random);
+    size_t *counts = memory_zeroed(table->classes, sizeof *counts);
+
+    for (size_t i = 0; i < rows->count; i++)
+        counts[table->labels[rows->at[i]]]++;
+    for (size_t m = 0; m < booster->recipe->members; m++) {
+        struct member *member = &booster->members[m];
+        for (size_t i = 0; i < rows->count; i++) {
+            uint32_t row = rows->at[i];
+            if (parts[i] == m && counts[table->labels[row]] > 1) {
+                array_push(&member->held, row);
+                member->first_held[row / BLOCK_ROWS + 1]++;
+            } else {
+                member->weights[row] = (float)binned_weight(table, row);
+                member->learned++;
+            }
+        }
+        for (size_t block = 0; block < booster->blocks; block++)
+            member->first_held[block + 1] += member->first_held[block];
+    }
+    free(parts);
+    free(counts);
+}
+
+static void booster_init(struct booster *booster)
+{
+    const struct binned_table *table = booster->job->table;
+    size_t stride = divide_up(table->rows, NEWTON_LANES) * NEWTON_LANES;
+
+    booster->slots = booster->recipe->members * booster->outputs;
+    booster->blocks = binned_table_blocks(table);
+    memcpy(ALLOCATE(booster->labels, stride), table->labels, table->rows * sizeof *table->labels);
+    ALLOCATE(booster->members, booster->recipe->members);
+    for (size_t m = 0; m < booster->recipe->members; m++) {
+        struct member *member = &booster->members[m];
+        member->rows = (struct scored_rows){booster->labels, ALLOCATE(member->weights, stride),
+                                            booster->outputs, .stride = stride};
+        ALLOCATE(member->rows.scores, booster->outputs * stride);
+        ALLOCATE(member->rows.probabilities, booster->outputs * stride);
+        ALLOCATE(member->first_held, booster->blocks + 1);
+        ALLOCATE(member->gradient_sizes, booster->blocks * booster->outputs);
+        ALLOCATE(member->losses, booster->blocks);
+    }
+    ALLOCATE(booster->series, booster->slots);
+    ALLOCATE(booster->gains, booster->slots * table->column_count);
+    ALLOCATE(booster->workspaces, team_size());
+    hold_out(booster);
+}
+
+static void booster_free(struct booster *booster)
+{
+    for (size_t m = 0; m < booster->recipe->members; m++) {
+        struct member *member = &booster->members[m];
+        free(member->weights);
+        free(member->rows.scores);
+        free(member->rows.probabilities);
+        array_free(&member->held);
+        free(member->first_held);
+        free(member->gradient_sizes);
+        free(member->losses);
+    }
+    for (size_t i = 0; i < team_size(); i++) {
+        newton_grower_free(booster->workspaces[i].grower);
+        array_free(&booster->workspaces[i].columns);
+    }
+    free(booster->workspaces);
+    free(booster->members);
+    free(booster->labels);
+    free(booster->series);
+    free(booster->gains);
+}
+
+static struct forest_tree *latest_tree(const struct booster *booster, size_t slot)
+{
+    return &booster->forest->trees.at[booster->round * booster->slots + slot];
+}
+
+/* Round 0 has a leaf for each slot, with the logarithm of its class's prior. */
+static void add_priors(struct booster *booster)
+{
+    const struct binned_table *table = booster->job->table;
+    const index_array *rows = booster->job->rows;
+    double *weights = memory_zeroed(table->classes, sizeof *weights);
+    double *priors = memory_zeroed(table->classes, sizeof *priors);
+
+    for (size_t i = 0; i < rows->count; i++)
+        weights[table->labels[rows->at[i]]] += binned_weight(table, rows->at[i]);
+    shrink_root(priors, weights, table->classes);
+    for (size_t slot = 0; slot < booster->slots; slot++) {
+        struct forest_tree tree = {
+            .class = output_class(&booster->members->rows, slot % booster->outputs)};
+        double score = log(priors[tree.class] / (booster->outputs == 1 ? priors[0] : 1));
+        array_push(&tree.nodes, (struct forest_node){.feature = NO_FEATURE, .score = score});
+        array_push(&booster->forest->trees, tree);
+        split_series_init(&booster->series[slot], &tree);
+    }
+    free(weights);
+    free(priors);
+}
+
+static double held_loss(const struct binned_table *table, const struct member *member, size_t block)
+{
+    const struct scored_rows *rows = &member->rows;
+    double loss = 0;
+
+    for (size_t i = member->first_held[block]; i < member->first_held[block + 1]; i++) {
+        uint32_t row = member->held.at[i];
+        uint32_t class = table->labels[row];
+        float given = rows->outputs > 1 ? rows->probabilities[class * rows->stride + row]
+                                        : fabsf((float)!class - rows->probabilities[row]);
+        loss -= binned_weight(table, row) * logf(MAX(given, LEAST_PROBABILITY));
+    }
+    return loss;
+}
+
+/* Adds the latest round to the scores of one block of one member. */
+static void update_block(void *context, size_t index)
+{
+    const struct booster *booster = context;
+    size_t m = index / booster->blocks;
+    size_t b = index % booster->blocks;
+    const struct member *member = &booster->members[m];
+    struct table_block block = binned_table_block(booster->job->table, b);
+    uint8_t leaves[BLOCK_ROWS];
+
+    for (size_t output = 0; output < booster->outputs; output++) {
+        const struct split_series *series = &booster->series[m * booster->outputs + output];
+        float *scores = member->rows.scores + output * member->rows.stride + block.first;
+        split_series_apply(series, &block.base, leaves);
+        for (size_t row = 0; row < block.base.count; row++)
+            scores[row] += (float)series->scores[leaves[row]];
+    }
+    SIMD_PICK(rows_softmax)
+    (&member->rows, block.first, MIN(BLOCK_ROWS, member->rows.stride - block.first),
+     member->gradient_sizes + b * booster->outputs);
+    member->losses[b] = held_loss(booster->job->table, member, b);
+}
+
+/* Gives the held-out loss. */
+static double update_scores(struct booster *booster)
+{
+    double loss = 0;
+
+    team_for(booster->recipe->members * booster->blocks, update_block, booster);
+    for (size_t m = 0; m < booster->recipe->members; m++)
+        for (size_t block = 0; block < booster->blocks; block++)
+            loss += booster->members[m].losses[block];
+    return loss;
+}
+
+/*
+ * The scale makes the most of a word. No row adds more than |g| + 1 / slope, or |g| / base, before
+ * scaling, and all of them together come to 2^30 at most after it.
+ */
+static struct row_draw plan_draw(const struct booster *booster, size_t slot, struct random *random)
+{
+    const struct member *member = &booster->members[slot / booster->outputs];
+    struct row_draw draw = {&member->rows, slot % booster->outputs,
+                            .seed = (uint32_t)random_word(random)};
+    double learned = (double)member->learned;
+    double share = booster->recipe->row_share;
+    double sum = LEAST_GRADIENT_SUM;
+
+    for (size_t block = 0; block < booster->blocks; block++)
+        sum += member->gradient_sizes[block * booster->outputs + draw.output];
+    draw.base = (float)share;
+    if (booster->recipe->guided) {
+        share = fmax(share, FEWEST_DRAWN / learned);
+        draw.slope = (float)(share * learned / sum / (1 + GRADIENT_FLOOR));
+        draw.base = (float)(share * GRADIENT_FLOOR / (1 + GRADIENT_FLOOR));
+    }
+    draw.scale = (float)(0x1p30 / sum / (1 + (1 + GRADIENT_FLOOR) / share));
+    return draw;
+}
+
+/* The share is of those that are not sure to be taken, and is met exactly. */
+static void draw_columns(const struct booster *booster, index_array *columns, const float *gains,
+                         struct random *random)
+{
+    const index_array *varying = &booster->job->table->varying;
+    bool guided = booster->recipe->guided;
+    double mean = 0;
+    size_t others = 0;
+
+    for (size_t i = 0; i < varying->count; i++)
+        mean += gains[varying->at[i]] / (double)varying->count;
+    for (size_t i = 0; i < varying->count; i++)
+        others += !guided || gains[varying->at[i]] <= mean;
+    double share = guided && booster->round == 1 ? 1 : booster->recipe->column_share;
+    size_t wanted = (size_t)ceil(share * (double)others);
+    columns->count = 0;
+    for (size_t i = 0; i < varying->count; i++) {
+        bool sure = guided && gains[varying->at[i]] > mean;
+        if (!sure && random_below(random, others--) >= wanted)
+            continue;
+        wanted -= !sure;
+        array_push(columns, varying->at[i]);
+    }
+}
+
+/* A round of one tree shares out its rows, and any other its trees. */
+static void grow_tree(void *context, size_t slot)
+{
+    const struct booster *booster = context;
+    const struct binned_table *table = booster->job->table;
+    struct workspace *workspace = &booster->workspaces[team_member()];
+    struct random random =
+        random_start(booster->job->seed, booster->round * booster->slots + slot + 2);
+    struct newton_job job = {&booster->recipe->tree, plan_draw(booster, slot, &random),
+                             &workspace->columns};
+    struct forest_tree *tree = latest_tree(booster, slot);
+    float *gains = booster->gains + slot * table->column_count;
+
+    if (!workspace->grower)
+        workspace->grower = newton_grower_create(
+            table, booster->slots > 1 ? 1 : MIN(team_size(), divide_up(table->rows, PART_ROWS)));
+    draw_columns(booster, &workspace->columns, gains, &random);
+    *tree = newton_tree_grow(workspace->grower, &job);
+    split_series_init(&booster->series[slot], tree);
+    for (size_t c = 0; c < table->column_count; c++)
+        gains[c] = gains[c] > FLT_EPSILON ? gains[c] * GAIN_DECAY : 0;
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        if (!forest_is_leaf(&tree->nodes.at[i]))
+            gains[tree->nodes.at[i].feature] += tree->nodes.at[i].gain;
+}
+
+/* Keeps the round of least held-out loss, and gives that. */
+static double run_rounds(struct booster *booster)
+{
+    size_t best_round = 0;
+
+    add_priors(booster);
+    double prior_loss = update_scores(booster);
+    double best = prior_loss;
+    while (booster->round < MIN(best_round + PATIENCE, MOST_ROUNDS)) {
+        booster->round++;
+        (void)array_extend(&booster->forest->trees, booster->slots);
+        team_for(booster->slots, grow_tree, booster);
+        double loss = update_scores(booster);
+        progress("round %zu", booster->round);
+        if (loss < best) {
+            best = loss;
+            best_round = booster->round;
+        }
+    }
+    if (prior_loss - best < fmin(LEAST_EVIDENCE, LEAST_EVIDENCE_SHARE * prior_loss))
+        best_round = 0;
+    detail("depth %zu: kept %zu of %zu rounds", booster->recipe->tree.depth, best_round,
+           booster->round);
+    forest_truncate(booster->forest, (best_round + 1) * booster->slots);
+    return best;
+}
+
+static void average_tree(void *context, size_t t)
+{
+    const struct booster *booster = context;
+    const struct forest_tree *tree = &booster->forest->trees.at[t];
+    double factor = SCORE_STEPS / (double)booster->recipe->members;
+
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        tree->nodes.at[i].score = rint(tree->nodes.at[i].score * factor) / SCORE_STEPS + 0.0;
+}
+
+static double boost(struct forest *forest, const struct forest_job *job,
+                    const struct recipe *recipe, size_t outputs)
+{
+    struct booster booster = {job, recipe, outputs, .forest = forest};
+
+    booster_init(&booster);
+    double loss = run_rounds(&booster);
+    team_for(forest->trees.count, average_tree, &booster);
+    booster_free(&booster);
+    return loss;
+}
+
+void grow_boosted_trees(struct forest *forest, const struct forest_job *job)
+{
+    size_t outputs = job->table->classes == 2 ? 1 : job->table->classes;
+    struct forest other = {0};
+
+    if (job->table->classes == 1) {
+        array_pad(&forest->trees, 1);
+        array_push(&forest->trees.at->nodes, (struct forest_node){.feature = NO_FEATURE});
+    } else if (job->rows->count * outputs > SMALL_TABLE) {
+        boost(forest, job, outputs == 1 ? &large_binary : &large_multiclass, outputs);
+    } else {
+        double loss = boost(forest, job, &shallow, outputs);
+        if (boost(&other, job, &deep, outputs) < loss)
+            SWAP(__typeof__(other.trees), forest->trees, other.trees);
+        forest_free(&other);
+    }
+}

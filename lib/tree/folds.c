@@ -1,0 +1,65 @@
+#include "lib/tree/folds.h"
+
+#include "lib/base/sort.h"
+#include "lib/eval/forecasts.h"
+
+uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t parts,
+                        struct random *random)
+{
+    uint32_t *dealt = memory_zeroed(rows->count, sizeof *dealt);
+    uint64_t *order = memory_zeroed(rows->count, sizeof *order);
+
+    random_order(random, dealt, rows->count);
+    for (size_t i = 0; i < rows->count; i++)
+        order[i] = (uint64_t)labels[rows->at[dealt[i]]] << 32 | dealt[i];
+    words_sort_by_key(order, rows->count);
+    for (size_t i = 0; i < rows->count; i++)
+        dealt[(uint32_t)order[i]] = (uint32_t)(i % parts);
+    free(order);
+    return dealt;
+}
+
+static bool run_folds(struct validation *validation, const struct training_set *set,
+                      fold_function *run, void *context, struct forecasts *forecasts)
+{
+    struct random random = random_start(validation->seed, 1);
+    struct fold fold = {0};
+    bool ok = true;
+
+    for (uint32_t row = 0; row < set->rows; row++)
+        array_push(&fold.learned, row);
+    uint32_t *parts =
+        deal_by_class(set->target.codes.at, &fold.learned, validation->folds, &random);
+    for (size_t part = 0; ok && part < validation->folds; part++) {
+        fold.learned.count = fold.held.count = 0;
+        for (uint32_t row = 0; row < set->rows; row++)
+            array_push(parts[row] == part ? &fold.held : &fold.learned, row);
+        fold.probabilities =
+            array_extend(&forecasts->probabilities, fold.held.count * forecasts->classes);
+        for (size_t i = 0; i < fold.held.count; i++)
+            array_push(&forecasts->truths, set->target.codes.at[fold.held.at[i]]);
+        ok = run(context, &fold);
+        validation->errors += (double)fold.errors;
+    }
+    array_free(&fold.learned);
+    array_free(&fold.held);
+    free(parts);
+    return ok;
+}
+
+bool cross_validate(struct validation *validation, const struct training_set *set,
+                    fold_function *run, void *context)
+{
+    struct forecasts forecasts = {.classes = set->target.size};
+
+    validation->errors = 0;
+    bool ok = memory_check_fits((double)set->rows * set->target.size * sizeof(double),
+                                "the probabilities of the folds") &&
+              run_folds(validation, set, run, context, &forecasts);
+    if (ok) {
+        validation->auc = forecasts_auc(&forecasts);
+        validation->log_loss = forecasts_log_loss(&forecasts);
+    }
+    forecasts_free(&forecasts);
+    return ok;
+}
