@@ -67,38 +67,45 @@ ALWAYS_INLINE real_vector vector_load(const REAL *row, size_t column, size_t gap
     return *(const real_vector *)cells;
 }
 
-#define UNROLLED _Pragma("GCC unroll 8")
+/* Adds the products of one column of `left` and one row of `right` to the sums. */
+ALWAYS_INLINE void tile_step(real_vector sums[][MOST_VECTORS], struct tile tile, size_t k,
+                             size_t rows, size_t vectors)
+{
+    const REAL *left = tile.left + k * tile.depth_step;
+    const REAL *right = tile.right + (tile.right_rows ? tile.right_rows[k] : k * tile.depth_step);
+    real_vector row[MOST_VECTORS];
 
-/* Stores or adds scale * left * right. `rows` and `vectors` are constants. */
+#pragma GCC unroll 8
+    for (size_t v = 0; v < vectors; v++)
+        row[v] = vector_load(right, v * LANES, tile.gap);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < rows; i++) {
+        REAL factor = left[i / STRIP_CELLS * tile.gap + i % STRIP_CELLS * tile.row_step];
+#pragma GCC unroll 8
+        for (size_t v = 0; v < vectors; v++)
+            sums[i][v] = MULTIPLY_ADD(vector_spread(factor), row[v], sums[i][v]);
+    }
+}
+
+/* Stores or adds scale * left * right. `rows` and `vectors` are constants, so the loops unroll. */
 ALWAYS_INLINE void tile_multiply(struct tile tile, size_t rows, size_t vectors)
 {
-    real_vector sums[MOST_ROWS][MOST_VECTORS], row[MOST_VECTORS];
+    real_vector sums[MOST_ROWS][MOST_VECTORS];
 
-    UNROLLED for (size_t i = 0; i < rows; i++) UNROLLED for (size_t v = 0; v < vectors; v++)
-    {
-        __builtin_prefetch(tile.out + i * tile.out_stride + v * LANES);
-        sums[i][v] = (real_vector){0};
+#pragma GCC unroll 24
+    for (size_t at = 0; at < rows * vectors; at++) {
+        __builtin_prefetch(tile.out + at / vectors * tile.out_stride + at % vectors * LANES);
+        sums[at / vectors][at % vectors] = (real_vector){0};
     }
 #pragma GCC unroll 2
-    for (size_t k = 0; k < tile.depth; k++) {
-        const REAL *left = tile.left + k * tile.depth_step;
-        const REAL *right =
-            tile.right + (tile.right_rows ? tile.right_rows[k] : k * tile.depth_step);
-        UNROLLED for (size_t v = 0; v < vectors; v++) row[v] =
-            vector_load(right, v * LANES, tile.gap);
-        UNROLLED for (size_t i = 0; i < rows; i++)
-        {
-            real_vector factor =
-                vector_spread(left[i / STRIP_CELLS * tile.gap + i % STRIP_CELLS * tile.row_step]);
-            UNROLLED for (size_t v = 0; v < vectors; v++) sums[i][v] =
-                MULTIPLY_ADD(factor, row[v], sums[i][v]);
-        }
-    }
-    UNROLLED for (size_t i = 0; i < rows; i++) UNROLLED for (size_t v = 0; v < vectors; v++)
-    {
+    for (size_t k = 0; k < tile.depth; k++)
+        tile_step(sums, tile, k, rows, vectors);
+#pragma GCC unroll 24
+    for (size_t at = 0; at < rows * vectors; at++) {
+        size_t i = at / vectors, v = at % vectors;
         real_vector *out = (real_vector *)(tile.out + i * tile.out_stride + v * LANES);
-        *out =
-            MULTIPLY_ADD(vector_spread(tile.scale), sums[i][v], tile.add ? *out : (real_vector){0});
+        real_vector earlier = tile.add ? *out : (real_vector){0};
+        *out = MULTIPLY_ADD(vector_spread(tile.scale), sums[i][v], earlier);
     }
 }
 

@@ -93,9 +93,10 @@ bool counts_are_likely(const struct table *matrix)
 {
     const struct column *values = matrix_values(matrix);
 
-    if (values->count < FEWEST_GENES || !has_zero(&values->reals) ||
-        !could_be_counts(&values->reals))
+    if (values->count < FEWEST_GENES || !could_be_counts(&values->reals))
         return false;
+    if (matrix_is_sparse(matrix) || !has_zero(&values->reals))
+        return matrix_is_sparse(matrix);
     double *means = memory_zeroed(values->count, sizeof *means);
     for (size_t i = 0; i < values->count; i++)
         means[i] = mean_of(column_entries(values, i), column_size(values, i));
@@ -107,14 +108,21 @@ bool counts_are_likely(const struct table *matrix)
 
 static bool check_not_negative(const struct table *matrix)
 {
-    const real_array *cells = &matrix_values(matrix)->reals;
+    const struct column *values = matrix_values(matrix);
 
-    for (size_t i = 0; i < cells->count; i++)
-        if (cells->at[i] < 0)
-            return fail("row %lld holds %g, which is no count; mend it, or use --na or --no-counts",
-                        (long long)matrix->records.origins.at[i / matrix_width(matrix)],
-                        cells->at[i]);
+    for (size_t i = 0; i < values->count; i++)
+        for (size_t at = values->starts.at[i]; at < values->starts.at[i + 1]; at++)
+            if (values->reals.at[at] < 0)
+                return fail(
+                    "row %lld holds %g, which is no count; mend it, or use --na or --no-counts",
+                    (long long)matrix->records.origins.at[i], values->reals.at[at]);
     return true;
+}
+
+/* The column of a row's entry. */
+static size_t entry_column(const struct column *values, size_t row, size_t entry)
+{
+    return values->field->type == TYPE_SPARSE ? column_indices(values, row)[entry] : entry;
 }
 
 /* Gives the totals of the columns that remain. */
@@ -128,8 +136,9 @@ static real_array drop_empty_columns(struct table *matrix)
 
     array_pad(&totals, width);
     for (size_t i = 0; i < values->count; i++)
-        for (size_t j = 0; j < width; j++)
-            totals.at[j] += fmax(column_entries(values, i)[j], 0);
+        for (size_t k = 0; k < column_size(values, i); k++)
+            if (column_entries(values, i)[k] > 0)
+                totals.at[entry_column(values, i, k)] += column_entries(values, i)[k];
     for (uint32_t j = 0; j < width; j++) {
         byte_array *out = totals.at[j] > 0 ? NULL : name_list_next(&empty);
         if (out)
@@ -166,6 +175,8 @@ static void refine_depths(real_array *depths, const struct column *values)
     real_array means = {0};
 
     for (uint32_t i = 0; i < values->count; i++) {
+        if (column_size(values, i) < depths->count)
+            continue;
         double mean = geometric_mean(column_entries(values, i), depths->count);
         if (isnan(mean))
             continue;
@@ -190,11 +201,11 @@ static void take_logarithms(struct column *values, const real_array *depths)
 {
     double usual = geometric_mean(depths->at, depths->count);
 
-#pragma omp parallel for if (values->reals.count > MIB)
+#pragma omp parallel for schedule(dynamic, 64) if (values->reals.count > MIB)
     for (size_t i = 0; i < values->count; i++) {
         double *cells = values->reals.at + values->starts.at[i];
-        for (size_t j = 0; j < depths->count; j++)
-            cells[j] = log2(1 + cells[j] / (depths->at[j] / usual));
+        for (size_t k = 0; k < column_size(values, i); k++)
+            cells[k] = log2(1 + cells[k] / (depths->at[entry_column(values, i, k)] / usual));
     }
 }
 
@@ -210,7 +221,7 @@ bool counts_normalize(struct table *matrix)
     refine_depths(&depths, matrix_values(matrix));
     take_logarithms(matrix_values(matrix), &depths);
     warn("took the values as counts of reads, and made each log2(1 + count / its sample's depth); "
-         "--no-counts leaves them as they are");
+         "use --no-counts if they are not");
     array_free(&depths);
     return true;
 }

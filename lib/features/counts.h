@@ -10,11 +10,14 @@ bool is_summary_row(struct text name);
 /* Leaves out the summary rows, and says whether there were any. */
 bool counts_drop_summary_rows(struct table *matrix);
 
-/* Whether a dense matrix has many rows of whole numbers from 0 up, and a few rows hold the most. */
+/*
+ * Whether it has many rows of whole numbers from 0 up, and a few rows hold the most, or else it is
+ * sparse.
+ */
 bool counts_are_likely(const struct table *matrix);
 
 /*
- * Turns each count of a dense matrix into log2(1 + count / depth), and says so. Columns of zeros
+ * Turns each count into log2(1 + count / depth), and says so. Columns of zeros
  * have no depth, and are left out. The matrix has no bits yet.
  */
 bool counts_normalize(struct table *matrix);

@@ -311,21 +311,43 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
     return loader.matrix;
 }
 
+uint32_t *matrix_column_places(const struct table *matrix, const index_array *columns)
+{
+    uint32_t *places = memory_zeroed(matrix_width(matrix), sizeof *places);
+
+    for (uint32_t k = 0; k < columns->count; k++)
+        places[columns->at[k]] = k + 1;
+    return places;
+}
+
+static void keep_entries(struct column *values, const uint32_t *places)
+{
+    bool sparse = values->field->type == TYPE_SPARSE;
+    size_t kept = 0;
+
+    for (size_t row = 0, at = 0; row < values->count; row++) {
+        for (size_t start = at; at < values->starts.at[row + 1]; at++) {
+            uint32_t place = places[sparse ? values->indices.at[at] : at - start];
+            values->reals.at[kept] = values->reals.at[at];
+            if (sparse)
+                values->indices.at[kept] = place - 1;
+            kept += place > 0;
+        }
+        values->starts.at[row + 1] = kept;
+    }
+    values->reals.count = kept;
+    values->indices.count = sparse ? kept : 0;
+}
+
 void matrix_keep_columns(struct table *matrix, const index_array *columns)
 {
-    struct column *values = matrix_values(matrix);
     struct table *all = matrix_columns(matrix);
-    size_t width = matrix_width(matrix);
 
-    if (columns->count == width)
+    if (columns->count == matrix_width(matrix))
         return;
-    values->reals.count = 0;
-    for (size_t row = 0; row < values->count; row++) {
-        for (size_t k = 0; k < columns->count; k++)
-            values->reals.at[values->reals.count++] =
-                values->reals.at[row * width + columns->at[k]];
-        values->starts.at[row + 1] = values->reals.count;
-    }
+    uint32_t *places = matrix_column_places(matrix, columns);
+    keep_entries(matrix_values(matrix), places);
+    free(places);
     struct table *kept = table_create(all->name);
     schema_share_all(&kept->schema, &all->schema);
     batch_reset(&kept->records, &kept->schema);

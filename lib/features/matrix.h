@@ -32,6 +32,12 @@ static inline struct column *matrix_values(const struct table *matrix)
     return batch_column(&matrix->records, MATRIX_VALUES);
 }
 
+/* A sparse matrix lists only the cells that are not 0. */
+static inline bool matrix_is_sparse(const struct table *matrix)
+{
+    return matrix_values(matrix)->field->type == TYPE_SPARSE;
+}
+
 static inline struct table *matrix_columns(const struct table *matrix)
 {
     return matrix->schema.at[MATRIX_VALUES]->labels;
@@ -42,7 +48,10 @@ static inline size_t matrix_width(const struct table *matrix)
     return matrix_columns(matrix)->records.count;
 }
 
-/* Keeps only these columns, which ascend, of a dense matrix that has no bits yet. */
+/* For each column, its place from 1 among these, or 0. The caller frees it. */
+uint32_t *matrix_column_places(const struct table *matrix, const index_array *columns);
+
+/* Keeps only these columns, which ascend, of a matrix that has no bits yet. */
 void matrix_keep_columns(struct table *matrix, const index_array *columns);
 
 /* Releases `matrix`, which has no bits yet. */

@@ -1,0 +1,13 @@
+#define FORM(name) name##_portable
+#include "kernels/modules_loops.h"
+
+size_t values_reaching_portable(uint32_t *places, const float *values, size_t first, size_t end,
+                                float cutoff)
+{
+    size_t count = 0;
+
+    for (size_t i = first; i < end; i++)
+        if (values[i] >= cutoff)
+            places[count++] = (uint32_t)i;
+    return count;
+}

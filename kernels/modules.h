@@ -1,0 +1,44 @@
+/* The loops of the search for modules that are not products: pairing bit rows, and thresholds. */
+#ifndef ADIT_KERNELS_MODULES_H
+#define ADIT_KERNELS_MODULES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { PARTNER_BLOCK = 128 };
+
+/*
+ * Rows of bits, held two ways. Adding up the columns in which one row has ones, a byte for each
+ * bit, counts what it shares with a whole block of others.
+ */
+struct bit_rows {
+    size_t count, cols;
+    const size_t *starts; /* of each row's list of ones, and the end of the last */
+    const uint32_t *ones;
+    const uint8_t *blocks; /* for each block of rows and each column, PARTNER_BLOCK bytes */
+    const float *sizes;    /* how many ones, to the end of the last block */
+    const float *scales;   /* 1 / sqrt(ones * zeros), likewise */
+};
+
+static inline size_t bit_rows_place(size_t cols, size_t row, size_t col)
+{
+    return (row / PARTNER_BLOCK * cols + col) * PARTNER_BLOCK + row % PARTNER_BLOCK;
+}
+
+struct partner {
+    float phi; /* 0 if no row correlates positively */
+    uint32_t row;
+};
+
+/* For rows `first` to `end` - 1, finds the other that each correlates with best, or the first. */
+typedef void partners_find_function(struct partner *partners, const struct bit_rows *rows,
+                                    size_t first, size_t end);
+
+/* Lists the places from `first` to `end` - 1 whose values reach the cutoff, and counts them. */
+typedef size_t values_reaching_function(uint32_t *places, const float *values, size_t first,
+                                        size_t end, float cutoff);
+
+partners_find_function partners_find_portable, partners_find_avx2;
+values_reaching_function values_reaching_portable, values_reaching_avx2;
+
+#endif

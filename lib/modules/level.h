@@ -1,0 +1,24 @@
+/* Grows seeds into levels: rows that are raised, or lowered, in the same columns. */
+#ifndef ADIT_MODULES_LEVEL_H
+#define ADIT_MODULES_LEVEL_H
+
+#include "lib/modules/seeds.h"
+
+/* The seeds that grow together, in one product. */
+enum { ROUND_SEEDS = 64 };
+
+struct levels;
+
+/* For one search of z, in which no level is found twice. */
+struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t min_cols);
+
+/* Grows at most ROUND_SEEDS seeds, and adds the new levels to `found`. */
+void levels_grow(struct levels *levels, const struct seed *const *seeds, size_t count,
+                 module_array *found);
+
+void levels_free(struct levels *levels);
+
+/* Gives levels that were found in a sample of the columns their share of all columns. */
+void levels_place(module_array *modules, const struct table *matrix, size_t min_cols);
+
+#endif

@@ -1,0 +1,99 @@
+#include "lib/modules/module.h"
+
+#include <math.h>
+#include <xxhash.h>
+
+#include "kernels/modules.h"
+#include "lib/base/simd.h"
+#include "lib/base/sort.h"
+
+const char *const module_model_names[] = {"level", "profile", "both", NULL};
+
+static double log_choose(size_t n, size_t k)
+{
+    int sign;
+
+    return lgamma_r((double)n + 1, &sign) - lgamma_r((double)k + 1, &sign) -
+           lgamma_r((double)(n - k) + 1, &sign);
+}
+
+void module_score(struct module *module, size_t rows, size_t cols)
+{
+    module->score = -log_choose(rows, module->rows.count) - log_choose(cols, module->cols.count);
+    for (size_t i = 0; i < module->evidence.count; i++)
+        module->score += module->evidence.at[i];
+}
+
+void module_copy(struct module *module, const struct module *from)
+{
+    *module = (struct module){.model = from->model, .score = from->score};
+    array_append(&module->rows, from->rows.at, from->rows.count);
+    array_append(&module->cols, from->cols.at, from->cols.count);
+    array_append(&module->weights, from->weights.at, from->weights.count);
+    array_append(&module->evidence, from->evidence.at, from->evidence.count);
+}
+
+void module_free(struct module *module)
+{
+    array_free(&module->rows);
+    array_free(&module->cols);
+    array_free(&module->weights);
+    array_free(&module->evidence);
+}
+
+void modules_free(module_array *modules)
+{
+    for (size_t i = 0; i < modules->count; i++)
+        module_free(&modules->at[i]);
+    array_free(modules);
+}
+
+size_t indices_shared(const index_array *a, const index_array *b)
+{
+    size_t shared = 0;
+
+    for (size_t i = 0, j = 0; i < a->count && j < b->count;) {
+        uint32_t left = a->at[i], right = b->at[j];
+        shared += left == right;
+        i += left <= right;
+        j += right <= left;
+    }
+    return shared;
+}
+
+uint64_t indices_hash(const index_array *indices)
+{
+    return XXH3_64bits(indices->at, indices->count * sizeof *indices->at);
+}
+
+/* Each stretch is as long as all before it, so that it has about `places` values to offer. */
+void values_top(struct scored_id *top, size_t places, const float *values, size_t count)
+{
+    enum { SHORTEST = 16, LONGEST = 4096 };
+    uint32_t hits[LONGEST];
+
+    top_k_clear(top, places, -INFINITY);
+    for (size_t first = 0, end; first < count; first = end) {
+        end = MIN(first + MIN(MAX(first, SHORTEST), LONGEST), count);
+        size_t found =
+            SIMD_PICK(values_reaching)(hits, values, first, end, (float)top[places - 1].score);
+        for (size_t i = 0; i < found; i++)
+            top_k_offer(top, places, values[hits[i]], hits[i]);
+    }
+}
+
+void values_choose(index_array *chosen, const float *values, size_t count, float cutoff,
+                   size_t fewest)
+{
+    struct scored_id top[MOST_FORCED];
+    uint32_t *places = array_resize(chosen, count);
+
+    chosen->count = SIMD_PICK(values_reaching)(places, values, 0, count, cutoff);
+    if (chosen->count >= fewest)
+        return;
+    values_top(top, fewest, values, count);
+    for (chosen->count = 0; chosen->count < fewest && isfinite(top[chosen->count].score);
+         chosen->count++)
+        places[chosen->count] = (uint32_t)top[chosen->count].id;
+    indices_sort(places, chosen->count);
+}

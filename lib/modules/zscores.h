@@ -1,0 +1,60 @@
+/* The matrix z that is searched: each row has mean 0 and variance 1, or is all zeros. */
+#ifndef ADIT_MODULES_ZSCORES_H
+#define ADIT_MODULES_ZSCORES_H
+
+#include "lib/features/matrix.h"
+#include "lib/modules/module.h"
+
+/* The most directions that can be taken out of the rows. */
+enum { MOST_DIRECTIONS = 8, MOST_TERMS = 1 + MOST_DIRECTIONS };
+
+/*
+ * The rows of z, or its columns. A sparse z is its entries plus a few terms, each of them a column
+ * times a row. The first term is each row's z of a zero, times a row of ones.
+ */
+struct lines {
+    size_t count, length;
+    size_t stride; /* the length, padded for kernels/product.h */
+    float *cells;  /* `stride` for each line, or the entries */
+
+    size_t *starts; /* NULL unless it is sparse */
+    uint32_t *indices;
+    float *terms; /* each term's half that is as long as a line, `stride` apart */
+};
+
+struct zscores {
+    struct lines rows, cols;
+    size_t terms;
+    size_t freedom;    /* of a row's residuals about two means */
+    float *deviations; /* of the rows, before they were standardized */
+};
+
+/* Makes room for these columns, which ascend, of a matrix. */
+void zscores_init(struct zscores *z, const struct table *matrix, const index_array *cols);
+
+/* Fills it with the same values. If `seed` is not NULL, it shuffles each row. */
+void zscores_load(struct zscores *z, const struct table *matrix, const index_array *cols,
+                  const size_t *seed);
+
+/* Takes the levels' columns out of every row, zeroes the profiles' rows, and scales them anew. */
+void zscores_remove(struct zscores *z, const module_array *modules);
+
+/* Copies the rows, which have changed, into the columns. */
+void zscores_transpose(struct zscores *z);
+
+void zscores_free(struct zscores *z);
+
+/* The weighted sum of some rows, or some columns. `sum` needs room for their stride. */
+void zscores_sum_rows(const struct zscores *z, const index_array *rows, const float *weights,
+                      float *sum);
+void zscores_sum_cols(const struct zscores *z, const index_array *cols, const float *weights,
+                      float *sum);
+
+/* Sums each set of columns, on all threads. The sums lie z->cols.stride apart. */
+void zscores_sum_sets(const struct zscores *z, const index_array *const *sets, size_t count,
+                      float *sums);
+
+/* For work on the rows in parallel: calls `job` for the rows from `first` to `end` - 1. */
+void rows_for(size_t rows, void (*job)(void *context, size_t first, size_t end), void *context);
+
+#endif
