@@ -1,4 +1,5 @@
 #define FORM(name) name##_portable
+#define VECTOR_BYTES 16
 #include "kernels/modules_loops.h"
 
 size_t values_reaching_portable(uint32_t *places, const float *values, size_t first, size_t end,

@@ -3,6 +3,7 @@
 #include "lib/base/bits.h"
 
 #define FORM(name) name##_avx2
+#define VECTOR_BYTES 32
 #include "kernels/modules_loops.h"
 
 size_t values_reaching_avx2(uint32_t *places, const float *values, size_t first, size_t end,
