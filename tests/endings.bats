@@ -18,6 +18,7 @@ JOBS=(
     'adit-synth matrix'
     'arm-bso baskets'
     'bibit-gen bits'
+    'bibit-grow -q --seeds 8 matrix'
     'binarize matrix'
     'c45-train table'
     'gria-fit matrix'
