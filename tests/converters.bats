@@ -51,5 +51,6 @@ both_fail() {
 @test "a converter whose pipe is closed ends the tool quietly" {
     stand_in 'kill -PIPE $$'
     run -141 bin/adit-import whole.adit -o out.parquet
-    [ -z "$output" ] && [ ! -e out.parquet ]
+    [ -z "$output" ]
+    [ ! -e out.parquet ]
 }

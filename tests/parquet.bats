@@ -128,7 +128,9 @@ frame() {
 @test "a damaged file, a cut stream and a full disk give one error and no output" {
     head -c 900 polars.parquet > cut.parquet
     fails 1 'cut.parquet: this Parquet file is cut short, damaged' adit-print cut.parquet
-    [ -z "$output" ] && [[ $stderr != */dev/fd* ]]
+    [ -z "$output" ]
+    # shellcheck disable=SC2154 # `fails` sets it
+    [[ $stderr != */dev/fd* ]]
     { head -c 5 numbers.parquet; printf '\377%.0s' {1..20}; tail -c +26 numbers.parquet; } > bad.parquet
     fails 1 'bad.parquet: this Parquet file is cut short, damaged' adit-print bad.parquet
     [ -z "$output" ]

@@ -128,18 +128,19 @@ static bool convert_lists(struct conversion_pass *pass, const struct values *val
     }
     for (size_t row = 0; row < pass->rows; row++) {
         duckdb_list_entry list = value_list(values, row);
-        if (value_is_null(values, row)) {
+        bool ok = true;
+        if (value_is_null(values, row))
             column_add_missing(column);
-        } else if (type == TYPE_DENSE) {
-            if (!add_dense(&amounts, list, column))
-                return false;
-        } else if (!find_items(pass, &pass->reader->arrays.at[c], &items, list)) {
-            return false;
-        } else if (type == TYPE_SET) {
+        else if (type == TYPE_DENSE)
+            ok = add_dense(&amounts, list, column);
+        else if (!find_items(pass, &pass->reader->arrays.at[c], &items, list))
+            ok = false;
+        else if (type == TYPE_SET)
             add_set(pass, column);
-        } else if (!add_sparse(pass, &amounts, list, column)) {
+        else
+            ok = add_sparse(pass, &amounts, list, column);
+        if (!ok)
             return false;
-        }
     }
     mark_missing_numbers(pass->options, column->reals.at, column->reals.count);
     return true;

@@ -24,32 +24,39 @@ struct records {
 
 static char *standard_input[] = {"-"};
 
-/* DuckDB takes names that differ only in case for one, so those are numbered too: a, A.2, a.3. */
+/* DuckDB takes names that differ only in case for one. */
+static bool claim_name(struct dictionary *used, const byte_array *name)
+{
+    char *folded = memory_string(name->at);
+    size_t before = used->count;
+
+    for (char *at = folded; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    dictionary_add(used, text_of(folded));
+    free(folded);
+    return used->count > before;
+}
+
+/* A name that is taken is numbered: a, A.2, a.3. */
 static void choose_names(struct records *records, const char *file)
 {
     const struct schema *schema = &records->reader->head.schema;
     struct dictionary used = {0};
-    byte_array folded = {0};
 
     for (size_t c = 0; c < schema->count; c++) {
+        const char *own = schema->at[c]->name;
         byte_array name = {0};
-        struct text own = text_of(schema->at[c]->name);
-        for (size_t number = 1; used.count == c; number++) {
+        size_t number = 1;
+        bytes_printf(&name, "%s", own);
+        while (!claim_name(&used, &name)) {
             name.count = 0;
-            bytes_printf(&name, "%s", own.at);
-            if (number > 1)
-                bytes_printf(&name, ".%zu", number);
-            char *small = array_resize(&folded, name.count);
-            for (size_t i = 0; i < name.count; i++)
-                small[i] = (char)tolower((unsigned char)name.at[i]);
-            dictionary_add(&used, (struct text){small, name.count});
+            bytes_printf(&name, "%s.%zu", own, ++number);
         }
-        if (!text_is(own, name.at))
-            warn("%s: column '%s' is written as '%s'", file, own.at, name.at);
+        if (number > 1)
+            warn("%s: column '%s' is written as '%s'", file, own, name.at);
         array_push(&records->names, name.at);
     }
     dictionary_free(&used);
-    array_free(&folded);
 }
 
 static bool notice_values(void *context, struct batch *batch, size_t slot)
