@@ -1,4 +1,6 @@
 /* Parquet to and from the record stream. DuckDB does all of the decoding and encoding. */
+#include <malloc.h>
+
 #include "converters/parquet/reader.h"
 #include "converters/parquet/writer.h"
 #include "lib/base/team.h"
@@ -10,6 +12,11 @@ int main(int argc, char **argv)
 {
     const struct converter_job *job = converter_start("adit-parquet", argc, argv);
 
+#ifdef __GLIBC__
+    /* A chunk of long vectors takes megabytes, which are better kept than faulted in anew. */
+    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 256 * MIB);
+#endif
     team_resize(MIN(team_size(), MOST_THREADS));
     if (job->writes) {
         parquet_write((struct sink){cli_sink().descriptor, job->files.at[0].name}, job->by_index);

@@ -13,6 +13,9 @@
 /* A group of rows is held until it is whole. */
 #define ROW_GROUP_BYTES "16MB"
 
+/* The search for a larger dictionary mostly fails, and takes a tenth of the time. */
+enum { MOST_DICTIONARY_VALUES = 1024 };
+
 struct records {
     struct reader *reader;
     struct spool spool;
@@ -193,8 +196,9 @@ static bool copy_records(const struct database *database, int descriptor)
     query_end(&query);
     ok = ok && query_start(&query, database,
                            "COPY (FROM records()) TO '/dev/fd/%d' (FORMAT parquet, "
-                           "USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES '" ROW_GROUP_BYTES "')",
-                           descriptor);
+                           "USE_TMP_FILE false, ROW_GROUP_SIZE_BYTES '" ROW_GROUP_BYTES
+                           "', DICTIONARY_SIZE_LIMIT %d)",
+                           descriptor, MOST_DICTIONARY_VALUES);
     query_end(&query);
     return ok;
 }
