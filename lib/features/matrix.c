@@ -4,6 +4,7 @@
 #include "formats/record/baskets.h"
 #include "formats/record/flow.h"
 #include "lib/base/number.h"
+#include "lib/features/annotations.h"
 #include "lib/features/features.h"
 #include "lib/features/suspects.h"
 #include "lib/features/totals.h"
@@ -296,6 +297,7 @@ struct table *matrix_read(struct reader *reader, const struct matrix_options *op
         check_ignored(&loader) && load(&loader, reader)) {
         reader_number_table(reader, loader.matrix);
         if (loader.vector == NO_COLUMN) {
+            annotations_adopt(matrix_columns(loader.matrix), &reader->head);
             totals_drop(loader.matrix);
             report_sentinels(loader.matrix);
         }
