@@ -76,6 +76,17 @@ END
     grep -l '<svg' ./*.html | wc -l | gives 4
 }
 
+@test "tree.sh ranks new rows by the rarest class, and C4.5's options choose its tree" {
+    seq 400 | awk 'BEGIN { print "debt,fraud" } { print $1 * 7 % 20 "," ($1 * 7 % 20 > 16 && $1 % 3 ? "fraud" : "none") }' > t.csv
+    printf '%s\n' name,debt ann,3 bob,19 cy,5 > new.csv
+    NEW=new.csv TOP=1 tree.sh t.csv | tail -n 1 | cut -f 1,3 | gives $'fraud\tdebt > 16'
+    csv name < ranking.csv | gives bob
+    NEW=new.csv CLASS=none TOP=2 tree.sh t.csv --model rules > out
+    csv name < ranking.csv | gives ann cy
+    tree.sh t.csv --min-cases 5 > out
+    adit-info tree.adit | grep -F -- '--min-cases=5 --confidence=10'
+}
+
 @test "a pipeline that fails leaves no file" {
     for job in biclusters rules clusters regression tree; do
         run -1 "$job.sh" absent.csv

@@ -144,3 +144,27 @@ predict() {
     grep -c ': AUC 0\.' out.html | gives 7
     grep -F 'Shows the commonest 7 of 9 classes' out.html
 }
+
+@test "a small tree's leaves are drawn by falling risk, and rules in their order" {
+    risks
+    c45-train --model small --folds 4 risks.csv | adit-plot -f html > out.html
+    xmllint --noout out.html
+    grep -E 'risk is most likely to be bad where plan = c: 9[0-9.]+%, against 3[0-9.]+% on average' out.html
+    grep -E '100% comes from (plan and debt|debt and plan)\. 4-fold cross-validation: 10 errors .* an AUC of 0\.9' out.html
+    sed -n 's/^<text x="916".*>\([0-9]*\)<.*/\1/p' out.html | gives 40 40 120
+    c45-train --model rules risks.csv > rules.adit
+    adit-plot -f html rules.adit > out.html
+    grep -F '>all other cases<' out.html
+    grep -F 'has not been tried on new cases' out.html
+    adit-plot -n 1 -f html rules.adit | grep -E 'Shows the first of [2-4] rules'
+}
+
+@test "boosted trees are drawn by importance, and a model that found nothing says so" {
+    seq 300 | awk 'BEGIN { print "<x>,z,y" } { print $1 * 7 % 30 "," $1 % 7 ",c" int($1 * 7 % 30 / 10) }' > t.csv
+    c45-train --model boost t.csv | adit-plot > out.svg
+    xmllint --noout out.svg
+    grep -F '>&#60;x&#62;<' out.svg
+    grep -F '>Importance<' out.svg
+    c45-train --model small t.csv | adit-plot | grep -cE '>9[0-9.]+% c[012]<' | gives 3
+    c45-train -q --model small --ignore '<x>' t.csv | adit-plot -f html | grep -F 'every case gets the base rate'
+}

@@ -4,6 +4,7 @@
 
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/clusters/clusters.h"
+#include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/kinds/scores/scores.h"
@@ -39,6 +40,7 @@ static const struct picture pictures[] = {
      .caveats = rules_caveats},
     {"clusters", "Clusters", NULL, clusters_plot, .count = 40, .noun_of = clustered_noun},
     {"tree", "Decision tree", "node", tree_plot, .count = 60, .model = true, .made = true},
+    {"forest", "Model of classes", "node", forest_plot, .count = 40, .model = true, .made = true},
     {"formula", "Regression", "coefficient", formula_plot, .count = 30, .model = true,
      .made = true},
     {"scores", "Scores", "evaluation", scores_plot, .count = USUAL_CLASSES, .made = true},

@@ -76,11 +76,6 @@ double svg_widest(const char *const *texts, size_t count, struct text_style styl
     return widest;
 }
 
-double svg_line_height(struct text_style style)
-{
-    return 1.45 * size_of(style);
-}
-
 static void open_text(byte_array *out, double x, double y, struct text_style style)
 {
     static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
@@ -134,7 +129,7 @@ double svg_paragraph(struct svg *svg, double x, double y, const char *text, stru
         const char *end = space ? space : text + length + strcspn(text + length, " ");
         svg_text(svg, x, y, phrase(&svg->pool, "%.*s", (int)(end - text), text), style);
         text = end + (*end == ' ');
-        y += svg_line_height(style);
+        y += 1.45 * size_of(style);
     }
     return y;
 }

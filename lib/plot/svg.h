@@ -77,7 +77,6 @@ struct stroke {
 /* The room that a text needs. */
 double svg_text_width(const char *text, struct text_style style);
 double svg_widest(const char *const *texts, size_t count, struct text_style style);
-double svg_line_height(struct text_style style);
 
 /* The middle of the letters' height is at `y`. */
 void svg_text(struct svg *svg, double x, double y, const char *text, struct text_style style);
