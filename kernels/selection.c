@@ -150,10 +150,7 @@ static void count_by_rows(const struct selection *selection, const struct basket
 
     memset(counts, 0, limit * sizeof *counts);
     for (size_t s = 0; s < selection->used; s++) {
-        size_t first = (size_t)selection->stripes[s] * STRIPE_WORDS;
-        uint32_t *end = rows + waiting;
-        for (size_t w = first; w < first + STRIPE_WORDS; w++)
-            end = word_list(selection->bits[w], 64 * w, end);
+        const uint32_t *end = selection_list_stripe(selection, s, rows + waiting);
         const uint32_t *row = rows;
         for (; end - row > AHEAD; row++) {
             __builtin_prefetch(&baskets->rows[row[AHEAD]]);
@@ -166,6 +163,42 @@ static void count_by_rows(const struct selection *selection, const struct basket
     }
     for (size_t i = 0; i < waiting; i++)
         count_row(baskets, rows[i], limit, counts);
+}
+
+void tally_init(struct tally *tally, const struct baskets *baskets)
+{
+    ALLOCATE(tally->counts, baskets->items);
+    ALLOCATE(tally->items, (size_t)baskets->items + 1);
+    tally->distinct = 0;
+}
+
+void tally_free(struct tally *tally)
+{
+    free(tally->counts);
+    free(tally->items);
+}
+
+void selection_tally(const struct selection *selection, const struct baskets *baskets,
+                     uint32_t limit, struct tally *tally)
+{
+    uint32_t *counts = tally->counts;
+    uint32_t *next = tally->items;
+    uint32_t rows[STRIPE];
+
+    for (size_t i = 0; i < tally->distinct; i++)
+        counts[next[i]] = 0;
+    for (size_t s = 0; s < selection->used; s++) {
+        const uint32_t *last = selection_list_stripe(selection, s, rows);
+        for (const uint32_t *row = rows; row < last; row++) {
+            const uint32_t *member = baskets->members + baskets->rows[*row].start;
+            const uint32_t *end = member + baskets->rows[*row].size;
+            for (uint32_t item; member < end && (item = *member) < limit; member++) {
+                *next = item;
+                next += counts[item]++ == 0;
+            }
+        }
+    }
+    tally->distinct = (size_t)(next - tally->items);
 }
 
 static uint32_t count_list(const struct selection *selection, const uint32_t *list, size_t size)

@@ -32,6 +32,31 @@ size_t selection_count_some(const struct selection *selection, const struct bask
                             const uint32_t *items, size_t count, uint32_t *counts,
                             uint32_t *scratch);
 
+/* Counts whose cost follows the selected baskets alone, however many items there are. */
+struct tally {
+    uint32_t *counts; /* for each item */
+    uint32_t *items;  /* those whose count is not 0, in no order */
+    size_t distinct;
+};
+
+void tally_init(struct tally *tally, const struct baskets *baskets);
+void tally_free(struct tally *tally);
+
+/* Replaces the tally with that of the items under `limit`. */
+void selection_tally(const struct selection *selection, const struct baskets *baskets,
+                     uint32_t limit, struct tally *tally);
+
+/* Lists the baskets in one of a selection's stripes, and gives the end of the list. */
+static inline uint32_t *selection_list_stripe(const struct selection *selection, size_t s,
+                                              uint32_t *rows)
+{
+    size_t first = (size_t)selection->stripes[s] * STRIPE_WORDS;
+
+    for (size_t w = first; w < first + STRIPE_WORDS; w++)
+        rows = word_list(selection->bits[w], 64 * w, rows);
+    return rows;
+}
+
 /* The inner loops, in each of their forms. */
 enum { COLUMNS_AT_ONCE = 4 };
 

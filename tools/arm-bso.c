@@ -18,6 +18,8 @@ static const struct option options[] = {
      .flag = &settings.keep_redundant},
     {"one-per-itemset", 0, NULL, "of rules with the same items, keep only the best",
      .flag = &settings.one_per_itemset},
+    {"per-item", 0, "K", "write each item's K best rules to another, for adit-predict",
+     .count = &settings.per_item, .least = 1},
     {"min-count", 0, "N", "the fewest baskets that must hold a whole rule", "1",
      .count = &settings.load.min_count, .least = 1, .most = MAX_BASKETS},
     {"min-support", 0, "F", "the same, as a share of all baskets", "0",

@@ -4,6 +4,7 @@
 #include "lib/base/team.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/rules/exact.h"
+#include "lib/rules/per_item.h"
 
 enum { PROBED_RULES = 64, FEW_BASKETS = 5, RULES_PER_BATCH = 4096 };
 
@@ -200,6 +201,10 @@ static bool search(void *context)
     bool exact = options->exact || all;
     double start = clock_seconds();
 
+    if (options->per_item) {
+        per_item_search(state, options->per_item);
+        return true;
+    }
     state->deadline = isnan(options->seconds) ? INFINITY : start + options->seconds;
     if (!all && !swarm_run(state, &options->swarm, exact))
         return false;
@@ -229,9 +234,12 @@ struct reader *rules_mine(struct reader *input, const struct rule_options *optio
            state.baskets.items, state.baskets.common);
     state.goal.baskets = state.baskets.count;
     state.checkers = redundancy_checkers_create(&state.baskets);
-    top_rules_init(&state.top, &state.goal, options->top, options->one_per_itemset);
+    top_rules_init(&state.top, &state.goal, options->per_item ? SIZE_MAX : options->top,
+                   options->one_per_itemset);
     bool ok = team_run(search, &(struct mining){&state, options});
     struct reader *rules = ok ? rule_reader_open(&state, &input->head, items) : NULL;
+    if (rules && options->per_item)
+        side_data_put(&rules->head.side_data, item_counts_write(&state.baskets, items));
     if (rules)
         shard_begin(&rules->head, *options->load.shard, table_hash(items));
     top_rules_free(&state.top);

@@ -8,7 +8,8 @@
 struct rule_options {
     struct load_options load;
     struct swarm_options swarm;
-    size_t top; /* SIZE_MAX for all, which takes the exact search */
+    size_t top;      /* SIZE_MAX for all, which takes the exact search */
+    size_t per_item; /* if not 0, so many pairs for each item in place of a search */
     unsigned by;
     double alpha, beta;
     double min_confidence;

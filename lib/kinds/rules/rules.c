@@ -14,6 +14,8 @@ const struct column_spec rule_columns[] = {
     {0},
 };
 
+const struct column_spec item_count_columns[] = {{"item", TYPE_STRING}, {"count", TYPE_INT}, {0}};
+
 enum { BASKETS, RULES, PROVED, LENGTH_LIMITED, ENDING };
 
 static const struct column_spec summary_columns[] = {

@@ -27,6 +27,12 @@ void rule_schema_init(struct schema *schema, struct table *items);
 /* Whether the records are rules that still have those columns, in their places, and no more. */
 bool rules_recognise(const struct head *head);
 
+/*
+ * Of the side table `item_counts`, which rules have under --per-item: the name `item` and the
+ * `count` of each item that may be a consequent, the most frequent first.
+ */
+extern const struct column_spec item_count_columns[];
+
 /* Why a search stopped, from the best reason to the worst. */
 enum ending { ENDING_PROVED, ENDING_CONVERGED, ENDING_ITERATIONS, ENDING_WORK, ENDING_TIME };
 
