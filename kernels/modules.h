@@ -25,14 +25,25 @@ static inline size_t bit_rows_place(size_t cols, size_t row, size_t col)
     return (row / PARTNER_BLOCK * cols + col) * PARTNER_BLOCK + row % PARTNER_BLOCK;
 }
 
+/* The row that another correlates with best. A zeroed one stands for none. */
 struct partner {
-    float phi; /* 0 if no row correlates positively */
+    float phi;
     uint32_t row;
 };
 
-/* For rows `first` to `end` - 1, finds the other that each correlates with best, or the first. */
+/* Ties go to the lower row, so the order of offers does not matter. */
+static inline void partner_offer(struct partner *best, struct partner offer)
+{
+    if (offer.phi > best->phi || (offer.phi == best->phi && offer.row < best->row))
+        *best = offer;
+}
+
+/*
+ * Pairs the block that starts at row `block` with itself and with all earlier rows, and offers each
+ * pair to both of its rows. The work goes by the ones of the earlier rows, so put the fewest first.
+ */
 typedef void partners_find_function(struct partner *partners, const struct bit_rows *rows,
-                                    size_t first, size_t end);
+                                    size_t block);
 
 /* Lists the places from `first` to `end` - 1 whose values reach the cutoff, and counts them. */
 typedef size_t values_reaching_function(uint32_t *places, const float *values, size_t first,

@@ -21,40 +21,46 @@ ALWAYS_INLINE void count_shared(uint8_t *counts, const uint8_t *block, const uin
 }
 
 /* phi = (cols * shared - ones * other's ones) / sqrt(ones * zeros * other's ones * its zeros). */
-ALWAYS_INLINE void offer_block(struct partner *best, const struct bit_rows *rows, size_t row,
-                               size_t block)
+ALWAYS_INLINE void correlate(float *phis, const struct bit_rows *rows, size_t row, size_t block)
 {
+    size_t first = rows->starts[row], end = rows->starts[row + 1];
+    float cols = (float)rows->cols, size = rows->sizes[row], scale = rows->scales[row];
+    const float *sizes = rows->sizes + block, *scales = rows->scales + block;
     uint8_t counts[PARTNER_BLOCK];
     int32_t shared[PARTNER_BLOCK];
-    float phis[PARTNER_BLOCK];
-    float cols = (float)rows->cols * rows->scales[row];
-    float size = rows->sizes[row] * rows->scales[row];
-    int better = 0;
 
-    size_t first = rows->starts[row], end = rows->starts[row + 1];
     for (size_t k = first; k == first || k < end; k += UINT8_MAX) {
         count_shared(counts, rows->blocks + block * rows->cols, rows->ones + k,
                      MIN(UINT8_MAX, end - k));
         for (size_t i = 0; i < PARTNER_BLOCK; i++)
             shared[i] = (k == first ? 0 : shared[i]) + counts[i];
     }
-#pragma omp simd reduction(| : better)
-    for (size_t i = 0; i < PARTNER_BLOCK; i++) {
-        phis[i] =
-            (cols * (float)shared[i] - size * rows->sizes[block + i]) * rows->scales[block + i];
-        better |= -(phis[i] > best->phi);
-    }
-    for (size_t i = 0; better && i < PARTNER_BLOCK; i++)
-        if (phis[i] > best->phi && block + i != row)
-            *best = (struct partner){phis[i], (uint32_t)(block + i)};
+#pragma omp simd
+    for (size_t i = 0; i < PARTNER_BLOCK; i++)
+        phis[i] = (cols * (float)shared[i] - size * sizes[i]) * (scale * scales[i]);
 }
 
-void FORM(partners_find)(struct partner *partners, const struct bit_rows *rows, size_t first,
-                         size_t end)
+void FORM(partners_find)(struct partner *partners, const struct bit_rows *rows, size_t block)
 {
-    for (size_t row = first; row < end; row++)
-        partners[row] = (struct partner){0};
-    for (size_t block = 0; block < rows->count; block += PARTNER_BLOCK)
-        for (size_t row = first; row < end; row++)
-            offer_block(&partners[row], rows, row, block);
+    size_t end = MIN(block + PARTNER_BLOCK, rows->count);
+    float phis[PARTNER_BLOCK], best_phis[PARTNER_BLOCK] = {0};
+    uint32_t hits[PARTNER_BLOCK], best_rows[PARTNER_BLOCK] = {0};
+
+    for (uint32_t row = 0; row < end; row++) {
+        correlate(phis, rows, row, block);
+        if (row >= block)
+            phis[row - block] = 0;
+#pragma omp simd
+        for (size_t i = 0; i < PARTNER_BLOCK; i++) {
+            uint32_t better = -(uint32_t)(phis[i] > best_phis[i]);
+            best_rows[i] = (row & better) | (best_rows[i] & ~better);
+            best_phis[i] = MAX(phis[i], best_phis[i]);
+        }
+        size_t count = FORM(values_reaching)(hits, phis, 0, end - block, partners[row].phi);
+        for (size_t k = 0; k < count; k++)
+            partner_offer(&partners[row],
+                          (struct partner){phis[hits[k]], (uint32_t)block + hits[k]});
+    }
+    for (size_t i = 0; i < end - block; i++)
+        partner_offer(&partners[block + i], (struct partner){best_phis[i], best_rows[i]});
 }

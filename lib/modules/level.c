@@ -15,8 +15,15 @@ enum { MOST_STEPS = 8, LEADERS = 10, FORCED_MEMBERS = 5 };
 /* So that no row has endless evidence. */
 #define MOST_EXPLAINED 0.95F
 
-/* Of the smaller side of a cut. With 1/2, which is two-means, modules grow too wide. */
+/* Under this u, tempering would change a sum by less than 2%. */
+#define LEAST_EXCESS 0.1F
+
+/*
+ * The exponent of the smaller side of a cut. With 1/2, which is two-means, modules grow too wide.
+ * Types of cell need less narrowing, or they lose their shallow cells.
+ */
 #define NARROWNESS 0.65
+#define CELL_NARROWNESS 0.55
 
 /* Where to cut a sorted list of columns in two. */
 struct cutter {
@@ -49,13 +56,14 @@ struct levels {
     struct scratch *scratch;
 };
 
-static struct cutter cutter_of(size_t cols, size_t min_cols)
+static struct cutter cutter_of(const struct zscores *z, size_t cols, size_t min_cols)
 {
+    double narrowness = z->skews ? CELL_NARROWNESS : NARROWNESS;
     struct cutter cutter = {cols, min_cols, memory_zeroed(cols, sizeof *cutter.scales)};
 
     for (size_t l = 1; l < cols; l++)
-        cutter.scales[l] = pow((double)MIN(l, cols - l), -NARROWNESS) *
-                           pow((double)MAX(l, cols - l), NARROWNESS - 1);
+        cutter.scales[l] = pow((double)MIN(l, cols - l), -narrowness) *
+                           pow((double)MAX(l, cols - l), narrowness - 1);
     return cutter;
 }
 
@@ -85,6 +93,23 @@ static bool cut_columns(const struct cutter *cutter, const float *scores, index_
     return high;
 }
 
+/*
+ * A row that is mostly zeros has a Poisson's tail, not a normal's: three reads in three cells are
+ * no miracle. If its sum is 1 + u times what a Poisson of its skew expects, the deviance is only
+ * 2 ((1 + u) ln(1 + u) - u) / u^2 of the normal's. The sum shrinks to match.
+ */
+static void temper_sums(const struct zscores *z, size_t cols, float *sums)
+{
+    float l = (float)cols, m = (float)z->cols.count;
+    float scale = (m - 2 * l) / (l * (m - l));
+
+    for (size_t i = 0; i < z->rows.count; i++) {
+        float u = z->skews[i] * sums[i] * scale;
+        if (u > LEAST_EXCESS)
+            sums[i] *= sqrtf(2 * ((1 + u) * logf(1 + u) - u)) / u;
+    }
+}
+
 /* A row's r is its correlation with the indicator of the columns. */
 static void take_members(const struct levels *levels, struct scratch *scratch,
                          struct module *module, const float *sums)
@@ -110,12 +135,19 @@ static void take_members(const struct levels *levels, struct scratch *scratch,
         weights[i] = sums[module->rows.at[i]] * (float)(1 / unit);
 }
 
-/* The log likelihood ratio of two means against one, less a bit for the sign. */
+/*
+ * The log likelihood ratio of two means against one, less a bit for the sign. Among zeros the
+ * variance is taken as known, and a row's odds are at most those of drawing just these columns.
+ */
 static void weigh_evidence(const struct zscores *z, struct module *module)
 {
+    float half = (float)z->freedom / 2,
+          most = (float)choice_cost(z->cols.count, module->cols.count);
+
     for (size_t i = 0; i < module->rows.count; i++) {
         float explained = MIN(module->weights.at[i] * module->weights.at[i], MOST_EXPLAINED);
-        array_push(&module->evidence, -(float)z->freedom / 2 * logf(1 - explained) - (float)M_LN2);
+        float ratio = z->skews ? MIN(half * explained, most) : -half * logf(1 - explained);
+        array_push(&module->evidence, ratio - (float)M_LN2);
     }
     module_score(module, z->rows.count, z->cols.count);
 }
@@ -127,7 +159,10 @@ static void take_step(void *context, size_t index)
     struct growth *growth = levels->growing[index];
     struct module *module = &growth->module;
 
-    take_members(levels, scratch, module, levels->sums + index * levels->z->cols.stride);
+    float *sums = levels->sums + index * levels->z->cols.stride;
+    if (levels->z->skews)
+        temper_sums(levels->z, module->cols.count, sums);
+    take_members(levels, scratch, module, sums);
     growth->done = growth->steps == MOST_STEPS;
     if (!growth->done) {
         zscores_sum_rows(levels->z, &module->rows, module->weights.at, scratch->scores);
@@ -184,7 +219,7 @@ struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t mi
 
     *levels = (struct levels){.z = z,
                               .forced = MIN(min_rows, FORCED_MEMBERS),
-                              .cutter = cutter_of(z->cols.count, min_cols)};
+                              .cutter = cutter_of(z, z->cols.count, min_cols)};
     levels->sums = memory_aligned(ROUND_SEEDS * z->cols.stride, sizeof *levels->sums);
     levels->scratch = memory_aligned(team_size(), sizeof *levels->scratch);
     for (size_t t = 0; t < team_size(); t++) {
@@ -227,9 +262,10 @@ static void place_level(void *context, size_t index)
     free(scores);
 }
 
-void levels_place(module_array *modules, const struct table *matrix, size_t min_cols)
+void levels_place(module_array *modules, const struct zscores *z, const struct table *matrix,
+                  size_t min_cols)
 {
-    struct placing placing = {modules, matrix, cutter_of(matrix_width(matrix), min_cols)};
+    struct placing placing = {modules, matrix, cutter_of(z, matrix_width(matrix), min_cols)};
 
     team_for(modules->count, place_level, &placing);
     free(placing.cutter.scales);

@@ -18,7 +18,8 @@ void levels_grow(struct levels *levels, const struct seed *const *seeds, size_t 
 
 void levels_free(struct levels *levels);
 
-/* Gives levels that were found in a sample of the columns their share of all columns. */
-void levels_place(module_array *modules, const struct table *matrix, size_t min_cols);
+/* Gives levels that were found in z, a sample of the columns, their share of all columns. */
+void levels_place(module_array *modules, const struct zscores *z, const struct table *matrix,
+                  size_t min_cols);
 
 #endif

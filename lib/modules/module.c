@@ -9,7 +9,7 @@
 
 const char *const module_model_names[] = {"level", "profile", "both", NULL};
 
-static double log_choose(size_t n, size_t k)
+double choice_cost(size_t n, size_t k)
 {
     int sign;
 
@@ -19,14 +19,15 @@ static double log_choose(size_t n, size_t k)
 
 void module_score(struct module *module, size_t rows, size_t cols)
 {
-    module->score = -log_choose(rows, module->rows.count) - log_choose(cols, module->cols.count);
+    module->score = -choice_cost(rows, module->rows.count) - choice_cost(cols, module->cols.count);
     for (size_t i = 0; i < module->evidence.count; i++)
         module->score += module->evidence.at[i];
 }
 
 void module_copy(struct module *module, const struct module *from)
 {
-    *module = (struct module){.model = from->model, .score = from->score};
+    *module =
+        (struct module){.model = from->model, .score = from->score, .underneath = from->underneath};
     array_append(&module->rows, from->rows.at, from->rows.count);
     array_append(&module->cols, from->cols.at, from->cols.count);
     array_append(&module->weights, from->weights.at, from->weights.count);

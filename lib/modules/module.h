@@ -19,9 +19,13 @@ struct module {
     float_array weights;  /* each row's r in a level, or v in a profile: below 0 if it is lowered */
     float_array evidence; /* each row's log likelihood ratio, L */
     double score;
+    bool underneath; /* it was found once the first modules had been taken out */
 };
 
 typedef ARRAY(struct module) module_array;
+
+/* What it takes to name k things of n: ln choose(n, k). */
+double choice_cost(size_t n, size_t k);
 
 /* Sums the evidence, less what it takes to name the members in a matrix of that size. */
 void module_score(struct module *module, size_t rows, size_t cols);

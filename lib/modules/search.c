@@ -118,12 +118,15 @@ static void drop_weak(const struct search *search, module_array *candidates)
 static void look_underneath(struct search *search, module_array *candidates)
 {
     module_array first = modules_choose(candidates, search->z.rows.count, MOST_DIRECTIONS);
+    size_t known = candidates->count;
 
     progress("searching under the first %zu module%s", first.count, PLURAL(first.count));
     zscores_remove(&search->z, &first);
     if (search->z.freedom)
         grow(search, divide_up(search->options.seeds, SEEDS_PER_SECOND_SEED), MODEL_LEVEL,
              candidates);
+    for (size_t c = known; c < candidates->count; c++)
+        candidates->at[c].underneath = true;
     drop_weak(search, candidates);
     modules_free(&first);
 }
@@ -159,7 +162,7 @@ static bool run(void *context)
     result->candidates = candidates.count;
     result->modules = modules_choose(&candidates, search->z.rows.count, search->options.top);
     if (search->cols.count < matrix_width(search->matrix))
-        levels_place(&result->modules, search->matrix, search->options.min_cols);
+        levels_place(&result->modules, &search->z, search->matrix, search->options.min_cols);
     if (!candidates.count)
         warn("found no module that stands out from a shuffled copy of the matrix");
     modules_free(&candidates);

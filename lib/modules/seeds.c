@@ -3,10 +3,15 @@
 #include "kernels/modules.h"
 #include "lib/base/hash_set.h"
 #include "lib/base/sort.h"
+#include "lib/base/team.h"
 
 /* The rows that vary most give the seeds. Each has a bit row for z above this, and one below. */
 enum { SEED_ROWS_USED = 3000 };
 #define BIT_THRESHOLD 0.7F
+
+/* The markers of a rare type of cell vary little and share few cells, yet they must get a turn. */
+enum { CELL_SEED_ROWS = 20000 };
+#define CELL_SEED_WIDTH 8
 
 struct pairing {
     const struct zscores *z;
@@ -19,7 +24,7 @@ struct pairing {
     struct bit_rows bits;
     uint8_t *blocks;
     float *sizes, *scales;
-    struct partner *partners;
+    struct partner *partners; /* each thread's for each bit row, and in the end the best */
 };
 
 static void choose_varied(struct pairing *pairing)
@@ -30,7 +35,7 @@ static void choose_varied(struct pairing *pairing)
         if (z->deviations[i] > 0)
             array_push(&pairing->varied, falling_key(z->deviations[i], i));
     words_sort_by_key(pairing->varied.at, pairing->varied.count);
-    pairing->varied.count = MIN(pairing->varied.count, SEED_ROWS_USED);
+    pairing->varied.count = MIN(pairing->varied.count, z->skews ? CELL_SEED_ROWS : SEED_ROWS_USED);
 }
 
 static void list_ones(void *context, size_t first, size_t end)
@@ -51,11 +56,17 @@ static void list_ones(void *context, size_t first, size_t end)
     free(cells);
 }
 
-/* Gathers the lists that are long enough to hold a seed. */
+/* Gathers the lists that are long enough to hold a seed, the shortest first. */
 static void gather_lists(struct pairing *pairing, size_t min_cols)
 {
+    word_array order = {0};
+
+    for (size_t at = 0; at < 2 * pairing->varied.count; at++)
+        array_push(&order, (uint64_t)pairing->lists[at].count << 32 | at);
+    words_sort_by_key(order.at, order.count);
     array_push(&pairing->starts, 0);
-    for (size_t at = 0; at < 2 * pairing->varied.count; at++) {
+    for (size_t i = 0; i < order.count; i++) {
+        uint32_t at = (uint32_t)order.at[i];
         index_array *list = &pairing->lists[at];
         if (list->count >= min_cols) {
             array_push(&pairing->sources, (uint32_t)pairing->varied.at[at / 2]);
@@ -64,6 +75,7 @@ static void gather_lists(struct pairing *pairing, size_t min_cols)
         }
         array_free(list);
     }
+    array_free(&order);
 }
 
 static void index_bits(struct pairing *pairing)
@@ -85,11 +97,25 @@ static void index_bits(struct pairing *pairing)
         count, cols, starts, pairing->ones.at, pairing->blocks, pairing->sizes, pairing->scales};
 }
 
-static void find_partners(void *context, size_t first, size_t end)
+/* The last blocks take longest, and so start first. */
+static void pair_block(void *context, size_t index)
 {
     struct pairing *pairing = context;
+    size_t count = pairing->bits.count;
 
-    SIMD_PICK(partners_find)(pairing->partners, &pairing->bits, first, end);
+    SIMD_PICK(partners_find)
+    (pairing->partners + team_member() * count, &pairing->bits,
+     ((count - 1) / PARTNER_BLOCK - index) * PARTNER_BLOCK);
+}
+
+static void find_partners(struct pairing *pairing)
+{
+    size_t count = pairing->bits.count;
+
+    ALLOCATE(pairing->partners, team_size() * count);
+    team_for(divide_up(count, PARTNER_BLOCK), pair_block, pairing);
+    for (size_t at = count; at < team_size() * count; at++)
+        partner_offer(&pairing->partners[at % count], pairing->partners[at]);
 }
 
 static struct seed seed_of(const struct pairing *pairing, size_t row)
@@ -112,12 +138,13 @@ static seed_array rank_seeds(const struct pairing *pairing, size_t min_cols)
     seed_array all = {0}, seeds = {0};
     struct hash_set seen = {0};
     word_array order = {0};
+    float widest = pairing->z->skews ? CELL_SEED_WIDTH : INFINITY;
 
     for (size_t row = 0; row < pairing->bits.count; row++) {
         array_push(&all, seed_of(pairing, row));
         float phi = pairing->partners[row].phi, width = (float)all.at[row].cols.count;
         if (phi > 0 && all.at[row].cols.count >= min_cols)
-            array_push(&order, falling_key(phi * sqrtf(sqrtf(width)), row));
+            array_push(&order, falling_key(phi * sqrtf(sqrtf(MIN(width, widest))), row));
     }
     words_sort_by_key(order.at, order.count);
     for (size_t i = 0; i < order.count; i++) {
@@ -142,8 +169,7 @@ seed_array seeds_find(const struct zscores *z, size_t min_cols)
     rows_for(pairing.varied.count, list_ones, &pairing);
     gather_lists(&pairing, min_cols);
     index_bits(&pairing);
-    ALLOCATE(pairing.partners, pairing.bits.count);
-    rows_for(pairing.bits.count, find_partners, &pairing);
+    find_partners(&pairing);
     seed_array seeds = rank_seeds(&pairing, min_cols);
 
     array_free(&pairing.varied);

@@ -66,6 +66,17 @@ static double clip(double z)
     return z > CLIP ? CLIP : z < -CLIP ? -CLIP : z;
 }
 
+double zrow_skew(const struct zrow *row)
+{
+    double sum = (double)row->zeros * row->zero * row->zero * row->zero;
+
+    for (size_t j = 0; j < row->cells.count; j++) {
+        double z = row->cells.at[j] + row->zero;
+        sum += z * z * z;
+    }
+    return sum / (double)(row->cells.count + row->zeros);
+}
+
 void zrow_standardize(struct zrow *row)
 {
     double *values = row->values.at;

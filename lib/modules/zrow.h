@@ -23,6 +23,9 @@ void zrow_read(struct zrow *row, const struct column *values, size_t i, const ui
 /* Missing cells and constant rows get a z of 0. */
 void zrow_standardize(struct zrow *row);
 
+/* The mean cube of its z. */
+double zrow_skew(const struct zrow *row);
+
 void zrow_shuffle(struct zrow *row, struct random random);
 void zrow_free(struct zrow *row);
 

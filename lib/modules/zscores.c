@@ -6,6 +6,9 @@
 
 enum { ROWS_PER_JOB = 64 };
 
+/* Single cells come in hundreds, and under one value in three is not 0. */
+enum { FEWEST_CELLS = 200, CELLS_PER_FILLED = 3 };
+
 struct row_loop {
     size_t rows;
     void (*job)(void *context, size_t first, size_t end);
@@ -44,6 +47,21 @@ static void make_sparse(struct lines *lines, size_t entries)
     lines->terms = memory_aligned(MOST_TERMS * lines->stride, sizeof *lines->terms);
 }
 
+/* Rows of nothing but zeros do not count, since tables of bulk counts are full of them. */
+static bool is_mostly_zeros(const struct table *matrix)
+{
+    const struct column *values = matrix_values(matrix);
+    size_t width = matrix_width(matrix), rows = 0, filled = 0;
+
+    for (size_t i = 0; width >= FEWEST_CELLS && i < values->count; i++) {
+        size_t before = filled;
+        for (size_t at = values->starts.at[i]; at < values->starts.at[i + 1]; at++)
+            filled += values->reals.at[at] != 0;
+        rows += filled > before;
+    }
+    return filled * CELLS_PER_FILLED < rows * width;
+}
+
 void zscores_init(struct zscores *z, const struct table *matrix, const index_array *cols)
 {
     const struct column *values = matrix_values(matrix);
@@ -51,6 +69,8 @@ void zscores_init(struct zscores *z, const struct table *matrix, const index_arr
     *z = (struct zscores){.rows = lines_of(values->count, cols->count),
                           .cols = lines_of(cols->count, values->count)};
     ALLOCATE(z->deviations, values->count);
+    if (is_mostly_zeros(matrix))
+        ALLOCATE(z->skews, values->count);
     if (!matrix_is_sparse(matrix)) {
         make_dense(&z->rows);
         make_dense(&z->cols);
@@ -125,6 +145,8 @@ static void load_rows(void *context, size_t first, size_t end)
         if (loading->seed)
             zrow_shuffle(&row, random_start(*loading->seed, i));
         z->deviations[i] = (float)row.deviation;
+        if (z->skews)
+            z->skews[i] = (float)zrow_skew(&row);
         size_t start = z->rows.starts ? z->rows.starts[i] : i * z->rows.stride;
         memcpy(z->rows.cells + start, row.cells.at, row.cells.count * sizeof *row.cells.at);
         if (z->rows.starts) {
@@ -242,4 +264,5 @@ void zscores_free(struct zscores *z)
     lines_free(&z->rows);
     lines_free(&z->cols);
     free(z->deviations);
+    free(z->skews);
 }

@@ -27,6 +27,7 @@ struct zscores {
     size_t terms;
     size_t freedom;    /* of a row's residuals about two means */
     float *deviations; /* of the rows, before they were standardized */
+    float *skews;      /* of the rows, if they are mostly zeros as in single cells; or NULL */
 };
 
 /* Makes room for these columns, which ascend, of a matrix. */
