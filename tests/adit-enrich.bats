@@ -185,7 +185,8 @@ dataset() {
     same_at_any_thread_count 'adit-enrich -q --sets sets.gmt found'
     for filter in 'topn -n 3' 'topn --by n_cols' 'adit-filter n_cols>6' 'msr-score --delta 0.03' 'msr-score -n 2'; do
         $filter out1 > kept
-        terms id < kept | uniq | same - <(adit-filter 'not missing(term)' kept | csv id | sort -n)
+        adit-filter 'not missing(term)' kept | csv id | sort -n > ids
+        terms id < kept | uniq | same ids -
         different <(terms id < kept) <(terms id < out1)
     done
     csv q_value < out1 | grep . | sort -g | sed -n 1p > least

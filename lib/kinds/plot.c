@@ -33,7 +33,7 @@ struct picture {
 
 static const struct picture pictures[] = {
     {"biclusters", "Modules", "module", biclusters_plot, .count = 10, .made = true,
-     .accepts = modules_recognise},
+     .caveats = modules_caveats, .accepts = modules_recognise},
     {"biclusters", "Biclusters", "bicluster", biclusters_plot, .count = 5, .made = true},
     {"histogram", "Biclusters by size", "size", histogram_plot, .made = true},
     {"rules", "Association rules", "rule", rules_plot, .count = 20, .made = true,

@@ -110,8 +110,8 @@ static bool peek_preamble(struct source *source, struct text *preamble)
 
 static void take_lines(struct samples *self, struct text rest, char separator)
 {
-    struct dialect lines = {separator == SEPARATOR_TYPED ? separator : SEPARATOR_NONE, false};
-    struct dialect cells = {separator ? separator : '\t', true};
+    struct dialect lines = {.separator = (char)(separator == SEPARATOR_TYPED ? separator : 0)};
+    struct dialect cells = {(char)(separator ? separator : '\t'), true};
     struct row row = {0};
 
     while (row_split(&row, lines, rest, true) == SPLIT_ROW) {

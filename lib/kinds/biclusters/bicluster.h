@@ -89,6 +89,8 @@ const char *phrase_finding(const struct bicluster_list *list);
 
 /* The pictures. */
 
+enum { OVERVIEW_LINES = 25 };
+
 void biclusters_draw_overview(struct svg *svg, const struct bicluster_list *list);
 
 /* The heat map and the profiles of the record in that place. Fails if it has no matrix. */

@@ -61,6 +61,9 @@ struct table *histogram_finish(struct histogram *histogram);
 /* Whether they are bibit-grow's, with the set `down` of the rows that are lowered. */
 bool modules_recognise(const struct head *head);
 
+/* For the head of a report: that there is none, or that the search took a sample. */
+const char *modules_caveats(string_array *pool, const struct head *head);
+
 enum { VIEW_MODULES = 8 };
 
 extern const struct print_style gmt_style, gmsr_style;

@@ -175,11 +175,10 @@ static const char *phrase_trust(const struct bicluster_list *list)
         search = "A module stands out from a shuffled matrix, as a batch effect would too.";
     if (!list->enrichment)
         return search;
-    return phrase(
-        pool, "%s Each q allows for the number of terms%s, so take the terms as leads.", search,
-        list->total > 1 ? phrase(pool, ", but not for the %s or for genes that move together",
-                                 phrase_amount(pool, list->total, list->noun))
-                        : ", but not for genes that move together");
+    return phrase(pool,
+                  "%s Each q allows for the number of terms, but not for the number of %ss or for "
+                  "genes that move together, so take the terms as leads.",
+                  search, list->noun);
 }
 
 const char *phrase_finding(const struct bicluster_list *list)
@@ -193,4 +192,17 @@ const char *phrase_finding(const struct bicluster_list *list)
         samples ? phrase(pool, "; its %ss match %s", list->col_noun, samples) : "",
         genes ? phrase(pool, "%s its genes are rich in %s", samples ? ", and" : ";", genes) : "",
         phrase_trust(list));
+}
+
+const char *modules_caveats(string_array *pool, const struct head *head)
+{
+    double searched = summary_number(head, "searched_cols");
+
+    if (summary_number(head, "modules") == 0)
+        return " No module stood out from what the same search finds in the shuffled matrix.";
+    if (searched < summary_number(head, "cols"))
+        return phrase(pool,
+                      " They were found in a sample of %s columns, so rare ones may be missed.",
+                      phrase_number(pool, searched, 1));
+    return "";
 }

@@ -90,7 +90,7 @@ static void draw_profiles(struct svg *svg, const struct heat_map *map, struct bo
     static const uint32_t colours[DIRECTIONS] = {VERMILION, BLUE};
     const struct excerpt *excerpt = &map->excerpt;
     size_t lines = map->each_row ? excerpt->rows.inside : 0;
-    double profiles[MAX_ROWS + DIRECTIONS][MAX_COLS];
+    double profiles[MAX_ROWS + DIRECTIONS][MAX_COLS] = {0};
     struct range range = {0};
 
     for (size_t i = 0; i < lines + DIRECTIONS; i++) {

@@ -2,8 +2,6 @@
 #include "lib/kinds/biclusters/bicluster.h"
 #include "lib/plot/data.h"
 
-enum { MOST_LINES = 25 };
-
 #define LINE_HEIGHT 22.0
 #define TALL_LINE_HEIGHT 36.0 /* for a term above its evidence */
 #define ID_END 52.0
@@ -30,7 +28,7 @@ static void draw_headings(struct svg *svg, const struct overview *self)
     struct text_style right = {.bold = true, .anchor = ANCHOR_END};
     double y = LINE_HEIGHT / 2;
 
-    svg_text(svg, ID_END, y, list->down ? "module" : "id", right);
+    svg_text(svg, ID_END, y, list->down ? "module" : "", right);
     svg_text(svg, BARS_MIDDLE - 5, y, list->down ? "lowered" : "", right);
     svg_text(svg, BARS_MIDDLE + 5, y, list->down ? "raised" : "rows", left);
     svg_text(svg, WIDTH_END, y, phrase(list->pool, "%ss", list->col_noun), right);
@@ -59,7 +57,8 @@ static void draw_line(struct svg *svg, const struct overview *self, size_t place
     const struct bicluster_list *list = self->list;
     struct text_style number = {.anchor = ANCHOR_END};
     size_t lowered = bicluster_lowered(list, place);
-    int64_t id = enrichment_id(&list->records->schema, &list->records->records, place);
+    int64_t id = list->down ? enrichment_id(&list->records->schema, &list->records->records, place)
+                            : (int64_t)place + 1;
 
     if (place % 2 == 0)
         svg_rect(svg, (struct box){0, y - self->line_height / 2, FIGURE_WIDTH, self->line_height},
@@ -127,7 +126,7 @@ static const char *phrase_tests(const struct bicluster_list *list)
 
 void biclusters_draw_overview(struct svg *svg, const struct bicluster_list *list)
 {
-    size_t lines = MIN(list->records->records.count, MOST_LINES);
+    size_t lines = MIN(list->records->records.count, OVERVIEW_LINES);
     struct overview self = lay_out(list, lines);
     bool profiles = false;
 

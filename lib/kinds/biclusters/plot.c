@@ -48,7 +48,7 @@ bool biclusters_plot(struct svg *svg, const struct plot_data *data, size_t most)
     svg->finding = phrase_finding(&list);
     if (list.down || list.enrichment)
         biclusters_draw_overview(svg, &list);
-    if (!list.down && shown < input->records)
+    if (!list.down && (list.enrichment ? OVERVIEW_LINES : shown) < input->records)
         draw_all(svg, data, shown);
     for (size_t place = 0; place < shown; place++) {
         if (bicluster_heat_map(svg, &list, place))

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Genes that are raised or lowered together in some of the samples, and what they have in common.
+# Writes modules.adit, the gene sets modules.gmt and the report modules.html.
+#
+#     SETS=go.gmt modules.sh GDS507.soft.gz
+#     SETS=go.gmt MAP=probes.tsv SAMPLES=samples.csv modules.sh intensities.gct --top 20
+set -euo pipefail
+for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
+: "${1:?usage: modules.sh MATRIX [option of bibit-grow]...}"
+
+tests=(${SETS:+--sets "$SETS"} ${MAP:+--map "$MAP"} ${SAMPLES:+--samples "$SAMPLES"})
+shown=id,n_rows,n_cols,model,score
+
+bibit-grow "$@" -o modules.adit
+
+# GEO's files and .h5ad bring their own annotations, as further columns of the table `columns`.
+if [[ ${#tests[@]} -gt 0 || $(adit-print --table columns modules.adit) == *$'\t'* ]]; then
+    adit-enrich "${tests[@]}" modules.adit -o modules.adit
+    shown+=,sample_term,sample_q_value,term,q_value
+fi
+
+adit-print modules.adit -o modules.gmt
+adit-plot modules.adit -o modules.html
+adit-print --columns "$shown" modules.adit
