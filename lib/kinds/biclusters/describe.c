@@ -187,11 +187,10 @@ const char *phrase_finding(const struct bicluster_list *list)
     const char *samples = phrase_terms(list, 0, SIDE_COLS, 1);
     const char *genes = phrase_terms(list, 0, SIDE_ROWS, 1);
 
-    return phrase(
-        pool, "The first %s has %s%s%s. %s", list->noun, phrase_shape(list, 0),
-        samples ? phrase(pool, "; its %ss match %s", list->col_noun, samples) : "",
-        genes ? phrase(pool, "%s its genes are rich in %s", samples ? ", and" : ";", genes) : "",
-        phrase_trust(list));
+    return phrase(pool, "The first %s has %s. %s%s%s", list->noun, phrase_shape(list, 0),
+                  samples ? phrase(pool, "Its %ss match %s. ", list->col_noun, samples) : "",
+                  genes ? phrase(pool, "Its genes are rich in %s. ", genes) : "",
+                  phrase_trust(list));
 }
 
 const char *modules_caveats(string_array *pool, const struct head *head)
