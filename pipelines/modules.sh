@@ -11,12 +11,16 @@ for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p
 tests=(${SETS:+--sets "$SETS"} ${MAP:+--map "$MAP"} ${SAMPLES:+--samples "$SAMPLES"})
 shown=id,n_rows,n_cols,model,score
 
-bibit-grow "$@" -o modules.adit
+found=$(mktemp)
+trap 'rm -f "$found"' EXIT
+bibit-grow "$@" > "$found"
 
 # GEO's files and .h5ad bring their own annotations, as further columns of the table `columns`.
-if [[ ${#tests[@]} -gt 0 || $(adit-print --table columns modules.adit) == *$'\t'* ]]; then
-    adit-enrich "${tests[@]}" modules.adit -o modules.adit
+if [[ ${#tests[@]} -gt 0 || $(adit-print --table columns "$found") == *$'\t'* ]]; then
+    adit-enrich "${tests[@]}" "$found" -o modules.adit
     shown+=,sample_term,sample_q_value,term,q_value
+else
+    adit-import "$found" -o modules.adit
 fi
 
 adit-print modules.adit -o modules.gmt

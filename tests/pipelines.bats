@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The five pipelines, the demo that runs them, and the miners on one another's output.
+# The pipelines, the demo that runs them, and the miners on one another's output.
 
 load helper
 
@@ -17,7 +17,7 @@ PATH=$ROOT/pipelines:$PATH
     while read -r job change; do
         printf '#!/bin/sh\n%s\n' "$change" | sed "s|RUN|'$ROOT/pipelines/$job.sh' \"\$@\"|" > "astray/$job.sh"
     done << 'END'
-biclusters TOP=7 RUN
+modules RUN --top 5
 rules TOP=3 RUN
 clusters K=3 RUN
 regression RUN --ignore x2
@@ -25,7 +25,7 @@ tree RUN --ignore x1
 END
     chmod +x astray/*
     run -1 "$ROOT/scripts/demo" demo astray
-    [[ $output == *'missed by: biclusters rules clusters regression tree'* ]]
+    [[ $output == *'missed by: modules rules clusters regression tree'* ]]
 }
 
 @test "a pipeline takes a name with blanks, and options for its first tool" {
@@ -88,7 +88,7 @@ END
 }
 
 @test "a pipeline that fails leaves no file" {
-    for job in biclusters rules clusters regression tree; do
+    for job in modules biclusters rules clusters regression tree; do
         run -1 "$job.sh" absent.csv
         [[ $output == *absent.csv* ]]
         run -1 "$job.sh"

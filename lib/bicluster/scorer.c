@@ -25,7 +25,8 @@ struct scorer {
     size_t column;
     const struct field *field;
     struct msr_matrix matrix;
-    double *own_values; /* if the table's could not serve as they are */
+    double *own_values;          /* if the table's could not serve as they are */
+    const struct column *sparse; /* the values, if only one bicluster's are made dense at a time */
     const _Atomic double *cutoff;
     struct offload offload;
     struct work *work;
@@ -63,8 +64,9 @@ static void copy_row(double *cells, const struct column *values, size_t row, siz
         cells[sparse ? column_indices(values, row)[k] : k] = column_entries(values, row)[k];
 }
 
+/* Modules are few, and the matrix of single cells that they come from may be vast. */
 static bool load_matrix(struct scorer *scorer, const struct field *row_sets,
-                        const struct field *col_sets)
+                        const struct field *col_sets, bool modules)
 {
     const struct table *table = row_sets->labels;
     const struct table *labels = col_sets->labels;
@@ -77,6 +79,11 @@ static bool load_matrix(struct scorer *scorer, const struct field *row_sets,
             values = batch_column(&table->records, c);
     if (!values)
         return fail("the biclusters come without their matrix's values; start from binarize");
+    if (modules && values->field->type == TYPE_SPARSE &&
+        scorer->options.device->choice != DEVICE_GPU) {
+        scorer->sparse = values;
+        return true;
+    }
     if (values->reals.count < rows * width || scorer->options.normalize) {
         if (!memory_check_fits(8.0 * (double)rows * (double)width, "the matrix"))
             return false;
@@ -105,7 +112,8 @@ struct scorer *scorer_create(struct head *head, const struct scorer_options *opt
     scorer->offload.request = options->device;
     ALLOCATE(scorer->work, pipeline_slots());
     if (!bicluster_sets_find(&scorer->sides, schema, "scoring") ||
-        !load_matrix(scorer, schema->at[scorer->sides.rows], schema->at[scorer->sides.cols]) ||
+        !load_matrix(scorer, schema->at[scorer->sides.rows], schema->at[scorer->sides.cols],
+                     modules_recognise(head)) ||
         !offload_begin(&scorer->offload)) {
         scorer_free(scorer);
         return NULL;
@@ -179,7 +187,7 @@ static double estimate_saving(void *context, size_t slot)
     const struct column *cols = batch_column(batch, scorer->sides.cols);
     double cells = 0;
 
-    if (scorer->cutoff || !isnan(scorer->options.delta))
+    if (scorer->sparse || scorer->cutoff || !isnan(scorer->options.delta))
         return 0;
     for (size_t k = 0; k < batch->count; k++)
         cells += (double)(column_size(rows, k) * column_size(cols, k));
@@ -199,6 +207,42 @@ static bool submit(void *context, size_t slot, struct devices *devices, struct f
     return msr_score_gpu(devices, &job, fence);
 }
 
+/* Scores a dense copy of one bicluster of the job. */
+static double score_sparse(const struct scorer *scorer, const struct msr_job *job, size_t k)
+{
+    size_t height = list_size(job->rows, k);
+    size_t width = list_size(job->cols, k);
+    size_t whole_width = scorer->sparse->field->labels->records.count;
+    double *row = memory_zeroed(whole_width, sizeof *row);
+    double *cells = memory_zeroed(height * width, sizeof *cells);
+    uint32_t *all = memory_zeroed(MAX(height, width), sizeof *all);
+    struct msr_matrix matrix = {0};
+    double score = NAN;
+
+    for (size_t i = 0; i < height; i++) {
+        memset(row, 0, whole_width * sizeof *row);
+        copy_row(row, scorer->sparse, job->rows.indices[job->rows.starts[k] + i], whole_width);
+        if (scorer->options.normalize)
+            standardize(row, whole_width);
+        for (size_t j = 0; j < width; j++)
+            cells[i * width + j] = row[job->cols.indices[job->cols.starts[k] + j]];
+    }
+    for (uint32_t i = 0; i < MAX(height, width); i++)
+        all[i] = i;
+    msr_matrix_init(&matrix, cells, height, width);
+    msr_score(&(struct msr_job){&matrix,
+                                1,
+                                {(size_t[]){0, height}, all},
+                                {(size_t[]){0, width}, all},
+                                .limit = INFINITY,
+                                .scores = &score});
+    msr_matrix_free(&matrix);
+    free(all);
+    free(cells);
+    free(row);
+    return score;
+}
+
 static bool score(void *context, struct batch *batch, size_t slot)
 {
     struct scorer *scorer = context;
@@ -211,7 +255,10 @@ static bool score(void *context, struct batch *batch, size_t slot)
             !column_expand(batch_column(batch, scorer->sides.cols)))
             return false;
         struct msr_job job = job_of(scorer, batch, work);
-        msr_score(&job);
+        if (!scorer->sparse)
+            msr_score(&job);
+        for (size_t k = 0; scorer->sparse && k < job.count; k++)
+            job.scores[k] = score_sparse(scorer, &job, k);
     }
     struct column *column = batch_reset_column(batch, scorer->column, scorer->field);
     work->kept.count = 0;

@@ -186,8 +186,11 @@ const char *phrase_finding(const struct bicluster_list *list)
     string_array *pool = list->pool;
     const char *samples = phrase_terms(list, 0, SIDE_COLS, 1);
     const char *genes = phrase_terms(list, 0, SIDE_ROWS, 1);
+    const struct column *ids = list->down ? table_numbers(list->records, "id") : NULL;
+    const char *subject = ids ? phrase(pool, "Module %s", phrase_cell(pool, ids, 0))
+                              : phrase(pool, "The first %s", list->noun);
 
-    return phrase(pool, "The first %s has %s. %s%s%s", list->noun, phrase_shape(list, 0),
+    return phrase(pool, "%s has %s. %s%s%s", subject, phrase_shape(list, 0),
                   samples ? phrase(pool, "Its %ss match %s. ", list->col_noun, samples) : "",
                   genes ? phrase(pool, "Its genes are rich in %s. ", genes) : "",
                   phrase_trust(list));
@@ -200,8 +203,7 @@ const char *modules_caveats(string_array *pool, const struct head *head)
     if (summary_number(head, "modules") == 0)
         return " No module stood out from what the same search finds in the shuffled matrix.";
     if (searched < summary_number(head, "cols"))
-        return phrase(pool,
-                      " They were found in a sample of %s columns, so rare ones may be missed.",
+        return phrase(pool, " The search took a sample of %s columns, and may miss rare modules.",
                       phrase_number(pool, searched, 1));
     return "";
 }
