@@ -159,7 +159,8 @@ dataset() {
     adit-print --table columns --format csv set.soft | gives 'name,disease state,individual' \
         GSM1,tumour,035 GSM2,tumour, GSM3,tumour, 'GSM6,a = b,' 'GSM5,a = b,' 'GSM4,a = b,035'
     adit-import set.soft | binarize | bibit-gen -q | adit-enrich -q --sets sets.gmt > out
-    csv term < out | gives hit
+    terms term,overlap,size < out | gives hit,5,8 'disease state=tumour,3,3'
+    adit-info --count set.soft <(adit-print set.soft) | gives 120
     adit-enrich -q --sets <(gene_set probes '' p{1..20}; gene_set more '' p{21..60}) out |
         terms side,term,overlap | grep rows | gives rows,probes,10
     binarize --name IDENTIFIER set.soft | bibit-gen -q | adit-enrich -q --sets sets.gmt | csv term | gives hit

@@ -219,7 +219,7 @@ static bool next_file(struct input *input)
     input->current++;
     if (!identify(input))
         return give_up(input);
-    if (input->format->open == earlier->open)
+    if (input->format->open == earlier->open || (input->format->find_table && earlier->find_table))
         return true;
     if (!input->format->probe && input->separator != SEPARATOR_TYPED &&
         earlier->level != LEVEL_BYTES) {

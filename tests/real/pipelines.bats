@@ -34,3 +34,9 @@ holds() {
 @test "census incomes" {
     tree.sh "$ADIT_DATA/trees/adult.data" | holds 'nodes < 400 and cv_errors / train_rows < 0.15'
 }
+
+@test "the first module of a GEO DataSet is its disease, and the kidney's metabolism" {
+    SETS=$ADIT_DATA/annotation/human_go.gmt.zst modules.sh "$ADIT_DATA/expression/GDS507.soft.zst"
+    topn -n 1 modules.adit | holds 'sample_q_value < 0.05 and q_value < 0.001'
+    grep -E 'Its samples match disease state=(normal|RCC).*Its genes are rich in [a-z -]*metabolic' modules.html
+}
