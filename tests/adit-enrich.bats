@@ -148,7 +148,7 @@ dataset() {
     adit-enrich --samples samples.csv --type batch=string --fdr 0.5 block | terms term | gives tissue=liver batch=1
     warns '5 of the 6 columns have annotations' adit-enrich --samples <(sed '/^e/d; s/^/x,/' samples.csv) block
     terms p_value < out | near - <(echo 0.1)
-    fails 1 "its first line is about the sample 'f'" adit-enrich --samples <(sed 1d samples.csv) block
+    fails 1 "its first line is about the sample 'f'" adit-enrich --samples <(sed "1d; s/,.$//; 2s/lung/skin/" samples.csv) block
     fails 1 "names like 'a', and" adit-enrich --samples <(sed 's/^./&&/' samples.csv) block
     fails 1 'no column of text' adit-enrich --samples <(cut -d , -f 1,3 samples.csv) block
 }

@@ -90,6 +90,7 @@ agrees() {
     write_files
     agrees 4 binarize
     agrees 7 binarize --ignore text --ignore class
+    agrees 4 bibit-grow --seeds 8
     agrees 4 moga-cluster -k 2 --fast
     agrees 7 moga-cluster -k 2 --fast --ignore c --ignore text --ignore class
     FILES=(bits.csv bits.jsonl bits.gct)
@@ -105,6 +106,15 @@ agrees() {
     for file in in.gct in.soft in.series; do
         msr-score --matrix $file biclusters | json |
             same - <(adit-import $file | msr-score --matrix - biclusters | json)
+    done
+}
+
+@test "adit-enrich, for the table of samples" {
+    write_files
+    printf 'id,g1,g2,g4\nx,1,1,0\ny,1,1,0\n' | bibit-gen -q > biclusters
+    for file in in.csv in.txt.gz in.jsonl in.xlsx in.arff; do
+        adit-enrich -q --samples $file biclusters | json |
+            same - <(adit-import -q $file | adit-enrich -q --samples - biclusters | json)
     done
 }
 

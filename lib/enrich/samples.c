@@ -56,10 +56,8 @@ static struct table *read_annotations(const struct table *columns,
                                       const struct enrich_options *options)
 {
     const char *file = source_name(options->samples);
-    struct read_options reading = *options->reading;
+    struct table *sheet = lookup_table_read(options->samples, options->reading);
 
-    reading.header = reading.header ? reading.header : HEADER_PRESENT;
-    struct table *sheet = lookup_table_read(options->samples, &reading);
     if (!sheet)
         return NULL;
     struct table *table = table_create_labels("annotations");
