@@ -79,11 +79,14 @@ needs_nobody() {
     small_table
     c45-train -q in.csv | adit-print -o t.dot
     head -n 1 t.dot | gives 'digraph tree {'
+    c45-train -q in.csv | adit-print -o t.sql
+    c45-train -q in.csv | adit-print -f sql | same - t.sql
 }
 
 @test "a name that promises what the tool will not write is refused before any work" {
     fails 2 'r.html: this tool does not write .html files; pipe to adit-plot' c45-train absent -o r.html
     fails 2 'does not write .txt files; pipe to adit-print' gria-fit absent -o r.txt
+    fails 2 'does not write .sql files; pipe a model to adit-print' c45-train absent -o r.sql
     fails 2 'does not write .XLSX files; write FILE.csv' adit-print absent -o r.XLSX
     fails 2 'does not write .json files; write JSON Lines' adit-print -f jsonl absent -o r.json
     fails 2 'does not write .gz files' adit-import absent -o r.tsv.gz

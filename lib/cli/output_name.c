@@ -21,6 +21,7 @@ static const struct promise promises[] = {
     {".parquet", "parquet", "choose another ending"},
     {".txt .text", ANY_TEXT, "pipe to adit-print"},
     {".dot .gv", "dot", "pipe a tree to adit-print"},
+    {".sql", "sql", "pipe a model to adit-print"},
     {".svg", "svg", "pipe to adit-plot"},
     {".html .htm", "html", "pipe to adit-plot"},
     {".png .pdf .jpg .jpeg .gif .eps .ps .tif .tiff .bmp .webp .svgz", NULL,
@@ -29,7 +30,7 @@ static const struct promise promises[] = {
      "write FILE.html with adit-plot, and convert that"},
     {".json", NULL, "write JSON Lines to FILE.jsonl"},
     {".xlsx .xls .ods .feather .arrow .h5 .h5ad .hdf5 .npy .npz .mtx .arff .gct .xml "
-     ".yaml .yml .sql .sqlite .rds .rdata .pkl .sav .dta .pmml .onnx",
+     ".yaml .yml .sqlite .rds .rdata .pkl .sav .dta .pmml .onnx",
      NULL, "write FILE.csv, and convert that"},
     {".gz .bgz .bz2 .xz .zst .lz4 .zip .7z .tar .tgz", NULL, "pipe adit-print to the compressor"},
 };
