@@ -12,13 +12,14 @@ enrich='adit-enrich -q --sets go.gmt found.adit'
 one=$(seconds 3 "$enrich -j 1")
 two=$(seconds 3 "measured $enrich -j 2")
 
-# The peer gets every 1,000th, with the probes turned into genes, and its time is scaled up.
-adit-filter 'row % 1000 == 0' found.adit > sample.adit
+# Every 50th goes to both programs.
+adit-filter 'row % 50 == 0' found.adit > sample.adit
 adit-print --no-header --table probes sample.adit > probes.tsv
 adit-print --format gmt sample.adit > sample.gmt
 read -r peer peer_sum < <(OMP_NUM_THREADS=1 "$PEERS/bin/python" "$BENCH/enrich_peer.py" go.gmt probes.tsv sample.gmt)
 agree "$(adit-enrich -q --sets go.gmt sample.adit | sum_of q_value)" "$peer_sum"
 
-compare '100,000 biclusters against 9,015 gene sets, one thread, against SciPy' "$one" "$(calculate "1000 * $peer")"
-compare "two threads, in $(megabytes adit-enrich.peak) MB, against one" "$two" "$one"
+compare '2,000 biclusters against 9,015 gene sets, one thread, against SciPy' \
+    "$(seconds 3 'adit-enrich -q -j 1 --sets go.gmt sample.adit')" "$peer"
+compare "100,000 biclusters on two threads, in $(megabytes adit-enrich.peak) MB, against one" "$two" "$one"
 rm all.adit found.adit
