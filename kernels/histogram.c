@@ -89,17 +89,25 @@ void histogram_fill(uint64_t *histogram, size_t lanes, const struct histogram_so
         add_sparse(histogram, lanes, source, rows, count);
 }
 
+/* A run's tests all come first, so that no store waits for a bin to learn its address. */
 size_t rows_partition(struct row_word *rows, struct row_word *spare, size_t count,
                       const uint8_t *bins, const struct bin_set *passing)
 {
     const struct bin_set set = *passing;
-    size_t passed = 0;
+    struct row_word *passed = rows;
+    struct row_word *failed = spare;
 
-    for (size_t i = 0; i < count; i++) {
-        struct row_word row = rows[i];
-        rows[passed] = spare[i - passed] = row;
-        passed += bin_set_has(&set, bins[row.row]);
+    for (size_t first = 0; first < count; first += 64) {
+        const struct row_word *run = rows + first;
+        size_t length = MIN(64, count - first);
+        uint64_t passes = 0;
+        for (size_t i = length; i--;)
+            passes = 2 * passes + bin_set_has(&set, bins[run[i].row]);
+        for (uint64_t bits = ~passes & UINT64_MAX >> (64 - length); bits; bits &= bits - 1)
+            *failed++ = run[word_first(bits)];
+        for (uint64_t bits = passes; bits; bits &= bits - 1)
+            *passed++ = run[word_first(bits)];
     }
-    memcpy(rows + passed, spare, (count - passed) * sizeof *rows);
-    return passed;
+    memcpy(passed, spare, (size_t)(failed - spare) * sizeof *rows);
+    return (size_t)(passed - rows);
 }

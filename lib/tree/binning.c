@@ -6,7 +6,7 @@
 #include "lib/base/team.h"
 
 /* A number's bins come from so many evenly spaced rows. */
-enum { SAMPLE_ROWS = 20000 };
+enum { SAMPLE_ROWS = 50000 };
 
 /*
  * Every node of every tree looks at all bins. So the numbers of a very wide table share this many,

@@ -11,10 +11,18 @@
 #include "lib/tree/forest_grow.h"
 #include "lib/tree/newton_tree.h"
 
+/* It stops once the loss has not fallen by LEAST_PROGRESS of its start for PATIENCE rounds. */
 enum { MOST_ROUNDS = 1000, PATIENCE = 15 };
+#define LEAST_PROGRESS 1e-4
+
+/* The rounds on all rows, as a share of those before. */
+#define LAST_ROUNDS_SHARE 0.15
 
 /* A table is small up to so many rows times trees in a round. */
 enum { SMALL_TABLE = 20000 };
+
+/* Classes are small if they have fewer rows than this, on average. */
+enum { BIG_CLASS = 2000 };
 
 /* A part of the rows is worth a thread of its own from this size on. */
 enum { PART_ROWS = 12000 };
@@ -22,6 +30,7 @@ enum { PART_ROWS = 12000 };
 /* Where rows are drawn by |g|, each also has this share of the mean |g| to its credit. */
 #define GRADIENT_FLOOR 0.3
 #define FEWEST_DRAWN 2000.0
+#define MOST_DRAWN 150000.0
 
 /* Where columns are drawn by gain, it fades by this much with each tree. */
 #define GAIN_DECAY 0.8F
@@ -45,10 +54,14 @@ struct recipe {
     bool guided; /* rows are drawn by |g|, and the columns that gained most are always taken */
 };
 
+/* A small table tries both of these. */
 static const struct recipe shallow = {{3, 0.1, 5, 1, 0, 0.5}, 5, 5, 0.7, 0.5, false};
 static const struct recipe deep = {{8, 0.1, 1, 0.1, 0, 0}, 5, 5, 1, 0.7, false};
-static const struct recipe large_binary = {{6, 0.1, 5, 1, 4, 0.5}, 1, 10, 0.25, 0.25, true};
-static const struct recipe large_multiclass = {{6, 0.15, 1, 0.1, 0, 0.5}, 1, 10, 0.25, 0.25, true};
+
+/* A large one has two classes; or more, each with many rows; or more, with few rows each. */
+static const struct recipe two_classes = {{8, 0.1, 0.5, 0.1, 0.2, 0.25}, 1, 10, 0.6, 0.15, true};
+static const struct recipe big_classes = {{8, 0.15, 1, 0.1, 0.2, 0.25}, 1, 10, 0.5, 0.25, true};
+static const struct recipe small_classes = {{6, 0.15, 2, 0.1, 0, 0.25}, 1, 10, 0.25, 0.25, true};
 
 struct member {
     struct scored_rows rows;
@@ -201,6 +214,30 @@ static double held_loss(const struct binned_table *table, const struct member *m
     return loss;
 }
 
+static void add_scores(float *scores, const struct split_series *series,
+                       const struct bin_block *block)
+{
+    float leaf_scores[MOST_BOOSTED_LEAVES];
+    uint8_t leaves[BLOCK_ROWS];
+
+    for (size_t leaf = 0; leaf <= series->count; leaf++)
+        leaf_scores[leaf] = (float)series->scores[leaf];
+    split_series_apply(series, block, leaves);
+#pragma GCC unroll 4
+    for (size_t row = 0, count = block->count; row < count; row++)
+        scores[row] += leaf_scores[leaves[row]];
+}
+
+static void update_probabilities(const struct booster *booster, const struct member *member,
+                                 size_t block)
+{
+    rows_softmax_function *softmax = SIMD_PICK(rows_softmax);
+    size_t first = block * BLOCK_ROWS;
+
+    softmax(&member->rows, first, MIN(BLOCK_ROWS, member->rows.stride - first),
+            member->gradient_sizes + block * booster->outputs);
+}
+
 /* Adds the latest round to the scores of one block of one member. */
 static void update_block(void *context, size_t index)
 {
@@ -209,18 +246,11 @@ static void update_block(void *context, size_t index)
     size_t b = index % booster->blocks;
     const struct member *member = &booster->members[m];
     struct table_block block = binned_table_block(booster->job->table, b);
-    uint8_t leaves[BLOCK_ROWS];
 
-    for (size_t output = 0; output < booster->outputs; output++) {
-        const struct split_series *series = &booster->series[m * booster->outputs + output];
-        float *scores = member->rows.scores + output * member->rows.stride + block.first;
-        split_series_apply(series, &block.base, leaves);
-        for (size_t row = 0; row < block.base.count; row++)
-            scores[row] += (float)series->scores[leaves[row]];
-    }
-    SIMD_PICK(rows_softmax)
-    (&member->rows, block.first, MIN(BLOCK_ROWS, member->rows.stride - block.first),
-     member->gradient_sizes + b * booster->outputs);
+    for (size_t output = 0; output < booster->outputs; output++)
+        add_scores(member->rows.scores + output * member->rows.stride + block.first,
+                   &booster->series[m * booster->outputs + output], &block.base);
+    update_probabilities(booster, member, b);
     member->losses[b] = held_loss(booster->job->table, member, b);
 }
 
@@ -253,7 +283,7 @@ static struct row_draw plan_draw(const struct booster *booster, size_t slot, str
         sum += member->gradient_sizes[block * booster->outputs + draw.output];
     draw.base = (float)share;
     if (booster->recipe->guided) {
-        share = fmax(share, FEWEST_DRAWN / learned);
+        share = fmin(fmax(share, FEWEST_DRAWN / learned), MOST_DRAWN / learned);
         draw.slope = (float)(share * learned / sum / (1 + GRADIENT_FLOOR));
         draw.base = (float)(share * GRADIENT_FLOOR / (1 + GRADIENT_FLOOR));
     }
@@ -312,31 +342,63 @@ static void grow_tree(void *context, size_t slot)
             gains[tree->nodes.at[i].feature] += tree->nodes.at[i].gain;
 }
 
-/* Keeps the round of least held-out loss, and gives that. */
-static double run_rounds(struct booster *booster)
+static double run_round(struct booster *booster)
 {
+    booster->round++;
+    progress("round %zu", booster->round);
+    (void)array_extend(&booster->forest->trees, booster->slots);
+    team_for(booster->slots, grow_tree, booster);
+    return update_scores(booster);
+}
+
+/* Gives the round after which the held-out loss stopped falling, and that loss. */
+static size_t find_best_round(struct booster *booster, double *least_loss)
+{
+    double prior_loss = update_scores(booster);
     size_t best_round = 0;
 
-    add_priors(booster);
-    double prior_loss = update_scores(booster);
-    double best = prior_loss;
+    *least_loss = prior_loss;
     while (booster->round < MIN(best_round + PATIENCE, MOST_ROUNDS)) {
-        booster->round++;
-        (void)array_extend(&booster->forest->trees, booster->slots);
-        team_for(booster->slots, grow_tree, booster);
-        double loss = update_scores(booster);
-        progress("round %zu", booster->round);
-        if (loss < best) {
-            best = loss;
+        double loss = run_round(booster);
+        if (loss < *least_loss - LEAST_PROGRESS * prior_loss) {
+            *least_loss = loss;
             best_round = booster->round;
         }
     }
-    if (prior_loss - best < fmin(LEAST_EVIDENCE, LEAST_EVIDENCE_SHARE * prior_loss))
-        best_round = 0;
-    detail("depth %zu: kept %zu of %zu rounds", booster->recipe->tree.depth, best_round,
+    double evidence = prior_loss - *least_loss;
+    return evidence < fmin(LEAST_EVIDENCE, LEAST_EVIDENCE_SHARE * prior_loss) ? 0 : best_round;
+}
+
+/* A lone member goes on with its held-out rows too, so that every row is learned from. */
+static void run_last_rounds(struct booster *booster, size_t rounds)
+{
+    struct member *member = booster->members;
+
+    for (size_t i = 0; i < member->held.count; i++)
+        member->weights[member->held.at[i]] =
+            (float)binned_weight(booster->job->table, member->held.at[i]);
+    member->learned += member->held.count;
+    for (size_t block = 0; block < booster->blocks; block++)
+        update_probabilities(booster, member, block);
+    while (rounds--)
+        run_round(booster);
+}
+
+/* Gives the least held-out loss. */
+static double run_rounds(struct booster *booster)
+{
+    double loss;
+
+    add_priors(booster);
+    size_t rounds = find_best_round(booster, &loss);
+    if (rounds && booster->recipe->members == 1) {
+        run_last_rounds(booster, (size_t)(LAST_ROUNDS_SHARE * (double)rounds));
+        rounds = booster->round;
+    }
+    detail("depth %zu: kept %zu of %zu rounds", booster->recipe->tree.depth, rounds,
            booster->round);
-    forest_truncate(booster->forest, (best_round + 1) * booster->slots);
-    return best;
+    forest_truncate(booster->forest, (rounds + 1) * booster->slots);
+    return loss;
 }
 
 static void average_tree(void *context, size_t t)
@@ -361,6 +423,13 @@ static double boost(struct forest *forest, const struct forest_job *job,
     return loss;
 }
 
+static const struct recipe *recipe_for_large(const struct forest_job *job)
+{
+    if (job->table->classes == 2)
+        return &two_classes;
+    return job->rows->count >= BIG_CLASS * job->table->classes ? &big_classes : &small_classes;
+}
+
 void grow_boosted_trees(struct forest *forest, const struct forest_job *job)
 {
     size_t outputs = job->table->classes == 2 ? 1 : job->table->classes;
@@ -370,7 +439,7 @@ void grow_boosted_trees(struct forest *forest, const struct forest_job *job)
         array_pad(&forest->trees, 1);
         array_push(&forest->trees.at->nodes, (struct forest_node){.feature = NO_FEATURE});
     } else if (job->rows->count * outputs > SMALL_TABLE) {
-        boost(forest, job, outputs == 1 ? &large_binary : &large_multiclass, outputs);
+        boost(forest, job, recipe_for_large(job), outputs);
     } else {
         double loss = boost(forest, job, &shallow, outputs);
         if (boost(&other, job, &deep, outputs) < loss)

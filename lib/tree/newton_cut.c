@@ -40,7 +40,7 @@ struct cut_finder cut_finder_of(const struct binned_table *table,
         SIMD_PICK(cuts_score),
         {(float)settings->l2 * scale, (float)settings->least_curvature * scale},
         scale,
-        (float)settings->least_gain * scale,
+        0,
         (float)settings->value_charge * scale};
 }
 

@@ -11,7 +11,7 @@ struct cut_finder {
     cuts_score_function *score_cuts;
     struct cut_limits limits;
     float scale;
-    float least_gain;
+    float least_gain; /* at the level at hand */
     float value_charge;
 };
 

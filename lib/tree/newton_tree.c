@@ -239,6 +239,8 @@ static void grow_level(struct newton_grower *grower, size_t depth)
     for (size_t i = 0; i < 2 * grower->divided_count; i++)
         grower->nodes[grower->nodes[grower->divided[i / 2]].child + i % 2].histogram =
             histograms + i * grower->layout.size;
+    grower->finder.least_gain =
+        (float)grower->job->settings->depth_charge * (float)(depth * depth) * grower->finder.scale;
     team_for(grower->parts.count, divide_part, grower);
     team_for(grower->parts.count, sum_part, grower);
     team_for(grower->divided_count, test_children, grower);

@@ -11,8 +11,8 @@ struct newton_settings {
     double rate;
     double l2;
     double least_curvature; /* H, of each branch */
-    double least_gain;
-    double value_charge; /* what a category pays for each value beyond two */
+    double depth_charge;    /* a test must gain this times the square of its depth, from 0 */
+    double value_charge;    /* what a category pays for each value beyond two */
 };
 
 struct newton_job {

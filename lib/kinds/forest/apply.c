@@ -114,7 +114,8 @@ static void classify_boosted(const struct forest *forest, const struct bin_block
         double *sums = scores + tree->class * block->count;
         split_series_init(&series, tree);
         split_series_apply(&series, block, leaves);
-        for (size_t row = 0; row < block->count; row++)
+#pragma GCC unroll 4
+        for (size_t row = 0, count = block->count; row < count; row++)
             sums[row] += series.scores[leaves[row]];
     }
     for (size_t row = 0; row < block->count; row++)
