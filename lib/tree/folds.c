@@ -3,6 +3,9 @@
 #include "lib/base/sort.h"
 #include "lib/eval/forecasts.h"
 
+/* A row of the mean weight is scored so many times. */
+enum { WEIGHT_STEPS = 8 };
+
 uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t parts,
                         struct random *random)
 {
@@ -17,6 +20,25 @@ uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t 
         dealt[(uint32_t)order[i]] = (uint32_t)(i % parts);
     free(order);
     return dealt;
+}
+
+/* Repeats each row in proportion to its weight. `due` carries the fractions from row to row. */
+static void add_forecasts(struct forecasts *forecasts, const struct training_set *set,
+                          const struct fold *fold)
+{
+    real_array due = {0}; /* for each class */
+
+    array_pad(&due, forecasts->classes);
+    for (size_t i = 0; i < fold->held.count; i++) {
+        uint32_t row = fold->held.at[i];
+        uint32_t class = set->target.codes.at[row];
+        due.at[class] += set->weights.count ? WEIGHT_STEPS * set->weights.at[row] : 1;
+        long copies = lround(due.at[class]);
+        due.at[class] -= (double)copies;
+        while (copies-- > 0)
+            forecasts_add(forecasts, fold->probabilities + i * forecasts->classes, class);
+    }
+    array_free(&due);
 }
 
 static bool run_folds(struct validation *validation, const struct training_set *set,
@@ -34,11 +56,10 @@ static bool run_folds(struct validation *validation, const struct training_set *
         fold.learned.count = fold.held.count = 0;
         for (uint32_t row = 0; row < set->rows; row++)
             array_push(parts[row] == part ? &fold.held : &fold.learned, row);
-        fold.probabilities =
-            array_extend(&forecasts->probabilities, fold.held.count * forecasts->classes);
-        for (size_t i = 0; i < fold.held.count; i++)
-            array_push(&forecasts->truths, set->target.codes.at[fold.held.at[i]]);
+        ALLOCATE(fold.probabilities, fold.held.count * forecasts->classes);
         ok = run(context, &fold);
+        add_forecasts(forecasts, set, &fold);
+        free(fold.probabilities);
         validation->errors += (double)fold.errors;
     }
     array_free(&fold.learned);
@@ -51,9 +72,10 @@ bool cross_validate(struct validation *validation, const struct training_set *se
                     fold_function *run, void *context)
 {
     struct forecasts forecasts = {.classes = set->target.size};
+    double copies = set->weights.count ? WEIGHT_STEPS : 1;
 
     validation->errors = 0;
-    bool ok = memory_check_fits((double)set->rows * set->target.size * sizeof(double),
+    bool ok = memory_check_fits(copies * (double)set->rows * set->target.size * sizeof(double),
                                 "the probabilities of the folds") &&
               run_folds(validation, set, run, context, &forecasts);
     if (ok) {

@@ -7,13 +7,10 @@
 #define TEST_COST 2.0
 #define TEST_COST_SHARE (1.0 / 1500)
 
-enum { BISECTIONS = 60 };
-
 struct grown_node {
     struct class_test test; /* whose `otherwise` is among these nodes */
     struct row_range rows;
-    double worth; /* of its subtree, at the latest cost; 0 if it is to be a leaf */
-    size_t leaves;
+    real_array worths; /* the most that its subtree can be worth with 1, 2, 3... leaves */
 };
 
 struct small_tree {
@@ -47,36 +44,53 @@ static void grow(struct small_tree *small, struct row_range rows, size_t depth)
     grow(small, (struct row_range){rows.first + passed, rows.count - passed}, depth + 1);
 }
 
-/* Gives the leaves that are left. */
-static size_t prune(struct small_tree *small, double cost)
+/* The worth of a test, with `first` leaves under its first branch and `second` under the other. */
+static double worth_of(const struct small_tree *small, const struct grown_node *node, size_t first,
+                       size_t second)
+{
+    const real_array *firsts = &node[1].worths;
+    const real_array *seconds = &small->nodes.at[node->test.node.otherwise].worths;
+
+    return node->test.merit - small->cost + firsts->at[first - 1] + seconds->at[second - 1];
+}
+
+/* The leaves that the first branch gets of so many. */
+static size_t share_leaves(const struct small_tree *small, const struct grown_node *node,
+                           size_t leaves)
+{
+    size_t seconds = small->nodes.at[node->test.node.otherwise].worths.count;
+    size_t best = leaves > seconds ? leaves - seconds : 1;
+
+    for (size_t first = best + 1; first < leaves && first <= node[1].worths.count; first++)
+        if (worth_of(small, node, first, leaves - first) >
+            worth_of(small, node, best, leaves - best))
+            best = first;
+    return best;
+}
+
+/* From the leaves up. A subtree's list ends at its best size, as no larger one can be of use. */
+static void find_worths(struct small_tree *small, size_t most_leaves)
 {
     for (size_t index = small->nodes.count; index--;) {
         struct grown_node *node = &small->nodes.at[index];
-        node->leaves = 1;
+        array_push(&node->worths, 0);
         if (forest_is_leaf(&node->test.node))
             continue;
-        const struct grown_node *second = &small->nodes.at[node->test.node.otherwise];
-        node->worth = fmax(node->test.merit - cost + node[1].worth + second->worth, 0);
-        if (node->worth > 0)
-            node->leaves = node[1].leaves + second->leaves;
+        size_t all = node[1].worths.count + small->nodes.at[node->test.node.otherwise].worths.count;
+        size_t best = 1;
+        for (size_t leaves = 2; leaves <= MIN(all, most_leaves); leaves++) {
+            size_t first = share_leaves(small, node, leaves);
+            array_push(&node->worths, worth_of(small, node, first, leaves - first));
+            if (node->worths.at[leaves - 1] > node->worths.at[best - 1])
+                best = leaves;
+        }
+        node->worths.count = best;
     }
-    return small->nodes.at[0].leaves;
-}
-
-/* At the least cost that leaves no more. No test is worth the cost `high`. */
-static void prune_to(struct small_tree *small, size_t most_leaves, double high)
-{
-    double low = small->cost;
-
-    for (size_t i = 0; i < BISECTIONS; i++) {
-        double middle = (low + high) / 2;
-        *(prune(small, middle) > most_leaves ? &low : &high) = middle;
-    }
-    prune(small, high);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_SMALL_DEPTH deep
-static void keep(struct small_tree *small, struct forest_tree *tree, size_t index, size_t depth)
+static void keep(struct small_tree *small, struct forest_tree *tree, size_t index, size_t leaves,
+                 size_t depth)
 {
     const struct grown_node *grown = &small->nodes.at[index];
     size_t classes = small->classes;
@@ -85,7 +99,7 @@ static void keep(struct small_tree *small, struct forest_tree *tree, size_t inde
     struct forest_node node = {.feature = NO_FEATURE};
     size_t kept = tree->nodes.count;
 
-    if (grown->worth > 0)
+    if (leaves > 1)
         node = grown->test.node;
     node.gain = (float)fmax(grown->test.gain, 0);
     node.weight = (float)class_search_weigh(small->search, grown->rows, weights);
@@ -100,9 +114,10 @@ static void keep(struct small_tree *small, struct forest_tree *tree, size_t inde
         array_append(&tree->probabilities, probabilities, classes);
         return;
     }
-    keep(small, tree, index + 1, depth + 1);
+    size_t first = share_leaves(small, grown, leaves);
+    keep(small, tree, index + 1, first, depth + 1);
     tree->nodes.at[kept].otherwise = (uint32_t)tree->nodes.count;
-    keep(small, tree, node.otherwise, depth + 1);
+    keep(small, tree, node.otherwise, leaves - first, depth + 1);
 }
 
 void grow_small_tree(struct forest *forest, const struct forest_job *job)
@@ -115,14 +130,14 @@ void grow_small_tree(struct forest *forest, const struct forest_job *job)
     ALLOCATE(small.weights, (MOST_SMALL_DEPTH + 1) * small.classes);
     ALLOCATE(small.probabilities, (MOST_SMALL_DEPTH + 1) * small.classes);
     small.cases = class_search_weigh(small.search, all, small.weights);
-    double impurity = class_impurity(small.weights, small.classes);
-    small.cost = TEST_COST + TEST_COST_SHARE * impurity;
+    small.cost = TEST_COST + TEST_COST_SHARE * class_impurity(small.weights, small.classes);
     grow(&small, all, 0);
-    if (prune(&small, small.cost) > job->most_leaves && job->most_leaves)
-        prune_to(&small, job->most_leaves, impurity + small.cost);
-    keep(&small, &tree, 0, 0);
+    find_worths(&small, job->most_leaves ? job->most_leaves : SIZE_MAX);
+    keep(&small, &tree, 0, small.nodes.at[0].worths.count, 0);
     array_push(&forest->trees, tree);
     class_search_free(small.search);
+    for (size_t index = 0; index < small.nodes.count; index++)
+        array_free(&small.nodes.at[index].worths);
     array_free(&small.nodes);
     free(small.weights);
     free(small.probabilities);

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # c45-train --model boost beside LightGBM at its defaults, on two public tables.
 
-# shellcheck source=tests/bench/classes.sh
-source "$BENCH/classes.sh"
+# shellcheck source=tests/bench/classes-common
+source "$BENCH/classes-common"
 
 # from_c45 FILE: its rows as CSV with a header.
 from_c45() {

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # The models of classes beside C5.0 and LightGBM: means over eight public tables and five folds.
 
-# shellcheck source=tests/bench/classes.sh
-source "$BENCH/classes.sh"
+# shellcheck source=tests/bench/classes-common
+source "$BENCH/classes-common"
 need_peers r-c50
 
 cases=()

@@ -31,6 +31,18 @@ reports() {
     reports poker 1160,4232,7682,2017 -s -m 10 -c 10
 }
 
+# scores MODEL STEM: the errors and the log loss on its test file.
+scores() {
+    c45-train -q --model "$1" -f "$ADIT_DATA/trees/$2" |
+        adit-predict -q -p - "$ADIT_DATA/trees/$2.test" | adit-eval | csv errors,log_loss
+}
+
+@test "boosting has no worse a log loss than LightGBM at its defaults" {
+    scores boost adult | awk -F, '{ print ($2 <= 0.2768) }' | gives 1
+    scores boost letter | awk -F, '{ print ($2 <= 0.1200) }' | gives 1
+    scores boost pendigits | awk -F, '{ print ($2 <= 0.2229) }' | gives 1
+}
+
 @test "unknown values" {
     reports crx 58,90,24,34
     reports crx 11,19,51,39 -s -m 10 -c 10
