@@ -171,6 +171,15 @@ keeps() {
     keeps 4 ',k,v\n0,x,1\n1,y,3\n2,z,3\n3,,7\n' --keep-lines 5
 }
 
+@test "a last row that joins the words above it and sums the numbers is a total" {
+    leaves_out '5 (totals)' ',k,v\n0,x,1\n1,y,3\n2,z,3\n3,xyz,7\n' | gives name,k,v 0,x,1 1,y,3 2,z,3
+    leaves_out '5 (totals)' 'v,ok,k\n1,True,Ulm\n3,True,\n3,False,Ulm\n7,2,UlmUlm\n' |
+        gives v,ok,k 1,True,Ulm 3,True, 3,False,Ulm
+    keeps 4 'k,v\nx,1\ny,3\nz,3\nxyz,8\n'
+    keeps 4 'k,v\nA,1\nB,3\nO,3\nAB,7\n'
+    keeps 4 'k,v\nx,1\ny,3\nz,3\nxyz,7\n' --keep-lines 5
+}
+
 @test "a bound, or a word that recurs in its column, proves a first record" {
     for row in '<0.5,<0.1' '< 0.5,ND' '≥9,high'; do
         keeps 4 "site,lead,zinc\nUlm,$row\nKiel,1.2,3\nBonn,2.2,4\nGera,0.9,5\n"

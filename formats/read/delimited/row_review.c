@@ -109,7 +109,7 @@ bool last_row_needs_review(const struct table_bounds *bounds, const struct row *
     struct row inner = without_margin(bounds, *row);
 
     return has_shape_of_note(bounds, &inner) || starts_with_label(&inner) ||
-           row_label(&inner).kind == LABEL_EMPTY ||
+           row_label(&inner).kind == LABEL_EMPTY || row_joins_words(bounds, row) ||
            (bounds->indexed && row_magnitude(row) >= bounds->greatest);
 }
 
@@ -214,12 +214,10 @@ static bool review_row(struct review *review)
 static void start_searches(struct review *review)
 {
     char given = review->bounds->input->options.cells.decimal;
-    size_t width = review->bounds->width;
-    bool indexed = review->bounds->indexed;
 
-    review->searches[0] = total_search_start(width, (char)(given ? given : '.'), indexed);
+    review->searches[0] = total_search_start(review->bounds, (char)(given ? given : '.'));
     if (!given && review->scanner->dialect.separator != ',')
-        review->searches[1] = total_search_start(width, ',', indexed);
+        review->searches[1] = total_search_start(review->bounds, ',');
 }
 
 static struct omitted_lines end_searches(struct review *review)

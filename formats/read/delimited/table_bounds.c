@@ -110,6 +110,40 @@ double row_magnitude(const struct row *row)
     return sum;
 }
 
+bool row_joins_words(const struct table_bounds *bounds, const struct row *row)
+{
+    const byte_array *words = &bounds->first_words;
+
+    return words->count && bounds->word_column < row->filled &&
+           row->cells.at[bounds->word_column].text.length >= words->count &&
+           memcmp(row->cells.at[bounds->word_column].text.at, words->at, words->count) == 0;
+}
+
+static void find_first_words(struct table_bounds *bounds, const struct sample *sample, size_t first)
+{
+    struct row row = {0};
+    size_t words = 0;
+    size_t c = 0;
+
+    for (size_t i = first; i < sample->rows.count && words < 2 && c < bounds->width; i++) {
+        if (!row_fits(&sample->rows.at[i], bounds->width))
+            continue;
+        sample_split(sample, i, &row);
+        while (!words && c < bounds->width &&
+               (c >= row.filled || !cell_is_word(row.cells.at[c], &bounds->input->options.cells) ||
+                truth_of(row.cells.at[c].text)))
+            c++;
+        if (c < row.filled && row.cells.at[c].text.length) {
+            bytes_put_text(&bounds->first_words, row.cells.at[c].text);
+            words++;
+        }
+    }
+    bounds->word_column = words == 2 ? c : 0;
+    if (words < 2)
+        array_free(&bounds->first_words);
+    array_free(&row.cells);
+}
+
 /* A sheet whose table starts in column B is saved with an empty column in front. */
 static size_t find_margin(const struct table_bounds *bounds, const struct sample *sample,
                           size_t first)
@@ -224,6 +258,7 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     omitted_lines_sort(&bounds->omitted);
     bounds->margin = find_margin(bounds, sample, headings.end);
     survey_records(bounds, sample, headings);
+    find_first_words(bounds, sample, headings.end);
     add_roles(bounds);
     return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings);
 }
@@ -353,5 +388,6 @@ void table_bounds_free(struct table_bounds *bounds)
     array_free(&bounds->omitted.lines);
     dictionary_free(&bounds->headings);
     array_free(&bounds->last_name);
+    array_free(&bounds->first_words);
     dictionary_free(&bounds->words);
 }

@@ -21,12 +21,14 @@ struct table_bounds {
 
     /* Of a table that is free-form. */
     struct omitted_lines omitted;
-    size_t titles;   /* lines above the header, but for comments that could be no record */
-    bool named_rows; /* the first column holds no numbers */
-    size_t margin;   /* columns at the left that are empty in the header and in the sample */
-    bool numeric;    /* at least half of the sampled records have a number */
-    bool indexed;    /* the first column has numbers and no heading, and two more follow it */
-    double greatest; /* then the greatest row_magnitude among those records */
+    size_t titles;      /* lines above the header, but for comments that could be no record */
+    bool named_rows;    /* the first column holds no numbers */
+    size_t margin;      /* columns at the left that are empty in the header and in the sample */
+    bool numeric;       /* at least half of the sampled records have a number */
+    bool indexed;       /* the first column has numbers and no heading, and two more follow it */
+    double greatest;    /* then the greatest row_magnitude among those records */
+    size_t word_column; /* the first in which the first record has a word... */
+    byte_array first_words;     /* ...and that word joined to the next below it, or nothing */
     struct dictionary headings; /* the header's rows, by which it is known again */
     byte_array last_name;       /* the last cell of the first of them, for a quick test... */
     size_t last_named;          /* ...and its column */
@@ -84,6 +86,9 @@ ALWAYS_INLINE bool table_bounds_next_line(const struct table_bounds *bounds,
 
 /* The sizes of the plain numbers after the first cell, added up. */
 double row_magnitude(const struct row *row);
+
+/* pandas' sum of a column of words is all of them joined. Whether the row starts such a sum. */
+bool row_joins_words(const struct table_bounds *bounds, const struct row *row);
 
 /* Whether quotes have made one row of lines that are each a record. */
 bool row_swallows_records(const struct row *row, struct dialect dialect, size_t width);

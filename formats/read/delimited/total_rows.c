@@ -44,11 +44,12 @@ struct finding {
 };
 
 struct total_search {
+    const struct table_bounds *bounds;
     size_t width;
     char decimal;
-    bool indexed;
-    bool nameless;  /* the latest row has an index, and no word */
-    double *values; /* of the latest row, with NAN for what is no number */
+    bool nameless; /* the latest row has an index and no word, or only joins the others' words */
+    size_t word_bytes; /* in the bounds' word_column so far */
+    double *values;    /* of the latest row, with NAN for what is no number */
     size_t last_line;
     size_t last_record; /* the line of the latest with a number, once a row agrees weakly */
     size_t records;
@@ -73,13 +74,14 @@ static void start_leading_total(struct leading_total *total, size_t width)
     ALLOCATE(total->below, width);
 }
 
-struct total_search *total_search_start(size_t width, char decimal, bool indexed)
+struct total_search *total_search_start(const struct table_bounds *bounds, char decimal)
 {
     struct total_search *search = memory_zeroed(1, sizeof *search);
+    size_t width = bounds->width;
 
+    search->bounds = bounds;
     search->width = width;
     search->decimal = decimal;
-    search->indexed = indexed;
     ALLOCATE(search->values, width);
     for (size_t level = 0; level < LEVELS; level++)
         ALLOCATE(search->levels[level], width);
@@ -276,6 +278,15 @@ static bool has_word(const struct row *row)
     return false;
 }
 
+static bool is_nameless(const struct total_search *search, const struct row *row)
+{
+    const struct table_bounds *bounds = search->bounds;
+
+    if (row_joins_words(bounds, row))
+        return row->cells.at[bounds->word_column].text.length == search->word_bytes;
+    return bounds->indexed && !has_word(row);
+}
+
 void total_search_add(struct total_search *search, const struct row *row, size_t line, bool kept)
 {
     const struct cell *cells = row->cells.at;
@@ -284,7 +295,8 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
     search->last_line = line;
     for (size_t c = 0; c < search->width; c++) /* what precedes a label names the group */
         search->values[c] = c < label.column ? NAN : value_of(cells[c], search->decimal);
-    search->nameless = search->indexed && !kept && label.kind == LABEL_NONE && !has_word(row);
+    search->nameless = !kept && label.kind == LABEL_NONE && is_nameless(search, row);
+    search->word_bytes += cells[search->bounds->word_column].text.length;
     if (label.kind == LABEL_NONE) {
         if (search->weak_rows && row_has_number(row) && !row_is_statistic(row))
             search->last_record = line;
@@ -327,14 +339,15 @@ static bool is_proved(const struct total_search *search, const struct finding *f
                 AGREEMENT_SUM);
 }
 
-/* Any row may lack a name behind an index, so only the last can be a total for that. */
+/* Any row may lack a name behind an index, so only the last can be a nameless total. */
 static bool ends_in_nameless_total(struct total_search *search)
 {
     struct summary *all = search->levels[LEVELS - 1];
 
     if (!search->nameless)
         return false;
-    search->values[0] = NAN;
+    if (search->bounds->indexed)
+        search->values[0] = NAN;
     remove_from_summaries(all, search->values, search->width);
     return compare(search, search->values, all, LABEL_EMPTY) == AGREEMENT_SUM;
 }
