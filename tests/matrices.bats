@@ -118,6 +118,15 @@ npy() {
     values < sample/filtered/matrix.mtx | gives 1:7,3:2 1:4
 }
 
+@test "a 10x folder may hold the output, but not as one of its parts" {
+    tenx sample/
+    adit-import sample -o sample/a.adit
+    adit-import sample -o sample/a.adit
+    is_tenx sample/a.adit
+    ln sample/matrix.mtx* matrix
+    fails 2 'would replace this input' adit-import sample -o matrix
+}
+
 @test "Cell Ranger 2's lists, further cells, and a matrix of cells by genes" {
     market 'coordinate integer general' '3 2 2' '3 1 2' '1 2 4' > matrix.mtx
     printf 'E1\tACTB\r\nE2\t\r\n' > genes.tsv

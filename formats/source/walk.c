@@ -154,10 +154,10 @@ static bool visit_pending(struct walk *walk)
         return fail_errno("cannot open");
     else if (S_ISDIR(status.st_mode))
         return enter_folder(walk, &status);
-    else if (S_ISREG(status.st_mode))
-        return (walk->file = source_open_whole(walk->path.at));
-    else
+    else if (!S_ISREG(status.st_mode))
         file_tally_add(&walk->irregular, walk->path.at);
+    else if (!walk->wanted || walk->wanted(walk->path.at))
+        return (walk->file = source_open_whole(walk->path.at));
     return true;
 }
 

@@ -32,6 +32,8 @@ struct walk {
     struct unpacker unpacker;
     size_t root; /* the length of the path to the folder or archive, with a slash */
     struct file_tally hidden, irregular;
+    bool (*wanted)(
+        const char *path); /* if the caller sets it, no other file of a folder is opened */
 
     /* The file, valid until the next. */
     struct source *file; /* decompressed; NULL at the end */

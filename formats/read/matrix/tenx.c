@@ -240,18 +240,30 @@ const struct input_format market_format = {.title = "a Matrix Market file",
  * An archive is opened a second time, and so cannot come through a pipe. Where other files are
  * likely to be many, or costly to pass over, the first of them ends the search.
  */
+static bool is_matrix(const char *path)
+{
+    byte_array key = {0};
+    enum part part = part_of(path, &key);
+
+    array_free(&key);
+    return part == PART_MATRIX;
+}
+
+/* Where documents may be meant, their reader is left to report what is wrong. */
 static bool probe_tenx(struct input *input, bool *found)
 {
     struct source *source = input->source;
     bool thorough = !source && input->options.want != WANT_DOCUMENTS;
     byte_array key = {0};
     struct walk walk;
+    bool ok = true;
 
     *found = false;
     if (input->options.format || (source && !(source->repeatable && archive_recognise(source))))
         return true;
     walk_start(&walk, NULL, input->paths + input->current, 1);
-    while (!*found && walk_next(&walk) && walk.file) {
+    walk.wanted = thorough ? is_matrix : NULL;
+    while (!*found && (ok = walk_next(&walk)) && walk.file) {
         enum part part = part_of(walk.path.at, &key);
         *found = part == PART_MATRIX;
         if (part == PART_NONE && !thorough)
@@ -259,7 +271,7 @@ static bool probe_tenx(struct input *input, bool *found)
     }
     walk_free(&walk);
     array_free(&key);
-    return true;
+    return ok || !thorough;
 }
 
 static bool fail_several(const char *first, const char *second, bool archive)
@@ -321,6 +333,7 @@ static struct reader *open_tenx(struct input *input)
     struct walk walk;
 
     walk_start(&walk, input->source, input->paths, 1);
+    walk.wanted = is_matrix;
     bool ok = matrix_check_alone(input) && (folder ? read_folder : read_archive)(&sample, &walk);
     walk_free(&walk);
     return finish_sample(&sample, ok, folder);
