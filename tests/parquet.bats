@@ -37,6 +37,23 @@ frame() {
         1900-02-01,1969-12-31T23:59:59,1970-01-01T00:00:00Z,00:00:00,00:00:00
 }
 
+@test "durations are times, and pandas' midnights and periods are dates" {
+    warns "the periods in column 'h' are read as a count since 1970" csv < calendar.parquet
+    gives 2024-05-15,2024-05-15T00:01:30,00:01:30,2024-05-15,2024-05-13,2024-05-01,2024-04-01,2024,476592 ,,,,,,,, \
+        "1969-12-01,1969-11-29T12:00:00,'-36:00:00,1969-12-01,1969-12-01,1969-12-01,1969-10-01,1969,-744" < out
+    csv < spans.parquet | gives 2024-05-15T00:00:00,00:00:01.500,00:00:00.001500,00:00:00.000002
+}
+
+@test "the folders of a partitioned table give its column back" {
+    for folder in year=2023/town=it\'s%20%C3%A9 year=2024/town=__HIVE_DEFAULT_PARTITION__ n=1 n=2; do
+        mkdir -p "run=1/$folder"
+        printf 'n\n7\n' | adit-import -o "run=1/$folder/a=0.parquet"
+    done
+    adit-import run=1/year=*/*/* | json | gives '{"n":7,"year":2023,"town":"it'\''s é"}' '{"n":7,"year":2024,"town":null}'
+    adit-import run=1/n=*/* | json | gives '{"n":7}' '{"n":7}'
+    adit-import run=1/year=*/*/* run=1/n=1/* | json | gives '{"n":7}' '{"n":7}' '{"n":7}'
+}
+
 @test "text is read as a table's cells are, and names that differ in case stay as they are" {
     json --decimal , texts.parquet | gives \
         '{"word":"é","flag":"true","raw":"ab","uuid":"80000000-0000-0000-0000-000000000005","X":"007","x":1.5}' \

@@ -1,17 +1,15 @@
 #include "converters/parquet/layout.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <unistd.h>
 
+#include "converters/parquet/frame.h"
+#include "converters/parquet/partition.h"
 #include "formats/infer/array_stats.h"
-#include "formats/read/jsonl/json.h"
 
 #define READ_FILE "read_parquet('/dev/fd/%d', hive_partitioning = false)"
 
 static const struct value_type text_type = {DUCKDB_TYPE_VARCHAR, .kind = VALUE_TEXT};
-static const struct value_type integer_type = {DUCKDB_TYPE_BIGINT, DUCKDB_TYPE_BIGINT,
-                                               .kind = VALUE_INTEGER};
 
 static bool fail_unreadable(const struct layout *layout)
 {
@@ -96,91 +94,6 @@ static bool read_row_count(struct layout *layout, const struct database *databas
     return ok;
 }
 
-/* The member of that name in a JSON object; null if there is none. */
-static struct json_value find_member(struct text object, const char *name)
-{
-    json_members members = {0};
-    struct json_value found = {text_of(""), .kind = JSON_NULL};
-
-    if (json_split(object, &members))
-        for (size_t i = 0; i < members.count; i++)
-            if (!members.at[i].parent && text_is(members.at[i].key.text, name))
-                found = members.at[i].value;
-    array_free(&members);
-    return found;
-}
-
-static void move_selection(struct layout *layout, size_t from, size_t to)
-{
-    for (; from > to; from--)
-        SWAP(struct selection, layout->selections.at[from], layout->selections.at[from - 1]);
-}
-
-/* pandas stores its index last, and makes up names for the levels that have none. */
-static void put_index_first(struct layout *layout, struct text names)
-{
-    byte_array room = {0};
-    size_t moved = 0;
-
-    for (struct json_value item; json_take_item(&names, &item);) {
-        struct text name = json_own_text(item, &room, &(size_t){0});
-        for (size_t c = moved; c < layout->selections.count; c++) {
-            if (!text_is(name, layout->selections.at[c].name))
-                continue;
-            if (text_starts_with(name, "__index_level_"))
-                *layout->selections.at[c].name = '\0';
-            move_selection(layout, c, moved++);
-            break;
-        }
-    }
-    array_free(&room);
-}
-
-/* An index that counts is not stored at all. One that has a name was a column, and is one again. */
-static void add_range_index(struct layout *layout, struct text range)
-{
-    struct json_value name = find_member(range, "name");
-    struct number start = number_parse(find_member(range, "start").text);
-    struct number step = number_parse(find_member(range, "step").text);
-    byte_array room = {0};
-    byte_array expression = {0};
-
-    if (name.kind != JSON_STRING || start.spelling != SPELLING_INTEGER ||
-        step.spelling != SPELLING_INTEGER)
-        return;
-    bytes_printf(&expression,
-                 "((%" PRId64 ") + (%" PRId64 ") * (row_number() OVER () - 1))::BIGINT",
-                 start.integer, step.integer);
-    array_push(&layout->selections,
-               (struct selection){text_copy(json_own_text(name, &room, &(size_t){0})),
-                                  expression.at, integer_type});
-    move_selection(layout, layout->selections.count - 1, 0);
-    array_free(&room);
-}
-
-static bool read_pandas_index(struct layout *layout, const struct database *database,
-                              struct scan *scan)
-{
-    duckdb_data_chunk chunk = NULL;
-    bool ok = query_start(&scan->query, database,
-                          "SELECT coalesce(value, '') FROM parquet_kv_metadata('/dev/fd/%d') "
-                          "WHERE key = 'pandas'",
-                          scan->descriptor) &&
-              query_next(&scan->query, &chunk);
-
-    if (chunk) {
-        struct values notes = values_of(&text_type, duckdb_data_chunk_get_vector(chunk, 0));
-        struct json_value index = find_member(value_text(&notes, 0, NULL), "index_columns");
-        if (index.kind == JSON_WORDS)
-            put_index_first(layout, index.text);
-        else if (index.kind == JSON_NESTED)
-            add_range_index(layout, (struct text){index.text.at + 1, index.text.length - 2});
-    }
-    duckdb_destroy_data_chunk(&chunk);
-    query_end(&scan->query);
-    return ok;
-}
-
 /* A struct gives a column for each member, user.age, unless the user has given it a type. */
 static void add_leaves(struct layout *layout, struct leaf leaf, const struct cell_options *options)
 {
@@ -208,23 +121,26 @@ static void add_leaves(struct layout *layout, struct leaf leaf, const struct cel
 }
 
 bool layout_read(struct layout *layout, const struct database *database,
-                 const struct cell_options *options)
+                 const struct converter_job *job, const struct cell_options *options)
 {
     struct scan scan;
-    bool ok =
-        open_file(&scan, layout) &&
-        ((read_types(layout, database, &scan) && read_names(layout, database, &scan) &&
-          read_row_count(layout, database, &scan) && read_pandas_index(layout, database, &scan)) ||
-         fail_unreadable(layout));
+    bool ok = open_file(&scan, layout) &&
+              ((read_types(layout, database, &scan) && read_names(layout, database, &scan) &&
+                read_row_count(layout, database, &scan) &&
+                frame_read_notes(layout, database, scan.descriptor)) ||
+               fail_unreadable(layout));
 
     scan_end(&scan);
+    partition_add_columns(layout, job);
     for (size_t s = 0; ok && s < layout->selections.count; s++) {
         const struct selection *selection = &layout->selections.at[s];
         add_leaves(layout, (struct leaf){selection->name, s, .type = &selection->type}, options);
     }
     return ok &&
            (layout->leaves.count <= MAX_COLUMNS ||
-            fail("%s: it has more than the limit of %zu columns", layout->file.name, MAX_COLUMNS));
+            fail("%s: it has more than the limit of %zu columns", layout->file.name,
+                 MAX_COLUMNS)) &&
+           frame_find_dates(layout, database);
 }
 
 void layout_free(struct layout *layout)

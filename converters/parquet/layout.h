@@ -7,7 +7,7 @@
 #include "formats/infer/cell.h"
 #include "lib/cli/converter.h"
 
-/* What a query can select: one of the file's own columns, or pandas' range of row labels. */
+/* What a query can select: one of the file's own columns, pandas' row labels or a constant. */
 struct selection {
     char *name;
     char *expression;
@@ -25,13 +25,14 @@ struct leaf {
 struct layout {
     struct converter_file file;
     size_t rows;
+    bool from_pandas;
     ARRAY(struct selection) selections;
     ARRAY(struct leaf) leaves;
 };
 
 /* The errors here name the file. Free the layout even if this fails. */
 bool layout_read(struct layout *layout, const struct database *database,
-                 const struct cell_options *options);
+                 const struct converter_job *job, const struct cell_options *options);
 void layout_free(struct layout *layout);
 
 /* Some of a file's rows, in order. */

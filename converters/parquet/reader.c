@@ -95,7 +95,7 @@ struct reader *parquet_reader_open(const struct converter_job *job,
     for (size_t i = 0; ok && i < job->files.count; i++) {
         struct layout *layout = &reader->files.at[i];
         layout->file = job->files.at[i];
-        ok = layout_read(layout, &reader->database, options) &&
+        ok = layout_read(layout, &reader->database, job, options) &&
              check_same_columns(reader->files.at, layout);
     }
     if (!ok || !parquet_infer_columns(reader)) {

@@ -55,14 +55,21 @@ static struct value_type *add_member(struct value_type *type, duckdb_logical_typ
     return member;
 }
 
+struct value_type value_type_of(duckdb_type id)
+{
+    struct value_type type = {.id = id};
+
+    for (size_t i = 0; i < COUNT_OF(known_types); i++)
+        if (known_types[i].id == id)
+            type = known_types[i];
+    if (!type.storage)
+        type.storage = id;
+    return type;
+}
+
 void value_type_init(struct value_type *type, duckdb_logical_type logical)
 {
-    *type = (struct value_type){.id = duckdb_get_type_id(logical)};
-    for (size_t i = 0; i < COUNT_OF(known_types); i++)
-        if (known_types[i].id == type->id)
-            *type = known_types[i];
-    if (!type->storage)
-        type->storage = type->id;
+    *type = value_type_of(duckdb_get_type_id(logical));
     if (type->id == DUCKDB_TYPE_DECIMAL) {
         type->storage = duckdb_decimal_internal_type(logical);
         type->decimals = duckdb_decimal_scale(logical);

@@ -28,6 +28,9 @@ struct value_type {
     ARRAY(struct value_type) members;
 };
 
+/* For a type that has no members and no scale of its own. */
+struct value_type value_type_of(duckdb_type id);
+
 /* Takes over `logical`. What holds a value of an unknown kind is unknown itself. */
 void value_type_init(struct value_type *type, duckdb_logical_type logical);
 void value_type_free(struct value_type *type);

@@ -62,6 +62,20 @@ def write_frames() -> None:
     frame.iloc[[3, 0, 7]].to_parquet("unnamed.parquet")
 
 
+def write_spans() -> None:
+    days = pandas.to_datetime(["2024-05-15", None, "1969-12-01"])
+    spans = pandas.to_timedelta([90, None, -129600], unit="s")
+    pandas.DataFrame({
+        "day": days, "time": days + spans, "span": spans.as_unit("s"),
+        **{unit: days.to_period(unit) for unit in "DWMQYh"},
+    }).set_index("day").to_parquet("calendar.parquet")
+    polars.DataFrame({
+        "midnight": [dt.datetime(2024, 5, 15)],
+        **{unit: polars.Series([1500]).cast(polars.Duration(unit)) for unit in ("ms", "us", "ns")},
+    }).write_parquet("spans.parquet")
+
+
 if __name__ == "__main__":
     write_types()
     write_frames()
+    write_spans()
