@@ -7,6 +7,7 @@
 #include "lib/base/random.h"
 #include "lib/base/team.h"
 #include "lib/kinds/classes/shrink.h"
+#include "lib/tree/boost_member.h"
 #include "lib/tree/folds.h"
 #include "lib/tree/forest_grow.h"
 #include "lib/tree/newton_tree.h"
@@ -27,20 +28,12 @@ enum { BIG_CLASS = 2000 };
 /* A part of the rows is worth a thread of its own from this size on. */
 enum { PART_ROWS = 12000 };
 
-/* Where rows are drawn by |g|, each also has this share of the mean |g| to its credit. */
-#define GRADIENT_FLOOR 0.3
-#define FEWEST_DRAWN 2000.0
-#define MOST_DRAWN 150000.0
-
 /* Where columns are drawn by gain, it fades by this much with each tree. */
 #define GAIN_DECAY 0.8F
 
 /* Trees must lower the held-out loss by more than chance would: so many nats, or this share. */
 #define LEAST_EVIDENCE 3.0
 #define LEAST_EVIDENCE_SHARE 0.1
-
-#define LEAST_PROBABILITY 1e-6F
-#define LEAST_GRADIENT_SUM 1e-3
 
 /* Scores are stored to five decimals, which compress well and read well in SQL. */
 #define SCORE_STEPS 1e5
@@ -63,16 +56,6 @@ static const struct recipe two_classes = {{8, 0.1, 0.5, 0.1, 0.2, 0.25}, 1, 10, 
 static const struct recipe big_classes = {{8, 0.15, 1, 0.1, 0.2, 0.25}, 1, 10, 0.5, 0.25, true};
 static const struct recipe small_classes = {{6, 0.15, 2, 0.1, 0, 0.25}, 1, 10, 0.25, 0.25, true};
 
-struct member {
-    struct scored_rows rows;
-    float *weights;        /* 0 for the rows that it does not learn from */
-    size_t learned;        /* how many it does */
-    index_array held;      /* ascending */
-    size_t *first_held;    /* for each block of the table, and one past the last */
-    float *gradient_sizes; /* for each block in turn, the sum of |g| of each output */
-    double *losses;        /* for each block, of its held rows */
-};
-
 /* A thread's own. */
 struct workspace {
     struct newton_grower *grower;
@@ -85,7 +68,6 @@ struct booster {
     size_t outputs;
     size_t slots; /* the trees of a round: for each member in turn, one for each output */
     size_t blocks;
-    uint32_t *labels;
     struct member *members;
     struct split_series *series; /* for each slot: its latest tree */
     float *gains;                /* for each slot in turn, one for each column */
@@ -94,6 +76,7 @@ struct booster {
     size_t round;
 };
 
+/* A class's only row is never held out. */
 static void hold_out(struct booster *booster)
 {
     const struct binned_table *table = booster->job->table;
@@ -108,16 +91,11 @@ static void hold_out(struct booster *booster)
         struct member *member = &booster->members[m];
         for (size_t i = 0; i < rows->count; i++) {
             uint32_t row = rows->at[i];
-            if (parts[i] == m && counts[table->labels[row]] > 1) {
+            if (parts[i] == m && counts[table->labels[row]] > 1)
                 array_push(&member->held, row);
-                member->first_held[row / BLOCK_ROWS + 1]++;
-            } else {
-                member->weights[row] = (float)binned_weight(table, row);
-                member->learned++;
-            }
+            else
+                member_learn(member, row);
         }
-        for (size_t block = 0; block < booster->blocks; block++)
-            member->first_held[block + 1] += member->first_held[block];
     }
     free(parts);
     free(counts);
@@ -126,22 +104,12 @@ static void hold_out(struct booster *booster)
 static void booster_init(struct booster *booster)
 {
     const struct binned_table *table = booster->job->table;
-    size_t stride = divide_up(table->rows, NEWTON_LANES) * NEWTON_LANES;
 
     booster->slots = booster->recipe->members * booster->outputs;
     booster->blocks = binned_table_blocks(table);
-    memcpy(ALLOCATE(booster->labels, stride), table->labels, table->rows * sizeof *table->labels);
     ALLOCATE(booster->members, booster->recipe->members);
-    for (size_t m = 0; m < booster->recipe->members; m++) {
-        struct member *member = &booster->members[m];
-        member->rows = (struct scored_rows){booster->labels, ALLOCATE(member->weights, stride),
-                                            booster->outputs, .stride = stride};
-        ALLOCATE(member->rows.scores, booster->outputs * stride);
-        ALLOCATE(member->rows.probabilities, booster->outputs * stride);
-        ALLOCATE(member->first_held, booster->blocks + 1);
-        ALLOCATE(member->gradient_sizes, booster->blocks * booster->outputs);
-        ALLOCATE(member->losses, booster->blocks);
-    }
+    for (size_t m = 0; m < booster->recipe->members; m++)
+        member_init(&booster->members[m], table, booster->outputs);
     ALLOCATE(booster->series, booster->slots);
     ALLOCATE(booster->gains, booster->slots * table->column_count);
     ALLOCATE(booster->workspaces, team_size());
@@ -150,23 +118,14 @@ static void booster_init(struct booster *booster)
 
 static void booster_free(struct booster *booster)
 {
-    for (size_t m = 0; m < booster->recipe->members; m++) {
-        struct member *member = &booster->members[m];
-        free(member->weights);
-        free(member->rows.scores);
-        free(member->rows.probabilities);
-        array_free(&member->held);
-        free(member->first_held);
-        free(member->gradient_sizes);
-        free(member->losses);
-    }
+    for (size_t m = 0; m < booster->recipe->members; m++)
+        member_free(&booster->members[m]);
     for (size_t i = 0; i < team_size(); i++) {
         newton_grower_free(booster->workspaces[i].grower);
         array_free(&booster->workspaces[i].columns);
     }
     free(booster->workspaces);
     free(booster->members);
-    free(booster->labels);
     free(booster->series);
     free(booster->gains);
 }
@@ -199,96 +158,24 @@ static void add_priors(struct booster *booster)
     free(priors);
 }
 
-static double held_loss(const struct binned_table *table, const struct member *member, size_t block)
-{
-    const struct scored_rows *rows = &member->rows;
-    double loss = 0;
-
-    for (size_t i = member->first_held[block]; i < member->first_held[block + 1]; i++) {
-        uint32_t row = member->held.at[i];
-        uint32_t class = table->labels[row];
-        float given = rows->outputs > 1 ? rows->probabilities[class * rows->stride + row]
-                                        : fabsf((float)!class - rows->probabilities[row]);
-        loss -= binned_weight(table, row) * logf(MAX(given, LEAST_PROBABILITY));
-    }
-    return loss;
-}
-
-static void add_scores(float *scores, const struct split_series *series,
-                       const struct bin_block *block)
-{
-    float leaf_scores[MOST_BOOSTED_LEAVES];
-    uint8_t leaves[BLOCK_ROWS];
-
-    for (size_t leaf = 0; leaf <= series->count; leaf++)
-        leaf_scores[leaf] = (float)series->scores[leaf];
-    split_series_apply(series, block, leaves);
-#pragma GCC unroll 4
-    for (size_t row = 0, count = block->count; row < count; row++)
-        scores[row] += leaf_scores[leaves[row]];
-}
-
-static void update_probabilities(const struct booster *booster, const struct member *member,
-                                 size_t block)
-{
-    rows_softmax_function *softmax = SIMD_PICK(rows_softmax);
-    size_t first = block * BLOCK_ROWS;
-
-    softmax(&member->rows, first, MIN(BLOCK_ROWS, member->rows.stride - first),
-            member->gradient_sizes + block * booster->outputs);
-}
-
-/* Adds the latest round to the scores of one block of one member. */
 static void update_block(void *context, size_t index)
 {
     const struct booster *booster = context;
     size_t m = index / booster->blocks;
-    size_t b = index % booster->blocks;
-    const struct member *member = &booster->members[m];
-    struct table_block block = binned_table_block(booster->job->table, b);
 
-    for (size_t output = 0; output < booster->outputs; output++)
-        add_scores(member->rows.scores + output * member->rows.stride + block.first,
-                   &booster->series[m * booster->outputs + output], &block.base);
-    update_probabilities(booster, member, b);
-    member->losses[b] = held_loss(booster->job->table, member, b);
+    member_add_trees(&booster->members[m], booster->series + m * booster->outputs,
+                     index % booster->blocks);
 }
 
-/* Gives the held-out loss. */
+/* Adds the latest round to the scores, and gives the held-out loss. */
 static double update_scores(struct booster *booster)
 {
     double loss = 0;
 
     team_for(booster->recipe->members * booster->blocks, update_block, booster);
     for (size_t m = 0; m < booster->recipe->members; m++)
-        for (size_t block = 0; block < booster->blocks; block++)
-            loss += booster->members[m].losses[block];
+        loss += member_held_loss(&booster->members[m]);
     return loss;
-}
-
-/*
- * The scale makes the most of a word. No row adds more than |g| + 1 / slope, or |g| / base, before
- * scaling, and all of them together come to 2^30 at most after it.
- */
-static struct row_draw plan_draw(const struct booster *booster, size_t slot, struct random *random)
-{
-    const struct member *member = &booster->members[slot / booster->outputs];
-    struct row_draw draw = {&member->rows, slot % booster->outputs,
-                            .seed = (uint32_t)random_word(random)};
-    double learned = (double)member->learned;
-    double share = booster->recipe->row_share;
-    double sum = LEAST_GRADIENT_SUM;
-
-    for (size_t block = 0; block < booster->blocks; block++)
-        sum += member->gradient_sizes[block * booster->outputs + draw.output];
-    draw.base = (float)share;
-    if (booster->recipe->guided) {
-        share = fmin(fmax(share, FEWEST_DRAWN / learned), MOST_DRAWN / learned);
-        draw.slope = (float)(share * learned / sum / (1 + GRADIENT_FLOOR));
-        draw.base = (float)(share * GRADIENT_FLOOR / (1 + GRADIENT_FLOOR));
-    }
-    draw.scale = (float)(0x1p30 / sum / (1 + (1 + GRADIENT_FLOOR) / share));
-    return draw;
 }
 
 /* The share is of those that are not sure to be taken, and is met exactly. */
@@ -324,7 +211,10 @@ static void grow_tree(void *context, size_t slot)
     struct workspace *workspace = &booster->workspaces[team_member()];
     struct random random =
         random_start(booster->job->seed, booster->round * booster->slots + slot + 2);
-    struct newton_job job = {&booster->recipe->tree, plan_draw(booster, slot, &random),
+    struct newton_job job = {&booster->recipe->tree,
+                             member_plan_draw(&booster->members[slot / booster->outputs],
+                                              slot % booster->outputs, booster->recipe->row_share,
+                                              booster->recipe->guided),
                              &workspace->columns};
     struct forest_tree *tree = latest_tree(booster, slot);
     float *gains = booster->gains + slot * table->column_count;
@@ -332,6 +222,7 @@ static void grow_tree(void *context, size_t slot)
     if (!workspace->grower)
         workspace->grower = newton_grower_create(
             table, booster->slots > 1 ? 1 : MIN(team_size(), divide_up(table->rows, PART_ROWS)));
+    job.draw.seed = (uint32_t)random_word(&random);
     draw_columns(booster, &workspace->columns, gains, &random);
     *tree = newton_tree_grow(workspace->grower, &job);
     split_series_init(&booster->series[slot], tree);
@@ -369,22 +260,7 @@ static size_t find_best_round(struct booster *booster, double *least_loss)
     return evidence < fmin(LEAST_EVIDENCE, LEAST_EVIDENCE_SHARE * prior_loss) ? 0 : best_round;
 }
 
-/* A lone member goes on with its held-out rows too, so that every row is learned from. */
-static void run_last_rounds(struct booster *booster, size_t rounds)
-{
-    struct member *member = booster->members;
-
-    for (size_t i = 0; i < member->held.count; i++)
-        member->weights[member->held.at[i]] =
-            (float)binned_weight(booster->job->table, member->held.at[i]);
-    member->learned += member->held.count;
-    for (size_t block = 0; block < booster->blocks; block++)
-        update_probabilities(booster, member, block);
-    while (rounds--)
-        run_round(booster);
-}
-
-/* Gives the least held-out loss. */
+/* Gives the least held-out loss. A lone member ends with rounds on all of its rows. */
 static double run_rounds(struct booster *booster)
 {
     double loss;
@@ -392,7 +268,9 @@ static double run_rounds(struct booster *booster)
     add_priors(booster);
     size_t rounds = find_best_round(booster, &loss);
     if (rounds && booster->recipe->members == 1) {
-        run_last_rounds(booster, (size_t)(LAST_ROUNDS_SHARE * (double)rounds));
+        member_learn_held(booster->members);
+        for (size_t more = (size_t)(LAST_ROUNDS_SHARE * (double)rounds); more--;)
+            run_round(booster);
         rounds = booster->round;
     }
     detail("depth %zu: kept %zu of %zu rounds", booster->recipe->tree.depth, rounds,

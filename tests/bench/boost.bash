@@ -13,6 +13,7 @@ from_c45() {
 
 for name in adult letter; do
     from_c45 $name.data > $name.train
-    from_c45 $name.test > $name.test
+    from_c45 $name.test > rows
+    mv rows $name.test
     race_boosting $name 5 3
 done

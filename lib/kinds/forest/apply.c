@@ -2,12 +2,12 @@
 
 void split_series_init(struct split_series *series, const struct forest_tree *tree)
 {
-    uint8_t leaf_of[2 * MOST_BOOSTED_LEAVES]; /* where the rows that reach each node are */
+    uint8_t leaf_of[2 * MOST_BOOSTED_LEAVES] = {0}; /* where the rows that reach each node are */
 
-    series->count = leaf_of[0] = 0;
+    series->count = 0;
     for (uint32_t index = 0; index < tree->nodes.count; index++) {
         const struct forest_node *node = &tree->nodes.at[index];
-        uint8_t leaf = leaf_of[index]; // NOLINT(clang-analyzer-core.uninitialized.Assign): preorder
+        uint8_t leaf = leaf_of[index];
         if (forest_is_leaf(node)) {
             series->scores[leaf] = node->score;
             continue;
@@ -79,7 +79,7 @@ void forest_find_leaves(const struct forest *forest, const struct bin_block *blo
                         struct forest_place *places)
 {
     struct descent descent = {forest, block, .places = places};
-    uint32_t rows[BLOCK_ROWS];
+    uint32_t rows[BLOCK_ROWS] = {0};
 
     for (uint32_t row = 0; row < block->count; row++)
         rows[row] = row;
