@@ -34,6 +34,10 @@ unit() {
     unit product
 }
 
+@test "the kernels of the search for modules agree with brute force, and sparse z with dense" {
+    unit modules
+}
+
 @test "the set of seen patterns agrees with brute force" {
     unit seen
 }

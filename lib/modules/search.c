@@ -6,7 +6,7 @@
 #include "lib/modules/level.h"
 #include "lib/modules/profile.h"
 
-enum { FEWEST_COLS = 4, USUAL_MIN_COLS = 3 };
+enum { FEWEST_COLS = 5, USUAL_MIN_COLS = 3 };
 
 /* Of more columns than this, a sample is searched. */
 enum { SAMPLE_COLS = 5000 };
@@ -104,9 +104,7 @@ static void drop_weak(const struct search *search, module_array *candidates)
 
     for (size_t c = 0; c < candidates->count; c++) {
         struct module *module = &candidates->at[c];
-        if (module->score > search->result->score_to_beat &&
-            module->rows.count >= search->options.min_rows &&
-            module->cols.count >= search->min_cols)
+        if (module->score > search->result->score_to_beat && module->cols.count >= search->min_cols)
             candidates->at[kept++] = *module;
         else
             module_free(module);
@@ -129,6 +127,23 @@ static void look_underneath(struct search *search, module_array *candidates)
         candidates->at[c].underneath = true;
     drop_weak(search, candidates);
     modules_free(&first);
+}
+
+/* Small modules take part in the choice, or looser copies of them would take their place. */
+static void keep_wanted(module_array *modules, const struct module_options *options)
+{
+    size_t kept = 0;
+
+    for (size_t c = 0; c < modules->count; c++)
+        if (kept < options->top && modules->at[c].rows.count >= options->min_rows)
+            modules->at[kept++] = modules->at[c];
+        else
+            module_free(&modules->at[c]);
+    if (!modules->count)
+        warn("found no module that stands out from a shuffled copy of the matrix");
+    else if (!kept)
+        warn("found only modules of fewer than %zu rows; see --min-rows", options->min_rows);
+    modules->count = kept;
 }
 
 static bool check_variation(const struct search *search)
@@ -160,11 +175,10 @@ static bool run(void *context)
     if (candidates.count && search->options.model != MODEL_PROFILE)
         look_underneath(search, &candidates);
     result->candidates = candidates.count;
-    result->modules = modules_choose(&candidates, search->z.rows.count, search->options.top);
+    result->modules = modules_choose(&candidates, search->z.rows.count, SIZE_MAX);
+    keep_wanted(&result->modules, &search->options);
     if (search->cols.count < matrix_width(search->matrix))
         levels_place(&result->modules, &search->z, search->matrix, search->options.min_cols);
-    if (!candidates.count)
-        warn("found no module that stands out from a shuffled copy of the matrix");
     modules_free(&candidates);
     return true;
 }
