@@ -7,8 +7,9 @@ size_t values_reaching_portable(uint32_t *places, const float *values, size_t fi
 {
     size_t count = 0;
 
-    for (size_t i = first; i < end; i++)
-        if (values[i] >= cutoff)
-            places[count++] = (uint32_t)i;
+    for (size_t i = first; i < end; i++) {
+        places[count] = (uint32_t)i;
+        count += values[i] >= cutoff;
+    }
     return count;
 }

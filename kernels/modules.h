@@ -45,7 +45,8 @@ static inline void partner_offer(struct partner *best, struct partner offer)
 typedef void partners_find_function(struct partner *partners, const struct bit_rows *rows,
                                     size_t block);
 
-/* Lists the places from `first` to `end` - 1 whose values reach the cutoff, and counts them. */
+/* Lists the places from `first` to `end` - 1 whose values reach the cutoff, and counts them. There
+ * must be room for them all. */
 typedef size_t values_reaching_function(uint32_t *places, const float *values, size_t first,
                                         size_t end, float cutoff);
 

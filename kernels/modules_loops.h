@@ -11,10 +11,13 @@ ALWAYS_INLINE void count_shared(uint8_t *counts, const uint8_t *block, const uin
 {
     byte_vector sums[PARTNER_BLOCK / VECTOR_BYTES] = {0};
 
-    for (size_t k = 0; k < count; k++)
+#pragma GCC unroll 2
+    for (size_t k = 0; k < count; k++) {
+        const uint8_t *column = block + (size_t)cols[k] * PARTNER_BLOCK;
 #pragma GCC unroll 8
         for (size_t v = 0; v < COUNT_OF(sums); v++)
-            sums[v] += ((const byte_vector *)(block + (size_t)cols[k] * PARTNER_BLOCK))[v];
+            sums[v] += *(const byte_vector *)(column + v * VECTOR_BYTES);
+    }
 #pragma GCC unroll 8
     for (size_t v = 0; v < COUNT_OF(sums); v++)
         ((byte_vector *)counts)[v] = sums[v];

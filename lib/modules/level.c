@@ -36,13 +36,15 @@ struct growth {
     struct module module;
     uint64_t path[MOST_STEPS + 1]; /* the hashes of its columns so far */
     size_t steps;
+    float *sums; /* each row's over its columns, if a block product gave them; or NULL */
     bool done;
 };
 
 /* What a thread works in. */
 struct scratch {
-    _Alignas(CACHE_LINE) float *sizes; /* of each row's sum */
-    float *scores;                     /* of the columns */
+    _Alignas(CACHE_LINE) float *sums; /* of the rows */
+    float *sizes;                     /* of those */
+    float *scores;                    /* of the columns */
     index_array members;
 };
 
@@ -52,7 +54,7 @@ struct levels {
     struct cutter cutter;
     struct hash_set visited;
     struct growth *growing[ROUND_SEEDS];
-    float *sums; /* for each of those, each row's sum over its columns */
+    float *sums; /* of a block product */
     struct scratch *scratch;
 };
 
@@ -79,16 +81,17 @@ static bool cut_columns(const struct cutter *cutter, const float *scores, index_
     words_sort_by_key(order, cutter->cols);
     for (size_t l = 1; l <= cutter->cols - cutter->min_cols; l++) {
         sum += scores[(uint32_t)order[l - 1]];
-        if (l >= cutter->min_cols && sum * cutter->scales[l] > best) {
-            best = sum * cutter->scales[l];
-            above = l;
-        }
+        double merit = l >= cutter->min_cols ? sum * cutter->scales[l] : -INFINITY;
+        above = merit > best ? l : above;
+        best = MAX(merit, best);
     }
     bool high = 2 * above <= cutter->cols;
+    uint32_t *cols = array_resize(side, cutter->cols);
     side->count = 0;
-    for (size_t place = high ? 0 : above; place < (high ? above : cutter->cols); place++)
-        array_push(side, (uint32_t)order[place]);
-    indices_sort(side->at, side->count);
+    for (uint32_t j = 0; j < cutter->cols; j++) {
+        cols[side->count] = j;
+        side->count += (falling_key(scores[j], j) < order[above]) == high;
+    }
     free(order);
     return high;
 }
@@ -158,8 +161,10 @@ static void take_step(void *context, size_t index)
     struct scratch *scratch = &levels->scratch[team_member()];
     struct growth *growth = levels->growing[index];
     struct module *module = &growth->module;
+    float *sums = growth->sums ? growth->sums : scratch->sums;
 
-    float *sums = levels->sums + index * levels->z->cols.stride;
+    if (!growth->sums)
+        zscores_sum_cols(levels->z, &module->cols, NULL, sums);
     if (levels->z->skews)
         temper_sums(levels->z, module->cols.count, sums);
     take_members(levels, scratch, module, sums);
@@ -183,29 +188,40 @@ static bool follows_another(struct levels *levels, const struct growth *growth)
     return !hash_set_add(&levels->visited, growth->path[growth->steps]);
 }
 
+/* Of so many seeds, takes a step with those that still grow, and counts them. */
+static size_t take_steps(struct levels *levels, size_t count)
+{
+    const index_array *block[ROUND_SEEDS];
+    size_t kept = 0, wide = 0;
+
+    for (size_t s = 0; s < count; s++) {
+        struct growth *growth = levels->growing[s];
+        if (growth->done || follows_another(levels, growth))
+            continue;
+        levels->growing[kept++] = growth;
+        growth->sums = NULL;
+        if (zscores_suits_block(levels->z, &growth->module.cols)) {
+            growth->sums = levels->sums + wide * levels->z->cols.stride;
+            block[wide++] = &growth->module.cols;
+        }
+    }
+    zscores_sum_block(levels->z, block, wide, levels->sums);
+    team_for(kept, take_step, levels);
+    return kept;
+}
+
 void levels_grow(struct levels *levels, const struct seed *const *seeds, size_t count,
                  module_array *found)
 {
     struct growth growths[ROUND_SEEDS] = {0};
-    const index_array *sets[ROUND_SEEDS];
 
     for (size_t s = 0; s < count; s++) {
         array_append(&growths[s].module.cols, seeds[s]->cols.at, seeds[s]->cols.count);
         growths[s].path[0] = indices_hash(&seeds[s]->cols);
         levels->growing[s] = &growths[s];
     }
-    for (size_t growing = count, kept; growing; growing = kept) {
-        kept = 0;
-        for (size_t s = 0; s < growing; s++) {
-            struct growth *growth = levels->growing[s];
-            if (growth->done || follows_another(levels, growth))
-                continue;
-            sets[kept] = &growth->module.cols;
-            levels->growing[kept++] = growth;
-        }
-        zscores_sum_sets(levels->z, sets, kept, levels->sums);
-        team_for(kept, take_step, levels);
-    }
+    for (size_t growing = count; growing;)
+        growing = take_steps(levels, growing);
     for (size_t s = 0; s < count; s++)
         if (growths[s].done)
             array_push(found, growths[s].module);
@@ -223,6 +239,7 @@ struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t mi
     levels->sums = memory_aligned(ROUND_SEEDS * z->cols.stride, sizeof *levels->sums);
     levels->scratch = memory_aligned(team_size(), sizeof *levels->scratch);
     for (size_t t = 0; t < team_size(); t++) {
+        levels->scratch[t].sums = memory_aligned(z->cols.stride, sizeof(float));
         levels->scratch[t].sizes = memory_aligned(z->cols.stride, sizeof(float));
         levels->scratch[t].scores = memory_aligned(z->rows.stride, sizeof(float));
     }
@@ -232,6 +249,7 @@ struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t mi
 void levels_free(struct levels *levels)
 {
     for (size_t t = 0; t < team_size(); t++) {
+        free(levels->scratch[t].sums);
         free(levels->scratch[t].sizes);
         free(levels->scratch[t].scores);
         array_free(&levels->scratch[t].members);

@@ -67,17 +67,32 @@ uint64_t indices_hash(const index_array *indices)
     return XXH3_64bits(indices->at, indices->count * sizeof *indices->at);
 }
 
-/* Each stretch is as long as all before it, so that it has about `places` values to offer. */
+/* A value that at least MOST_TOP of them reach: the least of so many lanes' greatest. */
+static float bound_top(const float *values, size_t count)
+{
+    float greatest[MOST_TOP], least = INFINITY;
+
+    for (size_t lane = 0; lane < MOST_TOP; lane++)
+        greatest[lane] = -INFINITY;
+    for (size_t first = 0; first + MOST_TOP <= count; first += MOST_TOP)
+#pragma omp simd
+        for (size_t lane = 0; lane < MOST_TOP; lane++)
+            greatest[lane] = MAX(greatest[lane], values[first + lane]);
+    for (size_t lane = 0; lane < MOST_TOP; lane++)
+        least = MIN(least, greatest[lane]);
+    return least;
+}
+
 void values_top(struct scored_id *top, size_t places, const float *values, size_t count)
 {
-    enum { SHORTEST = 16, LONGEST = 4096 };
-    uint32_t hits[LONGEST];
+    enum { STRETCH = 4096 };
+    float bound = bound_top(values, count);
+    uint32_t hits[STRETCH];
 
     top_k_clear(top, places, -INFINITY);
-    for (size_t first = 0, end; first < count; first = end) {
-        end = MIN(first + MIN(MAX(first, SHORTEST), LONGEST), count);
+    for (size_t first = 0; first < count; first += STRETCH) {
         size_t found =
-            SIMD_PICK(values_reaching)(hits, values, first, end, (float)top[places - 1].score);
+            SIMD_PICK(values_reaching)(hits, values, first, MIN(first + STRETCH, count), bound);
         for (size_t i = 0; i < found; i++)
             top_k_offer(top, places, values[hits[i]], hits[i]);
     }
@@ -86,7 +101,7 @@ void values_top(struct scored_id *top, size_t places, const float *values, size_
 void values_choose(index_array *chosen, const float *values, size_t count, float cutoff,
                    size_t fewest)
 {
-    struct scored_id top[MOST_FORCED];
+    struct scored_id top[MOST_TOP];
     uint32_t *places = array_resize(chosen, count);
 
     chosen->count = SIMD_PICK(values_reaching)(places, values, 0, count, cutoff);

@@ -38,12 +38,13 @@ void modules_free(module_array *modules);
 size_t indices_shared(const index_array *a, const index_array *b);
 uint64_t indices_hash(const index_array *indices);
 
-/* The largest values, best first. Places that they cannot fill score -INFINITY. */
+enum { MOST_TOP = 12 };
+
+/* Up to MOST_TOP of the largest values, best first. Places that they cannot fill score -INFINITY.
+ */
 void values_top(struct scored_id *top, size_t places, const float *values, size_t count);
 
-enum { MOST_FORCED = 8 };
-
-/* Lists the values that reach the cutoff, or else the `fewest` largest, up to MOST_FORCED. */
+/* Lists the values that reach the cutoff, or else the `fewest` largest, up to MOST_TOP. */
 void values_choose(index_array *chosen, const float *values, size_t count, float cutoff,
                    size_t fewest);
 

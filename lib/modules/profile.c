@@ -54,19 +54,25 @@ struct profiles {
     struct module *results;
 };
 
-/* `slots` is a hash table of `size` values with their counts; the size is a power of two. */
-static bool has_many_ties(const float *cells, size_t count, uint64_t *slots, size_t size)
+static size_t count_equal(const float *cells, size_t count, float value)
 {
-    memset(slots, 0, size * sizeof *slots);
-    for (size_t j = 0; j < count; j++) {
-        uint64_t key = falling_key(cells[j], 0);
-        size_t slot = word_mix(key) & (size - 1);
-        while (slots[slot] && slots[slot] >> 32 != key >> 32)
-            slot = (slot + 1) & (size - 1);
-        slots[slot] = (slots[slot] | key) + 1;
-        if ((uint32_t)slots[slot] > MAX(FEW_TIES, count / CELLS_PER_TIE))
+    size_t equal = 0;
+
+    for (size_t j = 0; j < count; j++)
+        equal += cells[j] == value;
+    return equal;
+}
+
+/* Values are counted by their hashes, and exactly only once one of those is too common. */
+static bool has_many_ties(const float *cells, size_t count)
+{
+    uint16_t counts[1024] = {0};
+    size_t most = MAX(FEW_TIES, count / CELLS_PER_TIE);
+
+    for (size_t j = 0; j < count; j++)
+        if (++counts[word_mix(falling_key(cells[j], 0)) % COUNT_OF(counts)] > most &&
+            count_equal(cells, count, cells[j]) > most)
             return true;
-    }
     return false;
 }
 
@@ -74,18 +80,15 @@ static void prepare_rows(void *context, size_t first, size_t end)
 {
     struct profiles *profiles = context;
     const struct lines *rows = &profiles->z->rows, *cols = &profiles->z->cols;
-    size_t size = (size_t)4 << word_width(rows->length);
-    uint64_t *slots = memory_zeroed(size, sizeof *slots);
 
     for (size_t i = first; i < end; i++)
-        if (has_many_ties(rows->cells + i * rows->stride, rows->length, slots, size))
+        if (has_many_ties(rows->cells + i * rows->stride, rows->length))
             profiles->barred[i] = -INFINITY;
     for (size_t at = first * rows->stride; at < end * rows->stride; at++)
         profiles->row_squares[at] = rows->cells[at] * rows->cells[at];
     for (size_t j = 0; j < cols->count; j++)
         for (size_t at = j * cols->stride + first; at < j * cols->stride + end; at++)
             profiles->col_squares[at] = cols->cells[at] * cols->cells[at];
-    free(slots);
 }
 
 /* Three sums of some lines: by each of two rows of weights, and of their squares. */

@@ -6,6 +6,9 @@
 
 enum { ROWS_PER_JOB = 64 };
 
+/* A block product spends as much on the zeros of an indicator as on its ones. */
+enum { COLS_PER_BLOCK_MEMBER = 4 };
+
 /* Single cells come in hundreds, and under one value in three is not 0. */
 enum { FEWEST_CELLS = 200, CELLS_PER_FILLED = 3 };
 
@@ -173,16 +176,19 @@ void zscores_load(struct zscores *z, const struct table *matrix, const index_arr
         z->rows.terms[j] = 1;
 }
 
-/* `across` are the other lines, whose terms have a cell for each of these. No weights are ones. */
+/* `across` are the other lines, whose terms have a cell for each of these. */
 static void sum_lines(const struct lines *lines, const struct lines *across, size_t terms,
                       const index_array *picks, const float *weights, float *sum)
 {
+    static const float one = 1;
     float totals[MOST_TERMS] = {0};
     struct product product = {.rows = 1,
                               .depth = lines->starts ? terms : picks->count,
                               .columns = lines->length,
-                              .left = lines->starts ? totals : weights,
-                              .depth_step = 1,
+                              .left = lines->starts ? totals
+                                      : weights     ? weights
+                                                    : &one,
+                              .depth_step = lines->starts || weights,
                               .right = lines->starts ? lines->terms : lines->cells,
                               .right_stride = lines->stride,
                               .picks = lines->starts ? NULL : picks->at,
@@ -212,28 +218,15 @@ void zscores_sum_cols(const struct zscores *z, const index_array *cols, const fl
     sum_lines(&z->cols, &z->rows, z->terms, cols, weights, sum);
 }
 
-struct set_sums {
-    const struct zscores *z;
-    const index_array *const *sets;
-    float *sums;
-};
-
-static void sum_sparse_set(void *context, size_t index)
+bool zscores_suits_block(const struct zscores *z, const index_array *set)
 {
-    const struct set_sums *job = context;
-
-    zscores_sum_cols(job->z, job->sets[index], NULL, job->sums + index * job->z->cols.stride);
+    return !z->cols.starts && set->count * COLS_PER_BLOCK_MEMBER > z->cols.count;
 }
 
-void zscores_sum_sets(const struct zscores *z, const index_array *const *sets, size_t count,
-                      float *sums)
+void zscores_sum_block(const struct zscores *z, const index_array *const *sets, size_t count,
+                       float *sums)
 {
     size_t width = z->cols.count;
-
-    if (z->cols.starts) {
-        team_for(count, sum_sparse_set, &(struct set_sums){z, sets, sums});
-        return;
-    }
     float *indicators = memory_zeroed(count * width, sizeof *indicators);
     for (size_t s = 0; s < count; s++)
         for (size_t k = 0; k < sets[s]->count; k++)

@@ -45,15 +45,18 @@ void zscores_transpose(struct zscores *z);
 
 void zscores_free(struct zscores *z);
 
-/* The weighted sum of some rows, or some columns. `sum` needs room for their stride. */
+/* The weighted sum of some rows, or some columns; NULL weights are ones. `sum` takes a stride. */
 void zscores_sum_rows(const struct zscores *z, const index_array *rows, const float *weights,
                       float *sum);
 void zscores_sum_cols(const struct zscores *z, const index_array *cols, const float *weights,
                       float *sum);
 
-/* Sums each set of columns, on all threads. The sums lie z->cols.stride apart. */
-void zscores_sum_sets(const struct zscores *z, const index_array *const *sets, size_t count,
-                      float *sums);
+/* Whether a set of columns is summed faster in a block with others than alone. */
+bool zscores_suits_block(const struct zscores *z, const index_array *set);
+
+/* Sums each of such sets, in one product on all threads. The sums lie z->cols.stride apart. */
+void zscores_sum_block(const struct zscores *z, const index_array *const *sets, size_t count,
+                       float *sums);
 
 /* For work on the rows in parallel: calls `job` for the rows from `first` to `end` - 1. */
 void rows_for(size_t rows, void (*job)(void *context, size_t first, size_t end), void *context);

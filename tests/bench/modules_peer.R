@@ -6,7 +6,7 @@ files <- commandArgs(TRUE)
 values <- t(scale(t(as.matrix(read.csv(files[1], header = FALSE)))))
 values[is.na(values)] <- 0
 set.seed(1)
-seconds <- system.time(found <- isa(values, thr.row = c(2, 3), thr.col = c(1, 2)))[["elapsed"]]
+seconds <- system.time(found <- isa(values, thr.row = c(1, 2), thr.col = c(1, 2)))[["elapsed"]]
 
 kept <- list()
 for (k in order(-found$seeddata$rob)) {

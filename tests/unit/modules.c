@@ -137,7 +137,10 @@ static void check_zscores(void)
     for (size_t k = 0; k < 2; k++) {
         zscores_remove(&z[k], &(module_array){known, COUNT_OF(known), COUNT_OF(known)});
         CHECK(z[k].freedom == sample.count - 4);
-        zscores_sum_sets(&z[k], (const index_array *[]){&known[1].cols}, 1, sums);
+        if (k)
+            zscores_sum_cols(&z[k], &known[1].cols, NULL, sums);
+        else
+            zscores_sum_block(&z[k], (const index_array *[]){&known[1].cols}, 1, sums);
         for (size_t i = 0; i < GENES; i++)
             CHECK(fabsf(sums[i]) < 1e-4);
     }
