@@ -47,7 +47,7 @@ scale_of() {
     adit-print modules | sed -n 1p | tr '\t' ' ' | gives 'id n_rows n_cols rows cols down model score'
     adit-print --table summary --format csv --columns values,rows,cols,searched_cols,modules modules |
         gives values,rows,cols,searched_cols,modules x,200,30,30,2
-    msr-score modules | adit-filter 'msr < 1' | adit-info --count | gives 1
+    msr-score modules | adit-filter 'msr < 0.3' | adit-info --count | gives 2
     topn -n 1 modules | csv id | gives 1
     binarize in.csv | bibit-grow | json | same - <(json modules)
     ADIT_SIMD=scalar bibit-grow in.csv | ranges | same - <(ranges < modules)
