@@ -217,6 +217,9 @@ dated() {
     printf application/vnd.oasis.opendocument.spreadsheet > mimetype
     zip -qr0 in.ods mimetype book
     fails 1 'OpenDocument spreadsheet (.ods)' adit-print in.ods
+    fails 1 'this is a Feather or Arrow file; save it as Parquet' adit-print <(printf 'ARROW1\0\0')
+    fails 1 'this is a Python pickle; save it as Parquet' adit-print <(printf '\x80\x05\x95\1')
+    printf 'ARROW1\nx\n' | csv | gives x
 }
 
 @test "damage is refused" {

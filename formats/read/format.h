@@ -21,8 +21,9 @@ enum read_option {
 
 /* Where several sheets of a workbook are read, each takes a place among the files. */
 struct sheet_files {
-    string_array paths;             /* of all the files, once that has happened */
-    ARRAY(struct source *) waiting; /* the current workbook's later sheets, the next last */
+    string_array paths;                /* of all the files, once that has happened */
+    ARRAY(struct source *) waiting;    /* the current workbook's later sheets, the next last */
+    const struct input_format *format; /* of that workbook */
 };
 
 /*

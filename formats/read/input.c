@@ -162,7 +162,7 @@ static bool take_waiting_sheet(struct input *input)
     if (!sheets || !sheets->waiting.count)
         return false;
     input->source = sheets->waiting.at[--sheets->waiting.count];
-    input->format = &xlsx_format;
+    input->format = sheets->format;
     return true;
 }
 
@@ -180,6 +180,8 @@ static bool identify(struct input *input)
         return true;
 
     const struct input_format *sheet = input->format;
+    if (input->sheets)
+        input->sheets->format = sheet;
     if (!sheet && named && named->level == LEVEL_BYTES)
         return fail("this is not %s", named->title);
     input->separator = (char)(sheet ? SEPARATOR_TYPED : input->options.separator);

@@ -7,15 +7,26 @@
 /* Among other documents, a binary file is only skipped. */
 static bool probe_bytes(struct input *input, bool *found)
 {
+    static const struct {
+        struct text signature;
+        const char *refusal;
+    } kinds[] = {
+        {{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", 8},
+         "an old Office file such as .xls, or one with a password; save it as CSV, or as .xlsx without a password"},
+        {{"ARROW1\0", 7}, "a Feather or Arrow file; save it as Parquet or CSV"},
+        {{"\x80\x04\x95", 3}, "a Python pickle; save it as Parquet or CSV"},
+        {{"\x80\x05\x95", 3}, "a Python pickle; save it as Parquet or CSV"},
+    };
     static const char ods[] = "application/vnd.oasis.opendocument.spreadsheet";
     struct text start = input->source ? source_window(input->source) : text_of("");
 
     *found = false;
     if (input->options.want == WANT_DOCUMENTS && input->count > 1)
         return true;
-    if (text_starts_with(start, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"))
-        return fail(
-            "this is an old Office file such as .xls, or one with a password; save it as CSV, or as .xlsx without a password");
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (text_equal((struct text){start.at, MIN(start.length, kinds[i].signature.length)},
+                       kinds[i].signature))
+            return fail("this is %s", kinds[i].refusal);
     return !text_starts_with(start, "PK\3\4") ||
            !memmem(start.at, MIN(start.length, 160), ods, sizeof ods - 1) ||
            fail("this is an OpenDocument spreadsheet (.ods); save it as .xlsx or CSV");

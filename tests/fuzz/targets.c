@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "formats/read/arrow_schema.h"
 #include "formats/read/c45/c45.h"
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
@@ -165,6 +166,16 @@ static void fuzz_tenx(struct text text)
     fuzz_zip(text, names, fuzz_matrix);
 }
 
+static void fuzz_arrow(struct text text)
+{
+    for (size_t i = 0; i < 10; i++) {
+        struct arrow_field field = arrow_schema_field(text, i);
+        CHECK(field.decimals <= 9);
+        free(text_copy(field.extension));
+        free(text_copy(field.settings));
+    }
+}
+
 static void fuzz_baskets(struct text text)
 {
     print(open_as(text, WANT_BASKETS), "tsv");
@@ -255,6 +266,7 @@ static const struct {
                {"market", fuzz_matrix},
                {"npy", fuzz_matrix},
                {"tenx", fuzz_tenx},
+               {"arrow", fuzz_arrow},
                {"gmt", fuzz_gmt}};
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
