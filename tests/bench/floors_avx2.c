@@ -7,6 +7,7 @@
 
 #include "kernels/normal.h"
 #include "kernels/offspring.h"
+#include "kernels/product.h"
 #include "kernels/selection.h"
 #include "lib/base/pipeline.h"
 #include "lib/tree/candidate.h"
@@ -181,6 +182,28 @@ static void time_centroids(void)
     vector_sample_free(&sample);
 }
 
+static void time_product(void)
+{
+    enum { ROWS = 96, DEPTH = 256, COLUMNS = 208, CALLS = 100 };
+    float *cells = memory_aligned((size_t)(ROWS + DEPTH) * (DEPTH + COLUMNS), sizeof *cells);
+    struct product product = {.rows = ROWS,
+                              .depth = DEPTH,
+                              .columns = COLUMNS,
+                              .left = cells,
+                              .row_step = DEPTH,
+                              .depth_step = 1,
+                              .right = cells + ROWS * DEPTH,
+                              .right_stride = COLUMNS,
+                              .out = cells + (ROWS + COLUMNS) * DEPTH,
+                              .out_stride = COLUMNS};
+    double time =
+        NANOSECONDS(CALLS * ROWS * DEPTH * COLUMNS / 8.0,
+                    for (int call = 0; call < CALLS; call++) product_block_avx2(&product));
+
+    report("dense product: eight products", time, "1 multiply-add", operation_time(true));
+    free(cells);
+}
+
 static void time_regression(void)
 {
     enum { WIDTH = 1008, DEPTH = 512, CALLS = 5000 };
@@ -243,6 +266,7 @@ int main(void)
     time_msr();
     time_counting();
     time_centroids();
+    time_product();
     time_regression();
     report("trees: a case in the search for a cut, 2 classes", cut_time(2), "4 loads",
            4 * load_time());

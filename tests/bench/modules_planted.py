@@ -26,7 +26,8 @@ def write(kind: str) -> None:
                 offsets, scales = random.normal(size=(2, height, 1))
                 values[block] = .2 * values[block] + offsets + scales * random.normal(size=width)
             else:
-                values[block] += random.choice([-2.5, 2.5] if kind == "mixed" else [2.5], (height, 1))
+                shifts = [-2.5, 2.5] if kind == "mixed" else [2.5]
+                values[block] += random.choice(shifts, (height, 1))
             print(*(",".join(map(str, side.ravel() + 1)) for side in block), sep=";", file=planted)
             step = .7 if kind == "overlapping" else 1
             rows, cols = rows[int(step * height):], cols[int(step * width):]

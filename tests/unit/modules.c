@@ -12,7 +12,7 @@ static float phi_of(const struct bit_rows *bits, size_t a, size_t b)
     float shared = 0;
 
     for (size_t k = bits->starts[a]; k < bits->starts[a + 1]; k++)
-        shared += bits->blocks[bit_rows_place(bits->cols, b, bits->ones[k])];
+        shared += (float)bits->blocks[bit_rows_place(bits->cols, b, bits->ones[k])];
     return ((float)bits->cols * shared - bits->sizes[a] * bits->sizes[b]) *
            (bits->scales[a] * bits->scales[b]);
 }
