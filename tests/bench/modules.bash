@@ -15,12 +15,6 @@ search() {
         "$rscript" "$BENCH/modules_peer.R" values.csv isa.txt >> isa.seconds
 }
 
-# terms MODULES MATRIX OPTION...: how many distinct terms are some module's best, with q under 0.05.
-terms() {
-    msr-score -q --matrix "$2" "$1" | adit-enrich -q --min-size 10 "${@:3}" |
-        adit-filter 'q_value < 0.05' | adit-print --no-header --columns term | sort -u | wc -l
-}
-
 total() {
     awk '{ sum += $1 } END { print sum }' "$1"
 }
@@ -29,14 +23,9 @@ for name in gasch_yeast su-2001 armstrong-2002-v2 bhattacharjee-2001; do
     need_data "expression/$name.tsv.zst"
     zstd -qdc "$ADIT_DATA/expression/$name.tsv.zst" > real.tsv
     search real.tsv
-    sets=(--sets "$ADIT_DATA/annotation/human_go.gmt.zst" --map "$ADIT_DATA/annotation/probe_symbols.tsv.zst")
-    if [ "$name" = gasch_yeast ]; then
-        sets=(--sets "$ADIT_DATA/annotation/yeast_goslim.gmt.zst")
-    else
+    [ $name = gasch_yeast ] ||
         echo "| $name, match with the subtypes | $("${planted[@]}" subtypes ours.txt real.tsv) |" \
             "$("${planted[@]}" subtypes isa.txt real.tsv) | |"
-    fi
-    echo "| $name, enriched terms | $(terms ours.txt real.tsv "${sets[@]}") | $(terms isa.txt real.tsv "${sets[@]}") | |"
 done
 compare 'modules of those four matrices, against ISA' "$(total ours.seconds)" "$(total isa.seconds)"
 
