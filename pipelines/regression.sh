@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # A short formula for one column of a table, by default the last. Several files are one table.
-# Writes regression.adit; the report regression.html, with the formula and its holdout error; and
-# regression-fit.html, with predicted against actual for all rows, the training rows among them.
+# Writes regression.adit; the report regression.html, with the formula, each input's effect and the
+# holdout error; and regression-fit.html, with predicted against actual for all rows, the training
+# rows among them. A formula with lags also gets regression-forecast.html, for 12 rows ahead.
 #
-#     regression.sh concrete.csv --target strength --degree 3
-#     adit-predict regression.adit new.csv
+#     regression.sh concrete.csv --target strength --max-terms 10
+#     adit-predict --interval 0.9 regression.adit new.csv
 set -euo pipefail
 for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 table=${1:?usage: regression.sh TABLE... [option of gria-fit]...}
@@ -27,14 +28,14 @@ for ((i = 0; i < $#; i++)); do
     fi
 done
 
-# Products of two columns catch most bends and interactions, and still read well. gria-fit refuses
-# a second --degree, so this one is added only where it is accepted.
-gria-fit --version --degree 2 "$@" &> /dev/null && set -- --degree 2 "$@"
-
 # Judge the formula by its holdout error: the search never sees those rows.
 gria-fit "$@" -o regression.adit
 
 adit-plot --format html regression.adit -o regression.html
-adit-predict regression.adit "${tables[@]}" |
+adit-predict -q regression.adit "${tables[@]}" |
     adit-plot --title 'Predictions for all rows, the training rows among them' -o regression-fit.html
+if [[ $(adit-print --table sources --columns lag --no-header regression.adit) == *[1-9]* ]]; then
+    adit-predict --ahead 12 --interval 0.9 regression.adit "${tables[@]}" |
+        adit-plot -o regression-forecast.html
+fi
 adit-print --format text regression.adit

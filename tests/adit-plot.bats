@@ -180,7 +180,7 @@ planted() {
     gria-fit --target y rows > model
     draw model
     says 'The formula for y'
-    says 'The intercept is 6.'
+    says '(the intercept)'
     says "holdout RMSE, $(printf %.4g "$(adit-print -t summary -c holdout_rmse --no-header model)"):"
     adit-predict model rows > predicted
     adit-plot predicted 2>&1 > /dev/null | gives

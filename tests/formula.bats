@@ -62,10 +62,12 @@ predict() {
     table '' 100 'print u, v, 1 + 2 * u' | tail -n +2 | gria-fit | equation | gives "3 = 1 + 2 * \`1\`"
 }
 
-@test "columns are matched by name, and what is missing or infinite gives no prediction" {
+@test "columns are matched by name, a gap is filled, and what is infinite gives no prediction" {
     table a,unused,b,y 200 'print u, i % 7, v, 1 + 2 * u * v' | gria-fit --degree 2 > model.adit
-    warns 'no prediction for 3 records' predict b,a 3,4 ,1 Inf,1 1e200,1e200 0.5,-4
-    gives 25 none none none -3 < out
+    warns 'no prediction for 2 records' predict b,a 3,4 ,0 Inf,1 1e200,1e200 0.5,-4
+    gives 25 1 none none -3 < out
+    grep -F 'filled the gaps in 1 column from the fitted rows: b (1)' err
+    grep -F '2 columns with values outside the fitted range: ' err
     adit-predict -q model.adit new.csv > once.adit
     adit-predict -q model.adit once.adit | csv | same - <(csv < once.adit)
     fails 2 "no column 'b'" adit-predict model.adit <(printf 'a,c\n1,2\n')
@@ -73,12 +75,12 @@ predict() {
     fails 2 'leave out --probabilities' adit-predict -p model.adit new.csv
 }
 
-@test "categories match by their spelling, and a new one has no indicator" {
+@test "categories match by their spelling, and a new one gets each value's share" {
     table x,code,y 300 'c = i % 3; print u, c ? c == 1 ? "007" : "blue" : "red", 2 * u + 10 * (c == 1)' |
         gria-fit > model.adit
     equation model.adit | grep -F ' + 10 * (code=007)'
     warns "column 'code' has 1 value that the model never saw" predict x,code 1,007 1,7 1,red 1,
-    gives 12 2 2 none < out
+    gives 12 5.33333 2 5.33333 < out
 }
 
 @test "the entries of vectors are columns, and one that a vocabulary lacks is 0" {
@@ -100,7 +102,7 @@ predict() {
     same_at_any_thread_count 'adit-predict -q model.adit t.csv'
     adit-filter 'not (abs(y - predicted) < 1e-9) or missing(predicted)' out1 | adit-info --count | gives 2
     warns 'the first 2 records' predict x,n 1,1 2,2 ,3 4,4 5,5 6,6
-    gives none none 4 7 none 13 < out
+    gives none none 4 7 2.51338 13 < out
 }
 
 @test "only a whole formula is applied, or shown as an equation" {

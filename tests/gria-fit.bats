@@ -2,29 +2,7 @@
 # tests/real holds the results on NIST's and other public data.
 
 load helper
-
-# table ROWS HEADER CELLS: the cells are awk's, from the row i and a, b, c, d and e, uniform in [0, 1).
-table() {
-    awk -v rows="$1" -v header="$2" '
-        function draw() { state = state * 48271 % 2147483647; return int(state / 2147.483647) / 1e6 }
-        BEGIN {
-            OFS = ","; OFMT = CONVFMT = "%.17g"; state = 987654321; print header
-            for (i = 1; i <= rows; i++) { a = draw(); b = draw(); c = draw(); d = draw(); e = draw(); print '"$3"' }
-        }'
-}
-
-# The model on standard input, on one line, to 6 digits.
-rounded() {
-    csv | awk -F , '{ printf "%s%s:%.6g", (NR > 1 ? " " : ""), $1, $2 } END { print "" }'
-}
-
-terms() {
-    csv term | paste -sd ' '
-}
-
-summary() {
-    adit-print --no-header --format csv --table summary --columns "$1"
-}
+load regression
 
 TRUE_TERMS='1 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10'
 
@@ -137,20 +115,29 @@ weekdays() {
     warns '2 duplicate terms in the fitted rows, units aside: t^2 (of t), t*a (of a)' gria-fit --all-terms --no-intercept --degree 2 in.csv
     table 100 s,y 'i % 2, b' > in.csv
     warns '1 term as constant in the fitted rows: s^2' gria-fit --all-terms --split 1:0:0 --degree 2 in.csv
-    table 100 a,kind,y '(i == 1 ? "" : a), (i == 1 ? "p" : i % 2 ? "q" : "r"), b' > in.csv
-    warns 'constant in the fitted rows: kind=p' gria-fit --all-terms in.csv
+    table 100 a,kind,y 'a, (i == 1 ? "p" : i % 2 ? "q" : "r"), (i == 1 ? "" : b)' > in.csv
+    warns 'left out 1 of 100 rows' gria-fit --all-terms in.csv
     run -1 grep duplicate err
     terms < out | gives '1 a kind=q'
 }
 
-@test "values that the split keeps from the fit are reported, and new to the model" {
+@test "a split that would hide a value is rotated" {
     weekdays > in.csv
-    warns 'day=Thu, day=Fri; other rows differ, so try --ordered or another --split' gria-fit in.csv
-    mv out model.adit
-    warns "column 'day' has 40 values that the model never saw" adit-predict model.adit in.csv
-    fails 1 "'day=Thu' is constant" gria-fit -q --force day=Thu in.csv
+    for how in '' --degree=1 --all-terms; do
+        warns "would keep a common value of 'day' from the training rows" gria-fit $how in.csv
+        summary train_rows,validation_rows,holdout_rows < out | gives 120,40,40
+        adit-predict -q out in.csv | adit-eval | adit-filter 'rmse < 1e-9' | csv records | gives 200
+    done
     gria-fit --ordered in.csv 2> err | summary holdout_rmse | awk '{ exit $1 > 1e-9 }'
     [ ! -s err ]
+}
+
+@test "a column that varies only in validation rows is used, and a value only in the holdout is new" {
+    table 100 a,late,kind,y 'a, (i == 4 || i == 9), (i == 5 ? "rare" : i % 2 ? "p" : "q"), 1 + a + 7 * (i == 4 || i == 9) + i % 2' > in.csv
+    warns 'constant in the fitted rows: kind=rare; holdout rows differ' gria-fit in.csv
+    rounded < out | gives '1:2 a:1 late:7 kind=q:-1'
+    summary holdout_max_error < out | near - <(echo 0.5)
+    fails 1 "'kind=rare' is constant" gria-fit -q --force kind=rare in.csv
 }
 
 @test "columns that are only nearly alike are called so" {
@@ -189,10 +176,11 @@ weekdays() {
     table 400 'a,b,c d,kind,y' 'a, b, c, (d < 0.3 ? "p" : d < 0.6 ? "q" : "r"), 3 * a + e / 10' > in.csv
     gria-fit in.csv | terms | gives '1 a'
     for how in --step=relax --step=refit; do
-        gria-fit $how --force 'c d' --force 'b^2' in.csv | terms | gives '1 a b c d b^2'
+        gria-fit $how --degree 1 --force 'c d' --force 'b^2' in.csv | terms | gives '1 a b c d b^2'
     done
     gria-fit --force kind in.csv | terms | grep -o kind= | gives kind= kind=
-    gria-fit --force '(kind=q)*b' in.csv | terms | gives '1 a kind=q b*(kind=q)'
+    gria-fit --degree 1 --force '(kind=q)*b' in.csv | terms | gives '1 a kind=q b*(kind=q)'
+    gria-fit --force '(kind=q)*b' in.csv | terms | gives '1 a b*(kind=q)'
     gria-fit --paper --iterations 1 --force b in.csv | terms | gives '1 a b'
     fails 2 "the nearest is 'c d'" gria-fit --force 'a*cd' in.csv
     fails 2 'expected a term' gria-fit --force 'a^0' in.csv
@@ -204,7 +192,7 @@ weekdays() {
 @test "names that could be misread are quoted, and can be forced" {
     table 99 'a-b,a + b,flow (m/s),x.1_b [kg],o`k,y' 'a, b, c, d, e, 1 + a' > in.csv
     gria-fit --all-terms in.csv | csv term | gives 1 '`a-b`' '`a + b`' 'flow (m/s)' 'x.1_b [kg]' '`o``k`'
-    gria-fit --force a-b --force '`a + b`^2' --force '`o``k`' in.csv | terms | gives '1 `a-b` `a + b` `o``k` `a + b`^2'
+    gria-fit --force a-b --force '`a + b`^2' --force '`o``k`' in.csv | terms | gives '1 `a-b` `a + b`^2 `o``k`'
     table 99 'x[t-1],x,c=s,c,y' 'a, b, c, (i == 1 ? "r+" : d < 0.3 ? "r+" : d < 0.6 ? "s" : "t-u"), e' > in.csv
     for name in 'x[t-1]' '`x[t-1]`' '`x[t-1]`[t-1]' c=s '`c=s`' 'c=`r+`' c=t-u; do
         gria-fit --lags 1 --force "$name" in.csv | csv term | gives 1 "$name"
@@ -219,12 +207,12 @@ weekdays() {
     [ ! -s err ]
 }
 
-@test "lags reach back over pages, and never over a gap" {
+@test "lags reach back over pages, and a gap in them is filled" {
     table 140000 u,y 'a, (i == 70000 ? "" : y = 0.5 * y + 2 * before) substr(before = a, 1, 0)' > in.csv
-    warns 'left out 3 of 140000 rows for missing cells in y (1)' gria-fit --lags 2 --force 'y[t-1]' in.csv
-    adit-filter 'coefficient > 1e-9' out | rounded | gives 'y[t-1]:0.5 u[t-1]:2'
-    summary unused_rows,holdout_rows < out | gives 5,27999
-    gria-fit -q --lags 1 --ignore y --target y in.csv | terms | gives '1 u[t-1]'
+    warns 'left out 1 of 140000 rows' gria-fit --lags 2 --iterations 5 --force 'y[t-1]' in.csv
+    adit-filter 'coefficient > 1e-9 and term != "missing(y[t-1])"' out | rounded | gives 'y[t-1]:0.5 u[t-1]:2'
+    summary unused_rows,holdout_rows < out | gives 3,27999
+    gria-fit -q --lags 1 --degree 1 --iterations 2 --ignore y --target y in.csv | terms | gives '1 u[t-1]'
 }
 
 @test "a vector's entries are columns" {
@@ -243,7 +231,7 @@ weekdays() {
 
 @test "constant, duplicate and collinear columns are named and counted" {
     table 200 a,five,b,fahrenheit,sum,nil,y 'a, 5, b, 32 + 1.8 * a, a + b, "", 2 * a + 2 * b' > in.csv
-    warns 'left out 1 column as constant in the training rows: five' gria-fit in.csv
+    warns 'left out 1 column as constant in the fitted rows: five' gria-fit in.csv
     grep -F '1 duplicate column in the training rows, units aside: fahrenheit (of a)' err
     grep -F 'found 1 column collinear with earlier ones: sum (with a, b)' err
     grep -F '1 column with no values: nil' err
@@ -252,11 +240,16 @@ weekdays() {
     terms < out | gives '1 a b'
 }
 
-@test "rows with missing cells are counted, with their columns" {
+# shellcheck disable=SC2016
+@test "only rows with no target are left out, and gaps cost the others no digits" {
     table 100 a,b,y '(i % 10 == 1 ? "NA" : a), (i < 3 ? "" : b), (i == 50 ? "" : a - b + 1)' > in.csv
-    warns 'left out 12 of 100 rows for missing cells in y (1), a (10), b (2)' gria-fit in.csv
-    rounded < out | gives '1:1 a:1 b:-1'
-    warns 'left out 3 of 100 rows' gria-fit --ignore a in.csv
+    for how in '' --degree=2 --all-terms; do
+        warns "left out 1 of 100 rows that have no value of the target 'y'" gria-fit $how in.csv
+        adit-filter 'term == "1" or term == "a" or term == "b"' out | rounded | gives '1:1 a:1 b:-1'
+        summary unused_rows < out | gives 1
+    done
+    table 200 a,y '(b < 0.2 ? "" : a), (b < 0.2 ? 9 : a) + e / 100' | gria-fit | terms | gives '1 a missing(a)'
+    table 200 a,note,y 'a, (b < 0.3 ? "late" : b < 0.6 ? "lost" : ""), 1 + a + 2 * (b >= 0.6)' | gria-fit | rounded | gives '1:1 a:1 note=``:2'
 }
 
 @test "one column, a constant target and few rows" {
@@ -270,8 +263,8 @@ weekdays() {
     done
     table 5 x,y 'i, 2 * i + 1' | gria-fit | rounded | gives '1:1 x:2'
     warns 'no row is left for the holdout' gria-fit <(table 4 x,y 'i, i')
-    fails 1 'too few complete rows: 3 for training and 0 for validation' gria-fit <(table 3 x,y 'i, i')
-    fails 1 'too few complete rows' gria-fit --lags 60 flat.csv
+    fails 1 'too few rows: 3 for training and 0 for validation' gria-fit <(table 3 x,y 'i, i')
+    fails 1 'too few rows' gria-fit --lags 60 flat.csv
     fails 1 'no rows' gria-fit <(adit-filter 'a > 9' flat.csv)
 }
 
@@ -291,7 +284,7 @@ weekdays() {
             for how in --step=relax --step=refit --paper --all-terms; do
                 table 60 a,b,y "$cells" | gria-fit -q --degree 2 $how > out 2> err || { grep 'beyond the range' err; continue; }
                 # JSON has null for an infinite error too, so NaN is sought as an empty cell.
-                { csv < out; adit-print -f csv --table summary out; adit-print -f csv --table models out; } > all
+                { csv < out; adit-print -f csv --table summary out | cut -d , -f 1-14; adit-print -f csv --table models out; } > all
                 test -s all
                 run -1 grep -iE 'nan|,,' <(grep -v ',$' all)
             done
@@ -323,6 +316,10 @@ weekdays() {
     fails 2 'cannot be 0' gria-fit --split 0:1:1 in.csv
     fails 2 'needs validation rows' gria-fit --split 80:0:20 in.csv
     fails 2 'does not search' gria-fit --all-terms --paper in.csv
+    fails 2 'exclude --max-terms' gria-fit --max-terms 3 --paper in.csv
+    fails 2 'needs --lags' gria-fit --lagged a in.csv
+    fails 2 "'word' is neither" gria-fit --lags 1 --lagged word in.csv
+    fails 2 "the nearest is 'word'" gria-fit --lags 1 --lagged wrd in.csv
     fails 2 "the nearest is 'word'" gria-fit --ignore wrd in.csv
     fails 1 'numbers are needed' gria-fit --target word in.csv
     fails 2 'cannot be the target' gria-fit <(cut -d , -f 1,2 in.csv)

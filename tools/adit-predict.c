@@ -12,6 +12,10 @@ static const struct option options[] = {
      .flag = &settings.explain},
     {"frequencies", 0, NULL, "give a tree's own shares of the classes, without shrinking them",
      .flag = &settings.frequencies},
+    {"interval", 0, "P", "also give bounds that hold a share P of the true values, such as 0.9",
+     .real = &settings.interval, .least = 0.01, .most = 0.99},
+    {"ahead", 0, "K", "forecast blank targets from earlier predictions, and add K more rows",
+     .count = &settings.ahead, .most = 100000},
     {0},
 };
 
@@ -42,6 +46,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
+    settings.forecast = cli_given("ahead");
     struct reader *stored = open_model(&model);
     struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);

@@ -2,9 +2,9 @@
 #include "lib/gmdh/fit.h"
 #include "lib/kinds/formula/formula.h"
 
-enum { MAX_MODELS = 1000000000 };
+enum { MAX_MODELS = 1000000000, MAX_TERMS = 1000 };
 
-static struct fit_settings settings = {.reading = &cli.reading};
+static struct fit_settings settings = {.reading = &cli.reading, .degree = 1};
 
 static const char *const generator_names[] = {"exhaustive", "directed", NULL};
 static const char *const step_names[] = {"relax", "refit", NULL};
@@ -20,11 +20,15 @@ static const struct option options[] = {
      .flag = &settings.split.ordered},
     {"lags", 0, "N", "also offer the N rows before, the target's too; implies --ordered", "0",
      .count = &settings.lags, .most = MAX_FORMULA_LAG},
-    {"degree", 0, "N", "offer products of up to N columns", "1", .count = &settings.degree,
-     .least = 1, .most = MAX_FORMULA_DEGREE},
-    {"generator", 0, "KIND", "which products are offered", "exhaustive",
+    {"lagged", 0, "COL", "give only this column its lags; may be repeated",
+     .list = &settings.lagged},
+    {"max-terms", 0, "N", "the most terms (default: 25, or more for a straight line)",
+     .count = &settings.max_terms, .least = 1, .most = MAX_TERMS},
+    {"degree", 0, "N", "offer just the columns and their products, of up to N columns",
+     .count = &settings.degree, .least = 1, .most = MAX_FORMULA_DEGREE},
+    {"generator", 0, "KIND", "which of those products are offered (default: exhaustive)",
      .choice = &settings.generator, .choices = generator_names},
-    {"force", 0, "TERM", "keep this term, such as x or a*b^2, in the model; may be repeated",
+    {"force", 0, "TERM", "keep this term, such as log(x) or a*b^2, in the model; may be repeated",
      .list = &settings.forced},
     {"no-intercept", 0, NULL, "fit no constant term", .flag = &settings.no_intercept},
     {"all-terms", 0, NULL, "no search: least squares on every term", .flag = &settings.all_terms},
@@ -51,6 +55,12 @@ static const struct tool tool = {
 static void settle_options(void)
 {
     settings.split.ordered |= settings.lags > 0;
+    settings.shapes = !cli_given("degree") && !cli_given("generator") && !settings.paper &&
+                      !settings.all_terms && !settings.no_intercept;
+    if (settings.lagged.count && !settings.lags)
+        die_usage("--lagged needs --lags, to say how far back to look");
+    if (settings.max_terms && (settings.paper || settings.all_terms))
+        die_usage("--paper and --all-terms select no final terms, so they exclude --max-terms");
     if (settings.all_terms && (settings.paper || settings.generator == GENERATOR_DIRECTED))
         die_usage("--all-terms does not search, so it excludes --paper and --generator directed");
     if (!settings.all_terms && !settings.split.shares[VALIDATION])

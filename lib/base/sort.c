@@ -94,15 +94,20 @@ void words_sort(uint64_t *words, size_t count)
     sort_64(words, count);
 }
 
-static int compare_reals(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-
-    return (a > b) - (a < b);
-}
-
+/* With the sign bit flipped, and the rest too where it was set, the bits sort as the numbers do. */
 void reals_sort(double *reals, size_t count)
 {
-    qsort(reals, count, sizeof *reals, compare_reals);
+    const uint64_t sign = (uint64_t)1 << 63;
+    uint64_t *words = memory_resize(NULL, count, sizeof *words);
+
+    for (size_t i = 0; i < count; i++) {
+        memcpy(&words[i], &reals[i], sizeof *words);
+        words[i] ^= words[i] & sign ? UINT64_MAX : sign;
+    }
+    sort_64(words, count);
+    for (size_t i = 0; i < count; i++) {
+        words[i] ^= words[i] & sign ? sign : UINT64_MAX;
+        memcpy(&reals[i], &words[i], sizeof *words);
+    }
+    free(words);
 }

@@ -86,15 +86,34 @@ static void substitute_back(const struct cholesky *cholesky, size_t count, doubl
     }
 }
 
-void cholesky_solve(const struct cholesky *cholesky, double *vector)
+void cholesky_substitute_forward(const struct cholesky *cholesky, double *vector)
 {
     for (size_t i = 0; i < cholesky->count; i++) {
         const double *row = cholesky_row(cholesky, i);
         double solved = vector[i] = row[i] != 0 ? vector[i] / row[i] : 0;
+        if (solved == 0)
+            continue;
         for (size_t j = i + 1; j < cholesky->count; j++)
             vector[j] -= solved * row[j];
     }
+}
+
+void cholesky_solve(const struct cholesky *cholesky, double *vector)
+{
+    cholesky_substitute_forward(cholesky, vector);
     substitute_back(cholesky, cholesky->count, vector);
+}
+
+double *cholesky_invert(const struct cholesky *cholesky)
+{
+    size_t count = cholesky->count;
+    double *inverse = memory_zeroed(count * count, sizeof *inverse);
+
+    for (size_t i = 0; i < count; i++) {
+        inverse[i * count + i] = 1;
+        cholesky_solve(cholesky, inverse + i * count);
+    }
+    return inverse;
 }
 
 void cholesky_explain(const struct cholesky *cholesky, size_t column, double *weights)

@@ -30,8 +30,14 @@ static inline bool cholesky_is_spanned(const struct cholesky *cholesky, size_t c
     return cholesky_row(cholesky, column)[column] == 0;
 }
 
+/* Solves U'x = b in place, so that x'x = b' inv(M) b. */
+void cholesky_substitute_forward(const struct cholesky *cholesky, double *vector);
+
 /* Solves M x = b in place, with 0 for the spanned columns. */
 void cholesky_solve(const struct cholesky *cholesky, double *vector);
+
+/* Gives inv(M), row by row. */
+double *cholesky_invert(const struct cholesky *cholesky);
 
 /* The weights with which the columns before a spanned one make it. */
 void cholesky_explain(const struct cholesky *cholesky, size_t column, double *weights);

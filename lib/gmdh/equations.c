@@ -7,15 +7,16 @@
 #define LEAST_VARIATION 1e-12
 #define LEAST_BALANCE 1e-100
 
-#define PANEL_BYTES (4 * MIB)
-#define HELD_BYTES (256 * MIB)
+/* A narrow panel stays in the cache. A wide one is deep, as each costs a sweep over a matrix. */
+#define PANEL_BYTES (MIB / 2)
+#define WIDE_PANEL_BYTES (4 * MIB)
 
-enum { LEAST_DEPTH = 256, LEAST_ON_DEMAND = 2048, COLUMNS_AT_ONCE = 2 * TILE_WIDTH };
+enum { LEAST_DEPTH = 256, LEAST_ON_DEMAND = 2048 };
 
 struct forming {
     struct equations *equations;
     const struct terms *terms;
-    const struct fit_settings *settings;
+    const struct rows *all;
     size_t most_depth;
     size_t filled[FITTED_PARTS];
 
@@ -25,13 +26,6 @@ struct forming {
     size_t count;
     struct panel panel;
     size_t first;
-};
-
-/* Rows of both matrices that are being made from the panels. */
-struct request {
-    struct equations *equations;
-    index_array terms;
-    struct panel chosen[FITTED_PARTS];
 };
 
 static bool is_on_demand(double terms, size_t rows)
@@ -51,9 +45,9 @@ size_t equations_depth(const struct rows *rows)
     const struct fit_settings *settings = rows->settings;
     bool all_products = settings->degree > 1 && settings->generator == GENERATOR_EXHAUSTIVE;
 
-    if (all_products || settings->all_terms)
+    if (all_products || rows->pooled)
         return 0;
-    return MAX(rows->sizes[TRAINING] + rows->sizes[VALIDATION], 1);
+    return MAX(rows_fitted(rows), 1);
 }
 
 static void pack_columns(void *context, size_t index)
@@ -61,9 +55,11 @@ static void pack_columns(void *context, size_t index)
     const struct forming *forming = context;
     size_t first = index * COLUMNS_AT_ONCE;
 
-    for (size_t term = first; term < MIN(first + COLUMNS_AT_ONCE, forming->panel.width); term++)
-        term_values(forming->terms, term, forming->page, forming->rows, forming->count,
-                    panel_column(&forming->panel, term) + forming->first * STRIP, STRIP);
+    for (size_t term = first; term < MIN(first + COLUMNS_AT_ONCE, forming->panel.width);
+         term += STRIP)
+        terms_pack_strip(forming->terms, (size_t[]){term, term + 1, term + 2, term + 3},
+                         (struct row_block){forming->page, forming->rows, forming->count},
+                         panel_column(&forming->panel, term) + forming->first * STRIP, NULL);
 }
 
 static void pack(struct forming *forming, const uint32_t *rows, size_t count)
@@ -80,7 +76,7 @@ static void multiply_page(void *context, struct pass *pass, const struct page *p
     forming->page = page;
     for (enum part part = 0; part < FITTED_PARTS; part++) {
         const index_array *rows = &page->parts[part];
-        double *matrix = forming->equations->parts[working_part(forming->settings, part)].matrix;
+        double *matrix = forming->equations->parts[working_part(forming->all, part)].matrix;
         for (size_t done = 0; done < rows->count; done += forming->panel.depth) {
             size_t left = rows->count - done;
             forming->panel.depth = divide_up(left, divide_up(left, forming->most_depth));
@@ -131,8 +127,8 @@ ALWAYS_INLINE double standard_product(const struct equations *equations,
            (equations->units[i] * equations->units[j]);
 }
 
-static void standardise_row(const struct equations *equations, const struct part_equations *part,
-                            size_t term, size_t first, size_t end)
+void equations_standardise_row(const struct equations *equations, const struct part_equations *part,
+                               size_t term, size_t first, size_t end)
 {
     const struct equations own = *equations;
     const struct part_equations own_part = *part;
@@ -143,26 +139,48 @@ static void standardise_row(const struct equations *equations, const struct part
         row[j] = standard_product(&own, &own_part, term, j, row[j]);
 }
 
-static void find_standard(struct equations *equations, size_t term)
+static void find_standard(struct equations *equations, size_t term, bool validation_only)
 {
     struct part_equations *parts = equations->parts;
-    double raw[FITTED_PARTS];
+    double raw[FITTED_PARTS] = {parts[TRAINING].squares[term], parts[VALIDATION].squares[term]};
 
-    for (size_t part = 0; part < FITTED_PARTS; part++) {
-        raw[part] = raw_product(&parts[part], term, term);
-        if (equations->centred)
-            parts[part].sums[term] = raw_product(&parts[part], term, equations->count + 1);
-    }
+    for (size_t part = 0; !equations->centred && part < FITTED_PARTS; part++)
+        parts[part].sums[term] = 0;
     equations->means[term] = parts[TRAINING].sums[term] / parts[TRAINING].size;
     double square = raw[TRAINING] - equations->means[term] * parts[TRAINING].sums[term];
-    bool dwarfed = raw[TRAINING] < LEAST_BALANCE * raw[VALIDATION];
+    bool dwarfed = !validation_only && raw[TRAINING] < LEAST_BALANCE * raw[VALIDATION];
     bool varies = !dwarfed && square > fmax(LEAST_VARIATION * raw[TRAINING], 1e-300);
 
     equations->units[term] = varies ? 1 / sqrt(square) : term == equations->count;
+    if (validation_only && !varies) {
+        equations->units[term] = 1;
+        square = standard_product(equations, &parts[VALIDATION], term, term, raw[VALIDATION]);
+        equations->validation_only[term] = square > 1e-300;
+        equations->units[term] = square > 1e-300 ? 1 / sqrt(square) : 0;
+    }
     parts[TRAINING].squares[term] = varies && term < equations->count;
     parts[VALIDATION].squares[term] =
         dwarfed ? 1 / LEAST_BALANCE
                 : standard_product(equations, &parts[VALIDATION], term, term, raw[VALIDATION]);
+}
+
+void equations_find_standard(struct equations *equations, const struct terms *terms)
+{
+    for (size_t term = 0; term <= equations->count; term++)
+        find_standard(equations, term,
+                      term < equations->count && term_degree(terms, term) == 1 &&
+                          terms->inputs->facts.at[*term_factors(terms, term)].validation_only);
+}
+
+static void take_raw_sums(const struct equations *equations, struct part_equations *part)
+{
+    size_t constant = equations->count + 1;
+
+    part->size = raw_product(part, constant, constant);
+    for (size_t term = 0; term < constant; term++) {
+        part->squares[term] = raw_product(part, term, term);
+        part->sums[term] = raw_product(part, term, constant);
+    }
 }
 
 bool term_is_dwarfed(const struct equations *equations, size_t term)
@@ -180,7 +198,7 @@ static void complete_band(void *context, size_t index)
     size_t bottom = MIN(top + COLUMNS_AT_ONCE, width);
 
     for (size_t i = top; i < bottom; i++)
-        standardise_row(equations, part, i, i, width);
+        equations_standardise_row(equations, part, i, i, width);
     for (size_t j = top; j < width; j++)
         for (size_t i = top; i < MIN(bottom, j); i++)
             part->matrix[j * width + i] = part->matrix[i * width + j];
@@ -190,7 +208,9 @@ static bool form_whole(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
     size_t width = equations->width;
-    size_t depth = MAX(PANEL_BYTES / sizeof(double) / width, LEAST_DEPTH);
+    size_t bytes =
+        width * LEAST_DEPTH * sizeof(double) > PANEL_BYTES ? WIDE_PANEL_BYTES : PANEL_BYTES;
+    size_t depth = MAX(bytes / sizeof(double) / width, LEAST_DEPTH);
 
     forming->most_depth = MIN(depth, MAX(rows->sizes[TRAINING], rows->sizes[VALIDATION]));
     double *cells =
@@ -216,113 +236,40 @@ static bool form_panels(struct forming *forming, struct rows *rows)
     return rows_pass(rows, "arranging the terms", keep_page, forming);
 }
 
-bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows)
+void equations_init(struct equations *equations, const struct terms *terms, const struct rows *rows)
 {
-    struct forming forming = {.equations = equations, .terms = terms, .settings = rows->settings};
-    size_t count = terms_count(terms);
-    size_t width = panel_width(count + 2);
+    size_t width = panel_width(terms_count(terms) + 2);
 
-    *equations =
-        (struct equations){count, width, .centred = !rows->settings->no_intercept,
-                           .on_demand = is_on_demand((double)count, equations_depth(rows))};
+    *equations = (struct equations){terms_count(terms), width, rows_fitted(rows),
+                                    .centred = !rows->settings->no_intercept};
     ALLOCATE(equations->means, width);
     ALLOCATE(equations->units, width);
-    for (enum part part = 0; part < FITTED_PARTS; part++) {
-        equations->parts[working_part(rows->settings, part)].size += (double)rows->sizes[part];
+    ALLOCATE(equations->validation_only, width);
+    for (size_t part = 0; part < FITTED_PARTS; part++) {
         ALLOCATE(equations->parts[part].rows, width);
         equations->parts[part].squares = memory_aligned(width, sizeof(double));
         ALLOCATE(equations->parts[part].sums, width);
     }
+}
+
+bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows)
+{
+    struct forming forming = {.equations = equations, .terms = terms, .all = rows};
+    size_t count = terms_count(terms);
+
+    equations_init(equations, terms, rows);
+    equations->on_demand = is_on_demand((double)count, equations_depth(rows));
     if (!(equations->on_demand ? form_panels : form_whole)(&forming, rows))
         return false;
-    for (size_t term = 0; term <= count; term++)
-        find_standard(equations, term);
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        take_raw_sums(equations, &equations->parts[part]);
+    equations_find_standard(equations, terms);
     if (equations->on_demand)
         equations_require(equations, &(uint32_t){(uint32_t)count}, 1);
     else
-        team_for(FITTED_PARTS * divide_up(width, COLUMNS_AT_ONCE), complete_band, equations);
+        team_for(FITTED_PARTS * divide_up(equations->width, COLUMNS_AT_ONCE), complete_band,
+                 equations);
     return true;
-}
-
-static void compute_columns(void *context, size_t index)
-{
-    const struct request *request = context;
-    const struct part_equations *part = &request->equations->parts[index % FITTED_PARTS];
-    const struct panel *chosen = &request->chosen[index % FITTED_PARTS];
-    size_t first = index / FITTED_PARTS * COLUMNS_AT_ONCE;
-    size_t end = MIN(first + COLUMNS_AT_ONCE, part->panel.width);
-
-    for (size_t top = 0; top < request->terms.count; top += STRIP) {
-        double tiles[STRIP][COLUMNS_AT_ONCE] = {0};
-        for (size_t j = first; j < end; j += TILE_WIDTH)
-            SIMD_PICK(tile_add)
-        (&tiles[0][j - first], COLUMNS_AT_ONCE, 1, panel_column(chosen, top),
-         panel_column(&part->panel, j), chosen->depth * STRIP, chosen->depth);
-        for (size_t i = top; i < MIN(top + STRIP, request->terms.count); i++) {
-            memcpy(part->rows[request->terms.at[i]] + first, tiles[i - top],
-                   (end - first) * sizeof(double));
-            standardise_row(request->equations, part, request->terms.at[i], first, end);
-        }
-    }
-}
-
-static void release_rows(struct equations *equations, size_t term)
-{
-    equations->held -= equations->parts[TRAINING].rows[term] != NULL;
-    for (size_t part = 0; part < FITTED_PARTS; part++) {
-        free(equations->parts[part].rows[term]);
-        equations->parts[part].rows[term] = NULL;
-    }
-}
-
-static void release_others(struct equations *equations, const uint32_t *terms, size_t count)
-{
-    bool *wanted = memory_zeroed(equations->width, sizeof *wanted);
-
-    for (size_t i = 0; i < count; i++)
-        wanted[terms[i]] = true;
-    for (size_t term = 0; term < equations->count; term++)
-        if (!wanted[term])
-            release_rows(equations, term);
-    free(wanted);
-}
-
-static struct panel choose_columns(const struct panel *panel, const index_array *terms)
-{
-    struct panel chosen = {NULL, panel_width(terms->count), panel->depth};
-
-    ALLOCATE(chosen.cells, chosen.width * chosen.depth);
-    for (size_t i = 0; i < terms->count; i++)
-        for (size_t at = 0; at < panel->depth * STRIP; at += STRIP)
-            panel_column(&chosen, i)[at] = panel_column(panel, terms->at[i])[at];
-    return chosen;
-}
-
-void equations_require(struct equations *equations, const uint32_t *terms, size_t count)
-{
-    struct request request = {.equations = equations};
-    size_t width = equations->width;
-
-    if (!equations->on_demand)
-        return;
-    if (equations->held * width * FITTED_PARTS * sizeof(double) > HELD_BYTES)
-        release_others(equations, terms, count);
-    for (size_t i = 0; i < count; i++) {
-        if (equations->parts[TRAINING].rows[terms[i]])
-            continue;
-        for (size_t part = 0; part < FITTED_PARTS; part++)
-            equations->parts[part].rows[terms[i]] = memory_resize(NULL, width, sizeof(double));
-        array_push(&request.terms, terms[i]);
-    }
-    if (!request.terms.count)
-        return;
-    equations->held += request.terms.count;
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        request.chosen[part] = choose_columns(&equations->parts[part].panel, &request.terms);
-    team_for(FITTED_PARTS * divide_up(width, COLUMNS_AT_ONCE), compute_columns, &request);
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        free(request.chosen[part].cells);
-    array_free(&request.terms);
 }
 
 double equations_correlation(const struct equations *equations, size_t term, size_t other)
@@ -337,7 +284,7 @@ double equations_correlation(const struct equations *equations, size_t term, siz
 void equations_free(struct equations *equations)
 {
     for (size_t term = 0; equations->on_demand && term <= equations->count; term++)
-        release_rows(equations, term);
+        equations_release_rows(equations, term);
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         free(equations->parts[part].rows);
         free(equations->parts[part].squares);
@@ -345,6 +292,7 @@ void equations_free(struct equations *equations)
     }
     free(equations->means);
     free(equations->units);
+    free(equations->validation_only);
     free(equations->memory);
     *equations = (struct equations){0};
 }

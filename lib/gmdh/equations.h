@@ -10,7 +10,7 @@
 #include "lib/gmdh/terms.h"
 
 struct part_equations {
-    double size;     /* in rows */
+    double size;     /* the rows' weight */
     double **rows;   /* see equations_require */
     double *squares; /* the diagonal */
     double *sums;    /* of the terms before they were made standard */
@@ -21,9 +21,11 @@ struct part_equations {
 struct equations {
     size_t count; /* of terms, and so the index of the target */
     size_t width; /* of every vector */
+    size_t rows;  /* in both parts */
     struct part_equations parts[FITTED_PARTS];
-    double *means; /* a standard term is (term - mean) * unit */
-    double *units; /* 0 for a term that does not vary */
+    double *means;         /* a standard term is (term - mean) * unit */
+    double *units;         /* 0 for a term that does not vary */
+    bool *validation_only; /* it varies in no training row, and has length 1 in all the rows */
     bool centred;
     bool on_demand; /* the terms far outnumber the rows, so there are no whole matrices */
     size_t held;    /* how many of their rows there are */
@@ -37,6 +39,10 @@ double equations_bytes(double terms, size_t rows);
 size_t equations_depth(const struct rows *rows);
 
 bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows);
+
+/* The same for the squares, and for the rows of only the target and the first `leading` terms. */
+bool equations_form_leading(struct equations *equations, const struct terms *terms,
+                            struct rows *rows, size_t leading);
 
 /* Makes sure of these terms' rows in both matrices, until the next call. The target's stay. */
 void equations_require(struct equations *equations, const uint32_t *terms, size_t count);
@@ -59,5 +65,20 @@ static inline void term_exclude(struct equations *equations, size_t term)
 bool term_is_dwarfed(const struct equations *equations, size_t term);
 
 void equations_free(struct equations *equations);
+
+/* What equations.c shares with equation_rows.c, which makes only some rows of the matrices. */
+
+enum { COLUMNS_AT_ONCE = 2 * TILE_WIDTH };
+
+#define HELD_BYTES (256 * MIB)
+
+void equations_init(struct equations *equations, const struct terms *terms,
+                    const struct rows *rows);
+
+/* Given the parts' sizes, and their raw sums and squares, finds the means and units. */
+void equations_find_standard(struct equations *equations, const struct terms *terms);
+void equations_standardise_row(const struct equations *equations, const struct part_equations *part,
+                               size_t term, size_t first, size_t end);
+void equations_release_rows(struct equations *equations, size_t term);
 
 #endif

@@ -25,6 +25,11 @@ struct span {
     double error;
 };
 
+static bool is_candidate(const struct equations *equations, size_t term)
+{
+    return term_is_usable(equations, term) || equations->validation_only[term];
+}
+
 /* n ln RSS + k ln n + 2 ln C(m, k), in which k stops growing at m/2. */
 static double criterion(const struct selection *selection, double error, size_t terms)
 {
@@ -55,12 +60,10 @@ static void elimination_init(struct elimination *fit, const struct selection *se
     pooled_factor(&factor, equations, terms);
     pooled_drop_spanned(&factor, equations, selection->terms);
     *fit = (struct elimination){.count = terms->count, .error = selection->total};
-    ALLOCATE(fit->inverse, fit->count * fit->count);
+    fit->inverse = cholesky_invert(&factor);
     ALLOCATE(fit->weights, fit->count);
     ALLOCATE(fit->ranks, fit->count);
     for (size_t i = 0; i < fit->count; i++) {
-        fit->inverse[i * fit->count + i] = 1;
-        cholesky_solve(&factor, fit->inverse + i * fit->count);
         fit->weights[i] = pooled_product(equations, equations->count, terms->at[i]);
         fit->ranks[i] = SIZE_MAX;
     }
@@ -160,7 +163,7 @@ static bool add_best(const struct selection *selection, struct span *span)
     double most = 0;
 
     for (uint32_t j = 0; j < equations->count; j++) {
-        if (!term_is_usable(equations, j) ||
+        if (!is_candidate(equations, j) ||
             span->squares[j] <= LEAST_NEW * pooled_square(equations, j))
             continue;
         double gain = span->residuals[j] * span->residuals[j] / span->squares[j];
@@ -206,17 +209,18 @@ static bool extend(const struct selection *selection)
     return terms->count > had;
 }
 
-void final_terms_choose(index_array *terms, struct equations *equations, size_t forced)
+void final_terms_choose(index_array *terms, struct equations *equations, size_t forced, size_t most)
 {
-    size_t rows = (size_t)pooled_size(equations);
+    size_t rows = equations->rows;
     struct selection selection = {
         equations, terms, forced, .rows = (double)rows,
         .total = fmax(pooled_product(equations, equations->count, equations->count), 1e-200)};
 
     /* The criterion trusts any exact fit, so two rows must stand behind each term. */
-    selection.most = MAX(forced, rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4));
+    selection.most = rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4);
+    selection.most = MAX(forced, MIN(selection.most, most));
     for (size_t term = forced; term < equations->count; term++)
-        selection.candidates += term_is_usable(equations, term);
+        selection.candidates += is_candidate(equations, term);
     for (double before = INFINITY;;) {
         double now = prune(&selection);
         if (!(now < before) || !extend(&selection))

@@ -2,16 +2,33 @@
 
 #include "lib/base/pipeline.h"
 #include "lib/base/team.h"
+#include "lib/gmdh/describe.h"
 #include "lib/gmdh/pooled.h"
 #include "lib/gmdh/screen.h"
-#include "lib/gmdh/search.h"
-#include "lib/gmdh/solution.h"
+#include "lib/gmdh/shapes.h"
 
-enum phase { MEASURING, FORMING, SCREENING, ITERATING, ERRORS, SELECTING, REFINING, PHASES };
+/* Rows with gaps get a weight of their own only if the others are so many, and so many a term. */
+enum { LEAST_COMPLETE_ROWS = 30, COMPLETE_ROWS_A_TERM = 5, MOST_REFITS = 8 };
 
-static const char *const phase_names[PHASES] = {"standardising", "normal matrices", "screening",
-                                                "iterations",    "errors",          "final terms",
-                                                "refining"};
+/* However well the complete rows fit, the others keep this share of the target's variance. */
+#define LEAST_COMPLETE_ERROR 1e-10
+
+enum phase {
+    MEASURING,
+    FORMING,
+    SCREENING,
+    ITERATING,
+    ERRORS,
+    SELECTING,
+    REFINING,
+    SHAPING,
+    DESCRIBING,
+    PHASES
+};
+
+static const char *const phase_names[PHASES] = {
+    "standardising", "normal matrices", "screening", "iterations",           "errors",
+    "final terms",   "refining",        "shapes",    "intervals and effects"};
 
 struct fit {
     const struct fit_settings *settings;
@@ -23,7 +40,14 @@ struct fit {
     struct search_history history;
     index_array ranking;
     struct solution solution;
+    struct cholesky factor; /* of the solution's terms, unless it is the paper's */
+    struct sample sample;
+    size_t candidates;
+
     struct polynomial raw;
+    real_array errors; /* of its coefficients */
+    struct table *models;
+    struct table *effects;
 
     double seconds[PHASES];
     double since;
@@ -42,7 +66,7 @@ static bool check_memory(const struct fit *fit, double terms)
 {
     const struct fit_settings *settings = fit->settings;
     double factored = settings->all_terms ? terms : inputs_expected(&fit->rows.variables);
-    double rows = (double)(fit->rows.sizes[TRAINING] + fit->rows.sizes[VALIDATION]);
+    double rows = (double)rows_fitted(&fit->rows);
     double matrices = equations_bytes(terms, equations_depth(&fit->rows)) +
                       (factored <= rows ? sizeof(double) * factored * factored : 0);
     double search = settings->all_terms ? 0 : search_bytes(terms, fit->terms.forced, settings);
@@ -71,20 +95,39 @@ static bool check_expected(const struct fit *fit)
         fit, terms_expected(inputs_expected(&fit->rows.variables), first_degree(fit->settings)));
 }
 
+/* A gap needs its median before any term can be computed. */
+static bool fill_gaps(struct fit *fit)
+{
+    index_array gappy = {0};
+
+    for (uint32_t s = FIRST_SOURCE; s < fit->rows.sources.count; s++)
+        if (fit->inputs.sources[s].has_gaps)
+            array_push(&gappy, s);
+    bool ok = !gappy.count || sample_take(&fit->sample, &fit->rows, &fit->inputs, &gappy);
+    sample_free(&fit->sample);
+    array_free(&gappy);
+    return ok;
+}
+
+static struct input_facts target_facts(const struct fit *fit)
+{
+    return fit->inputs.facts.at[TARGET_INPUT];
+}
+
 static bool generate_terms(struct fit *fit)
 {
     const struct fit_settings *settings = fit->settings;
 
-    if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_expected(fit))
+    if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_expected(fit) ||
+        !fill_gaps(fit))
         return false;
     fit->terms.inputs = &fit->inputs;
     for (size_t i = 0; i < settings->forced.count; i++)
         if (!terms_force(&fit->terms, settings->forced.at[i], fit->rows.schema))
             return false;
     terms_add_all(&fit->terms, first_degree(settings), !settings->all_terms);
-    if (inputs_target(&fit->inputs)->constant)
-        warn("the target '%s' is constant in the %s rows", fit->formula.target,
-             training_name(settings));
+    if (target_facts(fit).constant)
+        warn("the target '%s' is constant in the fitted rows", fit->formula.target);
     else if (!terms_count(&fit->terms))
         warn("there is no column to explain '%s' with; for a series, use --lags",
              fit->formula.target);
@@ -112,8 +155,9 @@ static void choose_final_terms(struct fit *fit, size_t model)
     real_array weights = {0};
 
     history_model_terms(&fit->history, model, &fit->solution.terms, &weights);
-    if (!inputs_target(&fit->inputs)->constant)
-        final_terms_choose(&fit->solution.terms, &fit->equations, fit->terms.forced);
+    if (!target_facts(fit).constant)
+        final_terms_choose(&fit->solution.terms, &fit->equations, fit->terms.forced,
+                           fit->settings->max_terms ? fit->settings->max_terms : SIZE_MAX);
     array_free(&weights);
     end_phase(fit, SELECTING);
 }
@@ -130,6 +174,7 @@ static bool rank_models(struct fit *fit)
 
     if (!model_errors_measure(&fit->history, first, NULL, &fit->equations, &fit->terms, &fit->rows))
         return false;
+    fit->ranking.count = 0;
     model_errors_rank(&fit->history, terms_count(&fit->terms), MAX(settings->models, 1),
                       &fit->ranking);
     bool ok = first == every || !settings->models ||
@@ -144,7 +189,7 @@ static bool search_models(struct fit *fit)
 {
     struct fit_settings settings = *fit->settings;
 
-    if (inputs_target(&fit->inputs)->constant)
+    if (target_facts(fit).constant || target_facts(fit).validation_only)
         settings.iterations = 0;
     for (size_t degree = first_degree(&settings);; degree++) {
         size_t had = terms_count(&fit->terms);
@@ -165,15 +210,16 @@ static bool search_models(struct fit *fit)
 
 static bool take_all_terms(struct fit *fit)
 {
-    size_t rows = fit->rows.sizes[TRAINING] + fit->rows.sizes[VALIDATION];
+    size_t rows = rows_fitted(&fit->rows);
     size_t unknowns = terms_count(&fit->terms) + !fit->settings->no_intercept;
 
     if (unknowns > rows)
-        return fail("too few rows: --all-terms has %zu coefficients to fit, and %zu complete "
+        return fail("too few rows: --all-terms has %zu coefficients to fit, and %zu "
                     "training and validation row%s",
                     unknowns, rows, PLURAL(rows));
     if (!form_equations(fit, true))
         return false;
+    fit->solution.terms.count = 0;
     for (uint32_t term = 0; term < terms_count(&fit->terms); term++)
         if (term_is_usable(&fit->equations, term))
             array_push(&fit->solution.terms, term);
@@ -184,20 +230,21 @@ static bool solve(struct fit *fit)
 {
     struct equations *equations = &fit->equations;
     index_array *terms = &fit->solution.terms;
-    struct cholesky factor;
+    struct cholesky *factor = &fit->factor;
 
-    pooled_factor(&factor, equations, terms);
-    screen_warn_spanned(&factor, terms->at, &fit->terms, "left out", "term");
-    pooled_drop_spanned(&factor, equations, terms);
+    cholesky_free(factor);
+    pooled_factor(factor, equations, terms);
+    screen_warn_spanned(factor, terms->at, &fit->terms, "left out", "term");
+    pooled_drop_spanned(factor, equations, terms);
     double *weights = memory_zeroed(terms->count, sizeof *weights);
     for (size_t i = 0; i < terms->count; i++)
         weights[i] = pooled_product(equations, equations->count, terms->at[i]);
-    cholesky_solve(&factor, weights);
+    cholesky_solve(factor, weights);
     solution_weigh(&fit->solution, equations, weights, true);
-    bool ok = solution_refine(&fit->solution, equations, &factor, &fit->terms, &fit->rows);
     free(weights);
-    cholesky_free(&factor);
-    return ok;
+    if (fit->settings->shapes)
+        shapes_hold(&fit->terms, terms);
+    return solution_refine(&fit->solution, equations, factor, &fit->terms, &fit->rows);
 }
 
 static bool take_best_model(struct fit *fit)
@@ -210,39 +257,146 @@ static bool take_best_model(struct fit *fit)
     return solution_measure(&fit->solution, &fit->terms, &fit->rows);
 }
 
-static bool find_model(void *context)
+static bool fit_polynomial(struct fit *fit)
 {
-    struct fit *fit = context;
     const struct fit_settings *settings = fit->settings;
 
-    fit->since = clock_seconds();
-    if (!generate_terms(fit) || !(settings->all_terms ? take_all_terms(fit) : search_models(fit)))
+    if (!(settings->all_terms ? take_all_terms(fit) : search_models(fit)))
         return false;
     if (!settings->all_terms && !settings->paper)
         choose_final_terms(fit, fit->ranking.at[0]);
-    if (!(settings->paper ? take_best_model(fit) : solve(fit)))
-        return false;
+    bool ok = settings->paper ? take_best_model(fit) : solve(fit);
     end_phase(fit, REFINING);
+    return ok;
+}
+
+/* Of the fitted rows, as shares of the target's mean square. */
+struct gap_errors {
+    double complete_rows, gap_rows;
+    double complete, gap;
+};
+
+static struct gap_errors gap_errors_of(const struct fit *fit)
+{
+    const struct part_errors *a = &fit->solution.errors[TRAINING];
+    const struct part_errors *b = &fit->solution.errors[VALIDATION];
+    double rows = (double)rows_fitted(&fit->rows);
+    double gaps = (double)(a->gaps + b->gaps);
+    double variance = (a->target_squares + b->target_squares) / rows;
+
+    return (struct gap_errors){rows - gaps, gaps,
+                               (a->squares[false] + b->squares[false]) / (rows - gaps) / variance,
+                               (a->squares[true] + b->squares[true]) / gaps / variance};
+}
+
+/* Weighs the rows with gaps by how much worse they fit, if that at least halves their weight. */
+static bool weigh_gaps(struct fit *fit)
+{
+    struct weighting *weighting = &fit->rows.weighting;
+    struct gap_errors errors = gap_errors_of(fit);
+    double before = weighting->sources.count ? weighting->gap / weighting->complete : 1;
+    double ratio = fmax(errors.complete, LEAST_COMPLETE_ERROR) / errors.gap;
+    size_t needed = MAX(LEAST_COMPLETE_ROWS, COMPLETE_ROWS_A_TERM * fit->solution.terms.count);
+
+    if (!(ratio < before / 2) || errors.complete_rows < (double)needed)
+        return false;
+    detail("rows with gaps get the weight %.3g", ratio);
+    array_free(&weighting->sources);
+    weighting->sources = solution_gappy_sources(&fit->solution, &fit->terms);
+    weighting->complete =
+        (errors.complete_rows + errors.gap_rows) / (errors.complete_rows + ratio * errors.gap_rows);
+    weighting->gap = ratio * weighting->complete;
+    rows_split_anew(&fit->rows);
+    return true;
+}
+
+/* A formula that betters the line is solved on all fitted rows, in its place. */
+static bool fit_shapes(struct fit *fit)
+{
+    index_array better = {0};
+    bool ok = shapes_search(&better, &fit->solution, &fit->terms, &fit->rows, &fit->sample);
+
+    end_phase(fit, SHAPING);
+    if (ok && better.count) {
+        struct terms chosen = terms_select(&fit->terms, &better);
+        fit->candidates = terms_count(&fit->terms);
+        terms_free(&fit->terms);
+        fit->terms = chosen;
+        fit->solution.terms.count = 0;
+        for (uint32_t term = 0; term < better.count; term++)
+            array_push(&fit->solution.terms, term);
+        fit->rows.pooled = true;
+        equations_free(&fit->equations);
+        ok = equations_form(&fit->equations, &fit->terms, &fit->rows) && solve(fit);
+        end_phase(fit, REFINING);
+    }
+    array_free(&better);
+    return ok;
+}
+
+static bool describe(struct fit *fit)
+{
+    const struct cholesky *factor = fit->settings->paper ? NULL : &fit->factor;
+    struct final_model model = {&fit->solution, &fit->terms, .sample = &fit->sample};
+
+    terms_list_sources(&fit->terms, &fit->solution.terms, &model.sources);
+    bool ok =
+        fit->sample.count || sample_take(&fit->sample, &fit->rows, &fit->inputs, &model.sources);
+    if (ok && fit->formula.link == LINK_LOG) {
+        solution_rescale(&fit->solution, &fit->terms, &fit->sample);
+        ok = solution_measure(&fit->solution, &fit->terms, &fit->rows);
+    }
+    if (ok) {
+        ALLOCATE(model.residuals, fit->sample.count);
+        solution_sample_residuals(&fit->solution, &fit->terms, &fit->sample, model.residuals);
+        intervals_calibrate(&model, &fit->equations, factor);
+        fit->effects = table_of_effects(&model);
+        solution_expand(&fit->solution, &fit->terms, &fit->equations, factor, &fit->raw,
+                        &fit->errors);
+    }
+    array_free(&model.sources);
+    free(model.residuals);
+    end_phase(fit, DESCRIBING);
+    return ok;
+}
+
+static bool find_model(void *context)
+{
+    struct fit *fit = context;
+
+    fit->since = clock_seconds();
+    bool ok = generate_terms(fit) && fit_polynomial(fit);
+    warnings_suppress(true);
+    for (size_t refits = 0; ok && refits < MOST_REFITS && weigh_gaps(fit); refits++)
+        ok = fit_polynomial(fit);
+    warnings_suppress(false);
+    if (!ok)
+        return false;
+    fit->candidates = terms_count(&fit->terms);
+    fit->models = table_of_models(&fit->history, fit->ranking.at,
+                                  MIN(fit->settings->models, fit->ranking.count), &fit->equations,
+                                  &fit->terms, &fit->rows);
+    bool improvable = !target_facts(fit).constant && !(gap_errors_of(fit).complete < ERROR_FLOOR);
+    if ((fit->settings->shapes && improvable && !fit_shapes(fit)) || !describe(fit))
+        return false;
     for (size_t phase = 0; phase < PHASES; phase++)
         detail("%s took %.4f s", phase_names[phase], fit->seconds[phase]);
-    if (isinf(fit->solution.errors[HOLDOUT].squares))
+    if (isinf(fit->solution.errors[HOLDOUT].sums.squares))
         warn("a holdout row lies so far out that the error overflows");
-    solution_expand(&fit->solution, &fit->terms, settings, &fit->raw);
     return true;
 }
 
 static struct reader *reader_of_fit(const struct fit *fit, const struct head *from)
 {
-    struct reader *model = reader_of_formula(&fit->formula, &fit->raw, from);
+    struct reader *model = reader_of_formula(&fit->formula, &fit->raw, fit->errors.at, from);
 
     if (!model)
         return NULL;
-    side_data_put(&model->head.side_data,
-                  table_of_summary(&fit->solution, &fit->history, &fit->terms, &fit->rows));
-    side_data_put(&model->head.side_data,
-                  table_of_models(&fit->history, fit->ranking.at,
-                                  MIN(fit->settings->models, fit->ranking.count), &fit->equations,
-                                  &fit->terms, &fit->rows));
+    side_data_put(
+        &model->head.side_data,
+        table_of_summary(&fit->solution, &fit->history, fit->candidates, &fit->inputs, &fit->rows));
+    side_data_put(&model->head.side_data, table_share(fit->effects));
+    side_data_put(&model->head.side_data, table_share(fit->models));
     return model;
 }
 
@@ -254,13 +408,18 @@ struct reader *gmdh_fit(struct reader *input, const string_array *files,
               rows_load(&fit.rows, input) && check_expected(&fit) && team_run(find_model, &fit);
     struct reader *model = ok ? reader_of_fit(&fit, &input->head) : NULL;
 
+    table_release(fit.effects);
+    table_release(fit.models);
+    array_free(&fit.errors);
     polynomial_free(&fit.raw);
+    sample_free(&fit.sample);
+    cholesky_free(&fit.factor);
     solution_free(&fit.solution);
     array_free(&fit.ranking);
     history_free(&fit.history);
     equations_free(&fit.equations);
     terms_free(&fit.terms);
-    free(fit.inputs.at);
+    inputs_free(&fit.inputs);
     formula_free(&fit.formula);
     rows_free(&fit.rows);
     return model;

@@ -1,191 +1,212 @@
 #include "lib/gmdh/inputs.h"
 
-#include <stdio.h>
-
 #include "lib/base/name_list.h"
-#include "lib/features/features.h"
-
-enum { INPUTS_AT_ONCE = 8 };
-
-/* A page's cells, each times this, have a finite sum. */
-#define SHRINK 0x1p-17
+#include "lib/base/simd.h"
+#include "lib/base/sort.h"
+#include "lib/gmdh/measure.h"
 
 /* Less spread than this share of the mean is rounding. */
 #define LEAST_SPREAD 1e-13
 
-struct extent {
-    double least[PARTS];
-    double most[PARTS];
-    double mean; /* of the training rows */
-    size_t rows; /* in that mean */
-};
+#define LEAST_LOG_RATIO 3
 
-struct measuring {
-    const struct inputs *inputs;
-    struct extent *extents;
-    size_t sizes[PARTS];
-    const struct page *page;
+struct listing {
+    struct inputs *inputs;
+    size_t sizes[PARTS]; /* as they are worked on */
+    bool centred;
+    struct name_list constant;
+    struct name_list lost; /* constant, but for the holdout */
 };
-
-static size_t count_inputs(const struct variable *variable)
-{
-    return variable->lags * (variable->category ? variable->levels.count : 1);
-}
 
 double inputs_expected(const struct variables *variables)
 {
     double count = 0;
 
-    for (size_t v = 0; v < variables->list.count; v++)
-        count += (double)count_inputs(&variables->list.at[v]);
+    for (size_t v = 0; v < variables->list.count; v++) {
+        const struct variable *variable = &variables->list.at[v];
+        size_t each = variable->category ? variable->levels.count : 1 + (variable->missing > 0);
+        count += (double)(variable->lags * each);
+    }
     return count;
 }
 
-static void add_inputs(struct inputs *inputs, const struct rows *rows, size_t v)
+static uint32_t add_input(struct inputs *inputs, struct formula_input input, const double *members,
+                          struct input_facts facts)
 {
-    const struct variable *variable = &rows->variables.list.at[v];
-
-    for (size_t i = 0; i < count_inputs(variable); i++) {
-        struct formula_input named = {variable->sparse ? INPUT_SPARSE : INPUT_NUMBER,
-                                      memory_string(variable->name), .scale = 1,
-                                      .dates = variable->dates};
-        struct input input = {v, v * rows->stride, -1, .inverse_scale = 1};
-        if (variable->category) {
-            named.kind = INPUT_INDICATOR;
-            named.value = text_copy(dictionary_text(&variable->levels, i));
-            input.level = (double)i;
-        } else {
-            named.lag = variable->first_lag + i;
-            input.offset -= named.lag;
-        }
-        inputs->at[inputs->count++] = input;
-        array_push(&inputs->formula->inputs, named);
-    }
+    input.first_member = inputs->formula->members.count;
+    array_append(&inputs->formula->members, members, input.members);
+    array_push(&inputs->formula->inputs, input);
+    array_push(&inputs->facts, facts);
+    return (uint32_t)inputs->facts.count - 1;
 }
 
-/* Gives the sum of the values, shrunk. */
-static double widen(double *least, double *most, const struct input *input, const struct page *page,
-                    const index_array *rows)
+static struct limits join_ranges(struct limits a, struct limits b)
 {
-    double low = *least;
-    double high = *most;
-    double sum = 0;
-
-    for (size_t i = 0; i < rows->count; i++) {
-        double value = input_value(input, page, rows->at[i]);
-        low = MIN(low, value);
-        high = MAX(high, value);
-        sum += value * SHRINK;
-    }
-    *least = low;
-    *most = high;
-    return sum;
+    return (struct limits){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
-/* The holdout only tells whether another split would help an input that seems constant. */
-static void measure_input(struct extent *extent, const struct input *input,
-                          const struct measuring *measuring)
+static bool is_constant(const struct listing *listing, struct limits range, double mean)
 {
-    for (enum part part = 0; part < PARTS; part++) {
-        const index_array *rows = &measuring->page->parts[part];
-        enum part into = working_part(measuring->inputs->settings, part);
-        if (part == HOLDOUT && extent->least[TRAINING] < extent->most[TRAINING])
-            break;
-        double sum = widen(&extent->least[into], &extent->most[into], input, measuring->page, rows);
-        if (into != TRAINING || !rows->count)
-            continue;
-        extent->rows += rows->count;
-        extent->mean += (sum / (double)rows->count / SHRINK - extent->mean) *
-                        ((double)rows->count / (double)extent->rows);
-    }
+    if (listing->centred)
+        return range.high - range.low <= LEAST_SPREAD * fabs(mean);
+    return range.low >= 0 && range.high <= 0;
 }
 
-static void measure_some(void *context, size_t index)
+/* The least power of two that brings the range within 1 of the centre. */
+static double scale_of(struct limits range, double centre)
 {
-    const struct measuring *measuring = context;
-    size_t first = index * INPUTS_AT_ONCE;
-
-    for (size_t i = first; i < MIN(first + INPUTS_AT_ONCE, measuring->inputs->count + 1); i++)
-        measure_input(&measuring->extents[i], &measuring->inputs->at[i], measuring);
-}
-
-static void measure_page(void *context, struct pass *pass, const struct page *page)
-{
-    struct measuring *measuring = context;
-
-    measuring->page = page;
-    for (size_t part = 0; part < PARTS; part++)
-        measuring->sizes[part] += page->parts[part].count;
-    pass_for(pass, divide_up(measuring->inputs->count + 1, INPUTS_AT_ONCE), measure_some, context);
-}
-
-static void standardise(struct input *input, const struct extent *extent, bool centred)
-{
-    double least = extent->least[TRAINING];
-    double most = extent->most[TRAINING];
     int exponent;
 
-    input->constant =
-        centred ? most - least <= LEAST_SPREAD * fabs(extent->mean) : least == 0 && most == 0;
-    if (input_is_indicator(input))
-        return;
-    input->centre = centred ? fmin(fmax(extent->mean, least), most) : 0;
-    frexp(fmax(fmax(most, extent->most[VALIDATION]) - input->centre,
-               input->centre - fmin(least, extent->least[VALIDATION])),
-          &exponent);
-    input->inverse_scale = ldexp(1, -MAX(exponent, -1022));
+    frexp(fmax(fmax(range.high - centre, centre - range.low), 0), &exponent);
+    return ldexp(1, MAX(exponent, -1022));
 }
 
-static bool varies_between_parts(const struct extent *extent)
+static void note_constant(struct listing *listing, uint32_t input, bool holdout_differs)
 {
-    double least = fmin(extent->least[VALIDATION], extent->least[HOLDOUT]);
-    double most = fmax(extent->most[VALIDATION], extent->most[HOLDOUT]);
+    struct name_list *list = holdout_differs ? &listing->lost : &listing->constant;
+    byte_array *out = listing->inputs->facts.at[input].constant ? name_list_next(list) : NULL;
 
-    return fmax(most - extent->most[TRAINING], extent->least[TRAINING] - least) >
-           LEAST_SPREAD * fabs(extent->mean);
+    if (out)
+        formula_name_term(listing->inputs->formula, &input, 1, out);
 }
 
-static void warn_of_constant(const struct inputs *inputs, const struct extent *extents)
+static bool holdout_differs(const struct source_measure *measure, struct limits fitted)
 {
-    const struct fit_settings *settings = inputs->settings;
-    struct name_list constant = {0};
-    struct name_list lost = {.advice =
-                                 settings->split.ordered
-                                     ? "other rows differ, so try another --split"
-                                     : "other rows differ, so try --ordered or another --split"};
-    char reason[64];
+    struct limits holdout = measure->ranges[HOLDOUT];
 
-    for (uint32_t i = 0; i < inputs->count; i++) {
-        struct name_list *list = varies_between_parts(&extents[i]) ? &lost : &constant;
-        byte_array *out = inputs->at[i].constant ? name_list_next(list) : NULL;
-        if (out)
-            formula_name_term(inputs->formula, &i, 1, out);
+    return fmax(holdout.high - fitted.high, fitted.low - holdout.low) >
+           LEAST_SPREAD * fabs(measure->mean);
+}
+
+static uint32_t add_number(struct listing *listing, uint32_t source,
+                           const struct source_measure *measure)
+{
+    struct limits training = measure->ranges[TRAINING];
+    struct limits fitted = join_ranges(training, measure->ranges[VALIDATION]);
+    struct input_facts facts = {.constant = is_constant(listing, fitted, measure->mean)};
+
+    fitted = fitted.low <= fitted.high ? fitted : (struct limits){0, 0};
+    listing->inputs->formula->sources.at[source].range = fitted;
+    facts.validation_only = !facts.constant && is_constant(listing, training, measure->mean);
+    double centre =
+        listing->centred ? limits_apply(measure->present ? training : fitted, measure->mean) : 0;
+    return add_input(listing->inputs,
+                     (struct formula_input){source, SHAPE_PLAIN, .centre = centre,
+                                            .scale = scale_of(fitted, centre)},
+                     NULL, facts);
+}
+
+static struct input_facts indicator_facts(const struct listing *listing, const size_t counts[PARTS])
+{
+    const size_t *sizes = listing->sizes;
+    size_t fitted = counts[TRAINING] + counts[VALIDATION];
+    bool constant = !fitted || (listing->centred && fitted == sizes[TRAINING] + sizes[VALIDATION]);
+    bool flat = !counts[TRAINING] || (listing->centred && counts[TRAINING] == sizes[TRAINING]);
+
+    return (struct input_facts){constant, .validation_only = flat && !constant};
+}
+
+static void list_number(struct listing *listing, uint32_t source,
+                        const struct source_measure *measure)
+{
+    struct inputs *inputs = listing->inputs;
+    const size_t *gaps = measure->counts[0];
+    uint32_t input = add_number(listing, source, measure);
+
+    note_constant(listing, input,
+                  holdout_differs(measure, inputs->formula->sources.at[source].range));
+    inputs->sources[source].gaps = gaps[TRAINING] + gaps[VALIDATION];
+    inputs->sources[source].has_gaps = inputs->sources[source].gaps || gaps[HOLDOUT];
+    if (inputs->sources[source].gaps)
+        add_input(inputs, (struct formula_input){source, SHAPE_MISSING, .scale = 1}, NULL,
+                  indicator_facts(listing, gaps));
+}
+
+/* A text column's baseline is the first of its values that the fitted rows have. */
+static void list_levels(struct listing *listing, uint32_t source,
+                        const struct source_measure *measure)
+{
+    struct inputs *inputs = listing->inputs;
+    struct formula_source *named = &inputs->formula->sources.at[source];
+    double rows = (double)(listing->sizes[TRAINING] + listing->sizes[VALIDATION]);
+
+    named->fill = UNSEEN_VALUE;
+    for (size_t level = 0; level < named->values.count; level++) {
+        const size_t *counts = measure->counts[level];
+        size_t fitted = counts[TRAINING] + counts[VALIDATION];
+        struct input_facts facts = indicator_facts(listing, counts);
+        facts.implied = listing->centred && !facts.constant && !inputs->sources[source].values;
+        inputs->sources[source].values += fitted > 0;
+        array_push(&named->shares, (double)fitted / rows);
+        uint32_t input =
+            add_input(inputs, (struct formula_input){source, SHAPE_GROUP, .members = 1, .scale = 1},
+                      &(double){(double)level}, facts);
+        if (fitted || counts[HOLDOUT])
+            note_constant(listing, input, !fitted);
     }
-    snprintf(reason, sizeof reason, "as constant in the %s rows", training_name(settings));
-    name_list_warn(&constant, "left out", "column", reason);
-    name_list_warn(&lost, "left out", "column", reason);
 }
 
-/* A text column's baseline is the first of its values that the training rows have. */
-static void standardise_all(struct inputs *inputs, const struct extent *extents)
+bool source_suits_log(const struct formula_source *source)
 {
-    bool centred = !inputs->settings->no_intercept;
-    size_t based = TARGET_VARIABLE; /* the latest variable to get a baseline */
+    return source->kind != FEATURE_CATEGORY && !source->dates.unit && source->range.low > 0 &&
+           source->range.high > LEAST_LOG_RATIO * source->range.low;
+}
 
-    for (size_t i = 0; i < inputs->count; i++) {
-        struct input *input = &inputs->at[i];
-        struct formula_input *named = &inputs->formula->inputs.at[i];
-        standardise(input, &extents[i], centred);
-        named->centre = input->centre;
-        named->scale = 1 / input->inverse_scale;
-        if (!input_is_indicator(input))
-            continue;
-        named->unseen = extents[i].most[TRAINING] < 1 && extents[i].most[VALIDATION] < 1;
-        input->implied = centred && !input->constant && input->variable != based;
-        based = input->implied ? input->variable : based;
+static bool list_target(struct listing *listing, const struct source_measure *measure)
+{
+    struct inputs *inputs = listing->inputs;
+    const struct formula_source *target = &inputs->formula->sources.at[TARGET_SOURCE];
+    struct formula_input logarithm = {TARGET_SOURCE, SHAPE_LOG, .scale = 1};
+
+    add_number(listing, TARGET_SOURCE, measure);
+    if (source_suits_log(target)) {
+        logarithm.centre = log(limits_apply(target->range, measure->mean));
+        logarithm.scale = scale_of((struct limits){log(target->range.low), log(target->range.high)},
+                                   logarithm.centre);
     }
-    standardise(&inputs->at[inputs->count], &extents[inputs->count], centred);
-    warn_of_constant(inputs, extents);
+    add_input(inputs, logarithm, NULL, inputs->facts.at[TARGET_INPUT]);
+    return inputs->settings->columns.target || target->range.low < target->range.high ||
+           holdout_differs(measure, target->range) || fail_constant_target(target->column);
+}
+
+static void name_sources(struct formula *formula, const struct rows *rows)
+{
+    for (size_t s = 0; s < rows->sources.count; s++) {
+        const struct variable *variable = &rows->variables.list.at[rows->sources.at[s].variable];
+        enum feature_kind kind = variable->sparse ? FEATURE_SPARSE : FEATURE_NUMBER;
+        array_push(&formula->sources,
+                   (struct formula_source){
+                       memory_string(variable->name), variable->category ? FEATURE_CATEGORY : kind,
+                       rows->sources.at[s].lag, variable->place, variable->dates, .fill = NAN,
+                       .range = NO_LIMITS, .limits = NO_LIMITS});
+        dictionary_add_all(&formula->sources.at[s].values, &variable->levels);
+    }
+    formula->target = memory_string(formula->sources.at[TARGET_SOURCE].column);
+    formula->target_dates = formula->sources.at[TARGET_SOURCE].dates;
+    formula->limits = NO_LIMITS;
+}
+
+static bool list_inputs(struct inputs *inputs, const struct rows *rows,
+                        const struct source_measure *measures)
+{
+    struct listing listing = {inputs, .centred = !rows->settings->no_intercept};
+
+    for (enum part part = 0; part < PARTS; part++)
+        listing.sizes[working_part(rows, part)] += rows->sizes[part];
+    name_sources(inputs->formula, rows);
+    ALLOCATE(inputs->sources, rows->sources.count);
+    if (!list_target(&listing, &measures[TARGET_SOURCE]))
+        return false;
+    for (uint32_t s = FIRST_SOURCE; s < rows->sources.count; s++) {
+        bool category = inputs->formula->sources.at[s].kind == FEATURE_CATEGORY;
+        inputs->sources[s].first = (uint32_t)inputs->facts.count;
+        (category ? list_levels : list_number)(&listing, s, &measures[s]);
+    }
+    inputs->listed = inputs->facts.count;
+    listing.lost.advice = "holdout rows differ";
+    name_list_warn(&listing.constant, "left out", "column", "as constant in the fitted rows");
+    name_list_warn(&listing.lost, "left out", "column", "as constant in the fitted rows");
+    return true;
 }
 
 static bool check_sizes(const struct rows *rows)
@@ -194,8 +215,8 @@ static bool check_sizes(const struct rows *rows)
     const size_t *sizes = rows->sizes;
 
     if (settings->all_terms ? !sizes[TRAINING] : sizes[TRAINING] < 2 || !sizes[VALIDATION])
-        return fail("too few complete rows: %zu for training and %zu for validation; %s",
-                    sizes[TRAINING], sizes[VALIDATION],
+        return fail("too few rows: %zu for training and %zu for validation; %s", sizes[TRAINING],
+                    sizes[VALIDATION],
                     settings->all_terms ? "a fit needs 1 for training"
                                         : "the search needs 2 and 1, or use --all-terms");
     if (!sizes[HOLDOUT] && settings->split.shares[HOLDOUT])
@@ -203,35 +224,96 @@ static bool check_sizes(const struct rows *rows)
     return true;
 }
 
-static bool check_target(const struct rows *rows, const struct extent *extent)
-{
-    return rows->settings->columns.target || extent->least[TRAINING] < extent->most[TRAINING] ||
-           varies_between_parts(extent) ||
-           fail_constant_target(rows->variables.list.at[TARGET_VARIABLE].name);
-}
-
 bool inputs_measure(struct inputs *inputs, struct formula *formula, struct rows *rows)
 {
-    size_t count = (size_t)inputs_expected(&rows->variables);
-    struct measuring measuring = {.inputs = inputs};
+    struct source_measure *measures = sources_measure(rows);
 
     *inputs = (struct inputs){.settings = rows->settings, .formula = formula};
-    ALLOCATE(inputs->at, count + 1);
-    for (size_t v = 0; v < rows->variables.list.count; v++)
-        add_inputs(inputs, rows, v);
-    inputs->at[count] = (struct input){.variable = TARGET_VARIABLE, .level = -1};
-    formula->target = memory_string(rows->variables.list.at[TARGET_VARIABLE].name);
-    formula->target_dates = rows->variables.list.at[TARGET_VARIABLE].dates;
-
-    ALLOCATE(measuring.extents, count + 1);
-    for (size_t i = 0; i <= count; i++)
-        measuring.extents[i] = (struct extent){.least = {INFINITY, INFINITY, INFINITY},
-                                               .most = {-INFINITY, -INFINITY, -INFINITY}};
-    bool ok = rows_pass(rows, "measuring the columns", measure_page, &measuring);
-    if (ok)
-        rows_count_parts(rows, measuring.sizes);
-    if ((ok = ok && check_sizes(rows) && check_target(rows, &measuring.extents[count])))
-        standardise_all(inputs, measuring.extents);
-    free(measuring.extents);
+    if (!measures)
+        return false;
+    bool ok = check_sizes(rows) && list_inputs(inputs, rows, measures);
+    source_measures_free(measures, rows->sources.count);
     return ok;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+    free(inputs->sources);
+    array_free(&inputs->facts);
+    dictionary_free(&inputs->shapes);
+}
+
+static uint32_t find_shape(struct inputs *inputs, struct formula_input input, const double *members)
+{
+    double head[] = {input.source, input.shape, input.knot};
+    byte_array key = {0};
+
+    bytes_put(&key, head, sizeof head);
+    for (size_t i = 0; members && i < input.members; i++)
+        bytes_put(&key, &members[i], sizeof *members);
+    size_t index =
+        inputs->listed + dictionary_add(&inputs->shapes, (struct text){key.at, key.count});
+    array_free(&key);
+    if (index == inputs->facts.count)
+        add_input(inputs, input, members, (struct input_facts){0});
+    return (uint32_t)index;
+}
+
+uint32_t inputs_shape(struct inputs *inputs, size_t source, enum shape shape, double knot)
+{
+    uint32_t own = inputs->sources[source].first;
+
+    if (shape == SHAPE_MISSING && inputs->sources[source].gaps)
+        return own + 1;
+    return find_shape(
+        inputs,
+        (struct formula_input){
+            (uint32_t)source, shape, knot + 0.0,
+            .centre = shape == SHAPE_PLAIN ? formula_counting(inputs->formula, own).origin : 0,
+            .scale = shape_is_linear(shape) ? inputs_scale(inputs, own) : 1},
+        NULL);
+}
+
+uint32_t inputs_group(struct inputs *inputs, size_t source, double *members, size_t count)
+{
+    if (count == 1 && inputs->formula->sources.at[source].kind == FEATURE_CATEGORY)
+        return inputs->sources[source].first + (uint32_t)*members;
+    reals_sort(members, count);
+    return find_shape(
+        inputs, (struct formula_input){(uint32_t)source, SHAPE_GROUP, .members = count, .scale = 1},
+        members);
+}
+
+const double *inputs_cells(const struct inputs *inputs, size_t source, struct row_block block,
+                           double *room)
+{
+    const real_array *shares = &inputs->formula->sources.at[source].shares;
+    const double *cells = block_gather(block, page_cells(block.page, source), room);
+
+    if (inputs->sources[source].values == shares->count || !block.page->parts[HOLDOUT].count)
+        return cells;
+    for (size_t row = 0; row < block.count; row++)
+        room[row] = shares->at[(size_t)cells[row]] > 0 ? cells[row] : UNSEEN_VALUE;
+    return room;
+}
+
+void inputs_multiply(const struct inputs *inputs, const uint32_t *factors, size_t degree,
+                     struct row_block block, double *values)
+{
+    double room[FACTOR_ROWS];
+
+    memcpy(values, block_of_ones, block.count * sizeof *values);
+    for (size_t f = 0; f < degree; f++) {
+        struct factor factor = formula_factor(inputs->formula, factors[f]);
+        size_t source = inputs->formula->inputs.at[factors[f]].source;
+        const double *cells;
+        if (factor.shape == SHAPE_LOG && block.page->logs) {
+            cells = block_gather(block, block.page->logs + block.page->offsets[source], room);
+            factor = (struct factor){SHAPE_PLAIN, .low = -INFINITY, .high = INFINITY,
+                                     .centre = factor.centre, .unit = factor.unit};
+        } else {
+            cells = inputs_cells(inputs, source, block, room);
+        }
+        SIMD_PICK(factor_multiply)(values, &factor, cells, block.count);
+    }
 }

@@ -114,17 +114,19 @@ static void plan_walk(struct error_pass *measuring, const index_array *listed)
 static void load_terms(const struct error_pass *measuring, const struct block *block, size_t padded,
                        block_values *columns)
 {
+    struct row_block rows = {measuring->page, block->rows, block->count};
+    block_values room;
+    const double *roots = block_roots(rows, room);
+
     for (size_t i = 0; i < measuring->used.count; i++) {
         size_t term = measuring->used.at[i];
         double mean = measuring->equations->means[term];
         double unit = measuring->equations->units[term];
         if (i + 2 < measuring->used.count)
-            term_prefetch(measuring->terms, measuring->used.at[i + 2], measuring->page, block->rows,
-                          block->count);
-        term_values(measuring->terms, term, measuring->page, block->rows, block->count, columns[i],
-                    1);
+            term_prefetch(measuring->terms, measuring->used.at[i + 2], rows);
+        term_values(measuring->terms, term, rows, columns[i]);
         for (size_t row = 0; row < block->count; row++)
-            columns[i][row] = (columns[i][row] - mean) * unit;
+            columns[i][row] = (columns[i][row] - mean) * unit * roots[row];
         memset(columns[i] + block->count, 0, (padded - block->count) * sizeof(double));
     }
 }

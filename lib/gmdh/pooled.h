@@ -5,7 +5,7 @@
 #include "lib/gmdh/cholesky.h"
 #include "lib/gmdh/equations.h"
 
-/* In rows. */
+/* The rows' weight. */
 double pooled_size(const struct equations *equations);
 
 /* The mean of a term that is not yet standard. */

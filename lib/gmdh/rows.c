@@ -4,7 +4,6 @@
 
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
-#include "lib/base/name_list.h"
 #include "lib/base/team.h"
 
 #define KEEP_BYTES (96 * MIB)
@@ -12,13 +11,6 @@
 static size_t page_bytes(const struct rows *rows)
 {
     return rows->variables.list.count * rows->stride * sizeof(double);
-}
-
-static void page_free(struct page *page)
-{
-    free(page->cells);
-    for (size_t part = 0; part < PARTS; part++)
-        array_free(&page->parts[part]);
 }
 
 /* Empties the page for the rows after `before`, which may be itself, or NULL at the start. */
@@ -49,34 +41,22 @@ static bool page_fill(struct rows *rows, struct page *page, const struct batch *
            variables_fill(&rows->variables, batch, *taken - count, count, cells, rows->stride);
 }
 
-/* The variable is read at the lags under this. The target is also read at 0. */
-static size_t reach(const struct variable *variable)
-{
-    return variable->first_lag + variable->lags;
-}
-
 static void page_split(const struct rows *rows, struct page *page)
 {
     size_t lags = rows->settings->lags;
-    bool *incomplete = memory_zeroed(page->count, sizeof *incomplete);
 
-    for (size_t v = 0; v < rows->variables.list.count; v++) {
-        const struct variable *variable = &rows->variables.list.at[v];
-        for (size_t lag = 0; variable->missing && lag < reach(variable); lag++)
-            for (size_t row = 0; row < page->count; row++)
-                incomplete[row] |= isnan(page->cells[v * rows->stride + lags - lag + row]) != 0;
-    }
+    page->offsets = rows->offsets.at;
+    const double *target = page_cells(page, TARGET_SOURCE);
     for (size_t part = 0; part < PARTS; part++)
         page->parts[part].count = 0;
     for (size_t row = 0; row < page->count; row++) {
-        if (incomplete[row] || page->position + row < lags)
+        if (isnan(target[row]) || page->position + row < lags)
             continue;
-        enum part part =
-            split_part(&rows->settings->split, page->position + row - lags, rows->count - lags);
-        array_push(&page->parts[part], (uint32_t)(lags + row));
+        enum part part = split_part(&rows->split, page->position + row - lags, rows->count - lags);
+        array_push(&page->parts[part], (uint32_t)row);
     }
+    page_weigh(page, &rows->weighting);
     page->is_split = true;
-    free(incomplete);
 }
 
 static bool are_repeatable(const string_array *files)
@@ -95,7 +75,9 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
 {
     *rows = (struct rows){.settings = settings,
                           .files = are_repeatable(files) ? files : NULL,
-                          .schema = &input->head.schema};
+                          .schema = &input->head.schema,
+                          .split = settings->split,
+                          .pooled = settings->all_terms};
     if (!variables_choose(&rows->variables, rows->schema, settings))
         return false;
 
@@ -148,6 +130,20 @@ static bool gather(void *context, struct batch *batch, size_t slot)
     return true;
 }
 
+static void add_source(struct rows *rows, size_t variable, size_t lag)
+{
+    array_push(&rows->sources, (struct lagged_variable){variable, lag});
+    array_push(&rows->offsets, variable * rows->stride + rows->settings->lags - lag);
+}
+
+static void list_sources(struct rows *rows)
+{
+    add_source(rows, TARGET_VARIABLE, 0);
+    for (size_t v = 0; v < rows->variables.list.count; v++)
+        for (size_t i = 0; i < rows->variables.list.at[v].lags; i++)
+            add_source(rows, v, rows->variables.list.at[v].first_lag + i);
+}
+
 bool rows_load(struct rows *rows, struct reader *input)
 {
     struct flow flow = {.pipeline.name = "loading"};
@@ -161,26 +157,27 @@ bool rows_load(struct rows *rows, struct reader *input)
         detail("the rows are too many to keep, so each pass reads %s",
                rows->files ? "the input again" : "a temporary file");
     }
-    return variables_finish(&rows->variables, rows->count);
+    if (!variables_finish(&rows->variables, rows->count))
+        return false;
+    list_sources(rows);
+    return true;
 }
 
 void rows_count_parts(struct rows *rows, const size_t sizes[PARTS])
 {
     size_t unused = rows->count - MIN(rows->count, rows->settings->lags);
-    struct name_list gaps = {0};
 
     for (size_t part = 0; part < PARTS; part++)
         unused -= rows->sizes[part] = sizes[part];
-    for (size_t v = 0; unused && v < rows->variables.list.count; v++) {
-        const struct variable *variable = &rows->variables.list.at[v];
-        byte_array *out = variable->missing && reach(variable) ? name_list_next(&gaps) : NULL;
-        if (out)
-            bytes_printf(out, "%s (%zu)", variable->name, variable->missing);
-    }
     if (unused)
-        warn("left out %zu of %zu rows for missing cells in %s", unused, rows->count,
-             name_list_text(&gaps));
-    array_free(&gaps.names);
+        warn("left out %zu of %zu rows that have no value of the target '%s'", unused, rows->count,
+             rows->variables.list.at[TARGET_VARIABLE].name);
+}
+
+void rows_split_anew(struct rows *rows)
+{
+    for (size_t i = 0; i < rows->kept.count; i++)
+        rows->kept.at[i].is_split = false;
 }
 
 void rows_free(struct rows *rows)
@@ -188,6 +185,9 @@ void rows_free(struct rows *rows)
     for (size_t i = 0; i < rows->kept.count; i++)
         page_free(&rows->kept.at[i]);
     array_free(&rows->kept);
+    array_free(&rows->sources);
+    array_free(&rows->offsets);
+    array_free(&rows->weighting.sources);
     spool_free(&rows->spool);
     variables_free(&rows->variables);
 }

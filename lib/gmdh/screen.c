@@ -12,12 +12,24 @@
 /* The matrices cannot tell this share of a term's square from none. */
 #define ROUNDING 2e-14
 
+/* What messages call the rows that are worked on as training rows. */
+static const char *training_name(const struct fit_settings *settings)
+{
+    return settings->all_terms ? "fitted" : "training";
+}
+
 /* Opens the list of the terms that make one, but for the share `left` of its square. */
 static void put_relation(struct name_list *list, double left, const char *word, byte_array *out)
 {
     bytes_printf(out, " (%s%s ", left > ROUNDING ? "nearly, " : "", word);
     if (left > ROUNDING)
         list->advice = "if the small difference matters, subtract one column from the other";
+}
+
+/* Columns are often missing together, which is nothing to warn of. */
+static bool is_column(const struct terms *terms, size_t term)
+{
+    return term_degree(terms, term) == 1 && term_input(terms, term, 0)->shape != SHAPE_MISSING;
 }
 
 /* Of two standard terms, or of one and the other's negative. */
@@ -75,7 +87,7 @@ static void exclude_repeats(struct equations *equations, const struct terms *ter
         if (original == NO_TERM)
             continue;
         term_exclude(equations, term);
-        bool told = settings->all_terms || (report && term_degree(terms, term) == 1);
+        bool told = settings->all_terms || (report && is_column(terms, term));
         byte_array *out = told ? name_list_next(&repeats) : NULL;
         if (out) {
             term_name(terms, term, out);
@@ -199,8 +211,8 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
 
     (void)array_reserve(&columns, equations->count);
     for (uint32_t term = 0; term < equations->count; term++)
-        if (term_is_usable(equations, term) && term_degree(terms, term) == 1 &&
-            !terms->inputs->at[*polynomial_factors(&terms->products, term)].implied)
+        if (term_is_usable(equations, term) && is_column(terms, term) &&
+            !terms->inputs->facts.at[*term_factors(terms, term)].implied)
             array_push(&columns, term);
     if (training->matrix && (double)columns.count < training->size) {
         cholesky_init(&factor, columns.count);

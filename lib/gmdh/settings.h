@@ -10,6 +10,7 @@ enum part { TRAINING, VALIDATION, HOLDOUT, PARTS, FITTED_PARTS = HOLDOUT };
 struct split {
     uint64_t shares[PARTS];
     bool ordered; /* in consecutive blocks; otherwise interleaved */
+    bool rotated; /* each period of an interleaved split starts at a place of its own */
 };
 
 /* For an option's `parse`: A:B:C. */
@@ -26,7 +27,10 @@ struct fit_settings {
     const struct read_options *reading; /* for a large input, which is read again */
     struct split split;
     size_t lags;
+    string_array lagged; /* the only columns that have lags, unless it is empty */
 
+    bool shapes;      /* the default search, over bends, steps, logs, groups and their products */
+    size_t max_terms; /* 0 unless it was given */
     size_t degree;
     unsigned generator;
     string_array forced;
@@ -39,17 +43,5 @@ struct fit_settings {
     bool paper;
     size_t models; /* to list */
 };
-
-/* With no search there is nothing to validate, so those rows are worked on as training rows. */
-static inline enum part working_part(const struct fit_settings *settings, enum part part)
-{
-    return settings->all_terms && part == VALIDATION ? TRAINING : part;
-}
-
-/* What messages call the rows that are worked on as training rows. */
-static inline const char *training_name(const struct fit_settings *settings)
-{
-    return settings->all_terms ? "fitted" : "training";
-}
 
 #endif

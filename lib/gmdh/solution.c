@@ -6,6 +6,8 @@
 
 enum { MOST_PASSES = 6 };
 
+_Static_assert((int)DOUBLE_DOUBLE_ROWS <= FACTOR_ROWS, "a range must be a block");
+
 /* A correction is the last if it moves the fit by this share of the residual, in squares. */
 #define CONVERGED 1e-20
 
@@ -17,13 +19,13 @@ struct row_range {
     enum part part;
     const uint32_t *rows;
     size_t count;
-    struct error_sums errors;
-    double largest;
+    struct part_errors errors;
 };
 
 struct measuring {
     struct solution *solution;
     const struct terms *terms;
+    index_array gappy;
     size_t size;                         /* the terms, and the intercept */
     struct double_double *slopes;        /* X'r, if it is wanted */
     struct double_double_block **blocks; /* for each thread */
@@ -39,6 +41,7 @@ void solution_weigh(struct solution *solution, const struct equations *equations
     size_t target = equations->count;
     double intercept = pooled ? pooled_mean(equations, target) : equations->means[target];
 
+    free(solution->weights);
     ALLOCATE(solution->weights, solution->terms.count + 1);
     for (size_t i = 0; i < solution->terms.count; i++) {
         size_t term = solution->terms.at[i];
@@ -49,16 +52,41 @@ void solution_weigh(struct solution *solution, const struct equations *equations
     solution->weights[solution->terms.count] = double_double_of(intercept);
 }
 
-/* Nothing is rounded. The rows past the range's are 0. */
-static void load_input(struct double_double_block *block, const struct input *input,
-                       const struct page *page, const struct row_range *range)
+index_array solution_gappy_sources(const struct solution *solution, const struct terms *terms)
 {
+    index_array sources = {0};
+    size_t kept = 0;
+
+    terms_list_sources(terms, &solution->terms, &sources);
+    for (size_t i = 0; i < sources.count; i++)
+        if (terms->inputs->sources[sources.at[i]].gaps)
+            sources.at[kept++] = sources.at[i];
+    sources.count = kept;
+    return sources;
+}
+
+/* Centring rounds nothing. The rows past the range's are 0. */
+static void load_input(struct double_double_block *block, const struct measuring *measuring,
+                       size_t input, const struct row_range *range)
+{
+    const struct inputs *inputs = measuring->terms->inputs;
+    struct factor standard = formula_factor(inputs->formula, input);
+    struct factor raw = standard;
+    double room[FACTOR_ROWS];
+
+    raw.centre = 0;
+    raw.unit = 1;
     *block = (struct double_double_block){0};
+    memcpy(block->high, block_of_ones, range->count * sizeof *block->high);
+    SIMD_PICK(factor_multiply)
+    (block->high, &raw,
+     inputs_cells(inputs, inputs->formula->inputs.at[input].source,
+                  (struct row_block){measuring->page, range->rows, range->count}, room),
+     range->count);
     for (size_t row = 0; row < range->count; row++) {
-        struct double_double value =
-            double_double_sum(input_value(input, page, range->rows[row]), -input->centre);
-        block->high[row] = value.high * input->inverse_scale;
-        block->low[row] = value.low * input->inverse_scale;
+        struct double_double value = double_double_sum(block->high[row], -standard.centre);
+        block->high[row] = value.high * standard.unit;
+        block->low[row] = value.low * standard.unit;
     }
 }
 
@@ -75,12 +103,69 @@ static void load_term(struct double_double_block *block, const struct measuring 
         return;
     }
     size_t term = measuring->solution->terms.at[i];
-    const uint32_t *factors = polynomial_factors(&terms->products, term);
-    load_input(block, &terms->inputs->at[factors[0]], measuring->page, range);
+    const uint32_t *factors = term_factors(terms, term);
+    load_input(block, measuring, factors[0], range);
     for (size_t k = 1; k < term_degree(terms, term); k++) {
-        load_input(&factor, &terms->inputs->at[factors[k]], measuring->page, range);
+        load_input(&factor, measuring, factors[k], range);
         SIMD_PICK(block_multiply)(block, &factor);
     }
+}
+
+/* The size of a prediction's error. It is the residual's, unless a link or a limit comes between.
+ */
+static double error_size(const struct formula *formula, double target, double linked,
+                         double residual)
+{
+    const struct formula_input *own = &formula->inputs.at[TARGET_INPUT];
+    const struct formula_input *sum = formula->link == LINK_LOG ? own + LOG_TARGET_INPUT : own;
+    double fitted = (linked - residual) * sum->scale + sum->centre;
+    double predicted = formula_result(formula, fitted);
+    double size = fabs(predicted == fitted ? residual : (target - predicted) / own->scale);
+
+    return isnan(size) ? INFINITY : size < NO_ERROR ? 0 : size;
+}
+
+/* Sums the errors, and then multiplies each residual by its row's weight. */
+static void sum_errors(const struct measuring *measuring, struct row_range *range,
+                       const double *linked, struct double_double_block *residual)
+{
+    const struct formula *formula = measuring->terms->inputs->formula;
+    const struct formula_input *own = &formula->inputs.at[TARGET_INPUT];
+    const struct page *page = measuring->page;
+    struct part_errors errors = {0};
+
+    for (size_t i = 0; i < range->count; i++) {
+        size_t row = range->rows[i];
+        double target = page_cells(page, TARGET_SOURCE)[row];
+        double standard = (target - own->centre) / own->scale;
+        double size = error_size(formula, target, linked[i], residual->high[i]);
+        double weight = page->roots.count ? page->roots.at[row] * page->roots.at[row] : 1;
+        bool gap = page_has_gap(page, &measuring->gappy, row);
+        errors.sums.squares += size * size;
+        errors.sums.sizes += size;
+        errors.largest = MAX(errors.largest, size);
+        errors.weighted += weight * residual->high[i] * residual->high[i];
+        errors.squares[gap] += size * size;
+        errors.gaps += gap;
+        errors.target_sum += standard;
+        errors.target_squares += standard * standard;
+        residual->high[i] *= weight;
+        residual->low[i] *= weight;
+    }
+    range->errors = errors;
+}
+
+static void add_errors(struct part_errors *total, const struct part_errors *more)
+{
+    total->sums.squares += more->sums.squares;
+    total->sums.sizes += more->sums.sizes;
+    total->largest = fmax(total->largest, more->largest);
+    total->weighted += more->weighted;
+    total->squares[false] += more->squares[false];
+    total->squares[true] += more->squares[true];
+    total->gaps += more->gaps;
+    total->target_sum += more->target_sum;
+    total->target_squares += more->target_squares;
 }
 
 static void measure_range(void *context, size_t index)
@@ -88,20 +173,15 @@ static void measure_range(void *context, size_t index)
     const struct measuring *measuring = context;
     struct row_range range = measuring->ranges.at[index];
     struct double_double_block *blocks = measuring->blocks[team_member()];
-    struct double_double_block residual;
+    struct double_double_block linked;
 
-    load_input(&residual, inputs_target(measuring->terms->inputs), measuring->page, &range);
+    load_input(&linked, measuring, inputs_linked_target(measuring->terms->inputs), &range);
+    struct double_double_block residual = linked;
     for (size_t i = 0; i < measuring->size; i++) {
         load_term(&blocks[i], measuring, i, &range);
         SIMD_PICK(block_subtract)(&residual, measuring->solution->weights[i], &blocks[i]);
     }
-    for (size_t row = 0; row < range.count; row++) {
-        double size = isnan(residual.high[row]) ? INFINITY : fabs(residual.high[row]);
-        size = size < NO_ERROR ? 0 : size;
-        range.errors.squares += size * size;
-        range.errors.sizes += size;
-        range.largest = MAX(range.largest, size);
-    }
+    sum_errors(measuring, &range, linked.high, &residual);
     measuring->ranges.at[index] = range;
     for (size_t i = 0; measuring->slopes && range.part != HOLDOUT && i < measuring->size; i++)
         measuring->range_slopes.at[index * measuring->size + i] =
@@ -127,10 +207,7 @@ static void measure_page(void *context, struct pass *pass, const struct page *pa
 
     for (size_t k = 0; k < measuring->ranges.count; k++, slopes += measuring->size) {
         const struct row_range *range = &measuring->ranges.at[k];
-        solution->errors[range->part].squares += range->errors.squares;
-        solution->errors[range->part].sizes += range->errors.sizes;
-        solution->largest_errors[range->part] =
-            fmax(solution->largest_errors[range->part], range->largest);
+        add_errors(&solution->errors[range->part], &range->errors);
         for (size_t i = 0; measuring->slopes && range->part != HOLDOUT && i < measuring->size; i++)
             measuring->slopes[i] = double_double_add(measuring->slopes[i], slopes[i]);
     }
@@ -167,7 +244,8 @@ static double correct(struct solution *solution, const struct equations *equatio
 static bool run_passes(struct solution *solution, const struct equations *equations,
                        const struct cholesky *factor, const struct terms *terms, struct rows *rows)
 {
-    struct measuring measuring = {solution, terms, .size = solution->terms.count + 1};
+    struct measuring measuring = {solution, terms, solution_gappy_sources(solution, terms),
+                                  .size = solution->terms.count + 1};
     struct double_double *slopes = memory_zeroed(measuring.size, sizeof *slopes);
     bool ok = true;
 
@@ -177,12 +255,11 @@ static bool run_passes(struct solution *solution, const struct equations *equati
             memory_resize(NULL, measuring.size, sizeof(struct double_double_block));
     for (size_t pass = 1; ok; pass++) {
         memset(solution->errors, 0, sizeof solution->errors);
-        memset(solution->largest_errors, 0, sizeof solution->largest_errors);
         memset(slopes, 0, measuring.size * sizeof *slopes);
         measuring.slopes = factor && pass < MOST_PASSES ? slopes : NULL;
         ok = rows_pass(rows, factor ? "refining the model" : "measuring the model", measure_page,
                        &measuring);
-        double error = solution->errors[TRAINING].squares + solution->errors[VALIDATION].squares;
+        double error = solution->errors[TRAINING].weighted + solution->errors[VALIDATION].weighted;
         if (!ok || !measuring.slopes ||
             correct(solution, equations, factor, slopes) <= CONVERGED * error + NO_ERROR * NO_ERROR)
             break;
@@ -190,6 +267,7 @@ static bool run_passes(struct solution *solution, const struct equations *equati
     for (size_t i = 0; i < team_size(); i++)
         free(measuring.blocks[i]);
     free(measuring.blocks);
+    array_free(&measuring.gappy);
     array_free(&measuring.ranges);
     array_free(&measuring.range_slopes);
     free(slopes);
@@ -211,4 +289,5 @@ void solution_free(struct solution *solution)
 {
     array_free(&solution->terms);
     free(solution->weights);
+    *solution = (struct solution){0};
 }

@@ -1,6 +1,6 @@
 /* Which part of the data a row belongs to. */
-#include "lib/base/bits.h"
 #include "lib/base/number.h"
+#include "lib/base/random.h"
 #include "lib/gmdh/settings.h"
 
 #define MOST_SHARE 1e9
@@ -33,6 +33,11 @@ static bool is_due(uint64_t row, uint64_t share, uint64_t total)
     return row * share % total + share >= total;
 }
 
+static uint64_t common_divisor(uint64_t a, uint64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
+}
+
 enum part split_part(const struct split *split, size_t row, size_t rows)
 {
     const uint64_t *shares = split->shares;
@@ -44,6 +49,10 @@ enum part split_part(const struct split *split, size_t row, size_t rows)
         if (place < (uint128_t)rows * shares[TRAINING])
             return TRAINING;
         return place < (uint128_t)rows * fitted ? VALIDATION : HOLDOUT;
+    }
+    if (split->rotated) {
+        uint64_t period = total / common_divisor(common_divisor(total, fitted), shares[TRAINING]);
+        row = row % period + word_scale(word_mix(row / period + 1), period);
     }
     row %= total;
     if (is_due(row, shares[HOLDOUT], total))

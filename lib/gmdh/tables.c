@@ -15,9 +15,9 @@ static double mean_error(double sum, size_t rows)
 
 /* Writes the values of ERROR_HEADINGS, in the target's own units, and gives their end. */
 static double *put_errors(double *values, const struct error_sums errors[PARTS], double unit,
-                          const struct terms *terms, const struct rows *rows)
+                          const struct inputs *inputs, const struct rows *rows)
 {
-    double scale = 1 / inputs_target(terms->inputs)->inverse_scale;
+    double scale = inputs_scale(inputs, TARGET_INPUT);
 
     for (size_t part = 0; part < PARTS; part++) {
         values[part] = sqrt(mean_error(errors[part].squares, rows->sizes[part])) / unit * scale;
@@ -26,9 +26,17 @@ static double *put_errors(double *values, const struct error_sums errors[PARTS],
     return values + 2 * PARTS;
 }
 
+/* The share of the target's variance that the model explains; missing if there is none. */
+static double explained(const struct part_errors *errors, size_t rows)
+{
+    double total = errors->target_squares - errors->target_sum * errors->target_sum / (double)rows;
+
+    return total > ERROR_FLOOR * errors->target_squares ? 1 - errors->sums.squares / total : NAN;
+}
+
 struct table *table_of_summary(const struct solution *solution,
-                               const struct search_history *history, const struct terms *terms,
-                               const struct rows *rows)
+                               const struct search_history *history, size_t candidates,
+                               const struct inputs *inputs, const struct rows *rows)
 {
     static const struct column_spec headings[] = {{"terms", TYPE_INT},
                                                   ERROR_HEADINGS,
@@ -39,21 +47,29 @@ struct table *table_of_summary(const struct solution *solution,
                                                   {"unused_rows", TYPE_INT},
                                                   {"candidates", TYPE_INT},
                                                   {"iterations", TYPE_INT},
+                                                  {"holdout_r2", TYPE_FLOAT},
+                                                  {"link", TYPE_STRING},
                                                   {0}};
     struct table *summary = table_create_report("summary", headings);
     double values[COUNT_OF(headings)] = {(double)solution->terms.count};
-    double *value = put_errors(values + 1, solution->errors, 1, terms, rows);
+    const struct part_errors *errors = solution->errors;
+    struct error_sums sums[PARTS] = {errors[TRAINING].sums, errors[VALIDATION].sums,
+                                     errors[HOLDOUT].sums};
+    double *value = put_errors(values + 1, sums, 1, inputs, rows);
     size_t unused = rows->count;
 
-    *value++ = mean_error(solution->largest_errors[HOLDOUT], MIN(rows->sizes[HOLDOUT], 1)) /
-               inputs_target(terms->inputs)->inverse_scale;
+    *value++ = mean_error(errors[HOLDOUT].largest, MIN(rows->sizes[HOLDOUT], 1)) *
+               inputs_scale(inputs, TARGET_INPUT);
     for (size_t part = 0; part < PARTS; part++) {
         *value++ = (double)rows->sizes[part];
         unused -= rows->sizes[part];
     }
     *value++ = (double)unused;
-    *value++ = (double)terms_count(terms);
-    *value = history->models.count ? history->models.at[history->models.count - 1].iteration : 0;
+    *value++ = (double)candidates;
+    *value++ = history->models.count ? history->models.at[history->models.count - 1].iteration : 0;
+    *value = explained(&errors[HOLDOUT], rows->sizes[HOLDOUT]);
+    column_add_text(batch_column(&summary->records, summary->schema.count - 1),
+                    text_of(link_names[inputs->formula->link]));
     table_add_numbers(summary, values);
     return summary;
 }
@@ -78,7 +94,7 @@ struct table *table_of_models(const struct search_history *history, const uint32
                                              (double)used.count};
         for (size_t part = 0; part < PARTS; part++)
             errors[part] = history->errors[part][model];
-        put_errors(values + 3, errors, equations->units[equations->count], terms, rows);
+        put_errors(values + 3, errors, equations->units[equations->count], terms->inputs, rows);
         names.count = 0;
         for (size_t i = 0; i < used.count; i++) {
             bytes_put_string(&names, i ? " + " : "");

@@ -7,28 +7,55 @@ enum { MAX_LEVELS = 1000 };
 /* The difference of two such numbers has a power of two above it, and that has an inverse. */
 #define LARGEST_CELL 1e307
 
-static void add_variable(struct variables *variables, const struct schema *schema,
-                         struct feature feature, size_t first_lag, size_t lags)
+/* Each entry of a vector counts as a column. */
+static size_t place_of(const struct schema *schema, struct selector from, size_array *starts)
 {
-    array_push(&variables->list,
-               (struct variable){memory_string(feature.name), feature.from,
-                                 schema->at[feature.from.column]->type == TYPE_SPARSE,
-                                 feature.category, .first_lag = first_lag, .lags = lags,
-                                 .dates = date_reading_of(schema->at[feature.from.column]),
-                                 .extremes = NO_EXTREMES});
+    for (size_t c = starts->count; c <= from.column; c++) {
+        const struct field *before = c ? schema->at[c - 1] : NULL;
+        bool is_vector = before && type_is_vector(before->type);
+        array_push(starts,
+                   !c ? 1 : starts->at[c - 1] + (is_vector ? before->labels->records.count : 1));
+    }
+    return starts->at[from.column] + (from.entry == NO_COLUMN ? 0 : from.entry);
 }
 
 /* The target is an input at its earlier rows. */
 static void add_variables(struct variables *variables, const struct column_choice *choice,
-                          const feature_array *features, size_t lags)
+                          const feature_array *features, const struct fit_settings *settings)
 {
     const struct schema *schema = choice->schema;
+    size_array starts = {0};
 
-    add_variable(variables, schema, features->at[0], 1,
-                 choice_ignores(choice, choice->target.column, choice->target.entry) ? 0 : lags);
-    for (size_t f = 1; f < features->count; f++)
-        add_variable(variables, schema, features->at[f], 0,
-                     features->at[f].category ? 1 : lags + 1);
+    for (size_t f = 0; f < features->count; f++) {
+        struct feature feature = features->at[f];
+        const struct field *field = schema->at[feature.from.column];
+        bool lagged =
+            !feature.category && !choice_ignores(choice, feature.from.column, feature.from.entry) &&
+            (!settings->lagged.count || text_is_among(text_of(feature.name), &settings->lagged));
+        array_push(&variables->list,
+                   (struct variable){memory_string(feature.name), feature.from,
+                                     place_of(schema, feature.from, &starts),
+                                     field->type == TYPE_SPARSE, feature.category,
+                                     .first_lag = f == TARGET_VARIABLE,
+                                     .lags = (lagged ? settings->lags : 0) + (f != TARGET_VARIABLE),
+                                     .dates = date_reading_of(field), .extremes = NO_EXTREMES});
+    }
+    array_free(&starts);
+}
+
+static bool check_lagged(const struct variables *variables, const struct schema *schema,
+                         const char *name)
+{
+    struct selector found;
+
+    for (size_t v = 0; v < variables->list.count; v++) {
+        const struct variable *variable = &variables->list.at[v];
+        if (variable->first_lag + variable->lags > 1 && strcmp(variable->name, name) == 0)
+            return true;
+    }
+    return selector_find(&found, schema, text_of(name)) &&
+           fail_usage("--lagged takes the target or an input of numbers, and '%s' is neither",
+                      name);
 }
 
 bool variables_choose(struct variables *variables, const struct schema *schema,
@@ -39,7 +66,9 @@ bool variables_choose(struct variables *variables, const struct schema *schema,
     bool ok = features_choose(&features, &choice, schema, &settings->columns, TARGET_NUMBER);
 
     if (ok)
-        add_variables(variables, &choice, &features, settings->lags);
+        add_variables(variables, &choice, &features, settings);
+    for (size_t i = 0; ok && i < settings->lagged.count; i++)
+        ok = check_lagged(variables, schema, settings->lagged.at[i]);
     features_free(&features);
     choice_free(&choice);
     return ok;
@@ -48,11 +77,10 @@ bool variables_choose(struct variables *variables, const struct schema *schema,
 static void fill_levels(struct variable *variable, const struct batch *batch, size_t first,
                         size_t count, double *cells)
 {
-    const struct column *column = batch_column(batch, variable->from.column);
     byte_array digits = {0};
 
     for (size_t row = 0; row < count; row++)
-        if (variable->levels.count > MAX_LEVELS || column_is_missing(column, first + row))
+        if (variable->levels.count > MAX_LEVELS)
             cells[row] = NAN;
         else
             cells[row] = (double)dictionary_add(
@@ -125,6 +153,11 @@ static void leave_out(struct variable *variable, struct name_list *list)
     variable->lags = 0;
 }
 
+static bool is_blank(const struct variable *variable)
+{
+    return variable->levels.count == 1 && !dictionary_text(&variable->levels, 0).length;
+}
+
 static void report_suspects(const struct variables *variables)
 {
     struct suspects suspects = {0};
@@ -149,7 +182,7 @@ bool variables_finish(struct variables *variables, size_t rows)
         return fail("the target '%s' has no values", variables->list.at[TARGET_VARIABLE].name);
     for (size_t v = TARGET_VARIABLE + 1; v < variables->list.count; v++) {
         struct variable *variable = &variables->list.at[v];
-        if (variable->missing == rows)
+        if (variable->missing == rows || is_blank(variable))
             leave_out(variable, &empty);
         else if (variable->levels.count > MIN(MAX_LEVELS, MAX(rows / 2, 2)))
             leave_out(variable, &diverse);

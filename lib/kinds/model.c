@@ -13,6 +13,8 @@ struct predictor {
     const char *target;
     struct binding *binding;
     struct added_columns added;
+    bool ordered;
+    size_t ahead;
     struct class_predictor *classes; /* for a model of classes */
 };
 
@@ -60,6 +62,8 @@ static bool check_options(const struct model_kind *kind, const struct predict_op
         {PREDICT_COST, options->costs.count, "cost", "has no classes"},
         {PREDICT_EXPLAIN, options->explain, "explain", "gives no reasons"},
         {PREDICT_FREQUENCIES, options->frequencies, "frequencies", "is no single tree"},
+        {PREDICT_INTERVAL, options->interval > 0, "interval", "predicts no numbers"},
+        {PREDICT_AHEAD, options->forecast, "ahead", "has no lags"},
     };
 
     for (size_t i = 0; i < COUNT_OF(rows); i++)
@@ -88,7 +92,9 @@ struct predictor *predictor_create(const struct model *model, const struct predi
     model_feature_array features = {0};
 
     *predictor = (struct predictor){model, model->kind->list_features(model->data, &features),
-                                    .added.head = head};
+                                    .added.head = head, .ahead = options->ahead};
+    for (size_t f = 0; f < features.count; f++)
+        predictor->ordered |= features.at[f].lags > 0;
     predictor->binding = binding_create(features.at, features.count, &head->schema);
     array_free(&features);
     if ((predictor->binding || fail_at("the input does not suit the model")) &&
@@ -125,18 +131,40 @@ static bool predict(void *context, struct batch *batch, size_t slot)
 static void add_steps(struct predictor *predictor, struct flow *flow)
 {
     binding_add_steps(predictor->binding, flow);
-    flow_add_parallel(flow, "predict", predict, predictor);
+    (predictor->ordered ? flow_add_ordered : flow_add_parallel)(flow, "predict", predict,
+                                                                predictor);
+}
+
+static bool run_ahead(struct predictor *predictor, const struct reader *input,
+                      struct writer *output)
+{
+    struct table *blank = table_create("ahead");
+    struct flow flow = {0};
+
+    schema_share_all(&blank->schema, &input->head.schema);
+    batch_reset(&blank->records, &blank->schema);
+    for (size_t c = 0; c < blank->schema.count; c++)
+        for (size_t row = 0; row < predictor->ahead; row++)
+            column_add_missing(batch_column(&blank->records, c));
+    batch_end_records(&blank->records, predictor->ahead, input->records + 1);
+    flow_read(&flow, reader_of_table(blank));
+    add_steps(predictor, &flow);
+    bool ok = flow_run(&flow, output);
+    reader_close(flow.reader);
+    table_release(blank);
+    return ok;
 }
 
 static bool run(struct predictor *predictor, struct flow *flow, struct writer *output)
 {
     const struct model *model = predictor->model;
 
-    if (!flow_run(flow, output))
+    if (!flow_run(flow, output) ||
+        (predictor->ahead && !run_ahead(predictor, flow->reader, output)))
         return false;
     binding_report(predictor->binding, model->kind->unseen);
     if (model->kind->report)
-        model->kind->report(model->data, flow->reader->records);
+        model->kind->report(model->data, flow->reader->records + predictor->ahead);
     return true;
 }
 

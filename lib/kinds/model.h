@@ -9,6 +9,9 @@ struct predict_options {
     string_array costs; /* each CLASS=C */
     bool explain;
     bool frequencies;
+    double interval; /* the share of the true values that it should hold, if that is above 0 */
+    bool forecast;   /* a blank target takes its own prediction... */
+    size_t ahead;    /* ...and so many blank records follow the input */
 };
 
 /* A bit for each of those. Each also has a row in check_options of model.c. */
@@ -17,6 +20,8 @@ enum {
     PREDICT_COST = 1 << 1,
     PREDICT_EXPLAIN = 1 << 2,
     PREDICT_FREQUENCIES = 1 << 3,
+    PREDICT_INTERVAL = 1 << 4,
+    PREDICT_AHEAD = 1 << 5,
 };
 
 /* The columns that a model adds, as annotations. The first is `predicted`. */
@@ -50,10 +55,13 @@ struct model_kind {
     const struct classifier_kind *classifier;
 
     /* Calls model_add_column for each. Fails on options that do not suit this one model. */
-    bool (*add_columns)(const void *model, const struct predict_options *options,
+    bool (*add_columns)(void *model, const struct predict_options *options,
                         struct added_columns *added);
 
-    /* Fills those `count` empty columns for one batch. It runs on many threads at once. */
+    /*
+     * Fills those `count` empty columns for one batch. It runs on many threads at once, unless a
+     * feature has lags: then it gets the batches in order.
+     */
     void (*predict)(void *model, struct feature_batch *batch, struct column *added, size_t count);
 
     /* Warns of what it met in so many records. It may be NULL. */

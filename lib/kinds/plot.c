@@ -5,7 +5,7 @@
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/clusters/clusters.h"
 #include "lib/kinds/forest/forest.h"
-#include "lib/kinds/formula/formula.h"
+#include "lib/kinds/formula/forecast.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/kinds/scores/scores.h"
 #include "lib/kinds/tree/tree.h"
@@ -53,6 +53,7 @@ static const struct picture pictures[] = {
 struct plotter {
     struct picture picture;
     struct prediction_plot *predictions; /* drawn in place of the kind's own picture; or NULL */
+    struct forecast_plot *forecast;      /* the same, and in place of that */
     size_t score_column;
     struct bicluster_sets sets;
     struct plot_data data;
@@ -81,7 +82,9 @@ static bool choose_picture(struct plotter *self, const struct head *head,
     self->picture = *picture;
     if (!asked && prediction_column(head) == NO_COLUMN)
         return true;
-    if ((self->predictions = prediction_plot_create(head, options)))
+    if (!asked && (self->forecast = forecast_plot_create(head, prediction_target(head))))
+        self->picture = (struct picture){.title = "Forecast", .noun = "record"};
+    else if ((self->predictions = prediction_plot_create(head, options)))
         self->picture = (struct picture){.title = "Predictions",
                                          .noun = "record",
                                          .count = USUAL_CLASSES,
@@ -114,6 +117,9 @@ static bool read_data(struct plotter *self, struct reader *input, size_t count)
 {
     if (self->picture.model)
         return plot_data_read(&self->data, input, (struct plot_ranking){0}, SIZE_MAX, NULL, NULL);
+    if (self->forecast)
+        return plot_data_read(&self->data, input, (struct plot_ranking){0}, REPORT_RECORDS,
+                              forecast_plot_add, self->forecast);
     return plot_data_read(&self->data, input, choose_ranking(self, &input->head),
                           MAX(count, REPORT_RECORDS),
                           self->predictions ? prediction_plot_add : NULL, self->predictions);
@@ -125,6 +131,10 @@ static void draw(struct plotter *self, size_t count)
 
     if (!self->data.input->records) {
         warn("there are no records to draw");
+        return;
+    }
+    if (self->forecast) {
+        forecast_plot_draw(self->forecast, &self->svg);
         return;
     }
     if (self->predictions ? prediction_plot_draw(self->predictions, &self->svg, &self->data, most)
@@ -185,6 +195,7 @@ bool plot(struct reader *input, const struct plot_options *options, byte_array *
         (options->format == PLOT_HTML ? page_put_html : page_put_svg)(out, &page);
     }
     prediction_plot_free(self.predictions);
+    forecast_plot_free(self.forecast);
     plot_data_free(&self.data);
     svg_free(&self.svg);
     return ok;

@@ -38,7 +38,9 @@ static const struct format formats[] = {
     {"rules", forest_check_head, .put = forest_put_rules},
     {"rules", tree_check_head, .put = tree_put_rules},
     {"sql", forest_check_head, .put = forest_put_sql},
+    {"sql", formula_check_head, .put = formula_put_sql},
     {"sql", tree_check_head, .put = tree_put_sql},
+    {"spreadsheet", formula_check_head, .put = formula_put_spreadsheet},
 };
 
 const char *const *print_format_names(void)

@@ -74,6 +74,7 @@ static void fuzz_model(struct text text)
     byte_array picture = {0};
 
     print(open_stream(text), "text");
+    print(open_stream(text), "spreadsheet");
     struct reader *reader = open_stream(text);
     if (reader)
         plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);

@@ -31,6 +31,13 @@ reaches() {
     done
 }
 
+@test "the default's formulas for four tables" {
+    reaches concrete.csv 6 25
+    reaches airfoil_self_noise.dat 2.9 25
+    reaches Folds5x2_pp.csv 4.15 25
+    reaches winequality-red.csv 0.69 10
+}
+
 @test "cubic formulas for four tables" {
     reaches concrete.csv 6.6 25 --degree 3
     reaches airfoil_self_noise.dat 3.5 20 --degree 3

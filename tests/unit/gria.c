@@ -187,7 +187,7 @@ int main(void)
         equations_free(&equations);
     }
     terms_free(&terms);
-    free(inputs.at);
+    inputs_free(&inputs);
     formula_free(&formula);
     rows_free(&rows);
     reader_close(input);

@@ -11,10 +11,21 @@ enum { LINE_WIDTH = 80, LEAST_DIGITS = 6 };
 struct equation {
     const struct formula *formula;
     const struct batch *records;
-    struct dictionary indicators; /* their names */
-    double rounding;              /* the share by which a coefficient may be off */
-    bool cancels;                 /* more than the digits of a double can bear */
+    struct dictionary comparisons; /* their names */
+    double rounding;               /* the share by which a coefficient may be off */
+    bool cancels;                  /* more than the digits of a double can bear */
 };
+
+/* How far from its origin an input's values lie, in its scales. */
+static double offset_of(const struct formula *formula, size_t index)
+{
+    const struct formula_input *input = &formula->inputs.at[index];
+    bool uncentred = input->shape == SHAPE_PLAIN && input->centre == 0;
+    double fill = formula_source_of(formula, index)->fill;
+    double usual = uncentred && !isnan(fill) ? fill : input->centre;
+
+    return fabs(usual - formula_counting(formula, index).origin) / input->scale;
+}
 
 /*
  * Rounding moves the sum by a share of its parts' sizes, which an offset can make far greater
@@ -31,9 +42,7 @@ static void choose_rounding(struct equation *equation, double rmse)
         double size = fabs(formula->scaled.terms.at[t].coefficient);
         spread += size;
         for (size_t f = 0; f < formula->scaled.terms.at[t].degree; f++) {
-            const struct formula_input *input =
-                &formula->inputs.at[polynomial_factors(&formula->scaled, t)[f]];
-            size *= 2 * fabs(input->centre - formula_counting(input).origin) / input->scale + 2;
+            size *= 2 * offset_of(formula, polynomial_factors(&formula->scaled, t)[f]) + 2;
         }
         parts += size;
     }
@@ -63,7 +72,7 @@ static bool is_negative(const struct equation *equation, size_t row)
 static void put_term(const struct equation *equation, size_t row, int width, byte_array *out)
 {
     struct text name = column_text(batch_column(equation->records, FORMULA_TERM), row);
-    bool bracketed = dictionary_find(&equation->indicators, name) != DICTIONARY_ABSENT;
+    bool bracketed = dictionary_find(&equation->comparisons, name) != DICTIONARY_ABSENT;
     char digits[32];
 
     format_coefficient(equation, row, digits);
@@ -113,10 +122,11 @@ static void put_lines(const struct equation *equation, size_t most, byte_array *
 static void put_equation(const struct equation *equation, size_t most, byte_array *out)
 {
     enum unit unit = equation->formula->target_dates.unit;
+    bool logged = equation->formula->link == LINK_LOG;
 
-    bytes_put_string(out, unit ? "seconds(" : "");
+    bytes_put_string(out, unit ? "seconds(" : logged ? "log(" : "");
     bytes_put_visible(out, text_of(equation->formula->target));
-    bytes_put_string(out, unit_has_date(unit) ? " since 1970-01-01)" : unit ? ")" : "");
+    bytes_put_string(out, unit_has_date(unit) ? " since 1970-01-01)" : unit || logged ? ")" : "");
     bytes_put_string(out, " =");
     size_t opening = out->count;
     if (!put_line(equation, out)) {
@@ -124,6 +134,69 @@ static void put_equation(const struct equation *equation, size_t most, byte_arra
         put_lines(equation, most, out);
     }
     bytes_put_char(out, '\n');
+}
+
+/* Adds an item to a sentence, on a new line if this one is full. */
+static void put_item(byte_array *out, const char *lead, byte_array *item)
+{
+    size_t column = 0;
+
+    bytes_put_string(out, lead);
+    while (out->at[out->count - 1 - column] != '\n')
+        column++;
+    bytes_put_string(out, column + item->count + 2 > LINE_WIDTH ? "\n  " : " ");
+    bytes_put_visible(out, (struct text){item->at, item->count});
+    item->count = 0;
+}
+
+static void put_quantity(byte_array *out, const char *before, double value, enum unit unit)
+{
+    bytes_put_string(out, before);
+    if (unit)
+        bytes_put_iso8601(out, value, unit);
+    else
+        bytes_printf(out, "%.*g", MAX(LEAST_DIGITS, MIN(ilogb(fabs(value) + 1) / 3 + 1, DBL_DIG)),
+                     value);
+}
+
+static void put_fills(const struct formula *formula, byte_array *out)
+{
+    const char *lead = "A gap counts as the median:";
+    byte_array item = {0};
+
+    for (size_t s = 0; s < formula->sources.count; s++) {
+        const struct formula_source *source = &formula->sources.at[s];
+        if (source->kind == FEATURE_CATEGORY || isnan(source->fill))
+            continue;
+        formula_name_source(source, &item);
+        put_quantity(&item, " ", source->fill, source->dates.unit);
+        put_item(out, lead, &item);
+        lead = ",";
+    }
+    bytes_put_string(out, *lead == ',' ? ".\n" : "");
+    array_free(&item);
+}
+
+static void put_limits(const struct formula *formula, byte_array *out)
+{
+    struct formula_source result = {formula->target, .dates = formula->target_dates,
+                                    .limits = formula->limits};
+    const char *lead = "Held within limits:";
+    byte_array item = {0};
+
+    for (size_t s = 0; s <= formula->sources.count; s++) {
+        const struct formula_source *source =
+            s < formula->sources.count ? &formula->sources.at[s] : &result;
+        if (!isfinite(source->limits.high - source->limits.low))
+            continue;
+        formula_name_source(source, &item);
+        put_quantity(&item, " ", source->limits.low, source->dates.unit);
+        put_quantity(&item, " to ", source->limits.high, source->dates.unit);
+        put_item(out, lead, &item);
+        lead = ",";
+    }
+    bytes_put_string(out, *lead == ',' ? ".\n" : "");
+    array_free(&item);
 }
 
 static void put_errors(const struct equation *equation, const struct head *head, byte_array *out)
@@ -136,7 +209,7 @@ static void put_errors(const struct equation *equation, const struct head *head,
     size_t chosen = equation->formula->scaled.terms.count;
     const char *lead = "; RMSE:";
 
-    bytes_printf(out, "\n%zu term%s chosen", chosen, PLURAL(chosen));
+    bytes_printf(out, "%zu term%s chosen", chosen, PLURAL(chosen));
     for (size_t p = 0; p < COUNT_OF(parts); p++) {
         double rmse = summary_number(head, parts[p].column);
         if (isnan(rmse))
@@ -149,17 +222,28 @@ static void put_errors(const struct equation *equation, const struct head *head,
         bytes_put_string(out, "The terms cancel beyond these digits; compute with adit-predict.\n");
 }
 
-static void list_indicators(struct equation *equation)
+static void list_comparisons(struct equation *equation)
 {
     byte_array name = {0};
 
     for (uint32_t i = 0; i < equation->formula->inputs.count; i++) {
         name.count = 0;
         formula_name_term(equation->formula, &i, 1, &name);
-        if (equation->formula->inputs.at[i].value)
-            dictionary_add(&equation->indicators, (struct text){name.at, name.count});
+        if (shape_is_comparison(equation->formula->inputs.at[i].shape))
+            dictionary_add(&equation->comparisons, (struct text){name.at, name.count});
     }
     array_free(&name);
+}
+
+/* Under the log link, the terms' own error is about the middle half of the stored ones. */
+static double error_of_sum(const struct formula *formula, const struct head *head)
+{
+    const struct error_band *band = formula->bands.at;
+
+    if (formula->link == LINK_IDENTITY)
+        return summary_number(head, "train_rmse");
+    return band ? band->quantiles[ERROR_QUANTILES * 3 / 4] - band->quantiles[ERROR_QUANTILES / 4]
+                : 0;
 }
 
 bool formula_put_text(struct text_page *page)
@@ -169,12 +253,18 @@ bool formula_put_text(struct text_page *page)
 
     if (!formula_load(&formula, page->head, page->total, page->tail))
         return false;
-    list_indicators(&equation);
-    choose_rounding(&equation, summary_number(page->head, "train_rmse"));
+    list_comparisons(&equation);
+    choose_rounding(&equation, error_of_sum(&formula, page->head));
     put_equation(&equation, page->most_lines, &page->out);
-    if (!page->options.no_header)
+    if (!page->options.no_header) {
+        bytes_put_char(&page->out, '\n');
+        if (page->total <= page->most_lines) {
+            put_fills(&formula, &page->out);
+            put_limits(&formula, &page->out);
+        }
         put_errors(&equation, page->head, &page->out);
-    dictionary_free(&equation.indicators);
+    }
+    dictionary_free(&equation.comparisons);
     formula_free(&formula);
     return true;
 }

@@ -1,0 +1,2 @@
+#define FORM(name) name##_portable
+#include "kernels/factor_loops.h"

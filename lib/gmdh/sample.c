@@ -1,0 +1,165 @@
+#include "lib/gmdh/sample.h"
+
+#include "lib/base/random.h"
+#include "lib/base/sort.h"
+#include "lib/base/team.h"
+
+enum { MOST_ROWS = 200000, MOST_CELLS = 4000000, LEAST_ROWS = 100 };
+
+/* The share of the room that the hash aims to fill, so that the last rows get their turn too. */
+#define AIMED_SHARE 0.98
+
+struct taking {
+    struct sample *sample;
+    struct formula *formula;
+    size_t room;
+    uint64_t most_hash;
+    const struct page *page;
+    index_array chosen; /* its rows */
+    uint32_t *order;
+};
+
+static double *column_of(const struct sample *sample, double *cells, size_t place)
+{
+    return cells + sample->page->offsets[sample->sources.at[place]];
+}
+
+static void copy_source(void *context, size_t place)
+{
+    const struct taking *taking = context;
+    const struct sample *sample = taking->sample;
+    const double *from = page_cells(taking->page, sample->sources.at[place]);
+    double *to = column_of(sample, sample->page->cells, place) + sample->count;
+
+    for (size_t i = 0; i < taking->chosen.count; i++)
+        to[i] = from[taking->chosen.at[i]];
+}
+
+static void take_page(void *context, struct pass *pass, const struct page *page)
+{
+    struct taking *taking = context;
+    index_array *chosen = &taking->chosen;
+
+    taking->page = page;
+    chosen->count = 0;
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        for (size_t i = 0; i < page->parts[part].count; i++)
+            if (word_mix(~(page->position + page->parts[part].at[i])) <= taking->most_hash)
+                array_push(chosen, page->parts[part].at[i]);
+    indices_sort(chosen->at, chosen->count);
+    chosen->count = MIN(chosen->count, taking->room - taking->sample->count);
+    pass_for(pass, taking->sample->sources.count, copy_source, taking);
+    taking->sample->count += chosen->count;
+}
+
+/* Of two in the middle it takes the lower, so that the fill is a value that occurs. */
+static double median_of(const double *cells, size_t count, double *room, double otherwise)
+{
+    size_t present = 0;
+
+    for (size_t row = 0; row < count; row++) {
+        room[present] = cells[row];
+        present += isnan(cells[row]) ? 0 : 1;
+    }
+    reals_sort(room, present);
+    return present ? room[(present - 1) / 2] : otherwise;
+}
+
+static void finish_source(void *context, size_t place)
+{
+    const struct taking *taking = context;
+    const struct sample *sample = taking->sample;
+    struct formula_source *source = &taking->formula->sources.at[sample->sources.at[place]];
+    double *cells = column_of(sample, sample->page->cells, place);
+    double *room = memory_resize(NULL, sample->count, sizeof *room);
+
+    for (size_t row = 0; row < sample->count; row++)
+        room[row] = cells[taking->order[row]];
+    memcpy(cells, room, sample->count * sizeof *room);
+    if (isnan(source->fill) && sample->sources.at[place] != TARGET_SOURCE)
+        source->fill = median_of(cells, sample->count, room, source->range.low);
+    free(room);
+}
+
+static void sample_init(struct sample *sample, const struct rows *rows, size_t room)
+{
+    sample->rows = (struct rows){.settings = rows->settings, .page_rows = room, .pooled = true};
+    array_pad(&sample->rows.offsets, rows->sources.count);
+    for (size_t place = 0; place < sample->sources.count; place++)
+        sample->rows.offsets.at[sample->sources.at[place]] = place * room;
+    array_push(&sample->rows.kept,
+               (struct page){.cells = memory_zeroed(sample->sources.count * room, sizeof(double)),
+                             .offsets = sample->rows.offsets.at,
+                             .is_split = true});
+    sample->page = sample->rows.kept.at;
+}
+
+bool sample_take(struct sample *sample, struct rows *rows, struct inputs *inputs,
+                 const index_array *sources)
+{
+    struct taking taking = {sample, inputs->formula, rows_fitted(rows), .most_hash = UINT64_MAX};
+    index_array *own = &sample->sources;
+
+    sample_free(sample);
+    array_push(own, TARGET_SOURCE);
+    array_append(own, sources->at, sources->count);
+    array_append(own, rows->weighting.sources.at, rows->weighting.sources.count);
+    own->count = indices_sort_distinct(own->at, own->count);
+    size_t most = MAX(MIN(MOST_ROWS, MOST_CELLS / own->count), LEAST_ROWS);
+    if (taking.room > most) {
+        taking.most_hash = (uint64_t)(AIMED_SHARE * (double)most / (double)taking.room * 0x1p64);
+        taking.room = most;
+    }
+    sample_init(sample, rows, taking.room);
+    bool ok = rows_pass(rows, "sampling the rows", take_page, &taking);
+    array_free(&taking.chosen);
+
+    sample->rows.count = sample->rows.sizes[TRAINING] = sample->page->count = sample->count;
+    for (uint32_t row = 0; row < sample->count; row++)
+        array_push(&sample->page->parts[TRAINING], row);
+    random_order(&(struct random){0}, ALLOCATE(taking.order, sample->count), sample->count);
+    team_for(own->count, finish_source, &taking);
+    free(taking.order);
+    page_weigh(sample->page, &rows->weighting);
+    return ok;
+}
+
+void sample_narrow(struct subsample *part, const struct sample *whole, size_t first, size_t count)
+{
+    struct sample *sample = &part->sample;
+
+    *part = (struct subsample){*whole, *whole->page};
+    sample->rows.kept.at = sample->page = &part->page;
+    part->page.parts[TRAINING].at += first;
+    part->page.parts[TRAINING].count = sample->count = sample->rows.sizes[TRAINING] = count;
+}
+
+struct logging {
+    const struct sample *sample;
+    const struct formula *formula;
+};
+
+static void take_logs(void *context, size_t place)
+{
+    const struct logging *logging = context;
+    const struct sample *sample = logging->sample;
+    const struct formula_source *source = &logging->formula->sources.at[sample->sources.at[place]];
+    const double *cells = column_of(sample, sample->page->cells, place);
+    double *logs = column_of(sample, sample->page->logs, place);
+
+    for (size_t row = 0; source->range.low > 0 && row < sample->count; row++)
+        logs[row] = log(filled_cell(source, cells[row]));
+}
+
+void sample_keep_logs(struct sample *sample, const struct formula *formula)
+{
+    ALLOCATE(sample->page->logs, sample->sources.count * sample->rows.page_rows);
+    team_for(sample->sources.count, take_logs, &(struct logging){sample, formula});
+}
+
+void sample_free(struct sample *sample)
+{
+    rows_free(&sample->rows);
+    array_free(&sample->sources);
+    *sample = (struct sample){0};
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bats
+# A formula's intervals and forecasts, and its export.
+
+load helper
+load regression
+
+# y halves its distance from 10 in each row, and gets an error from -0.5 to 0.5.
+series() {
+    table "$1" u,y 'a, y = 5 + 0.5 * (i > 1 ? y : 10) + e - 0.5'
+}
+
+# The share of the records whose y lies in their interval.
+covered() {
+    csv y,lower,upper | awk -F , '{ n += $2 <= $1 && $1 <= $3 } END { printf "%.1f\n", n / NR }'
+}
+
+@test "intervals hold their share where errors are small and where they are large" {
+    table 4000 x,y 'a, 10 * a + (e - 0.5) * (0.1 + 3 * a)' > in.csv
+    head -n 2001 in.csv | gria-fit > model.adit
+    adit-filter 'row > 2000' in.csv | adit-predict -q --interval 0.8 model.adit > new.adit
+    adit-filter 'x < 0.4' new.adit | covered | gives 0.8
+    adit-filter 'x > 0.6' new.adit | covered | gives 0.8
+    adit-filter 'row > 2000' in.csv | csv y | sed '1i x,y' | sed '2,$s/^/,/' |
+        adit-predict -q --interval 0.8 model.adit | covered | grep -x '0.[78]'
+    fails 2 'the most it may be' adit-predict --interval 90 model.adit in.csv
+    fails 1 'stores no errors' adit-predict --interval 0.9 "$ROOT/tests/streams/1.1-dated-formula.adit" <(printf '%s\n' when 2023-02-15)
+}
+
+@test "--ahead feeds predictions back, and its intervals widen by the responses to an error" {
+    series 900 > in.csv
+    gria-fit --lags 2 in.csv > model.adit
+    terms < model.adit | gives '1 y[t-1]'
+    adit-predict -q --ahead 30 --interval 0.9 model.adit in.csv | adit-filter 'row > 900' | csv predicted,lower,upper > ahead
+    csv coefficient < model.adit | cat - ahead | awk -F , -v y="$(tail -n 1 in.csv | cut -d , -f 2)" '
+        NR == 1 { c = $1 } NR == 2 { b = $1 }
+        NR > 2 { y = c + b * y; if ((y - $1) ^ 2 > 1e-18) exit 1; width[NR - 2] = $3 - $2 }
+        END { ratio = width[30] / width[1] * sqrt(1 - b * b); exit NR != 32 || ratio < 0.93 || ratio > 1.07 }'
+    { cat in.csv; yes 0.5, | head -n 20 || true; } > blank.csv
+    adit-predict -q --ahead 10 --interval 0.9 model.adit blank.csv | adit-filter 'row > 900' | csv predicted,lower,upper | same - ahead
+    warns 'no prediction for 19 records whose earlier targets are blank too; to forecast, use --ahead' adit-predict model.adit blank.csv
+    adit-predict -q --ahead 12 --interval 0.9 model.adit in.csv | adit-plot --format html > report.html
+    grep -E 'The forecast of y is [0-9.]+ \([0-9.]+ to [0-9.]+\) for the next row.* at 12 rows ahead. The bounds hold 90' report.html
+    adit-predict -q --ahead 0 model.adit in.csv | adit-plot | grep -F 'nothing to forecast'
+    gria-fit in.csv > plain.adit
+    fails 2 'no lagged term' adit-predict --ahead 3 plain.adit in.csv
+}
+
+@test "--lagged gives lags only to the columns that it names" {
+    series 200 > in.csv
+    gria-fit --lags 2 --lagged y --all-terms in.csv | terms | gives '1 y[t-1] y[t-2] u'
+    gria-fit --lags 1 --lagged u --all-terms in.csv | terms | gives '1 u u[t-1]'
+}
+
+# A model with every shape, the log link, limits and a blank value, and rows that test them.
+fit_all_shapes() {
+    table 400 'idle,x,n,"k""ind",y' 'c, (i % 7 ? x = 1 + 10 * a : ""), n = int(6 * b), (d < 0.2 ? "" : d < 0.5 ? "it\047s" : d < 0.8 ? "b" : "c"), exp(x / 3 + n / 4 + e / 9)' > in.csv
+    gria-fit --force 'log(x)' --force 'missing(x)' --force 'max(x-4,0)*(n<=2)' --force 'max(3-n,0)' --force 'n=1|4' \
+        --force '(x>5)*(k"ind=``|it'\''s)' in.csv > model.adit
+    summary link < model.adit | gives log
+    { head -n 30 in.csv; printf '%s\n' 0,-1,2,b,1 0,900,40,new,1 0,6,,,1 0,6,1,new,1; } > new.csv
+    adit-predict -q model.adit new.csv | csv predicted > wanted
+}
+
+@test "SQL gives what adit-predict does" {
+    fit_all_shapes
+    adit-print --format sql model.adit | sed 's/LEAST(/MIN(/g; s/GREATEST(/MAX(/g' > expression
+    sqlite3 :memory: '.import --csv new.csv t' "UPDATE t SET x = NULLIF(x, ''), n = NULLIF(n, '')" \
+        "SELECT printf('%!.17g', $(cat expression)) FROM t" > found
+    near wanted found
+    series 99 | gria-fit --lags 1 > lagged.adit
+    fails 1 "reads 'y' from earlier rows" adit-print --format sql lagged.adit
+    fails 1 "reads 'y' from earlier rows" adit-print --format spreadsheet lagged.adit
+}
+
+# by_cell MODEL: computes the spreadsheet's formula for each row of new.csv, in awk.
+by_cell() {
+    local cell
+    cell=$(adit-print -q --format spreadsheet "$1" | sed -E 's/^=//; s/([^<>])=/\1==/g; s/\b([A-Z])2\b/cell["\1"]/g')
+    tail -n +2 new.csv | awk -F , '
+        function IF(test, yes, no) { return test ? yes : no }
+        function OR(a, b, c, d) { return a || b || c || d }
+        function MAX(a, b) { return a + 0 > b + 0 ? a + 0 : b + 0 }
+        function MIN(a, b) { return -MAX(-a, -b) }
+        function EXACT(a, b) { return a "" == b "" }
+        function ISNUMBER(a) { return a != "" }
+        function LN(a) { return log(a) }
+        function EXP(a) { return exp(a) }
+        { for (i = 1; i <= NF; i++) cell[sprintf("%c", 64 + i)] = $i; printf "%.17g\n", '"$cell"' }'
+}
+
+@test "a spreadsheet's cell gives what adit-predict does" {
+    fit_all_shapes
+    by_cell model.adit > found
+    near wanted found
+    adit-synth regression --rows 400 --cols 130 -n 130 | gria-fit --all-terms > long.adit
+    warns 'Excel takes 8192' adit-print --format spreadsheet long.adit
+    grep -F 'ISNUMBER(DZ2)' out
+}
+
+@test "the stored formula with every shape predicts as it did" {
+    printf '%s\n' 'x,n,"k""ind"' 6,1,b ,4, 900,40,new > new.csv
+    adit-predict -q --interval 0.9 "$ROOT/tests/streams/1.1-shapes.adit" new.csv | csv predicted,upper |
+        awk -F , '{ printf "%.5g,%.5g\n", $1, $2 }' | gives 9.9827,10.6 52.642,467.14 171.58,182.2
+}
+
+@test "a formula that an earlier release stored is exported too" {
+    stored=$ROOT/tests/streams/1.1-dated-formula.adit
+    warns "does not say where its columns stood, so the formula has A for 'when'" adit-print --format spreadsheet "$stored"
+    printf '%s\n' when 44972 > new.csv
+    by_cell "$stored" | near - <(echo 90)
+    sqlite3 :memory: "SELECT $(adit-print --format sql "$stored") FROM (SELECT '2023-02-15' AS \"when\")" | near - <(echo 90)
+}
