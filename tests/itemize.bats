@@ -278,7 +278,7 @@ stars() {
     fails 1 'with --no-header' itemize --wide <(adit-import twice)
     itemize --wide --no-header twice | shown | wc -l | gives 4
     fails 1 "two columns are called 'n'" itemize <(arff '{1 1}' | sed 's/ lone / n /')
-    baskets 'y,n\ny,y\ny,n\n' --wide --header | gives 1:n=y,y=y 2:n=n,y=y
+    baskets 'y,n\ny,y\ny,n\n' --values --header | gives 1:n=y,y=y 2:n=n,y=y
 }
 
 @test "a first column that repeats is no identifier" {
@@ -286,7 +286,7 @@ stars() {
     itemize --wide wide | shown > wanted
     gives 1:sex=m,smokes=yes 2:sex=f,smokes=no 3:sex=f,smokes=yes 4:sex=m < wanted
     adit-import wide | itemize --wide | shown | same - wanted
-    itemize --name sex --na no wide | shown | gives m:smokes=yes f: f:smokes=yes m:
+    itemize --values --name sex --na no wide | shown | gives m:smokes=yes f: f:smokes=yes m:
     itemize --name smokes wide | shown | gives yes:sex=m no:sex=f yes:sex=f NA:sex=m
     itemize --ignore smokes wide | shown | gives 1:sex=m 2:sex=f 3:sex=f 4:sex=m
     baskets 'who,x\nann,a\nbob,a\n' --wide | gives ann:x=a bob:x=a
@@ -316,7 +316,7 @@ stars() {
 
 @test "a one-hot table gives the names of its columns" {
     baskets 'tea,jam,ham\n1,True,t\n0,FALSE,f\n1,false,?\n' --wide | gives 1:ham,jam,tea 2: 3:tea
-    baskets 'tea,jam\n1,2\n0,0\n' --wide | gives 1:jam=2,tea=1 2:jam=0,tea=0
+    baskets 'tea,jam\n1,2\n0,0\n' --values | gives 1:jam=2,tea=1 2:jam=0,tea=0
 }
 
 @test "a vector's entries are columns" {

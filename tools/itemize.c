@@ -26,9 +26,19 @@ static const struct option options[] = {
      .count = &settings.bins, .least = 2, .most = MAX_COLUMNS},
     {"name", 0, "COL", "name its baskets by this column", .string = &settings.name},
     {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &settings.ignored},
+    {"values", 0, NULL, "its items are COL=VALUE, even if the cells look like quantities or ticks",
+     .flag = &settings.values},
+    {"presence", 0, NULL, "its items are the columns' names, where a cell is not empty, 0 or no",
+     .flag = &settings.presence},
+    {"like", 0, "FILE", "read it as these earlier baskets or rules were read, with their bins",
+     .string = &settings.like},
     {"names", 0, "COL|FILE",
      "label item codes from a column of the long table, or from a file of codes and names",
      .string = &settings.names},
+    {"hierarchy", 0, "FILE",
+     "replace each item by its group, from a table that starts with the items",
+     .string = &settings.hierarchy},
+    {"level", 0, "COL", "the column of that table that has the groups", .string = &settings.level},
     {"edges", 'e', "FILE",
      "the baskets are nodes, joined by the edges in FILE; the items become self:A and nbr>=K:A",
      .string = &settings.edges},
@@ -49,7 +59,13 @@ static const struct tool tool = {
 
 static void settle_options(void)
 {
-    settings.wide |= cli_given("bins") || settings.name || settings.ignored.count;
+    settings.bins_given = cli_given("bins");
+    settings.wide |= settings.bins_given || settings.name || settings.ignored.count ||
+                     settings.values || settings.presence || settings.like;
+    if (settings.values + settings.presence + !!settings.like > 1)
+        die_usage("choose one of --values, --presence and --like");
+    if (settings.level && !settings.hierarchy)
+        die_usage("--level needs --hierarchy");
     if (settings.split && !settings.item)
         die_usage("--split needs --item, the column that holds the lists");
     if (!settings.split && !settings.baskets.count != !settings.item)
@@ -61,7 +77,7 @@ static void settle_options(void)
         die_usage("--unnamed needs --basket");
     if ((cli.reading.by_lines || cli.reading.has_ids) + !!settings.item + settings.wide > 1)
         die_usage(
-            "choose one of --baskets or --ids, --item, and --wide, which --bins, --name and --ignore imply");
+            "choose one of --baskets or --ids, --item, and --wide, which the options for wide tables imply");
     if (!settings.edges && (settings.directed || cli_given("neighbours")))
         die_usage("--directed and --neighbours need --edges");
     for (size_t i = 0; i < settings.baskets.count; i++)

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "lib/itemize/hierarchy.h"
 #include "lib/itemize/naming.h"
 
 static bool is_baskets(const struct reader *input)
@@ -42,6 +43,9 @@ static bool gather(struct basket_buffer *buffer, struct naming *naming, struct r
 
     if (options->item)
         return long_table_gather(buffer, naming, input, options);
+    if (input->read_baskets && (options->values || options->presence))
+        return fail_usage("--values and --presence are not for sparse rows; pass the file through "
+                          "adit-import first");
     if (input->read_baskets)
         return input->read_baskets(input, options->name, &options->ignored, buffer);
     if (options->wide || (sets == NO_COLUMN && declares_categories(input)))
@@ -77,8 +81,9 @@ static bool check_names_file(const struct reader *input, const struct itemize_op
                       options->names, TEXT_ARGS(nearest.best));
 }
 
-static bool gather_named(struct basket_buffer *buffer, struct reader *input,
-                         const struct itemize_options *options)
+/* Leaves what the items were called before in `codes`, if a hierarchy may need that. */
+static bool gather_named(struct basket_buffer *buffer, struct dictionary *codes,
+                         struct reader *input, const struct itemize_options *options)
 {
     struct naming naming = {0};
     bool ok;
@@ -90,6 +95,8 @@ static bool gather_named(struct basket_buffer *buffer, struct reader *input,
     else
         ok = check_names_file(input, options) && gather(buffer, NULL, input, options) &&
              naming_read(&naming, options->names, &buffer->labels.texts);
+    if (ok && options->hierarchy)
+        dictionary_add_all(codes, &buffer->labels.texts);
     if (ok)
         naming_apply(&naming, &buffer->labels);
     naming_free(&naming);
@@ -100,13 +107,18 @@ struct reader *itemize(struct reader *input, const struct itemize_options *optio
 {
     struct reader *baskets = NULL;
     struct basket_buffer buffer;
+    struct dictionary codes = {0};
 
-    if (is_baskets(input) && !options->item && !options->wide && !options->names && !options->edges)
+    if (is_baskets(input) && !options->item && !options->wide && !options->names &&
+        !options->hierarchy && !options->edges)
         return input;
     basket_buffer_init(&buffer);
-    if (gather_named(&buffer, input, options))
+    if (gather_named(&buffer, &codes, input, options) &&
+        (!options->hierarchy ||
+         hierarchy_apply(&buffer, &codes, options->hierarchy, options->level)))
         baskets = options->edges ? stars_open(&buffer, &input->head, options)
                                  : reader_of_basket_buffer(&buffer, &input->head);
     basket_buffer_free(&buffer);
+    dictionary_free(&codes);
     return baskets;
 }

@@ -28,10 +28,16 @@ struct itemize_options {
 
     bool wide;
     size_t bins;
+    bool bins_given; /* so the numbers are not taken for quantities */
     const char *name;
     string_array ignored;
+    bool values, presence; /* how to read the cells, in place of a guess */
+    const char *like;      /* a stream whose items show that, and the bins */
 
     const char *names; /* a column or a file */
+
+    const char *hierarchy;
+    const char *level;
 
     const char *edges;
     bool directed;
@@ -49,7 +55,7 @@ struct naming;
 bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                        const struct itemize_options *options);
 
-/* The items are COLUMN=VALUE, or in a one-hot table COLUMN. Sets and sparse vectors give labels. */
+/* The items are COLUMN=VALUE, or COLUMN for mere presence. Sets and sparse vectors give labels. */
 bool wide_table_gather(struct basket_buffer *buffer, struct reader *input,
                        const struct itemize_options *options);
 

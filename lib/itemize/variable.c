@@ -81,12 +81,12 @@ static struct bins bins_cut(word_array *keys, size_t most)
     return bins;
 }
 
-/* The bin of one of those keys. */
+/* The first bin whose greatest key is not below this one, or else the last. */
 static size_t bins_find(const struct bins *bins, uint64_t key)
 {
     size_t low = 0;
 
-    for (size_t high = bins->ascending.count; low < high;) {
+    for (size_t high = bins->ascending.count - 1; low < high;) {
         size_t middle = (low + high) / 2;
         if (bins->ascending.at[middle].greatest < key)
             low = middle + 1;
@@ -143,7 +143,75 @@ static uint64_t key_at(struct selector selector, const struct batch *rows, size_
     return key_of_real(selector_number(selector, rows, row));
 }
 
-static void read_numbers(struct variable *variable, const struct batch *rows, size_t most)
+/* The greatest key of a column of that type whose number is not above this one. */
+static uint64_t key_of_bound(struct number bound, enum type type)
+{
+    if (type != TYPE_INT)
+        return key_of_real(bound.real);
+    if (bound.spelling == SPELLING_INTEGER)
+        return key_of_integer(bound.integer);
+    if (fabs(bound.real) >= 0x1p63)
+        return bound.real < 0 ? 0 : UINT64_MAX;
+    return key_of_integer((int64_t)floor(bound.real));
+}
+
+/* The last number of a bin's label, which is NaN if it is not one. */
+static struct number greatest_of(struct text label, const struct field *field)
+{
+    const char *dots = memmem(label.at, label.length, "..", 2);
+    struct text last =
+        dots ? (struct text){dots + 2, label.length - (size_t)(dots + 2 - label.at)} : label;
+    struct number number = number_parse(last);
+
+    if (field->unit)
+        return (struct number){.real = date_parse_as(last, field->unit, DATE_YMD)};
+    return number.spelling == SPELLING_INTEGER || number.spelling == SPELLING_REAL
+               ? number
+               : (struct number){.real = NAN};
+}
+
+struct earlier_bin {
+    uint64_t key;
+    double greatest;
+    struct text label;
+};
+
+static int compare_earlier_bins(const void *first, const void *second)
+{
+    const struct earlier_bin *a = first;
+    const struct earlier_bin *b = second;
+
+    if (a->key != b->key)
+        return a->key < b->key ? -1 : 1;
+    return (a->greatest > b->greatest) - (a->greatest < b->greatest);
+}
+
+/* Gives none unless all of the earlier values are labels of bins. */
+static struct bins bins_reuse(struct variable *variable, const struct field *field)
+{
+    size_t count = variable->earlier.count;
+    struct earlier_bin *earlier = memory_zeroed(count, sizeof *earlier);
+    struct bins bins = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        struct text label = dictionary_text(&variable->earlier, i);
+        struct number greatest = greatest_of(label, field);
+        if (isnan(greatest.real))
+            count = 0;
+        else
+            earlier[i] = (struct earlier_bin){key_of_bound(greatest, variable->selector.type),
+                                              greatest.real, label};
+    }
+    qsort(earlier, count, sizeof *earlier, compare_earlier_bins);
+    for (size_t i = 0; i < count; i++) {
+        array_push(&bins.ascending, (struct bin){.greatest = earlier[i].key});
+        dictionary_add(&variable->values.texts, earlier[i].label);
+    }
+    free(earlier);
+    return bins;
+}
+
+static struct bins bins_make(struct variable *variable, const struct batch *rows, size_t most)
 {
     struct selector selector = variable->selector;
     word_array keys = {0};
@@ -153,25 +221,39 @@ static void read_numbers(struct variable *variable, const struct batch *rows, si
             array_push(&keys, key_at(selector, rows, row));
     struct bins bins = bins_cut(&keys, most);
     label_bins(variable, &bins, batch_column(rows, selector.column)->field);
+    array_free(&keys);
+    return bins;
+}
+
+/* Fails if the column was a category in the earlier run. */
+static bool read_numbers(struct variable *variable, const struct batch *rows, size_t most)
+{
+    struct selector selector = variable->selector;
+    struct bins bins = variable->earlier.count
+                           ? bins_reuse(variable, batch_column(rows, selector.column)->field)
+                           : bins_make(variable, rows, most);
+
+    if (variable->earlier.count && !bins.ascending.count)
+        return false;
     for (size_t row = 0; row < rows->count; row++)
         array_push(&variable->codes, isnan(selector_number(selector, rows, row))
                                          ? NO_CODE
                                          : (uint32_t)bins_find(&bins, key_at(selector, rows, row)));
     array_free(&bins.ascending);
-    array_free(&keys);
+    return true;
 }
 
 void variable_read(struct variable *variable, const struct batch *rows, size_t bins)
 {
+    variable->category = variable->category || !read_numbers(variable, rows, bins);
     if (variable->category)
         read_texts(variable, rows);
-    else
-        read_numbers(variable, rows, bins);
 }
 
 void variable_free(struct variable *variable)
 {
     free(variable->name);
+    dictionary_free(&variable->earlier);
     codebook_free(&variable->values);
     array_free(&variable->codes);
 }

@@ -8,9 +8,10 @@
 struct variable {
     struct selector selector;
     char *name;
-    bool category;          /* even if it holds numbers, they get no bins */
-    struct codebook values; /* texts, or the labels of bins */
-    index_array codes;      /* for each row; NO_CODE where it is missing */
+    bool category;             /* even if it holds numbers, they get no bins */
+    struct dictionary earlier; /* the values that an earlier run gave it, whose bins it keeps */
+    struct codebook values;    /* texts, or the labels of bins */
+    index_array codes;         /* for each row; NO_CODE where it is missing */
 };
 
 typedef ARRAY(struct variable) variable_array;

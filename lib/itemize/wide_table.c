@@ -1,9 +1,10 @@
 /* A table with a row for each basket. */
 #include "lib/features/features.h"
 #include "lib/features/suspects.h"
+#include "lib/itemize/earlier.h"
 #include "lib/itemize/itemize.h"
 #include "lib/itemize/pairs.h"
-#include "lib/itemize/variable.h"
+#include "lib/itemize/presence.h"
 
 /* A set or a sparse vector. */
 struct members {
@@ -104,45 +105,76 @@ static bool check_variables(const variable_array *variables, const struct schema
 }
 
 /* From here on a variable's codes are those of the buffer. */
-static void make_items(struct variable *variable, bool one_hot, struct basket_buffer *buffer)
+static void make_items(struct variable *variable, struct basket_buffer *buffer)
 {
     const struct dictionary *values = &variable->values.texts;
     uint32_t *items = memory_zeroed(values->count, sizeof *items);
 
-    for (size_t code = 0; code < values->count; code++) {
-        struct text value = dictionary_text(values, code);
-        if (!one_hot)
-            items[code] = basket_buffer_code_value(buffer, variable->name, value);
-        else if (flag_parse(value) == FLAG_TRUE)
-            items[code] = codebook_add(&buffer->labels, text_of(variable->name));
-        else
-            items[code] = NO_CODE;
-    }
+    for (size_t code = 0; code < values->count; code++)
+        items[code] =
+            basket_buffer_code_value(buffer, variable->name, dictionary_text(values, code));
     for (size_t row = 0; row < variable->codes.count; row++)
         if (variable->codes.at[row] != NO_CODE)
             variable->codes.at[row] = items[variable->codes.at[row]];
     free(items);
 }
 
+/* The same, where its only item is its name. */
+static void make_item(struct variable *variable, const struct batch *rows,
+                      struct basket_buffer *buffer)
+{
+    uint32_t item = NO_CODE;
+
+    presence_recode(variable, rows);
+    for (size_t row = 0; row < rows->count; row++) {
+        if (variable->codes.at[row] == NO_CODE)
+            continue;
+        if (item == NO_CODE)
+            item = codebook_add(&buffer->labels, text_of(variable->name));
+        variable->codes.at[row] = item;
+    }
+}
+
+static bool guess_presence(const struct wide_table *wide, const struct itemize_options *options)
+{
+    if (presence_is_one_hot(&wide->variables))
+        return true;
+    const char *cells =
+        options->bins_given ? NULL : presence_guess(&wide->variables, &wide->table->records);
+    if (cells)
+        warn(
+            "the cells look like %s, so the items are the names of the columns; --values gives COL=VALUE instead",
+            cells);
+    return cells;
+}
+
 static bool code_variables(struct wide_table *wide, const struct reader *input,
                            const struct itemize_options *options, struct basket_buffer *buffer)
 {
+    const struct batch *rows = &wide->table->records;
     struct suspects suspects = {0};
-    bool one_hot = true;
+    bool presence = options->presence;
 
+    if (options->like && !earlier_read(options->like, &wide->variables, &presence))
+        return false;
 #pragma omp parallel for schedule(dynamic)
     for (size_t v = 0; v < wide->variables.count; v++)
-        variable_read(&wide->variables.at[v], &wide->table->records, options->bins);
+        variable_read(&wide->variables.at[v], rows, options->bins);
     if (!check_variables(&wide->variables, &input->head.schema, options))
         return false;
-    for (size_t v = 0; v < wide->variables.count; v++)
-        one_hot &= values_are_flags(&wide->variables.at[v].values.texts);
-    for (size_t v = 0; !one_hot && v < wide->variables.count; v++)
-        suspects_check_values(&suspects, text_of(wide->variables.at[v].name),
-                              &wide->variables.at[v].values.texts);
+    if (!options->like && !options->values && !presence)
+        presence = guess_presence(wide, options);
+    for (size_t v = 0; v < wide->variables.count; v++) {
+        struct variable *variable = &wide->variables.at[v];
+        if (presence && (!variable_is_numbered_category(variable) ||
+                         values_are_flags(&variable->values.texts))) {
+            make_item(variable, rows, buffer);
+        } else {
+            suspects_check_values(&suspects, text_of(variable->name), &variable->values.texts);
+            make_items(variable, buffer);
+        }
+    }
     suspects_report(&suspects);
-    for (size_t v = 0; v < wide->variables.count; v++)
-        make_items(&wide->variables.at[v], one_hot, buffer);
     return wide->variables.count || wide->members.count ||
            fail("no data column is left to make items of");
 }

@@ -1,0 +1,154 @@
+#include "lib/itemize/hierarchy.h"
+
+#include <sys/stat.h>
+
+#include "lib/base/name_list.h"
+#include "lib/itemize/pairs.h"
+
+struct hierarchy {
+    const char *path;
+    struct codebook members, groups;
+    struct coder member, group;
+    index_array group_of; /* for each member: its code + 1, or 0 */
+    index_array other;    /* likewise, a second group that the file gives it */
+};
+
+static bool gather_groups(void *context, struct batch *batch, size_t slot)
+{
+    struct hierarchy *hierarchy = context;
+
+    (void)slot;
+    for (size_t row = 0; row < batch->count; row++) {
+        if (!coder_read(&hierarchy->member, batch, row) ||
+            !coder_read(&hierarchy->group, batch, row))
+            continue;
+        size_t member = coder_code(&hierarchy->member);
+        uint32_t group = coder_code(&hierarchy->group) + 1;
+        array_pad(&hierarchy->group_of, member + 1);
+        array_pad(&hierarchy->other, member + 1);
+        if (!hierarchy->group_of.at[member])
+            hierarchy->group_of.at[member] = group;
+        else if (hierarchy->group_of.at[member] != group)
+            hierarchy->other.at[member] = group;
+    }
+    return true;
+}
+
+static bool find_columns(struct hierarchy *hierarchy, const struct schema *schema,
+                         const char *level)
+{
+    if (schema->count < 2)
+        return fail("it needs a header and two columns, an item and its group");
+    if (!level && schema->count > 2)
+        return fail_usage("say which column has the groups, as with --level '%s'",
+                          schema->at[1]->name);
+    return coder_init(&hierarchy->member, schema,
+                      (struct selector){0, NO_COLUMN, schema->at[0]->type}, &hierarchy->members) &&
+           coder_find(&hierarchy->group, schema, level ? level : schema->at[1]->name,
+                      &hierarchy->groups);
+}
+
+/* Asks for two columns as text, so that 1.10 and NA stay. Only a look at a file gives their names.
+ */
+static void keep_spelling(char *const *path, const char *level, struct read_options *options)
+{
+    struct stat status;
+    string_array names = {0};
+
+    if (level)
+        array_push(&names, memory_string(level));
+    if (stat(*path, &status) == 0 && S_ISREG(status.st_mode)) {
+        warnings_suppress(true);
+        struct reader *reader = input_open(path, 1, options);
+        warnings_suppress(false);
+        for (size_t c = 0; reader && c < MIN(reader->head.schema.count, 2); c++)
+            array_push(&names, memory_string(reader->head.schema.at[c]->name));
+        reader_close(reader);
+    }
+    options->cells.names = names;
+}
+
+static bool read_groups(struct hierarchy *hierarchy, const char *level)
+{
+    char *const *path = (char *const *)&hierarchy->path;
+    struct read_options options = {.header = HEADER_PRESENT};
+
+    keep_spelling(path, level, &options);
+    struct reader *reader = input_open(path, 1, &options);
+    bool ok = reader &&
+              (find_columns(hierarchy, &reader->head.schema, level) ||
+               fail_at("%s", source_name(*path))) &&
+              gather_batches(reader, gather_groups, hierarchy);
+    reader_close(reader);
+    strings_free(&options.cells.names);
+    return ok;
+}
+
+static size_t find_member(const struct hierarchy *hierarchy, const struct dictionary *codes,
+                          const struct dictionary *labels, size_t item)
+{
+    const struct dictionary *members = &hierarchy->members.texts;
+    size_t member =
+        codes->count ? dictionary_find(members, dictionary_text(codes, item)) : DICTIONARY_ABSENT;
+
+    return member != DICTIONARY_ABSENT ? member
+                                       : dictionary_find(members, dictionary_text(labels, item));
+}
+
+static bool find_group(const struct hierarchy *hierarchy, size_t member, struct text *group)
+{
+    uint32_t other = hierarchy->other.at[member];
+
+    *group = dictionary_text(&hierarchy->groups.texts, hierarchy->group_of.at[member] - 1);
+    return !other ||
+           fail("%s: '%.*s' is in two groups, '%.*s' and '%.*s'; give each item one",
+                source_name(hierarchy->path),
+                TEXT_ARGS(dictionary_text(&hierarchy->members.texts, member)), TEXT_ARGS(*group),
+                TEXT_ARGS(dictionary_text(&hierarchy->groups.texts, other - 1)));
+}
+
+static bool replace_items(const struct hierarchy *hierarchy, struct basket_buffer *buffer,
+                          const struct dictionary *codes)
+{
+    const struct dictionary *items = &buffer->labels.texts;
+    uint32_t *replacements = memory_zeroed(items->count, sizeof *replacements);
+    struct codebook labels = {0};
+    struct name_list ungrouped = {0};
+    bool ok = true;
+
+    for (size_t item = 0; ok && item < items->count; item++) {
+        size_t member = find_member(hierarchy, codes, items, item);
+        struct text label = dictionary_text(items, item);
+        byte_array *names = member == DICTIONARY_ABSENT ? name_list_next(&ungrouped) : NULL;
+        if (names)
+            bytes_put_text(names, label);
+        ok = member == DICTIONARY_ABSENT || find_group(hierarchy, member, &label);
+        replacements[item] = codebook_add(&labels, label);
+    }
+    if (items->count && ungrouped.count == items->count)
+        ok = fail("%s: its first column has none of the items, such as '%.*s'",
+                  source_name(hierarchy->path), TEXT_ARGS(dictionary_text(items, 0)));
+    ungrouped.count *= ok;
+    name_list_warn(&ungrouped, "kept", "item", "with no group");
+    for (size_t i = 0; i < buffer->items.indices.count; i++)
+        buffer->items.indices.at[i] = replacements[buffer->items.indices.at[i]];
+    codebook_free(&buffer->labels);
+    buffer->labels = labels;
+    free(replacements);
+    return ok;
+}
+
+bool hierarchy_apply(struct basket_buffer *buffer, const struct dictionary *codes, const char *path,
+                     const char *level)
+{
+    struct hierarchy hierarchy = {.path = path};
+    bool ok = read_groups(&hierarchy, level) && replace_items(&hierarchy, buffer, codes);
+
+    coder_free(&hierarchy.member);
+    coder_free(&hierarchy.group);
+    codebook_free(&hierarchy.members);
+    codebook_free(&hierarchy.groups);
+    array_free(&hierarchy.group_of);
+    array_free(&hierarchy.other);
+    return ok;
+}

@@ -1,0 +1,67 @@
+#!/usr/bin/env bats
+
+load helper
+
+@test "quantities and ticks give the names of their columns" {
+    printf '%s\n' milk,tea,jam 2,0,0 0,7,1 0,,0 > quantities.csv
+    warns --values itemize --wide quantities.csv
+    csv items < out | gives milk '"jam,tea"' ''
+    itemize --bins 2 quantities.csv | csv items | sed -n 1p | gives '"jam=0,milk=2,tea=0"'
+    itemize --values quantities.csv | csv items | sed -n 1p | gives '"jam=0,milk=2,tea=0"'
+    printf '%s\n' milk,tea YES,n No,y No,n | warns 'yes or no' itemize --wide
+    csv items < out | gives milk tea ''
+    printf '%s\n' a,b 1,1 1,1 1,1 1,0 2,1 | itemize -q --wide | csv items | sed -n 4p | gives a
+    printf '%s\n' a,store_id 0,5 0,5 3,6 0,5 | itemize -q --wide | csv items | sed -n 3p |
+        gives '"a,store_id=6"'
+}
+
+@test "ratings, fractions and mixed tables keep their values, unless --presence is given" {
+    for rows in '1,2 3,0' '0,0 0,0.5' '0,0 0,-1' '0,yes 0,no'; do
+        tr ' ' '\n' <<< "a,b $rows" | itemize --wide | csv items | grep -c a= | gives 2
+    done
+    printf '%s\n' a,b,c x,0.5,no ,-1,F x,0,2 | itemize --presence | csv items | gives '"a,b"' '' '"a,c"'
+    printf '%s\n' a,b 0,1 | itemize --values | csv items | gives '"a=0,b=1"'
+    fails 2 'choose one' itemize --values --presence /dev/null
+}
+
+@test "--like puts numbers and dates in the earlier bins" {
+    printf '%s\n' x,day,size -9.5,2024-01-01,S -2.5,2024-02-01,1 9,2024-03-01,S 100,2024-04-01,S |
+        itemize --bins 2 -o earlier
+    printf '%s\n' size,x,day,new 1,-50,2023-01-01,4 2,-2,2024-02-02,4 3,999,2030-01-01,4 > later.csv
+    warns 'new bins for 1 column' itemize --like earlier later.csv
+    csv items < out | gives '"day=2024-01-01..2024-02-01,new=4,size=1,x=-9.5..-2.5"' \
+        '"day=2024-03-01..2024-04-01,new=4,size=2,x=9..100"' \
+        '"day=2024-03-01..2024-04-01,new=4,size=3,x=9..100"'
+    arm-bso -q earlier -o rules
+    itemize -q --like rules later.csv | csv | same - <(csv < out)
+    printf '%s\n' p,q 1,2 | fails 1 'none of its items' itemize --like earlier
+    fails 1 '--like takes' itemize --like later.csv later.csv
+}
+
+@test "--like follows the earlier run in taking cells for quantities or for values" {
+    printf '%s\n' a,b 0,0 0,3 2,0 | itemize -q --wide -o quantities
+    printf '%s\n' a,b 1,2 3,0 | tee ratings.csv | itemize --wide -o ratings
+    itemize --like quantities ratings.csv | csv items | gives '"a,b"' a
+    printf '%s\n' a,b 1,0 | itemize --like ratings | csv items | gives '"a=1,b=0"'
+}
+
+@test "a hierarchy replaces items by their groups" {
+    printf '%s\n' sku,shelf,aisle 1.10,tea,drinks 1.1,jam,food NA,milk,drinks 7,,food > groups.csv
+    printf '%s\n' 1.10,NA,1.1 7,8 > sales
+    warns '1 item with no group: 8' itemize --baskets --hierarchy groups.csv --level aisle sales
+    csv items < out | gives '"drinks,food"' '"8,food"'
+    itemize --baskets sales | itemize -q --hierarchy groups.csv --level shelf | csv items |
+        gives '"jam,milk,tea"' '"7,8"'
+    fails 2 "--level 'shelf'" itemize --baskets --hierarchy groups.csv sales
+    fails 2 aisle itemize --baskets --hierarchy groups.csv --level isle sales
+    fails 2 'needs --hierarchy' itemize --level aisle sales
+}
+
+@test "a hierarchy may have codes or names, but only one group for an item" {
+    printf '%s\n' order,sku,what A,1,tea A,2,jam B,3,figs > orders.csv
+    printf '%s\n' item,group 1,drinks jam,food 9,x 9,y > groups.csv
+    itemize -q -b order -i sku --names what --hierarchy groups.csv orders.csv | csv items |
+        gives '"drinks,food"' figs
+    echo 9 | fails 1 "'9' is in two groups" itemize --hierarchy groups.csv
+    echo 5 | fails 1 'none of the items' itemize --hierarchy groups.csv
+}
