@@ -11,6 +11,7 @@ JOBS=(
     'adit-filter n_rows>1 biclusters'
     'adit-import table'
     'adit-info biclusters'
+    'adit-itemsets baskets'
     'adit-merge shard'
     'adit-plot biclusters'
     'adit-predict tree table'

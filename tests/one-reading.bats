@@ -124,6 +124,7 @@ agrees() {
     agrees 8 itemize --basket class --item text
     agrees 2 itemize
     agrees 0 arm-bso
+    agrees 0 adit-itemsets
     agrees 8 vectorize
 }
 

@@ -112,3 +112,7 @@ defined() {
     grep -qx stream_writer_open ours
     sort ours theirs | uniq -d | gives
 }
+
+@test "frequent, closed and maximal itemsets agree with brute force" {
+    unit itemsets
+}
