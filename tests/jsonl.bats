@@ -198,6 +198,16 @@ refuses() {
     done
 }
 
+@test "a whole table on one line is not taken for a record" {
+    for table in '{"a":{"0":1,"1":2},"b":{"0":"x","1":"y"}}' '{"a":[1,2],"b":[3,4]}' \
+        '{"columns":["a"],"index":[0,1],"data":[[1],[2]]}'; do
+        fails 1 'looks like a whole table' adit-print <<< "$table"
+    done
+    echo '{"home":{"x":1,"y":2},"work":{"x":3,"y":4}}' > one
+    [ "$(adit-print --from jsonl --no-header --columns work.y one)" = 4 ]
+    [ "$(cat one one | adit-info --count)" = 2 ]
+}
+
 @test "limits are refused" {
     refuses 'a value is nested deeper than the limit of 256' "{\"a\":$(printf '[%.0s' {1..100000})"
     seq 20000 | sed 's/.*/{"k&":1}/' > keys

@@ -65,11 +65,26 @@ static void count_value(struct json_reader *reader, size_t c, struct json_value 
         count_items(reader, array_stats_add_set(arrays), value.text);
 }
 
+/* Whether the keys could be a table's columns: all hold arrays, or objects of one size. */
+static bool could_be_table(const json_members *members)
+{
+    size_t keys = 0;
+
+    for (size_t i = 0; i < members->count; i += members->at[i].inner + 1, keys++) {
+        const struct json_member *member = &members->at[i];
+        bool is_array = member->value.kind >= JSON_WORDS && *member->value.text.at == '[';
+        if (member->inner != members->at[0].inner || !(is_array || member->inner > 1))
+            return false;
+    }
+    return keys > 1;
+}
+
 static bool count_record(struct json_reader *reader)
 {
     size_t records = ++reader->stats.rows;
 
     reader->member_count += reader->members.count;
+    reader->whole_table = records == 1 && could_be_table(&reader->members);
     for (size_t i = 0, c = 0; i < reader->members.count; i++) {
         const struct json_member *member = &reader->members.at[i];
         struct text name = jsonl_name(reader, member);
@@ -153,8 +168,14 @@ static void arrange_columns(struct json_reader *reader)
 
 bool jsonl_infer_columns(struct json_reader *reader, struct schema *schema)
 {
+    const struct read_options *options = &reader->input.options;
     struct text_arrays texts = {0};
 
+    if (reader->whole_table && options->want == WANT_TABLE && !options->format)
+        return fail("%s: its one line looks like a whole table, and would be one record; save a "
+                    "record a line, as to_json(orient='records', lines=True) does in pandas, or "
+                    "use --from jsonl",
+                    source_name(*reader->input.paths));
     if (reader->objects.count)
         arrange_columns(reader);
     if (!reader->columns.count)

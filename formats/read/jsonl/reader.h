@@ -33,6 +33,7 @@ struct json_reader {
     struct dictionary objects; /* their names */
     ARRAY(struct json_column) columns;
     size_t member_count;
+    bool whole_table; /* there is one record so far, and it looks like a table by columns */
     struct table_stats stats;
     struct inferred_type *inferred;
 
