@@ -22,6 +22,8 @@ static uint32_t *number_items(struct baskets *baskets, const struct basket_sourc
         frequency[source->members[i]]++;
     for (size_t label = 0; label < source->labels; label++) {
         item_of[label] = LEFT_OUT;
+        for (unsigned bit = 0; frequency[label] && bit < COUNT_OF(baskets->allowed); bit++)
+            baskets->allowed[bit] += source->uses[label] >> bit & 1;
         if (source->uses[label] && frequency[label] >= MAX(source->min_count, 1))
             keys[baskets->items++] = (uint64_t)~frequency[label] << 32 | label;
     }
@@ -102,9 +104,11 @@ static void build_rows(struct baskets *baskets, const struct basket_source *sour
     if (!source->keep_order)
         words_sort(keys, baskets->count);
     ALLOCATE(baskets->rows, baskets->count);
+    ALLOCATE(baskets->source_sizes, baskets->count);
     for (size_t place = 0; place < baskets->count; place++) {
         uint32_t row = (uint32_t)keys[place];
         baskets->rows[place] = (struct basket){source->starts[row], sizes[row]};
+        baskets->source_sizes[place] = (uint32_t)(source->starts[row + 1] - source->starts[row]);
     }
     free(keys);
     free(sizes);
@@ -185,6 +189,8 @@ void baskets_free(struct baskets *baskets)
     free(baskets->members);
     free(baskets->bitsets);
     free(baskets->lists);
+    free(baskets->source_sizes);
+    free(baskets->log_factorials);
 }
 
 uint32_t baskets_frequent(const struct baskets *baskets, uint32_t count)

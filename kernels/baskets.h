@@ -33,6 +33,11 @@ struct baskets {
     uint32_t *members;
     uint64_t *bitsets;
     uint32_t *lists;
+
+    uint32_t *source_sizes; /* for each row: its size before any item was left out */
+    uint32_t allowed[2];    /* labels that occur, however rarely, with bit 0 or 1 in their uses */
+    double *log_factorials; /* only after significance_init */
+    size_t factorials;
 };
 
 struct basket_source {

@@ -3,6 +3,7 @@
 #define ADIT_KERNELS_BEE_SEARCH_H
 
 #include "kernels/bee.h"
+#include "kernels/significance.h"
 
 enum { COSTLY_COUNT = 100000, BEYOND_RAREST = 32 };
 
@@ -155,6 +156,7 @@ struct neighbourhood {
     uint64_t salt; /* orders the neighbours at random */
     unsigned move;
     uint32_t length; /* of the neighbours */
+    uint32_t before; /* their items in the antecedent */
     uint64_t hash;   /* of the base */
 };
 
@@ -165,7 +167,7 @@ HOST_AND_DEVICE struct neighbourhood neighbourhood_of(const struct round_params 
                                                       const uint32_t *tabu)
 {
     struct neighbourhood neighbours = {
-        params, baskets, &bees[k], item_counts, tabu, bee_random(params, k, STEP_SEARCH).state,
+        params, baskets, &bees[k], item_counts, tabu, bee_random(params, k, STEP_SEARCH).state, 0,
         0,      0,       0};
 
     return neighbours;
@@ -178,6 +180,7 @@ HOST_AND_DEVICE void neighbourhood_set_move(struct neighbourhood *neighbours, un
     move_base(&neighbours->bee->rule, move, &base);
     neighbours->move = move;
     neighbours->length = rule_length(&base) + 1;
+    neighbours->before = base.size[ANTECEDENT] + (move_side(move) == ANTECEDENT);
     neighbours->hash = rule_hash(&base);
 }
 
@@ -219,6 +222,22 @@ HOST_AND_DEVICE bool is_plainly_redundant(const struct neighbourhood *neighbours
 
     return !rule_improves(n, n.consequent, neighbours->baskets->count) ||
            (neighbours->move == MOVE_ADD_ANTECEDENT && !rule_improves(n, own.both, own.antecedent));
+}
+
+/* By the counts at hand. The bee may still move there, as a longer rule may be sound. */
+HOST_AND_DEVICE bool is_plainly_unsound(const struct neighbourhood *neighbours,
+                                        struct rule_counts n)
+{
+    const struct significance *test = &neighbours->params->goal.test;
+    const struct baskets *baskets = neighbours->baskets;
+    struct rule_counts own = neighbours->bee->counts;
+    struct rule_counts within = {n.both, n.antecedent, own.both};
+    uint32_t x = neighbours->before;
+
+    return !fisher_may_pass(baskets, n, baskets->count,
+                            significance_limit(test, x, neighbours->length - x)) ||
+           (neighbours->move == MOVE_ADD_ANTECEDENT && x > 1 &&
+            !fisher_may_pass(baskets, within, own.antecedent, significance_item_limit(test, x)));
 }
 
 /*
@@ -298,7 +317,7 @@ HOST_AND_DEVICE bool score_neighbour(const struct neighbourhood *neighbours, uin
     if (better && !(params->search == SEARCH_TABU &&
                     tabu_holds(neighbours->tabu, neighbours->hash + item_hash(item, side))))
         *best = choice;
-    return found;
+    return found && !(goal->test.on && is_plainly_unsound(neighbours, n));
 }
 
 /* With nowhere to go, or only to a rule that cannot grow, the bee takes a step back. */

@@ -25,6 +25,16 @@ struct rule_counts {
 
 enum measure { BY_SUPPORT, BY_CONFIDENCE, BY_LIFT, BY_LEVERAGE, BY_FITNESS, MEASURES };
 
+/* See significance.h. The tables go by the number of items on a side. */
+struct significance {
+    bool on;
+    double log_level;
+    double log_item_level;
+    double log_items;                             /* that may be in an antecedent */
+    double log_tries[SIDES][MAX_SIDE + 1];        /* ln 2^k C(m, k) */
+    double log_fewest_tries[SIDES][MAX_SIDE + 1]; /* the least of those from k to the limit */
+};
+
 struct goal {
     unsigned measure;
     double alpha, beta; /* fitness's weights, not negative */
@@ -33,6 +43,7 @@ struct goal {
     double min_confidence;
     uint32_t max_size[SIDES];
     bool keep_redundant;
+    struct significance test;
 };
 
 /* Rules rank by score, then by count, and then the shorter first. */

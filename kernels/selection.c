@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lib/base/memory.h"
+#include "lib/base/sort.h"
 
 void stripes_and_portable(struct selection *to, const struct selection *from,
                           const uint64_t *bitset)
@@ -183,12 +184,16 @@ void selection_tally(const struct selection *selection, const struct baskets *ba
 {
     uint32_t *counts = tally->counts;
     uint32_t *next = tally->items;
-    uint32_t rows[STRIPE];
+    uint32_t rows[2 * STRIPE];
 
     for (size_t i = 0; i < tally->distinct; i++)
         counts[next[i]] = 0;
-    for (size_t s = 0; s < selection->used; s++) {
-        const uint32_t *last = selection_list_stripe(selection, s, rows);
+    for (size_t s = 0; s < selection->used;) {
+        uint32_t *last = rows;
+        while (s < selection->used && last - rows <= STRIPE)
+            last = selection_list_stripe(selection, s++, last);
+        for (const uint32_t *row = rows; row < last; row++)
+            __builtin_prefetch(baskets->members + baskets->rows[*row].start);
         for (const uint32_t *row = rows; row < last; row++) {
             const uint32_t *member = baskets->members + baskets->rows[*row].start;
             const uint32_t *end = member + baskets->rows[*row].size;
@@ -199,6 +204,18 @@ void selection_tally(const struct selection *selection, const struct baskets *ba
         }
     }
     tally->distinct = (size_t)(next - tally->items);
+}
+
+size_t tally_reaching(const struct tally *tally, uint32_t least, uint32_t *items)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < tally->distinct; i++) {
+        items[count] = tally->items[i];
+        count += tally->counts[tally->items[i]] >= least;
+    }
+    indices_sort(items, count);
+    return count;
 }
 
 static uint32_t count_list(const struct selection *selection, const uint32_t *list, size_t size)

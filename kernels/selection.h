@@ -42,18 +42,31 @@ struct tally {
 void tally_init(struct tally *tally, const struct baskets *baskets);
 void tally_free(struct tally *tally);
 
+static inline size_t cost_of_tally(const struct baskets *baskets, size_t count, uint32_t limit)
+{
+    return (cost_by_rows(baskets, count, limit) - limit / 16) * 3 / 2;
+}
+
 /* Replaces the tally with that of the items under `limit`. */
 void selection_tally(const struct selection *selection, const struct baskets *baskets,
                      uint32_t limit, struct tally *tally);
+
+/* Lists the tally's items whose count reaches `least`, ascending, and gives how many. */
+size_t tally_reaching(const struct tally *tally, uint32_t least, uint32_t *items);
 
 /* Lists the baskets in one of a selection's stripes, and gives the end of the list. */
 static inline uint32_t *selection_list_stripe(const struct selection *selection, size_t s,
                                               uint32_t *rows)
 {
     size_t first = (size_t)selection->stripes[s] * STRIPE_WORDS;
+    unsigned held = 0; /* a bit for each word: most are empty, and a branch could not guess which */
 
-    for (size_t w = first; w < first + STRIPE_WORDS; w++)
+    for (unsigned w = 0; w < STRIPE_WORDS; w++)
+        held |= (unsigned)(selection->bits[first + w] != 0) << w;
+    for (; held; held &= held - 1) {
+        size_t w = first + word_first(held);
         rows = word_list(selection->bits[w], 64 * w, rows);
+    }
     return rows;
 }
 

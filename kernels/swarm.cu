@@ -8,7 +8,20 @@ extern "C" {
 #include "kernels/swarm.h"
 }
 
-enum { BEFORE, USES, ROWS, MEMBERS, BITSETS, LISTS, BEES, TABU, SELECTIONS, COUNTS, CANDIDATES };
+enum {
+    BEFORE,
+    USES,
+    ROWS,
+    MEMBERS,
+    BITSETS,
+    LISTS,
+    BEES,
+    TABU,
+    SELECTIONS,
+    COUNTS,
+    CANDIDATES,
+    LOG_FACTORIALS
+};
 
 constexpr size_t MOST_WARPS_PER_BEE = 512;
 
@@ -231,6 +244,7 @@ static baskets baskets_on(const queue *queue, const baskets *from)
     data.members = queue_resident<uint32_t>(queue, MEMBERS);
     data.bitsets = queue_resident<uint64_t>(queue, BITSETS);
     data.lists = queue_resident<uint32_t>(queue, LISTS);
+    data.log_factorials = queue_resident<double>(queue, LOG_FACTORIALS);
     return data;
 }
 
@@ -372,6 +386,7 @@ devices *swarm_open_gpu(const swarm *host, const device_request *request, unsign
     if (steps & STEP_SEARCH) {
         set_resident(&all, TABU, host->tabu, TABU_BITS / 32);
         set_resident<candidate>(&all, CANDIDATES, nullptr, candidates_room(host));
+        set_resident(&all, LOG_FACTORIALS, data->log_factorials, data->factorials);
     }
     return devices_open(request, &all);
 }

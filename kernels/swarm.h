@@ -8,7 +8,7 @@
 #include "kernels/bee_search.h"
 #include "kernels/device.h"
 
-/* A neighbour of a bee's rule that reaches the cutoff, and is not plainly redundant. */
+/* A neighbour of a bee's rule that reaches the cutoff, and is not plainly redundant or unsound. */
 struct candidate {
     uint16_t bee;
     uint16_t move;

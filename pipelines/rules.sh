@@ -9,7 +9,8 @@ for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p
 : "${1:?usage: rules.sh FILE [option of itemize]...}"
 
 # Leverage, the default measure, asks for rules that are both common and telling, so there is no
-# support to guess. It ranks A -> B and B -> A alike, and only the more confident is kept.
+# support to guess. It ranks A -> B and B -> A alike, and only the more confident is kept. Rules that
+# may be chance are left out, so there may be fewer than TOP.
 itemize "$@" |
     arm-bso --top "${TOP:-50}" --min-confidence "${MIN_CONFIDENCE:-0.25}" --one-per-itemset \
         -o rules.adit

@@ -159,7 +159,7 @@ foreign() {
 
 @test "rules: the top distinct ones of independent searches" {
     adit-synth baskets --baskets 500 --items 60 --length 8 > in.adit
-    search='arm-bso -q -n 30 --regions next --bees 2 --iterations 1 in.adit'
+    search='arm-bso -q -n 30 --significance off --regions next --bees 2 --iterations 1 in.adit'
     shards 3 "$search \$SHARD"
     json < part1.adit | same - <($search | json)
     for part in part?.adit; do
@@ -181,7 +181,7 @@ foreign() {
     shards 2 'arm-bso -q $SHARD in.adit'
     adit-merge part?.adit > whole.adit
     json < whole.adit | same - <(arm-bso -q in.adit | json)
-    adit-print --no-header --table summary --columns ending whole.adit | gives proved
+    adit-print -f csv --no-header --table summary --columns ending,significance whole.adit | gives proved,0.05
     shards 2 'arm-bso -q $SHARD in.adit | adit-filter "lift > 0" --columns leverage,consequent'
     fails 1 "without the column 'antecedent'" adit-merge part?.adit
 }

@@ -111,15 +111,17 @@ planted() {
     count circle | gives $((2 * $(adit-info --count sizes)))
 }
 
-@test "rules: a point for each, and the best by name" {
+@test "rules: a graph of items, the best by name, and a point for each" {
     printf '%s\n' tea,milk tea,milk tea,milk,jam jam,bun jam,bun bun,tea > baskets.csv
     itemize baskets.csv | arm-bso > rules
     draw rules
-    count circle | gives "$(adit-info --count rules)"
-    grep -F '>→ tea<' out.svg
+    headings | head -n 3 | gives 'The items that go together' 'The rules' 'Support and confidence'
+    count circle | gives $((5 + $(adit-info --count rules))) # four items, and one long rule's dot
+    grep -F '>↔ tea (75.0% back)<' out.svg
+    says 'Of the baskets with milk, 100% also have tea, against 66.7% of all baskets.'
     draw rules -n 1
-    says 'listed below'
-    grep -c '>→ ' out.svg | gives 1
+    says 'listed above'
+    grep -c -e '>→ ' -e '>↔ ' out.svg | gives 1
 }
 
 @test "clusters: sizes, words, the front and the range" {

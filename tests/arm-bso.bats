@@ -12,13 +12,13 @@ rules() {
 }
 
 summary() {
-    adit-print --no-header --table summary --format csv "$@"
+    adit-print --no-header --table summary --format csv "$@" | cut -d, -f1-5
 }
 
 @test "every column of a rule" {
     shop
-    arm-bso -n 1 --alpha 2 --beta 3 shop | json | gives \
-        '{"antecedent":["lemon"],"consequent":["tea"],"count":2,"antecedent_count":2,"consequent_count":3,"support":0.3333333333333333,"confidence":1,"lift":2,"leverage":0.16666666666666666,"fitness":3}'
+    arm-bso -q -n 1 --alpha 2 --beta 3 shop | json | gives \
+        '{"antecedent":["lemon"],"consequent":["tea"],"count":2,"antecedent_count":2,"consequent_count":3,"support":0.3333333333333333,"confidence":1,"lift":2,"leverage":0.16666666666666666,"fitness":3,"p_value":1,"size_lift":1.5}'
 }
 
 @test "text and a stream give the same rules, best first, and topn knows their rank" {
@@ -99,7 +99,7 @@ summary() {
     printf '%s\n' gene,s1,s2,s3 a,9,9,1 b,8,9,1 c,1,1,9 | binarize > bits.adit
     rules bits.adit | gives 's2>s1' 's1>s2'
     adit-synth matrix --rows 30 --cols 12 -n 0 | binarize | bibit-gen > seeded.adit
-    arm-bso -q --items cols seeded.adit | csv count | same - <(csv cols < seeded.adit | tr -d '"' | arm-bso -q | csv count)
+    arm-bso -q --min-count 1 --items cols seeded.adit | csv count | same - <(csv cols < seeded.adit | tr -d '"' | arm-bso -q --min-count 1 | csv count)
     "$ADIT_BUILD/tests/craft" > types.adit
     warns 'whose items are missing' arm-bso --items sparse --keep-redundant types.adit
 }
@@ -114,8 +114,8 @@ summary() {
 
 @test "the summary says how the search ended" {
     adit-synth baskets > in.adit
-    arm-bso in.adit | summary | gives 10000,100,1,0,proved
-    arm-bso --exact in.adit | summary | gives 10000,100,1,0,proved
+    arm-bso -n 50 in.adit | summary | gives 10000,50,1,0,proved
+    arm-bso -n 50 --exact in.adit | summary | gives 10000,50,1,0,proved
     arm-bso --iterations 1 in.adit | summary -c proved,ending | gives 0,iterations
     arm-bso --regions next --effort 0.01 in.adit | summary -c proved,ending | gives 0,converged
     warns 'limit on work' arm-bso --effort 0 in.adit
@@ -130,7 +130,7 @@ summary() {
     warns 'more than 2 items would be among the best' arm-bso --max-antecedent 2 in.adit
     summary -c length_limited out | gives 1
     warns 'more than 1 item were not tried' arm-bso -n all --min-support 0.05 --max-antecedent 1 in.adit
-    arm-bso -n all --min-support 0.05 --max-antecedent 32 in.adit 2>&1 > /dev/null | gives
+    arm-bso -n all --min-support 0.05 --max-antecedent 32 --significance 1 in.adit 2>&1 > /dev/null | gives
 }
 
 @test "under --top all, a limit that pruned a rule before it was reached is reported too" {
@@ -151,16 +151,13 @@ summary() {
     warns 'that the patterns allow' arm-bso --consequent tea --exclude tea shop
 }
 
-@test "a best rule that rests on a few baskets is pointed out" {
-    warns 'may be chance; set --min-count' arm-bso --by lift <(adit-synth baskets --baskets 500)
-}
-
 @test "the paper's regions and both searches give true rules, and differ by seed and size" {
     adit-synth baskets --baskets 400 --items 80 > in.adit
-    arm-bso -q -n all --max-antecedent 2 in.adit | csv > every
+    columns=antecedent,consequent,count,antecedent_count,consequent_count,leverage
+    arm-bso -q -n all --max-antecedent 2 in.adit | csv $columns > every
     for way in {next,modulo,syntactic}' --search '{tabu,sls} 'next --seed 2' 'next --flip 5' 'syntactic --distance 1'; do
         # shellcheck disable=SC2086 # several options
-        arm-bso -q --regions $way -n 3000 --bees 4 --iterations 2 --max-antecedent 2 in.adit | csv > found
+        arm-bso -q --significance off --regions $way -n 3000 --bees 4 --iterations 2 --max-antecedent 2 in.adit | csv $columns > found
         [ -s found ]
         run -1 grep -vFxf every found
         cksum < found >> sums
@@ -194,15 +191,15 @@ summary() {
     printf 'a\033[1m,b\na\033[1m,b,c\nd\nd,c\n' > in
     arm-bso -n 1 --by fitness --consequent b in > out
     adit-print --format text out | gives \
-        'Rules from 4 baskets; the search is proved to have missed none.' \
-        '  count support confidence    lift   fitness  rule' \
-        '      2  50.00%     100.0%    2.00    0.7500  a\x1b[1m -> b'
+        'Rules from 4 baskets, not tested against chance; the search missed none.' \
+        '  count support confidence    lift   fitness p_value  rule' \
+        '      2  50.00%     100.0%    2.00    0.7500   1.000  a\x1b[1m -> b'
     adit-print --format text --index --no-header out | grep -F ' 1 -> 2'
     adit-print --format text --columns count out | gives 'count: 2' ''
     adit-synth baskets > many.adit
-    script -qec 'arm-bso many.adit' /dev/null < /dev/null > screen
+    script -qec 'arm-bso --min-count 1 many.adit' /dev/null < /dev/null > screen
     grep -F '992 & 993 & 994 -> 995' screen
-    grep -F 'and 80 more records' screen
+    grep -F "and $((80 - $(grep -c '%.* <-> ' screen))) more records" screen
 }
 
 @test "baskets are read out of an archive" {

@@ -174,7 +174,7 @@ survives_each_failure() {
 
 @test "arm-bso takes no card for a short search unless asked, and each --offload runs its steps" {
     adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
-    set -- --bees 2 --iterations 1 in.adit
+    set -- --significance 1 --bees 2 --iterations 1 in.adit
     arm-bso "$@" > wanted
     CUDA_STAND_IN_LOG=log emulated arm-bso "$@" | same - wanted
     [ ! -s log ]
@@ -198,7 +198,7 @@ survives_each_failure() {
 
 @test "arm-bso loses nothing to a card that fails on the way" {
     adit-synth baskets --baskets 50 --items 20 --length 3 -n 1 > in.adit
-    set -- --bees 2 --iterations 1 in.adit
+    set -- --significance 1 --bees 2 --iterations 1 in.adit
     arm-bso "$@" > wanted
     for offload in all search evaluation; do
         CUDA_STAND_IN_LOG=$offload emulated arm-bso --offload $offload "$@" > /dev/null

@@ -99,7 +99,7 @@ END
 
 @test "binarize | arm-bso: the best rules are among the conditions of a planted bicluster" {
     adit-synth matrix --rows 600 --cols 40 --count 1 --height 200 --width 6 -o matrix.adit
-    binarize matrix.adit | arm-bso -q -n 30 --by confidence --max-antecedent 1 |
+    binarize matrix.adit | arm-bso -q -n 30 --min-count 1 --by confidence --max-antecedent 1 |
         csv antecedent,consequent | sort > found
     adit-print --no-header --table planted --columns cols matrix.adit | tr , '\n' > conditions
     join -j 2 -t , -o 1.1,2.1 conditions conditions | awk -F , '$1 != $2' | sort | same - found

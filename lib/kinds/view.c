@@ -14,7 +14,7 @@ static const struct {
     struct page_style style;
 } views[] = {
     {modules_recognise, {modules_put_view, .most_records = VIEW_MODULES}},
-    {rules_recognise, {rules_put_view, .most_records = VIEW_RECORDS}},
+    {rules_recognise, {rules_put_view, .most_records = (size_t)2 * VIEW_RECORDS}},
     {clusters_are_as_mined, {clusters_put_view, .most_records = 0}},
     {formula_check_head, {formula_put_text, .most_records = SIZE_MAX, .most_lines = 100}},
     {tree_check_head, {tree_put_text, .most_records = SIZE_MAX, .most_lines = 40}},

@@ -1,5 +1,6 @@
 #include "lib/rules/branch_bound.h"
 
+#include "kernels/significance.h"
 #include "lib/base/team.h"
 
 enum { REPORT_RULES = 256, REPORT_WORK = 1000000 };
@@ -15,6 +16,7 @@ struct level {
 /* What an antecedent needs of its parent. */
 struct parent {
     const struct candidates *candidates;
+    uint32_t hits;
     uint32_t misses;
     struct rule_counts most_confident; /* of the rules on the way here */
 };
@@ -27,9 +29,10 @@ struct branch_bound {
     struct rank_key cutoff;
     size_t work; /* not yet reported */
     struct rule rule;
-    uint32_t consequent; /* its count */
-    uint32_t least;      /* the count that a rule with it needs */
+    const struct root *root;
+    uint32_t least; /* as the root's, if the cutoff has risen since */
     uint32_t *scratch;
+    struct tally tally;
     struct level levels[MAX_SIDE];
 };
 
@@ -44,6 +47,7 @@ struct branch_bound *branch_bound_create(struct exact_run *run)
     search->cutoff = state->top.cutoff;
     top_rules_init(&search->found, &state->goal, SIZE_MAX, false);
     ALLOCATE(search->scratch, state->baskets.items);
+    tally_init(&search->tally, &state->baskets);
     return search;
 }
 
@@ -63,6 +67,7 @@ static void candidates_free(struct candidates *candidates)
     array_free(&candidates->items);
     array_free(&candidates->hits);
     array_free(&candidates->covered);
+    array_free(&candidates->fewest);
 }
 
 void branch_bound_free(struct branch_bound *search)
@@ -74,11 +79,13 @@ void branch_bound_free(struct branch_bound *search)
     }
     top_rules_free(&search->found);
     free(search->scratch);
+    tally_free(&search->tally);
     free(search);
 }
 
 void root_free(struct root *root)
 {
+    selection_free(&root->selection);
     candidates_free(&root->candidates);
     array_free(&root->extensions);
 }
@@ -121,53 +128,137 @@ static inline bool is_of_use(const struct goal *goal, uint32_t left, uint32_t mi
     return goal->keep_redundant || left < misses;
 }
 
+/* Keeps the candidates that are of use to an antecedent with so many misses. */
+static void keep_useful(const struct goal *goal, struct candidates *candidates, uint32_t misses)
+{
+    uint32_t *items = candidates->items.at;
+    uint32_t *hits = candidates->hits.at;
+    uint32_t *covered = candidates->covered.at;
+    uint32_t *fewest = array_resize(&candidates->fewest, candidates->items.count);
+    uint32_t least = misses;
+    size_t kept = 0;
+
+    for (size_t j = 0; j < candidates->items.count; j++) {
+        uint32_t left = covered[j] - hits[j];
+        items[kept] = items[j];
+        hits[kept] = hits[j];
+        covered[kept] = covered[j];
+        fewest[kept] = least;
+        least = MIN(least, left);
+        kept += is_of_use(goal, left, misses);
+    }
+    candidates->items.count = kept;
+}
+
+/* Lists the items under `limit` that are in `least` selected baskets, and gives all counts. */
+static const uint32_t *find_frequent(struct branch_bound *search, const struct selection *selection,
+                                     uint32_t limit, uint32_t least, index_array *items)
+{
+    const struct baskets *baskets = search->baskets;
+    uint32_t *next = array_resize(items, limit);
+
+    if (cost_of_tally(baskets, selection->count, limit) < limit) {
+        search->work += cost_of_tally(baskets, selection->count, limit);
+        selection_tally(selection, baskets, limit, &search->tally);
+        items->count = tally_reaching(&search->tally, least, next);
+        return search->tally.counts;
+    }
+    search->work += limit + selection_count_items(selection, baskets, limit, search->scratch);
+    for (uint32_t item = 0; item < limit; item++) {
+        *next = item;
+        next += search->scratch[item] >= least;
+    }
+    items->count = (size_t)(next - items->at);
+    return search->scratch;
+}
+
+/* Of the items that are in `least` baskets of a root. Others need `least_grown` to extend it. */
+static void list_root_candidates(struct branch_bound *search, struct root *root, uint32_t least,
+                                 uint32_t least_grown)
+{
+    const struct baskets *baskets = search->baskets;
+    struct candidates *candidates = &root->candidates;
+    uint32_t lower = MIN(least, least_grown);
+    uint32_t limit = lower > root->selection.count ? 0 : baskets_frequent(baskets, lower);
+    const uint32_t *counts =
+        find_frequent(search, &root->selection, limit, lower, &candidates->items);
+
+    candidates->hits.count = candidates->covered.count = root->extensions.count = 0;
+    for (size_t j = 0; j < candidates->items.count; j++) {
+        uint32_t item = candidates->items.at[j];
+        if (counts[item] >= least_grown && item < root->rule.items[CONSEQUENT][0] &&
+            baskets->uses[item] & MAY_FOLLOW)
+            array_push(&root->extensions, item);
+        if (counts[item] < least || !(baskets->uses[item] & MAY_PRECEDE) ||
+            rule_side_of(&root->rule, item) != SIDES)
+            continue;
+        candidates->items.at[candidates->hits.count] = item;
+        array_push(&candidates->hits, counts[item]);
+        array_push(&candidates->covered, item_frequency(baskets, item));
+    }
+    candidates->items.count = candidates->hits.count;
+    keep_useful(search->goal, candidates, baskets->count - root->selection.count);
+}
+
 void branch_bound_open_root(struct branch_bound *search, struct root *root)
 {
     const struct baskets *baskets = search->baskets;
     const struct goal *goal = search->goal;
-    const uint32_t *own = root->rule.items[CONSEQUENT];
     uint32_t size = root->rule.size[CONSEQUENT];
-    struct selection *selection = &level_at(search, 0)->hits;
-    struct candidates *candidates = &root->candidates;
+    uint32_t least_grown = UINT32_MAX;
 
-    selection_of(selection, baskets, own, size);
-    root->count = selection->count;
-    uint32_t least = least_count_for(goal, search->cutoff, root->count, size + 1);
-    uint32_t least_grown =
-        size < goal->max_size[CONSEQUENT] ? least_count(goal, search->cutoff) : UINT32_MAX;
-    uint32_t limit = MIN(least, least_grown) > root->count
-                         ? 0
-                         : baskets_frequent(baskets, MIN(least, least_grown));
-
-    search->work +=
-        COST_OF_RULE + limit + selection_count_items(selection, baskets, limit, search->scratch);
-    candidates->items.count = candidates->hits.count = candidates->covered.count = 0;
-    root->extensions.count = 0;
-    for (uint32_t item = 0; item < limit; item++) {
-        uint32_t hits = search->scratch[item];
-        if (hits >= least_grown && item < own[0] && baskets->uses[item] & MAY_FOLLOW)
-            array_push(&root->extensions, item);
-        if (hits < least || !(baskets->uses[item] & MAY_PRECEDE) ||
-            rule_side_of(&root->rule, item) != SIDES)
-            continue;
-        if (!is_of_use(goal, item_frequency(baskets, item) - hits, baskets->count - root->count))
-            continue;
-        array_push(&candidates->items, item);
-        array_push(&candidates->hits, hits);
-        array_push(&candidates->covered, item_frequency(baskets, item));
-    }
+    if (!root->selection.bits)
+        selection_init(&root->selection, baskets);
+    selection_of(&root->selection, baskets, root->rule.items[CONSEQUENT], size);
+    uint32_t count = root->selection.count;
+    for (uint32_t x = 1; x <= goal->max_size[ANTECEDENT]; x++)
+        root->least[x] = MAX(least_count_for(goal, search->cutoff, count, size + MIN(x, 2)),
+                             least_significant_count(goal, baskets, count, x, size));
+    if (size < goal->max_size[CONSEQUENT])
+        least_grown = MAX(least_count(goal, search->cutoff),
+                          least_significant_count(goal, baskets, 0, 1, size + 1));
+    root->cutoff = search->cutoff;
+    search->work += COST_OF_RULE;
+    list_root_candidates(search, root, root->least[1], least_grown);
 }
 
-/* Whether a rule with these counts could be kept, unless a rule off its path makes it redundant. */
+/*
+ * Whether a rule with these counts and `x` items or more in its antecedent could be kept, unless a
+ * rule off its path makes it redundant or unsound.
+ */
 static inline bool could_be_kept(const struct branch_bound *search, struct rule_counts n,
-                                 uint32_t length, struct rule_counts most_confident)
+                                 uint32_t x, struct rule_counts most_confident)
 {
     const struct goal *goal = search->goal;
+    uint32_t y = search->rule.size[CONSEQUENT];
 
-    return (goal->keep_redundant ||
+    return (!search->cutoff.count || key_reaches(rule_key(goal, n, x + y), search->cutoff)) &&
+           (!goal->test.on || fisher_may_pass(search->baskets, n, goal->baskets,
+                                              significance_limit_from(&goal->test, x, y))) &&
+           (goal->keep_redundant ||
             rule_improves(n, most_confident.both, most_confident.antecedent)) &&
-           rule_is_confident(goal, n) &&
-           (!search->cutoff.count || key_reaches(rule_key(goal, n, length), search->cutoff));
+           rule_is_confident(goal, n);
+}
+
+/* Whether the item that made a rule's antecedent `x` long may add significantly to its parent. */
+static bool may_add_enough(const struct branch_bound *search, const struct parent *from,
+                           struct rule_counts n, uint32_t x)
+{
+    const struct significance *test = &search->goal->test;
+
+    return !test->on || x == 1 ||
+           fisher_may_pass(search->baskets, (struct rule_counts){n.both, n.antecedent, from->hits},
+                           from->hits + from->misses, significance_item_limit(test, x));
+}
+
+/* Whether one more item could. At best it parts all of the rule's hits from its misses. */
+static bool may_grow_sound(const struct branch_bound *search, struct rule_counts n, uint32_t x)
+{
+    const struct significance *test = &search->goal->test;
+
+    return !test->on ||
+           fisher_may_pass(search->baskets, (struct rule_counts){n.both, n.both, n.both},
+                           n.antecedent, significance_item_limit(test, x + 1));
 }
 
 static void offer(struct branch_bound *search, struct rule_counts counts)
@@ -175,9 +266,9 @@ static void offer(struct branch_bound *search, struct rule_counts counts)
     struct redundancy_checker *checker = &search->run->state->checkers[team_member()];
 
     search->work += COST_OF_RULE;
-    if (!search->goal->keep_redundant) {
+    if (goal_needs_checks(search->goal)) {
         search->work += cost_of_redundancy_check(search->baskets, &search->rule, counts);
-        if (rule_is_redundant(checker, &search->rule, counts))
+        if (!rule_qualifies(checker, search->goal, &search->rule, counts))
             return;
     }
     top_rules_add(&search->found, &search->rule, counts);
@@ -185,91 +276,156 @@ static void offer(struct branch_bound *search, struct rule_counts counts)
         branch_bound_report(search);
 }
 
-/*
- * Picks the candidates before `k` that could still lead to a rule beside it, with `room` more items
- * in all. An item cannot remove more misses here than it did from the parent.
- */
-static void inherit_candidates(const struct branch_bound *search, const struct parent *from,
-                               size_t k, uint32_t room, struct rule_counts most_confident,
-                               index_array *items)
-{
-    const uint32_t *hits = from->candidates->hits.at;
-    const uint32_t *covered = from->candidates->covered.at;
-    uint32_t length = rule_length(&search->rule) + 1;
-    uint32_t fewest = from->misses;
-    uint32_t *kept = array_resize(items, k);
-
-    for (size_t j = 0; j < k; j++)
-        fewest = MIN(fewest, covered[j] - hits[j]);
-    int64_t left = (int64_t)(covered[k] - hits[k]) - (int64_t)(room - 1) * (from->misses - fewest);
-    for (size_t j = 0; j < k; j++) {
-        int64_t misses = left - (from->misses - (covered[j] - hits[j]));
-        uint32_t most = MIN(hits[j], hits[k]);
-        struct rule_counts best = {most, most + (uint32_t)MAX(misses, 0), search->consequent};
-        *kept = from->candidates->items.at[j];
-        kept += could_be_kept(search, best, length, most_confident);
-    }
-    items->count = (size_t)(kept - items->at);
-}
-
-static void count_hits(struct branch_bound *search, struct level *level)
-{
-    struct candidates *candidates = &level->candidates;
-    uint32_t *items = candidates->items.at;
-    uint32_t *hits = array_resize(&candidates->hits, candidates->items.count);
-    size_t kept = 0;
-
-    search->work += selection_count_some(&level->hits, search->baskets, items,
-                                         candidates->items.count, hits, search->scratch);
-    for (size_t j = 0; j < candidates->items.count; j++) {
-        items[kept] = items[j];
-        hits[kept] = hits[j];
-        kept += hits[j] >= search->least;
-    }
-    candidates->items.count = kept;
-}
-
-static void count_covered(struct branch_bound *search, struct level *level, uint32_t misses)
-{
-    struct candidates *candidates = &level->candidates;
-    uint32_t *items = candidates->items.at;
-    uint32_t *hits = candidates->hits.at;
-    uint32_t *covered = array_resize(&candidates->covered, candidates->items.count);
-    size_t kept = 0;
-
-    search->work += selection_count_some(&level->covered, search->baskets, items,
-                                         candidates->items.count, covered, search->scratch);
-    for (size_t j = 0; j < candidates->items.count; j++) {
-        items[kept] = items[j];
-        hits[kept] = hits[j];
-        covered[kept] = covered[j];
-        kept += is_of_use(search->goal, covered[j] - hits[j], misses);
-    }
-    candidates->items.count = kept;
-}
-
-/* Counts the candidates of the antecedent that `item` has just joined, and says if any is left. */
-static bool open_level(struct branch_bound *search, size_t depth, uint32_t item, uint32_t misses)
-{
-    struct level *level = &search->levels[depth];
-    const struct rule *rule = &search->rule;
-
-    selection_narrow(&level->hits, depth ? &level[-1].hits : NULL, search->baskets, item);
-    for (uint32_t i = 0; !depth && i < rule->size[CONSEQUENT]; i++)
-        selection_narrow(&level->hits, &level->hits, search->baskets, rule->items[CONSEQUENT][i]);
-    search->work += 2 * cost_of_bitset(level->hits.used);
-    count_hits(search, level);
-    if (!level->candidates.items.count)
-        return false;
-    selection_narrow(&level->covered, depth ? &level[-1].covered : NULL, search->baskets, item);
-    count_covered(search, level, misses);
-    return true;
-}
-
 /* A list of all rules says whether the limit on length cut it, so at first that must not prune. */
 static bool must_test_length_limit(const struct branch_bound *search)
 {
     return search->run->state->top.keep == SIZE_MAX && !search->run->length_limited;
+}
+
+/* An antecedent that its parent's candidate `k` has just joined. */
+struct child {
+    const struct parent *from;
+    size_t k;
+    struct parent here;
+    struct level *level;
+    uint32_t least;      /* the count that a longer rule needs */
+    int64_t misses_left; /* at best, if all but one of its further items remove all they can */
+};
+
+/*
+ * Whether the parent's candidate `j` could still lead to a rule, with at most so many hits. An item
+ * cannot remove more misses here than it did from the parent.
+ */
+static inline bool may_lead_to_rule(const struct branch_bound *search, const struct child *child,
+                                    size_t j, uint32_t hits)
+{
+    const struct candidates *earlier = child->from->candidates;
+    uint32_t removed = child->from->misses - (earlier->covered.at[j] - earlier->hits.at[j]);
+    uint32_t misses = (uint32_t)MAX(child->misses_left - removed, 0);
+
+    return could_be_kept(search,
+                         (struct rule_counts){hits, hits + misses, search->root->selection.count},
+                         search->rule.size[ANTECEDENT] + 1, child->here.most_confident);
+}
+
+static void select_hits(struct branch_bound *search, const struct child *child)
+{
+    struct level *level = child->level;
+    const struct selection *from =
+        level == search->levels ? &search->root->selection : &level[-1].hits;
+
+    selection_narrow(&level->hits, from, search->baskets,
+                     child->from->candidates->items.at[child->k]);
+    search->work += 2 * cost_of_bitset(from->used);
+}
+
+/* Where there are many hits: bounds thin out the parent's candidates, and the rest are counted. */
+static void count_inherited(struct branch_bound *search, const struct child *child)
+{
+    const struct candidates *earlier = child->from->candidates;
+    struct candidates *candidates = &child->level->candidates;
+    uint32_t *items = array_resize(&candidates->items, child->k);
+    uint32_t *hits = array_resize(&candidates->hits, child->k);
+    size_t count = 0;
+    size_t kept = 0;
+
+    search->work += child->k * COST_OF_CANDIDATE;
+    for (size_t j = 0; j < child->k; j++) {
+        items[count] = earlier->items.at[j];
+        count += may_lead_to_rule(search, child, j, MIN(earlier->hits.at[j], child->here.hits));
+    }
+    if (count) {
+        select_hits(search, child);
+        search->work += selection_count_some(&child->level->hits, search->baskets, items, count,
+                                             hits, search->scratch);
+    }
+    for (size_t j = 0; j < count; j++) {
+        items[kept] = items[j];
+        hits[kept] = hits[j];
+        kept += hits[j] >= child->least;
+    }
+    candidates->items.count = kept;
+}
+
+/* The place of the first of the ascending items from `low` up to `end` that is not below `item`. */
+static size_t place_of(const uint32_t *items, size_t low, size_t end, uint32_t item)
+{
+    while (low < end) {
+        size_t middle = low + (end - low) / 2;
+        if (items[middle] < item)
+            low = middle + 1;
+        else
+            end = middle;
+    }
+    return low;
+}
+
+/* Where there are few: their items are counted first, and most candidates are never looked at. */
+static void tally_inherited(struct branch_bound *search, const struct child *child)
+{
+    const uint32_t *earlier = child->from->candidates->items.at;
+    struct candidates *candidates = &child->level->candidates;
+    struct tally *tally = &search->tally;
+    size_t kept = 0;
+
+    select_hits(search, child);
+    selection_tally(&child->level->hits, search->baskets, earlier[child->k], tally);
+    uint32_t *items = array_resize(&candidates->items, tally->distinct);
+    size_t count = tally_reaching(tally, child->least, items);
+    uint32_t *hits = array_resize(&candidates->hits, count);
+    for (size_t i = 0, j = 0; i < count; i++) {
+        j = place_of(earlier, j, child->k, items[i]);
+        items[kept] = items[i];
+        hits[kept] = tally->counts[items[i]];
+        kept += earlier[j] == items[i] && may_lead_to_rule(search, child, j, hits[kept]);
+    }
+    candidates->items.count = kept;
+}
+
+/* An antecedent without misses has none further down, and there its hits are all that it covers. */
+static void count_covered(struct branch_bound *search, const struct child *child)
+{
+    struct level *level = child->level;
+    struct candidates *candidates = &level->candidates;
+    size_t count = candidates->items.count;
+    uint32_t *covered = array_resize(&candidates->covered, count);
+
+    if (child->here.misses) {
+        selection_narrow(&level->covered, level == search->levels ? NULL : &level[-1].covered,
+                         search->baskets, child->from->candidates->items.at[child->k]);
+        search->work += selection_count_some(&level->covered, search->baskets, candidates->items.at,
+                                             count, covered, search->scratch);
+    } else {
+        memcpy(covered, candidates->hits.at, count * sizeof *covered);
+    }
+    keep_useful(search->goal, candidates, child->here.misses);
+}
+
+/* Counts the child's candidates, given `room` for so many more items. Gives how many are left. */
+static size_t open_level(struct branch_bound *search, struct child *child, uint32_t room)
+{
+    const struct parent *from = child->from;
+    uint32_t most_removed = from->misses - from->candidates->fewest.at[child->k];
+    size_t by_tally =
+        cost_of_tally(search->baskets, child->here.hits, from->candidates->items.at[child->k]);
+
+    if (search->work >= REPORT_WORK)
+        branch_bound_report(search);
+    if (exact_run_must_stop(search->run))
+        return 0;
+    room = must_test_length_limit(search) ? MAX_SIDE : room;
+    child->misses_left = child->here.misses - (int64_t)(room - 1) * most_removed;
+    if (by_tally <
+        child->k * COST_OF_CANDIDATE +
+            child->k * cost_of_bitset(stripes_of(search->baskets, child->here.hits)) / 2) {
+        search->work += by_tally;
+        tally_inherited(search, child);
+    } else {
+        count_inherited(search, child);
+    }
+    if (child->level->candidates.items.count)
+        count_covered(search, child);
+    return child->level->candidates.items.count;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_SIDE deep
@@ -281,32 +437,33 @@ static void branch(struct branch_bound *search, const struct parent *from, size_
     uint32_t room = goal->max_size[ANTECEDENT] - depth - 1;
     uint32_t item = from->candidates->items.at[k];
     struct rule_counts n = {from->candidates->hits.at[k], from->candidates->covered.at[k],
-                            search->consequent};
-    bool wanted = could_be_kept(search, n, rule_length(rule) + 1, from->most_confident);
+                            search->root->selection.count};
+    bool wanted = could_be_kept(search, n, depth + 1, from->most_confident) &&
+                  may_add_enough(search, from, n, depth + 1);
     bool may_grow = k && (goal->keep_redundant || n.both < n.antecedent);
 
     if (may_grow && !room && !search->run->length_limited)
         search->run->length_limited = true;
-    if (!wanted && !(may_grow && room))
+    uint32_t least = room ? MAX(search->least, search->root->least[depth + 2]) : UINT32_MAX;
+    may_grow = may_grow && n.both >= least && may_grow_sound(search, n, depth + 1);
+    if (!wanted && !may_grow)
         return;
     rule_add(rule, ANTECEDENT, item);
     if (wanted)
         offer(search, n);
-    if (may_grow && room) {
+    if (may_grow) {
         struct level *level = level_at(search, depth);
         bool improves =
             rule_improves(n, from->most_confident.both, from->most_confident.antecedent);
-        struct parent here = {&level->candidates, n.antecedent - n.both,
-                              improves ? n : from->most_confident};
-        search->work += (k + 1) * COST_OF_CANDIDATE;
-        if (search->work >= REPORT_WORK)
-            branch_bound_report(search);
-        inherit_candidates(search, from, k, must_test_length_limit(search) ? MAX_SIDE : room,
-                           here.most_confident, &level->candidates.items);
-        if (level->candidates.items.count && !exact_run_must_stop(search->run) &&
-            open_level(search, depth, item, here.misses))
-            for (size_t j = 0; j < level->candidates.items.count; j++)
-                branch(search, &here, j);
+        struct child child = {from,
+                              k,
+                              {&level->candidates, n.both, n.antecedent - n.both,
+                               improves ? n : from->most_confident},
+                              level,
+                              least,
+                              0};
+        for (size_t j = 0, count = open_level(search, &child, room); j < count; j++)
+            branch(search, &child.here, j);
     }
     rule_remove(rule, ANTECEDENT, item);
 }
@@ -314,14 +471,16 @@ static void branch(struct branch_bound *search, const struct parent *from, size_
 void branch_bound_search(struct branch_bound *search, const struct root *root, size_t k)
 {
     uint32_t baskets = search->baskets->count;
-    struct parent start = {
-        &root->candidates, baskets - root->count, {root->count, baskets, root->count}};
+    uint32_t count = root->selection.count;
+    struct parent start = {&root->candidates, count, baskets - count, {count, baskets, count}};
 
     if (exact_run_must_stop(search->run))
         return;
     search->rule = root->rule;
-    search->consequent = root->count;
+    search->root = root;
     search->least =
-        least_count_for(search->goal, search->cutoff, root->count, rule_length(&root->rule) + 2);
+        key_reaches(root->cutoff, search->cutoff)
+            ? 0
+            : least_count_for(search->goal, search->cutoff, count, rule_length(&root->rule) + 2);
     branch(search, &start, k);
 }

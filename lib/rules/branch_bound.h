@@ -12,12 +12,15 @@ struct candidates {
     index_array items;
     index_array hits;    /* baskets with the whole rule */
     index_array covered; /* with its antecedent */
+    index_array fewest;  /* the fewest misses that any earlier candidate leaves */
 };
 
 /* A consequent, with the candidates of its empty antecedent. */
 struct root {
     struct rule rule;
-    uint32_t count;
+    struct selection selection;   /* its baskets */
+    uint32_t least[MAX_SIDE + 1]; /* the count that a rule needs, by its antecedent's size... */
+    struct rank_key cutoff;       /* ...to pass the test and to reach this */
     struct candidates candidates;
     index_array extensions; /* items that may join the consequent */
 };

@@ -124,6 +124,8 @@ bool exact_attempt(struct search_state *state, double budget)
     top_rules_sort(&state->top);
     top_rules_init(&found, &state->goal, SIZE_MAX, false);
     bool whole = run_search(&run);
+    detail("a proof for antecedents of up to %u items %s", state->goal.max_size[ANTECEDENT],
+           whole ? "was completed" : "was given up");
     if (whole)
         top_rules_take(&state->top, &found);
     top_rules_free(&found);

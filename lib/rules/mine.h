@@ -13,6 +13,8 @@ struct rule_options {
     unsigned by;
     double alpha, beta;
     double min_confidence;
+    double significance; /* 0 for no test; NaN for the usual one, if there are enough baskets */
+    double max_overlap;
     size_t max_size[SIDES];
     bool keep_redundant;
     bool one_per_itemset;

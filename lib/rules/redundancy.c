@@ -1,5 +1,6 @@
 #include "lib/rules/redundancy.h"
 
+#include "kernels/significance.h"
 #include "lib/base/team.h"
 
 enum { CACHE_SIZE = 1 << 15 };
@@ -91,19 +92,41 @@ static bool has_subset_as_confident(const struct check *check, uint64_t mask, ui
     return false;
 }
 
-bool rule_is_redundant(struct redundancy_checker *checker, const struct rule *rule,
-                       struct rule_counts counts)
+static bool each_item_is_significant(const struct check *check, const struct significance *test,
+                                     uint64_t all, uint64_t hash)
 {
+    uint32_t size = check->rule->size[ANTECEDENT];
+
+    for (uint32_t i = 0; size > 1 && i < size; i++) {
+        struct cached_counts others =
+            count_subset(check, all ^ (uint64_t)1 << i, hash - check->hashes[i]);
+        struct rule_counts n = {check->counts.both, check->counts.antecedent, others.both};
+        if (!fisher_passes(check->checker->baskets, n, others.antecedent,
+                           significance_item_limit(test, size)))
+            return false;
+    }
+    return true;
+}
+
+bool rule_qualifies(struct redundancy_checker *checker, const struct goal *goal,
+                    const struct rule *rule, struct rule_counts counts)
+{
+    const struct baskets *baskets = checker->baskets;
+    const struct significance *test = &goal->test;
     struct check check = {checker, rule, counts, {0}};
     uint64_t all = ((uint64_t)1 << rule->size[ANTECEDENT]) - 1;
+    double limit = significance_limit(test, rule->size[ANTECEDENT], rule->size[CONSEQUENT]);
 
-    if (!rule_improves(counts, counts.consequent, checker->baskets->count))
-        return true;
+    if ((!goal->keep_redundant && !rule_improves(counts, counts.consequent, baskets->count)) ||
+        (test->on && !fisher_passes(baskets, counts, baskets->count, limit)))
+        return false;
     if (!checker->cache) {
         ALLOCATE(checker->cache, CACHE_SIZE);
-        selection_init(&checker->selection, checker->baskets);
+        selection_init(&checker->selection, baskets);
     }
     for (uint32_t i = 0; i < rule->size[ANTECEDENT]; i++)
         check.hashes[i] = item_hash(rule->items[ANTECEDENT][i], ANTECEDENT);
-    return has_subset_as_confident(&check, all, rule_hash(rule), all);
+    uint64_t hash = rule_hash(rule);
+    return (!test->on || each_item_is_significant(&check, test, all, hash)) &&
+           (goal->keep_redundant || !has_subset_as_confident(&check, all, hash, all));
 }

@@ -14,7 +14,7 @@ struct ranked {
 struct check {
     struct rule rule;
     const struct ranked *ranked;
-    bool redundant;
+    bool qualifies;
 };
 
 static void rule_of_candidate(const struct swarm *swarm, const struct candidate *candidate,
@@ -66,7 +66,7 @@ static size_t queue_checks(struct collector *collector, const struct swarm *swar
         struct check *check = array_extend(&collector->checks, 1);
         rule_of_candidate(swarm, ranked->candidate, &check->rule);
         check->ranked = ranked;
-        check->redundant = false;
+        check->qualifies = true;
     }
     return next;
 }
@@ -76,8 +76,8 @@ static void run_check(void *context, size_t i)
     const struct collector *collector = context;
     struct check *check = &collector->checks.at[i];
 
-    check->redundant = rule_is_redundant(&collector->checkers[team_member()], &check->rule,
-                                         check->ranked->candidate->counts);
+    check->qualifies = rule_qualifies(&collector->checkers[team_member()], collector->goal,
+                                      &check->rule, check->ranked->candidate->counts);
 }
 
 bool swarm_collect(struct collector *collector, struct search_state *state,
@@ -90,14 +90,14 @@ bool swarm_collect(struct collector *collector, struct search_state *state,
     *work += (double)swarm->candidates.count * COST_OF_CANDIDATE;
     for (size_t next = 0; next < collector->ranked.count;) {
         next = queue_checks(collector, swarm, top->cutoff, next);
-        if (!state->goal.keep_redundant)
+        if (goal_needs_checks(&state->goal))
             team_for(collector->checks.count, run_check, collector);
         for (size_t i = 0; i < collector->checks.count; i++) {
             const struct check *check = &collector->checks.at[i];
-            if (!state->goal.keep_redundant)
+            if (goal_needs_checks(&state->goal))
                 *work += (double)cost_of_redundancy_check(&state->baskets, &check->rule,
                                                           check->ranked->candidate->counts);
-            if (check->redundant)
+            if (!check->qualifies)
                 continue;
             top_rules_add(top, &check->rule, check->ranked->candidate->counts);
             improved |= !key_reaches(top->cutoff, check->ranked->key);

@@ -6,8 +6,9 @@
 #include "lib/base/hash_set.h"
 #include "lib/rules/search_state.h"
 
-/* Start with a zeroed one and `checkers`. */
+/* Start with `goal` and `checkers`. */
 struct collector {
+    const struct goal *goal;
     struct redundancy_checker *checkers;
     struct hash_set checked;
     ARRAY(struct ranked) ranked;

@@ -12,10 +12,14 @@
  */
 #define MOST_WORK 1e11
 #define PROOF_WORK 1e9 /* or twice what came before */
-#define PAIR_WORK 2e9  /* then visits take turns, as a higher cutoff spares rare items' pairs */
+#define UNBOUNDED_PROOF_WORK                                                           \
+    2e8               /* the same, while there are too few sound rules to set a cutoff \
+                       */
+#define PAIR_WORK 2e9 /* then visits take turns, as a higher cutoff spares rare items' pairs */
 #define STALL_WORK 3e8
 #define FIRST_STALL 256.0
-#define SHORT_STALL 4000.0 /* visits; enough if they took STALL_WORK, and half of all work */
+#define SHORT_STALL \
+    4000.0 /* visits; enough with no cutoff, or for STALL_WORK and half of all work */
 #define LONG_STALL 30000.0 /* enough in any case */
 #define COST_OF_VISIT 300
 
@@ -41,6 +45,7 @@ struct swarm_run {
     struct effort useful; /* up to the latest improvement */
     double pair_work;
     double tried; /* the visits before the latest attempt at a proof */
+    uint32_t least_significant;
     bool briefly;
     bool may_prove;
 };
@@ -128,7 +133,7 @@ static bool run_round(struct swarm_run *run)
     struct round_params *params = &swarm->params;
 
     params->cutoff = state->top.cutoff;
-    params->least = least_count(&state->goal, params->cutoff);
+    params->least = MAX(least_count(&state->goal, params->cutoff), run->least_significant);
     params->items = baskets_frequent(&state->baskets, params->least);
     double before = run->spent.work;
     bool visits_first = run->pair_work > MAX(PAIR_WORK, before / 4);
@@ -153,6 +158,12 @@ static bool has_stalled(const struct swarm_run *run)
     return !run->assigner.busy && run->spent.visits - run->useful.visits >= FIRST_STALL;
 }
 
+/* Whether the test has left too few rules to set a cutoff. */
+static bool is_unbounded(const struct search_state *state)
+{
+    return state->goal.test.on && state->top.entries.count < state->top.keep;
+}
+
 static bool has_converged(const struct swarm_run *run)
 {
     double effort = run->options->effort;
@@ -161,7 +172,49 @@ static bool has_converged(const struct swarm_run *run)
 
     return has_stalled(run) &&
            (run->briefly || visits >= LONG_STALL * effort ||
-            (visits >= SHORT_STALL * effort && work >= MAX(STALL_WORK, run->useful.work) * effort));
+            (visits >= SHORT_STALL * effort &&
+             (is_unbounded(run->state) || work >= MAX(STALL_WORK, run->useful.work) * effort)));
+}
+
+/* The most antecedent items, below the limit, for which every rule can be counted with `work`. */
+static uint32_t affordable_antecedent(const struct search_state *state, double work)
+{
+    const struct baskets *baskets = &state->baskets;
+    double cost = (double)baskets->allowed[CONSEQUENT] * 2 *
+                  (double)cost_of_bitset(stripes_of(baskets, baskets->count));
+    uint32_t size = 0;
+
+    for (; size + 1 < state->goal.max_size[ANTECEDENT]; size++) {
+        cost *= (double)(baskets->items - size) / (size + 1);
+        if (cost > work)
+            break;
+    }
+    return size;
+}
+
+/*
+ * With no cutoff, little is pruned. If a whole proof is then too much, one for the shorter rules
+ * still finds those that no sound rule leads the bees to.
+ */
+static bool attempt_proof(struct swarm_run *run)
+{
+    struct search_state *state = run->state;
+    uint32_t *limit = &state->goal.max_size[ANTECEDENT];
+
+    top_rules_sort(&state->top);
+    double budget =
+        MAX(is_unbounded(state) ? UNBOUNDED_PROOF_WORK : PROOF_WORK, 2 * run->spent.work) *
+        run->options->effort;
+    uint32_t shorter = affordable_antecedent(state, budget / 2);
+    if (!is_unbounded(state) || shorter < 2)
+        return exact_attempt(state, budget);
+    if (exact_attempt(state, budget / 2))
+        return true;
+    SWAP(uint32_t, *limit, shorter);
+    exact_attempt(state, budget);
+    *limit = shorter;
+    top_rules_sort(&state->top);
+    return false;
 }
 
 /*
@@ -176,7 +229,7 @@ static bool has_proof(struct swarm_run *run)
     if (!run->may_prove || !due)
         return false;
     run->tried = run->spent.visits;
-    return exact_attempt(run->state, MAX(PROOF_WORK, 2 * run->spent.work) * run->options->effort);
+    return attempt_proof(run);
 }
 
 /* Sets the search's ending, if it is time for one. */
@@ -205,7 +258,7 @@ bool swarm_run(struct search_state *state, const struct swarm_options *options, 
 {
     struct swarm_run run = {.state = state,
                             .options = options,
-                            .collector.checkers = state->checkers,
+                            .collector = {&state->goal, state->checkers},
                             .briefly = briefly,
                             .may_prove = !briefly && !options->iterations &&
                                          options->regions == REGIONS_GUIDED};
@@ -218,6 +271,7 @@ bool swarm_run(struct search_state *state, const struct swarm_options *options, 
                                   (uint32_t)options->distance,
                                   .seed = options->seed};
 
+    run.least_significant = least_significant_count(&state->goal, &state->baskets, 0, 1, 1);
     swarm_init(&run.swarm, &state->baskets, &params, &reference);
     bool ok = consider_gpu(&run);
     state->ending = ENDING_PROVED; /* if no rule occurs at all */

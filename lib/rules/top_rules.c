@@ -13,11 +13,6 @@ void top_rules_init(struct top_rules *top, const struct goal *goal, size_t keep,
     *top = (struct top_rules){goal, keep, one_per_itemset, .cutoff = {.score = -INFINITY}};
 }
 
-static uint32_t entry_length(const struct rule_entry *entry)
-{
-    return (uint32_t)entry->size[ANTECEDENT] + entry->size[CONSEQUENT];
-}
-
 void top_rules_add(struct top_rules *top, const struct rule *rule, struct rule_counts counts)
 {
     struct rule_entry entry = {.score = rule_measure(top->goal, top->goal->measure, counts),
@@ -53,13 +48,13 @@ static inline bool precedes(const uint32_t *items, const struct rule_entry *a,
         return a->score > b->score;
     if (a->counts.both != b->counts.both)
         return a->counts.both > b->counts.both;
-    if (entry_length(a) != entry_length(b))
-        return entry_length(a) < entry_length(b);
+    if (rule_entry_length(a) != rule_entry_length(b))
+        return rule_entry_length(a) < rule_entry_length(b);
     if (a->counts.antecedent != b->counts.antecedent)
         return a->counts.antecedent < b->counts.antecedent;
     if (a->size[CONSEQUENT] != b->size[CONSEQUENT])
         return a->size[CONSEQUENT] < b->size[CONSEQUENT];
-    for (size_t i = entry_length(a); i--;)
+    for (size_t i = rule_entry_length(a); i--;)
         if (items[a->start + i] != items[b->start + i])
             return items[a->start + i] < items[b->start + i];
     return false;
@@ -140,7 +135,7 @@ static size_t trim(struct top_rules *top)
     size_t live = 0;
 
     for (size_t i = 0; i < top->entries.count && kept < top->keep; i++) {
-        uint32_t length = entry_length(&entries[i]);
+        uint32_t length = rule_entry_length(&entries[i]);
         if (top->one_per_itemset
                 ? hash_set_add(&itemsets, items_hash(items + entries[i].start, length, ANTECEDENT))
                 : !kept || precedes(items, &entries[kept - 1], &entries[i])) {
@@ -159,8 +154,8 @@ static void compact_items(struct top_rules *top)
 
     for (size_t i = 0; i < top->entries.count; i++) {
         struct rule_entry *entry = &top->entries.at[i];
-        array_append(&items, top->items.at + entry->start, entry_length(entry));
-        entry->start = items.count - entry_length(entry);
+        array_append(&items, top->items.at + entry->start, rule_entry_length(entry));
+        entry->start = items.count - rule_entry_length(entry);
     }
     array_free(&top->items);
     top->items = items;
@@ -175,8 +170,23 @@ void top_rules_sort(struct top_rules *top)
         compact_items(top);
     if (top->sorted == top->keep) {
         const struct rule_entry *last = &top->entries.at[top->keep - 1];
-        top->cutoff = (struct rank_key){last->score, last->counts.both, entry_length(last)};
+        top->cutoff = (struct rank_key){last->score, last->counts.both, rule_entry_length(last)};
     }
+}
+
+void top_rules_widen(struct top_rules *top, size_t keep)
+{
+    top->keep = keep;
+    top->cutoff = (struct rank_key){.score = -INFINITY};
+    for (size_t i = 0; i < top->entries.count; i++)
+        top->entries.at[i].explored = false;
+}
+
+void top_rules_keep(struct top_rules *top, const size_t *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        top->entries.at[i] = top->entries.at[entries[i]];
+    top->entries.count = top->sorted = count;
 }
 
 void top_rules_get(const struct top_rules *top, size_t entry, struct rule *rule)

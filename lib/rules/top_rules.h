@@ -16,6 +16,11 @@ struct rule_entry {
     size_t start;  /* of its antecedent in `items`; the consequent follows */
 };
 
+static inline uint32_t rule_entry_length(const struct rule_entry *entry)
+{
+    return (uint32_t)entry->size[ANTECEDENT] + entry->size[CONSEQUENT];
+}
+
 struct top_rules {
     const struct goal *goal;
     size_t keep; /* SIZE_MAX for all */
@@ -38,6 +43,12 @@ void top_rules_take(struct top_rules *top, struct top_rules *from);
 /* Whether so many rules wait that raising the cutoff is worth a sort. */
 bool top_rules_should_sort(const struct top_rules *top);
 void top_rules_sort(struct top_rules *top);
+
+/* Makes room for more rules, which another search is to find. */
+void top_rules_widen(struct top_rules *top, size_t keep);
+
+/* Keeps only these of the sorted entries, which ascend. */
+void top_rules_keep(struct top_rules *top, const size_t *entries, size_t count);
 
 void top_rules_get(const struct top_rules *top, size_t entry, struct rule *rule);
 void top_rules_free(struct top_rules *top);

@@ -14,7 +14,7 @@ report_rules() {
 
 rm -f ./*.peak
 adit-synth baskets --baskets 1690000 --items 526765 --length 177 -n 20 > webdocs.adit
-took=$(seconds 1 'measured arm-bso -q --device cpu --top 500000 webdocs.adit -o rules.adit')
+took=$(seconds 1 'measured arm-bso -q --device cpu --top 500000 --significance off webdocs.adit -o rules.adit')
 adit-print --no-header --table planted --columns antecedent,consequent webdocs.adit > truth
 agree "$(adit-print --columns antecedent,consequent rules.adit | grep -cFxf truth)" 20
 report_rules "WebDocs' shape, with its 20 planted rules found" "$took"
@@ -33,6 +33,6 @@ awk -v nodes=1630000 -v edges=30000000 -v attributes=269 'BEGIN {
     }
 }'
 took=$(seconds 1 "measured itemize --edges edges.tsv --basket node --item attribute attributes.tsv |
-    measured arm-bso -q --device cpu --top 500000 --consequent 'self:*' -o rules.adit")
+    measured arm-bso -q --device cpu --top 500000 --significance off --consequent 'self:*' -o rules.adit")
 report_rules "Pokec's shape, from text through itemize --edges" "$took"
 rm edges.tsv attributes.tsv

@@ -2,6 +2,7 @@
 
     top FILE MIN_COUNT all|productive   the sum of the 1,000 best leverages, antecedents up to 4
     all FILE MIN_COUNT MIN_CONFIDENCE   the number of rules
+    text FILE MIN_COUNT MIN_CONFIDENCE  the same, and the time includes reading the file
     orders FILE                         the same sum from Online Retail's CSV, at 0.5% support
 """
 import gc
@@ -9,7 +10,7 @@ import importlib
 import itertools
 import sys
 import time
-from typing import Iterable, Iterator
+from typing import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -72,6 +73,16 @@ def every(path: str, min_count: str, min_confidence: str) -> tuple[float, str]:
     return time.perf_counter() - start, str(len(rules))
 
 
+def from_text(*arguments: str) -> tuple[float, str]:
+    importlib.import_module("fim")
+    start = time.perf_counter()
+    baskets = read_baskets(arguments[0])
+    reading = time.perf_counter() - start
+    del baskets
+    seconds, count = every(*arguments)
+    return reading + seconds, count
+
+
 def orders(path: str) -> tuple[float, str]:
     pandas = importlib.import_module("pandas")
     patterns = importlib.import_module("mlxtend.frequent_patterns")
@@ -89,10 +100,9 @@ def orders(path: str) -> tuple[float, str]:
 def main() -> None:
     gc.disable()  # it would only slow the peers, which make millions of tuples
     job, *arguments = sys.argv[1:]
-    if job == "top":
-        print(*top(*arguments))
-    else:
-        print(*(every(*arguments) if job == "all" else orders(*arguments)))
+    jobs: dict[str, Callable[..., tuple[float, str]]] = {
+        "top": top, "all": every, "text": from_text, "orders": orders}
+    print(*jobs[job](*arguments))
 
 
 if __name__ == "__main__":

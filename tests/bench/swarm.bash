@@ -14,7 +14,7 @@ recall() {
 
 # compare_searches LABEL OPTION...: the fewest iterations that reach a recall of 0.99, against a proof.
 compare_searches() {
-    local mine="arm-bso -q --top 1000 ${*:2}" iterations=1
+    local mine="arm-bso -q --top 1000 --significance off ${*:2}" iterations=1
 
     $mine --exact | adit-print --no-header --columns leverage > wanted
     until $mine --iterations $iterations | recall | awk '{ exit $1 < 0.99 }'; do
@@ -29,11 +29,11 @@ compare_searches 'chess up to 8' --max-antecedent 8 chess.adit
 compare_searches 'connect up to 8, confidence 0.99' --max-antecedent 8 --min-confidence 0.99 connect.adit
 
 for name in chess retail; do
-    arm-bso -q --top 1000 --exact $name.adit | adit-print --no-header --columns leverage > wanted
+    arm-bso -q --top 1000 --significance off --exact $name.adit | adit-print --no-header --columns leverage > wanted
     for way in {guided,next,modulo,syntactic}' --search '{tabu,sls}; do
         printf '| %s, --regions %s: recall after 1, 10 and 100 iterations |' $name "$way"
         for iterations in 1 10 100; do
-            took=$(seconds 1 "arm-bso -q --top 1000 --regions $way --iterations $iterations $name.adit -o found.adit")
+            took=$(seconds 1 "arm-bso -q --top 1000 --significance off --regions $way --iterations $iterations $name.adit -o found.adit")
             printf ' %s in %s s |' "$(recall < found.adit)" "$took"
         done
         echo

@@ -111,6 +111,8 @@ static void check_baskets(size_t count, size_t labels, double decay, uint32_t be
             .least = 1,
             .items = sample.baskets.items - v % 2,
         };
+        free(sample.baskets.log_factorials);
+        significance_init(&params.goal, &sample.baskets, v % 3 == 1 || v == 3 ? 0.5 : 0);
         candidates += check_rounds(&sample.baskets, &params, offloads[v % 4], 4);
     }
     CHECK(candidates > 0);
@@ -121,7 +123,8 @@ int main(void)
 {
     check_baskets(65, 9, 0.9, 3, 0, 16);
     check_baskets(2049, 64, 0.85, 5, 0, 3); /* rare items and row scans */
+    check_baskets(600, 9, 0.9, 3, 3, 2);    /* enough baskets for sound rules */
     check_baskets(257, 64, 0.995, 9, 0, 1); /* long rows, and more candidates than fit at once */
-    check_baskets(31, 5, 0.9, 257, 1, 1);   /* more bees than a block has threads */
+    check_baskets(31, 5, 0.9, 257, 5, 1);   /* more bees than a block has threads */
     return 0;
 }

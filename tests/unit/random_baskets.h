@@ -23,6 +23,11 @@ static inline uint64_t random_basket(struct random *random, size_t labels, doubl
         if (label % 4 == 3 ? mask >> (label - 1) & 1 && random_below(random, 8) >= label % 8 / 4
                            : random_uniform(random) < chance)
             mask |= (uint64_t)1 << label;
+    /* Some bring another only when they are together, so that long rules stand out from chance. */
+    if (labels > 5 && (mask & 0x07) == 0x07 && random_below(random, 10))
+        mask |= 0x20;
+    if (labels > 6 && (mask & 0x12) == 0x12 && random_below(random, 4))
+        mask |= 0x40;
     return mask;
 }
 

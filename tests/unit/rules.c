@@ -1,6 +1,7 @@
 /* The exact search and the swarm against brute force, on random baskets and random goals. */
 #include <math.h>
 
+#include "kernels/significance.h"
 #include "lib/base/team.h"
 #include "lib/rules/exact.h"
 #include "lib/rules/swarm_run.h"
@@ -21,6 +22,7 @@ struct trial {
     struct goal goal;
     size_t keep;
     bool one_per_itemset;
+    double level; /* of significance, or 0 */
     uint32_t counts[1 << LABELS];
     rule_array every; /* that meets the goal, best first */
 };
@@ -40,6 +42,47 @@ static bool is_redundant(const uint32_t *counts, uint64_t x, uint64_t y)
             (uint64_t)counts[z | y] * counts[x] >= (uint64_t)counts[x | y] * counts[z])
             return true;
     return false;
+}
+
+static long double choose(uint32_t n, uint32_t k)
+{
+    long double ways = k <= n;
+
+    for (uint32_t i = 0; i < k && k <= n; i++)
+        ways = ways * (n - i) / (i + 1);
+    return ways;
+}
+
+/* Fisher's upper tail, as its definition has it. */
+static long double fisher(uint32_t c, uint32_t a, uint32_t b, uint32_t n)
+{
+    long double term = choose(b, c) * choose(n - b, a - c) / choose(n, a);
+    long double sum = 0;
+
+    for (; c <= a && c <= b; c++) {
+        sum += term;
+        term = term * (b - c) * (a - c) / (c + 1) / (n - b - a + c + 1);
+    }
+    return sum;
+}
+
+static bool is_sound(const struct trial *trial, uint64_t x, uint64_t y)
+{
+    const uint32_t *counts = trial->counts;
+    const uint32_t *allowed = trial->sample.baskets.allowed;
+    uint32_t k = word_ones(x);
+    long double tries = (1 << word_ones(x | y)) * choose(allowed[ANTECEDENT], k) *
+                        choose(allowed[CONSEQUENT], word_ones(y));
+
+    if (fminl(1, tries * fisher(counts[x | y], counts[x], counts[y], counts[0])) > trial->level)
+        return false;
+    for (uint64_t left = x; k > 1 && left; left &= left - 1) {
+        uint64_t z = x ^ (left & -left);
+        if (fisher(counts[x | y], counts[x], counts[z | y], counts[z]) >
+            0.002 / pow(allowed[ANTECEDENT], k - 2))
+            return false;
+    }
+    return true;
 }
 
 static int compare_rules(const void *left, const void *right)
@@ -64,7 +107,8 @@ static void list_every_rule(struct trial *trial)
             if (!(x & y) && n.both >= goal->min_count && is_allowed(trial, x, ANTECEDENT) &&
                 is_allowed(trial, y, CONSEQUENT) &&
                 (double)n.both / n.antecedent >= goal->min_confidence &&
-                (goal->keep_redundant || !is_redundant(counts, x, y)))
+                (goal->keep_redundant || !is_redundant(counts, x, y)) &&
+                (!goal->test.on || is_sound(trial, x, y)))
                 array_push(&trial->every,
                            (struct naive_rule){{x, y}, rule_key(goal, n, word_ones(x | y))});
         }
@@ -77,6 +121,7 @@ static struct trial random_trial(size_t seed)
 {
     static const size_t sizes[] = {1, 2, 9, 40, 300, 1500};
     static const size_t keeps[] = {1, 7, 60, SIZE_MAX};
+    static const double levels[] = {0, 0, 0, 0, 0.05, 0.05, 0.4, 1};
     struct random random = random_start(seed, 0);
     struct trial trial = {.keep = keeps[random_below(&random, COUNT_OF(keeps))],
                           .one_per_itemset = !random_below(&random, 5)};
@@ -92,8 +137,10 @@ static struct trial random_trial(size_t seed)
     goal->max_size[CONSEQUENT] = 1 + (uint32_t)random_below(&random, 3);
     goal->keep_redundant = random_below(&random, 2);
     double decay = random_below(&random, 2) ? 0.95 : 0.4;
+    trial.level = levels[random_below(&random, COUNT_OF(levels))];
     trial.sample = random_baskets(&random, goal->baskets, LABELS, decay, !random_below(&random, 4),
                                   goal->min_count);
+    significance_init(goal, &trial.sample.baskets, trial.level);
     list_every_rule(&trial);
     return trial;
 }
@@ -159,15 +206,18 @@ static bool finds_best(const struct trial *trial, const struct swarm_options *op
 
 static bool run_trials(void *context)
 {
-    enum { TRIALS = 600 };
+    enum { TRIALS = 800 };
     const struct device_request cpu = {.choice = DEVICE_CPU};
     size_t swarm_hits = 0;
+    size_t long_sound_rules = 0;
 
     (void)context;
     for (size_t seed = 0; seed < TRIALS; seed++) {
         struct trial trial = random_trial(seed);
         struct swarm_options swarm = {
             .bees = 16, .flip = 2, .distance = 2, .seed = seed, .effort = 1, .device = &cpu};
+        for (size_t i = 0; trial.level > 0 && i < trial.every.count; i++)
+            long_sound_rules += word_ones(trial.every.at[i].sides[ANTECEDENT]) > 2;
         CHECK(finds_best(&trial, NULL));
         trial.keep = MIN(trial.keep, 200);
         CHECK(finds_best(&trial, &swarm));
@@ -180,6 +230,7 @@ static bool run_trials(void *context)
         array_free(&trial.every);
         basket_sample_free(&trial.sample);
     }
+    CHECK(long_sound_rules > TRIALS / 10);
     return swarm_hits >= TRIALS * 98 / 100;
 }
 

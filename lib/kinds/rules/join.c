@@ -56,6 +56,7 @@ static bool join_summaries(const struct shard_set *set, struct rule_summary *joi
                                &own))
             return fail_at("%s", set->shards.at[i].name);
         joint->baskets = own.baskets;
+        joint->significance = own.significance;
         joint->ending = MIN(joint->ending, own.ending);
         joint->length_limited |= own.length_limited;
     }
