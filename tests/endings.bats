@@ -19,7 +19,7 @@ JOBS=(
     'adit-synth matrix'
     'arm-bso baskets'
     'bibit-gen bits'
-    'bibit-grow -q --seeds 8 matrix'
+    'bibit-grow --seeds 8 planted'
     'binarize matrix'
     'c45-train table'
     'gria-fit matrix'
@@ -36,6 +36,7 @@ setup_file() {
         { print $1 % 9 "," $1 / 4 "," ($1 % 9 > 4 ? "high tide" : $1 % 2 ? "low water" : "dry sand") }' |
         tee table.csv | adit-import -o table
     adit-synth regression --rows 30 --cols 10 -o matrix
+    adit-synth matrix --rows 40 --cols 14 --count 1 --height 15 --width 5 -o planted
     binarize matrix -o bits
     bibit-gen -r 3 bits -o biclusters
     adit-print --format gmt biclusters > sets.gmt

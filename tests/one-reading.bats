@@ -90,7 +90,7 @@ agrees() {
     write_files
     agrees 4 binarize
     agrees 7 binarize --ignore text --ignore class
-    agrees 4 bibit-grow --seeds 8
+    agrees 4 bibit-grow --seeds 8 --transpose --min-rows 2
     agrees 4 moga-cluster -k 2 --fast
     agrees 7 moga-cluster -k 2 --fast --ignore c --ignore text --ignore class
     FILES=(bits.csv bits.jsonl bits.gct)
