@@ -101,6 +101,13 @@ below() {
         done
     done
     text model.adit | gives 'every case gets the base rate'
+    table 400 "$(seq -s , -f c%g 60),y" 'for (c = 0; c < 60; c++) printf "%d,", r(1000); print "k" r(2)' > wide.csv
+    table 1500 a,b,y 'print r(1000), r(1000), "k" r(200)' > classes.csv
+    for model in small rules; do
+        for data in wide classes; do
+            c45-train --model $model $data.csv | summary leaves | gives 1
+        done
+    done
 }
 
 @test "--leaves caps a small tree and rules" {

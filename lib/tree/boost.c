@@ -8,6 +8,7 @@
 #include "lib/base/team.h"
 #include "lib/kinds/classes/shrink.h"
 #include "lib/tree/boost_member.h"
+#include "lib/tree/chance.h"
 #include "lib/tree/folds.h"
 #include "lib/tree/forest_grow.h"
 #include "lib/tree/newton_tree.h"
@@ -31,8 +32,7 @@ enum { PART_ROWS = 12000 };
 /* Where columns are drawn by gain, it fades by this much with each tree. */
 #define GAIN_DECAY 0.8F
 
-/* Trees must lower the held-out loss by more than chance would: so many nats, or this share. */
-#define LEAST_EVIDENCE 3.0
+/* On a tiny table it is evidence enough to lower the held-out loss by this share. */
 #define LEAST_EVIDENCE_SHARE 0.1
 
 /* Scores are stored to five decimals, which compress well and read well in SQL. */

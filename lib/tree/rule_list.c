@@ -1,5 +1,6 @@
 /* Finds one rule after another, each among the rows that the earlier ones leave uncovered. */
 #include "lib/kinds/classes/shrink.h"
+#include "lib/tree/chance.h"
 #include "lib/tree/class_tests.h"
 #include "lib/tree/forest_grow.h"
 
@@ -16,6 +17,7 @@ struct rule {
     size_t length;
     size_t covered; /* the first of the uncovered rows */
     double gain;
+    double charge;
 };
 
 struct rule_list {
@@ -49,6 +51,7 @@ static struct rule find_rule(const struct rule_list *list)
         rule.length = length;
         rule.covered = rows.count;
         rule.gain = test.gain;
+        rule.charge = test.charge;
     }
     return rule;
 }
@@ -75,24 +78,52 @@ static struct forest_tree tree_of_rule(const struct rule_list *list, const struc
     return tree;
 }
 
+/* What a rule gains beyond chance. */
+static double evidence_of(const struct rule_list *list, const struct rule *rule,
+                          const struct binned_table *table)
+{
+    double share = (double)rule->covered / (double)list->uncovered.count;
+
+    if (!rule->length)
+        return 0;
+    return fmax(rule->gain - rule->charge - (double)rule->length * chance_of_columns(table) -
+                    chance_of_classes(list->uncovered_weights, list->classes, share),
+                0);
+}
+
+/* Gives the evidence of all the rules. */
+static double add_rules(struct forest *forest, struct rule_list *list, const struct forest_job *job,
+                        size_t most_rules)
+{
+    double evidence = 0;
+
+    list->uncovered = (struct row_range){0, job->rows->count};
+    double cases = class_search_weigh(list->search, list->uncovered, list->uncovered_weights);
+    list->prior_cases = fmin(PRIOR_CASES, PRIOR_SHARE * cases);
+    while (list->uncovered.count) {
+        struct rule rule = forest->trees.count + 1 == most_rules
+                               ? (struct rule){.covered = list->uncovered.count}
+                               : find_rule(list);
+        evidence += evidence_of(list, &rule, job->table);
+        array_push(&forest->trees, tree_of_rule(list, &rule));
+        list->uncovered.first += rule.covered;
+        list->uncovered.count -= rule.covered;
+        for (size_t k = 0; k < list->classes; k++)
+            list->uncovered_weights[k] -= list->weights[k];
+    }
+    return evidence;
+}
+
 void grow_rule_list(struct forest *forest, const struct forest_job *job)
 {
-    struct rule_list list = {class_search_create(job->table, job->rows), job->table->classes,
-                             .uncovered.count = job->rows->count};
+    struct rule_list list = {class_search_create(job->table, job->rows),
+                             .classes = job->table->classes};
 
     ALLOCATE(list.uncovered_weights, list.classes);
     ALLOCATE(list.weights, list.classes);
-    double cases = class_search_weigh(list.search, list.uncovered, list.uncovered_weights);
-    list.prior_cases = fmin(PRIOR_CASES, PRIOR_SHARE * cases);
-    while (list.uncovered.count) {
-        struct rule rule = forest->trees.count + 1 == job->most_leaves
-                               ? (struct rule){.covered = list.uncovered.count}
-                               : find_rule(&list);
-        array_push(&forest->trees, tree_of_rule(&list, &rule));
-        list.uncovered.first += rule.covered;
-        list.uncovered.count -= rule.covered;
-        for (size_t k = 0; k < list.classes; k++)
-            list.uncovered_weights[k] -= list.weights[k];
+    if (add_rules(forest, &list, job, job->most_leaves) < LEAST_EVIDENCE) {
+        forest_truncate(forest, 0);
+        add_rules(forest, &list, job, 1);
     }
     class_search_free(list.search);
     free(list.uncovered_weights);

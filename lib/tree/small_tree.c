@@ -1,5 +1,6 @@
 /* Grows a binary tree too far, and keeps the tests whose subtrees gain more than they cost. */
 #include "lib/kinds/classes/shrink.h"
+#include "lib/tree/chance.h"
 #include "lib/tree/class_tests.h"
 #include "lib/tree/forest_grow.h"
 
@@ -14,6 +15,7 @@ struct grown_node {
 };
 
 struct small_tree {
+    const struct binned_table *table;
     struct class_search *search;
     size_t classes;
     ARRAY(struct grown_node) nodes; /* in preorder */
@@ -25,9 +27,12 @@ struct small_tree {
     double *probabilities;
 };
 
-/* A test that loses is taken too, as those below it may more than make up for it. */
+/*
+ * A test that loses is taken too, as those below it may more than make up for it. Gives what the
+ * subtree is worth beyond chance.
+ */
 // NOLINTNEXTLINE(misc-no-recursion): at most MOST_SMALL_DEPTH deep
-static void grow(struct small_tree *small, struct row_range rows, size_t depth)
+static double grow(struct small_tree *small, struct row_range rows, size_t depth)
 {
     struct grown_node node = {.test.node.feature = NO_FEATURE, .rows = rows};
     size_t index = small->nodes.count;
@@ -37,11 +42,16 @@ static void grow(struct small_tree *small, struct row_range rows, size_t depth)
         node.test = class_search_test(small->search, rows);
     array_push(&small->nodes, node);
     if (forest_is_leaf(&node.test.node))
-        return;
+        return 0;
     size_t passed = class_search_divide(small->search, rows, &node.test.node);
-    grow(small, (struct row_range){rows.first, passed}, depth + 1);
+    double evidence =
+        node.test.merit - small->cost - chance_of_columns(small->table) -
+        chance_of_classes(small->weights, small->classes, (double)passed / (double)rows.count);
+    evidence += grow(small, (struct row_range){rows.first, passed}, depth + 1);
     small->nodes.at[index].test.node.otherwise = (uint32_t)small->nodes.count;
-    grow(small, (struct row_range){rows.first + passed, rows.count - passed}, depth + 1);
+    evidence +=
+        grow(small, (struct row_range){rows.first + passed, rows.count - passed}, depth + 1);
+    return fmax(evidence, 0);
 }
 
 /* The worth of a test, with `first` leaves under its first branch and `second` under the other. */
@@ -122,7 +132,7 @@ static void keep(struct small_tree *small, struct forest_tree *tree, size_t inde
 
 void grow_small_tree(struct forest *forest, const struct forest_job *job)
 {
-    struct small_tree small = {class_search_create(job->table, job->rows),
+    struct small_tree small = {job->table, class_search_create(job->table, job->rows),
                                .classes = job->table->classes};
     struct row_range all = {0, job->rows->count};
     struct forest_tree tree = {0};
@@ -131,8 +141,8 @@ void grow_small_tree(struct forest *forest, const struct forest_job *job)
     ALLOCATE(small.probabilities, (MOST_SMALL_DEPTH + 1) * small.classes);
     small.cases = class_search_weigh(small.search, all, small.weights);
     small.cost = TEST_COST + TEST_COST_SHARE * class_impurity(small.weights, small.classes);
-    grow(&small, all, 0);
-    find_worths(&small, job->most_leaves ? job->most_leaves : SIZE_MAX);
+    size_t most_leaves = job->most_leaves ? job->most_leaves : SIZE_MAX;
+    find_worths(&small, grow(&small, all, 0) < LEAST_EVIDENCE ? 1 : most_leaves);
     keep(&small, &tree, 0, small.nodes.at[0].worths.count, 0);
     array_push(&forest->trees, tree);
     class_search_free(small.search);
