@@ -3,36 +3,87 @@
 #include <math.h>
 #include <string.h>
 
-#include "lib/base/memory.h"
+#include "kernels/product.h"
 
 #define FINEST_SCALE 32768.0 /* so that the product of two rows fits in 32 bits */
 #define GPU_SCRATCH (256 * MIB)
 
 /* Rounding at most doubles a row's length, so no sum's length reaches 2^31. */
+static double choose_scale(size_t count)
+{
+    return MIN(FINEST_SCALE, floor(0x1p30 / ((double)count + 1)));
+}
+
+/* Gives the square of the rounded row. */
+static float round_row(const double *values, size_t size, double scale, float *weights)
+{
+    double square = 0;
+
+    for (size_t i = 0; i < size; i++) {
+        double weight = values[i] * scale + 0x1.8p52 - 0x1.8p52;
+        weights[i] = (float)weight;
+        square += weight * weight;
+    }
+    return (float)square;
+}
+
 void vectors_init(struct vectors *vectors, size_t count, size_t terms, const size_t *starts,
                   const uint32_t *indices, const double *values)
 {
-    double scale = MIN(FINEST_SCALE, floor(0x1p30 / ((double)count + 1)));
-
-    *vectors = (struct vectors){count, terms, starts, indices, .scale = scale};
+    *vectors = (struct vectors){count, terms, starts, indices, .scale = choose_scale(count)};
     ALLOCATE(vectors->weights, starts[count]);
     ALLOCATE(vectors->squares, count);
 #pragma omp parallel for if (starts[count] > MIB)
+    for (size_t row = 0; row < count; row++)
+        vectors->squares[row] = round_row(values + starts[row], starts[row + 1] - starts[row],
+                                          vectors->scale, vectors->weights + starts[row]);
+}
+
+void vectors_init_dense(struct vectors *vectors, size_t count, size_t terms, const double *values)
+{
+    size_t lanes = divide_up(count, BLOCK_LANES) * BLOCK_LANES;
+
+    *vectors = (struct vectors){count, terms, .scale = choose_scale(count),
+                                .stride = product_padded(terms)};
+    vectors->weights = memory_aligned(count * vectors->stride, sizeof(float));
+    vectors->squares = memory_aligned(lanes, sizeof(float));
+    vectors->blocks = memory_aligned(lanes * terms, sizeof(float));
+#pragma omp parallel for if (count * terms > MIB)
     for (size_t row = 0; row < count; row++) {
-        double square = 0;
-        for (size_t i = starts[row]; i < starts[row + 1]; i++) {
-            double weight = values[i] * scale + 0x1.8p52 - 0x1.8p52;
-            vectors->weights[i] = (float)weight;
-            square += weight * weight;
-        }
-        vectors->squares[row] = (float)square;
+        float *weights = vectors->weights + row * vectors->stride;
+        float *lane = vectors_block(vectors, row / BLOCK_LANES) + row % BLOCK_LANES;
+        vectors->squares[row] = round_row(values + row * terms, terms, vectors->scale, weights);
+        for (size_t term = 0; term < terms; term++)
+            lane[term * BLOCK_LANES] = weights[term];
     }
+}
+
+/* The padding is listed as zeros of the last term. */
+void vectors_list(struct vectors *vectors)
+{
+    if (vectors->starts)
+        return;
+    size_t *starts = memory_zeroed(vectors->count + 1, sizeof *starts);
+    uint32_t *indices = memory_zeroed(vectors->count * vectors->stride, sizeof *indices);
+
+    for (size_t row = 0; row < vectors->count; row++) {
+        starts[row + 1] = starts[row] + vectors->stride;
+        for (size_t i = 0; i < vectors->stride; i++)
+            indices[starts[row] + i] = (uint32_t)MIN(i, vectors->terms - 1);
+    }
+    vectors->starts = starts;
+    vectors->indices = indices;
 }
 
 void vectors_free(struct vectors *vectors)
 {
+    if (vectors->stride) {
+        free((void *)vectors->starts);
+        free((void *)vectors->indices);
+    }
     free(vectors->weights);
     free(vectors->squares);
+    free(vectors->blocks);
 }
 
 void centroids_init(struct centroids *centroids, const struct vectors *vectors, size_t k)
@@ -144,7 +195,7 @@ int32_t *gram_create(const struct vectors *vectors)
 #pragma omp for schedule(dynamic, 16)
         for (size_t a = 0; a < count; a++) {
             for (size_t i = vectors->starts[a]; i < vectors->starts[a + 1]; i++)
-                dense[vectors->indices[i]] = (int32_t)vectors->weights[i];
+                dense[vectors->indices[i]] += (int32_t)vectors->weights[i];
             for (size_t b = 0; b <= a; b++) {
                 int32_t dot = 0;
                 for (size_t i = vectors->starts[b]; i < vectors->starts[b + 1]; i++)

@@ -15,21 +15,36 @@ enum { AHEAD = 24 };
 
 typedef uint16_t label;
 
-/* Sparse rows of about the length `scale`. */
+/* Dense rows are also held transposed, in blocks of so many. */
+enum { BLOCK_LANES = 64 };
+
+/* Rows of about the length `scale`. */
 struct vectors {
     size_t count;
     size_t terms;
-    const size_t *starts;
+    const size_t *starts; /* dense rows have these two only after vectors_list */
     const uint32_t *indices;
     float *weights; /* whole numbers */
     float *squares; /* of each row's length */
     double scale;
+    size_t stride; /* between dense rows, which are padded with zeros; 0 for sparse ones */
+    float *blocks;
 };
 
-/* Rounds rows of unit length, as finely as 32-bit sums and 64-bit products allow. */
+/* Each rounds rows of unit length, as finely as 32-bit sums and 64-bit products allow. */
 void vectors_init(struct vectors *vectors, size_t count, size_t terms, const size_t *starts,
                   const uint32_t *indices, const double *values);
+void vectors_init_dense(struct vectors *vectors, size_t count, size_t terms, const double *values);
+
+/* Lets dense rows be read as sparse ones too, as all the functions below read them. */
+void vectors_list(struct vectors *vectors);
 void vectors_free(struct vectors *vectors);
+
+/* A matrix of `terms` x BLOCK_LANES. */
+static inline float *vectors_block(const struct vectors *vectors, size_t block)
+{
+    return vectors->blocks + block * vectors->terms * BLOCK_LANES;
+}
 
 /* Term by term, so that one term's sums are a few SIMD vectors. */
 struct centroids {

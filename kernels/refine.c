@@ -1,14 +1,9 @@
 #include "kernels/refine.h"
 
-#include <math.h>
-
-#include "lib/base/memory.h"
+#include <string.h>
 
 /* Rows go in blocks, which memory streams, as long as there are this many blocks to shuffle. */
 enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + SUMS_PER_VECTOR };
-
-/* A move must gain this share of a row's length, which rounding errors do not reach. */
-#define LEAST_GAIN 1e-6F
 
 /*
  * A row is passed over while its margin, as a share of what it adds to its own cluster, is more
@@ -17,11 +12,8 @@ enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + SUMS_PER_VECTOR
  */
 #define OTHERS_WEIGHT 0.2F
 
-/* Of a row's cluster over the next best, less the drift since it was measured. */
-struct margin {
-    float share;
-    label next_best;
-};
+/* Dense rows are passed over only where their products cost more than gathering the others. */
+enum { LEAST_K_TO_SKIP = 48 };
 
 struct clusters {
     size_t sizes[PADDED];
@@ -34,14 +26,39 @@ struct clusters {
 
 static size_t block_size(const struct vectors *vectors)
 {
-    return MIN(vectors->count / BLOCKS + 1, LONGEST_BLOCK);
+    return vectors->stride ? BLOCK_LANES : MIN(vectors->count / BLOCKS + 1, LONGEST_BLOCK);
+}
+
+static const struct dense_loops *dense_loops(void)
+{
+#ifdef __x86_64__
+    if (simd_level() > SIMD_SCALAR)
+        return simd_level() == SIMD_AVX512 ? &dense_loops_avx512 : &dense_loops_avx2;
+#endif
+    return &dense_loops_portable;
+}
+
+static void dense_init(struct dense_clusters *clusters, size_t k, size_t stride)
+{
+    clusters->k = k;
+    clusters->exact = memory_aligned(k * stride, sizeof *clusters->exact);
+    clusters->sums = memory_aligned(k * stride, sizeof *clusters->sums);
+    clusters->dots = memory_aligned(k * BLOCK_LANES, sizeof *clusters->dots);
+    clusters->block = memory_aligned(stride * BLOCK_LANES, sizeof *clusters->block);
+    clusters->changes = memory_aligned(k, sizeof *clusters->changes);
+    clusters->sizes = memory_aligned(k, sizeof *clusters->sizes);
+    clusters->squares = memory_aligned(k, sizeof *clusters->squares);
+    clusters->shapes = memory_aligned(k, sizeof *clusters->shapes);
 }
 
 void refiner_init(struct refiner *refiner, const struct vectors *vectors, size_t k)
 {
-    refiner->vectors = vectors;
+    *refiner = (struct refiner){.vectors = vectors};
     centroids_init(&refiner->centroids, vectors, k);
-    ALLOCATE(refiner->margins, vectors->count);
+    if (vectors->stride)
+        dense_init(&refiner->dense, k, vectors->stride);
+    if (!vectors->stride || k >= LEAST_K_TO_SKIP)
+        ALLOCATE(refiner->margins, vectors->count);
     ALLOCATE(refiner->blocks, divide_up(vectors->count, block_size(vectors)));
 }
 
@@ -50,6 +67,14 @@ void refiner_free(struct refiner *refiner)
     centroids_free(&refiner->centroids);
     free(refiner->margins);
     free(refiner->blocks);
+    free(refiner->dense.exact);
+    free(refiner->dense.sums);
+    free(refiner->dense.dots);
+    free(refiner->dense.block);
+    free(refiner->dense.changes);
+    free(refiner->dense.sizes);
+    free(refiner->dense.squares);
+    free(refiner->dense.shapes);
 }
 
 static void add_to_square(struct clusters *clusters, size_t c, double more)
@@ -91,10 +116,9 @@ static bool place(struct refiner *refiner, struct clusters *clusters, size_t row
     size_t to = clusters->gain(refiner->centroids.width, clusters->lengths, dots, square, gains);
     clusters->lengths[from] = length;
 
-    float less = dots[from] + dots[from] - square;
-    float loss = less / (length + sqrtf(MAX(length * length - less, 1)));
+    float loss = -length_change(length, square - (dots[from] + dots[from]));
     if (gains[to] <= loss + LEAST_GAIN * (float)refiner->vectors->scale) {
-        refiner->margins[row] = (struct margin){loss > 0 ? 1 - gains[to] / loss : 0, (label)to};
+        refiner->margins[row] = margin_of(loss, gains[to], to);
         return false;
     }
     centroids_move(&refiner->centroids, refiner->vectors, row, from, to);
@@ -109,20 +133,26 @@ static bool place(struct refiner *refiner, struct clusters *clusters, size_t row
 }
 
 /* By how much the latest pass changed each cluster. Two of these are what a row's margin loses. */
-static void take_drifts(struct clusters *clusters, size_t k, float *drifts)
+static void take_drifts(size_t *changes, const size_t *sizes, size_t k, float *drifts)
 {
     float greatest = 0;
 
     for (size_t c = 0; c < k; c++) {
-        drifts[c] = (float)clusters->changes[c] / (float)(clusters->sizes[c] + 1);
+        drifts[c] = (float)changes[c] / (float)(sizes[c] + 1);
         greatest = MAX(greatest, drifts[c]);
-        clusters->changes[c] = 0;
+        changes[c] = 0;
     }
     for (size_t c = 0; c < k; c++)
         drifts[c] += OTHERS_WEIGHT / 2 * greatest;
 }
 
-/* Gives how many rows moved. */
+static bool is_due(struct margin *margin, const float *drifts, label own)
+{
+    margin->share -= drifts[own] + drifts[margin->next_best];
+    return margin->share <= 0;
+}
+
+/* Each pass gives how many rows moved. */
 static size_t pass(struct refiner *refiner, struct clusters *clusters, label *labels,
                    struct random *random)
 {
@@ -132,25 +162,118 @@ static size_t pass(struct refiner *refiner, struct clusters *clusters, label *la
     float drifts[MAX_CLUSTERS];
     size_t moves = 0;
 
-    take_drifts(clusters, refiner->centroids.k, drifts);
+    take_drifts(clusters->changes, clusters->sizes, refiner->centroids.k, drifts);
     random_order(random, refiner->blocks, blocks);
     for (size_t b = 0; b < blocks; b++) {
         size_t first = refiner->blocks[b] * size;
-        for (size_t row = first; row < MIN(first + size, count); row++) {
-            struct margin *margin = &refiner->margins[row];
-            margin->share -= drifts[labels[row]] + drifts[margin->next_best];
-            if (margin->share <= 0 && clusters->sizes[labels[row]] > 1)
+        for (size_t row = first; row < MIN(first + size, count); row++)
+            if (is_due(&refiner->margins[row], drifts, labels[row]) &&
+                clusters->sizes[labels[row]] > 1)
                 moves += place(refiner, clusters, row, &labels[row]);
+    }
+    return moves;
+}
+
+static size_t pass_dense(struct refiner *refiner, label *labels, struct random *random)
+{
+    const struct dense_loops *loops = dense_loops();
+    const struct vectors *vectors = refiner->vectors;
+    struct dense_clusters *clusters = &refiner->dense;
+    struct margin *margins = refiner->margins;
+    size_t blocks = divide_up(vectors->count, BLOCK_LANES);
+    float drifts[MAX_CLUSTERS];
+    uint32_t due[2 * BLOCK_LANES];
+    size_t count = 0;
+    size_t moves = 0;
+
+    take_drifts(clusters->changes, clusters->sizes, clusters->k, drifts);
+    random_order(random, refiner->blocks, blocks);
+    for (size_t b = 0; b < blocks; b++) {
+        size_t first = refiner->blocks[b] * (size_t)BLOCK_LANES;
+        size_t end = MIN(first + BLOCK_LANES, vectors->count);
+        size_t before = count;
+        for (size_t row = first; row < end; row++) {
+            due[count] = (uint32_t)row;
+            count += !margins || is_due(&margins[row], drifts, labels[row]);
+        }
+        bool whole = !before && count == end - first;
+        while (count >= (whole || b + 1 == blocks ? 1 : BLOCK_LANES)) {
+            size_t taken = MIN(count, BLOCK_LANES);
+            count -= taken;
+            moves += loops->move(clusters, vectors, due + count, taken, labels, margins);
         }
     }
     return moves;
 }
 
-void refine(struct refiner *refiner, label *labels, size_t passes, struct random *random)
+static bool is_settled(const struct vectors *vectors, size_t moves)
+{
+    return moves <= vectors->count / 1000;
+}
+
+static double refine_sparse(struct refiner *refiner, label *labels, size_t passes,
+                            struct random *random)
 {
     struct clusters clusters = {.dot = SIMD_PICK(centroids_dot), .gain = SIMD_PICK(centroids_gain)};
+    double total = 0;
 
     start(refiner, &clusters, labels);
-    while (passes-- && pass(refiner, &clusters, labels, random) > refiner->vectors->count / 1000)
+    while (passes-- && !is_settled(refiner->vectors, pass(refiner, &clusters, labels, random)))
         continue;
+    for (size_t c = 0; c < refiner->centroids.k; c++)
+        total += clusters.lengths[c];
+    return total;
+}
+
+static double refine_dense(struct refiner *refiner, label *labels, size_t passes,
+                           struct random *random)
+{
+    const struct vectors *vectors = refiner->vectors;
+    struct dense_clusters *clusters = &refiner->dense;
+    double total = 0;
+
+    dense_loops()->sum(clusters, vectors, labels);
+    if (refiner->margins)
+        memset(refiner->margins, 0, vectors->count * sizeof *refiner->margins);
+    while (passes-- && !is_settled(vectors, pass_dense(refiner, labels, random)))
+        continue;
+    for (size_t c = 0; c < clusters->k; c++) {
+        total += clusters->shapes[c].length;
+        for (size_t term = 0; term < vectors->terms; term++)
+            refiner->centroids.sums[term * refiner->centroids.width + c] =
+                clusters->exact[c * vectors->stride + term];
+    }
+    return total;
+}
+
+double refine(struct refiner *refiner, label *labels, size_t passes, struct random *random)
+{
+    return (refiner->vectors->stride ? refine_dense : refine_sparse)(refiner, labels, passes,
+                                                                     random);
+}
+
+void refiner_sum(struct refiner *refiner, const label *labels)
+{
+    if (refiner->vectors->stride)
+        refine_dense(refiner, (label *)labels, 0, NULL);
+    else
+        centroids_sum(&refiner->centroids, refiner->vectors, labels);
+}
+
+bool refiner_has_empty(const struct refiner *refiner)
+{
+    for (size_t c = 0; c < refiner->dense.k; c++)
+        if (!refiner->dense.sizes[c])
+            return true;
+    return false;
+}
+
+void refiner_extend(struct refiner *refiner, const struct vectors *all, label *labels)
+{
+    const struct dense_loops *loops = dense_loops();
+
+    loops->sum(&refiner->dense, refiner->vectors, labels);
+    for (size_t block = divide_up(refiner->vectors->count, BLOCK_LANES);
+         block * BLOCK_LANES < all->count; block++)
+        loops->assign(&refiner->dense, all, block, labels);
 }

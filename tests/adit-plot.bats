@@ -124,13 +124,15 @@ planted() {
     grep -c -e '>→ ' -e '>↔ ' out.svg | gives 1
 }
 
-@test "clusters: sizes, words, the front and the range" {
+@test "clusters: the finding, the topics, their map, each K and the front" {
     adit-synth corpus -n 3 --documents 200 | vectorize | moga-cluster -k 2..4 > clusters
     draw clusters
-    headings | head -n 3 | gives 'The clusters and their words' 'The Pareto front' 'Each number of clusters'
+    headings | head -n 4 | gives 'The topics' 'A map of the documents' 'How many topics' 'The Pareto front'
+    says '200 documents fall into 3 topics'
+    says 'The topics are distinct'
     grep -F "$(adit-print -t clusters -c words --no-header clusters | head -n 1)" out.svg
-    says 'K = 3 (chosen)'
-    count circle | gives $(($(adit-print -t front --no-header clusters | wc -l) + 2))
+    says "$(adit-print -t clusters -c examples --no-header clusters | head -n 1 | cut -c 1-40)"
+    count circle | gives $(($(adit-print -t front --no-header clusters | wc -l) + 2 + 200 + 3 + 2))
     adit-filter 'cluster == 1' clusters > one
     draw one
     says 'records were dropped since'
@@ -142,6 +144,10 @@ planted() {
     query out.html 'string(/html/body/p)' | gives '4 rows.'
     says 'Shows both clusters, with the columns that set each apart'
     run -1 grep -E 'document|words' out.svg
+    seq 60 | awk 'BEGIN { print "a,b" } { print $1 % 9 * 10 + $1 / 100 "," $1 % 3 }' | moga-cluster > clusters
+    draw clusters
+    says 'K = 9 (chosen)'
+    says 'colours repeat'
 }
 
 @test "a tree says how it did on cases that it never saw" {

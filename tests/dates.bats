@@ -170,13 +170,13 @@ moments() {
     printf '%s\n' sales 3 | adit-predict model.adit | csv predicted | gives 2023-01-02T12:00:00
 }
 
-@test "moga-cluster measures dates once it standardizes" {
+@test "moga-cluster measures dates unless it compares directions" {
     printf '%s\n' when,size 2020-01-0{1,2,3},{1,2,3} 2024-01-0{1,2,3},{1,2,3} > in.csv
-    moga-cluster -k 2 --standardize in.csv | csv when,cluster | sed 's/-.*,/,/' | sort -u > found
+    moga-cluster -k 2 in.csv | csv when,cluster | sed 's/-.*,/,/' | sort -u > found
     cut -d, -f 1 found | gives 2020 2024
     cut -d, -f 2 found | sort | gives 1 2
     printf '%s\n' when,a,b 2020-01-01,{1,9},{2,7} > in.csv
-    warns "'when' out of the clustering; dates and times need --standardize" moga-cluster -k 2 in.csv
+    warns "'when' out of the clustering; dates and times need --standardize" moga-cluster -k 2 --no-standardize in.csv
 }
 
 @test "a date is no sample of a matrix, and may name its rows" {

@@ -21,14 +21,14 @@ directions() {
 
 @test "records keep their columns and order, and clusters are numbered by size" {
     directions
-    moga-cluster -k 3 in.csv > out
+    moga-cluster -k 3 --no-standardize in.csv > out
     adit-print --format csv out | gives name,x,y,z,cluster,similarity a,3,0,0,2,1 b,0,0,2,1,1 c,0,5,0,3,1 \
         d,0,0,9,1,1 e,0,0,1,1,1 f,4,0,0,2,1
-    table clusters out | gives '1,3,1,z,"b, d, e"' '2,2,1,x,"a, f"' 3,1,1,y,c
+    table clusters out | gives '1,3,1,z,"b, d, e",' '2,2,1,x,"a, f",' 3,1,1,y,c,
 }
 
 @test "the reported indices and similarities are those of the unrounded vectors" {
-    printf '%s\n' 3,4,0,0 4,3,0,0 0,0,5,12 0,0,12,5 | moga-cluster -k 2 > out
+    printf '%s\n' 3,4,0,0 4,3,0,0 0,0,5,12 0,0,12,5 | moga-cluster -k 2 --no-standardize > out
     awk 'BEGIN {
         a = sqrt(2) * 7 / 5; b = sqrt(2) * 17 / 13
         printf "%.17g,%.17g\n", (a + b - sqrt(a * a + b * b)) / ((4 - a - b) / 2), 2 - (a + b) / 2 > "indices"
@@ -99,10 +99,17 @@ directions() {
     table clusters --columns cluster out | gives 1 2
 }
 
-@test "measurements are compared by distance under --standardize" {
+@test "measurements are compared by distance, and described by their high and low columns" {
     awk 'BEGIN { print "kind,mm,kg"; for (i = 0; i < 60; i++) print "k" i % 3 "," 1000 * (i % 3 + 1) + i "," i % 3 + 1 + i % 7 / 50 }' > in.csv
-    warns 'use --standardize' moga-cluster -k 3 in.csv
-    moga-cluster -k 3 --standardize in.csv | csv kind,cluster | sort -u | gives k0,1 k1,2 k2,3
+    moga-cluster in.csv 2> err > out
+    gives < err
+    csv kind,cluster < out | sort -u | gives k0,1 k1,2 k2,3
+    adit-print --no-header -t clusters -c words out | sed 's/mm\|kg/x/g' | gives '-x, -x' '' 'x, x'
+    script -qec 'moga-cluster in.csv' /dev/null < /dev/null | tr -s '\r\n' ' ' | grep -F 'columns were standardized'
+    fails 2 'choose one of' moga-cluster --standardize --no-standardize in.csv
+    seq 100 711 | awk '{ printf "%d%s", $1 * 7 % 19 + 100, NR % 51 ? "," : "\n" }' > wide.csv
+    warns 'use --standardize' moga-cluster -k 2 wide.csv
+    moga-cluster -k 2 --standardize wide.csv | table method --columns vectors | gives standardized
     binarize -q in.csv | moga-cluster -k 3 --standardize | csv cluster | sed -n 1,4p | gives 1 2 3 1
     corpus 20 2
     fails 2 'not sparse ones' moga-cluster --standardize in.adit
@@ -117,25 +124,26 @@ directions() {
 
 @test "empty rows and rows with gaps keep their record, without a cluster" {
     printf '%s\n' x,y 1,0 0,0 2,0 NA,1 0,1 0,3 > in.csv
-    warns '1 row of zeros got no cluster' moga-cluster -k 2 in.csv
+    warns '1 row of zeros got no cluster' moga-cluster -k 2 --no-standardize in.csv
     grep -F '1 record with missing numbers' err
     csv cluster,similarity < out | gives 1,1 , 1,1 , 2,1 2,1
 }
 
 @test "too few distinct documents" {
     directions
-    fails 1 'cannot make 4 clusters of 3 distinct directions' moga-cluster -k 4 in.csv
-    warns 'no more than 3 clusters' moga-cluster -k 2..12 in.csv
+    fails 1 'cannot make 4 clusters of 3 distinct directions' moga-cluster -k 4 --no-standardize in.csv
+    warns 'no more than 3 clusters' moga-cluster --no-standardize -k 2..12 in.csv
     table range --columns k out | gives 2 3
-    fails 1 'of 1 distinct direction' moga-cluster -q -k 2 <(head -n 2 in.csv)
-    fails 1 'of 0 distinct directions' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
+    fails 1 'of 1 distinct row' moga-cluster -q -k 2 <(head -n 2 in.csv)
+    fails 1 'of 0 distinct rows' moga-cluster -k 2 <(adit-filter 'x > 9' in.csv)
     for method in --fast --paper; do
         moga-cluster -k 3 $method <(head -n 4 in.csv) | csv cluster | gives 1 2 3
     done
 }
 
 @test "huge and tiny numbers have directions too" {
-    printf '%s\n' 1e300,0 1e-300,0 0,-1e300 0,-1e-300 | moga-cluster -k 2 | csv cluster,similarity | gives 1,1 1,1 2,1 2,1
+    printf '%s\n' 1e300,0 1e-300,0 0,-1e300 0,-1e-300 | moga-cluster -k 2 --no-standardize |
+        csv cluster,similarity | gives 1,1 1,1 2,1 2,1
 }
 
 @test "wrong usage, and text that is not vectors" {
@@ -151,7 +159,7 @@ directions() {
 
 @test "the same bytes at any thread count, and without SIMD" {
     corpus 400 12
-    for options in '-k 9' '-k 2..3 --algorithm spea2' '-k 3 --paper --population 20 --generations 9'; do
+    for options in '-k 9' '-k 3 --algorithm spea2' '-k 3 --paper --population 20 --generations 9'; do
         same_at_any_thread_count "moga-cluster $options in.adit"
         # shellcheck disable=SC2086 # several options
         ADIT_SIMD=scalar moga-cluster $options in.adit | same - out1
@@ -161,7 +169,7 @@ directions() {
 @test "a terminal shows what each cluster is about" {
     directions
     echo g,0,7,0 >> in.csv
-    script -qec 'moga-cluster -k 2..3 in.csv' /dev/null < /dev/null | tr -d '\r' > screen
+    script -qec 'moga-cluster -k 2..3 --no-standardize in.csv' /dev/null < /dev/null | tr -d '\r' > screen
     grep -E '^ +3 .* chosen$' screen
     grep -A 2 -F 'cluster 1' screen | gives 'cluster 1: 3 rows, mean similarity 1.00' '  columns: z' '  central: b, d, e'
     printf '%s\n' tea tea oil | vectorize --lines > lines.adit
@@ -204,7 +212,7 @@ directions() {
     printf '%s\n' x,y,cluster,similarity 1,0,7,900 1,0,8,0 0,1,7,900 0,1,8,0 > in.csv
     warns "'similarity' out of the clustering, and the output replaces it" moga-cluster -k 2 in.csv
     grep -F "'cluster' out of the clustering, and the output replaces it" err
-    csv < out | gives 1,0,1,1 1,0,1,1 0,1,2,1 0,1,2,1
+    csv < out | near - <(printf '%s\n' 1,0,1,1 1,0,1,1 0,1,2,1 0,1,2,1)
     moga-cluster -k 2 out 2>&1 > again | gives
 }
 

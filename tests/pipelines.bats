@@ -107,7 +107,7 @@ END
 
 @test "vectorize | binarize | bibit-gen: a bicluster is a topic's documents and words" {
     adit-synth corpus --documents 300 --count 3 --focus 0.4 -o corpus.adit
-    vectorize corpus.adit | binarize | bibit-gen --min-rows 20 --min-cols 5 |
+    vectorize --max-df 50% corpus.adit | binarize | bibit-gen --min-rows 20 --min-cols 5 |
         topn -n 3 --by n_rows --max-overlap 0 | adit-print --no-header --columns rows,cols > found
     adit-print --no-header --columns name,label corpus.adit > labels
     adit-print --no-header --table planted corpus.adit > words
@@ -128,7 +128,7 @@ END
 
 @test "vectorize | moga-cluster | c45-train: the words that part the clusters are the topics' own" {
     adit-synth corpus --documents 600 --count 3 --focus 0.4 -o corpus.adit
-    vectorize corpus.adit | moga-cluster -k 3 | c45-train --target cluster --min-cases 20 -o tree.adit
+    vectorize --max-df 50% corpus.adit | moga-cluster -k 3 | c45-train --target cluster --min-cases 20 -o tree.adit
     adit-print --no-header --table planted corpus.adit | cut -f 2 | tr -s ', ' '\n' > likely
     adit-filter 'branches > 0' tree.adit | csv attribute > tested
     [ "$(wc -l < tested)" -ge 2 ]

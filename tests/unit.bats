@@ -74,6 +74,10 @@ unit() {
     unit centroids
 }
 
+@test "dense local search, neighbours and leading directions agree with their definitions" {
+    unit dense
+}
+
 @test "CH and DB agree with their definitions" {
     unit validity
 }

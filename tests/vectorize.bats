@@ -31,7 +31,7 @@ pruned() {
 }
 
 @test "words are runs of two letters or more, in lower case" {
-    words "Tea, TEA; x tea4two o'clock well-known a_b @z[y\`q{\n" | gives clock:1,known:1,tea:3,two:1,well:1
+    words "Tea, TEA; x tea4two o'clock well-known a_b @z[y\`q{\n" | gives clock:1,known:1,tea:3,tea4two:1,two:1,well:1
     words 'abcdefgh abcdefghi abcdefghj abcdefghijklmnopq abcdefghXjklmnopq abcdefgh' |
         gives abcdefgh:2,abcdefghi:1,abcdefghijklmnopq:1,abcdefghj:1,abcdefghxjklmnopq:1
     for blanks in 59 60 61 62 63 64; do
@@ -186,4 +186,54 @@ pruned() {
     for option in --language=french --stop-words=none --keep-addresses; do
         fails 2 "${option%=*} applies only to text" vectorize "$option" counts.adit
     done
+}
+
+@test "a code is a word, beside its runs of letters" {
+    words 'H5N1 mp3, 4k 007 a1@b.org Köln1 Ту154 iPhone6手机\n' |
+        gives h5n1:1,iphone:1,iphone6:1,köln:1,köln1:1,mp:1,mp3:1,ту:1,ту154:1,手机:1
+    words "$(printf '%070d' 0) x9\n" | gives x9:1
+}
+
+@test "markup goes, and what only looks like it stays" {
+    words '<!DOCTYPE html><P class="wide">Caf&eacute; &amp;lt;b&amp;gt;t&#101;&#x61;</P><br/>pot\n' | gives café:1,pot:1,tea:1
+    words 'one<!-- no --><script src=x>var</script><STYLE>red</STYLE>two <!-- open <script>last\n' |
+        gives last:1,one:1,open:1,two:1
+    words 'List<Object> aa<b and cc>dd <verb> &unknown; &#xd800; at&t <p\n' |
+        gives aa:1,and:1,at:1,cc:1,dd:1,list:1,object:1,unknown:1,verb:1,xd:1,xd800:1
+    terms '<p class="wide">&nbsp;\n' --keep-markup | gives class:1,nbsp:1,wide:1
+}
+
+@test "the language is told from its stop words, and a mix is reported" {
+    seq 30 | awk '{ print "Wir haben das Haus und die Häuser nicht mit", NR % 2 ? "Katzen" : "Hunden" }' > german
+    seq 25 | awk '{ print "They have the houses but not with any cats" }' > english
+    warns 'took the language to be german' vectorize -l --max-df 1.0 german
+    vocabulary stem < out | gives haus hund katz
+    vectorize -l --max-df 1.0 --language german german 2>&1 > named | gives
+    csv < named | same - <(csv < out)
+    head -n 3 german | vectorize -l | adit-print --no-header -t recipe -c language | gives porter
+    warns 'mix german and english' vectorize -l german english
+    vocabulary < out | gives cats haus houses hunden katzen
+    vectorize -l --max-df 1.0 english 2>&1 > out | gives
+    vocabulary stem < out | gives cat hous
+}
+
+@test "with stop words gone, a term may be in nine documents of ten" {
+    seq 20 | awk '{ print (NR > 2 ? "refund" : "tea"), (NR > 1 ? "order" : "") }' > in
+    vectorize -l in | vocabulary | gives refund tea
+    vectorize -ql --stop-words none in | vocabulary | gives tea
+}
+
+@test "--keep passes columns on as annotations" {
+    printf '%s\n' queue,text,due,name a,tea,2024-01-31,x b,oil,,y > in.csv
+    vectorize --type queue=nominal --keep due --keep queue --keep name --keep text in.csv | moga-cluster -k 2 |
+        adit-print -f csv | gives name,label,terms,queue,text,due,cluster,similarity \
+        x,,tea:1,a,tea,2024-01-31,1,1 y,,oil:1,b,oil,,2,1
+    fails 2 "the nearest is 'queue'" vectorize --keep queu in.csv
+    fails 2 'a column of its own by that name' vectorize --name queue --keep name in.csv
+}
+
+@test "--like follows a recipe that has neither markup nor codes" {
+    old=$ROOT/tests/streams/1.0-documents.adit
+    word=$(vocabulary < "$old" | head -n 1)
+    echo "<p class=$word>" | vectorize -l --like "$old" | csv terms | cut -d : -f 1 | gives "$word"
 }

@@ -42,9 +42,19 @@ static void guess_outcome(const struct head *head)
         die_usage(
             "records of the kind '%s' do not tell how to score them; use --as clusters, classes or numbers",
             head->kind);
-    settings.outcome =
-        head->schema.at[column]->type == TYPE_FLOAT ? OUTCOME_NUMBERS : OUTCOME_CLASSES;
+    enum type type = head->schema.at[column]->type;
+    settings.outcome = type == TYPE_FLOAT ? OUTCOME_NUMBERS
+                       : type == TYPE_INT ? OUTCOME_CLUSTERS
+                                          : OUTCOME_CLASSES;
     change_preset("as", outcome_names[settings.outcome]);
+}
+
+static bool has_assigned_clusters(const struct head *head)
+{
+    size_t column = prediction_column(head);
+
+    return column != NO_COLUMN && head->schema.at[column]->type == TYPE_INT &&
+           strcmp(head->kind, "clusters") != 0;
 }
 
 static void guess_truth(const struct head *head)
@@ -70,7 +80,8 @@ int main(int argc, char **argv)
     struct reader *input = cli_open_input(WANT_TABLE);
     if (!cli_given("as") && strcmp(input->head.kind, "clusters") != 0)
         guess_outcome(&input->head);
-    if (settings.outcome != OUTCOME_CLUSTERS && !cli_given("predicted"))
+    if ((settings.outcome != OUTCOME_CLUSTERS || has_assigned_clusters(&input->head)) &&
+        !cli_given("predicted"))
         change_preset("predicted", settings.predicted = "predicted");
     if (!cli_given("truth"))
         guess_truth(&input->head);

@@ -1,4 +1,5 @@
 #include "lib/cli/cli.h"
+#include "lib/features/excerpts.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/enrichment.h"
 
@@ -26,6 +27,7 @@ int main(int argc, char **argv)
 {
     struct projection projection = {0};
     struct enrichment_filter terms = {0};
+    struct excerpt_filter excerpts = {0};
     struct flow flow = {0};
     struct head head;
 
@@ -37,6 +39,7 @@ int main(int argc, char **argv)
     flow_read(&flow, input);
     flow_add_parallel(&flow, "filter", filter, &flow);
     enrichment_filter_watch(&terms, &input->head, &flow);
+    excerpt_filter_watch(&excerpts, &head, &flow);
     if (columns) {
         check(projection_init(&projection, &head, columns));
         flow_add_parallel(&flow, "filter", projection_apply, &projection);
@@ -45,6 +48,7 @@ int main(int argc, char **argv)
     struct writer *output = cli_open_output(&head);
     check(flow_run(&flow, output));
     enrichment_filter_apply(&terms, &input->tail);
+    excerpt_filter_apply(&excerpts, &input->tail);
     projection_free(&projection);
     expression_free(&expression);
     return cli_finish(input, &head, output);

@@ -16,6 +16,11 @@ static const struct option options[] = {
      .real = &settings.interval, .least = 0.01, .most = 0.99},
     {"ahead", 0, "K", "forecast blank targets from earlier predictions, and add K more rows",
      .count = &settings.ahead, .most = 100000},
+    {"lines", 'l', NULL, "for topics: each line is a document", .flag = &cli.reading.by_lines},
+    {"files", 0, NULL, "for topics: each file is a document, whatever it looks like",
+     .flag = &cli.reading.by_files},
+    {"text", 't', "COL", "for topics: a table has a document in COL of each row; may be repeated",
+     .list = &settings.texts},
     {0},
 };
 
@@ -29,15 +34,29 @@ static const struct tool tool = {
 static struct reader *open_model(struct model *model)
 {
     char *const *path = cli.operands.at;
-    const char *name = source_name(cli_take_operand("a model, as c45-train or gria-fit writes"));
+    const char *name =
+        source_name(cli_take_operand("a model, as c45-train, gria-fit or moga-cluster writes"));
 
     if (strcmp(*path, "-") == 0 && text_is_among(text_of("-"), cli_files()))
         die_usage("the model and the records cannot both be standard input; name a FILE");
-    struct reader *stored =
-        input_open_stream(path, 1, "name the model first, as c45-train or gria-fit wrote it");
+    struct reader *stored = input_open_stream(
+        path, 1, "name the model first, as c45-train, gria-fit or moga-cluster wrote it");
     check(stored);
     check(model_read(model, stored) || fail_at("%s", name));
     return stored;
+}
+
+static struct reader *open_input(const struct model *model)
+{
+    bool whole = cli.reading.by_lines || cli.reading.by_files;
+
+    if (cli.reading.by_lines + cli.reading.by_files + (settings.texts.count > 0) > 1)
+        die_usage("choose one of --lines, --files and --text");
+    if ((whole || settings.texts.count) && model_want(model) == WANT_TABLE)
+        die_usage("this model reads no documents; leave out --lines, --files and --text");
+    for (size_t i = 0; i < settings.texts.count; i++)
+        cli_keep_text(settings.texts.at[i]);
+    return cli_open_input(settings.texts.count ? WANT_TABLE : model_want(model));
 }
 
 int main(int argc, char **argv)
@@ -48,15 +67,19 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     settings.forecast = cli_given("ahead");
     struct reader *stored = open_model(&model);
-    struct reader *input = cli_open_input(WANT_TABLE);
-    head_copy(&head, &input->head);
+    struct reader *input = open_input(&model);
+    struct reader *records = model_convert(&model, input, &settings);
+    check(records);
+    head_copy(&head, &records->head);
     head_add_provenance(&head, &stored->head);
     reader_close(stored);
     struct predictor *predictor = predictor_create(&model, &settings, &head);
     check(predictor);
 
     struct writer *output = cli_open_output(&head);
-    check(predictor_run(predictor, input, output));
+    check(predictor_run(predictor, records, output));
+    if (records != input)
+        reader_close(records);
     model_free(&model);
     return cli_finish(input, &head, output);
 }

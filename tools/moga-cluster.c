@@ -2,7 +2,7 @@
 #include "lib/cluster/cluster.h"
 
 static struct cluster_options settings = {.device = &cli.device};
-static bool fast;
+static bool fast, standardize, no_standardize;
 
 static const char *const algorithms[] = {"nsga2", "spea2", "ga", NULL};
 static const char *const objectives[] = {"ch", "db", NULL};
@@ -10,9 +10,12 @@ static const char *const layouts[] = {"document", "term", NULL};
 
 static const struct option options[] = {
     {"clusters", 'k', "K",
-     "how many clusters to make, or a range to choose from (default: 2..12, or less for under 60 documents)",
+     "how many clusters to make, or a range to choose from (default: 2..100 for documents, 2..12 for tables)",
      .parse = k_range_parse, .value = &settings.k},
     {"fast", 0, NULL, "local search alone, with no breeding", .flag = &fast},
+    {"no-smooth", 0, NULL,
+     "search the documents' own vectors, which borrow nothing from their neighbours",
+     .flag = &settings.no_smooth},
     {"paper", 0, NULL, "the paper's method, with no local search",
      .flag = &settings.evolution.paper},
     {"algorithm", 0, "NAME", "how survivors are selected", "nsga2",
@@ -27,8 +30,9 @@ static const struct option options[] = {
      "the solution to give: by modularity, ch or db, or its number in the front (default: modularity, or ch with --paper)",
      .parse = pick_parse, .value = &settings.pick, .hints = "modularity ch db"},
     {"standardize", 0, NULL,
-     "compare rows of measurements by distance, with all columns on one scale",
-     .flag = &settings.dataset.standardize},
+     "compare rows by distance, with all columns on one scale (default: for up to 50 columns)",
+     .flag = &standardize},
+    {"no-standardize", 0, NULL, "compare rows by their direction", .flag = &no_standardize},
     {"ignore", 0, "COL", "keep this column out of the clustering; may be repeated",
      .list = &settings.dataset.ignored},
     {"gpu-layout", 0, "NAME", "what a GPU's threads go over", "document",
@@ -39,7 +43,7 @@ static const struct option options[] = {
 static const struct tool tool = {
     .name = "moga-cluster",
     .operands = "[FILE]...",
-    .purpose = "Cluster documents with a multi-objective genetic algorithm.",
+    .purpose = "Find the topics of documents, or the clusters of a table.",
     .options = options,
     .random = true,
     .kernels = true,
@@ -52,6 +56,10 @@ static void complete_options(struct evolution_options *evolution)
         die_usage("--fast breeds no generations, so it excludes --paper and --generations");
     if (cli_given("objective") && evolution->algorithm != ALGORITHM_GA)
         die_usage("--objective needs --algorithm ga; the others use both indices");
+    if (standardize && no_standardize)
+        die_usage("choose one of --standardize and --no-standardize");
+    if (standardize || no_standardize || evolution->paper)
+        settings.dataset.standardize = standardize ? STANDARDIZE_ALWAYS : STANDARDIZE_NEVER;
     if (!cli_given("population"))
         evolution->population = evolution->paper ? 300 : 16;
     if (!cli_given("generations") && !fast)

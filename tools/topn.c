@@ -1,4 +1,5 @@
 #include "lib/cli/cli.h"
+#include "lib/features/excerpts.h"
 #include "lib/rank/ranker.h"
 
 static struct rank_options ranking;
@@ -31,6 +32,7 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);
+    side_data_drop(&head.side_data, EXCERPTS);
     struct ranker *ranker = ranker_create(&head, &ranking);
     check(ranker);
 
@@ -39,5 +41,6 @@ int main(int argc, char **argv)
     ranker_add_step(ranker, &flow);
     check(flow_run(&flow, NULL));
     check(ranker_finish(ranker, input, output));
+    side_data_drop(&input->tail.side_data, EXCERPTS);
     return cli_finish(input, &head, output);
 }

@@ -4,6 +4,7 @@
 #include "lib/text/vectorize.h"
 
 static struct vectorize_options settings;
+static bool keep_markup;
 
 /* Those that follow --like are the ones that it settles. */
 static struct option options[] = {
@@ -14,6 +15,13 @@ static struct option options[] = {
      .list = &settings.texts},
     {"name", 0, "COL", "name its documents by this column", .string = &settings.name},
     {"label", 0, "COL", "and label them by this one", .string = &settings.label},
+    {"keep", 0, "COL", "pass this column on, as an annotation; may be repeated",
+     .list = &settings.kept},
+    {"embeddings", 0, "FILE", "add row i of this .npy file or table to document i, as 'embedding'",
+     .string = &settings.embeddings},
+    {"no-excerpts", 0, NULL,
+     "leave out the documents' opening words, which clusters show as examples",
+     .flag = &settings.no_excerpts},
     {"like", 0, "FILE", "use the vocabulary, weights and settings of this earlier output",
      .string = &settings.like},
     {"weight", 'w', "NAME", "what a term's entry is", "bm25", .choice = &settings.recipe.weight,
@@ -25,15 +33,18 @@ static struct option options[] = {
     {"min-df", 0, "N|P%",
      "drop terms that are in fewer documents than this (default: 2, from 20 documents on)",
      .parse = df_limit_parse, .value = &settings.min_df},
-    {"max-df", 0, "N|P%", "and those that are in more (default: 50%, from 20 documents on)",
+    {"max-df", 0, "N|P%",
+     "and those that are in more (default: 90%, or 50% with no stop words, from 20 documents on)",
      .parse = df_limit_parse, .value = &settings.max_df},
-    {"language", 0, "NAME", "the stemmer: porter, english, french, german and so on, or none",
-     "porter", .parse = language_parse, .value = &settings.recipe.language, .hints = "none",
+    {"language", 0, "NAME",
+     "the stemmer and the stop words: auto, porter, french, german and so on, or none", "auto",
+     .parse = language_parse, .value = &settings.recipe.language, .hints = "auto none",
      .more_hints = sb_stemmer_list},
-    {"stop-words", 0, "FILE", "leave out the words in FILE, or none (default: a list for English)",
+    {"stop-words", 0, "FILE", "leave out the words in FILE, or none (default: the language's own)",
      .string = &settings.stop_words},
     {"keep-addresses", 0, NULL, "cut mail and web addresses into words, and do not skip them",
      .flag = &settings.recipe.keep_addresses},
+    {"keep-markup", 0, NULL, "take HTML's tags and entities for text", .flag = &keep_markup},
     {0},
 };
 
@@ -51,7 +62,8 @@ static bool names_columns(void)
 
 static void settle_options(void)
 {
-    static const char *const word_options[] = {"language", "stop-words", "keep-addresses"};
+    static const char *const word_options[] = {"language", "stop-words", "keep-addresses",
+                                               "keep-markup"};
     bool settled = false;
 
     for (struct option *option = options; option->name; option++) {
@@ -68,6 +80,10 @@ static void settle_options(void)
         die_usage("choose one of --lines, --files, and a table's --text, --name and --label");
     if (settings.recipe.weight != WEIGHT_BM25 && (cli_given("k1") || cli_given("b")))
         die_usage("--k1 and --b apply only to --weight bm25");
+    if (settings.embeddings && strcmp(settings.embeddings, "-") == 0 &&
+        text_is_among(text_of("-"), cli_files()))
+        die_usage("the embeddings and the documents cannot both be standard input; name a FILE");
+    settings.recipe.drop_markup = !keep_markup;
 }
 
 int main(int argc, char **argv)

@@ -6,6 +6,9 @@
 
 enum { DOCUMENT_NAME, DOCUMENT_LABEL, DOCUMENT_TERMS, DOCUMENT_TEXT = DOCUMENT_TERMS };
 
+/* The column in which documents may have a dense vector beside their terms. */
+#define EMBEDDING "embedding"
+
 /* Only the columns name and label. */
 void document_heading_init(struct schema *schema);
 

@@ -17,6 +17,7 @@
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/cli/output_file.h"
+#include "lib/features/excerpts.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -288,6 +289,7 @@ struct writer *cli_open_output(struct head *head)
     for (char **taken = arguments.operands.at; taken != cli.operands.at; taken++)
         array_push(&words, memory_string(*taken));
     options_describe(&arguments, &words);
+    excerpts_check(&head->side_data, &head->schema);
     head_add_stage(head, running->name, ADIT_VERSION, words);
     shard_hash_stage(&head->shard, &head->provenance.at[head->provenance.count - 1]);
     if (record_format)
@@ -311,6 +313,8 @@ struct sink cli_sink(void)
 int cli_finish(struct reader *input, struct head *head, struct writer *output)
 {
     report_end_progress();
+    if (input && head)
+        excerpts_check(&input->tail.side_data, &head->schema);
     check(!output || writer_finish(output, input ? &input->tail : &(struct tail){0}));
     check(output_file_commit());
     writer_close(output);

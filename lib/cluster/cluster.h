@@ -7,17 +7,13 @@
 #include "lib/cluster/evolve.h"
 #include "lib/cluster/front.h"
 
-struct k_range {
-    size_t least;
-    size_t most;
-};
-
 /* For options. */
 bool k_range_parse(const char *text, void *range);
 
 struct cluster_options {
     struct k_range k; /* zero for a range that suits the input */
     struct pick pick;
+    bool no_smooth;
     struct dataset_options dataset;
     struct evolution_options evolution;
     const struct device_request *device;

@@ -1,28 +1,32 @@
-/* The records that can be clustered, as sparse vectors of unit length. */
+/* The records that can be clustered, as vectors of unit length. */
 #ifndef ADIT_CLUSTER_DATASET_H
 #define ADIT_CLUSTER_DATASET_H
 
 #include "formats/record/table.h"
-#include "kernels/centroids.h"
+#include "lib/cluster/unit_rows.h"
+
+/* A dense table that is no wider than this is taken for measurements. */
+enum { MOST_MEASUREMENTS = 50 };
+
+enum standardize { STANDARDIZE_MEASUREMENTS, STANDARDIZE_ALWAYS, STANDARDIZE_NEVER };
 
 struct dataset_options {
     string_array ignored;
-    bool standardize;
+    enum standardize standardize;
 };
 
 /*
- * Rows are ordered by a hash of their content, so the order of the input cannot matter. Terms are
- * numbered from the most frequent, so the sums that are used most stay in the cache.
+ * Rows are ordered by a hash of their content, so the order of the input cannot matter. Sparse
+ * terms are numbered from the most frequent, so the sums that are used most stay in the cache.
  */
 struct dataset {
-    size_t count;
+    struct unit_rows rows; /* standardized ones end with a constant term */
     size_t distinct;
-    size_t terms;
-    bool sparse; /* so messages speak of documents, and not of rows and their directions */
-    size_array starts;
-    uint32_t *indices;
-    double *values;
-    struct vectors vectors; /* the same, rounded */
+    bool documents;  /* so messages speak of those, and not of rows and their directions */
+    bool embeddings; /* the rows come from one wide column of dense vectors, or one beside terms */
+    bool standardized;
+    real_array means, deviations; /* of each column, if so */
+    size_t words;                 /* the records' column of terms, or NO_COLUMN */
 
     index_array records; /* for each row */
     index_array entries; /* for each term: its row in `term_names`, or one past the last */

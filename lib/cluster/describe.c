@@ -1,137 +1,117 @@
 #include "lib/cluster/describe.h"
 
-#include "lib/base/top_k.h"
 #include "lib/kinds/clusters/clusters.h"
 
-enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
-enum { CLUSTERS_CLUSTER, CLUSTERS_SIZE, CLUSTERS_SIMILARITY, CLUSTERS_WORDS, CLUSTERS_CENTRAL };
-
-static void add_labels(struct column *column, const struct scored_id *top, size_t places,
-                       const struct table *labels)
+/* `solution` is its number, or NaN for a K that was only tried. */
+static void add_partition(struct table *table, struct trial own, double solution, bool chosen)
 {
-    byte_array text = {0};
-
-    for (size_t i = 0; i < places && top[i].score > -INFINITY; i++) {
-        bytes_put_string(&text, i ? ", " : "");
-        table_label(labels, top[i].id, &text);
-    }
-    column_add_text(column, (struct text){text.at, text.count});
-    array_free(&text);
+    table_add_numbers(table, (double[]){(double)own.k, solution, own.validity.ch, own.validity.db,
+                                        own.modularity, (double)own.largest, (double)own.smallest,
+                                        chosen, own.score});
 }
 
-struct summary {
-    double length; /* of the sum */
-    struct scored_id words[TOP_WORDS];
-    struct scored_id central[CENTRAL_DOCUMENTS];
-};
-
-/* A cluster's words are those that weigh most there, beyond what they weigh in the rest. */
-static void summarize_terms(struct summary *summaries, const struct dataset *dataset,
-                            const struct solution *solution, const double *sums)
+static struct table *describe_front(const solution_array *solutions, const struct solution *chosen)
 {
-    for (size_t term = 0; term < dataset->terms; term++, sums += solution->k) {
-        double total = 0;
-        for (size_t c = 0; c < solution->k; c++)
-            total += sums[c];
-        for (size_t c = 0; c < solution->k; c++) {
-            double excess = sums[c] / (double)solution->sizes[c] -
-                            (total - sums[c]) / (double)(dataset->count - solution->sizes[c]);
-            summaries[c].length += sums[c] * sums[c];
-            if (excess > 0 && dataset->entries.at[term] < dataset->term_names->records.count)
-                top_k_offer(summaries[c].words, TOP_WORDS, excess, dataset->entries.at[term]);
-        }
-    }
-    for (size_t c = 0; c < solution->k; c++)
-        summaries[c].length = sqrt(summaries[c].length);
-}
+    struct table *table = table_create_report("front", solution_columns);
 
-static struct column *put_column(struct table *records, const char *name, enum type type)
-{
-    size_t c = schema_put(&records->schema, name, type, ROLE_ANNOTATION);
-
-    return batch_reset_column(&records->records, c, records->schema.at[c]);
-}
-
-static void summarize_documents(struct summary *summaries, const struct dataset *dataset,
-                                const struct solution *solution, const double *sums,
-                                struct table *records)
-{
-    size_t count = records->records.count;
-    size_t *clusters = memory_zeroed(count, sizeof *clusters);
-    double *cosines = memory_zeroed(count, sizeof *cosines);
-
-    for (size_t row = 0; row < dataset->count; row++) {
-        size_t record = dataset->records.at[row];
-        size_t c = solution->labels[row];
-        double dot = 0;
-        for (size_t i = dataset->starts.at[row]; i < dataset->starts.at[row + 1]; i++)
-            dot += dataset->values[i] * sums[dataset->indices[i] * solution->k + c];
-        clusters[record] = c + 1;
-        cosines[record] = summaries[c].length > 0 ? MIN(dot / summaries[c].length, 1) : 0;
-        top_k_offer(summaries[c].central, CENTRAL_DOCUMENTS, cosines[record], record);
-    }
-    struct column *column = put_column(records, "cluster", TYPE_INT);
-    for (size_t record = 0; record < count; record++)
-        if (clusters[record])
-            column_add_integer(column, (int64_t)clusters[record]);
-        else
-            column_add_missing(column);
-    column = put_column(records, "similarity", TYPE_FLOAT);
-    for (size_t record = 0; record < count; record++)
-        column_add_real(column, clusters[record] ? cosines[record] : NAN);
-    free(clusters);
-    free(cosines);
-}
-
-struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
-                                struct table *records)
-{
-    static const struct column_spec headings[] = {
-        {"cluster", TYPE_INT},  {"size", TYPE_INT},       {"similarity", TYPE_FLOAT},
-        {"words", TYPE_STRING}, {"central", TYPE_STRING}, {0}};
-    struct table *table = table_create_report("clusters", headings);
-    struct summary *summaries = memory_zeroed(solution->k, sizeof *summaries);
-    double *sums = solution_sums(solution, dataset);
-
-    for (size_t c = 0; c < solution->k; c++) {
-        top_k_clear(summaries[c].words, TOP_WORDS, -INFINITY);
-        top_k_clear(summaries[c].central, CENTRAL_DOCUMENTS, -INFINITY);
-    }
-    summarize_terms(summaries, dataset, solution, sums);
-    summarize_documents(summaries, dataset, solution, sums, records);
-    for (size_t c = 0; c < solution->k; c++) {
-        double size = (double)solution->sizes[c];
-        add_labels(batch_column(&table->records, CLUSTERS_WORDS), summaries[c].words, TOP_WORDS,
-                   dataset->term_names);
-        add_labels(batch_column(&table->records, CLUSTERS_CENTRAL), summaries[c].central,
-                   CENTRAL_DOCUMENTS, dataset->matrix);
-        table_add_numbers(table,
-                          (double[]){(double)c + 1, size, MIN(summaries[c].length / size, 1)});
-    }
-    free(summaries);
-    free(sums);
+    for (size_t i = 0; i < solutions->count; i++)
+        add_partition(table, solution_as_trial(&solutions->at[i]), (double)i + 1,
+                      &solutions->at[i] == chosen);
     return table;
 }
 
-struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
-                                 bool range)
+/* The K that trials chose keeps its trial's score, which is the one to compare with the others. */
+static struct table *describe_range(const struct clustering *found, const struct solution *chosen)
 {
-    struct table *table = table_create_report(range ? "range" : "front", solution_columns);
+    struct table *table = table_create_report("range", range_columns);
+    const trial_array *trials = &found->trials;
+    size_t next = 0;
 
-    for (size_t i = 0; i < solutions->count; i++) {
-        const struct solution *own = &solutions->at[i];
-        if (own->picked || !range)
-            table_add_numbers(table,
-                              (double[]){(double)own->k, (double)i + 1, own->validity.ch,
-                                         own->validity.db, own->modularity, (double)own->sizes[0],
-                                         (double)own->sizes[own->k - 1], own == chosen});
+    for (size_t i = 0; i < found->solutions.count; i++) {
+        const struct solution *own = &found->solutions.at[i];
+        struct trial shown = solution_as_trial(own);
+        if (!own->picked)
+            continue;
+        for (; next < trials->count && trials->at[next].k < own->k; next++)
+            add_partition(table, trials->at[next], NAN, false);
+        if (next < trials->count)
+            shown.score = trials->at[next++].score;
+        else if (found->space.smoothed)
+            shown.score = topic_score(found->space.rows.count, own->k, own->validity);
+        add_partition(table, shown, (double)i + 1, own == chosen);
     }
+    for (; next < trials->count; next++)
+        add_partition(table, trials->at[next], NAN, false);
     return table;
 }
 
-struct table *describe_partitions(const solution_array *solutions, const struct dataset *dataset,
-                                  const struct table *records)
+static struct table *describe_method(const struct clustering *found)
 {
+    struct table *table = table_create_report("method", method_columns);
+    enum cluster_vectors vectors = found->space.smoothed         ? VECTORS_SMOOTHED
+                                   : found->dataset.standardized ? VECTORS_STANDARDIZED
+                                   : found->dataset.embeddings   ? VECTORS_EMBEDDINGS
+                                                                 : VECTORS_UNCHANGED;
+
+    column_add_text(batch_column(&table->records, 0), text_of(cluster_vectors_names[vectors]));
+    table_add_numbers(table, &found->chance);
+    return table;
+}
+
+static struct table *describe_neighbours(const struct sparse *links, const struct solution *chosen)
+{
+    struct table *table = table_create("neighbours");
+    byte_array name = {0};
+
+    schema_add(&table->schema, "cluster", TYPE_INT, ROLE_ANNOTATION);
+    for (size_t place = 1; place <= SAMPLE_NEIGHBOURS; place++, name.count = 0) {
+        bytes_printf(&name, "neighbour%zu", place);
+        schema_add(&table->schema, name.at, TYPE_INT, ROLE_ANNOTATION);
+    }
+    batch_reset(&table->records, &table->schema);
+    for (size_t row = 0; row < links->rows; row++) {
+        double numbers[1 + SAMPLE_NEIGHBOURS] = {chosen->labels[row] + 1};
+        for (size_t place = 1, i = links->starts[row]; place <= SAMPLE_NEIGHBOURS; place++, i++)
+            numbers[place] = i < links->starts[row + 1] ? (double)links->indices[i] + 1 : NAN;
+        table_add_numbers(table, numbers);
+    }
+    array_free(&name);
+    return table;
+}
+
+static void describe_scales(const struct dataset *dataset, struct head *head)
+{
+    struct table *table = table_create_report("scales", scale_columns);
+    byte_array name = {0};
+
+    side_data_put(&head->side_data, table);
+    for (size_t j = 0; j < dataset->term_names->records.count; j++, name.count = 0) {
+        table_label(dataset->term_names, j, &name);
+        column_add_text(batch_column(&table->records, SCALE_COLUMN),
+                        (struct text){name.at, name.count});
+        table_add_numbers(table, dataset->standardized
+                                     ? (double[]){dataset->means.at[j], dataset->deviations.at[j]}
+                                     : (double[]){0, 1});
+    }
+    array_free(&name);
+}
+
+void describe_search(const struct clustering *found, const struct solution *chosen,
+                     struct head *head)
+{
+    side_data_put(&head->side_data, describe_front(&found->solutions, chosen));
+    side_data_put(&head->side_data, describe_range(found, chosen));
+    side_data_put(&head->side_data, describe_method(found));
+    side_data_put(&head->side_data, describe_neighbours(&found->space.neighbours, chosen));
+    side_data_drop(&head->side_data, "scales");
+    if (!found->dataset.documents && !found->dataset.embeddings)
+        describe_scales(&found->dataset, head);
+}
+
+struct table *describe_partitions(const struct clustering *found, const struct table *records)
+{
+    const solution_array *solutions = &found->solutions;
+    const struct dataset *dataset = &found->dataset;
     struct table *table = table_create("partitions");
     size_t count = records->records.count;
     byte_array name = {0};
@@ -144,7 +124,7 @@ struct table *describe_partitions(const solution_array *solutions, const struct 
     for (size_t i = 0; i < solutions->count; i++) {
         struct column *column = batch_column(&table->records, i);
         array_pad(&column->integers, column->count = count);
-        for (size_t row = 0; row < dataset->count; row++)
+        for (size_t row = 0; row < dataset->rows.count; row++)
             column->integers.at[dataset->records.at[row]] = solutions->at[i].labels[row] + 1;
     }
     batch_end_records(&table->records, count, 1);

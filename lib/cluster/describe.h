@@ -1,19 +1,14 @@
-/* Puts a clustering into records and side tables. */
+/* The side tables that say how a clustering came about. */
 #ifndef ADIT_CLUSTER_DESCRIBE_H
 #define ADIT_CLUSTER_DESCRIBE_H
 
-#include "lib/cluster/solution.h"
+#include "lib/cluster/front.h"
 
-/* Gives `records` the columns `cluster` and `similarity`, and returns the table `clusters`. */
-struct table *describe_clusters(const struct dataset *dataset, const struct solution *solution,
-                                struct table *records);
-
-/* The table `front` has every solution, and `range` the one picked for each k. */
-struct table *describe_solutions(const solution_array *solutions, const struct solution *chosen,
-                                 bool range);
+/* Puts `front`, `range`, `method` and `neighbours` in the head, and for a table `scales`. */
+void describe_search(const struct clustering *found, const struct solution *chosen,
+                     struct head *head);
 
 /* The side table of a shard: a row for each record, and a column of clusters for each solution. */
-struct table *describe_partitions(const solution_array *solutions, const struct dataset *dataset,
-                                  const struct table *records);
+struct table *describe_partitions(const struct clustering *found, const struct table *records);
 
 #endif

@@ -21,15 +21,13 @@ struct mating {
     struct random *random;
 };
 
-/* Random clusters of equal size. It needs no parents. */
-static void breed_at_random(const struct mating *mating)
+void labels_at_random(label *labels, size_t count, size_t k, struct random *random)
 {
-    size_t count = mating->vectors->count;
     uint32_t *order = memory_resize(NULL, count, sizeof *order);
 
-    random_order(mating->random, order, count);
+    random_order(random, order, count);
     for (size_t row = 0; row < count; row++)
-        mating->child[row] = (label)(order[row] % mating->k);
+        labels[row] = (label)(order[row] % k);
     free(order);
 }
 
@@ -91,19 +89,16 @@ static void match_clusters(const struct mating *mating, label *names)
     free(pairs);
 }
 
-/* Large clusters are the likelier to be split, and all are as likely to be dissolved. */
-static void dissolve_and_split(const struct mating *mating)
+void labels_dissolve_and_split(label *labels, size_t count, size_t k, struct random *random)
 {
-    size_t k = mating->k;
-    label *child = mating->child;
-    label split = child[random_below(mating->random, mating->vectors->count)];
-    label dissolved = (label)((split + 1 + random_below(mating->random, k - 1)) % k);
+    label split = labels[random_below(random, count)];
+    label dissolved = (label)((split + 1 + random_below(random, k - 1)) % k);
 
-    for (size_t row = 0; row < mating->vectors->count; row++) {
-        if (child[row] == dissolved)
-            child[row] = (label)random_below(mating->random, k);
-        else if (child[row] == split && random_below(mating->random, 2))
-            child[row] = dissolved;
+    for (size_t row = 0; row < count; row++) {
+        if (labels[row] == dissolved)
+            labels[row] = (label)random_below(random, k);
+        else if (labels[row] == split && random_below(random, 2))
+            labels[row] = dissolved;
     }
 }
 
@@ -119,7 +114,7 @@ static void breed_by_matching(const struct mating *mating)
     cross(mating, names);
     mutate(mating);
     if (random_below(mating->random, 2))
-        dissolve_and_split(mating);
+        labels_dissolve_and_split(mating->child, mating->vectors->count, mating->k, mating->random);
 }
 
 /* What tells the paper's method from the default. */
@@ -172,7 +167,7 @@ static void make_child(void *context, size_t i)
                             .random = &random};
 
     if (!evolution->generation) {
-        breed_at_random(&mating);
+        labels_at_random(child->labels, mating.vectors->count, mating.k, &random);
         member_refine_and_score(population, child, NULL, evolution->method->first_passes, &random);
         return;
     }

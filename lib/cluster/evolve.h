@@ -16,6 +16,12 @@ struct evolution_options {
     size_t seed;
 };
 
+/* Random clusters of equal size. */
+void labels_at_random(label *labels, size_t count, size_t k, struct random *random);
+
+/* Large clusters are the likelier to be split, and all are as likely to be dissolved. */
+void labels_dissolve_and_split(label *labels, size_t count, size_t k, struct random *random);
+
 /* Leaves the last front in the first `*front` members, by falling CH. */
 bool evolve(struct population *population, const struct evolution_options *options, size_t *front);
 

@@ -2,6 +2,16 @@
 
 #include "lib/base/number.h"
 #include "lib/cluster/describe.h"
+#include "lib/cluster/profile.h"
+#include "lib/features/excerpts.h"
+
+void clustering_free(struct clustering *found)
+{
+    solutions_free(&found->solutions);
+    array_free(&found->trials);
+    space_free(&found->space);
+    dataset_free(&found->dataset);
+}
 
 bool pick_parse(const char *text, void *pick)
 {
@@ -35,12 +45,12 @@ static void pick_for_each_k(solution_array *solutions, struct pick pick)
     }
 }
 
-/* CH / DB is compared without dividing: DB may be 0. */
 static bool has_better_k(const struct solution *a, const struct solution *b)
 {
-    if (solution_has_singleton(a) != solution_has_singleton(b))
-        return solution_has_singleton(b);
-    return a->validity.ch * b->validity.db > b->validity.ch * a->validity.db;
+    struct trial one = solution_as_trial(a);
+    struct trial other = solution_as_trial(b);
+
+    return trial_beats(&one, &other);
 }
 
 /* It stands for its K, in place of the one that was picked there. */
@@ -64,21 +74,26 @@ static const struct solution *pick_among_k(const solution_array *solutions)
     return chosen;
 }
 
-bool front_report(solution_array *solutions, struct pick pick, const struct dataset *dataset,
-                  struct table *records, const struct head *from, struct head *head)
+bool front_report(struct clustering *found, struct pick pick, struct table *records,
+                  const struct head *from, const struct tail *tail, struct head *head)
 {
+    solution_array *solutions = &found->solutions;
+    table_array excerpts = {0};
+
     if (pick.rule == PICK_NUMBER && pick.number > solutions->count)
         return fail_usage("--pick %zu: the front has only %zu solution%s", pick.number,
                           solutions->count, PLURAL(solutions->count));
     pick_for_each_k(solutions, pick);
     const struct solution *chosen =
         pick.rule == PICK_NUMBER ? pick_by_number(solutions, pick.number) : pick_among_k(solutions);
-    struct table *clusters = describe_clusters(dataset, chosen, records);
+    excerpts_gather(&excerpts, &from->side_data);
+    excerpts_gather(&excerpts, &tail->side_data);
+    struct table *clusters = profile_clusters(&found->dataset, chosen, &excerpts, records);
+    tables_free(&excerpts);
 
     head_init(head, "clusters", from);
     schema_share_all(&head->schema, &records->schema);
     side_data_put(&head->side_data, clusters);
-    side_data_put(&head->side_data, describe_solutions(solutions, chosen, false));
-    side_data_put(&head->side_data, describe_solutions(solutions, chosen, true));
+    describe_search(found, chosen, head);
     return true;
 }

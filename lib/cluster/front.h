@@ -4,6 +4,18 @@
 
 #include "formats/record/head.h"
 #include "lib/cluster/solution.h"
+#include "lib/cluster/trials.h"
+
+/* All that a run has found. Start with a zeroed one. */
+struct clustering {
+    struct dataset dataset;
+    struct space space;
+    trial_array trials; /* if they chose the one K that was searched */
+    double chance;      /* the score of shuffled rows at that K, or NaN if there are no scores */
+    solution_array solutions; /* in order of K */
+};
+
+void clustering_free(struct clustering *found);
 
 struct pick {
     enum { PICK_MODULARITY, PICK_CH, PICK_DB, PICK_NUMBER } rule;
@@ -18,11 +30,8 @@ static inline struct pick pick_by_default(bool paper)
     return (struct pick){paper ? PICK_CH : PICK_MODULARITY, 0};
 }
 
-/*
- * Chooses a solution, gives `records` its clusters, and makes their head, with its tables.
- * The solutions come in order of K.
- */
-bool front_report(solution_array *solutions, struct pick pick, const struct dataset *dataset,
-                  struct table *records, const struct head *from, struct head *head);
+/* Chooses a solution, gives `records` its clusters, and makes their head from the input's. */
+bool front_report(struct clustering *found, struct pick pick, struct table *records,
+                  const struct head *from, const struct tail *tail, struct head *head);
 
 #endif

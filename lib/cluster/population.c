@@ -13,14 +13,17 @@ enum { MOST_FOR_GRAM = 4096 };
 
 static double seconds_to_score(const struct vectors *vectors, bool gram)
 {
+    size_t entries =
+        vectors->stride ? vectors->count * vectors->stride : vectors->starts[vectors->count];
+
     return gram ? (double)(vectors->count * vectors->count) * SECONDS_PER_GRAM_ENTRY
-                : (double)vectors->starts[vectors->count] * SECONDS_PER_ENTRY;
+                : (double)entries * SECONDS_PER_ENTRY;
 }
 
 /* Local search leaves the sums in the CPU's cache, and then a GPU would only repeat them. */
 bool evaluator_open(struct evaluator *evaluator, struct evaluator_plan plan)
 {
-    const struct vectors *vectors = evaluator->vectors;
+    struct vectors *vectors = evaluator->vectors;
     size_t size = plan.size;
     size_t k = plan.k;
     bool gram = !plan.refined && vectors->count <= MOST_FOR_GRAM;
@@ -36,11 +39,15 @@ bool evaluator_open(struct evaluator *evaluator, struct evaluator_plan plan)
     evaluator->job.vectors = vectors;
     evaluator->job.k = k;
     evaluator->job.count = size;
-    struct residents residents = products_residents(&evaluator->job);
     enum gpu_need need = gpu_need(evaluator->request, plan.gpu_asked, worthwhile);
-    if (need && !(evaluator->devices = devices_open(evaluator->request, &residents)) &&
-        !gpu_fall_back(need))
-        return false;
+    if (need || gram)
+        vectors_list(vectors);
+    if (need) {
+        struct residents residents = products_residents(&evaluator->job);
+        if (!(evaluator->devices = devices_open(evaluator->request, &residents)) &&
+            !gpu_fall_back(need))
+            return false;
+    }
     if (gram && !evaluator->devices)
         evaluator->gram = gram_create(vectors);
     return true;
@@ -82,22 +89,19 @@ static void score(const struct population *population, struct member *member)
     const struct vectors *vectors = population->evaluator->vectors;
     size_t k = population->k;
     size_t *sizes = memory_zeroed(k, sizeof *sizes);
-    double *products = memory_resize(NULL, k * k, sizeof *products);
     size_t smallest = SIZE_MAX;
 
     for (size_t row = 0; row < vectors->count; row++)
         sizes[member->labels[row]]++;
-    for (size_t i = 0; i < k * k; i++)
-        products[i] = (double)member->products[i] / (vectors->scale * vectors->scale);
     member->hash = 0;
     for (size_t c = 0; c < k; c++) {
         member->hash += word_mix(word_mix(sizes[c]) + (uint64_t)member->products[c * k + c]);
         smallest = MIN(smallest, sizes[c]);
     }
     member->tier = smallest > 1 ? TIER_VALID : smallest ? TIER_SINGLETON : TIER_EMPTY;
-    member->validity = smallest ? validity_of(k, sizes, products) : (struct validity){0};
+    member->validity = smallest ? validity_of_rounded(k, sizes, member->products, vectors->scale)
+                                : (struct validity){0};
     free(sizes);
-    free(products);
 }
 
 static void multiply_by_gram(const struct population *population, struct member *member,
@@ -128,7 +132,7 @@ void member_refine_and_score(const struct population *population, struct member 
         multiply_by_gram(population, member, parent);
     } else {
         if (!passes)
-            centroids_sum(&refiner->centroids, evaluator->vectors, member->labels);
+            refiner_sum(refiner, member->labels);
         (SIMD_PICK(centroids_multiply))(&refiner->centroids, evaluator->vectors->terms,
                                         member->products);
     }

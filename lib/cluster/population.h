@@ -18,7 +18,7 @@ struct member {
 
 /* What scores partitions, for the populations of a whole range of K. */
 struct evaluator {
-    const struct vectors *vectors;
+    struct vectors *vectors;
     int32_t *gram; /* or NULL */
     const struct device_request *request;
     struct devices *devices; /* or NULL */

@@ -9,7 +9,7 @@ static void number_by_size(struct solution *solution, const struct dataset *data
     label names[MAX_CLUSTERS] = {0};
 
     memset(firsts, 0xff, sizeof firsts);
-    for (size_t row = 0; row < dataset->count; row++) {
+    for (size_t row = 0; row < dataset->rows.count; row++) {
         sizes[labels[row]]++;
         firsts[labels[row]] = MIN(firsts[labels[row]], dataset->records.at[row]);
     }
@@ -19,27 +19,28 @@ static void number_by_size(struct solution *solution, const struct dataset *data
                 names[a]++;
         solution->sizes[names[a]] = sizes[a];
     }
-    for (size_t row = 0; row < dataset->count; row++)
+    for (size_t row = 0; row < dataset->rows.count; row++)
         solution->labels[row] = names[labels[row]];
 }
 
-double *solution_sums(const struct solution *solution, const struct dataset *dataset)
+double *solution_sums(const struct solution *solution, const struct unit_rows *rows)
 {
-    double *sums = memory_zeroed(dataset->terms * solution->k, sizeof *sums);
+    double *sums = memory_zeroed(rows->terms * solution->k, sizeof *sums);
 
-    for (size_t row = 0; row < dataset->count; row++)
-        for (size_t i = dataset->starts.at[row]; i < dataset->starts.at[row + 1]; i++)
-            sums[dataset->indices[i] * solution->k + solution->labels[row]] += dataset->values[i];
+    for (size_t row = 0; row < rows->count; row++)
+        for (size_t i = rows->starts[row]; i < rows->starts[row + 1]; i++)
+            sums[unit_rows_term(rows, row, i) * solution->k + solution->labels[row]] +=
+                rows->values[i];
     return sums;
 }
 
-static struct validity measure(const struct solution *solution, const struct dataset *dataset)
+static struct validity measure(const struct solution *solution, const struct unit_rows *rows)
 {
     size_t k = solution->k;
-    double *sums = solution_sums(solution, dataset);
+    double *sums = solution_sums(solution, rows);
     double *products = memory_zeroed(k * k, sizeof *products);
 
-    for (const double *term = sums; term < sums + dataset->terms * k; term += k)
+    for (const double *term = sums; term < sums + rows->terms * k; term += k)
         for (size_t a = 0; a < k; a++)
             if (term[a] != 0)
                 for (size_t b = 0; b < k; b++)
@@ -50,14 +51,16 @@ static struct validity measure(const struct solution *solution, const struct dat
     return validity;
 }
 
-void solution_init(struct solution *solution, const struct dataset *dataset, size_t k,
-                   const label *labels)
+void solution_init(struct solution *solution, const struct dataset *dataset,
+                   const struct space *space, size_t k, const label *labels)
 {
     *solution = (struct solution){.k = k};
-    ALLOCATE(solution->labels, dataset->count);
+    ALLOCATE(solution->labels, dataset->rows.count);
     ALLOCATE(solution->sizes, k);
     number_by_size(solution, dataset, labels);
-    solution->validity = measure(solution, dataset);
+    solution->validity = measure(solution, &space->rows);
+    solution->modularity =
+        neighbours_modularity(&space->neighbours, solution->labels, k, solution->sizes);
 }
 
 static void solution_free(struct solution *solution)

@@ -3,7 +3,7 @@
 #define ADIT_CLUSTER_SOLUTION_H
 
 #include "lib/cluster/dataset.h"
-#include "lib/cluster/validity.h"
+#include "lib/cluster/trials.h"
 
 struct solution {
     size_t k;
@@ -16,18 +16,20 @@ struct solution {
 
 typedef ARRAY(struct solution) solution_array;
 
-/* Copies the labels, of which each must occur. The modularity is left to the caller. */
-void solution_init(struct solution *solution, const struct dataset *dataset, size_t k,
-                   const label *labels);
+/* Copies the labels, of which each must occur. */
+void solution_init(struct solution *solution, const struct dataset *dataset,
+                   const struct space *space, size_t k, const label *labels);
 
-static inline bool solution_has_singleton(const struct solution *solution)
+/* It has no score. */
+static inline struct trial solution_as_trial(const struct solution *own)
 {
-    return solution->sizes[solution->k - 1] == 1;
+    return (struct trial){own->k,          NAN,           own->validity,
+                          own->modularity, own->sizes[0], own->sizes[own->k - 1]};
 }
 
 void solutions_free(solution_array *solutions);
 
 /* The clusters' vector sums, term by term. Freed with free(). */
-double *solution_sums(const struct solution *solution, const struct dataset *dataset);
+double *solution_sums(const struct solution *solution, const struct unit_rows *rows);
 
 #endif

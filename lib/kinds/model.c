@@ -1,12 +1,14 @@
 #include "lib/kinds/model.h"
 
 #include "lib/kinds/classes/classes.h"
+#include "lib/kinds/clusters/clusters.h"
 #include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/predictions/predictions.h"
 #include "lib/kinds/tree/tree.h"
 
-static const struct model_kind *const models[] = {&tree_model, &forest_model, &formula_model};
+static const struct model_kind *const models[] = {&tree_model, &forest_model, &formula_model,
+                                                  &clusters_model};
 
 struct predictor {
     const struct model *model;
@@ -33,13 +35,25 @@ bool model_read(struct model *model, struct reader *reader)
             return model->data;
         }
     }
-    return fail("records of the kind '%s' are no model; c45-train and gria-fit make them",
-                reader->head.kind);
+    return fail(
+        "records of the kind '%s' are no model; c45-train, gria-fit and moga-cluster make them",
+        reader->head.kind);
 }
 
 void model_free(struct model *model)
 {
     model->kind->free(model->data);
+}
+
+enum want model_want(const struct model *model)
+{
+    return model->kind->want ? model->kind->want(model->data) : WANT_TABLE;
+}
+
+struct reader *model_convert(const struct model *model, struct reader *input,
+                             const struct predict_options *options)
+{
+    return model->kind->convert ? model->kind->convert(model->data, input, options) : input;
 }
 
 static void predictor_free(struct predictor *predictor)

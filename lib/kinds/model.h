@@ -2,6 +2,7 @@
 #ifndef ADIT_KINDS_MODEL_H
 #define ADIT_KINDS_MODEL_H
 
+#include "formats/read/input.h"
 #include "lib/features/binding.h"
 
 struct predict_options {
@@ -9,12 +10,13 @@ struct predict_options {
     string_array costs; /* each CLASS=C */
     bool explain;
     bool frequencies;
-    double interval; /* the share of the true values that it should hold, if that is above 0 */
-    bool forecast;   /* a blank target takes its own prediction... */
-    size_t ahead;    /* ...and so many blank records follow the input */
+    double interval;    /* the share of the true values that it should hold, if that is above 0 */
+    bool forecast;      /* a blank target takes its own prediction... */
+    size_t ahead;       /* ...and so many blank records follow the input */
+    string_array texts; /* the columns that make up a document */
 };
 
-/* A bit for each of those. Each also has a row in check_options of model.c. */
+/* A bit for each that only some kinds honour. Each also has a row in check_options of model.c. */
 enum {
     PREDICT_PROBABILITIES = 1 << 0,
     PREDICT_COST = 1 << 1,
@@ -48,6 +50,14 @@ struct model_kind {
     /* Reads a whole model, and checks all of it. */
     void *(*read)(struct reader *reader);
 
+    /* A kind that reads more than tables has these two. This says what a file of text is to it. */
+    enum want (*want)(const void *model);
+
+    /* Gives the records to predict for: the input itself, or a new reader of what it makes of it.
+     */
+    struct reader *(*convert)(void *model, struct reader *input,
+                              const struct predict_options *options);
+
     /* Appends the features, which `predict` knows by their positions. Gives the target's name. */
     const char *(*list_features)(const void *model, model_feature_array *features);
 
@@ -76,6 +86,11 @@ struct model {
 
 bool model_read(struct model *model, struct reader *reader);
 void model_free(struct model *model);
+
+/* How to open new records, and what becomes of them. Close the result unless it is `input`. */
+enum want model_want(const struct model *model);
+struct reader *model_convert(const struct model *model, struct reader *input,
+                             const struct predict_options *options);
 
 /*
  * Binds a model to `head`, a copy of the input's, and adds its columns. The model and the options

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "lib/features/excerpts.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/clusters/clusters.h"
 #include "lib/kinds/forest/forest.h"
@@ -38,6 +39,8 @@ static const struct picture pictures[] = {
     {"histogram", "Biclusters by size", "size", histogram_plot, .made = true},
     {"rules", "Association rules", "rule", rules_plot, .count = 20, .made = true,
      .caveats = rules_caveats},
+    {"clusters", "Topics", "document", clusters_plot, .count = 100,
+     .accepts = clusters_are_of_text},
     {"clusters", "Clusters", NULL, clusters_plot, .count = 40, .noun_of = clustered_noun},
     {"tree", "Decision tree", "node", tree_plot, .count = 60, .model = true, .made = true},
     {"forest", "Model of classes", "node", forest_plot, .count = 40, .model = true, .made = true},
@@ -187,6 +190,8 @@ bool plot(struct reader *input, const struct plot_options *options, byte_array *
               read_data(&self, input, options->count);
 
     if (ok) {
+        side_data_drop(&input->head.side_data, EXCERPTS);
+        side_data_drop(&input->tail.side_data, EXCERPTS);
         if (!self.picture.made)
             plot_data_hide_ignored(&self.data);
         draw(&self, options->count);

@@ -4,7 +4,13 @@
 #include "formats/record/flow.h"
 #include "lib/base/number.h"
 #include "lib/base/team.h"
+#include "lib/features/excerpts.h"
+#include "lib/text/html.h"
+#include "lib/text/language.h"
 #include "lib/text/tokenizer.h"
+
+/* So many documents, spread over the corpus, show its language. */
+enum { LANGUAGE_SAMPLE = 1000 };
 
 /* How many documents have a stem, and the latest that had. */
 struct document_frequency {
@@ -16,6 +22,7 @@ struct worker {
     _Alignas(CACHE_LINE) struct tokenizer tokenizer;
     struct word_list words;
     index_array codes;
+    byte_array plain, excerpt;
     ARRAY(struct document_frequency) frequencies; /* for each stem, and one for the stop words */
     uint32_t documents;
 };
@@ -23,6 +30,7 @@ struct worker {
 struct loader {
     struct corpus *corpus;
     const struct corpus_columns *columns;
+    struct recipe *recipe;
     struct document_block **in_slot;
     struct worker *workers;
     byte_array name, label;
@@ -33,6 +41,38 @@ static struct text text_or_empty(struct selector selector, const struct batch *b
 {
     return selector.column == NO_COLUMN ? (struct text){0}
                                         : selector_text(selector, batch, row, digits);
+}
+
+static void add_kept_fields(struct schema *schema, const struct schema *input,
+                            const size_array *kept)
+{
+    for (size_t i = 0; i < kept->count; i++) {
+        const struct field *from = input->at[kept->at[i]];
+        struct field *field = schema_add(schema, from->name, from->type, ROLE_ANNOTATION);
+        field->unit = from->unit;
+        field->date_order = from->date_order;
+        field->labels = from->labels ? table_share(from->labels) : NULL;
+    }
+}
+
+/* A nominal's values are all known only at the end. They keep their codes. */
+static void add_kept_values(struct schema *schema, const struct schema *input,
+                            const size_array *kept)
+{
+    for (size_t i = 0; i < kept->count; i++)
+        dictionary_add_all(&schema->at[DOCUMENT_TERMS + 1 + i]->values,
+                           &input->at[kept->at[i]]->values);
+}
+
+static bool copy_kept(struct batch *to, struct batch *from, const size_array *kept)
+{
+    for (size_t i = 0; i < kept->count; i++) {
+        struct column *column = batch_column(from, kept->at[i]);
+        if (!column_expand(column))
+            return false;
+        column_copy(batch_column(to, DOCUMENT_TERMS + 1 + i), column, 0, from->count);
+    }
+    return true;
 }
 
 static bool start_block(void *context, struct batch *batch, size_t slot)
@@ -56,8 +96,22 @@ static bool start_block(void *context, struct batch *batch, size_t slot)
         batch_end_records(&block->batch, 1, (size_t)batch->origins.at[row]);
     }
     corpus->count += batch->count;
-    return corpus->count <= MAX_TABLE_RECORDS ||
-           fail("there are more than the limit of %zu documents", MAX_TABLE_RECORDS);
+    if (corpus->count > MAX_TABLE_RECORDS)
+        return fail("there are more than the limit of %zu documents", MAX_TABLE_RECORDS);
+    return copy_kept(&block->batch, batch, &loader->columns->kept);
+}
+
+static void add_text(const struct loader *loader, struct worker *worker, struct text text)
+{
+    const struct tokenizer *tokenizer = &worker->tokenizer;
+
+    if (loader->recipe->drop_markup)
+        text = html_strip(text, &worker->plain);
+    if (loader->corpus->excerpts)
+        excerpt_append(&worker->excerpt, text);
+    tokenize(&worker->tokenizer, text);
+    word_list_add(&worker->words, tokenizer->words.at, tokenizer->words.count,
+                  array_extend(&worker->codes, tokenizer->words.count));
 }
 
 static bool tokenize_texts(void *context, struct batch *batch, size_t slot)
@@ -67,16 +121,19 @@ static bool tokenize_texts(void *context, struct batch *batch, size_t slot)
     struct document_block *block = loader->in_slot[slot];
     struct column *terms = batch_column(&block->batch, DOCUMENT_TERMS);
     struct worker *worker = &loader->workers[block->thread = team_member()];
-    const struct tokenizer *tokenizer = &worker->tokenizer;
+    const struct table *excerpts = loader->corpus->excerpts;
 
+    if (excerpts)
+        column_reset(&block->excerpts, excerpts->schema.at[EXCERPT_TEXT]);
     worker->codes.count = 0;
     for (size_t row = 0; row < batch->count; row++) {
         size_t start = worker->codes.count;
-        for (size_t i = 0; i < content->count; i++) {
-            tokenize(&worker->tokenizer, column_text(batch_column(batch, content->at[i]), row));
-            word_list_add(&worker->words, tokenizer->words.at, tokenizer->words.count,
-                          array_extend(&worker->codes, tokenizer->words.count));
-        }
+        worker->excerpt.count = 0;
+        for (size_t i = 0; i < content->count; i++)
+            add_text(loader, worker, column_text(batch_column(batch, content->at[i]), row));
+        if (excerpts)
+            column_add_text(&block->excerpts,
+                            (struct text){worker->excerpt.at, worker->excerpt.count});
         column_end_list(terms, worker->codes.count - start);
     }
     array_append(&terms->indices, worker->codes.at, worker->codes.count);
@@ -108,11 +165,32 @@ static void stem_block(void *context, size_t index)
     terms->indices.count = kept;
 }
 
-static bool stem_corpus(struct loader *loader, const struct recipe *recipe)
+/* Gives a bit for each stop list that the documents call for. */
+static unsigned detect_language(const struct loader *loader)
 {
+    const struct corpus *corpus = loader->corpus;
+    size_t step = divide_up(corpus->count, LANGUAGE_SAMPLE);
+    struct language_survey *survey = language_survey_create();
+
+    for (size_t b = 0, row = 0; b < corpus->blocks.count; b++) {
+        const struct document_block *block = corpus->blocks.at[b];
+        const struct column *words = batch_column(&block->batch, DOCUMENT_TERMS);
+        for (; row < words->count; row += step)
+            language_survey_add(survey, &loader->workers[block->thread].words.lexicon,
+                                column_indices(words, row), column_size(words, row));
+        row -= words->count;
+    }
+    return language_survey_finish(survey, &loader->recipe->language);
+}
+
+static bool stem_corpus(struct loader *loader)
+{
+    struct recipe *recipe = loader->recipe;
     struct stems *stems = &loader->corpus->stems;
     struct word_list **lists = memory_zeroed(team_size(), sizeof *lists);
 
+    recipe_settle_stop_words(recipe,
+                             strcmp(recipe->language, AUTO_LANGUAGE) ? 0 : detect_language(loader));
     for (size_t t = 0; t < team_size(); t++)
         lists[t] = &loader->workers[t].words;
     bool ok = stems_of_words(stems, lists, team_size(), recipe);
@@ -152,6 +230,8 @@ static void loader_free(struct loader *loader)
         tokenizer_free(&worker->tokenizer);
         word_list_free(&worker->words);
         array_free(&worker->codes);
+        array_free(&worker->plain);
+        array_free(&worker->excerpt);
         array_free(&worker->frequencies);
     }
     free(loader->workers);
@@ -161,17 +241,20 @@ static void loader_free(struct loader *loader)
 }
 
 bool corpus_read(struct corpus *corpus, struct reader *input, const struct corpus_columns *columns,
-                 const struct recipe *recipe)
+                 struct recipe *recipe)
 {
-    struct loader loader = {.corpus = corpus, .columns = columns};
+    struct loader loader = {.corpus = corpus, .columns = columns, .recipe = recipe};
     const struct table *labels = input->head.schema.at[columns->content.at[0]]->labels;
     struct flow flow = {.pipeline.name = "words"};
 
     document_schema_init(&corpus->schema, NULL);
+    add_kept_fields(&corpus->schema, &input->head.schema, &columns->kept);
+    corpus->excerpts = columns->excerpts && !labels ? excerpts_create() : NULL;
     ALLOCATE(loader.in_slot, pipeline_slots());
     loader.workers = memory_aligned(team_size(), sizeof *loader.workers);
     for (size_t t = 0; t < team_size(); t++)
         loader.workers[t].tokenizer = (struct tokenizer){.skips_addresses = !recipe->keep_addresses,
+                                                         .takes_codes = recipe->codes,
                                                          .turkish = recipe_is_turkish(recipe)};
     flow_read(&flow, input);
     flow_add_ordered(&flow, "name", start_block, &loader);
@@ -181,7 +264,8 @@ bool corpus_read(struct corpus *corpus, struct reader *input, const struct corpu
     } else {
         flow_add_parallel(&flow, "split", tokenize_texts, &loader);
     }
-    bool ok = flow_run(&flow, NULL) && (labels || stem_corpus(&loader, recipe));
+    bool ok = flow_run(&flow, NULL) && (labels || stem_corpus(&loader));
+    add_kept_values(&corpus->schema, &input->head.schema, &columns->kept);
     loader_free(&loader);
     return ok;
 }
@@ -190,9 +274,11 @@ void corpus_free(struct corpus *corpus)
 {
     for (size_t i = 0; i < corpus->blocks.count; i++) {
         batch_free(&corpus->blocks.at[i]->batch);
+        column_free(&corpus->blocks.at[i]->excerpts);
         free(corpus->blocks.at[i]);
     }
     array_free(&corpus->blocks);
     schema_free(&corpus->schema);
     stems_free(&corpus->stems);
+    table_release(corpus->excerpts);
 }

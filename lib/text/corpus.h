@@ -13,6 +13,8 @@ struct corpus_columns {
     struct selector name;
     struct selector label;
     size_array content; /* columns of text, or one sparse vector of counts */
+    size_array kept;    /* which follow the terms, as annotations */
+    bool excerpts;
 };
 
 /*
@@ -21,7 +23,8 @@ struct corpus_columns {
  */
 struct document_block {
     struct batch batch;
-    size_t thread; /* that split it */
+    struct column excerpts; /* from text, if they are wanted */
+    size_t thread;          /* that split it */
 };
 
 /* Start with a zeroed one. */
@@ -30,10 +33,12 @@ struct corpus {
     ARRAY(struct document_block *) blocks;
     size_t count;
     struct stems stems;
+    struct table *excerpts; /* or NULL. The blocks hold its texts, and it is left empty */
 };
 
+/* For text, it settles the language and the stop words that the recipe leaves open. */
 bool corpus_read(struct corpus *corpus, struct reader *input, const struct corpus_columns *columns,
-                 const struct recipe *recipe);
+                 struct recipe *recipe);
 void corpus_free(struct corpus *corpus);
 
 #endif

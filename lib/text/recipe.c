@@ -12,16 +12,14 @@ enum {
     RECIPE_K1,
     RECIPE_B,
     RECIPE_MEAN_LENGTH,
-    RECIPE_KEEP_ADDRESSES
+    RECIPE_KEEP_ADDRESSES,
+    REQUIRED_COLUMNS /* those that follow are off if they are absent */
 };
 
-static const struct column_spec headings[] = {{"weight", TYPE_STRING},
-                                              {"language", TYPE_STRING},
-                                              {"k1", TYPE_FLOAT},
-                                              {"b", TYPE_FLOAT},
-                                              {"mean_length", TYPE_FLOAT},
-                                              {"keep_addresses", TYPE_INT},
-                                              {0}};
+static const struct column_spec headings[] = {
+    {"weight", TYPE_STRING},   {"language", TYPE_STRING},   {"k1", TYPE_FLOAT},
+    {"b", TYPE_FLOAT},         {"mean_length", TYPE_FLOAT}, {"keep_addresses", TYPE_INT},
+    {"drop_markup", TYPE_INT}, {"codes", TYPE_INT},         {0}};
 
 static const char *find_language(struct text name)
 {
@@ -35,11 +33,14 @@ bool language_parse(const char *name, void *language)
 {
     byte_array all = {0};
 
-    if ((*(const char **)language = find_language(text_of(name))))
+    *(const char **)language = text_is_any_case(text_of(name), AUTO_LANGUAGE)
+                                   ? AUTO_LANGUAGE
+                                   : find_language(text_of(name));
+    if (*(const char **)language)
         return true;
     for (const char **known = sb_stemmer_list(); *known; known++)
         bytes_printf(&all, "%s, ", *known);
-    error_set(ERROR_USAGE, "expected one of %s" NO_LANGUAGE, all.at);
+    error_set(ERROR_USAGE, "expected one of " AUTO_LANGUAGE ", %s" NO_LANGUAGE, all.at);
     array_free(&all);
     return false;
 }
@@ -49,17 +50,23 @@ bool recipe_is_turkish(const struct recipe *recipe)
     return strcmp(recipe->language, "turkish") == 0;
 }
 
-bool recipe_choose_stop_words(struct recipe *recipe, const char *path)
+bool recipe_read_stop_words(struct recipe *recipe, const char *path)
+{
+    recipe->has_stop_words = true;
+    return strcmp(path, "none") == 0 ||
+           stop_words_read(&recipe->stop_words, path, recipe_is_turkish(recipe));
+}
+
+void recipe_settle_stop_words(struct recipe *recipe, unsigned lists)
 {
     struct text language = text_of(recipe->language);
 
-    if (path)
-        return strcmp(path, "none") == 0 ||
-               stop_words_read(&recipe->stop_words, path, recipe_is_turkish(recipe));
-    if (text_is(language, "porter") || text_is(language, "english") ||
-        text_is(language, NO_LANGUAGE))
-        stop_words_add_english(&recipe->stop_words);
-    return true;
+    if (text_is(language, "english") || text_is(language, NO_LANGUAGE))
+        lists |= 1 << ENGLISH_LIST;
+    for (size_t list = 0; list < STOP_LISTS && !recipe->has_stop_words; list++)
+        if (lists >> list & 1 || text_is(language, stop_lists[list].language))
+            stop_words_add(&recipe->stop_words, list);
+    recipe->has_stop_words = true;
 }
 
 bool recipe_is_in(const struct head *head)
@@ -70,16 +77,25 @@ bool recipe_is_in(const struct head *head)
     if (!table || table->records.count != 1 || !stop_words ||
         schema_find_type(&stop_words->schema, TYPE_STRING, "name") != 0)
         return false;
-    for (size_t c = 0; headings[c].name; c++)
+    for (size_t c = 0; c < REQUIRED_COLUMNS; c++)
         if (schema_find(&table->schema, headings[c].name) != c ||
             table->schema.at[c]->type != headings[c].type)
             return false;
     return true;
 }
 
+static bool is_set(const struct table *table, const char *name)
+{
+    size_t c = schema_find(&table->schema, name);
+
+    return c != NO_COLUMN && table->schema.at[c]->type == TYPE_INT &&
+           column_number(batch_column(&table->records, c), 0) > 0;
+}
+
 bool recipe_read(struct recipe *recipe, const struct head *head)
 {
-    const struct batch *record = &side_data_find(&head->side_data, "recipe")->records;
+    const struct table *table = side_data_find(&head->side_data, "recipe");
+    const struct batch *record = &table->records;
     const struct column *stop_words =
         batch_column(&side_data_find(&head->side_data, "stop_words")->records, 0);
     struct text weight = column_text(batch_column(record, RECIPE_WEIGHT), 0);
@@ -91,7 +107,10 @@ bool recipe_read(struct recipe *recipe, const struct head *head)
     recipe->k1 = column_number(batch_column(record, RECIPE_K1), 0);
     recipe->b = column_number(batch_column(record, RECIPE_B), 0);
     recipe->mean_length = column_number(batch_column(record, RECIPE_MEAN_LENGTH), 0);
-    recipe->keep_addresses = column_number(batch_column(record, RECIPE_KEEP_ADDRESSES), 0) > 0;
+    recipe->keep_addresses = is_set(table, "keep_addresses");
+    recipe->drop_markup = is_set(table, "drop_markup");
+    recipe->codes = is_set(table, "codes");
+    recipe->has_stop_words = true;
     for (size_t row = 0; row < stop_words->count; row++)
         dictionary_add(&recipe->stop_words, column_text(stop_words, row));
     return (weight_names[recipe->weight] && recipe->language) ||
@@ -107,8 +126,9 @@ void recipe_write(const struct recipe *recipe, struct head *head)
 
     column_add_text(batch_column(record, RECIPE_WEIGHT), text_of(weight_names[recipe->weight]));
     column_add_text(batch_column(record, RECIPE_LANGUAGE), text_of(recipe->language));
-    table_add_numbers(
-        table, (double[]){recipe->k1, recipe->b, recipe->mean_length, recipe->keep_addresses});
+    table_add_numbers(table,
+                      (double[]){recipe->k1, recipe->b, recipe->mean_length, recipe->keep_addresses,
+                                 recipe->drop_markup, recipe->codes});
     for (size_t code = 0; code < recipe->stop_words.count; code++)
         table_add_label(stop_words, dictionary_text(&recipe->stop_words, code));
     side_data_put(&head->side_data, table);

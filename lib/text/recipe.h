@@ -5,6 +5,7 @@
 #include "formats/record/head.h"
 
 #define NO_LANGUAGE "none"
+#define AUTO_LANGUAGE "auto"
 
 enum weight { WEIGHT_BM25, WEIGHT_TFIDF, WEIGHT_COUNT };
 
@@ -17,18 +18,24 @@ struct recipe {
     double b;
     const char *language; /* as language_parse gives it */
     bool keep_addresses;
+    bool drop_markup;
+    bool codes;          /* such as H5N1 are words */
+    bool has_stop_words; /* they are chosen, even if there are none */
     struct dictionary stop_words;
     double mean_length; /* in terms, of the documents that gave the vocabulary */
 };
 
-/* For an option's `parse`: the name of a Snowball stemmer, or NO_LANGUAGE. */
+/* For an option's `parse`: the name of a Snowball stemmer, NO_LANGUAGE or AUTO_LANGUAGE. */
 bool language_parse(const char *name, void *language);
 
 /* That language has its own pairs of small and capital letters. */
 bool recipe_is_turkish(const struct recipe *recipe);
 
-/* Takes them from a file, or none for "none", or for NULL the language's own, if it has any. */
-bool recipe_choose_stop_words(struct recipe *recipe, const char *path);
+/* Takes the stop words from a file, or none for "none". */
+bool recipe_read_stop_words(struct recipe *recipe, const char *path);
+
+/* Unless it has stop words, takes its language's and those of the lists whose bits are set. */
+void recipe_settle_stop_words(struct recipe *recipe, unsigned lists);
 
 /* Whether the records come with a recipe. If so, recipe_read fills a zeroed one. */
 bool recipe_is_in(const struct head *head);

@@ -115,21 +115,24 @@ static size_t address_character(const char *at, const char *end)
     return is_letter((int32_t)code) || is_mark((int32_t)code) ? length : 0;
 }
 
-static const char *address_start(const char *start, const char *at)
+typedef size_t character_test(const char *at, const char *end);
+
+/* The bounds of the run around `at` whose characters pass the test. */
+static const char *run_start(const char *start, const char *at, character_test *test)
 {
     for (const char *before = at; before > start;) {
         if ((*--before & 0xc0) == 0x80)
             continue;
-        if (!address_character(before, at))
+        if (!test(before, at))
             break;
         at = before;
     }
     return at;
 }
 
-static const char *address_end(const char *at, const char *end)
+static const char *run_end(const char *at, const char *end, character_test *test)
 {
-    for (size_t length; at < end && (length = address_character(at, end));)
+    for (size_t length; at < end && (length = test(at, end));)
         at += length;
     return at;
 }
@@ -143,12 +146,12 @@ static void blank_addresses(struct text text, const char *sign, char *folded)
     for (const char *at = text.at; at < end && (at = memchr(at, *sign, (size_t)(end - at)));) {
         bool opens = (size_t)(end - at) > length && memcmp(at, sign, length) == 0 &&
                      address_character(at + length, end);
-        const char *first = opens ? address_start(text.at, at) : at;
+        const char *first = opens ? run_start(text.at, at, address_character) : at;
         if (first == at) {
             at++;
             continue;
         }
-        at = address_end(at + length, end);
+        at = run_end(at + length, end, address_character);
         memset(folded + (first - text.at), 0, (size_t)(at - first));
     }
 }
@@ -157,18 +160,19 @@ static void blank_addresses(struct text text, const char *sign, char *folded)
  * Symbols go before NFKC can spell them in letters, as it would a trade mark sign. Soft hyphens and
  * joiners stay, for it to drop. Turkish İ would fold to an i with a second dot.
  */
-static int32_t prepare_character(int32_t character, void *unused)
+static int32_t prepare_character(int32_t character, void *keeps_digits)
 {
     bool joins = character == 0xad || character == 0x200c || character == 0x200d;
 
-    (void)unused;
+    if (*(const bool *)keeps_digits && character >= '0' && character <= '9')
+        return character;
     if (character == 0x130)
         return 'i';
     return joins || is_letter(character) || is_mark(character) ? character : ' ';
 }
 
 /* Fills `characters`. Readers give only UTF-8; anything else has none. */
-static void normalise(struct tokenizer *tokenizer, struct text run)
+static void normalise(struct tokenizer *tokenizer, struct text run, bool keeps_digits)
 {
     utf8proc_ssize_t count = (utf8proc_ssize_t)run.length;
     utf8proc_ssize_t room;
@@ -177,7 +181,7 @@ static void normalise(struct tokenizer *tokenizer, struct text run)
         room = count;
         count = utf8proc_decompose_custom((const uint8_t *)run.at, (utf8proc_ssize_t)run.length,
                                           array_resize(&tokenizer->characters, (size_t)room), room,
-                                          FOLDING, prepare_character, NULL);
+                                          FOLDING, prepare_character, &keeps_digits);
     } while (count > room);
     if (count > 0)
         count = utf8proc_normalize_utf32(tokenizer->characters.at, count, FOLDING);
@@ -225,10 +229,68 @@ static void put_run(struct tokenizer *tokenizer, struct text run)
         bytes_put(&tokenizer->normal, run.at, run.length + 1);
         return;
     }
-    normalise(tokenizer, run);
+    normalise(tokenizer, run, false);
     const int32_t *end = tokenizer->characters.at + tokenizer->characters.count;
     for (const int32_t *at = tokenizer->characters.at; at < end;)
         at = put_words_of_script(&tokenizer->normal, at, end);
+}
+
+/* The length of the character at `at`, or 0 if no code has it. */
+static size_t code_character(const char *at, const char *end)
+{
+    return (uint8_t)*at < 0x80 ? is_digit(*at) || is_ascii_letter(*at) : address_character(at, end);
+}
+
+static void put_code(struct tokenizer *tokenizer, struct text code)
+{
+    if (text_is_ascii(code)) {
+        for (size_t i = 0; i < code.length; i++)
+            bytes_put_char(&tokenizer->codes, (char)(code.at[i] | ' '));
+        bytes_put_char(&tokenizer->codes, '\0');
+        return;
+    }
+    normalise(tokenizer, code, true);
+    put_word(&tokenizer->codes, tokenizer->characters.at,
+             tokenizer->characters.at + tokenizer->characters.count);
+}
+
+/* The first digit from `from` on that follows a letter which folding kept; or the text's length. */
+static size_t find_digit(struct text text, const char *folded, size_t from)
+{
+    for (; from + BLOCK <= text.length; from += BLOCK) {
+        uint8_t any = 0;
+        for (size_t i = from; i < from + BLOCK; i++)
+            any |= (uint8_t)(text.at[i] - '0') < 10 ? (uint8_t)folded[i - 1] : 0;
+        if (any)
+            break;
+    }
+    while (from < text.length && !(is_digit(text.at[from]) && folded[from - 1]))
+        from++;
+    return MIN(from, text.length);
+}
+
+static void collect_codes(struct tokenizer *tokenizer, struct text text)
+{
+    const char *end = text.at + text.length;
+
+    for (size_t at = 0; (at = find_digit(text, tokenizer->folded.at, at + 1)) < text.length;) {
+        const char *first = run_start(text.at, text.at + at, code_character);
+        const char *last = run_end(text.at + at, end, code_character);
+        if (!is_digit(*first))
+            put_code(tokenizer, (struct text){first, (size_t)(last - first)});
+        at = (size_t)(last - text.at);
+    }
+}
+
+static void add_codes(struct tokenizer *tokenizer)
+{
+    byte_array *codes = &tokenizer->codes;
+
+    memset(array_reserve(codes, LEXICON_PADDING), 0, LEXICON_PADDING);
+    for (size_t at = 0; at < codes->count; at += strlen(codes->at + at) + 1)
+        if (codes->at[at])
+            array_push(&tokenizer->words, text_of(codes->at + at));
+    codes->count = 0;
 }
 
 /* Before folding, which would give every I a dot. An I with a combining dot keeps it. */
@@ -255,13 +317,17 @@ void tokenize(struct tokenizer *tokenizer, struct text text)
         blank_addresses(text, "@", tokenizer->folded.at);
         blank_addresses(text, "://", tokenizer->folded.at);
     }
+    if (tokenizer->takes_codes && text.length)
+        collect_codes(tokenizer, text);
     list_runs(tokenizer, &tokenizer->folded);
-    if (ascii)
-        return;
-    tokenizer->normal.count = 0;
-    for (size_t i = 0; i < tokenizer->words.count; i++)
-        put_run(tokenizer, tokenizer->words.at[i]);
-    list_runs(tokenizer, &tokenizer->normal);
+    if (!ascii) {
+        tokenizer->normal.count = 0;
+        for (size_t i = 0; i < tokenizer->words.count; i++)
+            put_run(tokenizer, tokenizer->words.at[i]);
+        list_runs(tokenizer, &tokenizer->normal);
+    }
+    if (tokenizer->codes.count)
+        add_codes(tokenizer);
 }
 
 void tokenizer_free(struct tokenizer *tokenizer)
@@ -271,6 +337,7 @@ void tokenizer_free(struct tokenizer *tokenizer)
     array_free(&tokenizer->dotless);
     array_free(&tokenizer->folded);
     array_free(&tokenizer->normal);
+    array_free(&tokenizer->codes);
     array_free(&tokenizer->edges);
     array_free(&tokenizer->characters);
 }

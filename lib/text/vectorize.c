@@ -3,89 +3,40 @@
 #include "formats/read/input.h"
 #include "formats/record/flow.h"
 #include "lib/base/sort.h"
-#include "lib/text/corpus.h"
+#include "lib/features/excerpts.h"
+#include "lib/text/columns.h"
+#include "lib/text/embeddings.h"
 
 struct vectorizer {
     struct reader base;
     struct recipe recipe;
     struct corpus corpus;
     struct vocabulary vocabulary;
-    size_t fetched; /* blocks */
+    struct table *embeddings; /* or NULL */
+    size_t fetched;           /* blocks */
 };
 
-static struct selector select_column(const struct schema *schema, size_t column)
+bool vectorize_can_follow(const struct head *earlier)
 {
-    return (struct selector){column, NO_COLUMN,
-                             column == NO_COLUMN ? TYPE_STRING : schema->at[column]->type};
+    return recipe_is_in(earlier) && vocabulary_find(&earlier->schema);
 }
 
-/* The column that was `given`, or else any that has the `usual` name, in whatever case. */
-static bool find_column(struct selector *selector, const struct schema *schema, const char *given,
-                        const char *usual)
+static bool follow(struct vectorizer *vectorizer, const struct head *earlier)
 {
-    if (given)
-        return selector_find_scalar(selector, schema, text_of(given));
-    *selector = select_column(schema, NO_COLUMN);
-    for (size_t c = schema->count; c--;)
-        if (text_is_any_case(text_of(schema->at[c]->name), usual) && !schema->at[c]->labels)
-            *selector = select_column(schema, c);
-    return true;
+    vocabulary_adopt(&vectorizer->vocabulary, vocabulary_find(&earlier->schema));
+    return recipe_read(&vectorizer->recipe, earlier);
 }
 
-static bool add_content(size_array *content, const struct schema *schema, const char *given)
-{
-    struct selector found;
-
-    if (!find_column(&found, schema, given, "text"))
-        return false;
-    if (found.column == NO_COLUMN)
-        found.column = schema_find_type(schema, TYPE_SPARSE, "terms");
-    else if (!type_is_text(found.type))
-        return fail("column '%s' holds no text; name one that does with --text",
-                    schema->at[found.column]->name);
-    array_push(content, found.column);
-    return found.column != NO_COLUMN ||
-           fail("the input is a table with no column 'text'; name the one that holds the documents "
-                "with --text COL, or use --lines for one a line or --files for one a file");
-}
-
-static bool is_content(const struct corpus_columns *columns, size_t column)
-{
-    for (size_t i = 0; i < columns->content.count; i++)
-        if (columns->content.at[i] == column)
-            return true;
-    return false;
-}
-
-static bool find_columns(struct corpus_columns *columns, const struct schema *schema,
-                         const struct vectorize_options *options)
-{
-    bool ok = options->texts.count || add_content(&columns->content, schema, NULL);
-
-    for (size_t i = 0; ok && i < options->texts.count; i++)
-        ok = add_content(&columns->content, schema, options->texts.at[i]);
-    if (!ok || !find_column(&columns->name, schema, options->name, "name") ||
-        !find_column(&columns->label, schema, options->label, "label"))
-        return false;
-    for (size_t c = 0; c < schema->count && columns->name.column == NO_COLUMN; c++)
-        if (schema->at[c]->role == ROLE_IDENTIFIER && !schema->at[c]->labels &&
-            !is_content(columns, c) && c != columns->label.column)
-            columns->name = select_column(schema, c);
-    return true;
-}
-
-static bool follow_earlier_run(struct vectorizer *vectorizer, const char *path)
+static bool follow_file(struct vectorizer *vectorizer, const char *path)
 {
     static const char advice[] = "--like takes what vectorize wrote";
     char *paths[] = {(char *)path};
     struct reader *earlier = input_open_stream(paths, 1, advice);
     bool ok = earlier && flow_copy(earlier, NULL);
 
-    if (ok && !(recipe_is_in(&earlier->head) &&
-                vocabulary_adopt(&vectorizer->vocabulary, &earlier->head.schema)))
+    if (ok && !vectorize_can_follow(&earlier->head))
         ok = fail("%s: it has no vocabulary; %s", source_name(path), advice);
-    ok = ok &&
-         (recipe_read(&vectorizer->recipe, &earlier->head) || fail_at("%s", source_name(path)));
+    ok = ok && (follow(vectorizer, &earlier->head) || fail_at("%s", source_name(path)));
     reader_close(earlier);
     return ok;
 }
@@ -114,15 +65,20 @@ static bool choose_recipe(struct vectorizer *vectorizer, const struct head *inpu
             options->word_option);
     bool ok = !matrix || read_matrix_recipe(&origin, input);
     if (options->like) {
-        ok = ok && follow_earlier_run(vectorizer, options->like);
+        ok = ok && follow_file(vectorizer, options->like);
+    } else if (options->earlier) {
+        ok = ok && follow(vectorizer, options->earlier);
     } else if (matrix) {
         *recipe = options->recipe;
         recipe->language = origin.language;
         recipe->keep_addresses = origin.keep_addresses;
+        recipe->drop_markup = origin.drop_markup;
+        recipe->codes = origin.codes;
         SWAP(struct dictionary, recipe->stop_words, origin.stop_words);
     } else {
         *recipe = options->recipe;
-        ok = recipe_choose_stop_words(recipe, options->stop_words);
+        recipe->codes = true;
+        ok = !options->stop_words || recipe_read_stop_words(recipe, options->stop_words);
     }
     recipe_free(&origin);
     return ok;
@@ -134,12 +90,12 @@ static bool choose_vocabulary(struct vectorizer *vectorizer,
     struct vocabulary *vocabulary = &vectorizer->vocabulary;
     const struct corpus *corpus = &vectorizer->corpus;
 
-    if (options->like) {
+    if (vocabulary->terms) {
         vocabulary_match(vocabulary, &corpus->stems);
         return true;
     }
     if (!vocabulary_choose(vocabulary, &corpus->stems, corpus->count, options->min_df,
-                           options->max_df))
+                           options->max_df, vectorizer->recipe.stop_words.count))
         return false;
     vectorizer->recipe.mean_length = vocabulary->occurrences / (double)corpus->count;
     return true;
@@ -151,12 +107,22 @@ static double count_at(const struct column *stems, size_t place)
     return stems->reals.count ? stems->reals.at[place] : 1;
 }
 
-static bool has_terms(const struct vocabulary *vocabulary, const struct column *stems, size_t row)
+struct term_range {
+    uint32_t lowest; /* NO_TERM if there are none */
+    uint32_t highest;
+};
+
+static struct term_range range_of(const struct vocabulary *vocabulary, const struct column *stems,
+                                  size_t row)
 {
-    for (size_t i = stems->starts.at[row]; i < stems->starts.at[row + 1]; i++)
-        if (vocabulary->term_of.at[stems->indices.at[i]] != NO_TERM && count_at(stems, i) > 0)
-            return true;
-    return false;
+    struct term_range range = {NO_TERM, 0};
+
+    for (size_t i = stems->starts.at[row]; i < stems->starts.at[row + 1]; i++) {
+        uint32_t term = vocabulary->term_of.at[stems->indices.at[i]];
+        if (term != NO_TERM && count_at(stems, i) > 0)
+            range = (struct term_range){MIN(range.lowest, term), MAX(range.highest, term)};
+    }
+    return range;
 }
 
 /* Lists a document's distinct terms in order, and gives how many. `counts` must start as zeros. */
@@ -247,8 +213,12 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
 
     memcpy(&index, pending->encoded.at, sizeof index);
     const struct batch *held = &vectorizer->corpus.blocks.at[index]->batch;
-    for (size_t c = 0; c < DOCUMENT_TERMS; c++)
-        column_copy(batch_column(batch, c), batch_column(held, c), 0, held->count);
+    for (size_t c = 0; c < held->width; c++)
+        if (c != DOCUMENT_TERMS)
+            column_copy(batch_column(batch, c), batch_column(held, c), 0, held->count);
+    if (vectorizer->embeddings)
+        column_copy(batch_column(batch, held->width), matrix_values(vectorizer->embeddings),
+                    pending->position, held->count);
     weigh_documents(&vectorizer->recipe, &vectorizer->vocabulary,
                     batch_column(held, DOCUMENT_TERMS), batch_column(batch, DOCUMENT_TERMS));
     array_append(&batch->origins, held->origins.at, held->count);
@@ -256,18 +226,27 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
     return true;
 }
 
-static void report(const struct vectorizer *vectorizer)
+/* Gives each document's excerpt its key, and warns of those that have no terms. */
+static void review_documents(const struct vectorizer *vectorizer)
 {
     const struct corpus *corpus = &vectorizer->corpus;
     struct text first = {0};
     size_t empty = 0;
 
     for (size_t i = 0; i < corpus->blocks.count; i++) {
-        const struct batch *batch = &corpus->blocks.at[i]->batch;
-        for (size_t row = 0; row < batch->count; row++)
-            if (!has_terms(&vectorizer->vocabulary, batch_column(batch, DOCUMENT_TERMS), row) &&
-                !empty++)
-                first = column_text(batch_column(batch, DOCUMENT_NAME), row);
+        struct document_block *block = corpus->blocks.at[i];
+        for (size_t row = 0; row < block->batch.count; row++) {
+            struct text name = column_text(batch_column(&block->batch, DOCUMENT_NAME), row);
+            struct term_range range =
+                range_of(&vectorizer->vocabulary, batch_column(&block->batch, DOCUMENT_TERMS), row);
+            if (range.lowest == NO_TERM && !empty++)
+                first = name;
+            if (corpus->excerpts)
+                excerpts_add(corpus->excerpts, excerpt_key(name, range.lowest, range.highest),
+                             column_text(&block->excerpts, row));
+        }
+        column_free(&block->excerpts);
+        block->excerpts = (struct column){0};
     }
     detail("%zu documents, %zu stems, %zu terms", corpus->count, corpus->stems.count,
            vectorizer->vocabulary.terms->records.count);
@@ -285,7 +264,13 @@ static void make_head(struct vectorizer *vectorizer, const struct head *input)
     head_init(head, "documents", input);
     schema_share_all(&head->schema, &vectorizer->corpus.schema);
     head->schema.at[DOCUMENT_TERMS]->labels = table_share(vectorizer->vocabulary.terms);
+    if (vectorizer->embeddings)
+        schema_add_labelled(&head->schema, EMBEDDING, TYPE_DENSE,
+                            matrix_columns(vectorizer->embeddings));
     recipe_write(&vectorizer->recipe, head);
+    side_data_drop(&head->side_data, EXCERPTS);
+    if (vectorizer->corpus.excerpts)
+        side_data_put(&head->side_data, table_share(vectorizer->corpus.excerpts));
 }
 
 static void close_vectorizer(struct reader *base)
@@ -295,6 +280,7 @@ static void close_vectorizer(struct reader *base)
     recipe_free(&vectorizer->recipe);
     corpus_free(&vectorizer->corpus);
     vocabulary_free(&vectorizer->vocabulary);
+    table_release(vectorizer->embeddings);
 }
 
 struct reader *vectorize(struct reader *input, const struct vectorize_options *options)
@@ -304,17 +290,23 @@ struct reader *vectorize(struct reader *input, const struct vectorize_options *o
     struct corpus_columns columns = {0};
 
     vectorizer->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_vectorizer};
-    bool ok = find_columns(&columns, schema, options) &&
-              choose_recipe(vectorizer, &input->head,
-                            schema->at[columns.content.at[0]]->type == TYPE_SPARSE, options) &&
-              corpus_read(&vectorizer->corpus, input, &columns, &vectorizer->recipe) &&
-              choose_vocabulary(vectorizer, options);
+    bool ok =
+        columns_find(&columns, schema, options) &&
+        (!options->embeddings || (vectorizer->embeddings = embeddings_read(options->embeddings))) &&
+        choose_recipe(vectorizer, &input->head,
+                      schema->at[columns.content.at[0]]->type == TYPE_SPARSE, options) &&
+        corpus_read(&vectorizer->corpus, input, &columns, &vectorizer->recipe) &&
+        (!vectorizer->embeddings ||
+         embeddings_check_count(vectorizer->embeddings, options->embeddings,
+                                vectorizer->corpus.count)) &&
+        choose_vocabulary(vectorizer, options);
     array_free(&columns.content);
+    array_free(&columns.kept);
     if (!ok) {
         reader_close(&vectorizer->base);
         return NULL;
     }
-    report(vectorizer);
+    review_documents(vectorizer);
     make_head(vectorizer, &input->head);
     return &vectorizer->base;
 }

@@ -7,6 +7,10 @@ enum { TERM_NAME, TERM_STEM, TERM_DOCUMENTS, TERM_IDF };
 /* With fewer documents than this, the default limits would leave too little, and are lifted. */
 enum { FEW_DOCUMENTS = 20 };
 
+/* The default of --max-df. A main topic's own word may be in over half of the documents. */
+#define MOST_WITHOUT_STOP_WORDS 0.9
+#define MOST_WITH_STOP_WORDS 0.5
+
 /* So that 7% of 100 documents is 7, whichever way the product rounds. */
 #define SLACK 1e-9
 
@@ -86,12 +90,12 @@ static void set_terms(struct vocabulary *vocabulary, struct table *terms)
 }
 
 bool vocabulary_choose(struct vocabulary *vocabulary, const struct stems *stems, size_t documents,
-                       struct df_limit least, struct df_limit most)
+                       struct df_limit least, struct df_limit most, bool dropped)
 {
     bool few = documents < FEW_DOCUMENTS;
+    double share = few ? 1 : dropped ? MOST_WITHOUT_STOP_WORDS : MOST_WITH_STOP_WORDS;
     double low = ceil(limit_in_documents(least, documents, few ? 1 : 2) - SLACK);
-    double high =
-        floor(limit_in_documents(most, documents, (double)documents / (few ? 1 : 2)) + SLACK);
+    double high = floor(limit_in_documents(most, documents, (double)documents * share) + SLACK);
     stem_list kept = {0};
 
     for (const struct stem *stem = stems->at; stem < stems->at + stems->count; stem++) {
@@ -112,16 +116,20 @@ bool vocabulary_choose(struct vocabulary *vocabulary, const struct stems *stems,
     return true;
 }
 
-bool vocabulary_adopt(struct vocabulary *vocabulary, const struct schema *earlier)
+struct table *vocabulary_find(const struct schema *earlier)
 {
     size_t column = schema_find_type(earlier, TYPE_SPARSE, "terms");
     struct table *terms = column == NO_COLUMN ? NULL : earlier->at[column]->labels;
 
     if (!terms || schema_find_type(&terms->schema, TYPE_STRING, "stem") != TERM_STEM ||
         schema_find_type(&terms->schema, TYPE_FLOAT, "idf") != TERM_IDF)
-        return false;
+        return NULL;
+    return terms;
+}
+
+void vocabulary_adopt(struct vocabulary *vocabulary, struct table *terms)
+{
     set_terms(vocabulary, table_share(terms));
-    return true;
 }
 
 void vocabulary_match(struct vocabulary *vocabulary, const struct stems *stems)

@@ -23,12 +23,16 @@ struct vocabulary {
     double occurrences;  /* of all terms, if they were chosen here */
 };
 
-/* Keeps the stems within the limits. Fails, naming the option to change, if there are none. */
+/*
+ * Keeps the stems within the limits. Fails, naming the option to change, if there are none.
+ * Unless stop words were `dropped`, the default upper limit is low enough to remove them.
+ */
 bool vocabulary_choose(struct vocabulary *vocabulary, const struct stems *stems, size_t documents,
-                       struct df_limit least, struct df_limit most);
+                       struct df_limit least, struct df_limit most, bool dropped);
 
-/* Takes the terms of an earlier run's records. Says whether they have any. */
-bool vocabulary_adopt(struct vocabulary *vocabulary, const struct schema *earlier);
+/* The terms of an earlier run's records, or NULL. */
+struct table *vocabulary_find(const struct schema *earlier);
+void vocabulary_adopt(struct vocabulary *vocabulary, struct table *terms);
 
 /* Finds the stems among the terms that were adopted. */
 void vocabulary_match(struct vocabulary *vocabulary, const struct stems *stems);

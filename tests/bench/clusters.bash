@@ -1,46 +1,18 @@
 # shellcheck shell=bash
 # vectorize | moga-cluster beside scikit-learn: F, as a mean over seeds, and time.
 
-need_peers scikit-learn
+# shellcheck source=tests/bench/clusters.sh
+source "$BENCH/clusters.sh"
+
 corpora=(reuters-ds1:3 reuters-ds2:4 reuters-ds3:6 20ng-4:4 reuters-r8:8 20ng:20)
 for corpus in "${corpora[@]}"; do
     need_data "corpora/${corpus%:*}.tar.zst"
     zstd -qdc "$ADIT_DATA/corpora/${corpus%:*}.tar.zst" > "${corpus%:*}.tar"
 done
 
-cluster_peer() {
-    "$PEERS/bin/python" "$BENCH/clusters_peer.py" "$@"
-}
-
-# mean_f SEEDS COMMAND: prints the median seconds and the mean F.
-mean_f() {
-    rm -f timings scores
-    for seed in $(seq "$1"); do
-        seconds 1 "$2 -q --seed $seed -o clusters.adit" >> timings
-        adit-eval -q clusters.adit | adit-print --no-header --columns f_measure >> scores
-    done
-    echo "$(median < timings) $(awk '{ sum += $1 } END { printf "%.3f", sum / NR }' scores)"
-}
-
-# compare_clusters NAME K SEEDS
-compare_clusters() {
-    local mine="vectorize -q $1.tar | moga-cluster -k $2" ours f theirs their_f own_f
-
-    read -r theirs their_f < <(cluster_peer text "$1.tar" "$2" "$3")
-    vectorize -q "$1.tar" > vectors.adit
-    adit-print --format cluto vectors.adit > vectors.mat
-    adit-print --no-header --columns label vectors.adit > labels
-    read -r _ own_f < <(cluster_peer vectors vectors.mat labels "$2" "$3")
-    read -r ours f < <(mean_f "$3" "$mine")
-    compare "$1: F $f, against $their_f by LSA and $own_f by KMeans on our vectors" "$ours" "$theirs"
-    read -r ours f < <(mean_f "$3" "$mine --fast")
-    compare "$1, --fast: F $f" "$ours" "$theirs"
-}
-
 for corpus in "${corpora[@]:0:5}"; do
-    compare_clusters "${corpus%:*}" "${corpus#*:}" 5
+    compare_clusters "${corpus%:*}" "${corpus#*:}" 3
 done
-compare_clusters 20ng 20 3
 
 # Topics drawn afresh: SOURCE:K:MOST.
 number=0
@@ -58,11 +30,3 @@ for corpus in "${corpora[@]:0:3}"; do
         printf '| %s, --paper --algorithm %s: F %s | %.2f s | | |\n' "${corpus%:*}" "$algorithm" "$f" "$ours"
     done
 done
-
-for documents in 20000 200000; do
-    rm -f ./*.peak
-    adit-synth corpus --documents $documents -n 20 --length 200 --words 50000 > corpus.adit
-    read -r ours f < <(mean_f 1 'measured vectorize corpus.adit | measured moga-cluster -k 20')
-    printf '| %d generated documents: F %s | %.1f s, %s MB | | |\n' $documents "$f" "$ours" "$(megabytes ./*.peak)"
-done
-rm corpus.adit

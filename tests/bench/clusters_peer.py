@@ -1,7 +1,10 @@
 """Document clustering by scikit-learn. Prints the seconds that a run takes, and its mean F.
 
     text TAR K SEEDS              TF-IDF, LSA(100) and KMeans(n_init=10), from texts in memory
-    vectors CLUTO LABELS K SEEDS  the same KMeans on vectors that are given
+    tsv TABLE LABELS K SEEDS      the same for the second column of a table
+    mat CLUTO LABELS K SEEDS      the same for a matrix of counts
+    csv TABLE LABELS K STARTS     KMeans on a table that it reads, for each K of a range; the best F
+    blobs N D K SPREAD OUT LABELS writes such a table, of N rows around K centres
     draw TAR K MOST SEED OUT      writes a tar of K topics at random, with up to MOST texts of each
 """
 import importlib
@@ -37,23 +40,46 @@ def report(run: Callable[[int], Any], labels: list[str], seeds: str) -> None:
     print(statistics.median(seconds), f"{statistics.fmean(scores):.3f}")
 
 
-def text(path: str, k: str, seeds: str) -> None:
-    with tarfile.open(path) as archive:
-        files = [(member.name, archive.extractfile(member)) for member in archive]
-        texts = [file.read().decode("utf-8", "replace") for _, file in files if file]
-    tfidf = load("sklearn.feature_extraction.text.TfidfVectorizer")
+def read_labels(path: str) -> list[str]:
+    with open(path, encoding="utf-8") as file:
+        return file.read().splitlines()
+
+
+def report_lsa(weigh: Callable[[], Any], labels: list[str], k: str, seeds: str) -> None:
     svd, kmeans = load("sklearn.decomposition.TruncatedSVD"), load("sklearn.cluster.KMeans")
     normalize = load("sklearn.preprocessing.normalize")
 
     def run(seed: int) -> Any:
-        terms = tfidf(stop_words="english", min_df=2, max_df=0.5).fit_transform(texts)
-        reduced = normalize(svd(100, random_state=seed).fit_transform(terms))
+        reduced = normalize(svd(100, random_state=seed).fit_transform(weigh()))
         return kmeans(int(k), n_init=10, random_state=seed).fit_predict(reduced)
 
-    report(run, [name.split("/")[0] for name, _ in files], seeds)
+    report(run, labels, seeds)
 
 
-def vectors(path: str, labels: str, k: str, seeds: str) -> None:
+def report_texts(texts: list[str], labels: list[str], k: str, seeds: str) -> None:
+    """Text that is mostly beyond ASCII is taken for Chinese, and cut into pairs of characters."""
+    tfidf = load("sklearn.feature_extraction.text.TfidfVectorizer")
+    sample = "".join(texts[:100])
+    words: dict[str, Any] = {"stop_words": "english"}
+    if 2 * len(sample.encode("ascii", "ignore")) < len(sample):
+        words = {"analyzer": "char", "ngram_range": (2, 2)}
+    report_lsa(lambda: tfidf(min_df=2, max_df=0.5, **words).fit_transform(texts), labels, k, seeds)
+
+
+def text(path: str, k: str, seeds: str) -> None:
+    with tarfile.open(path) as archive:
+        files = [(member.name, archive.extractfile(member)) for member in archive]
+        texts = [file.read().decode("utf-8", "replace") for _, file in files if file]
+    report_texts(texts, [name.split("/")[0] for name, _ in files], k, seeds)
+
+
+def tsv(path: str, labels: str, k: str, seeds: str) -> None:
+    with open(path, encoding="utf-8", newline="\n") as file:
+        texts = [line.split("\t", 1)[1] for line in file][1:]
+    report_texts(texts, read_labels(labels), k, seeds)
+
+
+def mat(path: str, labels: str, k: str, seeds: str) -> None:
     values: list[float] = []
     indices: list[int] = []
     starts = [0]
@@ -64,10 +90,27 @@ def vectors(path: str, labels: str, k: str, seeds: str) -> None:
             values += map(float, fields[1::2])
             starts.append(len(values))
     matrix = load("scipy.sparse.csr_matrix")((values, indices, starts), (rows, terms))
-    kmeans = load("sklearn.cluster.KMeans")
-    with open(labels, encoding="utf-8") as file:
-        report(lambda seed: kmeans(int(k), n_init=10, random_state=seed).fit_predict(matrix),
-               file.read().split(), seeds)
+    tfidf = load("sklearn.feature_extraction.text.TfidfTransformer")
+    report_lsa(lambda: tfidf().fit_transform(matrix), read_labels(labels), k, seeds)
+
+
+def csv(path: str, labels: str, k: str, starts: str) -> None:
+    kmeans, loadtxt = load("sklearn.cluster.KMeans"), load("numpy.loadtxt")
+    ends = [int(end) for end in k.split("..")]
+    start = time.perf_counter()
+    rows = loadtxt(path, delimiter=",", dtype="float32")
+    found = [kmeans(count, n_init=int(starts), random_state=1).fit_predict(rows)
+             for count in range(ends[0], ends[-1] + 1)]
+    seconds = time.perf_counter() - start
+    print(seconds, f"{max(f_measure(read_labels(labels), list(own)) for own in found):.3f}")
+
+
+def blobs(n: str, d: str, k: str, spread: str, out: str, labels: str) -> None:
+    normal, savetxt = load("numpy.random.default_rng")(1).normal, load("numpy.savetxt")
+    own = [row % int(k) for row in range(int(n))]
+    rows = normal(0, float(spread), (int(k), int(d)))[own] + normal(size=(int(n), int(d)))
+    savetxt(out, rows, fmt="%.4f", delimiter=",")
+    savetxt(labels, own, fmt="%d")
 
 
 def draw(path: str, k: str, most: str, seed: str, out: str) -> None:
@@ -82,5 +125,7 @@ def draw(path: str, k: str, most: str, seed: str, out: str) -> None:
 
 
 if __name__ == "__main__":
-    jobs: dict[str, Callable[..., None]] = {"text": text, "vectors": vectors, "draw": draw}
+    jobs: dict[str, Callable[..., None]] = {
+        job.__name__: job for job in (text, tsv, mat, csv, blobs, draw)
+    }
     jobs[sys.argv[1]](*sys.argv[2:])

@@ -14,8 +14,11 @@
 #include "lib/features/matrix.h"
 #include "lib/filter/expression.h"
 #include "lib/kinds/biclusters/biclusters.h"
+#include "lib/kinds/model.h"
 #include "lib/kinds/plot.h"
 #include "lib/kinds/print.h"
+#include "lib/text/html.h"
+#include "lib/text/tokenizer.h"
 #include "tests/unit/check.h"
 
 /* A file in memory that can be opened by name. */
@@ -80,6 +83,12 @@ static void fuzz_model(struct text text)
         plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);
     reader_close(reader);
     array_free(&picture);
+
+    struct model model;
+    reader = open_stream(text);
+    if (reader && strcmp(reader->head.kind, "clusters") == 0 && model_read(&model, reader))
+        model_free(&model);
+    reader_close(reader);
 }
 
 /* Any format that is told by its content. Its seeds steer it to one. */
@@ -184,7 +193,17 @@ static void fuzz_baskets(struct text text)
 
 static void fuzz_documents(struct text text)
 {
+    struct tokenizer tokenizer = {.takes_codes = true};
+    byte_array room = {0};
+
     print(open_as(text, WANT_DOCUMENTS), "tsv");
+    if (text_is_utf8(text)) {
+        struct text plain = html_strip(text, &room);
+        CHECK(plain.length <= text.length && text_is_utf8(plain));
+        tokenize(&tokenizer, plain);
+    }
+    tokenizer_free(&tokenizer);
+    array_free(&room);
 }
 
 /* A form feed parts the names from the data. */

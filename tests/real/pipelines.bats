@@ -22,7 +22,7 @@ holds() {
 }
 
 @test "four newsgroups" {
-    K=4 clusters.sh "$ADIT_DATA/corpora/20ng-4.tar.zst"
+    clusters.sh "$ADIT_DATA/corpora/20ng-4.tar.zst"
     adit-eval clusters.adit | holds 'f_measure > 0.7'
 }
 

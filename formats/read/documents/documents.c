@@ -73,12 +73,15 @@ static bool take_line(struct document_reader *reader, struct batch *batch)
         lines->source = NULL;
         return true;
     }
+    struct text line = lines->row.raw;
+    while (line.length && is_break(line.at[line.length - 1]))
+        line.length--;
     name->count = 0;
     if (!alone)
         bytes_printf(name, "%.*s:", (int)reader->name.count, reader->name.at);
     bytes_printf(name, "%zu", lines->line);
     add_document(reader, batch, (struct text){name->at, name->count},
-                 alone ? (struct text){0} : parent_folder(file_name(reader)), lines->row.raw);
+                 alone ? (struct text){0} : parent_folder(file_name(reader)), line);
     return true;
 }
 

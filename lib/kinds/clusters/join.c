@@ -3,7 +3,12 @@
 #include "formats/stream/shard_set.h"
 #include "lib/cluster/front.h"
 #include "lib/cluster/pareto.h"
+#include "lib/cluster/smooth.h"
 #include "lib/kinds/clusters/clusters.h"
+
+/* The share by which CH may differ here. Smoothing rounds otherwise on a CPU without FMA. */
+#define TOLERANCE 1e-6
+#define SMOOTHED_TOLERANCE 1e-3
 
 /* A solution, as its shard describes it. */
 struct candidate {
@@ -11,7 +16,6 @@ struct candidate {
     bool singleton;
     struct point point;
     double ch;
-    double modularity;
     const struct column *clusters;
     const char *file;
 };
@@ -19,8 +23,7 @@ struct candidate {
 struct join {
     const struct stage *miner;
     ARRAY(struct candidate) candidates;
-    struct dataset dataset;
-    solution_array solutions;
+    struct clustering found;
 };
 
 /* The plain GA has one objective. */
@@ -51,8 +54,8 @@ static bool add_candidates(struct join *join, const struct shard_file *shard, si
         array_push(&join->candidates,
                    (struct candidate){(size_t)own[SOLUTION_K], own[SOLUTION_SMALLEST] == 1,
                                       point_of(join->miner, own[SOLUTION_CH], own[SOLUTION_DB]),
-                                      own[SOLUTION_CH], own[SOLUTION_MODULARITY],
-                                      batch_column(&partitions->records, i), shard->name});
+                                      own[SOLUTION_CH], batch_column(&partitions->records, i),
+                                      shard->name});
         join->candidates.at[join->candidates.count - 1].point.id = join->candidates.count;
     }
     return true;
@@ -77,7 +80,7 @@ static bool read_labels(const struct dataset *dataset, const struct candidate *c
 {
     bool used[MAX_CLUSTERS] = {0};
 
-    for (size_t row = 0; row < dataset->count; row++) {
+    for (size_t row = 0; row < dataset->rows.count; row++) {
         uint64_t own = (uint64_t)candidate->clusters->integers.at[dataset->records.at[row]] - 1;
         if (own >= candidate->k)
             return false;
@@ -89,14 +92,15 @@ static bool read_labels(const struct dataset *dataset, const struct candidate *c
 /* Its CH shows whether these are the vectors that were clustered. */
 static bool add_solution(struct join *join, const struct candidate *candidate)
 {
-    label *labels = memory_zeroed(join->dataset.count, sizeof *labels);
-    bool ok = read_labels(&join->dataset, candidate, labels);
+    struct clustering *found = &join->found;
+    label *labels = memory_zeroed(found->dataset.rows.count, sizeof *labels);
+    double tolerance = found->space.smoothed ? SMOOTHED_TOLERANCE : TOLERANCE;
+    bool ok = read_labels(&found->dataset, candidate, labels);
 
     if (ok) {
-        struct solution *solution = array_extend(&join->solutions, 1);
-        solution_init(solution, &join->dataset, candidate->k, labels);
-        solution->modularity = candidate->modularity;
-        ok = !(fabs(solution->validity.ch - candidate->ch) > 1e-6 * candidate->ch);
+        struct solution *solution = array_extend(&found->solutions, 1);
+        solution_init(solution, &found->dataset, &found->space, candidate->k, labels);
+        ok = !(fabs(solution->validity.ch - candidate->ch) > tolerance * candidate->ch);
     }
     free(labels);
     return ok || fail("%s: its front does not fit its records", candidate->file);
@@ -118,17 +122,57 @@ static bool add_undominated(struct join *join)
     return true;
 }
 
-static bool load_dataset(struct join *join, struct table *records)
+/* Makes the vectors again, as the shards say that they were made. */
+static bool load_space(struct join *join, const struct head *head, struct table *records)
 {
     const string_array *words = &join->miner->options;
-    struct dataset_options options = {.standardize = stage_option(join->miner, "--standardize")};
+    struct clustering *found = &join->found;
+    struct dataset_options options = {0};
+    enum cluster_vectors vectors;
 
+    if (!clusters_find_vectors(head, &vectors))
+        return false;
+    options.standardize =
+        vectors == VECTORS_STANDARDIZED || stage_option(join->miner, "--standardize")
+            ? STANDARDIZE_ALWAYS
+            : STANDARDIZE_NEVER;
     for (size_t i = 0; i < words->count; i++)
         if (text_starts_with(text_of(words->at[i]), "--ignore="))
             array_push(&options.ignored, strchr(words->at[i], '=') + 1);
-    bool ok = dataset_init(&join->dataset, records, &options);
+    bool ok = dataset_init(&found->dataset, records, &options);
     array_free(&options.ignored);
+    if (ok)
+        space_init(&found->space, &found->dataset.rows,
+                   vectors == VECTORS_SMOOTHED && unit_rows_are_weights(&found->dataset.rows));
     return ok;
+}
+
+static size_t count_of(double number)
+{
+    return (size_t)fmin(fmax(number, 0), (double)MAX_TABLE_RECORDS);
+}
+
+/* All shards make the same trials. Those that lost are the rows of `range` with no solution. */
+static void load_trials(trial_array *trials, const struct head *head)
+{
+    const struct table *range = side_data_find(&head->side_data, "range");
+    bool any_lost = false;
+
+    for (size_t row = 0;
+         range && schema_follows(&range->schema, range_columns) && row < range->records.count;
+         row++) {
+        double own[RANGE_SCORE + 1];
+        for (size_t c = 0; c < COUNT_OF(own); c++)
+            own[c] = column_number(batch_column(&range->records, c), row);
+        any_lost |= isnan(own[SOLUTION_NUMBER]);
+        array_push(trials, (struct trial){count_of(own[SOLUTION_K]),
+                                          own[RANGE_SCORE],
+                                          {.ch = own[SOLUTION_CH], .db = own[SOLUTION_DB]},
+                                          own[SOLUTION_MODULARITY],
+                                          count_of(own[SOLUTION_LARGEST]),
+                                          count_of(own[SOLUTION_SMALLEST])});
+    }
+    trials->count = any_lost ? trials->count : 0;
 }
 
 static bool pick_as_mined(const struct stage *miner, struct pick *pick)
@@ -156,13 +200,14 @@ struct reader *clusters_join(const struct shard_set *set, const struct pick *pic
              add_candidates(&join, &set->shards.at[i], records->records.count);
     shard_set_head(set, &whole);
     side_data_drop(&whole.side_data, "partitions");
-    if (ok && load_dataset(&join, records) && add_undominated(&join) &&
-        front_report(&join.solutions, pick ? *pick : mined, &join.dataset, records, &whole, &head))
+    load_trials(&join.found.trials, &whole);
+    join.found.chance = clusters_chance(&whole);
+    if (ok && load_space(&join, &whole, records) && add_undominated(&join) &&
+        front_report(&join.found, pick ? *pick : mined, records, &whole, &first->tail, &head))
         result = reader_of_result(table_share(records), &head, &first->tail);
     head_free(&whole);
     table_release(records);
-    solutions_free(&join.solutions);
-    dataset_free(&join.dataset);
+    clustering_free(&join.found);
     array_free(&join.candidates);
     return result;
 }

@@ -1,0 +1,2 @@
+#define FORM(name) name##_avx512
+#include "kernels/refine_dense_loops.h"
