@@ -62,6 +62,8 @@ load helper
     printf '%s\n' item,group 1,drinks jam,food 9,x 9,y > groups.csv
     itemize -q -b order -i sku --names what --hierarchy groups.csv orders.csv | csv items |
         gives '"drinks,food"' figs
+    printf '%s\n' item,group milk,food tea,drinks 1.10,tools 2,tools 3,tools > mixed.csv
+    echo milk,tea,2 | itemize --hierarchy mixed.csv | csv items | gives '"drinks,food,tools"'
     echo 9 | fails 1 "'9' is in two groups" itemize --hierarchy groups.csv
     echo 5 | fails 1 'none of the items' itemize --hierarchy groups.csv
 }

@@ -48,24 +48,29 @@ static bool find_columns(struct hierarchy *hierarchy, const struct schema *schem
                       &hierarchy->groups);
 }
 
-/* Asks for two columns as text, so that 1.10 and NA stay. Only a look at a file gives their names.
+/*
+ * A look at a file gives the names of the columns to keep as text, so that 1.10 and NA stay. It
+ * also shows whether every line can be kept, as it can unless there is a title: otherwise names
+ * above numeric codes may be taken for units.
  */
-static void keep_spelling(char *const *path, const char *level, struct read_options *options)
+static void look_ahead(char *const *path, struct read_options *options)
 {
+    static struct line_range all = {1, SIZE_MAX};
     struct stat status;
-    string_array names = {0};
 
-    if (level)
-        array_push(&names, memory_string(level));
-    if (stat(*path, &status) == 0 && S_ISREG(status.st_mode)) {
-        warnings_suppress(true);
-        struct reader *reader = input_open(path, 1, options);
-        warnings_suppress(false);
-        for (size_t c = 0; reader && c < MIN(reader->head.schema.count, 2); c++)
-            array_push(&names, memory_string(reader->head.schema.at[c]->name));
-        reader_close(reader);
+    if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    warnings_suppress(true);
+    options->kept = (line_range_array){&all, 1, 1};
+    struct reader *reader = input_open(path, 1, options);
+    if (!reader) {
+        options->kept.count = 0;
+        reader = input_open(path, 1, options);
     }
-    options->cells.names = names;
+    warnings_suppress(false);
+    for (size_t c = 0; reader && c < MIN(reader->head.schema.count, 2); c++)
+        array_push(&options->cells.names, memory_string(reader->head.schema.at[c]->name));
+    reader_close(reader);
 }
 
 static bool read_groups(struct hierarchy *hierarchy, const char *level)
@@ -73,7 +78,9 @@ static bool read_groups(struct hierarchy *hierarchy, const char *level)
     char *const *path = (char *const *)&hierarchy->path;
     struct read_options options = {.header = HEADER_PRESENT};
 
-    keep_spelling(path, level, &options);
+    look_ahead(path, &options);
+    if (level)
+        array_push(&options.cells.names, memory_string(level));
     struct reader *reader = input_open(path, 1, &options);
     bool ok = reader &&
               (find_columns(hierarchy, &reader->head.schema, level) ||
