@@ -21,6 +21,12 @@ static const struct option options[] = {
      .flag = &cli.reading.by_files},
     {"text", 't', "COL", "for topics: a table has a document in COL of each row; may be repeated",
      .list = &settings.texts},
+    {"top", 'n', "N", "for rules: recommend N items for each basket, not 5", .count = &settings.top,
+     .least = 1},
+    {"power", 0, "P", "for rules: add up their gains to the power P, not 3",
+     .real = &settings.power, .least = 0.1, .most = 16},
+    {"hide-one", 0, NULL, "for rules: hide an item of each basket, and give the hit rate",
+     .flag = &settings.hide_one},
     {0},
 };
 
@@ -29,18 +35,19 @@ static const struct tool tool = {
     .operands = "MODEL [FILE]...",
     .purpose = "Add a model's prediction to each record.",
     .options = options,
+    .random = true,
 };
 
 static struct reader *open_model(struct model *model)
 {
     char *const *path = cli.operands.at;
-    const char *name =
-        source_name(cli_take_operand("a model, as c45-train, gria-fit or moga-cluster writes"));
+    const char *name = source_name(
+        cli_take_operand("a model, as c45-train, gria-fit, moga-cluster or arm-bso writes"));
 
     if (strcmp(*path, "-") == 0 && text_is_among(text_of("-"), cli_files()))
         die_usage("the model and the records cannot both be standard input; name a FILE");
     struct reader *stored = input_open_stream(
-        path, 1, "name the model first, as c45-train, gria-fit or moga-cluster wrote it");
+        path, 1, "name the model first, as c45-train, gria-fit, moga-cluster or arm-bso wrote it");
     check(stored);
     check(model_read(model, stored) || fail_at("%s", name));
     return stored;
@@ -52,7 +59,7 @@ static struct reader *open_input(const struct model *model)
 
     if (cli.reading.by_lines + cli.reading.by_files + (settings.texts.count > 0) > 1)
         die_usage("choose one of --lines, --files and --text");
-    if ((whole || settings.texts.count) && model_want(model) == WANT_TABLE)
+    if ((whole || settings.texts.count) && model_want(model) != WANT_DOCUMENTS)
         die_usage("this model reads no documents; leave out --lines, --files and --text");
     for (size_t i = 0; i < settings.texts.count; i++)
         cli_keep_text(settings.texts.at[i]);
@@ -66,6 +73,7 @@ int main(int argc, char **argv)
 
     cli_start(&tool, argc, argv);
     settings.forecast = cli_given("ahead");
+    settings.seed = cli.seed;
     struct reader *stored = open_model(&model);
     struct reader *input = open_input(&model);
     struct reader *records = model_convert(&model, input, &settings);

@@ -5,10 +5,11 @@
 #include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
 #include "lib/kinds/predictions/predictions.h"
+#include "lib/kinds/rules/rules.h"
 #include "lib/kinds/tree/tree.h"
 
 static const struct model_kind *const models[] = {&tree_model, &forest_model, &formula_model,
-                                                  &clusters_model};
+                                                  &clusters_model, &rules_model};
 
 struct predictor {
     const struct model *model;
@@ -36,7 +37,7 @@ bool model_read(struct model *model, struct reader *reader)
         }
     }
     return fail(
-        "records of the kind '%s' are no model; c45-train, gria-fit and moga-cluster make them",
+        "records of the kind '%s' are no model; c45-train, gria-fit, moga-cluster and arm-bso make them",
         reader->head.kind);
 }
 
@@ -76,6 +77,9 @@ static bool check_options(const struct model_kind *kind, const struct predict_op
         {PREDICT_COST, options->costs.count, "cost", "has no classes"},
         {PREDICT_EXPLAIN, options->explain, "explain", "gives no reasons"},
         {PREDICT_FREQUENCIES, options->frequencies, "frequencies", "is no single tree"},
+        {PREDICT_RECOMMEND, options->top, "top", "recommends nothing"},
+        {PREDICT_RECOMMEND, options->power > 0, "power", "recommends nothing"},
+        {PREDICT_RECOMMEND, options->hide_one, "hide-one", "recommends nothing"},
         {PREDICT_INTERVAL, options->interval > 0, "interval", "predicts no numbers"},
         {PREDICT_AHEAD, options->forecast, "ahead", "has no lags"},
     };
@@ -100,11 +104,15 @@ static bool add_columns(struct predictor *predictor, const struct predict_option
 struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
                                    struct head *head)
 {
-    if (!check_options(model->kind, options))
+    if (!check_options(model->kind, options) ||
+        (model->kind->bind && !model->kind->bind(model->data, options, head)))
         return NULL;
     struct predictor *predictor = memory_zeroed(1, sizeof *predictor);
     model_feature_array features = {0};
 
+    predictor->model = model;
+    if (model->kind->bind)
+        return predictor;
     *predictor = (struct predictor){model, model->kind->list_features(model->data, &features),
                                     .added.head = head, .ahead = options->ahead};
     for (size_t f = 0; f < features.count; f++)
@@ -184,8 +192,13 @@ static bool run(struct predictor *predictor, struct flow *flow, struct writer *o
 
 bool predictor_run(struct predictor *predictor, struct reader *input, struct writer *output)
 {
+    const struct model *model = predictor->model;
     struct flow flow = {0};
 
+    if (model->kind->run) {
+        free(predictor);
+        return model->kind->run(model->data, input, output);
+    }
     flow_read(&flow, input);
     add_steps(predictor, &flow);
     bool ok = run(predictor, &flow, output);

@@ -14,6 +14,11 @@ struct predict_options {
     bool forecast;      /* a blank target takes its own prediction... */
     size_t ahead;       /* ...and so many blank records follow the input */
     string_array texts; /* the columns that make up a document */
+
+    size_t top;   /* how many items to recommend, or 0 for the usual number */
+    double power; /* or else 0 or NaN */
+    bool hide_one;
+    uint64_t seed;
 };
 
 /* A bit for each that only some kinds honour. Each also has a row in check_options of model.c. */
@@ -22,6 +27,7 @@ enum {
     PREDICT_COST = 1 << 1,
     PREDICT_EXPLAIN = 1 << 2,
     PREDICT_FREQUENCIES = 1 << 3,
+    PREDICT_RECOMMEND = 1 << 4,
     PREDICT_INTERVAL = 1 << 4,
     PREDICT_AHEAD = 1 << 5,
 };
@@ -50,13 +56,21 @@ struct model_kind {
     /* Reads a whole model, and checks all of it. */
     void *(*read)(struct reader *reader);
 
-    /* A kind that reads more than tables has these two. This says what a file of text is to it. */
+    /* A kind that reads more than tables may have these two. This says what a file of text is to
+     * it. */
     enum want (*want)(const void *model);
 
     /* Gives the records to predict for: the input itself, or a new reader of what it makes of it.
      */
     struct reader *(*convert)(void *model, struct reader *input,
                               const struct predict_options *options);
+
+    /*
+     * A kind that gives other than one record for each has these two, in place of all down to
+     * `report`. The first makes `head`, a copy of the input's, that of the output.
+     */
+    bool (*bind)(void *model, const struct predict_options *options, struct head *head);
+    bool (*run)(void *model, struct reader *input, struct writer *output);
 
     /* Appends the features, which `predict` knows by their positions. Gives the target's name. */
     const char *(*list_features)(const void *model, model_feature_array *features);

@@ -86,7 +86,9 @@ static void fuzz_model(struct text text)
 
     struct model model;
     reader = open_stream(text);
-    if (reader && strcmp(reader->head.kind, "clusters") == 0 && model_read(&model, reader))
+    if (reader &&
+        (strcmp(reader->head.kind, "clusters") == 0 || strcmp(reader->head.kind, "rules") == 0) &&
+        model_read(&model, reader))
         model_free(&model);
     reader_close(reader);
 }

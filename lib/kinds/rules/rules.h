@@ -3,6 +3,7 @@
 #define ADIT_KINDS_RULES_RULES_H
 
 #include "lib/kinds/kind.h"
+#include "lib/kinds/model.h"
 
 enum {
     RULE_ANTECEDENT,
@@ -99,5 +100,6 @@ const char *rules_caveats(string_array *pool, const struct head *head);
 
 plot_function rules_plot;
 join_function rules_join;
+extern const struct model_kind rules_model;
 
 #endif
