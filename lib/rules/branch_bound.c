@@ -90,13 +90,6 @@ void root_free(struct root *root)
     array_free(&root->extensions);
 }
 
-/* Sorting the rules, and growing their arrays, take as much again. */
-static double top_rules_bytes(const struct top_rules *top)
-{
-    return 2.0 * (double)(top->entries.count * sizeof(struct rule_entry) +
-                          top->items.count * sizeof(uint32_t));
-}
-
 void branch_bound_report(struct branch_bound *search)
 {
     struct exact_run *run = search->run;
@@ -109,7 +102,7 @@ void branch_bound_report(struct branch_bound *search)
             top_rules_sort(top);
         if (top->sorted)
             search->cutoff = top->cutoff;
-        if (top_rules_bytes(top) > run->room)
+        if (rules_bytes(top->entries.count, top->items.count) > run->room)
             run->overflowed = true;
         progress("searching exactly: %zu rules so far", top->entries.count);
     }

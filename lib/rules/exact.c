@@ -2,6 +2,7 @@
 
 #include "lib/base/team.h"
 #include "lib/rules/branch_bound.h"
+#include "lib/rules/from_itemsets.h"
 
 enum { ROOTS_AT_ONCE = 64 };
 
@@ -84,13 +85,18 @@ static void search_all(struct exact_run *run, struct branch_bound **searches)
     array_free(&stack);
 }
 
+static double room_for_rules(void)
+{
+    return memory_limit() / 2;
+}
+
 /* Says whether the search was whole. */
 static bool run_search(struct exact_run *run)
 {
     size_t threads = team_size();
     struct branch_bound **searches = memory_zeroed(threads, sizeof(struct branch_bound *));
 
-    run->room = memory_limit() / 2;
+    run->room = room_for_rules();
     for (size_t thread = 0; thread < threads; thread++)
         searches[thread] = branch_bound_create(run);
     search_all(run, searches);
@@ -104,7 +110,12 @@ bool exact_search(struct search_state *state)
 {
     struct exact_run run = {state, &state->top, .budget = SIZE_MAX};
 
-    state->ending = run_search(&run) ? ENDING_PROVED : ENDING_TIME;
+    if (rules_from_itemsets(state, room_for_rules())) {
+        state->ending = ENDING_PROVED;
+        run.length_limited = state->length_limited;
+    } else {
+        state->ending = run_search(&run) ? ENDING_PROVED : ENDING_TIME;
+    }
     if (run.overflowed)
         return fail("there are over %zu rules, more than memory holds; raise --min-count or "
                     "--min-confidence, or ask for fewer with --top",

@@ -6,6 +6,7 @@
 #include "lib/base/team.h"
 
 enum { RUN = 1 << 12 }; /* entries that one thread sorts alone */
+enum { AHEAD = 16 };    /* entries whose items a merge fetches early, since ties need them */
 
 void top_rules_init(struct top_rules *top, const struct goal *goal, size_t keep,
                     bool one_per_itemset)
@@ -68,6 +69,10 @@ static void merge(const uint32_t *items, struct rule_entry *at, size_t middle, s
 
     memcpy(spare, at + middle, second * sizeof *at);
     while (second) {
+        if (middle > AHEAD && second > AHEAD) {
+            __builtin_prefetch(items + at[middle - AHEAD].start);
+            __builtin_prefetch(items + spare[second - AHEAD].start);
+        }
         bool first_is_last = middle && precedes(items, &spare[second - 1], &at[middle - 1]);
         at[--count] = first_is_last ? at[--middle] : spare[--second];
     }
@@ -166,7 +171,9 @@ void top_rules_sort(struct top_rules *top)
     if (top->sorted == top->entries.count)
         return;
     sort_waiting(top);
-    if (trim(top) < top->items.count / 2)
+    if (top->keep == SIZE_MAX && !top->one_per_itemset)
+        top->sorted = top->entries.count;
+    else if (trim(top) < top->items.count / 2)
         compact_items(top);
     if (top->sorted == top->keep) {
         const struct rule_entry *last = &top->entries.at[top->keep - 1];

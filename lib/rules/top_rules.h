@@ -21,9 +21,16 @@ static inline uint32_t rule_entry_length(const struct rule_entry *entry)
     return (uint32_t)entry->size[ANTECEDENT] + entry->size[CONSEQUENT];
 }
 
+/* Of rules with so many items in all. Sorting them, and growing their arrays, take as much again.
+ */
+static inline double rules_bytes(size_t rules, size_t items)
+{
+    return 2.0 * (double)(rules * sizeof(struct rule_entry) + items * sizeof(uint32_t));
+}
+
 struct top_rules {
     const struct goal *goal;
-    size_t keep; /* SIZE_MAX for all */
+    size_t keep; /* SIZE_MAX for all, and then no rule may be added twice */
     bool one_per_itemset;
     ARRAY(struct rule_entry) entries;
     size_t sorted; /* the first entries, which are in order */

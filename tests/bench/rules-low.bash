@@ -10,7 +10,6 @@ for task in retail:5:1 T10I4D100K:20:3; do
     read -r theirs count < <(for _ in $(seq "$runs"); do
         "$PEERS/bin/python" "$BENCH/rules_peers.py" text "$name" "$least" 0.5
     done | median)
-    ours=$(seconds 3 "$mine > rules.adit")
-    agree "$(adit-info --count rules.adit)" "$count"
-    compare "all $count rules of $name at a count of $least, against pyfim" "$ours" "$theirs"
+    agree "$($mine | adit-info --count)" "$count"
+    compare "all $count rules of $name at a count of $least, against pyfim" "$(seconds 3 "$mine")" "$theirs"
 done
