@@ -91,7 +91,7 @@ static void search_postings(void *context, size_t part)
     struct search *search = context;
     size_t count = search->found.rows;
     float **dots = &search->dots[team_member()];
-    struct scored_id best[MOST_NEIGHBOURS];
+    struct scored_id best[MOST_NEIGHBOURS] = {0};
 
     if (!*dots)
         *dots = memory_aligned(count + BLOCK_LANES, sizeof **dots);
@@ -114,7 +114,7 @@ static void search_dense(void *context, size_t part)
     const struct vectors *vectors = search->dense;
     size_t start = part * AT_ONCE;
     size_t count = MIN(search->found.rows - start, AT_ONCE);
-    struct scored_id best[AT_ONCE][MOST_NEIGHBOURS];
+    struct scored_id best[AT_ONCE][MOST_NEIGHBOURS] = {0};
     _Alignas(CACHE_LINE) float dots[AT_ONCE][BLOCK_LANES];
 
     for (size_t i = 0; i < count; i++)

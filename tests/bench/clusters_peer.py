@@ -126,6 +126,6 @@ def draw(path: str, k: str, most: str, seed: str, out: str) -> None:
 
 if __name__ == "__main__":
     jobs: dict[str, Callable[..., None]] = {
-        job.__name__: job for job in (text, tsv, mat, csv, blobs, draw)
+        "text": text, "tsv": tsv, "mat": mat, "csv": csv, "blobs": blobs, "draw": draw,
     }
     jobs[sys.argv[1]](*sys.argv[2:])
