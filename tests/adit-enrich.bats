@@ -51,8 +51,8 @@ dataset() {
 @test "the best gene set joins the record, and its test is in the table" {
     block
     write_sets
-    warns '100 of the 100 rows match a gene set; testing 3 of the 3 sets among 100 genes' \
-        adit-enrich --sets sets.gmt block
+    adit-enrich --sets sets.gmt block 2>&1 > out |
+        gives 'adit-enrich: 100 of the 100 rows match a gene set; testing 3 of the 3 sets among 100 genes'
     csv id,n_rows,term,sample_term,sample_q_value < out | gives 1,10,hit,,
     terms id,side,term,description,overlap,size,members < out |
         gives '1,rows,hit,"the best, by far",8,20,"g0,g1,g2,g3,g4,g5,g6,g7"'
@@ -131,7 +131,7 @@ dataset() {
 @test "case is ignored where it must be, and so is the version of an Ensembl id" {
     block
     write_sets
-    warns 'if case is ignored' adit-enrich --sets <(tr g G < sets.gmt) block
+    adit-enrich --sets <(tr g G < sets.gmt) block 2>&1 > out | grep 'if case is ignored'
     terms overlap < out | gives 8
     adit-enrich -q --sets <(sed 's/g0/G0/' sets.gmt) block | terms overlap | gives 7
     block ENSG%d.12

@@ -30,11 +30,12 @@ void error_prefix(const char *format, ...) PRINTF_LIKE(1, 2);
 #define fail_errno(...) (error_set_errno(__VA_ARGS__), false)
 #define fail_at(...) (error_prefix(__VA_ARGS__), false)
 
-enum notice_level { NOTICE_WARNING, NOTICE_DETAIL, NOTICE_PROGRESS };
+enum notice_level { NOTICE_WARNING, NOTICE_NOTE, NOTICE_DETAIL, NOTICE_PROGRESS };
 
 /* Passes on something that the user should know and that stops nothing. */
 void notify(enum notice_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 #define warn(...) notify(NOTICE_WARNING, __VA_ARGS__)
+#define note(...) notify(NOTICE_NOTE, __VA_ARGS__)
 #define detail(...) notify(NOTICE_DETAIL, __VA_ARGS__)
 #define progress(...) notify(NOTICE_PROGRESS, __VA_ARGS__)
 

@@ -38,7 +38,8 @@ static void on_notice(enum notice_level level, const char *message)
     pthread_mutex_lock(&report.lock);
     if (level == NOTICE_WARNING && report.verbosity > VERBOSITY_QUIET)
         say("warning: ", message, "\n");
-    if (level == NOTICE_DETAIL && report.verbosity == VERBOSITY_VERBOSE)
+    if ((level == NOTICE_NOTE && report.verbosity > VERBOSITY_QUIET) ||
+        (level == NOTICE_DETAIL && report.verbosity == VERBOSITY_VERBOSE))
         say("", message, "\n");
     if (level == NOTICE_PROGRESS && report.progress_wanted &&
         clock_seconds() >= report.progress_due && tcgetpgrp(STDERR_FILENO) == getpgrp()) {

@@ -261,7 +261,7 @@ static bool build(struct universe *universe, struct table *names, struct matcher
         return fail("%zu of the %zu rows match a gene set, but no set has from %zu to %zu of their "
                     "genes; change --min-size or --max-size",
                     universe->matched, self->name_of.count, options->min_size, options->max_size);
-    warn("%zu of the %zu rows match a gene set%s%s; testing %zu of the %zu sets among %zu genes",
+    note("%zu of the %zu rows match a gene set%s%s; testing %zu of the %zu sets among %zu genes",
          universe->matched, self->name_of.count,
          best.mapped && !options->map ? ", by their probes' genes" : "",
          best.any_case ? ", if case is ignored" : "", universe->terms.list.count,
