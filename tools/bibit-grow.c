@@ -1,12 +1,8 @@
-#include "formats/infer/role_infer.h"
-#include "lib/cli/cli.h"
-#include "lib/features/counts.h"
+#include "lib/cli/matrix_input.h"
 #include "lib/modules/records.h"
 
 static struct module_options settings;
 static struct scale_options scaling;
-static struct matrix_options reading;
-static bool transpose;
 
 static const struct option options[] = {
     {"top", 'n', "N", "write at most N modules, or all", "50", .count = &settings.top, .least = 1,
@@ -21,14 +17,6 @@ static const struct option options[] = {
     {"log2", 0, NULL, "take base-2 logarithms first", .flag = &scaling.log2},
     {"no-log", 0, NULL, "leave the values as they are, whatever they look like",
      .flag = &scaling.no_log},
-    {"counts", 0, NULL, "the values are counts of reads: even out the depths, and take logarithms",
-     .flag = &scaling.counts},
-    {"no-counts", 0, NULL, "they are not, whatever they look like", .flag = &scaling.no_counts},
-    {"na", 0, "TOKEN", "TOKEN also marks a missing value, in a stream too; may be repeated",
-     .parse = missing_token_parse, .value = &cli.reading.cells, .repeatable = true},
-    {"transpose", 0, NULL, "swap rows and columns first", .flag = &transpose},
-    {"name", 0, "COL", "name the rows by this column", .string = &reading.name},
-    {"ignore", 0, "COL", "leave out this column; may be repeated", .list = &reading.ignored},
     {0},
 };
 
@@ -37,34 +25,19 @@ static const struct tool tool = {
     .operands = "[FILE]...",
     .purpose = "Find modules: genes that rise, fall or move together in some samples.",
     .options = options,
+    .shared_options = matrix_input_options,
     .random = true,
 };
-
-static void settle_options(void)
-{
-    if (scaling.counts && scaling.no_counts)
-        die_usage("--counts excludes --no-counts");
-    if (scaling.no_log && (scaling.log2 || scaling.counts))
-        die_usage("--no-log excludes --log2 and --counts");
-    settings.seed = cli.seed;
-    cli_keep_names(reading.name);
-    reading.missing = cli.reading.cells.missing;
-}
 
 int main(int argc, char **argv)
 {
     struct module_search search;
+    struct reader *input;
     enum scale scale;
 
     cli_start(&tool, argc, argv);
-    settle_options();
-    struct reader *input = cli_open_input(WANT_TABLE);
-    struct table *matrix = matrix_read(input, &reading);
-    check(matrix);
-    scaling.has_counts =
-        counts_drop_summary_rows(matrix) || is_from_featurecounts(&input->head.schema);
-    if (transpose)
-        matrix = matrix_transpose(matrix);
+    settings.seed = cli.seed;
+    struct table *matrix = cli_read_matrix(&input, &scaling);
     check(matrix_rescale(matrix, &scaling, &scale));
     check(modules_find(&search, matrix, &settings));
 

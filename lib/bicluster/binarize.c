@@ -49,20 +49,6 @@ bool matrix_is_binary(const struct table *matrix)
     return true;
 }
 
-static void take_logarithms(real_array *cells)
-{
-    size_t lost = 0;
-
-#pragma omp parallel for reduction(+ : lost) if (cells->count > MIB)
-    for (size_t i = 0; i < cells->count; i++) {
-        lost += cells->at[i] <= 0;
-        cells->at[i] = cells->at[i] > 0 ? log2(cells->at[i]) : NAN;
-    }
-    if (lost)
-        warn("--log2: %zu value%s zero or negative, and now missing", lost,
-             lost == 1 ? " is" : "s are");
-}
-
 static struct row_summary summarize(const double *cells, size_t width)
 {
     struct row_summary row = {.least = INFINITY};
@@ -155,7 +141,8 @@ static bool choose_threshold(const struct table *matrix, const struct binarize_o
             *threshold = (struct threshold){THRESHOLD_VALUE, 1};
         return true;
     }
-    if (options->log2 || (fixed ? threshold->parameter <= 0 : threshold->kind != THRESHOLD_MEAN))
+    if (options->scaling.log2 ||
+        (fixed ? threshold->parameter <= 0 : threshold->kind != THRESHOLD_MEAN))
         return fail_usage("in sparse input whatever is not zero is 1; of --log2 and --threshold "
                           "only value:V, above 0, applies");
     if (!fixed)
@@ -169,74 +156,22 @@ static double cut_above_least(struct row_summary row)
     return fmax(row.cut, nextafter(row.least + TIE_MARGIN * row.magnitude, INFINITY));
 }
 
-/* The place of a cell that is more than the rest of its row together, or NO_COLUMN. */
-static size_t find_dominant(const double *cells, size_t width)
-{
-    double size = 0;
-
-    for (size_t j = 0; j < width; j++)
-        size += isnan(cells[j]) ? 0 : fabs(cells[j]);
-    for (size_t j = 0; j < width; j++)
-        if (2 * cells[j] > size)
-            return j;
-    return NO_COLUMN;
-}
-
-static bool is_whole_from_one(const struct column *values, size_t j)
-{
-    for (size_t i = 0; i < values->count; i++) {
-        double cell = column_entries(values, i)[j];
-        if (cell < 1 || cell > floor(cell))
-            return false;
-    }
-    return true;
-}
-
-/* Gene numbers, lengths and positions are whole, never 0, and far above the values beside them. */
-static bool check_samples(const struct table *matrix)
-{
-    enum { FEWEST_ROWS = 10, FEWEST_COLUMNS = 3 };
-    const struct column *values = matrix_values(matrix);
-    size_t width = matrix_width(matrix);
-    bool ok = true;
-
-    if (values->count < FEWEST_ROWS || width < FEWEST_COLUMNS)
-        return true;
-    size_t *wins = memory_zeroed(width, sizeof *wins);
-    for (size_t i = 0; ok && i < values->count; i++) {
-        size_t j = find_dominant(column_entries(values, i), width);
-        if (j == NO_COLUMN || ++wins[j] != values->count / 2 + 1 || !is_whole_from_one(values, j))
-            continue;
-        byte_array name = {0};
-        table_label(matrix_columns(matrix), j, &name);
-        ok =
-            fail("column '%.*s' outweighs all the others in most rows, as gene numbers and lengths "
-                 "do; use --name or --ignore for it, or if it is a sample, --counts or --no-counts",
-                 (int)name.count, name.at);
-        array_free(&name);
-    }
-    free(wins);
-    return ok;
-}
-
 /* A threshold that is a value was chosen for the values as they stand. */
 static bool prepare_values(struct table *matrix, const struct binarize_options *options)
 {
-    bool counts = options->counts == COUNTS_YES;
+    bool counts = options->scaling.counts;
 
     if (matrix_values(matrix)->field->type == TYPE_SPARSE)
         return !counts ||
                fail_usage("in sparse input whatever is not zero is 1, so --counts does not apply");
-    if (options->counts == COUNTS_AUTO && !options->paper &&
-        options->threshold.kind != THRESHOLD_VALUE && !matrix_is_binary(matrix)) {
-        if (!options->has_counts && !check_samples(matrix))
-            return false;
-        counts = options->has_counts || counts_are_likely(matrix);
-    }
+    if (!counts && !options->scaling.no_counts && !options->paper &&
+        options->threshold.kind != THRESHOLD_VALUE && !matrix_is_binary(matrix) &&
+        !matrix_guess_counts(matrix, options->scaling.has_counts, &counts))
+        return false;
     if (counts)
         return counts_normalize(matrix);
-    if (options->log2)
-        take_logarithms(&matrix_values(matrix)->reals);
+    if (options->scaling.log2)
+        matrix_take_logarithms(matrix, 0);
     return true;
 }
 

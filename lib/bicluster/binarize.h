@@ -2,22 +2,18 @@
 #ifndef ADIT_BICLUSTER_BINARIZE_H
 #define ADIT_BICLUSTER_BINARIZE_H
 
-#include "lib/features/matrix.h"
+#include "lib/features/scale.h"
 
 struct threshold {
     enum { THRESHOLD_MEAN, THRESHOLD_QUANTILE, THRESHOLD_ZSCORE, THRESHOLD_VALUE } kind;
     double parameter;
 };
 
-enum counts_choice { COUNTS_AUTO, COUNTS_YES, COUNTS_NO };
-
 struct binarize_options {
     struct threshold threshold;
-    bool log2;
+    struct scale_options scaling;
     bool drop_flat;
     bool paper; /* constant rows are all ones, and counts are values like any other */
-    enum counts_choice counts;
-    bool has_counts; /* featureCounts, htseq-count or STAR wrote the file */
 };
 
 /* Reads mean, median, quantile:Q, zscore:Z or value:V into a struct threshold. */

@@ -239,6 +239,8 @@ void cli_start(const struct tool *tool, int argc, char **argv)
     seed_options[0].incidental = !tool->random;
     reading_options[0].letter = tool->separator_letter;
     options_add(&arguments, tool->options);
+    if (tool->shared_options)
+        options_add(&arguments, tool->shared_options);
     if (!tool->no_text)
         options_add(&arguments, reading_options);
     if (tool->shards)

@@ -17,11 +17,12 @@ struct tool {
     const char *operands; /* for the synopsis */
     const char *purpose;
     const struct option *options;
-    bool random;           /* --seed affects its results */
-    bool kernels;          /* it takes --device and --gpus */
-    bool shards;           /* it takes --shard */
-    bool no_text;          /* it reads none, and so takes no reading options */
-    char separator_letter; /* of --separator, or 0 */
+    const struct option *shared_options; /* that it has in common with a few other tools, or NULL */
+    bool random;                         /* --seed affects its results */
+    bool kernels;                        /* it takes --device and --gpus */
+    bool shards;                         /* it takes --shard */
+    bool no_text;                        /* it reads none, and so takes no reading options */
+    char separator_letter;               /* of --separator, or 0 */
 
     /* For a tool that writes its own text, and no records. The name of -o may choose among them. */
     struct output_formats formats;
