@@ -83,6 +83,12 @@ scale_of() {
     adit-synth matrix --rows 300 --count 3 | bibit-grow | csv n_rows,n_cols,model | gives 30,20,level{,,}
 }
 
+@test "a profile is fitted to the cells that are there" {
+    matrix 200 50 '(i + 2 * j) % 5 == 0 ? "NA" : within(1, 30, 1, 18) ? normal() / 20 + (2 + i % 3) * sin(j) / 2 + i % 5 / 5 : normal()' |
+        bibit-grow --model profile | ranges | gives '1-30 1-18'
+    matrix 200 30 'within(1, 60, 1, 10) || uniform() < 0.3 ? "NA" : normal()' | warns 'found no module' bibit-grow
+}
+
 @test "the bytes are the same at any thread count, and the seed changes only the shuffle" {
     adit-synth matrix --rows 700 --cols 30 --noise 1 --missing 0.02 -o in
     same_at_any_thread_count 'bibit-grow --seeds 100 in'
@@ -105,6 +111,18 @@ scale_of() {
     scale_of in.csv | gives 'log2(1 + x / depth)'
     scale_of --no-counts in.csv | gives 'log2(x + 1)'
     scale_of --no-log in.csv | gives x
+}
+
+@test "depth is no module in few rows, or in counts with fractions and no zero" {
+    matrix 30 30 'int(20 * i * (1 + j % 4) * exp(normal() / 5))' > few.csv
+    warns 'found no module' bibit-grow few.csv
+    warns 'module 1 moves most of the rows the same way' bibit-grow --no-counts few.csv
+    matrix 200 24 'i * (1 + j % 4) * exp(normal() / 5 + 1.5 * within(1, 20, 1, 7))' |
+        bibit-grow -q | ranges cols | gives 1-7
+}
+
+@test "a matrix that seems to have its genes in columns is pointed out" {
+    matrix 8 1000 'normal()' | warns '1000 columns for samples; --transpose' bibit-grow --seeds 1
 }
 
 @test "intensities get their logarithm, which the matrix keeps" {

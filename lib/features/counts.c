@@ -8,7 +8,11 @@ enum {
     FEWEST_REFERENCE_GENES = 20,
     GENES_PER_REFERENCE = 20, /* at most */
     LEAST_SKEW = 2,           /* the mean count, over the median of the rows' means */
+    DEPTH_ROWS = 300,         /* suffice to tell whether depths differ */
 };
+
+/* Of the variance within rows. Scaled microarrays stay under half of this. */
+#define DEPTH_SHARE (1.0 / 3)
 
 bool is_summary_row(struct text name)
 {
@@ -104,6 +108,49 @@ bool counts_are_likely(const struct table *matrix)
                   LEAST_SKEW * median_of(means, values->count);
     free(means);
     return skewed;
+}
+
+/* For every `step`th row, the logarithms less their mean. */
+static real_array centre_logarithms(const struct column *values, size_t width, size_t step)
+{
+    real_array logarithms = {0};
+
+    for (size_t i = 0; i < values->count; i += step) {
+        double *row = array_extend(&logarithms, width);
+        for (size_t j = 0; j < width; j++)
+            row[j] = log1p(column_entries(values, i)[j]);
+        double mean = mean_of(row, width);
+        for (size_t j = 0; j < width; j++)
+            row[j] -= mean;
+    }
+    return logarithms;
+}
+
+/* A column's shift is the median of those, which a module in under half of the rows moves little.
+ */
+bool counts_differ_in_depth(const struct table *matrix)
+{
+    const struct column *values = matrix_values(matrix);
+    size_t width = matrix_width(matrix);
+    double all = 0, of_shifts = 0;
+    real_array column = {0};
+
+    if (matrix_is_sparse(matrix) || values->count < FEWEST_REFERENCE_GENES)
+        return false;
+    real_array logarithms = centre_logarithms(values, width, divide_up(values->count, DEPTH_ROWS));
+    for (size_t j = 0; j < width; j++) {
+        column.count = 0;
+        for (size_t at = j; at < logarithms.count; at += width)
+            if (!isnan(logarithms.at[at]))
+                array_push(&column, logarithms.at[at]);
+        double shift = column.count ? median_of(column.at, column.count) : 0;
+        of_shifts += (double)column.count * shift * shift;
+        for (size_t i = 0; i < column.count; i++)
+            all += column.at[i] * column.at[i];
+    }
+    array_free(&column);
+    array_free(&logarithms);
+    return of_shifts > DEPTH_SHARE * all;
 }
 
 static bool check_not_negative(const struct table *matrix)

@@ -17,6 +17,12 @@ bool counts_drop_summary_rows(struct table *matrix);
 bool counts_are_likely(const struct table *matrix);
 
 /*
+ * Whether much of the variation within the rows comes from whole columns being higher or lower. No
+ * value may be negative.
+ */
+bool counts_differ_in_depth(const struct table *matrix);
+
+/*
  * Turns each count into log2(1 + count / depth), and says so. Columns of zeros
  * have no depth, and are left out. The matrix has no bits yet.
  */

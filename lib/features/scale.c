@@ -80,9 +80,11 @@ void matrix_take_logarithms(struct table *matrix, double offset)
 }
 
 /* Values near 0 would have logarithms far below all others, so then 1 is added first. */
-static bool choose_logarithm(const struct table *matrix, bool asked, enum scale *scale)
+static bool choose_scale(const struct table *matrix, const struct scale_options *options,
+                         enum scale *scale)
 {
     const real_array *cells = &matrix_values(matrix)->reals;
+    bool asked = options->log2;
     double least = matrix_is_sparse(matrix) ? 0 : INFINITY, most = -INFINITY;
 
     for (size_t i = 0; i < cells->count; i++) {
@@ -91,7 +93,10 @@ static bool choose_logarithm(const struct table *matrix, bool asked, enum scale 
     }
     if (asked && least < 0 && matrix_is_sparse(matrix))
         return fail("--log2: the matrix holds %g, which has no logarithm", least);
-    if (asked || (least >= 0 && most > GREATEST_LOGARITHM))
+    bool intensities = least >= 0 && most > GREATEST_LOGARITHM;
+    if (intensities && !options->no_counts && counts_differ_in_depth(matrix))
+        *scale = SCALE_COUNTS;
+    else if (asked || intensities)
         *scale = least >= 0 && least < 1 ? SCALE_LOG2_PLUS_ONE : SCALE_LOG2;
     return true;
 }
@@ -106,12 +111,12 @@ bool matrix_rescale(struct table *matrix, const struct scale_options *options, e
     if (!counts && !options->no_counts &&
         !matrix_guess_counts(matrix, options->has_counts, &counts))
         return false;
-    if (counts) {
+    if (counts)
         *scale = SCALE_COUNTS;
-        return counts_normalize(matrix);
-    }
-    if (!choose_logarithm(matrix, options->log2, scale))
+    else if (!choose_scale(matrix, options, scale))
         return false;
+    if (*scale == SCALE_COUNTS)
+        return counts_normalize(matrix);
     if (*scale == SCALE_AS_READ)
         return true;
     matrix_take_logarithms(matrix, *scale == SCALE_LOG2_PLUS_ONE);

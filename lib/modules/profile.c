@@ -1,6 +1,6 @@
 /*
  * Within a profile's l columns, p has mean 0 and variance 1, and a member's cells are normal about
- * u + v p with variance s. All other cells are standard normal.
+ * u + v p with variance s. All other cells are standard normal. Missing cells are left out.
  */
 #include "lib/modules/profile.h"
 
@@ -8,6 +8,7 @@
 #include "lib/base/random.h"
 #include "lib/base/sort.h"
 #include "lib/base/team.h"
+#include "lib/modules/zrow.h"
 
 enum { POWER_STEPS = 3, STEPS = 12 };
 enum {
@@ -22,6 +23,14 @@ enum {
 /* Floored values fit any profile, so a row may repeat a value only 3 times, or in 1 cell of 10. */
 enum { FEW_TIES = 3, CELLS_PER_TIE = 10 };
 
+/* A line with fewer cells than this in a profile fits it by chance. */
+enum { FEWEST_PRESENT = 4 };
+
+/* The sums over a line's gaps: of 1, p and p^2 for a row, and of 1, u^2, uv and v^2 for a column.
+ */
+enum { ROW_GAP_SUMS = 3, COL_GAP_SUMS = 4 };
+
+#define LEAST_SPREAD 0.01F /* the variance of p over a member's cells */
 #define LEAST_NOISE 0.01
 #define MOST_NOISE 0.5
 #define EFFECT_VARIANCE 0.7 /* of u and v among members */
@@ -41,13 +50,16 @@ struct fit {
 
     /* Two weighted sums and the sum of squares, for each line of z. */
     float *row_sums, *col_sums;
-    float *evidence; /* for each row */
+    float *row_gap_sums, *col_gap_sums;
+    float_array gap_weights;
+    float *evidence, *explained; /* for each row */
     real_array sorted;
 };
 
 struct profiles {
     const struct zscores *z;
     float *row_squares, *col_squares; /* laid out as the lines of z are */
+    float *row_gaps, *col_gaps;       /* likewise, 1 for a missing cell; NULL if there is none */
     float *barred;                    /* for each row, 0 or -INFINITY */
     struct fit *fits;
     const module_array *levels;
@@ -59,7 +71,7 @@ static size_t count_equal(const float *cells, size_t count, float value)
     size_t equal = 0;
 
     for (size_t j = 0; j < count; j++)
-        equal += cells[j] == value;
+        equal += cells[j] == value && !z_is_missing(cells[j]);
     return equal;
 }
 
@@ -70,7 +82,8 @@ static bool has_many_ties(const float *cells, size_t count)
     size_t most = MAX(FEW_TIES, count / CELLS_PER_TIE);
 
     for (size_t j = 0; j < count; j++)
-        if (++counts[word_mix(falling_key(cells[j], 0)) % COUNT_OF(counts)] > most &&
+        if (!z_is_missing(cells[j]) &&
+            ++counts[word_mix(falling_key(cells[j], 0)) % COUNT_OF(counts)] > most &&
             count_equal(cells, count, cells[j]) > most)
             return true;
     return false;
@@ -91,30 +104,46 @@ static void prepare_rows(void *context, size_t first, size_t end)
             profiles->col_squares[at] = cols->cells[at] * cols->cells[at];
 }
 
+/* NULL if no cell is missing. */
+static float *mark_gaps(const struct lines *lines)
+{
+    size_t size = lines->count * lines->stride;
+    float *gaps = NULL;
+
+    for (size_t at = 0; at < size; at++) {
+        if (!z_is_missing(lines->cells[at]))
+            continue;
+        gaps = gaps ? gaps : memory_aligned(size, sizeof *gaps);
+        gaps[at] = 1;
+    }
+    return gaps;
+}
+
+/* Sums some lines of `cells` by each of `count` rows of weights, or once by ones for NULL. */
+static void sum_weighted(const struct lines *lines, const float *cells, const index_array *picks,
+                         const float *weights, size_t count, float *sums)
+{
+    static const float one = 1;
+
+    product_compute(&(struct product){.rows = count,
+                                      .depth = picks->count,
+                                      .columns = lines->length,
+                                      .left = weights ? weights : &one,
+                                      .row_step = picks->count,
+                                      .depth_step = weights != NULL,
+                                      .right = cells,
+                                      .right_stride = lines->stride,
+                                      .picks = picks->at,
+                                      .out = sums,
+                                      .out_stride = lines->stride});
+}
+
 /* Three sums of some lines: by each of two rows of weights, and of their squares. */
 static void sum_moments(const struct lines *lines, const float *squares, const index_array *picks,
                         const float *weights, float *sums)
 {
-    static const float one = 1;
-    struct product product = {.rows = 2,
-                              .depth = picks->count,
-                              .columns = lines->length,
-                              .left = weights,
-                              .row_step = picks->count,
-                              .depth_step = 1,
-                              .right = lines->cells,
-                              .right_stride = lines->stride,
-                              .picks = picks->at,
-                              .out = sums,
-                              .out_stride = lines->stride};
-
-    product_compute(&product);
-    product.rows = 1;
-    product.left = &one;
-    product.depth_step = 0;
-    product.right = squares;
-    product.out = sums + 2 * lines->stride;
-    product_compute(&product);
+    sum_weighted(lines, lines->cells, picks, weights, 2, sums);
+    sum_weighted(lines, squares, picks, NULL, 1, sums + 2 * lines->stride);
 }
 
 /* Takes p from a value for every column. False if it is constant. */
@@ -196,49 +225,93 @@ static double estimate_noise(struct fit *fit, const float *errors)
 static bool fit_columns(struct fit *fit, const struct profiles *profiles)
 {
     const struct lines *rows = &profiles->z->rows;
-    float *errors = fit->col_sums, *pattern = errors + rows->stride,
-          *gains = pattern + rows->stride;
-    const float *u = fit->effects.at, *v = u + fit->rows.count;
-    float k = (float)fit->rows.count, uu = 0, uv = 0, vv = 0;
+    size_t k = fit->rows.count, stride = rows->stride;
+    float *errors = fit->col_sums, *pattern = errors + stride, *gains = pattern + stride;
+    const float *u = fit->effects.at, *v = u + k, *gaps = fit->col_gap_sums;
+    float *weights = array_resize(&fit->gap_weights, COL_GAP_SUMS * k), uu = 0, uv = 0, vv = 0;
 
-    for (size_t i = 0; i < fit->rows.count; i++) {
-        uu += u[i] * u[i];
-        uv += u[i] * v[i];
-        vv += v[i] * v[i];
+    for (size_t i = 0; i < k; i++) {
+        weights[i] = 1;
+        uu += weights[k + i] = u[i] * u[i];
+        uv += weights[2 * k + i] = u[i] * v[i];
+        vv += weights[3 * k + i] = v[i] * v[i];
     }
     if (!isnormal(vv))
         return false;
     sum_moments(rows, profiles->row_squares, &fit->rows, fit->effects.at, fit->col_sums);
+    if (profiles->row_gaps)
+        sum_weighted(rows, profiles->row_gaps, &fit->rows, weights, COL_GAP_SUMS,
+                     fit->col_gap_sums);
     for (size_t j = 0; j < rows->length; j++) {
-        pattern[j] = (pattern[j] - uv) / vv;
-        errors[j] = (gains[j] - 2 * errors[j] + uu - pattern[j] * pattern[j] * vv) / (k - 1);
+        float present = (float)k - gaps[j], spread = vv - gaps[3 * stride + j];
+        bool fits = present >= FEWEST_PRESENT && spread > LEAST_SPREAD * vv;
+        float p = fits ? (pattern[j] - uv + gaps[2 * stride + j]) / spread : 0;
+        float left = gains[j] - 2 * errors[j] + uu - gaps[stride + j] - p * p * spread;
+        pattern[j] = p;
+        errors[j] = fits ? left / (present - 1) : INFINITY;
     }
     fit->noise = estimate_noise(fit, errors);
-    float price = k / (float)fit->noise, reward = -k * (float)log(fit->noise);
-    for (size_t j = 0; j < rows->length; j++)
-        gains[j] += reward - price * errors[j];
+    float noise = (float)fit->noise, reward = -(float)log(fit->noise);
+    for (size_t j = 0; j < rows->length; j++) {
+        float present = (float)k - gaps[j];
+        gains[j] += present * reward - fmaxf(present, 1) / noise * errors[j];
+    }
     values_choose(&fit->cols, gains, rows->length, 0, FORCED_COLS);
     return fit->cols.count >= FORCED_COLS && 2 * fit->cols.count <= rows->length &&
            set_pattern(fit, pattern);
 }
 
+/* Solves the normal equations of u and v anew for each row with gaps, over the cells that it has.
+ */
+static void refit_gapped_rows(struct fit *fit, const struct profiles *profiles)
+{
+    const struct lines *cols = &profiles->z->cols;
+    size_t count = fit->cols.count;
+    float *u = fit->row_sums, *v = u + cols->stride, l = (float)count;
+    float *weights = array_resize(&fit->gap_weights, ROW_GAP_SUMS * count);
+    const float *gaps = fit->row_gap_sums;
+
+    for (size_t c = 0; c < count; c++) {
+        float p = l * fit->basis.at[count + c];
+        weights[c] = 1;
+        weights[count + c] = p;
+        weights[2 * count + c] = p * p;
+    }
+    sum_weighted(cols, profiles->col_gaps, &fit->cols, weights, ROW_GAP_SUMS, fit->row_gap_sums);
+    for (size_t i = 0; i < cols->length; i++) {
+        if (gaps[i] == 0)
+            continue;
+        float n = l - gaps[i], p = -gaps[cols->stride + i], pp = l - gaps[2 * cols->stride + i];
+        float z = l * u[i], zp = l * v[i], determinant = n * pp - p * p;
+        bool fits = n >= FEWEST_PRESENT && determinant > LEAST_SPREAD * n * n;
+        u[i] = fits ? (pp * z - p * zp) / determinant : 0;
+        v[i] = fits ? (n * zp - p * z) / determinant : 0;
+        fit->explained[i] = fits ? u[i] * z + v[i] * zp : -INFINITY;
+    }
+}
+
 /*
- * With q the row's sum of squares, f = l (u^2 + v^2) and t = s + EFFECT_VARIANCE * l, its evidence
- * is (q - (q - f) / s - f / t - (l - 2) ln s) / 2 - ln t.
+ * With q the sum of squares of the row's n cells, f what u and v explain of it and
+ * t = s + EFFECT_VARIANCE * l, its evidence is (q - (q - f) / s - f / t - (n - 2) ln s) / 2 - ln t.
  */
 static bool fit_rows(struct fit *fit, const struct profiles *profiles, size_t fewest)
 {
     const struct lines *cols = &profiles->z->cols;
     const float *u = fit->row_sums, *v = u + cols->stride, *q = v + cols->stride;
     double l = (double)fit->cols.count, s = fit->noise, t = s + EFFECT_VARIANCE * l;
-    float per_square = (float)((1 - 1 / s) / 2), per_effect = (float)(l * (1 / s - 1 / t) / 2);
-    float constant = (float)(-(l - 2) * log(s) / 2 - log(t));
+    float per_square = (float)((1 - 1 / s) / 2), per_explained = (float)((1 / s - 1 / t) / 2);
+    float per_gap = (float)(log(s) / 2), constant = (float)(-(l - 2) * log(s) / 2 - log(t));
 
     sum_moments(cols, profiles->col_squares, &fit->cols, fit->basis.at, fit->row_sums);
 #pragma omp simd
     for (size_t i = 0; i < cols->length; i++)
-        fit->evidence[i] = per_square * q[i] + per_effect * (u[i] * u[i] + v[i] * v[i]) + constant +
-                           profiles->barred[i];
+        fit->explained[i] = (float)l * (u[i] * u[i] + v[i] * v[i]);
+    if (profiles->col_gaps)
+        refit_gapped_rows(fit, profiles);
+#pragma omp simd
+    for (size_t i = 0; i < cols->length; i++)
+        fit->evidence[i] = per_square * q[i] + per_explained * fit->explained[i] +
+                           per_gap * fit->row_gap_sums[i] + constant + profiles->barred[i];
     values_choose(&fit->rows, fit->evidence, cols->length, MEMBER_EVIDENCE, fewest);
     size_t k = fit->rows.count;
     float *effects = array_resize(&fit->effects, 2 * k);
@@ -251,15 +324,16 @@ static bool fit_rows(struct fit *fit, const struct profiles *profiles, size_t fe
 
 static bool fits_closely(const struct fit *fit, const struct lines *cols)
 {
-    const float *u = fit->effects.at, *v = u + fit->rows.count;
-    double l = (double)fit->cols.count, squares = 0, explained = 0;
+    double cells = 0, squares = 0, explained = 0;
 
-    for (size_t i = 0; i < fit->rows.count; i++) {
-        squares += fit->row_sums[2 * cols->stride + fit->rows.at[i]];
-        explained += l * (u[i] * u[i] + v[i] * v[i]);
+    for (const uint32_t *i = fit->rows.at; i < fit->rows.at + fit->rows.count; i++) {
+        cells += (double)fit->cols.count - fit->row_gap_sums[*i];
+        squares += fit->row_sums[2 * cols->stride + *i];
+        explained += fit->explained[*i];
     }
+    double freedom = cells - 2 * (double)fit->rows.count;
     return fit->rows.count >= KEPT_ROWS && fit->cols.count >= KEPT_COLS &&
-           (squares - explained) * l / (l - 2) <= MOST_UNEXPLAINED * squares;
+           (squares - explained) * cells / freedom <= MOST_UNEXPLAINED * squares;
 }
 
 /* The sign of p is free, so most members get to follow it. The score pays for stating p. */
@@ -314,12 +388,17 @@ struct profiles *profiles_create(const struct zscores *z)
     profiles->z = z;
     profiles->row_squares = memory_aligned(z->rows.count * z->rows.stride, sizeof(float));
     profiles->col_squares = memory_aligned(z->cols.count * z->cols.stride, sizeof(float));
+    profiles->row_gaps = mark_gaps(&z->rows);
+    profiles->col_gaps = profiles->row_gaps ? mark_gaps(&z->cols) : NULL;
     ALLOCATE(profiles->barred, z->rows.count);
     rows_for(z->rows.count, prepare_rows, profiles);
     profiles->fits = memory_aligned(team_size(), sizeof *profiles->fits);
     for (struct fit *fit = profiles->fits; fit < profiles->fits + team_size(); fit++) {
         fit->row_sums = memory_aligned(3 * z->cols.stride, sizeof(float));
         fit->col_sums = memory_aligned(3 * z->rows.stride, sizeof(float));
+        fit->row_gap_sums = memory_aligned(ROW_GAP_SUMS * z->cols.stride, sizeof(float));
+        fit->col_gap_sums = memory_aligned(COL_GAP_SUMS * z->rows.stride, sizeof(float));
+        fit->explained = memory_aligned(z->cols.stride, sizeof(float));
         fit->evidence = memory_aligned(z->cols.stride, sizeof(float));
     }
     return profiles;
@@ -335,11 +414,17 @@ void profiles_free(struct profiles *profiles)
         array_free(&fit->sorted);
         free(fit->row_sums);
         free(fit->col_sums);
+        array_free(&fit->gap_weights);
+        free(fit->row_gap_sums);
+        free(fit->col_gap_sums);
+        free(fit->explained);
         free(fit->evidence);
     }
     free(profiles->fits);
     free(profiles->row_squares);
     free(profiles->col_squares);
+    free(profiles->row_gaps);
+    free(profiles->col_gaps);
     free(profiles->barred);
     free(profiles);
 }

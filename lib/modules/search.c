@@ -11,6 +11,9 @@ enum { FEWEST_COLS = 5, USUAL_MIN_COLS = 3 };
 /* Of more columns than this, a sample is searched. */
 enum { SAMPLE_COLS = 5000 };
 
+/* A dense matrix of so many columns, and so many for each row, probably has its genes in them. */
+enum { WIDE_COLS = 1000, WIDE_COLS_PER_ROW = 5 };
+
 /* The search under the first modules gets one seed for so many of the first search. */
 enum { SEEDS_PER_SECOND_SEED = 3 };
 
@@ -146,6 +149,22 @@ static void keep_wanted(module_array *modules, const struct module_options *opti
     modules->count = kept;
 }
 
+static void warn_of_shifted_samples(const module_array *modules, size_t rows)
+{
+    for (size_t c = 0; c < modules->count; c++) {
+        const struct module *module = &modules->at[c];
+        size_t lowered = 0;
+        for (size_t i = 0; i < module->rows.count; i++)
+            lowered += module->weights.at[i] < 0;
+        if (2 * MAX(lowered, module->rows.count - lowered) <= rows)
+            continue;
+        warn("module %zu moves most of the rows the same way, as when samples differ in depth or "
+             "brightness; --counts evens that out, if the values are not yet logarithms",
+             c + 1);
+        return;
+    }
+}
+
 static bool check_variation(const struct search *search)
 {
     size_t varying = 0;
@@ -177,6 +196,7 @@ static bool run(void *context)
     result->candidates = candidates.count;
     result->modules = modules_choose(&candidates, search->z.rows.count, SIZE_MAX);
     keep_wanted(&result->modules, &search->options);
+    warn_of_shifted_samples(&result->modules, search->z.rows.count);
     if (search->cols.count < matrix_width(search->matrix))
         levels_place(&result->modules, &search->z, search->matrix, search->options.min_cols);
     modules_free(&candidates);
@@ -199,6 +219,9 @@ static bool settle_options(struct module_options *options, const struct table *m
         return fail_usage("a module has at most half of the %zu columns, so --min-cols can be at "
                           "most %zu",
                           cols, cols / 2);
+    if (!matrix_is_sparse(matrix) && cols >= MAX(WIDE_COLS, WIDE_COLS_PER_ROW * rows))
+        warn("took the %zu rows for genes and the %zu columns for samples; --transpose swaps them",
+             rows, cols);
     if (!options->min_cols)
         options->min_cols = MIN(USUAL_MIN_COLS, cols / USUAL_MIN_COLS);
     if (!matrix_is_sparse(matrix) && cols >= PROFILE_MATRIX_COLS && cols <= SAMPLE_COLS)

@@ -94,8 +94,10 @@ void zrow_standardize(struct zrow *row)
         standardize(&row->values, row->zeros, &zero);
     }
     row->zero = row->zeros && row->deviation > 0 ? (float)zero : 0;
-    for (size_t j = 0; j < row->values.count; j++)
-        cells[j] = (row->deviation > 0 && !isnan(values[j]) ? (float)values[j] : 0) - row->zero;
+    for (size_t j = 0; j < row->values.count; j++) {
+        float z = isnan(values[j]) ? Z_MISSING : (float)values[j];
+        cells[j] = (row->deviation > 0 ? z : 0) - row->zero;
+    }
 }
 
 void zrow_shuffle(struct zrow *row, struct random random)

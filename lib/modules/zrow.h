@@ -20,7 +20,15 @@ struct zrow {
 void zrow_read(struct zrow *row, const struct column *values, size_t i, const uint32_t *places,
                size_t width);
 
-/* Missing cells and constant rows get a z of 0. */
+/* The z of a missing cell is a zero with a sign: it adds nothing to a sum, yet can be told. */
+#define Z_MISSING (-0.0F)
+
+static inline bool z_is_missing(float z)
+{
+    return z == 0 && signbit(z);
+}
+
+/* A constant row gets a z of 0. */
 void zrow_standardize(struct zrow *row);
 
 /* The mean cube of its z. */
