@@ -78,7 +78,8 @@ static void derive_from_set(const struct derivation *self, const uint32_t *set,
     }
     rule.size[ANTECEDENT] = size - 1;
     rule.size[CONSEQUENT] = 1;
-    memcpy(rule.items[ANTECEDENT], items + 1, (size - 1) * sizeof *items);
+    for (uint32_t i = 1; i < size; i++)
+        rule.items[ANTECEDENT][i - 1] = items[i];
     for (uint32_t i = 0; size > 1 && i < size; i++) {
         struct rule_counts n = {~set[ITEMSET_NOT_COUNT], slot_of(self, hashes[i])->count,
                                 item_frequency(&self->state->baskets, items[i])};

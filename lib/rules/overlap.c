@@ -18,7 +18,7 @@ static bool overlaps_any(const struct selection *own, const cover_array *covers,
 {
     for (size_t next = 0; next < covers->count;) {
         const uint64_t *bitsets[COLUMNS_AT_ONCE];
-        uint32_t counts[COLUMNS_AT_ONCE];
+        uint32_t counts[COLUMNS_AT_ONCE] = {0};
         uint32_t shared[COLUMNS_AT_ONCE];
         size_t taken = 0;
         for (; next < covers->count && taken < COLUMNS_AT_ONCE; next++) {

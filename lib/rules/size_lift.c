@@ -38,10 +38,9 @@ static void classify(struct size_job *job)
     for (size_t row = 0; row < baskets->count; row++) {
         size_t size = baskets->source_sizes[row];
         array_pad(&numbers, size + 1);
-        if (!numbers.at[size]) {
-            array_push(&job->totals, 0);
-            numbers.at[size] = (uint32_t)job->totals.count;
-        }
+        if (!numbers.at[size])
+            numbers.at[size] = (uint32_t)job->totals.count + 1;
+        array_pad(&job->totals, numbers.at[size]);
         job->classes[row] = numbers.at[size] - 1;
         job->totals.at[job->classes[row]]++;
     }

@@ -258,7 +258,7 @@ bool swarm_run(struct search_state *state, const struct swarm_options *options, 
 {
     struct swarm_run run = {.state = state,
                             .options = options,
-                            .collector = {&state->goal, state->checkers},
+                            .collector = {.goal = &state->goal, .checkers = state->checkers},
                             .briefly = briefly,
                             .may_prove = !briefly && !options->iterations &&
                                          options->regions == REGIONS_GUIDED};
