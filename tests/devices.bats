@@ -223,6 +223,15 @@ survives_each_failure() {
     awk '$1 == "launch" { print $3 }' terms | sort -u | gives 'product_kernel<WARP>' 'sum_kernel<WARP>'
 }
 
+@test "moga-cluster scores dense rows on a card as on the CPU" {
+    adit-synth matrix --rows 70 --cols 5 --height 20 --width 3 -n 1 -o in.adit
+    for method in --fast '--paper --generations 2'; do
+        # shellcheck disable=SC2086 # several options
+        set -- -k 3 --population 3 $method in.adit
+        emulated moga-cluster --device gpu "$@" | same - <(moga-cluster --device cpu "$@")
+    done
+}
+
 @test "moga-cluster loses nothing to a card that fails on the way" {
     printf '%s\n' 1,0,0 2,1,0 0,1,0 0,2,1 0,0,1 1,0,3 > in.csv
     set -- -k 2 --paper --population 3 --generations 3 in.csv
