@@ -4,6 +4,8 @@
 #include "kernels/factor.h"
 #include "lib/base/simd.h"
 
+enum { FEW_MEMBERS = 2, USUAL_MEMBERS = 5 };
+
 ALWAYS_INLINE double filled(const struct factor *factor, double cell)
 {
     double x = isnan(cell) ? factor->fill : cell;
@@ -46,23 +48,39 @@ ALWAYS_INLINE void multiply_shaped(double *restrict products, struct factor fact
         products[row] *= (shaped(&factor, shape, cells[row]) - factor.centre) * factor.unit;
 }
 
-ALWAYS_INLINE void multiply_group(double *restrict products, struct factor factor,
+/* It takes `width` members in one loop over the rows. NaN, which equals nothing, pads them. */
+ALWAYS_INLINE void multiply_group(double *restrict products, struct factor factor, size_t width,
                                   const double *cells, size_t count)
 {
     double least_seen = isnan(factor.unseen) ? -INFINITY : 0;
-    double xs[FACTOR_ROWS];
-    double values[FACTOR_ROWS];
+    double members[USUAL_MEMBERS];
 
+    for (size_t i = 0; i < width; i++)
+        members[i] = i < factor.member_count ? factor.members[i] : NAN;
     for (size_t row = 0; row < count; row++) {
-        double x = xs[row] = isnan(cells[row]) ? factor.fill : cells[row];
-        double outside = x < least_seen ? factor.unseen : 0;
-        values[row] = isnan(x) ? x : outside;
+        double x = isnan(cells[row]) ? factor.fill : cells[row];
+        double value = x < least_seen ? factor.unseen : 0;
+        value = isnan(x) ? x : value;
+        for (size_t i = 0; i < width; i++)
+            value = x == members[i] ? 1 : value;
+        products[row] *= (value - factor.centre) * factor.unit;
     }
-    for (size_t i = 0; i < factor.member_count; i++)
-        for (size_t row = 0; row < count; row++)
-            values[row] = xs[row] == factor.members[i] ? 1 : values[row];
+}
+
+/* The members beyond the usual few count as the first. */
+ALWAYS_INLINE void multiply_large_group(double *products, struct factor factor, const double *cells,
+                                        size_t count)
+{
+    double merged[FACTOR_ROWS];
+
     for (size_t row = 0; row < count; row++)
-        products[row] *= (values[row] - factor.centre) * factor.unit;
+        merged[row] = isnan(cells[row]) ? factor.fill : cells[row];
+    for (size_t i = USUAL_MEMBERS; i < factor.member_count; i++) {
+        double member = factor.members[i], first = factor.members[0];
+        for (size_t row = 0; row < count; row++)
+            merged[row] = merged[row] == member ? first : merged[row];
+    }
+    multiply_group(products, factor, USUAL_MEMBERS, merged, count);
 }
 
 void FORM(factor_multiply)(double *products, const struct factor *factor, const double *cells,
@@ -85,7 +103,12 @@ void FORM(factor_multiply)(double *products, const struct factor *factor, const 
         multiply_shaped(products, *factor, SHAPE_AT_MOST, cells, count);
         break;
     case SHAPE_GROUP:
-        multiply_group(products, *factor, cells, count);
+        if (factor->member_count <= FEW_MEMBERS)
+            multiply_group(products, *factor, FEW_MEMBERS, cells, count);
+        else if (factor->member_count <= USUAL_MEMBERS)
+            multiply_group(products, *factor, USUAL_MEMBERS, cells, count);
+        else
+            multiply_large_group(products, *factor, cells, count);
         break;
     default:
         multiply_shaped(products, *factor, factor->shape, cells, count);

@@ -229,6 +229,13 @@ weekdays() {
     gria-fit --freedom 10 --iterations 6 --step refit --force x9 in.adit | terms | gives '1 x1 x2 x3 x9'
 }
 
+@test "products of many indicators are held as sparse rows, and give what whole matrices do" {
+    table 1500 'a,p,q,y' 'a, "p" (j = int(45 * b)), "q" int(45 * c), 1 + 2 * a + 5 * a * (j == 7) + e / 99' > in.csv
+    same_at_any_thread_count 'gria-fit --degree 2 --freedom 10 --iterations 8 in.csv'
+    terms < out1 | gives '1 a p=p7 a*(p=p7)'
+    near <(csv < out1) <(gria-fit --degree 2 --generator directed --freedom 10 --iterations 8 in.csv | csv)
+}
+
 @test "constant, duplicate and collinear columns are named and counted" {
     table 200 a,five,b,fahrenheit,sum,nil,y 'a, 5, b, 32 + 1.8 * a, a + b, "", 2 * a + 2 * b' > in.csv
     warns 'left out 1 column as constant in the fitted rows: five' gria-fit in.csv

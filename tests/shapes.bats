@@ -16,6 +16,10 @@ predicts() {
     printf '%s\n' "$@" | adit-predict model.adit | csv predicted | awk '{ printf "%.4g\n", $1 }'
 }
 
+@test "the kernels of shapes keep to their definitions" {
+    "$ADIT_BUILD/tests/unit/shapes"
+}
+
 @test "each shape is found, with a round knot, and grouped by input" {
     planted 600 '3 * (x > 5 ? x - 5 : 0) - z + e / 9' | gria-fit | terms | gives '1 max(x-5,0) z'
     planted 600 '8 * log(x) - 2 * z + e / 9' | gria-fit | terms | gives '1 log(x) z'

@@ -7,7 +7,7 @@
 #include "lib/gmdh/describe.h"
 #include "lib/gmdh/top_models.h"
 
-enum { MOST_EFFECTS = 24, MOST_BLOCKS = 32, CURVE_STEPS = 32, MOST_BINS = 24, LEAST_BIN_ROWS = 5 };
+enum { MOST_EFFECTS = 24, MOST_BLOCKS = 16, CURVE_STEPS = 32, MOST_BINS = 24, LEAST_BIN_ROWS = 5 };
 
 #define OUTER_SHARE 0.1 /* of a bin's rows, under `low` and over `high` */
 

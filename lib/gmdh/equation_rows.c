@@ -5,7 +5,7 @@
 
 enum { LEADING_DEPTH = 8 * FACTOR_ROWS };
 
-/* Rows of both matrices that are being made from the panels. */
+/* Rows of both matrices that are being made. */
 struct request {
     struct equations *equations;
     index_array terms;
@@ -79,6 +79,28 @@ static struct panel choose_columns(const struct panel *panel, const index_array 
     return chosen;
 }
 
+static void compute_from_panels(struct request *request)
+{
+    const struct equations *equations = request->equations;
+
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        request->chosen[part] = choose_columns(&equations->parts[part].panel, &request->terms);
+    team_for(FITTED_PARTS * divide_up(equations->width, COLUMNS_AT_ONCE), compute_columns, request);
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        free(request->chosen[part].cells);
+}
+
+static void compute_sparse_row(void *context, size_t index)
+{
+    const struct request *request = context;
+    const struct part_equations *part = &request->equations->parts[index % FITTED_PARTS];
+    size_t term = request->terms.at[index / FITTED_PARTS];
+
+    memset(part->rows[term], 0, request->equations->width * sizeof(double));
+    sparse_terms_add_products(part->sparse, term, part->rows[term]);
+    equations_standardise_row(request->equations, part, term, 0, request->equations->width);
+}
+
 void equations_require(struct equations *equations, const uint32_t *terms, size_t count)
 {
     struct request request = {.equations = equations};
@@ -98,11 +120,10 @@ void equations_require(struct equations *equations, const uint32_t *terms, size_
     if (!request.terms.count)
         return;
     equations->held += request.terms.count;
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        request.chosen[part] = choose_columns(&equations->parts[part].panel, &request.terms);
-    team_for(FITTED_PARTS * divide_up(width, COLUMNS_AT_ONCE), compute_columns, &request);
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        free(request.chosen[part].cells);
+    if (equations->parts[TRAINING].sparse)
+        team_for(FITTED_PARTS * request.terms.count, compute_sparse_row, &request);
+    else
+        compute_from_panels(&request);
     array_free(&request.terms);
 }
 

@@ -7,6 +7,9 @@
 #define LEAST_VARIATION 1e-12
 #define LEAST_BALANCE 1e-100
 
+/* Sparse rows pay if at most this share of the terms is not 0. */
+#define MOST_DENSITY 0.2
+
 /* A narrow panel stays in the cache. A wide one is deep, as each costs a sweep over a matrix. */
 #define PANEL_BYTES (MIB / 2)
 #define WIDE_PANEL_BYTES (4 * MIB)
@@ -28,26 +31,44 @@ struct forming {
     size_t first;
 };
 
-static bool is_on_demand(double terms, size_t rows)
+enum storage { WHOLE_MATRICES, DENSE_ROWS, SPARSE_ROWS };
+
+/* In a row, each column gives one input that is not 0, and a number with a gap two. */
+static double nonzero_terms(const struct rows *rows)
 {
-    return rows && terms >= LEAST_ON_DEMAND && terms > 2 * (double)rows;
+    double inputs = 0;
+
+    for (size_t v = 0; v < rows->variables.list.count; v++) {
+        const struct variable *variable = &rows->variables.list.at[v];
+        inputs += (double)(variable->lags * (variable->missing ? 2 : 1));
+    }
+    return terms_expected(inputs, rows->settings->degree);
 }
 
-double equations_bytes(double terms, size_t rows)
-{
-    if (is_on_demand(terms, rows))
-        return sizeof(double) * terms * (double)rows + HELD_BYTES;
-    return FITTED_PARTS * sizeof(double) * terms * terms;
-}
-
-size_t equations_depth(const struct rows *rows)
+static enum storage choose_storage(double terms, const struct rows *rows)
 {
     const struct fit_settings *settings = rows->settings;
-    bool all_products = settings->degree > 1 && settings->generator == GENERATOR_EXHAUSTIVE;
 
-    if (all_products || rows->pooled)
-        return 0;
-    return MAX(rows_fitted(rows), 1);
+    if (rows->pooled || terms < LEAST_ON_DEMAND)
+        return WHOLE_MATRICES;
+    if (settings->degree == 1 || settings->generator == GENERATOR_DIRECTED)
+        return terms > 2 * (double)rows_fitted(rows) ? DENSE_ROWS : WHOLE_MATRICES;
+    double nonzero = nonzero_terms(rows);
+    return nonzero < MOST_DENSITY * terms && sparse_terms_bytes(nonzero * (double)rows->count) <
+                                                 sizeof(double) * terms * terms
+               ? SPARSE_ROWS
+               : WHOLE_MATRICES;
+}
+
+double equations_bytes(double terms, const struct rows *rows)
+{
+    enum storage storage = choose_storage(terms, rows);
+
+    if (storage == WHOLE_MATRICES)
+        return FITTED_PARTS * sizeof(double) * terms * terms;
+    return HELD_BYTES + (storage == DENSE_ROWS
+                             ? sizeof(double) * terms * (double)rows_fitted(rows)
+                             : sparse_terms_bytes(nonzero_terms(rows) * (double)rows->count));
 }
 
 static void pack_columns(void *context, size_t index)
@@ -107,6 +128,8 @@ static double raw_product(const struct part_equations *part, size_t term, size_t
 {
     if (part->matrix)
         return part->rows[MIN(term, other)][MAX(term, other)];
+    if (part->sparse)
+        return sparse_terms_product(part->sparse, term, other);
 
     const double *a = panel_column(&part->panel, term);
     const double *b = panel_column(&part->panel, other);
@@ -227,13 +250,22 @@ static bool form_whole(struct forming *forming, struct rows *rows)
 static bool form_panels(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
-    double *cells = memory_prefaulted(&equations->memory, equations->width * equations_depth(rows));
+    double *cells = memory_prefaulted(&equations->memory, equations->width * rows_fitted(rows));
 
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         equations->parts[part].panel = (struct panel){cells, equations->width, rows->sizes[part]};
         cells += equations->width * rows->sizes[part];
     }
     return rows_pass(rows, "arranging the terms", keep_page, forming);
+}
+
+static bool form_sparse(struct forming *forming, struct rows *rows)
+{
+    struct equations *equations = forming->equations;
+
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        equations->parts[part].sparse = &equations->sparse[part];
+    return sparse_terms_form(equations->sparse, forming->terms, rows);
 }
 
 void equations_init(struct equations *equations, const struct terms *terms, const struct rows *rows)
@@ -254,12 +286,15 @@ void equations_init(struct equations *equations, const struct terms *terms, cons
 
 bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows)
 {
+    static bool (*const forms[])(struct forming *, struct rows *) = {
+        [WHOLE_MATRICES] = form_whole, [DENSE_ROWS] = form_panels, [SPARSE_ROWS] = form_sparse};
     struct forming forming = {.equations = equations, .terms = terms, .all = rows};
     size_t count = terms_count(terms);
+    enum storage storage = choose_storage((double)count, rows);
 
     equations_init(equations, terms, rows);
-    equations->on_demand = is_on_demand((double)count, equations_depth(rows));
-    if (!(equations->on_demand ? form_panels : form_whole)(&forming, rows))
+    equations->on_demand = storage != WHOLE_MATRICES;
+    if (!forms[storage](&forming, rows))
         return false;
     for (size_t part = 0; part < FITTED_PARTS; part++)
         take_raw_sums(equations, &equations->parts[part]);
@@ -286,6 +321,7 @@ void equations_free(struct equations *equations)
     for (size_t term = 0; equations->on_demand && term <= equations->count; term++)
         equations_release_rows(equations, term);
     for (size_t part = 0; part < FITTED_PARTS; part++) {
+        sparse_terms_free(&equations->sparse[part]);
         free(equations->parts[part].rows);
         free(equations->parts[part].squares);
         free(equations->parts[part].sums);

@@ -7,7 +7,7 @@
 #define ADIT_GMDH_EQUATIONS_H
 
 #include "kernels/normal.h"
-#include "lib/gmdh/terms.h"
+#include "lib/gmdh/sparse_terms.h"
 
 struct part_equations {
     double size;     /* the rows' weight */
@@ -15,7 +15,8 @@ struct part_equations {
     double *squares; /* the diagonal */
     double *sums;    /* of the terms before they were made standard */
     double *matrix;
-    struct panel panel; /* all of the part's rows, where there is no matrix */
+    struct panel panel;                /* all of the part's rows, where there is no matrix... */
+    const struct sparse_terms *sparse; /* ...unless they are here */
 };
 
 struct equations {
@@ -23,20 +24,18 @@ struct equations {
     size_t width; /* of every vector */
     size_t rows;  /* in both parts */
     struct part_equations parts[FITTED_PARTS];
+    struct sparse_terms sparse[FITTED_PARTS];
     double *means;         /* a standard term is (term - mean) * unit */
     double *units;         /* 0 for a term that does not vary */
     bool *validation_only; /* it varies in no training row, and has length 1 in all the rows */
     bool centred;
-    bool on_demand; /* the terms far outnumber the rows, so there are no whole matrices */
+    bool on_demand; /* the rows take less room than whole matrices, and are held instead */
     size_t held;    /* how many of their rows there are */
     void *memory;
 };
 
-/* The memory for so many terms. `rows` is 0 if the matrices must be whole. */
-double equations_bytes(double terms, size_t rows);
-
-/* The number of rows to give equations_bytes. */
-size_t equations_depth(const struct rows *rows);
+/* The memory for so many terms, as far as the rows have been seen. */
+double equations_bytes(double terms, const struct rows *rows);
 
 bool equations_form(struct equations *equations, const struct terms *terms, struct rows *rows);
 
@@ -70,7 +69,7 @@ void equations_free(struct equations *equations);
 
 enum { COLUMNS_AT_ONCE = 2 * TILE_WIDTH };
 
-#define HELD_BYTES (256 * MIB)
+#define HELD_BYTES (160 * MIB)
 
 void equations_init(struct equations *equations, const struct terms *terms,
                     const struct rows *rows);

@@ -67,7 +67,7 @@ static bool check_memory(const struct fit *fit, double terms)
     const struct fit_settings *settings = fit->settings;
     double factored = settings->all_terms ? terms : inputs_expected(&fit->rows.variables);
     double rows = (double)rows_fitted(&fit->rows);
-    double matrices = equations_bytes(terms, equations_depth(&fit->rows)) +
+    double matrices = equations_bytes(terms, &fit->rows) +
                       (factored <= rows ? sizeof(double) * factored * factored : 0);
     double search = settings->all_terms ? 0 : search_bytes(terms, fit->terms.forced, settings);
     const char *advice = "--ignore some columns, or use fewer --lags";
@@ -103,7 +103,9 @@ static bool fill_gaps(struct fit *fit)
     for (uint32_t s = FIRST_SOURCE; s < fit->rows.sources.count; s++)
         if (fit->inputs.sources[s].has_gaps)
             array_push(&gappy, s);
-    bool ok = !gappy.count || sample_take(&fit->sample, &fit->rows, &fit->inputs, &gappy);
+    bool ok = !gappy.count || sample_take(&fit->sample, &fit->rows, &gappy);
+    if (ok)
+        sample_find_fills(&fit->sample, &fit->formula, &gappy);
     sample_free(&fit->sample);
     array_free(&gappy);
     return ok;
@@ -340,13 +342,13 @@ static bool describe(struct fit *fit)
     struct final_model model = {&fit->solution, &fit->terms, .sample = &fit->sample};
 
     terms_list_sources(&fit->terms, &fit->solution.terms, &model.sources);
-    bool ok =
-        fit->sample.count || sample_take(&fit->sample, &fit->rows, &fit->inputs, &model.sources);
+    bool ok = fit->sample.count || sample_take(&fit->sample, &fit->rows, &model.sources);
     if (ok && fit->formula.link == LINK_LOG) {
         solution_rescale(&fit->solution, &fit->terms, &fit->sample);
         ok = solution_measure(&fit->solution, &fit->terms, &fit->rows);
     }
     if (ok) {
+        sample_find_fills(&fit->sample, &fit->formula, &model.sources);
         ALLOCATE(model.residuals, fit->sample.count);
         solution_sample_residuals(&fit->solution, &fit->terms, &fit->sample, model.residuals);
         intervals_calibrate(&model, &fit->equations, factor);

@@ -190,13 +190,22 @@ static void score_parent(void *context, size_t index)
             score_pair(search, parent, &bins->sources.at[i], sums + bins->sources.at[i].first);
 }
 
+/* Adds the best `wanted` of the candidates, as far as they have a score. */
+static void take_best(candidate_array *best, candidate *at, size_t count, size_t wanted)
+{
+    candidates_select(at, count, MIN(wanted, count), true);
+    for (size_t i = 0; i < MIN(wanted, count) && candidate_error(at[i]) < INFINITY; i++)
+        array_push(best, at[i]);
+}
+
 void pairs_find(pair_array *best, const struct pair_search *search, const factors_array *parents)
 {
     struct pairing pairing = {.search = search, .parents = parents};
     size_t width = search->bins->sources.count;
     size_t total = parents->count * width;
-    size_t *taken = memory_zeroed(parents->count, sizeof *taken);
     candidate *order = memory_resize(NULL, total, sizeof *order);
+    candidate_array products = {0};
+    candidate_array chosen = {0};
 
     pairing.pairs = memory_resize(NULL, total, sizeof *pairing.pairs);
     ALLOCATE(pairing.sums, team_size());
@@ -204,22 +213,18 @@ void pairs_find(pair_array *best, const struct pair_search *search, const factor
         pairing.sums[i] = memory_aligned(search->bins->count, sizeof(struct bin_sums));
     team_for(parents->count, score_parent, &pairing);
     for (uint32_t i = 0; i < total; i++)
-        order[i] = candidate_of(-pairing.pairs[i].score, i / width, i);
-    candidates_select(order, total, total, true);
-    best->count = 0;
-    for (size_t i = 0; i < total && candidate_error(order[i]) < INFINITY; i++) {
-        size_t parent = candidate_parent(order[i]);
-        if (parent ? taken[parent] == PAIRS_A_PARENT ||
-                         best->count - taken[0] == PRODUCT_PAIRS * search->breadth
-                   : taken[0] == SINGLE_PAIRS * search->breadth)
-            continue;
-        taken[parent]++;
-        array_push(best, pairing.pairs[candidate_term(order[i])]);
-    }
+        order[i] = candidate_of(-pairing.pairs[i].score, 0, i);
+    take_best(&chosen, order, width, SINGLE_PAIRS * search->breadth);
+    for (size_t parent = 1; parent < parents->count; parent++)
+        take_best(&products, order + parent * width, width, PAIRS_A_PARENT);
+    take_best(&chosen, products.at, products.count, PRODUCT_PAIRS * search->breadth);
+    for (size_t i = 0; i < chosen.count; i++)
+        array_push(best, pairing.pairs[candidate_term(chosen.at[i])]);
     for (size_t i = 0; i < team_size(); i++)
         free(pairing.sums[i]);
     free(pairing.sums);
     free(pairing.pairs);
     free(order);
-    free(taken);
+    array_free(&products);
+    array_free(&chosen);
 }

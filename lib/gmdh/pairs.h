@@ -47,7 +47,7 @@ struct pair_search {
     size_t breadth; /* multiplies the number of pairs */
 };
 
-/* Replaces `best` by the best pairs of the first parent, which is 1, and those of the others. */
+/* Adds to `best` the best pairs of the first parent, which is 1, and those of the others. */
 void pairs_find(pair_array *best, const struct pair_search *search, const factors_array *parents);
 
 #endif

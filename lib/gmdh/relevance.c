@@ -9,7 +9,8 @@ enum { USUAL_SOURCES = 64, LEAST_OTHERS = 16, MOST_SOURCES = 128 };
 enum { COARSE_BINS = 8, PROBES = 4 * COARSE_BINS, SOURCES_AT_ONCE = 16 };
 
 struct coarse_source {
-    double edges[COARSE_BINS - 1];
+    double centre, unit; /* bring a number within what floats can tell apart */
+    float edges[COARSE_BINS - 1];
     struct coarse_bin {
         double weight, residual;
     } * bins;
@@ -34,15 +35,20 @@ static void start_source(const struct ranking *ranking, size_t index)
     const struct formula_source *source = &ranking->terms->inputs->formula->sources.at[index];
     const double *cells = page_cells(ranking->page, index);
     struct coarse_source *coarse = &ranking->sources[index];
+    const struct inputs *inputs = ranking->terms->inputs;
+    struct factor own = formula_factor(inputs->formula, inputs->sources[index].first);
     double probes[PROBES];
 
+    coarse->centre = own.centre;
+    coarse->unit = own.unit;
     coarse->count = MAX(source->values.count, COARSE_BINS);
     ALLOCATE(coarse->bins, coarse->count);
     for (size_t i = 0; i < PROBES; i++)
         probes[i] = filled_cell(source, cells[ranking->rows.at[i * ranking->rows.count / PROBES]]);
     reals_sort(probes, PROBES);
     for (size_t i = 1; i < COARSE_BINS; i++)
-        coarse->edges[i - 1] = probes[i * PROBES / COARSE_BINS - 1];
+        coarse->edges[i - 1] =
+            (float)((probes[i * PROBES / COARSE_BINS - 1] - own.centre) * own.unit);
 }
 
 static void add_source(const struct ranking *ranking, size_t index)
@@ -50,15 +56,25 @@ static void add_source(const struct ranking *ranking, size_t index)
     const struct formula_source *source = &ranking->terms->inputs->formula->sources.at[index];
     const double *cells = page_cells(ranking->page, index);
     const struct coarse_source coarse = ranking->sources[index];
+    bool is_text = source->kind == FEATURE_CATEGORY;
 
-    for (size_t i = 0; i < ranking->rows.count; i++) {
-        double x = filled_cell(source, cells[ranking->rows.at[i]]);
-        size_t bin = 0;
-        for (size_t edge = 0; edge + 1 < COARSE_BINS; edge++)
-            bin += x > coarse.edges[edge];
-        bin = source->kind == FEATURE_CATEGORY ? (size_t)x : bin;
-        coarse.bins[bin].weight += ranking->weights.at[i];
-        coarse.bins[bin].residual += ranking->residuals.at[i];
+    for (size_t first = 0; first < ranking->rows.count; first += FACTOR_ROWS) {
+        const uint32_t *rows = ranking->rows.at + first;
+        size_t count = MIN(ranking->rows.count - first, FACTOR_ROWS);
+        float xs[FACTOR_ROWS];
+        int32_t bins[FACTOR_ROWS];
+        for (size_t i = 0; i < count; i++)
+            xs[i] = (float)((filled_cell(source, cells[rows[i]]) - coarse.centre) * coarse.unit);
+        for (size_t i = 0; i < count; i++) {
+            bins[i] = 0;
+            for (size_t edge = 0; edge + 1 < COARSE_BINS; edge++)
+                bins[i] += xs[i] > coarse.edges[edge];
+        }
+        for (size_t i = 0; i < count; i++) {
+            struct coarse_bin *bin = &coarse.bins[is_text ? (int32_t)xs[i] : bins[i]];
+            bin->weight += ranking->weights.at[first + i];
+            bin->residual += ranking->residuals.at[first + i];
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 #include "lib/gmdh/sweeps.h"
 #include "lib/gmdh/top_models.h"
 
-enum { USUAL_TERMS = 25, ROWS_A_TERM = 5, LEAST_GROWTH = 6, GROWTH_ROUNDS = 5 };
+enum { USUAL_TERMS = 25, ROWS_A_TERM = 5, LEAST_GROWTH = 6, GROWTH_ROUNDS = 5, OPENING_ROUNDS = 4 };
 
 /* Beyond so many rows for each term, costs grow with the rows, so that no trivia get in. */
 enum { AMPLE_ROWS = 320, MOST_PARTS = 6 };
@@ -39,6 +39,9 @@ struct rounds {
     size_t most;
     struct solution model;
     double *residuals;
+    struct solution best;
+    double lowest; /* its J */
+    size_t idle;
 };
 
 /* Some of the terms, with the model's first, and the model's fit. */
@@ -312,28 +315,45 @@ static void take_part(struct rounds *rounds)
     rounds->offer.search.inflation = inflation(rounds, rows / parts);
 }
 
-void rounds_run(struct solution *best, struct terms *terms, const index_array *line,
-                struct sample *sample, const struct bins *bins)
+struct rounds *rounds_start(struct terms *terms, const index_array *line, struct sample *sample,
+                            const struct bins *bins)
 {
-    struct rounds rounds = {.sample = sample};
+    struct rounds *rounds = memory_zeroed(1, sizeof *rounds);
 
-    rounds_init(&rounds, terms, line, bins);
-    double lowest = select_model(&rounds, &rounds.offer.offered, 0);
-    copy_solution(best, &rounds.model);
-    for (size_t idle = 0; idle < IDLE_ROUNDS && rounds.offer.round < rounds.effort.rounds;) {
-        size_t room = rounds.model.terms.count + MAX(LEAST_GROWTH, rounds.most / GROWTH_ROUNDS);
-        take_part(&rounds);
-        offer_round(&rounds.offer, &rounds.model.terms);
-        index_array shortlist = make_shortlist(&rounds);
-        double criterion = select_model(&rounds, &shortlist, MIN(room, rounds.most));
-        idle = lowest - criterion < fmax(1, (double)sample->count / ROWS_A_GAIN) ? idle + 1 : 0;
-        if (criterion < lowest) {
-            lowest = criterion;
-            copy_solution(best, &rounds.model);
+    rounds->sample = sample;
+    rounds_init(rounds, terms, line, bins);
+    rounds->lowest = select_model(rounds, &rounds->offer.offered, 0);
+    copy_solution(&rounds->best, &rounds->model);
+    return rounds;
+}
+
+void rounds_run(struct rounds *rounds, bool opening, struct solution *best)
+{
+    size_t growth = MAX(LEAST_GROWTH, rounds->most / GROWTH_ROUNDS);
+    size_t last = opening ? OPENING_ROUNDS : rounds->effort.rounds;
+    double least_gain = fmax(1, (double)rounds->sample->count / ROWS_A_GAIN);
+
+    while (rounds->idle < IDLE_ROUNDS && rounds->offer.round < last) {
+        take_part(rounds);
+        offer_round(&rounds->offer, &rounds->model.terms);
+        index_array shortlist = make_shortlist(rounds);
+        double criterion =
+            select_model(rounds, &shortlist, MIN(rounds->model.terms.count + growth, rounds->most));
+        rounds->idle = rounds->lowest - criterion < least_gain ? rounds->idle + 1 : 0;
+        if (criterion < rounds->lowest) {
+            rounds->lowest = criterion;
+            copy_solution(&rounds->best, &rounds->model);
         }
         array_free(&shortlist);
     }
-    offer_free(&rounds.offer);
-    solution_free(&rounds.model);
-    free(rounds.residuals);
+    copy_solution(best, &rounds->best);
+}
+
+void rounds_free(struct rounds *rounds)
+{
+    offer_free(&rounds->offer);
+    solution_free(&rounds->model);
+    solution_free(&rounds->best);
+    free(rounds->residuals);
+    free(rounds);
 }

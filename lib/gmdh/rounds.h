@@ -11,10 +11,17 @@
 double term_cost(const struct terms *terms, size_t term, size_t rows);
 
 /*
- * Fills an empty solution with the best round's, fitted to the sample as it is weighted. Its terms
- * are added to the others, and any forced ones come first.
+ * Starts from the forced terms. Each call fits the sample as it is then weighted, to the target as
+ * it is then linked, and both must be the same for all calls. New terms are added to the others.
  */
-void rounds_run(struct solution *best, struct terms *terms, const index_array *line,
-                struct sample *sample, const struct bins *bins);
+struct rounds *rounds_start(struct terms *terms, const index_array *line, struct sample *sample,
+                            const struct bins *bins);
+
+/*
+ * Goes on until the end, or if `opening`, for the first few rounds. Replaces `best`
+ * by a copy of the best round's, in which any forced terms come first.
+ */
+void rounds_run(struct rounds *rounds, bool opening, struct solution *best);
+void rounds_free(struct rounds *rounds);
 
 #endif

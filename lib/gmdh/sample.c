@@ -11,7 +11,6 @@ enum { MOST_ROWS = 200000, MOST_CELLS = 4000000, LEAST_ROWS = 100 };
 
 struct taking {
     struct sample *sample;
-    struct formula *formula;
     size_t room;
     uint64_t most_hash;
     const struct page *page;
@@ -52,32 +51,16 @@ static void take_page(void *context, struct pass *pass, const struct page *page)
     taking->sample->count += chosen->count;
 }
 
-/* Of two in the middle it takes the lower, so that the fill is a value that occurs. */
-static double median_of(const double *cells, size_t count, double *room, double otherwise)
-{
-    size_t present = 0;
-
-    for (size_t row = 0; row < count; row++) {
-        room[present] = cells[row];
-        present += isnan(cells[row]) ? 0 : 1;
-    }
-    reals_sort(room, present);
-    return present ? room[(present - 1) / 2] : otherwise;
-}
-
-static void finish_source(void *context, size_t place)
+static void shuffle_source(void *context, size_t place)
 {
     const struct taking *taking = context;
     const struct sample *sample = taking->sample;
-    struct formula_source *source = &taking->formula->sources.at[sample->sources.at[place]];
     double *cells = column_of(sample, sample->page->cells, place);
     double *room = memory_resize(NULL, sample->count, sizeof *room);
 
     for (size_t row = 0; row < sample->count; row++)
         room[row] = cells[taking->order[row]];
     memcpy(cells, room, sample->count * sizeof *room);
-    if (isnan(source->fill) && sample->sources.at[place] != TARGET_SOURCE)
-        source->fill = median_of(cells, sample->count, room, source->range.low);
     free(room);
 }
 
@@ -94,10 +77,9 @@ static void sample_init(struct sample *sample, const struct rows *rows, size_t r
     sample->page = sample->rows.kept.at;
 }
 
-bool sample_take(struct sample *sample, struct rows *rows, struct inputs *inputs,
-                 const index_array *sources)
+bool sample_take(struct sample *sample, struct rows *rows, const index_array *sources)
 {
-    struct taking taking = {sample, inputs->formula, rows_fitted(rows), .most_hash = UINT64_MAX};
+    struct taking taking = {sample, rows_fitted(rows), .most_hash = UINT64_MAX};
     index_array *own = &sample->sources;
 
     sample_free(sample);
@@ -118,7 +100,7 @@ bool sample_take(struct sample *sample, struct rows *rows, struct inputs *inputs
     for (uint32_t row = 0; row < sample->count; row++)
         array_push(&sample->page->parts[TRAINING], row);
     random_order(&(struct random){0}, ALLOCATE(taking.order, sample->count), sample->count);
-    team_for(own->count, finish_source, &taking);
+    team_for(own->count, shuffle_source, &taking);
     free(taking.order);
     page_weigh(sample->page, &rows->weighting);
     return ok;
@@ -132,6 +114,37 @@ void sample_narrow(struct subsample *part, const struct sample *whole, size_t fi
     sample->rows.kept.at = sample->page = &part->page;
     part->page.parts[TRAINING].at += first;
     part->page.parts[TRAINING].count = sample->count = sample->rows.sizes[TRAINING] = count;
+}
+
+struct filling {
+    const struct sample *sample;
+    struct formula *formula;
+    const index_array *sources;
+};
+
+/* Of two in the middle it takes the lower, so that the fill is a value that occurs. */
+static void find_fill(void *context, size_t place)
+{
+    const struct filling *filling = context;
+    struct formula_source *source = &filling->formula->sources.at[filling->sources->at[place]];
+    const double *cells = page_cells(filling->sample->page, filling->sources->at[place]);
+    real_array present = {0};
+
+    if (!isnan(source->fill))
+        return;
+    (void)array_reserve(&present, filling->sample->count);
+    for (size_t row = 0; row < filling->sample->count; row++)
+        if (!isnan(cells[row]))
+            present.at[present.count++] = cells[row];
+    reals_sort(present.at, present.count);
+    source->fill = present.count ? present.at[(present.count - 1) / 2] : source->range.low;
+    array_free(&present);
+}
+
+void sample_find_fills(const struct sample *sample, struct formula *formula,
+                       const index_array *sources)
+{
+    team_for(sources->count, find_fill, &(struct filling){sample, formula, sources});
 }
 
 struct logging {

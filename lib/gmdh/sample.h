@@ -13,12 +13,12 @@ struct sample {
     index_array sources; /* ascending, from the target */
 };
 
-/*
- * Takes the rows by a hash of their places, with the sources of the list and of the weighting.
- * Gives each of those that has no fill its median.
- */
-bool sample_take(struct sample *sample, struct rows *rows, struct inputs *inputs,
-                 const index_array *sources);
+/* Takes the rows by a hash of their places, with the sources of the list and of the weighting. */
+bool sample_take(struct sample *sample, struct rows *rows, const index_array *sources);
+
+/* Gives each of these sources that has no fill its median. */
+void sample_find_fills(const struct sample *sample, struct formula *formula,
+                       const index_array *sources);
 
 /* Some consecutive rows of a sample, as one of their own. It must not be moved or freed. */
 struct subsample {

@@ -5,6 +5,9 @@
 /* The log link must lower J by 1 for so many rows, and a formula must lower the line's by this. */
 enum { ROWS_A_LOG_GAIN = 50, LEAST_GAIN = 6 };
 
+/* After the opening rounds, a link is given up if it trails by 1 for so many rows, and by this. */
+enum { ROWS_A_LEAD = 50, LEAST_LEAD = 50 };
+
 /* The gain must also be spread over the rows, by this t, unless it leaves so little error. */
 #define LEAST_T 2.5
 #define TINY_SHARE 0.01
@@ -16,6 +19,7 @@ enum { ROWS_A_LOG_GAIN = 50, LEAST_GAIN = 6 };
 struct contender {
     struct solution solution;
     enum link link;
+    struct rounds *rounds; /* that find it; NULL for the line */
     double *squares;
     double error;
     double criterion;
@@ -25,6 +29,8 @@ struct contest {
     struct terms *terms;
     struct sample *sample;
     struct weighting weighting; /* for gaps alone */
+    const index_array *line;
+    const struct bins *bins;
 };
 
 static void set_link(const struct contest *contest, enum link link, struct weighting *weighting)
@@ -43,8 +49,10 @@ static void judge(struct contest *contest, struct contender *contender)
     const struct inputs *inputs = contest->terms->inputs;
     const double *targets = page_cells(sample->page, TARGET_SOURCE);
     const index_array *terms = &contender->solution.terms;
-    double *squares = ALLOCATE(contender->squares, sample->count);
+    double *squares = contender->squares =
+        memory_resize(contender->squares, sample->count, sizeof *squares);
 
+    contender->error = 0;
     solution_sample_residuals(&contender->solution, contest->terms, sample, squares);
     set_link(contest, LINK_IDENTITY, &contest->weighting);
     for (size_t row = 0; row < sample->count; row++) {
@@ -60,19 +68,49 @@ static void judge(struct contest *contest, struct contender *contender)
         contender->criterion += term_cost(contest->terms, terms->at[i], sample->count);
 }
 
-static struct contender search_link(struct contest *contest, enum link link,
-                                    const index_array *line, const struct bins *bins)
+static void advance(struct contest *contest, struct contender *contender, bool opening)
 {
-    struct contender contender = {.link = link};
+    set_link(contest, contender->link, &contest->weighting);
+    if (!contender->rounds)
+        contender->rounds =
+            rounds_start(contest->terms, contest->line, contest->sample, contest->bins);
+    rounds_run(contender->rounds, opening, &contender->solution);
+    if (contender->link == LINK_LOG)
+        solution_rescale(&contender->solution, contest->terms, contest->sample);
+    judge(contest, contender);
+    detail("the %s link has %zu terms and J %.1f", link_names[contender->link],
+           contender->solution.terms.count, contender->criterion);
+}
 
-    set_link(contest, link, &contest->weighting);
-    rounds_run(&contender.solution, contest->terms, line, contest->sample, bins);
-    if (link == LINK_LOG)
-        solution_rescale(&contender.solution, contest->terms, contest->sample);
-    judge(contest, &contender);
-    detail("the %s link has %zu terms and J %.1f", link_names[link], contender.solution.terms.count,
-           contender.criterion);
-    return contender;
+static void contender_free(struct contender *contender)
+{
+    rounds_free(contender->rounds);
+    solution_free(&contender->solution);
+    free(contender->squares);
+}
+
+static struct contender search_links(struct contest *contest)
+{
+    double rows = (double)contest->sample->count;
+    double clear = fmax(rows / ROWS_A_LEAD, LEAST_LEAD);
+    struct contender plain = {.link = LINK_IDENTITY};
+    struct contender logged = {.link = LINK_LOG};
+
+    if (!source_suits_log(&contest->terms->inputs->formula->sources.at[TARGET_SOURCE])) {
+        advance(contest, &plain, false);
+        return plain;
+    }
+    advance(contest, &plain, true);
+    advance(contest, &logged, true);
+    double lead = plain.criterion - logged.criterion - rows / ROWS_A_LOG_GAIN;
+    if (lead < clear)
+        advance(contest, &plain, false);
+    if (lead > -clear)
+        advance(contest, &logged, false);
+    if (logged.criterion < plain.criterion - rows / ROWS_A_LOG_GAIN)
+        SWAP(struct contender, plain, logged);
+    contender_free(&logged);
+    return plain;
 }
 
 static bool beats_line(const struct contender *formula, const struct contender *line, size_t rows)
@@ -89,28 +127,15 @@ static bool beats_line(const struct contender *formula, const struct contender *
            (sum > LEAST_T * sqrt(squares) || formula->error < TINY_SHARE * line->error);
 }
 
-static void contender_free(struct contender *contender)
-{
-    solution_free(&contender->solution);
-    free(contender->squares);
-}
-
 static void search_sample(index_array *better, const struct solution *line, struct contest *contest,
-                          struct rows *rows, const struct bins *bins)
+                          struct rows *rows)
 {
-    const struct formula *formula = contest->terms->inputs->formula;
     size_t count = contest->sample->count;
     struct contender straight = {.solution = *line};
 
     judge(contest, &straight);
     detail("the line has %zu terms and J %.1f", line->terms.count, straight.criterion);
-    struct contender best = search_link(contest, LINK_IDENTITY, &line->terms, bins);
-    if (source_suits_log(&formula->sources.at[TARGET_SOURCE])) {
-        struct contender logged = search_link(contest, LINK_LOG, &line->terms, bins);
-        if (logged.criterion < best.criterion - (double)count / ROWS_A_LOG_GAIN)
-            SWAP(struct contender, best, logged);
-        contender_free(&logged);
-    }
+    struct contender best = search_links(contest);
     if (beats_line(&best, &straight, count)) {
         SWAP(index_array, *better, best.solution.terms);
         set_link(contest, better->count ? best.link : LINK_IDENTITY, &rows->weighting);
@@ -123,18 +148,18 @@ static void search_sample(index_array *better, const struct solution *line, stru
 bool shapes_search(index_array *better, const struct solution *line, struct terms *terms,
                    struct rows *rows, struct sample *sample)
 {
-    struct contest contest = {terms, sample, rows->weighting};
     index_array binned = {0};
     index_array sampled = {0};
     struct bins bins;
+    struct contest contest = {terms, sample, rows->weighting, &line->terms, &bins};
     bool ok = bins_choose_sources(&binned, line, terms, rows);
 
     array_append(&sampled, binned.at, binned.count);
     terms_list_sources(terms, &line->terms, &sampled);
-    if (ok && binned.count && (ok = sample_take(sample, rows, terms->inputs, &sampled))) {
+    if (ok && binned.count && (ok = sample_take(sample, rows, &sampled))) {
         sample_keep_logs(sample, terms->inputs->formula);
         bins_cut(&bins, sample, terms->inputs, &binned);
-        search_sample(better, line, &contest, rows, &bins);
+        search_sample(better, line, &contest, rows);
         bins_free(&bins);
     }
     array_free(&binned);

@@ -13,9 +13,9 @@ hold_out() {
         NR == 1 || (NR - 1) % 5 == 0 { print > (stem ".test") }'
 }
 
-# fit_formula NAME [OPTION]...: the name, seconds, holdout RMSE and terms, as the peers give them.
+# fit_formula NAME: the name, seconds, holdout RMSE and terms, as the peers give them.
 fit_formula() {
-    echo "$1 $(seconds 3 "gria-fit -q -j 1 --split 75:25:0 ${*:2} $1.train -o model.adit")" \
+    echo "$1 $(seconds 5 "{ gria-fit -q -j 1 --split 75:25:0 $1.train > model.adit; }")" \
         "$(adit-predict -q model.adit "$1.test" | adit-eval | adit-print --no-header --columns rmse)" \
         "$(adit-print --table summary --no-header --columns terms model.adit)"
 }
@@ -57,8 +57,13 @@ for file in concrete.csv airfoil_self_noise.dat Folds5x2_pp.csv winequality-red.
 done
 compare_formulas 'four others' "${tables[@]}"
 
+# The rounds take turns, so that a busy spell on the machine slows both sides alike.
 for noise in 0 1; do
     adit-synth regression --noise $noise > paper.adit
+    for _ in $(seq 15); do
+        seconds 1 'gria-fit paper.adit' >> shapes$noise
+        seconds 1 'gria-fit --degree 1 paper.adit' >> line$noise
+    done
     compare "the paper's experiment with noise of $noise, against --degree 1" \
-        "$(seconds 15 'gria-fit paper.adit')" "$(seconds 15 'gria-fit --degree 1 paper.adit')"
+        "$(median < shapes$noise)" "$(median < line$noise)"
 done
