@@ -114,10 +114,10 @@ predicts() {
 
 @test "the report has a finding, and a curve for each input" {
     planted 600 '3 * (x > 5 ? x - 5 : 0) + 4 * (k == 2) + e / 9' | gria-fit > model.adit
-    adit-print -t effects model.adit > effects
-    adit-filter 'input == "x" and rows == 0 and (at == 5 or at > 10.9)' effects | csv at,effect |
+    adit-print -t effects model.adit > effects.tsv
+    adit-filter 'input == "x" and rows == 0 and (at == 5 or at > 10.9)' effects.tsv | csv at,effect |
         awk -F , 'NR == 1 { at = $1; low = $2 } END { printf "%.1f\n", ($2 - low) / ($1 - at) }' | gives 3.0
-    adit-filter 'rows > 0 and (rows < 5 or abs(observed - effect) > 0.3)' effects | adit-info --count | gives 0
+    adit-filter 'rows > 0 and (rows < 5 or abs(observed - effect) > 0.3)' effects.tsv | adit-info --count | gives 0
     adit-plot --format html model.adit > report.html
     grep -F 'A formula of 2 terms predicts y with a typical error (RMSE) of 0.03' report.html
     grep -F 'on 120 rows that the search never saw' report.html

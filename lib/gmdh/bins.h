@@ -5,6 +5,8 @@
 #include "kernels/bin_sums.h"
 #include "lib/gmdh/solution.h"
 
+enum { USUAL_SOURCES = 64 }; /* of more, only some are binned */
+
 struct binned_source {
     uint32_t source;
     real_array knots; /* ascending. Bin i has the cells that are at most knot i, and not in i - 1 */

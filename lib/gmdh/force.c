@@ -112,7 +112,7 @@ static void try_name(struct reading *best, const struct formula *formula, size_t
     for (size_t i = 0; i < 2 * COUNT_OF(spellings); i++) {
         struct spelling_of_shape spelling = spellings[i / 2];
         struct matcher matcher = {&formula->sources.at[source], name, .bracketed = i % 2,
-                                  .found = {source, spelling.shape}};
+                                  .found = {source, .shape = spelling.shape}};
         if ((matcher.source->kind != FEATURE_CATEGORY || spelling.shape == SHAPE_GROUP) &&
             (!matcher.bracketed || *text == '(') &&
             match(&matcher, spelling.pattern, text + matcher.bracketed) &&

@@ -34,7 +34,8 @@ static uint32_t add_input(struct inputs *inputs, struct formula_input input, con
                           struct input_facts facts)
 {
     input.first_member = inputs->formula->members.count;
-    array_append(&inputs->formula->members, members, input.members);
+    if (members)
+        array_append(&inputs->formula->members, members, input.members);
     array_push(&inputs->formula->inputs, input);
     array_push(&inputs->facts, facts);
     return (uint32_t)inputs->facts.count - 1;

@@ -47,7 +47,7 @@ static void measure_numbers(struct source_measure *measure, enum part part, cons
 /* Values are listed as they come, so those after the training rows' own are in none of them. */
 static bool hides_value(const struct rows *rows, const struct page *page, const double *cells)
 {
-    double values[FEW_VALUES + 1];
+    double values[FEW_VALUES + 1] = {0};
     size_t counts[FEW_VALUES] = {0};
     size_t listed = 0;
     size_t trained = 0;

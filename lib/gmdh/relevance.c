@@ -3,7 +3,7 @@
 #include "lib/gmdh/bins.h"
 #include "lib/gmdh/top_models.h"
 
-enum { USUAL_SOURCES = 64, LEAST_OTHERS = 16, MOST_SOURCES = 128 };
+enum { LEAST_OTHERS = 16, MOST_SOURCES = 128 };
 
 /* A number's bins are about equal, by so many of the first page's rows. */
 enum { COARSE_BINS = 8, PROBES = 4 * COARSE_BINS, SOURCES_AT_ONCE = 16 };

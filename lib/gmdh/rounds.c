@@ -103,7 +103,7 @@ static void selection_init(struct selection *selection, struct rounds *rounds,
         equations_form(&selection->equations, &selection->terms, rows);
     else
         equations_form_leading(&selection->equations, &selection->terms, rows, fitted);
-    sweeps_init(&selection->sweeps, &selection->equations, rounds->most);
+    selection->sweeps = sweeps_start(&selection->equations, rounds->most);
     selection->terms.forced = 0;
     for (uint32_t term = 0; term < fitted; term++)
         selection->terms.forced +=
@@ -283,12 +283,13 @@ static void copy_solution(struct solution *copy, const struct solution *solution
     memcpy(copy->weights, solution->weights, (solution->terms.count + 1) * sizeof *copy->weights);
 }
 
+/* Starts from so many of the line's terms. */
 static void rounds_init(struct rounds *rounds, struct terms *terms, const index_array *line,
-                        const struct bins *bins)
+                        size_t first, const struct bins *bins)
 {
     size_t given = terms->inputs->settings->max_terms;
     size_t rows = rounds->sample->count;
-    size_t most = MAX(MIN(given ? given : USUAL_TERMS, rows / ROWS_A_TERM), MAX(terms->forced, 1));
+    size_t most = MAX(MIN(given ? given : USUAL_TERMS, rows / ROWS_A_TERM), MAX(first, 1));
 
     rounds->most = most;
     rounds->effort = most > USUAL_TERMS ? long_effort : usual_effort;
@@ -298,10 +299,12 @@ static void rounds_init(struct rounds *rounds, struct terms *terms, const index_
                                    {&rounds->part.sample, terms->inputs, bins, rounds->residuals,
                                     .most_members = rounds->effort.members, rounds->effort.breadth},
                                    .most_factors = rounds->effort.factors};
-    for (uint32_t term = 0; term < terms->forced; term++) {
-        array_push(&rounds->model.terms, term);
-        array_push(&rounds->offer.offered, term);
+    for (size_t i = 0; i < first; i++) {
+        array_push(&rounds->model.terms, line->at[i]);
+        array_push(&rounds->offer.offered, line->at[i]);
     }
+    rounds->lowest = select_model(rounds, &rounds->offer.offered, 0);
+    copy_solution(&rounds->best, &rounds->model);
 }
 
 /* Rows beyond the ample ones tell little more of which terms to try, so each round takes a part. */
@@ -319,34 +322,51 @@ struct rounds *rounds_start(struct terms *terms, const index_array *line, struct
                             const struct bins *bins)
 {
     struct rounds *rounds = memory_zeroed(1, sizeof *rounds);
+    size_t forced = 0;
 
+    while (forced < line->count && line->at[forced] < terms->forced)
+        forced++;
     rounds->sample = sample;
-    rounds_init(rounds, terms, line, bins);
-    rounds->lowest = select_model(rounds, &rounds->offer.offered, 0);
-    copy_solution(&rounds->best, &rounds->model);
+    rounds_init(rounds, terms, line, forced, bins);
     return rounds;
+}
+
+static void run_round(struct rounds *rounds)
+{
+    size_t room = rounds->model.terms.count + MAX(LEAST_GROWTH, rounds->most / GROWTH_ROUNDS);
+    double least_gain = fmax(1, (double)rounds->sample->count / ROWS_A_GAIN);
+
+    take_part(rounds);
+    offer_round(&rounds->offer, &rounds->model.terms);
+    index_array shortlist = make_shortlist(rounds);
+    double criterion = select_model(rounds, &shortlist, MIN(room, rounds->most));
+    rounds->idle = rounds->lowest - criterion < least_gain ? rounds->idle + 1 : 0;
+    if (criterion < rounds->lowest) {
+        rounds->lowest = criterion;
+        copy_solution(&rounds->best, &rounds->model);
+    }
+    array_free(&shortlist);
 }
 
 void rounds_run(struct rounds *rounds, bool opening, struct solution *best)
 {
-    size_t growth = MAX(LEAST_GROWTH, rounds->most / GROWTH_ROUNDS);
-    size_t last = opening ? OPENING_ROUNDS : rounds->effort.rounds;
-    double least_gain = fmax(1, (double)rounds->sample->count / ROWS_A_GAIN);
-
-    while (rounds->idle < IDLE_ROUNDS && rounds->offer.round < last) {
-        take_part(rounds);
-        offer_round(&rounds->offer, &rounds->model.terms);
-        index_array shortlist = make_shortlist(rounds);
-        double criterion =
-            select_model(rounds, &shortlist, MIN(rounds->model.terms.count + growth, rounds->most));
-        rounds->idle = rounds->lowest - criterion < least_gain ? rounds->idle + 1 : 0;
-        if (criterion < rounds->lowest) {
-            rounds->lowest = criterion;
-            copy_solution(&rounds->best, &rounds->model);
-        }
-        array_free(&shortlist);
-    }
+    while (rounds->idle < IDLE_ROUNDS &&
+           rounds->offer.round < (opening ? OPENING_ROUNDS : rounds->effort.rounds))
+        run_round(rounds);
     copy_solution(best, &rounds->best);
+}
+
+bool rounds_can_better(struct terms *terms, const index_array *line, struct sample *sample,
+                       const struct bins *bins)
+{
+    struct rounds *rounds = memory_zeroed(1, sizeof *rounds);
+
+    rounds->sample = sample;
+    rounds_init(rounds, terms, line, line->count, bins);
+    run_round(rounds);
+    bool gained = !rounds->idle;
+    rounds_free(rounds);
+    return gained;
 }
 
 void rounds_free(struct rounds *rounds)

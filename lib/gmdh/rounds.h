@@ -24,4 +24,8 @@ struct rounds *rounds_start(struct terms *terms, const index_array *line, struct
 void rounds_run(struct rounds *rounds, bool opening, struct solution *best);
 void rounds_free(struct rounds *rounds);
 
+/* Whether one round that starts from the line's terms gains anything. */
+bool rounds_can_better(struct terms *terms, const index_array *line, struct sample *sample,
+                       const struct bins *bins);
+
 #endif

@@ -82,7 +82,6 @@ bool sample_take(struct sample *sample, struct rows *rows, const index_array *so
     struct taking taking = {sample, rows_fitted(rows), .most_hash = UINT64_MAX};
     index_array *own = &sample->sources;
 
-    sample_free(sample);
     array_push(own, TARGET_SOURCE);
     array_append(own, sources->at, sources->count);
     array_append(own, rows->weighting.sources.at, rows->weighting.sources.count);

@@ -13,7 +13,10 @@ struct sample {
     index_array sources; /* ascending, from the target */
 };
 
-/* Takes the rows by a hash of their places, with the sources of the list and of the weighting. */
+/*
+ * Fills an empty sample with rows that a hash of their places picks, and with the sources of the
+ * list and of the weighting.
+ */
 bool sample_take(struct sample *sample, struct rows *rows, const index_array *sources);
 
 /* Gives each of these sources that has no fill its median. */

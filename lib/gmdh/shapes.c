@@ -159,7 +159,10 @@ bool shapes_search(index_array *better, const struct solution *line, struct term
     if (ok && binned.count && (ok = sample_take(sample, rows, &sampled))) {
         sample_keep_logs(sample, terms->inputs->formula);
         bins_cut(&bins, sample, terms->inputs, &binned);
-        search_sample(better, line, &contest, rows);
+        bool is_wide = rows->sources.count - FIRST_SOURCE > USUAL_SOURCES;
+        if (!is_wide || line->terms.count > USUAL_SOURCES ||
+            rounds_can_better(terms, &line->terms, sample, &bins))
+            search_sample(better, line, &contest, rows);
         bins_free(&bins);
     }
     array_free(&binned);

@@ -7,19 +7,20 @@
 /* The share of a new term's square that the others must leave, or their weights would cancel. */
 #define LEAST_NEW 1e-6
 
-void sweeps_init(struct sweeps *sweeps, const struct equations *equations, size_t most)
+struct sweeps sweeps_start(const struct equations *equations, size_t most)
 {
     size_t target = equations->count;
+    struct sweeps sweeps = {equations, .most = most};
 
-    *sweeps = (struct sweeps){equations, .most = most};
-    ALLOCATE(sweeps->weights, most);
-    ALLOCATE(sweeps->inverse, most * most);
-    ALLOCATE(sweeps->squares, target + 1);
-    ALLOCATE(sweeps->products, target + 1);
+    ALLOCATE(sweeps.weights, most);
+    ALLOCATE(sweeps.inverse, most * most);
+    ALLOCATE(sweeps.squares, target + 1);
+    ALLOCATE(sweeps.products, target + 1);
     for (size_t j = 0; j <= target; j++) {
-        sweeps->products[j] = pooled_product(equations, target, j);
-        sweeps->squares[j] = j < target ? pooled_square(equations, j) : sweeps->products[j];
+        sweeps.products[j] = pooled_product(equations, target, j);
+        sweeps.squares[j] = j < target ? pooled_square(equations, j) : sweeps.products[j];
     }
+    return sweeps;
 }
 
 void sweeps_free(struct sweeps *sweeps)

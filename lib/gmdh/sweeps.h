@@ -22,7 +22,7 @@ struct sweeps {
 };
 
 /* Starts with no terms, and room for `most`. */
-void sweeps_init(struct sweeps *sweeps, const struct equations *equations, size_t most);
+struct sweeps sweeps_start(const struct equations *equations, size_t most);
 void sweeps_free(struct sweeps *sweeps);
 
 static inline double sweeps_error(const struct sweeps *sweeps)

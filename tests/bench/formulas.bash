@@ -25,15 +25,14 @@ compare_formulas() {
     local name peer
 
     for name in "${@:2}"; do fit_formula "$name"; done > ours
-    for peer in earth Cubist; do
-        OMP_NUM_THREADS=1 "$rscript" "$BENCH/formulas_peer.R" $peer "${@:2}" > $peer
-    done
-    "$PEERS/bin/python" "$BENCH/formulas_peer.py" "${@:2}" > LightGBM
-    paste -d ' ' ours earth Cubist LightGBM | awk '{
+    OMP_NUM_THREADS=1 "$rscript" "$BENCH/formulas_peer.R" earth "${@:2}" > earth.results
+    "$rscript" "$BENCH/formulas_peer.R" Cubist "${@:2}" > Cubist.results
+    "$PEERS/bin/python" "$BENCH/formulas_peer.py" "${@:2}" > LightGBM.results
+    paste -d ' ' ours {earth,Cubist,LightGBM}.results | awk '{
         printf "| %s: holdout RMSE (size) | %.5g (%d) | earth %.5g (%d), Cubist %.5g (%d), LightGBM %.5g (%d) | |\n",
             $1, $3, $4, $7, $8, $11, $12, $15, $16 }'
     for peer in earth Cubist LightGBM; do
-        paste -d ' ' ours $peer | awk -v label="$1" -v peer=$peer '
+        paste -d ' ' ours $peer.results | awk -v label="$1" -v peer=$peer '
             { ours += $2; theirs += $6; ratio += log($3 / $7); terms += $4; size += $8 }
             END {
                 printf "| %s, against %s: %.3f of its RMSE, with %.1f terms to its size of %.1f | %.3f s | %.3f s | %.2fx |\n",

@@ -7,7 +7,7 @@ import statistics
 import sys
 import time
 
-import lightgbm
+import lightgbm  # type: ignore[import]
 import numpy as np
 
 
@@ -33,7 +33,8 @@ def race(stem: str) -> None:
     times = []
     for _ in range(3):
         start = time.perf_counter()
-        data = lightgbm.Dataset(train[:, :-1].copy(), train[:, -1].copy(), categorical_feature=categories)
+        data = lightgbm.Dataset(train[:, :-1].copy(), train[:, -1].copy(),
+                                categorical_feature=categories)
         model = lightgbm.train({"num_threads": 1, "verbose": -1}, data)
         times.append(time.perf_counter() - start)
     error = np.sqrt(np.mean((model.predict(test[:, :-1].copy()) - test[:, -1]) ** 2))

@@ -143,7 +143,7 @@ static void name_input(const struct formula *formula, uint32_t index, bool count
             formula_name_source(source, out);
         else if (*pattern == 'K' || *pattern == 'J')
             formula_name_value(source, *pattern == 'K' ? input->knot : -input->knot, out);
-        else if (*pattern == 'U')
+        else if (*pattern == 'U' && counting.unit)
             bytes_put_string(out, counting.unit);
         else if (*pattern == 'O')
             bytes_put_iso8601(out, counting.origin,
