@@ -3,12 +3,14 @@
 Prints the stem, the median seconds of the fit, the RMSE and the leaves.
 """
 import csv
+import importlib
 import statistics
 import sys
 import time
 
-import lightgbm  # type: ignore[import]
 import numpy as np
+
+lightgbm = importlib.import_module("lightgbm")
 
 
 def read(path: str) -> list[list[str]]:
