@@ -3,15 +3,12 @@
 #include "lib/base/pipeline.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/describe.h"
+#include "lib/gmdh/gaps.h"
 #include "lib/gmdh/pooled.h"
 #include "lib/gmdh/screen.h"
 #include "lib/gmdh/shapes.h"
 
-/* Rows with gaps get a weight of their own only if the others are so many, and so many a term. */
-enum { LEAST_COMPLETE_ROWS = 30, COMPLETE_ROWS_A_TERM = 5, MOST_REFITS = 8 };
-
-/* However well the complete rows fit, the others keep this share of the target's variance. */
-#define LEAST_COMPLETE_ERROR 1e-10
+enum { MOST_REFITS = 8 };
 
 enum phase {
     MEASURING,
@@ -95,22 +92,6 @@ static bool check_expected(const struct fit *fit)
         fit, terms_expected(inputs_expected(&fit->rows.variables), first_degree(fit->settings)));
 }
 
-/* A gap needs its median before any term can be computed. */
-static bool fill_gaps(struct fit *fit)
-{
-    index_array gappy = {0};
-
-    for (uint32_t s = FIRST_SOURCE; s < fit->rows.sources.count; s++)
-        if (fit->inputs.sources[s].has_gaps)
-            array_push(&gappy, s);
-    bool ok = !gappy.count || sample_take(&fit->sample, &fit->rows, &gappy);
-    if (ok)
-        sample_find_fills(&fit->sample, &fit->formula, &gappy);
-    sample_free(&fit->sample);
-    array_free(&gappy);
-    return ok;
-}
-
 static struct input_facts target_facts(const struct fit *fit)
 {
     return fit->inputs.facts.at[TARGET_INPUT];
@@ -121,7 +102,7 @@ static bool generate_terms(struct fit *fit)
     const struct fit_settings *settings = fit->settings;
 
     if (!inputs_measure(&fit->inputs, &fit->formula, &fit->rows) || !check_expected(fit) ||
-        !fill_gaps(fit))
+        !gaps_find_fills(&fit->inputs, &fit->rows))
         return false;
     fit->terms.inputs = &fit->inputs;
     for (size_t i = 0; i < settings->forced.count; i++)
@@ -272,46 +253,6 @@ static bool fit_polynomial(struct fit *fit)
     return ok;
 }
 
-/* Of the fitted rows, as shares of the target's mean square. */
-struct gap_errors {
-    double complete_rows, gap_rows;
-    double complete, gap;
-};
-
-static struct gap_errors gap_errors_of(const struct fit *fit)
-{
-    const struct part_errors *a = &fit->solution.errors[TRAINING];
-    const struct part_errors *b = &fit->solution.errors[VALIDATION];
-    double rows = (double)rows_fitted(&fit->rows);
-    double gaps = (double)(a->gaps + b->gaps);
-    double variance = (a->target_squares + b->target_squares) / rows;
-
-    return (struct gap_errors){rows - gaps, gaps,
-                               (a->squares[false] + b->squares[false]) / (rows - gaps) / variance,
-                               (a->squares[true] + b->squares[true]) / gaps / variance};
-}
-
-/* Weighs the rows with gaps by how much worse they fit, if that at least halves their weight. */
-static bool weigh_gaps(struct fit *fit)
-{
-    struct weighting *weighting = &fit->rows.weighting;
-    struct gap_errors errors = gap_errors_of(fit);
-    double before = weighting->sources.count ? weighting->gap / weighting->complete : 1;
-    double ratio = fmax(errors.complete, LEAST_COMPLETE_ERROR) / errors.gap;
-    size_t needed = MAX(LEAST_COMPLETE_ROWS, COMPLETE_ROWS_A_TERM * fit->solution.terms.count);
-
-    if (!(ratio < before / 2) || errors.complete_rows < (double)needed)
-        return false;
-    detail("rows with gaps get the weight %.3g", ratio);
-    array_free(&weighting->sources);
-    weighting->sources = solution_gappy_sources(&fit->solution, &fit->terms);
-    weighting->complete =
-        (errors.complete_rows + errors.gap_rows) / (errors.complete_rows + ratio * errors.gap_rows);
-    weighting->gap = ratio * weighting->complete;
-    rows_split_anew(&fit->rows);
-    return true;
-}
-
 /* A formula that betters the line is solved on all fitted rows, in its place. */
 static bool fit_shapes(struct fit *fit)
 {
@@ -369,7 +310,9 @@ static bool find_model(void *context)
     fit->since = clock_seconds();
     bool ok = generate_terms(fit) && fit_polynomial(fit);
     warnings_suppress(true);
-    for (size_t refits = 0; ok && refits < MOST_REFITS && weigh_gaps(fit); refits++)
+    for (size_t refits = 0;
+         ok && refits < MOST_REFITS && gaps_weigh(&fit->solution, &fit->terms, &fit->rows);
+         refits++)
         ok = fit_polynomial(fit);
     warnings_suppress(false);
     if (!ok)
@@ -378,7 +321,8 @@ static bool find_model(void *context)
     fit->models = table_of_models(&fit->history, fit->ranking.at,
                                   MIN(fit->settings->models, fit->ranking.count), &fit->equations,
                                   &fit->terms, &fit->rows);
-    bool improvable = !target_facts(fit).constant && !(gap_errors_of(fit).complete < ERROR_FLOOR);
+    bool improvable =
+        !target_facts(fit).constant && !gaps_aside_is_exact(&fit->solution, &fit->rows);
     if ((fit->settings->shapes && improvable && !fit_shapes(fit)) || !describe(fit))
         return false;
     for (size_t phase = 0; phase < PHASES; phase++)

@@ -14,7 +14,7 @@ static void add_block(struct sparse_vector *column, const struct terms *terms, s
                       struct row_block block, size_t first)
 {
     double values[FACTOR_ROWS], room[FACTOR_ROWS];
-    uint32_t rows[FACTOR_ROWS];
+    uint32_t rows[FACTOR_ROWS] = {0};
     const double *roots = block_roots(block, room);
     size_t count = 0;
 

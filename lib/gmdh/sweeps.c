@@ -39,6 +39,11 @@ static double *inverse_row(const struct sweeps *sweeps, size_t place)
     return sweeps->inverse + place * sweeps->most;
 }
 
+double sweeps_error(const struct sweeps *sweeps)
+{
+    return sweeps->squares[sweeps->equations->count];
+}
+
 double sweeps_error_after(const struct sweeps *sweeps, size_t place, uint32_t term)
 {
     const double *weights = place == NO_PLACE ? NULL : sweeps->weights[place];

@@ -25,10 +25,7 @@ struct sweeps {
 struct sweeps sweeps_start(const struct equations *equations, size_t most);
 void sweeps_free(struct sweeps *sweeps);
 
-static inline double sweeps_error(const struct sweeps *sweeps)
-{
-    return sweeps->squares[sweeps->equations->count];
-}
+double sweeps_error(const struct sweeps *sweeps);
 
 /*
  * The error if the term at a place left, and another entered. Either may be none. It is infinite
