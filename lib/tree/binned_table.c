@@ -49,8 +49,12 @@ static void list_entries(struct binned_table *table)
 bool binned_table_init(struct binned_table *table, struct binned_features *features,
                        struct training_set *set)
 {
-    *table = (struct binned_table){set->rows, set->target.size, set->target.codes.at,
-                                   set->weights.at, .column_count = set->features.count};
+    *table = (struct binned_table){set->rows,
+                                   set->target.size,
+                                   set->target.codes.at,
+                                   set->weights.at,
+                                   .column_count = set->features.count,
+                                   .set = set};
     ALLOCATE(table->columns, table->column_count);
     if (table->column_count > MOST_COLUMNS)
         return fail("there are more than the limit of %u columns and terms", MOST_COLUMNS);

@@ -23,6 +23,7 @@ struct binned_table {
     struct binned_column *columns; /* one for each of the set's features */
     size_t column_count;
     index_array varying; /* the columns that may offer a test */
+    const struct training_set *set;
 
     /* The same bins row by row, as in struct histogram_source. */
     uint8_t *cells;

@@ -82,7 +82,7 @@ static void hold_out(struct booster *booster)
     const struct binned_table *table = booster->job->table;
     const index_array *rows = booster->job->rows;
     struct random random = random_start(booster->job->seed, 2);
-    uint32_t *parts = deal_by_class(table->labels, rows, booster->recipe->parts, &random);
+    uint32_t *parts = deal_by_class(table->set, rows, booster->recipe->parts, &random);
     size_t *counts = memory_zeroed(table->classes, sizeof *counts);
 
     for (size_t i = 0; i < rows->count; i++)

@@ -1,6 +1,7 @@
 /* From a training set to C4.5 Release 8's tree, with its errors. */
 #include "lib/base/pipeline.h"
 #include "lib/base/team.h"
+#include "lib/tree/copies.h"
 #include "lib/tree/prune.h"
 #include "lib/tree/train.h"
 #include "lib/tree/tree_export.h"
@@ -142,12 +143,30 @@ static bool has_several_classes(const struct training_set *set)
     return false;
 }
 
+static uint32_t *find_originals(const struct training_set *set)
+{
+    struct copy_finder finder;
+
+    copy_finder_init(&finder, set->target.codes.at, set->rows);
+    for (size_t f = 0; f < set->features.count; f++) {
+        const struct coded_feature *feature = &set->features.at[f];
+        copy_finder_add(
+            &finder,
+            (struct column_codes){.words = feature->codes.at,
+                                  .rows = feature->kind == ATTRIBUTE_SPARSE ? &feature->rows : NULL,
+                                  .size = feature->size});
+    }
+    return copy_finder_finish(&finder);
+}
+
 bool c45_train(struct training *training, struct training_set *set,
                const struct train_options *options)
 {
     training_set_code(set);
     if (!check_options(set, options))
         return false;
+    if (options->folds)
+        set->originals = find_originals(set);
     double *phis = tabulate_phi(set->rows);
     struct learner learner = {training,
                               options,

@@ -6,9 +6,11 @@
 /* A row of the mean weight is scored so many times. */
 enum { WEIGHT_STEPS = 8 };
 
-uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t parts,
+uint32_t *deal_by_class(const struct training_set *set, const index_array *rows, size_t parts,
                         struct random *random)
 {
+    const uint32_t *labels = set->target.codes.at;
+    uint32_t *taken = memory_zeroed(set->rows, sizeof *taken); /* each original's part, from 1 */
     uint32_t *dealt = memory_zeroed(rows->count, sizeof *dealt);
     uint64_t *order = memory_zeroed(rows->count, sizeof *order);
 
@@ -16,8 +18,14 @@ uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t 
     for (size_t i = 0; i < rows->count; i++)
         order[i] = (uint64_t)labels[rows->at[dealt[i]]] << 32 | dealt[i];
     words_sort_by_key(order, rows->count);
-    for (size_t i = 0; i < rows->count; i++)
-        dealt[(uint32_t)order[i]] = (uint32_t)(i % parts);
+    for (size_t i = 0, turn = 0; i < rows->count; i++) {
+        uint32_t row = rows->at[(uint32_t)order[i]];
+        uint32_t *part = &taken[set->originals ? set->originals[row] : row];
+        if (!*part)
+            *part = (uint32_t)(turn++ % parts) + 1;
+        dealt[(uint32_t)order[i]] = *part - 1;
+    }
+    free(taken);
     free(order);
     return dealt;
 }
@@ -50,8 +58,7 @@ static bool run_folds(struct validation *validation, const struct training_set *
 
     for (uint32_t row = 0; row < set->rows; row++)
         array_push(&fold.learned, row);
-    uint32_t *parts =
-        deal_by_class(set->target.codes.at, &fold.learned, validation->folds, &random);
+    uint32_t *parts = deal_by_class(set, &fold.learned, validation->folds, &random);
     for (size_t part = 0; ok && part < validation->folds; part++) {
         fold.learned.count = fold.held.count = 0;
         for (uint32_t row = 0; row < set->rows; row++)

@@ -7,9 +7,9 @@
 
 /*
  * The part of each of `rows`. They are shuffled, sorted by class and dealt out, so that every part
- * has its share of each class.
+ * has its share of each class. Copies of a row share its part.
  */
-uint32_t *deal_by_class(const uint32_t *labels, const index_array *rows, size_t parts,
+uint32_t *deal_by_class(const struct training_set *set, const index_array *rows, size_t parts,
                         struct random *random);
 
 struct fold {

@@ -1,6 +1,7 @@
 /* From a training set to a small tree, rules or boosted trees, with their errors. */
 #include "lib/base/pipeline.h"
 #include "lib/base/team.h"
+#include "lib/tree/copies.h"
 #include "lib/tree/forest_grow.h"
 #include "lib/tree/train.h"
 
@@ -85,6 +86,21 @@ static bool check_size(const struct learner *learner)
                              "a count for each value and class");
 }
 
+static uint32_t *find_originals(const struct binned_table *table)
+{
+    struct copy_finder finder;
+
+    copy_finder_init(&finder, table->labels, table->rows);
+    for (size_t c = 0; c < table->varying.count; c++) {
+        const struct binned_column *column = &table->columns[table->varying.at[c]];
+        copy_finder_add(&finder, (struct column_codes){
+                                     .bytes = column->bins,
+                                     .rows = column->kind == FEATURE_SPARSE ? &column->rows : NULL,
+                                     .size = column->size});
+    }
+    return copy_finder_finish(&finder);
+}
+
 static bool run_learner(void *context)
 {
     struct learner *learner = context;
@@ -95,6 +111,8 @@ static bool run_learner(void *context)
     if (!binned_table_init(&learner->table, &training->forest.features, learner->set) ||
         !check_size(learner))
         return false;
+    if (training->validation.folds || training->forest.form == FOREST_BOOST)
+        learner->set->originals = find_originals(&learner->table);
     double binned = clock_seconds();
     if (training->validation.folds &&
         !cross_validate(&training->validation, learner->set, run_fold, learner))

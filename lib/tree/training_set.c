@@ -351,6 +351,7 @@ bool training_set_read(struct training_set *set, struct reader *input,
 
 void training_set_free(struct training_set *set)
 {
+    free(set->originals);
     for (size_t f = 0; f < set->features.count; f++)
         feature_free(&set->features.at[f]);
     array_free(&set->features);

@@ -55,8 +55,9 @@ struct training_set {
     size_t rows;
     ARRAY(struct coded_feature) features;
     struct coded_feature target;
-    real_array weights; /* for each row, with the mean 1; or none */
-    bool complete;      /* no value is unknown */
+    real_array weights;  /* for each row, with the mean 1; or none */
+    uint32_t *originals; /* NULL, or the first copy of each row (copies.h) */
+    bool complete;       /* no value is unknown */
 
     /* If `spooling` is set, dense numbers leave memory in runs of rows, each column by column. */
     bool spooling;
