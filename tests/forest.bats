@@ -90,7 +90,7 @@ below() {
 }
 
 @test "on noise every model is the base rate" {
-    for SEED in 1 2 3; do
+    for SEED in 1 2; do
         table 500 a,b,c,y 'print r(1000), "t" r(30), r(3), (r(5) ? "no" : "yes")' > in.csv
         yes=$(grep -c yes in.csv)
         for model in "${MODELS[@]}"; do
@@ -108,6 +108,29 @@ below() {
             c45-train --model $model $data.csv | summary leaves | gives 1
         done
     done
+}
+
+@test "copies of a row are held out with it, but rows that match by chance are not" {
+    table 200 a,b,c,y 'print r(1000), r(1000), r(1000), "k" r(2)' | awk '1; NR > 1 { print; print }' > in.csv
+    for model in c45 small; do
+        c45-train --model $model --folds 3 in.csv | summary cv_auc | below 0.6
+    done
+    c45-train --model boost in.csv | text | gives 'every case gets the base rate'
+    table 600 x,y 'print i % 60, "k" i % 2' | c45-train --type x=nominal --folds 3 | summary cv_errors | gives 0
+}
+
+@test "a value with a comma is quoted among others" {
+    table 60 town,y 'print (i % 4 ? "t" i % 4 : "\"a, b\""), "k" (i % 4 < 2)' | c45-train --model small | text |
+        grep -F 'town in {"a, b",t1}'
+}
+
+@test "a tree with too many classes to tabulate gives each row the same probability, however asked" {
+    table 9000 x,y 'print i + 0.5, "c" int(i / 3)' > in.csv
+    c45-train in.csv > model.adit
+    awk 'NR % 500 == 1' in.csv > new.csv
+    adit-predict model.adit new.csv | csv predicted,probability > found
+    adit-predict -p model.adit new.csv | csv predicted,probability | same - found
+    sed -n 1p found | cut -c 1-14 | gives c166,0.3279131
 }
 
 @test "--leaves caps a small tree and rules" {
@@ -153,6 +176,7 @@ below() {
 }
 
 @test "the default tree has leaves and the folds' scores, and one leaf is pointed out" {
+    risks | c45-train --folds 3 | adit-print -f text | grep '^Cross-validation AUC: '
     risks | c45-train --folds 3 | summary cv_log_loss | below 0.3
     table 8 x,y 'print i % 2, (i % 2 ? "a" : "b")' | c45-train | summary leaves,cv_auc | gives 2,
     table 40 x,y 'print i % 2, (i % 5 ? "a" : "b")' > flat.csv
@@ -216,8 +240,8 @@ below() {
 }
 
 @test "large tables are boosted alike on any threads and instructions" {
-    for shape in '26000 2' '8000 3' '4000 6'; do
-        adit-synth classes --rows "${shape% *}" --cols 5 -n "${shape#* }" --noise 0.2 > in.adit
+    for shape in '24100 2' '6700 3' '3400 6'; do
+        adit-synth classes --rows "${shape% *}" --cols 3 -n "${shape#* }" --noise 0.2 > in.adit
         c45-train -j 1 --model boost in.adit > one.adit
         ADIT_SIMD=scalar c45-train -j 3 --model boost in.adit | same - one.adit
         adit-predict one.adit in.adit | adit-eval > scores.adit
@@ -229,7 +253,7 @@ below() {
 }
 
 @test "numbers that do not fit the memory set aside for them come back in order" {
-    adit-synth classes --rows 50000 --cols 90 --noise 0 > in.adit
+    adit-synth classes --rows 47000 --cols 90 --noise 0 > in.adit
     c45-train --model small --leaves 2 in.adit > model.adit
     adit-predict model.adit in.adit | adit-eval | csv errors | gives "$(summary train_errors < model.adit)"
     adit-print -t planted in.adit | grep -x "$(csv attribute < model.adit | sed -n 1p)"

@@ -33,6 +33,7 @@ static void put_name(byte_array *out, const struct condition *condition)
     bytes_put_visible(out, text_of(condition->feature->name));
 }
 
+/* In a list, a value that holds a comma is quoted. */
 static void put_values(byte_array *out, const struct condition *condition, bool among,
                        const uint32_t *values, size_t count)
 {
@@ -41,8 +42,13 @@ static void put_values(byte_array *out, const struct condition *condition, bool 
     put_name(out, condition);
     bytes_put_string(out, signs[among][count == 1]);
     for (size_t i = 0; i < count; i++) {
+        struct text value = dictionary_text(condition->feature->values, values[i]);
+        const char *quote =
+            count > 1 && value.length && memchr(value.at, ',', value.length) ? "\"" : "";
         bytes_put_string(out, i ? "," : "");
-        bytes_put_visible(out, dictionary_text(condition->feature->values, values[i]));
+        bytes_put_string(out, quote);
+        bytes_put_visible(out, value);
+        bytes_put_string(out, quote);
     }
     bytes_put_string(out, count == 1 ? "" : "}");
 }

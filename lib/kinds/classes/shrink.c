@@ -10,11 +10,21 @@
 #define FLOOR 1e-4
 #define ALL_FLOORS 0.01
 
+/* Long sums run in so many lanes, which do not wait for each other. */
+enum { LANES = 8 };
+
 static double sum(const double *values, size_t count)
 {
+    double lanes[LANES] = {0};
     double total = 0;
+    size_t i = 0;
 
-    for (size_t i = 0; i < count; i++)
+    for (; i + LANES <= count; i += LANES)
+        for (size_t lane = 0; lane < LANES; lane++)
+            lanes[lane] += values[i + lane];
+    for (size_t lane = 0; lane < LANES; lane++)
+        total += lanes[lane];
+    for (; i < count; i++)
         total += values[i];
     return total;
 }

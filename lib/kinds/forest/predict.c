@@ -168,16 +168,78 @@ static void explain_by_path(const struct record_block *block)
     array_free(&reason);
 }
 
-/* Credits each step's change of score to the feature that it tests. */
-static void add_credits(const struct record_block *block, const struct forest_tree *tree,
-                        size_t row, double sign, double *credits)
+/* A change of score on the way to a leaf, and the feature that was tested. */
+struct path_step {
+    size_t feature;
+    double change;
+};
+
+/* The way to each leaf of a split series. All are padded to one length, so no branch is guessed. */
+struct leaf_paths {
+    size_t length;
+    ARRAY(struct path_step) steps;
+};
+
+static void trace_paths(struct leaf_paths *paths, const struct forest_tree *tree, size_t no_feature)
 {
-    for (const struct forest_node *node = tree->nodes.at; !forest_is_leaf(node);) {
-        bool passes = bin_set_has(&node->passing, bin_at(block, node->feature, row));
-        const struct forest_node *next = passes ? node + 1 : &tree->nodes.at[node->otherwise];
-        credits[node->feature] += sign * (next->score - node->score);
-        node = next;
+    uint8_t depths[2 * MOST_BOOSTED_LEAVES] = {0};
+    uint8_t leaf_of[2 * MOST_BOOSTED_LEAVES] = {0}; /* numbered as split_series_init does */
+    const struct forest_node *nodes = tree->nodes.at;
+    size_t length = 0;
+
+    for (size_t i = 0; i < tree->nodes.count; i++) {
+        length = MAX(length, depths[i]);
+        if (!forest_is_leaf(&nodes[i]))
+            depths[i + 1] = depths[nodes[i].otherwise] = depths[i] + 1;
     }
+    paths->length = length;
+    struct path_step *steps = array_resize(&paths->steps, (tree->nodes.count + 1) / 2 * length);
+    for (size_t i = 0; i < paths->steps.count; i++)
+        steps[i] = (struct path_step){no_feature, 0};
+    for (size_t i = 0, splits = 0; i < tree->nodes.count; i++) {
+        const struct forest_node *test = &nodes[i];
+        if (forest_is_leaf(test))
+            continue;
+        leaf_of[i + 1] = leaf_of[i];
+        leaf_of[test->otherwise] = (uint8_t)++splits;
+        struct path_step *passed = steps + leaf_of[i] * length;
+        struct path_step *failed =
+            memcpy(steps + splits * length, passed, depths[i] * sizeof *steps);
+        passed[depths[i]] = (struct path_step){test->feature, nodes[i + 1].score - test->score};
+        failed[depths[i]] =
+            (struct path_step){test->feature, nodes[test->otherwise].score - test->score};
+    }
+}
+
+/*
+ * For each row in turn, what each feature adds to the score of its predicted class, and one spare
+ * number. Of two classes, what speaks for one speaks against the other.
+ */
+static double *credit_features(const struct record_block *block)
+{
+    const struct forest *forest = block->forest;
+    const uint32_t *predicted = block->records->predicted + block->first;
+    size_t width = forest->features.count + 1;
+    double *credits = memory_zeroed(block->base.count * width, sizeof *credits);
+    const double signs[] = {forest->classes.count == 2 ? -1 : 0, 1};
+    struct leaf_paths paths = {0};
+    struct split_series series;
+    uint8_t leaves[BLOCK_ROWS];
+
+    for (size_t t = 0; t < forest->trees.count; t++) {
+        const struct forest_tree *tree = &forest->trees.at[t];
+        split_series_init(&series, tree);
+        split_series_apply(&series, &block->base, leaves);
+        trace_paths(&paths, tree, width - 1);
+        for (size_t row = 0; paths.length && row < block->base.count; row++) {
+            double sign = signs[tree->class == predicted[row]];
+            const struct path_step *steps = paths.steps.at + leaves[row] * paths.length;
+            for (size_t i = 0; sign != 0 && i < paths.length; i++)
+                credits[row * width + steps[i].feature] += sign * steps[i].change;
+        }
+    }
+    array_free(&paths.steps);
+    return credits;
 }
 
 static void put_value(byte_array *out, const struct model_feature *feature, double value)
@@ -217,23 +279,14 @@ static void put_credits(byte_array *out, const struct record_block *block, size_
     bytes_put_string(out, out->count ? "" : UNCONDITIONAL);
 }
 
-/* Of two classes, what speaks for one speaks against the other. */
 static void explain_by_credits(const struct record_block *block)
 {
-    const struct forest *forest = block->forest;
-    double *credits = memory_resize(NULL, forest->features.count + 1, sizeof *credits);
+    double *credits = credit_features(block);
     byte_array reason = {0};
 
     for (size_t row = 0; row < block->base.count; row++) {
-        uint32_t predicted = block->records->predicted[block->first + row];
-        memset(credits, 0, (forest->features.count + 1) * sizeof *credits);
-        for (size_t t = 0; t < forest->trees.count; t++) {
-            const struct forest_tree *tree = &forest->trees.at[t];
-            if (tree->class == predicted || forest->classes.count == 2)
-                add_credits(block, tree, row, tree->class == predicted ? 1 : -1, credits);
-        }
         reason.count = 0;
-        put_credits(&reason, block, row, credits);
+        put_credits(&reason, block, row, credits + row * (block->forest->features.count + 1));
         column_add_text(block->records->reasons, (struct text){reason.at, reason.count});
     }
     array_free(&reason);

@@ -109,8 +109,10 @@ void tree_probabilities(struct classifier *classifier, double *probabilities)
     for (size_t i = 0; i < classifier->reached.count; i++) {
         struct partial_case part = classifier->reached.at[i];
         const double *own = tree_shrunk(&classifier->shrinking, classifier->tree, part.node);
-        for (size_t k = 0; k < classes; k++)
-            probabilities[k] = fmin((i ? probabilities[k] : 0) + part.share * own[k], 1);
+        for (size_t k = 0; k < classes; k++) {
+            double sum = (i ? probabilities[k] : 0) + part.share * own[k];
+            probabilities[k] = MIN(sum, 1);
+        }
     }
 }
 

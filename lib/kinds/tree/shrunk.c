@@ -29,32 +29,65 @@ static void shrink_node(struct shrinking *room, const struct tree *tree, uint32_
                      tree->classes.count, tree->nodes.at[0].weight);
 }
 
+/* Marks nodes so that any other is fewer than `stride` steps below one. Gives their number. */
+static size_t choose_tabulated(bool *chosen, const struct tree *tree, size_t stride)
+{
+    uint32_t *heights = memory_zeroed(tree->nodes.count, sizeof *heights); /* of unchosen nodes */
+    size_t count = 0;
+
+    for (size_t index = tree->nodes.count; index--;) {
+        uint32_t parent = tree->nodes.at[index].parent;
+        chosen[index] = !index || heights[index] + 1 >= stride;
+        count += chosen[index];
+        if (!chosen[index])
+            heights[parent] = MAX(heights[parent], heights[index] + 1);
+    }
+    free(heights);
+    return count;
+}
+
 bool tree_tabulate(struct tree *tree)
 {
     size_t classes = tree->classes.count;
+    size_t stride = divide_up(tree->nodes.count * classes, MOST_TABULATED);
+    bool *chosen = memory_zeroed(tree->nodes.count, sizeof *chosen);
+    double *table =
+        array_resize(&tree->probabilities, choose_tabulated(chosen, tree, stride) * classes);
     struct shrinking room = {0};
 
-    if (tree->nodes.count * classes > MOST_TABULATED)
-        return false;
-    double *table = array_resize(&tree->probabilities, tree->nodes.count * classes);
-    for (uint32_t index = 0; index < tree->nodes.count; index++) {
-        if (index)
-            memcpy(table + index * classes, table + tree->nodes.at[index].parent * classes,
+    for (uint32_t index = 0, place = 0; index < tree->nodes.count; index++) {
+        if (chosen[index])
+            memcpy(table + place * classes, tree_shrunk(&room, tree, index),
                    classes * sizeof *table);
-        shrink_node(&room, tree, index, table + index * classes);
+        array_push(&tree->places, chosen[index] ? place++ : NO_NODE);
     }
     shrinking_free(&room);
-    return true;
+    free(chosen);
+    return stride == 1;
+}
+
+/* NULL if the node's probabilities are not in the table. */
+static const double *tabulated(const struct tree *tree, uint32_t index)
+{
+    return index < tree->places.count && tree->places.at[index] != NO_NODE
+               ? tree->probabilities.at + tree->places.at[index] * tree->classes.count
+               : NULL;
 }
 
 const double *tree_shrunk(struct shrinking *room, const struct tree *tree, uint32_t index)
 {
-    if (tree->probabilities.count)
-        return tree->probabilities.at + index * tree->classes.count;
-    double *probabilities = array_resize(&room->probabilities, tree->classes.count);
+    const double *known = tabulated(tree, index);
 
-    tree_find_path(&room->path, tree, index);
-    for (size_t i = 0; i < room->path.count; i++)
+    if (known)
+        return known;
+    double *probabilities = array_resize(&room->probabilities, tree->classes.count);
+    for (room->path.count = 0; !known && index != NO_NODE; known = tabulated(tree, index)) {
+        array_push(&room->path, index);
+        index = tree->nodes.at[index].parent;
+    }
+    if (known)
+        memcpy(probabilities, known, tree->classes.count * sizeof *known);
+    for (size_t i = room->path.count; i--;)
         shrink_node(room, tree, room->path.at[i], probabilities);
     return probabilities;
 }

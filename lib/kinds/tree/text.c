@@ -1,6 +1,7 @@
 /* A tree as C4.5 prints it, for Graphviz, and as rules. Each form walks it without recursion. */
 #include "formats/write/buffered.h"
 #include "lib/base/number.h"
+#include "lib/kinds/classes/summary.h"
 #include "lib/kinds/tree/tree.h"
 
 /* Indentation starts over at every multiple of this depth, which the line then states. */
@@ -13,23 +14,11 @@ struct branch {
 
 typedef ARRAY(struct branch) branch_array;
 
-static void put_errors(byte_array *out, const char *what, double errors, double rows)
-{
-    if (isnan(errors))
-        return;
-    bytes_printf(out, "%s errors: %.*f", what, errors != floor(errors), errors);
-    if (rows > 0)
-        bytes_printf(out, " of %.0f (%.1f%%)", rows, 100 * errors / rows);
-    bytes_put_char(out, '\n');
-}
-
 /* The figures of the side table `summary`, if there is one. */
 static void put_header(byte_array *out, const struct tree *tree, const struct head *head)
 {
     size_t nodes = tree->nodes.count;
     double unpruned = summary_number(head, "unpruned_nodes");
-    double rows = summary_number(head, "train_rows");
-    double folds = summary_number(head, "folds");
 
     if (!side_data_find(&head->side_data, "summary"))
         return;
@@ -39,12 +28,7 @@ static void put_header(byte_array *out, const struct tree *tree, const struct he
     if (unpruned > (double)nodes)
         bytes_printf(out, ", pruned from %.0f", unpruned);
     bytes_put_char(out, '\n');
-    put_errors(out, "Training", summary_number(head, "train_errors"), rows);
-    put_errors(out, "Estimated", summary_number(head, "estimated_errors"), rows);
-    if (folds > 0)
-        bytes_printf(out, "%.0f-fold ", folds);
-    put_errors(out, "cross-validation", summary_number(head, "cv_errors"), rows);
-    put_errors(out, "Test", summary_number(head, "test_errors"), summary_number(head, "test_rows"));
+    class_summary_put(out, head);
     bytes_put_char(out, '\n');
 }
 

@@ -136,6 +136,7 @@ void tree_free(struct tree *tree)
     array_free(&tree->routes);
     array_free(&tree->features);
     array_free(&tree->probabilities);
+    array_free(&tree->places);
     free((void *)tree->confidences);
     *tree = (struct tree){0};
 }

@@ -58,8 +58,9 @@ struct tree {
     index_array children;
     index_array routes;
     model_feature_array features; /* one for each attribute */
-    real_array probabilities;     /* for each node in turn, after tree_tabulate */
-    _Atomic double *confidences;  /* or else, for each leaf: that of its class, or 0 until needed */
+    real_array probabilities;     /* of some nodes in turn, after tree_tabulate */
+    index_array places;           /* for each node: its place among those, or NO_NODE */
+    _Atomic double *confidences;  /* if some have none, for each leaf: its class's, or 0 at first */
 };
 
 /* Fills in the children, the routes and the features. */
@@ -100,7 +101,7 @@ struct shrinking {
 const double *tree_shrunk(struct shrinking *room, const struct tree *tree, uint32_t index);
 void shrinking_free(struct shrinking *room);
 
-/* Works those out for all nodes at once. False if there are too many to hold. */
+/* Works those out for all nodes. If they are too many, it keeps only some, and gives false. */
 bool tree_tabulate(struct tree *tree);
 
 enum {
