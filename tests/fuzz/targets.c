@@ -71,13 +71,57 @@ static void fuzz_stream(struct text text)
     print(open_stream(text), "jsonl");
 }
 
-/* Trees and formulas are loaded to be spelt out, and to be drawn. */
+/* A table with the model's own columns, whose rows are small numbers, gaps and large numbers. */
+static struct reader *open_cases(const struct model *model)
+{
+    static const char *const cells[] = {",1", ",", ",1e9"};
+    model_feature_array features = {0};
+    byte_array table = {0};
+
+    model->kind->list_features(model->data, &features);
+    bytes_put_string(&table, "case");
+    for (size_t f = 0; f < features.count; f++)
+        bytes_printf(&table, ",%s", features.at[f].name);
+    for (size_t row = 0; row < COUNT_OF(cells); row++) {
+        bytes_put_string(&table, "\nx");
+        for (size_t f = 0; f < features.count; f++)
+            bytes_put_string(&table, cells[row]);
+    }
+    struct reader *cases = open_as((struct text){table.at, table.count}, WANT_TABLE);
+    array_free(&features);
+    array_free(&table);
+    return cases;
+}
+
+static void predict(const struct model *model)
+{
+    bool classes = model->kind->classifier;
+    struct predict_options options = {.probabilities = classes, .explain = classes};
+    struct reader *cases = open_cases(model);
+    struct head head;
+
+    if (!cases)
+        return;
+    head_copy(&head, &cases->head);
+    struct predictor *predictor = predictor_create(model, &options, &head);
+    if (predictor) {
+        struct writer *writer = print_writer_open(nowhere, &head, "tsv", (struct print_options){0});
+        CHECK(writer);
+        predictor_run(predictor, cases, writer);
+        writer_close(writer);
+    }
+    head_free(&head);
+    reader_close(cases);
+}
+
+/* A model is loaded to be spelt out, drawn and applied. */
 static void fuzz_model(struct text text)
 {
     byte_array picture = {0};
 
     print(open_stream(text), "text");
     print(open_stream(text), "spreadsheet");
+    print(open_stream(text), "sql");
     struct reader *reader = open_stream(text);
     if (reader)
         plot(reader, &(struct plot_options){.format = PLOT_HTML}, &picture);
@@ -86,11 +130,13 @@ static void fuzz_model(struct text text)
 
     struct model model;
     reader = open_stream(text);
-    if (reader &&
-        (strcmp(reader->head.kind, "clusters") == 0 || strcmp(reader->head.kind, "rules") == 0) &&
-        model_read(&model, reader))
-        model_free(&model);
+    bool loaded = reader && model_read(&model, reader);
     reader_close(reader);
+    if (!loaded)
+        return;
+    if (!model.kind->convert)
+        predict(&model);
+    model_free(&model);
 }
 
 /* Any format that is told by its content. Its seeds steer it to one. */
