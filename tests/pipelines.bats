@@ -21,7 +21,7 @@ PATH=$ROOT/pipelines:$PATH
 modules RUN --top 5
 rules TOP=3 RUN
 clusters K=3 RUN
-regression RUN --ignore x2
+regression RUN --ignore units
 tree RUN --ignore x1 --ignore x2 --ignore x3
 END
     chmod +x astray/*
