@@ -134,7 +134,7 @@ static void fuzz_model(struct text text)
     reader_close(reader);
     if (!loaded)
         return;
-    if (!model.kind->convert)
+    if (model.kind->list_features && !model.kind->convert)
         predict(&model);
     model_free(&model);
 }
