@@ -10,12 +10,12 @@ enum { COST_OF_CANDIDATE = 6, COST_OF_RULE = 100 };
 struct level {
     struct selection hits;    /* the baskets with it and the consequent */
     struct selection covered; /* those with it; filled in only when they are needed */
-    struct candidates candidates;
+    struct rule_candidates candidates;
 };
 
 /* What an antecedent needs of its parent. */
 struct parent {
-    const struct candidates *candidates;
+    const struct rule_candidates *candidates;
     uint32_t hits;
     uint32_t misses;
     struct rule_counts most_confident; /* of the rules on the way here */
@@ -62,32 +62,17 @@ static struct level *level_at(struct branch_bound *search, size_t depth)
     return level;
 }
 
-static void candidates_free(struct candidates *candidates)
-{
-    array_free(&candidates->items);
-    array_free(&candidates->hits);
-    array_free(&candidates->covered);
-    array_free(&candidates->fewest);
-}
-
 void branch_bound_free(struct branch_bound *search)
 {
     for (size_t depth = 0; depth < MAX_SIDE; depth++) {
         selection_free(&search->levels[depth].hits);
         selection_free(&search->levels[depth].covered);
-        candidates_free(&search->levels[depth].candidates);
+        rule_candidates_free(&search->levels[depth].candidates);
     }
     top_rules_free(&search->found);
     free(search->scratch);
     tally_free(&search->tally);
     free(search);
-}
-
-void root_free(struct root *root)
-{
-    selection_free(&root->selection);
-    candidates_free(&root->candidates);
-    array_free(&root->extensions);
 }
 
 void branch_bound_report(struct branch_bound *search)
@@ -112,107 +97,11 @@ void branch_bound_report(struct branch_bound *search)
         run->late = true;
 }
 
-/*
- * For an item that leaves so many of an antecedent's misses. One that removes none here removes
- * none further down, and only makes rules redundant.
- */
-static inline bool is_of_use(const struct goal *goal, uint32_t left, uint32_t misses)
-{
-    return goal->keep_redundant || left < misses;
-}
-
-/* Keeps the candidates that are of use to an antecedent with so many misses. */
-static void keep_useful(const struct goal *goal, struct candidates *candidates, uint32_t misses)
-{
-    uint32_t *items = candidates->items.at;
-    uint32_t *hits = candidates->hits.at;
-    uint32_t *covered = candidates->covered.at;
-    uint32_t *fewest = array_resize(&candidates->fewest, candidates->items.count);
-    uint32_t least = misses;
-    size_t kept = 0;
-
-    for (size_t j = 0; j < candidates->items.count; j++) {
-        uint32_t left = covered[j] - hits[j];
-        items[kept] = items[j];
-        hits[kept] = hits[j];
-        covered[kept] = covered[j];
-        fewest[kept] = least;
-        least = MIN(least, left);
-        kept += is_of_use(goal, left, misses);
-    }
-    candidates->items.count = kept;
-}
-
-/* Lists the items under `limit` that are in `least` selected baskets, and gives all counts. */
-static const uint32_t *find_frequent(struct branch_bound *search, const struct selection *selection,
-                                     uint32_t limit, uint32_t least, index_array *items)
-{
-    const struct baskets *baskets = search->baskets;
-    uint32_t *next = array_resize(items, limit);
-
-    if (cost_of_tally(baskets, selection->count, limit) < limit) {
-        search->work += cost_of_tally(baskets, selection->count, limit);
-        selection_tally(selection, baskets, limit, &search->tally);
-        items->count = tally_reaching(&search->tally, least, next);
-        return search->tally.counts;
-    }
-    search->work += limit + selection_count_items(selection, baskets, limit, search->scratch);
-    for (uint32_t item = 0; item < limit; item++) {
-        *next = item;
-        next += search->scratch[item] >= least;
-    }
-    items->count = (size_t)(next - items->at);
-    return search->scratch;
-}
-
-/* Of the items that are in `least` baskets of a root. Others need `least_grown` to extend it. */
-static void list_root_candidates(struct branch_bound *search, struct root *root, uint32_t least,
-                                 uint32_t least_grown)
-{
-    const struct baskets *baskets = search->baskets;
-    struct candidates *candidates = &root->candidates;
-    uint32_t lower = MIN(least, least_grown);
-    uint32_t limit = lower > root->selection.count ? 0 : baskets_frequent(baskets, lower);
-    const uint32_t *counts =
-        find_frequent(search, &root->selection, limit, lower, &candidates->items);
-
-    candidates->hits.count = candidates->covered.count = root->extensions.count = 0;
-    for (size_t j = 0; j < candidates->items.count; j++) {
-        uint32_t item = candidates->items.at[j];
-        if (counts[item] >= least_grown && item < root->rule.items[CONSEQUENT][0] &&
-            baskets->uses[item] & MAY_FOLLOW)
-            array_push(&root->extensions, item);
-        if (counts[item] < least || !(baskets->uses[item] & MAY_PRECEDE) ||
-            rule_side_of(&root->rule, item) != SIDES)
-            continue;
-        candidates->items.at[candidates->hits.count] = item;
-        array_push(&candidates->hits, counts[item]);
-        array_push(&candidates->covered, item_frequency(baskets, item));
-    }
-    candidates->items.count = candidates->hits.count;
-    keep_useful(search->goal, candidates, baskets->count - root->selection.count);
-}
-
 void branch_bound_open_root(struct branch_bound *search, struct root *root)
 {
-    const struct baskets *baskets = search->baskets;
-    const struct goal *goal = search->goal;
-    uint32_t size = root->rule.size[CONSEQUENT];
-    uint32_t least_grown = UINT32_MAX;
-
-    if (!root->selection.bits)
-        selection_init(&root->selection, baskets);
-    selection_of(&root->selection, baskets, root->rule.items[CONSEQUENT], size);
-    uint32_t count = root->selection.count;
-    for (uint32_t x = 1; x <= goal->max_size[ANTECEDENT]; x++)
-        root->least[x] = MAX(least_count_for(goal, search->cutoff, count, size + MIN(x, 2)),
-                             least_significant_count(goal, baskets, count, x, size));
-    if (size < goal->max_size[CONSEQUENT])
-        least_grown = MAX(least_count(goal, search->cutoff),
-                          least_significant_count(goal, baskets, 0, 1, size + 1));
     root->cutoff = search->cutoff;
-    search->work += COST_OF_RULE;
-    list_root_candidates(search, root, root->least[1], least_grown);
+    search->work += COST_OF_RULE +
+                    root_open(root, search->goal, search->baskets, &search->tally, search->scratch);
 }
 
 /*
@@ -292,7 +181,7 @@ struct child {
 static inline bool may_lead_to_rule(const struct branch_bound *search, const struct child *child,
                                     size_t j, uint32_t hits)
 {
-    const struct candidates *earlier = child->from->candidates;
+    const struct rule_candidates *earlier = child->from->candidates;
     uint32_t removed = child->from->misses - (earlier->covered.at[j] - earlier->hits.at[j]);
     uint32_t misses = (uint32_t)MAX(child->misses_left - removed, 0);
 
@@ -315,8 +204,8 @@ static void select_hits(struct branch_bound *search, const struct child *child)
 /* Where there are many hits: bounds thin out the parent's candidates, and the rest are counted. */
 static void count_inherited(struct branch_bound *search, const struct child *child)
 {
-    const struct candidates *earlier = child->from->candidates;
-    struct candidates *candidates = &child->level->candidates;
+    const struct rule_candidates *earlier = child->from->candidates;
+    struct rule_candidates *candidates = &child->level->candidates;
     uint32_t *items = array_resize(&candidates->items, child->k);
     uint32_t *hits = array_resize(&candidates->hits, child->k);
     size_t count = 0;
@@ -357,7 +246,7 @@ static size_t place_of(const uint32_t *items, size_t low, size_t end, uint32_t i
 static void tally_inherited(struct branch_bound *search, const struct child *child)
 {
     const uint32_t *earlier = child->from->candidates->items.at;
-    struct candidates *candidates = &child->level->candidates;
+    struct rule_candidates *candidates = &child->level->candidates;
     struct tally *tally = &search->tally;
     size_t kept = 0;
 
@@ -379,7 +268,7 @@ static void tally_inherited(struct branch_bound *search, const struct child *chi
 static void count_covered(struct branch_bound *search, const struct child *child)
 {
     struct level *level = child->level;
-    struct candidates *candidates = &level->candidates;
+    struct rule_candidates *candidates = &level->candidates;
     size_t count = candidates->items.count;
     uint32_t *covered = array_resize(&candidates->covered, count);
 
@@ -391,7 +280,7 @@ static void count_covered(struct branch_bound *search, const struct child *child
     } else {
         memcpy(covered, candidates->hits.at, count * sizeof *covered);
     }
-    keep_useful(search->goal, candidates, child->here.misses);
+    rule_candidates_keep_useful(candidates, search->goal, child->here.misses);
 }
 
 /* Counts the child's candidates, given `room` for so many more items. Gives how many are left. */

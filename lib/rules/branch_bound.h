@@ -5,25 +5,8 @@
 #ifndef ADIT_RULES_BRANCH_BOUND_H
 #define ADIT_RULES_BRANCH_BOUND_H
 
+#include "lib/rules/candidates.h"
 #include "lib/rules/search_state.h"
-
-/* The items that may join an antecedent, ascending, with the counts of the rule that each gives. */
-struct candidates {
-    index_array items;
-    index_array hits;    /* baskets with the whole rule */
-    index_array covered; /* with its antecedent */
-    index_array fewest;  /* the fewest misses that any earlier candidate leaves */
-};
-
-/* A consequent, with the candidates of its empty antecedent. */
-struct root {
-    struct rule rule;
-    struct selection selection;   /* its baskets */
-    uint32_t least[MAX_SIDE + 1]; /* the count that a rule needs, by its antecedent's size... */
-    struct rank_key cutoff;       /* ...to pass the test and to reach this */
-    struct candidates candidates;
-    index_array extensions; /* items that may join the consequent */
-};
 
 /* What the threads share. */
 struct exact_run {
@@ -55,7 +38,5 @@ void branch_bound_search(struct branch_bound *search, const struct root *root, s
 
 /* Adds its rules and its work to those of the run, and reads the cutoff. */
 void branch_bound_report(struct branch_bound *search);
-
-void root_free(struct root *root);
 
 #endif
