@@ -67,3 +67,19 @@ load helper
     echo 9 | fails 1 "'9' is in two groups" itemize --hierarchy groups.csv
     echo 5 | fails 1 'none of the items' itemize --hierarchy groups.csv
 }
+
+@test "a hierarchy may have a title, and must have a header" {
+    printf '%s\n' 'Product groups' item,group milk,food tea,drinks 1.10,tools 2,tools 3,tools > titled.csv
+    echo milk,tea,1.10 | itemize -q --hierarchy titled.csv --level group | csv items |
+        gives '"drinks,food,tools"'
+    printf '%s\n' milk,food tea,drinks > bare.csv
+    echo milk,tea | fails 1 "first line has the item 'milk'" itemize --hierarchy bare.csv
+}
+
+@test "blanks may stand for none, among quantities and among marks" {
+    printf '%s\n' id,milk,tea,jam A,2,, B,,3, C,1,,4 | warns quantities itemize --wide
+    csv items < out | gives milk tea '"jam,milk"'
+    printf '%s\n' id,milk,tea A,x, B,X,✓ C,, | warns --values itemize --wide
+    csv items < out | gives milk '"milk,tea"' ''
+    printf '%s\n' axis,end x,y y,n x,n | itemize --wide | csv items | sed -n 1p | gives '"axis=x,end=y"'
+}

@@ -50,18 +50,18 @@ static bool find_columns(struct hierarchy *hierarchy, const struct schema *schem
 
 /*
  * A look at a file gives the names of the columns to keep as text, so that 1.10 and NA stay. It
- * also shows whether every line can be kept, as it can unless there is a title: otherwise names
- * above numeric codes may be taken for units.
+ * also shows whether every line but the first can be kept, as it can unless a title is longer:
+ * otherwise names above numeric codes may be taken for units.
  */
 static void look_ahead(char *const *path, struct read_options *options)
 {
-    static struct line_range all = {1, SIZE_MAX};
+    static struct line_range rest = {2, SIZE_MAX};
     struct stat status;
 
     if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     warnings_suppress(true);
-    options->kept = (line_range_array){&all, 1, 1};
+    options->kept = (line_range_array){&rest, 1, 1};
     struct reader *reader = input_open(path, 1, options);
     if (!reader) {
         options->kept.count = 0;
@@ -73,7 +73,21 @@ static void look_ahead(char *const *path, struct read_options *options)
     reader_close(reader);
 }
 
-static bool read_groups(struct hierarchy *hierarchy, const char *level)
+/* A heading that is an item without a group shows that the file has no header. */
+static bool check_header(const struct hierarchy *hierarchy, const char *heading,
+                         const struct dictionary *items, const struct dictionary *codes)
+{
+    struct text text = text_of(heading);
+
+    return dictionary_find(&hierarchy->members.texts, text) != DICTIONARY_ABSENT ||
+           (dictionary_find(items, text) == DICTIONARY_ABSENT &&
+            dictionary_find(codes, text) == DICTIONARY_ABSENT) ||
+           fail("%s: its first line has the item '%s'; put a header such as item,group above it",
+                source_name(hierarchy->path), heading);
+}
+
+static bool read_groups(struct hierarchy *hierarchy, const char *level,
+                        const struct dictionary *items, const struct dictionary *codes)
 {
     char *const *path = (char *const *)&hierarchy->path;
     struct read_options options = {.header = HEADER_PRESENT};
@@ -85,7 +99,8 @@ static bool read_groups(struct hierarchy *hierarchy, const char *level)
     bool ok = reader &&
               (find_columns(hierarchy, &reader->head.schema, level) ||
                fail_at("%s", source_name(*path))) &&
-              gather_batches(reader, gather_groups, hierarchy);
+              gather_batches(reader, gather_groups, hierarchy) &&
+              check_header(hierarchy, reader->head.schema.at[0]->name, items, codes);
     reader_close(reader);
     strings_free(&options.cells.names);
     return ok;
@@ -149,7 +164,8 @@ bool hierarchy_apply(struct basket_buffer *buffer, const struct dictionary *code
                      const char *level)
 {
     struct hierarchy hierarchy = {.path = path};
-    bool ok = read_groups(&hierarchy, level) && replace_items(&hierarchy, buffer, codes);
+    bool ok = read_groups(&hierarchy, level, &buffer->labels.texts, codes) &&
+              replace_items(&hierarchy, buffer, codes);
 
     coder_free(&hierarchy.member);
     coder_free(&hierarchy.group);

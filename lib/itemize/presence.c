@@ -3,7 +3,7 @@
 #include "formats/record/baskets.h"
 #include "lib/base/number.h"
 
-/* Whole numbers are quantities if this share of them is 0, or that share is 0 or 1. */
+/* Whole numbers are quantities if this share of them is 0 or blank, or that share is 0 or 1. */
 #define ZERO_SHARE 0.5
 #define FLAG_SHARE 0.9
 
@@ -12,18 +12,29 @@ static bool is_no(struct text text)
     return text_is_any_case(text, "no") || text_is_any_case(text, "n");
 }
 
+static bool is_mark(struct text text)
+{
+    return text_is_any_case(text, "x") || text_is_any_case(text, "✓") ||
+           text_is_any_case(text, "✔");
+}
+
+/* Either words for yes and no, or marks between blanks. */
 static bool are_ticks(const struct variable *variable)
 {
+    bool words = true;
+    bool marks = true;
+
     for (size_t code = 0; code < variable->values.texts.count; code++) {
         struct text text = dictionary_text(&variable->values.texts, code);
-        if (!is_no(text) && !text_is_any_case(text, "yes") && !text_is_any_case(text, "y"))
-            return false;
+        words =
+            words && (is_no(text) || text_is_any_case(text, "yes") || text_is_any_case(text, "y"));
+        marks = marks && is_mark(text);
     }
-    return true;
+    return words || marks;
 }
 
 struct quantities {
-    size_t cells, zeros, ones;
+    size_t cells, zeros, ones, blanks;
 };
 
 /* Fails unless all are whole numbers from 0. */
@@ -34,6 +45,7 @@ static bool count_quantities(const struct variable *variable, const struct batch
         return !variable->values.texts.count;
     for (size_t row = 0; row < rows->count; row++) {
         double number = selector_number(variable->selector, rows, row);
+        quantities->blanks += isnan(number) != 0;
         if (isnan(number))
             continue;
         if (number < 0 || number != floor(number) || isinf(number))
@@ -64,7 +76,7 @@ const char *presence_guess(const variable_array *variables, const struct batch *
         return NULL;
     if (ticks)
         return "yes or no";
-    return whole && ((double)n.zeros >= ZERO_SHARE * (double)n.cells ||
+    return whole && ((double)(n.zeros + n.blanks) >= ZERO_SHARE * (double)(n.cells + n.blanks) ||
                      (double)(n.zeros + n.ones) >= FLAG_SHARE * (double)n.cells)
                ? "quantities"
                : NULL;
