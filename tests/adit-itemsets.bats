@@ -36,6 +36,19 @@ sales() {
     adit-itemsets --kind frequent --top 1 --min-size 30 wide | csv items | gives "\"$(seq -s , 30)\""
 }
 
+@test "samples of the search refuse billions of closed sets" {
+    for lacking in $(seq 40); do seq 40 | grep -vx "$lacking" | paste -sd ' '; done > dense
+    run -1 adit-itemsets -v --top all --min-count 1 dense
+    [[ $output == *'too many itemsets'* ]]
+    grep -c 'sample puts the list at over 8192 MiB' <<< "$output" | gives 3
+}
+
+@test "itemsets are not taken for baskets" {
+    sales | adit-itemsets -o sets
+    fails 1 'itemsets, not baskets' arm-bso sets
+    adit-itemsets --items items --top 1 sets | csv size | gives 1
+}
+
 @test "a top list starts the whole list, at any thread count" {
     adit-synth baskets --count 3 -o baskets
     same_at_any_thread_count 'adit-itemsets --top 3000 baskets'

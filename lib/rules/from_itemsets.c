@@ -114,14 +114,14 @@ static bool find_sets(const struct search_state *state, double room, struct item
                                 state->goal.max_size[ANTECEDENT] + 1};
 
     list->top = SIZE_MAX;
-    list->room = (size_t)fmin(MOST_WORDS, room / sizeof(struct rule_entry));
+    list->limit = list->room = (size_t)fmin(MOST_WORDS, room / sizeof(struct rule_entry));
     list->cutoff = goal.min_count;
     ALLOCATE(numbered.labels, numbered.items);
     for (uint32_t item = 0; item < numbered.items; item++)
         numbered.labels[item] = item;
     lcm_search(&numbered, goal, list);
     free(numbered.labels);
-    return !itemset_list_is_abandoned(list) && list->needed <= list->room;
+    return !itemset_list_is_abandoned(list);
 }
 
 bool rules_from_itemsets(struct search_state *state, double room)

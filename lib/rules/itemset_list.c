@@ -95,17 +95,17 @@ void itemset_list_add(struct itemset_list *list, struct itemset_runs *runs)
 {
 #pragma omp critical(itemset_list)
     {
-        list->needed += runs->words.count;
+        list->needed += runs->words.count + runs->estimated;
         if (list->needed <= list->room) {
             array_append(&list->runs.words, runs->words.at, runs->words.count);
             list->runs.count += runs->count;
         }
-        if (list->needed > MAX_ITEMSET_WORDS)
+        if (list->needed > list->limit)
             list->cutoff = UINT32_MAX;
         else if (list->runs.count / 2 >= list->top)
             keep_top(list);
     }
-    runs->words.count = runs->count = 0;
+    runs->words.count = runs->count = runs->estimated = 0;
 }
 
 void itemset_list_abandon(struct itemset_list *list)

@@ -15,13 +15,16 @@ enum { ITEMSET_NOT_COUNT, ITEMSET_SIZE, ITEMSET_LABELS };
 struct itemset_runs {
     index_array words;
     size_t count;
+    size_t estimated; /* the words of sets that a sample stands for, and that are not here */
 };
 
-/* Start with the first three. */
+/* Start with the first four. */
 struct itemset_list {
     size_t top;              /* SIZE_MAX for all */
     size_t room;             /* in words. What would not fit is only counted in `needed` */
+    size_t limit;            /* on `needed`, past which the list is abandoned */
     _Atomic uint32_t cutoff; /* a smaller count cannot enter. It rises as a top list fills */
+    uint32_t sample; /* if not 0, a seed: `needed` is only estimated, from random branches */
 
     size_t needed;
     struct itemset_runs runs;
@@ -31,7 +34,7 @@ struct itemset_list {
 /* Takes all of a thread's runs. */
 void itemset_list_add(struct itemset_list *list, struct itemset_runs *runs);
 
-/* For a list that would pass MAX_ITEMSET_WORDS. Its cutoff then ends the search. */
+/* For a list that would pass its limit. Its cutoff then ends the search. */
 void itemset_list_abandon(struct itemset_list *list);
 
 static inline bool itemset_list_is_abandoned(const struct itemset_list *list)

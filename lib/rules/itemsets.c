@@ -9,6 +9,10 @@ enum { SETS_PER_BATCH = 8192 };
 /* A longer list is measured before it is held, so that a refusal costs little memory. */
 #define UNMEASURED_WORDS ((size_t)1 << 26)
 
+/* One that all of so many samples put at so many times the limit is refused unmeasured. */
+enum { SAMPLES = 3, SAMPLE_MARGIN = 4 };
+
+/* Says whether the list stayed within its limit. */
 static bool search(struct itemset_list *list, const struct baskets *baskets,
                    struct itemset_goal goal, uint32_t cutoff)
 {
@@ -16,21 +20,44 @@ static bool search(struct itemset_list *list, const struct baskets *baskets,
     list->needed = list->runs.count = 0;
     list->cutoff = cutoff;
     lcm_search(baskets, goal, list);
-    return !itemset_list_is_abandoned(list) ||
-           fail(
-               "too many itemsets reach a count of %u: the list would take over %zu GiB; raise --min-count, or lower --top or --max-size%s",
-               goal.min_count, MAX_ITEMSET_WORDS * sizeof(uint32_t) >> 30,
-               goal.kind == ITEMSETS_FREQUENT ? ", or use --kind closed" : "");
+    return !itemset_list_is_abandoned(list);
+}
+
+static bool fail_too_many(struct itemset_goal goal)
+{
+    return fail(
+        "too many itemsets reach a count of %u: the list would take over %zu GiB; raise --min-count, or lower --top or --max-size%s",
+        goal.min_count, MAX_ITEMSET_WORDS * sizeof(uint32_t) >> 30,
+        goal.kind == ITEMSETS_FREQUENT ? ", or use --kind closed" : "");
+}
+
+static bool is_far_too_long(struct itemset_list *list, const struct baskets *baskets,
+                            struct itemset_goal goal)
+{
+    list->limit = SAMPLE_MARGIN * MAX_ITEMSET_WORDS;
+    for (list->sample = 1; list->sample <= SAMPLES; list->sample++) {
+        bool within = search(list, baskets, goal, goal.min_count);
+        detail("a sample puts the list at %s %zu MiB", within ? "about" : "over",
+               MIN(list->needed, list->limit) * sizeof(uint32_t) >> 20);
+        if (within)
+            return false;
+    }
+    return true;
 }
 
 static bool find_all(struct itemset_list *list, const struct baskets *baskets,
                      struct itemset_goal goal)
 {
-    list->room = UNMEASURED_WORDS;
-    if (!search(list, baskets, goal, goal.min_count))
-        return false;
-    if (list->needed <= list->room)
+    list->limit = list->room = UNMEASURED_WORDS;
+    if (search(list, baskets, goal, goal.min_count))
         return true;
+    list->room = 0;
+    if (is_far_too_long(list, baskets, goal))
+        return fail_too_many(goal);
+    list->sample = 0;
+    list->limit = MAX_ITEMSET_WORDS;
+    if (!search(list, baskets, goal, goal.min_count))
+        return fail_too_many(goal);
     list->room = list->needed;
     return memory_check_fits(2.0 * (double)list->needed * sizeof(uint32_t), "the itemsets") &&
            search(list, baskets, goal, goal.min_count);
@@ -43,10 +70,10 @@ static bool find_top(struct itemset_list *list, const struct baskets *baskets,
     bool guess = goal.kind != ITEMSETS_MAXIMAL && list->top <= baskets->items;
     uint32_t cutoff = guess ? item_frequency(baskets, (uint32_t)list->top - 1) : 0;
 
-    list->room = MAX_ITEMSET_WORDS;
+    list->limit = list->room = MAX_ITEMSET_WORDS;
     for (;; cutoff /= 2) {
         if (!search(list, baskets, goal, MAX(cutoff, goal.min_count)))
-            return false;
+            return fail_too_many(goal);
         if (list->runs.count >= list->top || cutoff <= goal.min_count)
             return true;
     }

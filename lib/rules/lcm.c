@@ -229,7 +229,7 @@ static void visit_child(struct lcm *lcm, const struct occurrences *occurrences, 
     const struct conditional_baskets *own = occurrences->of;
     const size_t *start = occurrences->starts + item;
 
-    if (own->counts[item] < lcm->list->cutoff)
+    if (own->counts[item] < lcm->list->cutoff || lcm_skips(lcm, own->labels[item]))
         return;
     array_push(&lcm->required, own->labels[item]);
     if (lcm_needs_no_counts(lcm))

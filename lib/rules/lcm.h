@@ -61,6 +61,14 @@ static inline bool lcm_needs_no_counts(const struct lcm *lcm)
     return lcm->goal.kind == ITEMSETS_FREQUENT && lcm_is_full(lcm);
 }
 
+bool lcm_is_in_sample(const struct lcm *lcm, uint32_t label);
+
+/* Whether to leave out the child that adds this label. */
+static inline bool lcm_skips(const struct lcm *lcm, uint32_t label)
+{
+    return lcm->list->sample && !lcm_is_in_sample(lcm, label);
+}
+
 /* Lists the sets of the node at the end of the path, and says whether to visit its children. */
 bool lcm_list_node(struct lcm *lcm, uint32_t count, size_t candidates, size_t rivals);
 

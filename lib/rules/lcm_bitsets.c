@@ -153,11 +153,14 @@ static void visit_children(const struct bitset_search *search, const struct node
     if (lcm->goal.kind != ITEMSETS_MAXIMAL || !take_all(search, &child, node)) {
         words_sort(node->extensions, node->candidates);
         for (size_t i = 0; i < node->candidates; i++) {
+            uint32_t label = search->labels[extension_item(node->extensions[i])];
             child.count = extension_count(node->extensions[i]);
             if (child.count < lcm->list->cutoff)
                 break;
+            if (lcm_skips(lcm, label))
+                continue;
             narrow(child.cover, node->cover, &search->sets, node->extensions[i]);
-            array_push(&lcm->required, search->labels[extension_item(node->extensions[i])]);
+            array_push(&lcm->required, label);
             visit(search, &child, node, i, i + 1);
             lcm->required.count--;
         }

@@ -1,11 +1,54 @@
 /* The sets that one node of the search stands for. */
+#include "lib/base/random.h"
 #include "lib/base/sort.h"
 #include "lib/rules/lcm.h"
 
 enum {
     SETS_PER_HANDOVER = 1024,
-    TOO_MANY_IMPLIED = 26, /* their subsets alone pass MAX_ITEMSET_WORDS */
+    WORDS_PER_HANDOVER = 1 << 20, /* of an estimate */
+    TOO_MANY_IMPLIED = 26,        /* their subsets alone pass MAX_ITEMSET_WORDS */
 };
+
+/*
+ * A sample takes all of the root's children, and then one child in SAMPLED_ONE_IN for so many
+ * levels. A set counts by the inverse of its chance, so the estimate has no bias (Knuth, 1975).
+ */
+enum { SAMPLED_ONE_IN = 4, SAMPLED_LEVELS = 5 };
+
+bool lcm_is_in_sample(const struct lcm *lcm, uint32_t label)
+{
+    uint64_t hash = word_mix((uint64_t)lcm->list->sample << 32 | label);
+
+    if (!lcm->required.count || lcm->required.count > SAMPLED_LEVELS)
+        return true;
+    for (size_t i = 0; i < lcm->required.count; i++)
+        hash = word_mix(hash + lcm->required.at[i]);
+    return hash % SAMPLED_ONE_IN == 0;
+}
+
+static void estimate_sets(struct lcm *lcm, double sets, size_t size)
+{
+    double words = sets * (double)(ITEMSET_LABELS + size);
+
+    for (size_t level = 1; level < lcm->required.count && level <= SAMPLED_LEVELS; level++)
+        words *= SAMPLED_ONE_IN;
+    lcm->found.estimated += (size_t)MIN(words, (double)lcm->list->limit + 1);
+    if (lcm->found.estimated >= WORDS_PER_HANDOVER)
+        itemset_list_add(lcm->list, &lcm->found);
+}
+
+static void estimate_subsets(struct lcm *lcm)
+{
+    size_t implied = lcm->implied.count;
+    size_t size = lcm->required.count;
+    double sets = 1;
+
+    for (size_t k = 0; k <= implied && size + k <= lcm->goal.max_size; k++) {
+        if (size + k >= lcm->goal.min_size)
+            estimate_sets(lcm, sets, size + k);
+        sets *= (double)(implied - k) / (double)(k + 1);
+    }
+}
 
 /* Gives the place for its labels. */
 static uint32_t *begin_set(struct lcm *lcm, uint32_t count, size_t size)
@@ -105,10 +148,15 @@ bool lcm_list_node(struct lcm *lcm, uint32_t count, size_t candidates, size_t ri
 
     if (count < lcm->list->cutoff)
         return false;
-    if (goal->kind == ITEMSETS_FREQUENT)
+    bool wanted = size >= goal->min_size && size <= goal->max_size &&
+                  (goal->kind == ITEMSETS_CLOSED || !(candidates + rivals));
+    if (goal->kind == ITEMSETS_FREQUENT && lcm->list->sample)
+        estimate_subsets(lcm);
+    else if (goal->kind == ITEMSETS_FREQUENT)
         list_subsets(lcm, count);
-    else if (size >= goal->min_size && size <= goal->max_size &&
-             (goal->kind == ITEMSETS_CLOSED || !(candidates + rivals)))
+    else if (wanted && lcm->list->sample)
+        estimate_sets(lcm, 1, size);
+    else if (wanted)
         list_whole(lcm, count, size);
     return candidates && size + candidates >= goal->min_size && !lcm_is_full(lcm);
 }

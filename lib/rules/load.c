@@ -12,8 +12,9 @@ struct loader {
     size_t missing;
 };
 
-static bool find_column(const struct schema *schema, const char *name, size_t *column)
+static bool find_column(const struct head *head, const char *name, size_t *column)
 {
+    const struct schema *schema = &head->schema;
     struct selector selector;
 
     if (name) {
@@ -23,6 +24,8 @@ static bool find_column(const struct schema *schema, const char *name, size_t *c
         return selector.type == TYPE_SET || selector.type == TYPE_SPARSE ||
                fail_usage("--items: '%s' holds no sets; make baskets of it with itemize", name);
     }
+    if (strcmp(head->kind, "itemsets") == 0)
+        return fail("these are itemsets, not baskets; give the baskets that they came from");
     *column = schema_find_type(schema, TYPE_SET, "items");
     if (*column == NO_COLUMN)
         *column = schema_find_type(schema, TYPE_SPARSE, "terms");
@@ -154,7 +157,7 @@ struct table *baskets_load(struct baskets *baskets, struct reader *input,
     struct loader loader = {0};
     struct flow flow = {0};
 
-    if (!find_column(&input->head.schema, options->column, &loader.column))
+    if (!find_column(&input->head, options->column, &loader.column))
         return NULL;
     struct table *items = input->head.schema.at[loader.column]->labels;
     uint8_t *uses = memory_zeroed(items->records.count, sizeof *uses);
