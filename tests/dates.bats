@@ -141,9 +141,9 @@ moments() {
     table %m/%d/%Y | gria-fit --target sales --ignore level > month-first.adit
     table %F | gria-fit --target sales --ignore level > iso.adit
     adit-predict -q day-first.adit new.csv | csv n,predicted | gives 1,66 2,86
-    adit-import new.csv | adit-predict -q month-first.adit | csv n,predicted | gives 1,120 2,
+    adit-import new.csv | adit-predict -q month-first.adit | csv n,predicted | gives 1,120 2,86
     fails 1 'say which with --date-order' adit-predict iso.adit new.csv
-    adit-predict -q --date-order mdy iso.adit new.csv | csv n,predicted | gives 1,120 2,
+    adit-predict -q --date-order mdy iso.adit new.csv | csv n,predicted | gives 1,120 2,86
     printf '%s\n' when '2023-01-02 12:00' | adit-predict iso.adit | csv predicted | gives 3
 }
 

@@ -63,7 +63,7 @@ works_from() {
 @test "make deb gives working tools, and names the libraries that they need" {
     without_sanitizers 'the plain build is what is packed'
     command -v dpkg-shlibdeps || skip 'this is no Debian system'
-    DPKG_DEB_COMPRESSOR_LEVEL=0 in_checkout deb
+    DPKG_DEB_COMPRESSOR_TYPE=none in_checkout deb
     package=$ADIT_BUILD/adit_$(topn --version | cut -d ' ' -f 2)_$(dpkg --print-architecture).deb
     dpkg-deb -x "$package" root
     works_from "$PWD/root/usr"

@@ -166,8 +166,8 @@ identifiers() {
     for miner in c45-train gria-fit binarize moga-cluster; do
         warns "may mark missing values: -9999 in 'b'; if it does, say so with --na" "$miner" in.csv
     done
-    c45-train --na -9999 in.csv 2>&1 > out | gives
-    rows 30 price,y '(i == 7 ? 999 : i * 30), i % 2' | c45-train 2>&1 > out | gives
+    c45-train --model small --na -9999 in.csv 2>&1 > out | gives
+    rows 30 price,y '(i == 7 ? 999 : i * 30), i % 2' | c45-train --model small 2>&1 > out | gives
     rows 30 score,y '(i == 7 ? 99 : i % 5), i % 2' > in.csv
     warns "99 in 'score'" c45-train in.csv
 }

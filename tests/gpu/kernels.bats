@@ -68,8 +68,9 @@ scores_agree() {
 @test "arm-bso gives the CPU's bytes under every --offload" {
     adit-synth baskets --baskets 600 --items 30 --length 3 --skew 2 -n 2 > in.adit
     for way in all:guided regions:next search:modulo evaluation:syntactic; do
-        for regions in guided "${way#*:}"; do
-            set -- -q --regions "$regions" --bees 5 --iterations 1 --max-consequent 2 in.adit
+        for search in guided:0.05 "${way#*:}:off"; do
+            set -- -q --regions "${search%:*}" --significance "${search#*:}" \
+                --bees 5 --iterations 1 --max-consequent 2 in.adit
             "$GPU/arm-bso" --device gpu --offload "${way%:*}" "$@" | same - <(arm-bso --device cpu "$@")
         done
     done
