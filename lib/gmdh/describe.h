@@ -7,6 +7,7 @@
 struct final_model {
     const struct solution *solution;
     const struct terms *terms;
+    const struct rows *rows;
     const struct sample *sample;
     index_array sources; /* that it reads */
     double *residuals;   /* of the standardised, linked target */

@@ -280,7 +280,7 @@ static bool fit_shapes(struct fit *fit)
 static bool describe(struct fit *fit)
 {
     const struct cholesky *factor = fit->settings->paper ? NULL : &fit->factor;
-    struct final_model model = {&fit->solution, &fit->terms, .sample = &fit->sample};
+    struct final_model model = {&fit->solution, &fit->terms, &fit->rows, .sample = &fit->sample};
 
     terms_list_sources(&fit->terms, &fit->solution.terms, &model.sources);
     bool ok = fit->sample.count || sample_take(&fit->sample, &fit->rows, &model.sources);

@@ -88,6 +88,10 @@ static uint32_t add_number(struct listing *listing, uint32_t source,
 
     fitted = fitted.low <= fitted.high ? fitted : (struct limits){0, 0};
     listing->inputs->formula->sources.at[source].range = fitted;
+    if (listing->inputs->settings->split.ordered && training.low <= training.high) {
+        listing->inputs->sources[source].fall = training.low - fitted.low;
+        listing->inputs->sources[source].rise = fitted.high - training.high;
+    }
     facts.validation_only = !facts.constant && is_constant(listing, training, measure->mean);
     double centre =
         listing->centred ? limits_apply(measure->present ? training : fitted, measure->mean) : 0;

@@ -25,6 +25,9 @@ struct source_facts {
     size_t values;  /* of a category, in the fitted rows */
     size_t gaps;    /* of a number, in the fitted rows */
     bool has_gaps;  /* in any row */
+
+    /* In ordered rows: how far the validation rows went below and above the training rows. */
+    double fall, rise;
 };
 
 /* The sources and the inputs themselves are the formula's, which has the rows' sources. */

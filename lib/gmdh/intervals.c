@@ -6,6 +6,9 @@
 
 enum { MOST_BANDS = 5, LEAST_BAND_ROWS = 200, LEAST_COMPLETE_ROWS = 30, LEAST_GAP_ROWS = 10 };
 
+/* The errors of fewer rows than this say too little of how a series has changed. */
+enum { LEAST_LATEST_ROWS = 10 };
+
 /* With more terms, leverages cost more than the fit did, and all rows are given their mean. */
 enum { MOST_LEVERED_TERMS = 200 };
 
@@ -37,6 +40,23 @@ static double *left_out_errors(const struct final_model *model, const struct equ
     for (size_t row = 0; row < model->sample->count; row++)
         errors[row] = model->residuals[row] / (1 - leverage);
     return errors;
+}
+
+/* A forecast follows the last part of a series, so it errs at least as much as that part did. */
+static void widen_to_latest(const struct final_model *model, double *errors)
+{
+    const size_t *sizes = model->rows->sizes;
+    enum part latest = sizes[HOLDOUT] >= LEAST_LATEST_ROWS ? HOLDOUT : VALIDATION;
+    size_t count = model->sample->count;
+    double fitted = 0;
+
+    if (!model->rows->split.ordered || sizes[latest] < LEAST_LATEST_ROWS)
+        return;
+    for (size_t row = 0; row < count; row++)
+        fitted += fabs(errors[row]) / (double)count;
+    double growth = model->solution->errors[latest].linked / (double)sizes[latest] / fitted;
+    for (size_t row = 0; isfinite(growth) && growth > 1 && row < count; row++)
+        errors[row] *= growth;
 }
 
 /* The i-th of n errors stands at the share i / (n + 1), as a new one may fall on either side. */
@@ -148,6 +168,7 @@ void intervals_calibrate(const struct final_model *model, const struct equations
     index_array complete = {0};
     double variance = 0;
 
+    widen_to_latest(model, errors);
     for (uint32_t row = 0; row < sample->count; row++)
         if (!page_has_gap(sample->page, &gappy, row))
             array_push(&complete, row);

@@ -15,6 +15,9 @@ enum { ROWS_A_LEAD = 50, LEAST_LEAD = 50 };
 /* A held value may leave the fitted range by this share of it. */
 #define MARGIN 0.25
 
+/* A series may also go on by so many times as far as it did in the validation rows. */
+enum { TREND_SPANS = 8 };
+
 /* A solution with its errors in the sample: in the target's standardised units, and weighted. */
 struct contender {
     struct solution solution;
@@ -170,13 +173,16 @@ bool shapes_search(index_array *better, const struct solution *line, struct term
     return ok;
 }
 
-/* A range that starts at 0 or above keeps half of that distance. */
-static struct limits widened(struct limits range)
+/* A range that starts at 0 or above keeps half of that distance, unless the series is falling. */
+static struct limits widened(const struct inputs *inputs, size_t source)
 {
+    struct limits range = inputs->formula->sources.at[source].range;
+    const struct source_facts *facts = &inputs->sources[source];
     double margin = MARGIN * (range.high - range.low);
+    double low = fmax(range.low - margin, range.low >= 0 ? range.low / 2 : -INFINITY);
 
-    return (struct limits){fmax(range.low - margin, range.low >= 0 ? range.low / 2 : -INFINITY),
-                           range.high + margin};
+    return (struct limits){fmax(low - TREND_SPANS * facts->fall, range.low >= 0 ? 0 : -INFINITY),
+                           range.high + margin + TREND_SPANS * facts->rise};
 }
 
 void shapes_hold(const struct terms *terms, const index_array *chosen)
@@ -191,8 +197,8 @@ void shapes_hold(const struct terms *terms, const index_array *chosen)
             if (shape_is_linear(input->shape) ? degree == 1 && formula->link == LINK_IDENTITY
                                               : degree == 1 || input->shape != SHAPE_LOG)
                 continue;
-            source->limits = widened(source->range);
-            formula->limits = widened(formula->sources.at[TARGET_SOURCE].range);
+            source->limits = widened(terms->inputs, input->source);
+            formula->limits = widened(terms->inputs, TARGET_SOURCE);
         }
     }
 }

@@ -145,6 +145,7 @@ static void sum_errors(const struct measuring *measuring, struct row_range *rang
         errors.sums.sizes += size;
         errors.largest = MAX(errors.largest, size);
         errors.weighted += weight * residual->high[i] * residual->high[i];
+        errors.linked += fabs(residual->high[i]);
         errors.squares[gap] += size * size;
         errors.gaps += gap;
         errors.target_sum += standard;
@@ -161,6 +162,7 @@ static void add_errors(struct part_errors *total, const struct part_errors *more
     total->sums.sizes += more->sums.sizes;
     total->largest = fmax(total->largest, more->largest);
     total->weighted += more->weighted;
+    total->linked += more->linked;
     total->squares[false] += more->squares[false];
     total->squares[true] += more->squares[true];
     total->gaps += more->gaps;

@@ -11,6 +11,7 @@ struct part_errors {
     struct error_sums sums;
     double largest;
     double weighted;   /* the squares that the fit makes least */
+    double linked;     /* the sizes of the errors on the link's scale */
     double squares[2]; /* of the complete rows, and of those with a gap that the terms meet */
     size_t gaps;       /* how many those are */
     double target_sum, target_squares;
