@@ -45,6 +45,26 @@ covered() {
     fails 2 'no lagged term' adit-predict --ahead 3 plain.adit in.csv
 }
 
+@test "a trend goes on past the fitted range, and a prediction that a limit holds is counted" {
+    table 200 t,y 'i, 100 * exp(i / 30 + e / 50)' > in.csv
+    gria-fit --ordered --type t=float in.csv > ordered.adit
+    printf '%s\n' t 210 > next.csv
+    adit-predict -q ordered.adit next.csv | csv predicted | awk '{ printf "%.2f\n", log($1 / 100) }' | gives 7.01
+    gria-fit --type t=float in.csv > plain.adit
+    warns "held 1 prediction at the formula's limits" adit-predict plain.adit <(printf '%s\n' t 100 240)
+}
+
+@test "a series whose errors have grown gets intervals that fit its latest rows" {
+    table 1500 y 'y = 5 + 0.5 * (i > 1 ? y : 10) + (e - 0.5) * (i > 800 ? 3 : 1)' > in.csv
+    head -n 1001 in.csv | gria-fit --lags 1 > model.adit
+    adit-predict -q --interval 0.8 model.adit in.csv | adit-filter 'row > 1000' | covered | grep -x '0.[89]'
+}
+
+@test "a gap among the earlier targets is counted" {
+    series 200 | gria-fit --lags 1 > model.adit
+    warns 'from the fitted rows: y (1)' adit-predict model.adit <(printf '%s\n' u,y 0,10 0, 0,10 0,10)
+}
+
 @test "--lagged gives lags only to the columns that it names" {
     series 200 > in.csv
     gria-fit --lags 2 --lagged y --all-terms in.csv | terms | gives '1 y[t-1] y[t-2] u'
@@ -95,6 +115,12 @@ by_cell() {
     adit-synth regression --rows 400 --cols 130 -n 130 | gria-fit --all-terms > long.adit
     warns 'Excel takes 8192' adit-print --format spreadsheet long.adit
     grep -F 'ISNUMBER(DZ2)' out
+}
+
+@test "a cell knows true and false as a spreadsheet spells them" {
+    table 99 x,paid,y 'a, (b < 0.5 ? "true" : "false"), a + 5 * (b < 0.5)' | gria-fit > model.adit
+    printf '%s\n' x,paid 1,TRUE 1,FALSE 1,true 1,false > new.csv
+    by_cell model.adit | awk '{ printf "%.6g\n", $1 }' | gives 6 1 6 1
 }
 
 @test "the stored formula with every shape predicts as it did" {

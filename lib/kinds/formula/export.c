@@ -301,6 +301,28 @@ static void put_cell_equals(const struct writing *writing, struct text value)
     bytes_put_string(writing->out, "\")");
 }
 
+/* Excel reads true or True as a truth value, whose text is TRUE. */
+static void put_cell_is_value(const struct writing *writing, size_t code)
+{
+    static const char *const truths[] = {"TRUE", "FALSE"};
+    const struct dictionary *values = &writing->source->values;
+    struct text value = dictionary_text(values, code);
+
+    for (size_t i = 0; i < COUNT_OF(truths); i++) {
+        struct text truth = text_of(truths[i]);
+        if (value.length != truth.length || strncasecmp(value.at, truth.at, truth.length) != 0 ||
+            dictionary_find(values, truth) != DICTIONARY_ABSENT)
+            continue;
+        bytes_put_string(writing->out, "OR(");
+        put_cell_equals(writing, value);
+        bytes_put_char(writing->out, ',');
+        put_cell_equals(writing, truth);
+        bytes_put_char(writing->out, ')');
+        return;
+    }
+    put_cell_equals(writing, value);
+}
+
 static void put_cell_gap_test(const struct writing *writing)
 {
     bool is_text = writing->source->kind == FEATURE_CATEGORY;
@@ -318,7 +340,7 @@ static void put_cell_is_among(const struct writing *writing, const real_array *m
     for (size_t i = 0; i < members->count; i++) {
         bytes_put_string(writing->out, i ? "," : "");
         if (source->kind == FEATURE_CATEGORY) {
-            put_cell_equals(writing, dictionary_text(&source->values, (size_t)members->at[i]));
+            put_cell_is_value(writing, (size_t)members->at[i]);
         } else {
             put_pattern(writing, "$f=");
             put_constant(writing, members->at[i]);

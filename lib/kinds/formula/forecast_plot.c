@@ -141,12 +141,10 @@ static const char *phrase_finding(string_array *pool, const struct forecast_plot
             ? phrase(pool, ", and %s at %s ahead", phrase_forecast(pool, self, self->count - 1),
                      phrase_amount(pool, steps, "row"))
             : "",
-        level
-            ? phrase(
-                  pool,
-                  "The bounds hold %s of the true values if errors stay as they were in the fitted rows.",
-                  level)
-            : "To see how far off it may be, use adit-predict --interval.");
+        level ? phrase(pool,
+                       "The bounds hold %s of the true values if errors stay as they have been.",
+                       level)
+              : "To see how far off it may be, use adit-predict --interval.");
 }
 
 void forecast_plot_draw(const struct forecast_plot *self, struct svg *svg)

@@ -25,6 +25,7 @@ struct regression {
     struct forecast *forecast;
     size_t position; /* kept only with lags, as the batches then come in order */
     _Atomic size_t unpredicted;
+    _Atomic size_t held;
     size_t unfed; /* records whose target is blank, and was so before */
 };
 
@@ -138,16 +139,19 @@ static void count_unusual(const struct work *work, size_t feature)
     tally->outside += outside;
 }
 
-/* A median is no stand-in for the future, which only a forecast can tell. */
+/* A median stands in for a gap in the past, but only a forecast can tell the future. */
 static void blank_unfed(struct work *work, const double *targets)
 {
     struct regression *regression = work->regression;
 
     for (size_t row = work->first; row < work->count; row++) {
-        bool unfed = false;
-        for (size_t s = 0; isnan(targets[row]) && s < regression->formula.sources.count; s++)
-            unfed |= regression->feature_of[s] == regression->target_feature &&
-                     isnan(work->cells[s][row]);
+        bool reads_gap = false;
+        for (size_t s = 0; s < regression->formula.sources.count; s++)
+            reads_gap |= regression->feature_of[s] == regression->target_feature &&
+                         isnan(work->cells[s][row]);
+        bool unfed = reads_gap && isnan(targets[row]);
+        regression->tallies[regression->target_feature].gaps +=
+            reads_gap && !unfed && !isnan(work->sums[row]);
         regression->unfed += unfed;
         work->sums[row] = unfed ? NAN : work->sums[row];
     }
@@ -197,6 +201,7 @@ static void predict(void *model, struct feature_batch *batch, struct column *add
     struct work work = {regression, memory_zeroed(formula->sources.count, sizeof *work.cells),
                         MIN(early, rows), rows, .sums = array_resize(&added->reals, rows)};
     size_t unpredicted = 0;
+    size_t held = 0;
 
     for (size_t s = 0; s < formula->sources.count; s++)
         work.cells[s] =
@@ -208,11 +213,13 @@ static void predict(void *model, struct feature_batch *batch, struct column *add
         double result = formula_result(formula, work.sums[row]);
         work.sums[row] = isfinite(result) ? result : NAN;
         unpredicted += isfinite(result) ? 0 : 1;
+        held += work.sums[row] == formula->limits.low || work.sums[row] == formula->limits.high;
     }
     added->count = rows;
     if (count > LOWER)
         fill_intervals(&work, added);
     regression->unpredicted += unpredicted;
+    regression->held += held;
     if (regression->lags)
         regression->position += rows;
     free(work.widenings);
@@ -231,6 +238,7 @@ static void report(const void *model, size_t records)
 {
     const struct regression *regression = model;
     size_t early = MIN(regression->lags, records);
+    size_t held = regression->held;
     size_t others = regression->unpredicted - early - regression->unfed;
     struct name_list gaps = {0};
     struct name_list outside = {.advice = "trust those predictions less"};
@@ -245,6 +253,10 @@ static void report(const void *model, size_t records)
     if (others)
         warn("no prediction for %zu record%s, where a value is missing or too large", others,
              PLURAL(others));
+    if (held)
+        warn("held %zu prediction%s at the formula's limits, %g and %g; a line from gria-fit "
+             "--degree 1 has none",
+             held, PLURAL(held), regression->formula.limits.low, regression->formula.limits.high);
     for (size_t f = 0; f < regression->features.count; f++) {
         note_count(&gaps, regression->features.at[f].name, regression->tallies[f].gaps);
         note_count(&outside, regression->features.at[f].name, regression->tallies[f].outside);
