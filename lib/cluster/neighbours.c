@@ -1,5 +1,6 @@
 #include "lib/cluster/neighbours.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "kernels/product.h"
@@ -18,6 +19,7 @@ struct search {
 
     const struct sparse *rows;
     const struct sparse *postings;
+    size_t most_walked;
     float **dots; /* for each thread: zeros between rows */
 
     const struct vectors *dense;
@@ -46,41 +48,65 @@ static void offer_block(struct scored_id *best, size_t places, const float *dots
     }
 }
 
-/* Gives how many postings that took. */
-static size_t add_products(const struct search *search, size_t row, float *restrict dots)
+/* The start and end of the postings for an entry of the rows. */
+static const size_t *postings_of(const struct search *search, size_t entry)
 {
-    const struct sparse *rows = search->rows;
-    const uint32_t *others = search->postings->indices;
-    const float *weights = search->postings->weights;
-    size_t walked = 0;
+    return search->postings->starts + search->rows->indices[entry];
+}
 
-    for (size_t i = rows->starts[row]; i < rows->starts[row + 1]; i++) {
-        const size_t *range = search->postings->starts + rows->indices[i];
-        float weight = rows->weights[i];
-#pragma GCC unroll 4
-        for (size_t p = range[0]; p < range[1]; p++)
-            dots[others[p]] += weight * weights[p];
-        walked += range[1] - range[0];
+static size_t count_postings(const struct search *search, size_t entry)
+{
+    return postings_of(search, entry)[1] - postings_of(search, entry)[0];
+}
+
+/* Lists the row's entries whose postings are to be walked, and gives the number of those. */
+static size_t choose_entries(const struct search *search, size_t row, word_array *entries)
+{
+    size_t start = search->rows->starts[row];
+    size_t total = 0;
+    size_t walked = 0;
+    size_t chosen = 0;
+
+    for (size_t i = start; i < search->rows->starts[row + 1]; i++)
+        total += count_postings(search, i);
+    sparse_order_row(search->rows, row, total > search->most_walked, entries);
+    for (; chosen < entries->count && walked < search->most_walked; chosen++) {
+        entries->at[chosen] += start;
+        walked += count_postings(search, entries->at[chosen]);
     }
-    dots[row] = 0;
+    entries->count = chosen;
     return walked;
 }
 
-static void take_by_postings(const struct search *search, size_t row, float *dots,
+static void add_products(const struct search *search, const word_array *entries,
+                         float *restrict dots)
+{
+    const uint32_t *others = search->postings->indices;
+    const float *weights = search->postings->weights;
+
+    for (size_t i = 0; i < entries->count; i++) {
+        const size_t *range = postings_of(search, entries->at[i]);
+        float weight = search->rows->weights[entries->at[i]];
+#pragma GCC unroll 4
+        for (size_t p = range[0]; p < range[1]; p++)
+            dots[others[p]] += weight * weights[p];
+    }
+}
+
+static void take_by_postings(const struct search *search, const word_array *entries, float *dots,
                              struct scored_id *best)
 {
-    const struct sparse *rows = search->rows;
     const uint32_t *others = search->postings->indices;
-    float least = 0;
+    float least = FLT_TRUE_MIN;
 
-    for (size_t i = rows->starts[row]; i < rows->starts[row + 1]; i++) {
-        const size_t *range = search->postings->starts + rows->indices[i];
+    for (size_t i = 0; i < entries->count; i++) {
+        const size_t *range = postings_of(search, entries->at[i]);
         for (size_t p = range[0]; p < range[1]; p++) {
             float dot = dots[others[p]];
             dots[others[p]] = 0;
-            if (dot >= least && dot > 0) {
+            if (dot >= least) {
                 top_k_offer(best, search->places, dot, others[p]);
-                least = (float)best[search->places - 1].score;
+                least = MAX(least, (float)best[search->places - 1].score);
             }
         }
     }
@@ -92,13 +118,17 @@ static void search_postings(void *context, size_t part)
     size_t count = search->found.rows;
     float **dots = &search->dots[team_member()];
     struct scored_id best[MOST_NEIGHBOURS] = {0};
+    word_array entries = {0};
 
     if (!*dots)
         *dots = memory_aligned(count + BLOCK_LANES, sizeof **dots);
     for (size_t row = part * AT_ONCE; row < MIN((part + 1) * AT_ONCE, count); row++) {
+        size_t walked = choose_entries(search, row, &entries);
+        add_products(search, &entries, *dots);
+        (*dots)[row] = 0;
         top_k_clear(best, search->places, 0);
-        if (add_products(search, row, *dots) * SCAN_ADVANTAGE < count) {
-            take_by_postings(search, row, *dots, best);
+        if (walked * SCAN_ADVANTAGE < count) {
+            take_by_postings(search, &entries, *dots, best);
         } else {
             for (size_t first = 0; first < count; first += BLOCK_LANES)
                 offer_block(best, search->places, *dots + first, first);
@@ -106,6 +136,7 @@ static void search_postings(void *context, size_t part)
         }
         keep(search, row, best);
     }
+    array_free(&entries);
 }
 
 static void search_dense(void *context, size_t part)
@@ -156,10 +187,13 @@ static struct sparse run(struct search *search, void (*job)(void *context, size_
 }
 
 struct sparse neighbours_by_postings(const struct sparse *rows, const struct sparse *postings,
-                                     size_t places)
+                                     size_t most_walked, size_t places)
 {
-    struct search search = {
-        places, {.rows = rows->rows, .columns = rows->rows}, .rows = rows, .postings = postings};
+    struct search search = {places,
+                            {.rows = rows->rows, .columns = rows->rows},
+                            .rows = rows,
+                            .postings = postings,
+                            .most_walked = most_walked};
 
     ALLOCATE(search.dots, team_size());
     struct sparse found = run(&search, search_postings);
@@ -184,7 +218,7 @@ struct sparse neighbours_of_sample(const struct vectors *vectors)
         return neighbours_of_dense(vectors, count, count, SAMPLE_NEIGHBOURS);
     struct sparse sample = sparse_view(vectors, count);
     struct sparse postings = sparse_transpose(&sample);
-    struct sparse found = neighbours_by_postings(&sample, &postings, SAMPLE_NEIGHBOURS);
+    struct sparse found = neighbours_by_postings(&sample, &postings, SIZE_MAX, SAMPLE_NEIGHBOURS);
     sparse_free(&postings);
     return found;
 }

@@ -9,9 +9,12 @@
 
 enum { MOST_NEIGHBOURS = 15 };
 
-/* As far as the postings, which are all or part of the transposed rows, show the products. */
+/*
+ * As far as the postings, which are all or part of the transposed rows, show the products. A row
+ * whose terms have over `most_walked` postings uses its heaviest terms, until they have so many.
+ */
 struct sparse neighbours_by_postings(const struct sparse *rows, const struct sparse *postings,
-                                     size_t places);
+                                     size_t most_walked, size_t places);
 
 /* For the first `count` of dense rows, among the first `candidates`. */
 struct sparse neighbours_of_dense(const struct vectors *vectors, size_t count, size_t candidates,

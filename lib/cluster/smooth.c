@@ -7,8 +7,9 @@
 #include "lib/cluster/latent.h"
 #include "lib/cluster/neighbours.h"
 
-/* These keep the search for neighbours linear: in each term's rows, and among dense rows. */
-enum { MOST_POSTINGS = 300, MOST_CANDIDATES = 4096 };
+/* These keep the search for neighbours linear: for each term, each sparse row and each dense one.
+ */
+enum { MOST_POSTINGS = 300, MOST_WALKED = 4000, MOST_CANDIDATES = 4096 };
 
 #define OWN_WEIGHT 0.4
 
@@ -76,7 +77,7 @@ static struct sparse find_links(const struct vectors *x, const struct sparse *te
         return neighbours_of_dense(x, x->count, MIN(x->count, MOST_CANDIDATES), MOST_NEIGHBOURS);
     struct sparse rows = sparse_view(x, x->count);
     struct sparse postings = sparse_heaviest(terms, MOST_POSTINGS);
-    struct sparse links = neighbours_by_postings(&rows, &postings, MOST_NEIGHBOURS);
+    struct sparse links = neighbours_by_postings(&rows, &postings, MOST_WALKED, MOST_NEIGHBOURS);
     sparse_free(&postings);
     return links;
 }

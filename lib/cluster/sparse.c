@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "kernels/product.h"
-#include "lib/base/array.h"
 #include "lib/base/sort.h"
 #include "lib/base/team.h"
 
@@ -39,9 +38,11 @@ struct sparse sparse_transpose(const struct sparse *matrix)
     return turned;
 }
 
-/* Lists the places of a row's heaviest entries, in their order. A float's bits sort as it does. */
-static void find_heaviest(const float *weights, size_t count, size_t most, word_array *places)
+/* A float's bits sort as it does. */
+void sparse_order_row(const struct sparse *matrix, size_t row, bool by_weight, word_array *places)
 {
+    const float *weights = matrix->weights + matrix->starts[row];
+    size_t count = matrix->starts[row + 1] - matrix->starts[row];
     uint64_t *keys = array_resize(places, count);
 
     for (size_t i = 0; i < count; i++) {
@@ -49,13 +50,10 @@ static void find_heaviest(const float *weights, size_t count, size_t most, word_
         memcpy(&bits, &(float){fabsf(weights[i])}, sizeof bits);
         keys[i] = (uint64_t)~bits << 32 | i;
     }
-    if (count > most)
+    if (by_weight)
         words_sort_by_key(keys, count);
-    places->count = MIN(count, most);
-    for (size_t i = 0; i < places->count; i++)
+    for (size_t i = 0; i < count; i++)
         keys[i] = (uint32_t)keys[i];
-    if (count > most)
-        words_sort(keys, most);
 }
 
 struct sparse sparse_heaviest(const struct sparse *matrix, size_t most)
@@ -68,7 +66,10 @@ struct sparse sparse_heaviest(const struct sparse *matrix, size_t most)
     struct sparse kept = create(matrix->rows, matrix->columns, entries);
     for (size_t row = 0, end = 0; row < matrix->rows; kept.starts[++row] = end) {
         size_t start = matrix->starts[row];
-        find_heaviest(matrix->weights + start, matrix->starts[row + 1] - start, most, &places);
+        bool cut = matrix->starts[row + 1] - start > most;
+        sparse_order_row(matrix, row, cut, &places);
+        if (cut)
+            words_sort(places.at, places.count = most);
         for (size_t i = 0; i < places.count; i++, end++) {
             kept.indices[end] = matrix->indices[start + places.at[i]];
             kept.weights[end] = matrix->weights[start + places.at[i]];

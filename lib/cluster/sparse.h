@@ -3,6 +3,7 @@
 #define ADIT_CLUSTER_SPARSE_H
 
 #include "kernels/centroids.h"
+#include "lib/base/array.h"
 
 struct sparse {
     size_t rows;
@@ -27,6 +28,9 @@ struct sparse sparse_heaviest(const struct sparse *matrix, size_t most);
 
 /* out = matrix * right. Both are `width` wide, which is a multiple of PRODUCT_LANES. */
 void sparse_multiply(const struct sparse *matrix, const float *right, size_t width, float *out);
+/* Lists the places within a row, from 0: in their own order, or the heaviest entry's first. */
+void sparse_order_row(const struct sparse *matrix, size_t row, bool by_weight, word_array *places);
+
 void sparse_free(struct sparse *matrix);
 
 #endif
