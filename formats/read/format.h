@@ -74,6 +74,7 @@ struct input_format {
     bool (*find_table)(struct table_bounds *bounds, struct scanner *scanner);
 
     unsigned admits; /* of OPTIONS_RARE */
+    bool has_lines;  /* its reader can make a document of each line */
 };
 
 static inline const char *input_file_name(const struct input *input)

@@ -200,8 +200,7 @@ static bool check_lines(const struct input *input)
 {
     const struct read_options *options = &input->options;
 
-    return !options->by_lines || options->want != WANT_DOCUMENTS ||
-           input->format == &collection_format ||
+    return !options->by_lines || options->want != WANT_DOCUMENTS || input->format->has_lines ||
            fail("this is %s, which has no lines; use --text COL",
                 input->separator == SEPARATOR_TYPED ? "a workbook" : input->format->title);
 }

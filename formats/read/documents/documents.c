@@ -314,7 +314,8 @@ const struct input_format collection_format = {.title = "a collection of documen
                                                .level = LEVEL_BYTES,
                                                .excludes = TABLE_OPTIONS,
                                                .probe = probe_collection,
-                                               .open = open_documents};
+                                               .open = open_documents,
+                                               .has_lines = true};
 
 const struct input_format prose_format = {.title = "a document",
                                           .level = LEVEL_TEXT,
