@@ -120,6 +120,31 @@ embeddings() {
     run -1 grep -F 'from the orchard' report.html
 }
 
+@test "a document that is dropped after clustering is no longer an example" {
+    notes
+    vectorize --lines notes.txt | moga-cluster -o topics.adit
+    table clusters -c examples topics.adit | grep -F 'from the orchard'
+    for tool in 'adit-filter name=="4"' 'adit-filter -c name,cluster row>0' 'topn -n 1 --by oil'; do
+        $tool topics.adit > kept
+        table clusters -c size,examples kept | gives 3, 3,
+        adit-plot -f html kept > report.html
+        run -1 grep -F 'from the orchard' report.html
+    done
+}
+
+@test "copies of a document are one example" {
+    printf '%s\n' 'ripe pears' 'ripe pears' 'ripe pears' 'engine oil' 'engine oil' | vectorize --lines |
+        moga-cluster -k 2 | table clusters -c examples | gives 'ripe pears' 'engine oil'
+}
+
+@test "a table of documents that skipped vectorize gets a warning" {
+    printf '%s\n' id,hours,body '1,2,my card did not work at the shop in town today' \
+        '2,9,the parcel that I sent last week has not come yet' > tickets.csv
+    moga-cluster -k 2 tickets.csv 2>&1 > /dev/null | grep "column 'body' .* vectorize --text"
+    moga-cluster -k 2 --ignore body tickets.csv 2> warnings > /dev/null
+    run -1 grep vectorize warnings
+}
+
 @test "a document's text stays text in the report" {
     printf '%s\n' $'<script>tea</script>\e[1m' '&amp; oil]]>' | vectorize -l --keep-markup | moga-cluster -k 2 |
         adit-plot -f html > report.html
@@ -199,4 +224,11 @@ embeddings() {
     for stored in "$ROOT"/tests/streams/1.{0-clusters,1-topics,1-standardized}.adit; do
         adit-predict "$stored" "$stored" | csv predicted | same - <(csv cluster < "$stored")
     done
+}
+
+@test "long documents find their neighbours through their heaviest terms, on any number of threads" {
+    adit-synth corpus -n 4 --documents 600 --length 400 | vectorize > long.adit
+    moga-cluster -j 1 long.adit -o one.adit
+    scores_at_least 0.95 < one.adit
+    moga-cluster -j 3 long.adit | cmp - one.adit
 }

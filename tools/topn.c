@@ -32,7 +32,7 @@ int main(int argc, char **argv)
     cli_start(&tool, argc, argv);
     struct reader *input = cli_open_input(WANT_TABLE);
     head_copy(&head, &input->head);
-    side_data_drop(&head.side_data, EXCERPTS);
+    excerpts_drop(&head.side_data);
     struct ranker *ranker = ranker_create(&head, &ranking);
     check(ranker);
 
@@ -41,6 +41,6 @@ int main(int argc, char **argv)
     ranker_add_step(ranker, &flow);
     check(flow_run(&flow, NULL));
     check(ranker_finish(ranker, input, output));
-    side_data_drop(&input->tail.side_data, EXCERPTS);
+    excerpts_drop(&input->tail.side_data);
     return cli_finish(input, &head, output);
 }

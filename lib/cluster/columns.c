@@ -2,6 +2,9 @@
 
 #include "formats/record/documents.h"
 
+/* A column with so many blanks to a row holds documents, not names. */
+enum { PROSE_BLANKS = 8 };
+
 static bool has_numbers(const struct schema *schema)
 {
     for (size_t c = 0; c < schema->count; c++)
@@ -21,7 +24,23 @@ static bool is_outcome(const char *name)
     return false;
 }
 
-/* Text passes through to the output, so leaving it out needs no warning. */
+/* Whoever gives a table of documents most likely wants their topics. */
+static void warn_of_prose(const struct column *column)
+{
+    size_t blanks = 0;
+
+    for (size_t row = 0; row < column->count; row++) {
+        struct text text = column_text(column, row);
+        for (size_t i = 0; i < text.length; i++)
+            blanks += text.at[i] == ' ';
+    }
+    if (blanks > PROSE_BLANKS * column->count)
+        warn(
+            "left the text of column '%s' out of the clustering; for its topics, use vectorize --text first",
+            column->field->name);
+}
+
+/* Names and labels pass through to the output, so leaving them out needs no warning. */
 static void warn_of_column(const struct field *field)
 {
     bool replaced = strcmp(field->name, "cluster") == 0 || strcmp(field->name, "similarity") == 0;
@@ -109,6 +128,8 @@ static struct table *read_matrix(const struct dataset *dataset, struct table *re
         if (text_is_among(text_of(field->name), &options->ignored))
             continue;
         warn_of_column(field);
+        if (text && !dataset->documents && !dataset->embeddings)
+            warn_of_prose(batch_column(&records->records, c));
         if (words && field->unit && !outcome && schema_find(&records->schema, field->name) == c &&
             take_dates(&reader->head.schema, field, dataset->standardized))
             continue;

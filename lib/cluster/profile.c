@@ -193,6 +193,15 @@ static void end_text(struct table *table, size_t column, byte_array *text)
     text->count = 0;
 }
 
+static bool is_new_example(const struct text *examples, size_t place)
+{
+    bool repeated = false;
+
+    for (size_t i = 0; i < place; i++)
+        repeated |= text_equal(examples[i], examples[place]);
+    return examples[place].length && !repeated;
+}
+
 static void add_texts(struct table *table, const struct profile *profile, const struct table *words,
                       const struct table *names, const struct text *examples)
 {
@@ -209,7 +218,9 @@ static void add_texts(struct table *table, const struct profile *profile, const 
     }
     end_text(table, CLUSTERS_CENTRAL, &text);
     for (size_t i = 0; i < CENTRAL_DOCUMENTS && profile->central[i].score > -INFINITY; i++) {
-        bytes_put_string(&text, text.count && examples[i].length ? "\n" : "");
+        if (!is_new_example(examples, i))
+            continue;
+        bytes_put_string(&text, text.count ? "\n" : "");
         bytes_put_text(&text, examples[i]);
     }
     if (text.count)

@@ -117,11 +117,38 @@ static size_t find_typed(const struct schema *schema, const char *name, enum typ
     return c != NO_COLUMN && schema->at[c]->type == type ? c : NO_COLUMN;
 }
 
+/* Tables are shared, so this is a copy. */
+static struct table *without_texts(const struct table *table, size_t column)
+{
+    struct table *copy = table_create(table->name);
+
+    schema_share_all(&copy->schema, &table->schema);
+    batch_reset(&copy->records, &copy->schema);
+    batch_copy(&copy->records, &table->records, 0, table->records.count);
+    struct column *texts = batch_reset_column(&copy->records, column, copy->schema.at[column]);
+    for (size_t row = 0; row < copy->records.count; row++)
+        column_add_missing(texts);
+    return copy;
+}
+
+void excerpts_drop(struct side_data *side_data)
+{
+    side_data_drop(side_data, EXCERPTS);
+    for (size_t i = 0; i < side_data->tables.count; i++) {
+        struct table *table = side_data->tables.at[i];
+        size_t examples = find_typed(&table->schema, "examples", TYPE_STRING);
+        if (strcmp(table->name, "clusters") == 0 && examples != NO_COLUMN) {
+            side_data->tables.at[i] = without_texts(table, examples);
+            table_release(table);
+        }
+    }
+}
+
 void excerpts_check(struct side_data *side_data, const struct schema *schema)
 {
     if (find_typed(schema, "name", TYPE_STRING) == NO_COLUMN ||
         find_typed(schema, "terms", TYPE_SPARSE) == NO_COLUMN)
-        side_data_drop(side_data, EXCERPTS);
+        excerpts_drop(side_data);
 }
 
 static bool note_keys(void *context, struct batch *batch, size_t slot)
@@ -141,7 +168,7 @@ void excerpt_filter_watch(struct excerpt_filter *filter, struct head *head, stru
     filter->name = find_typed(&head->schema, "name", TYPE_STRING);
     filter->terms = find_typed(&head->schema, "terms", TYPE_SPARSE);
     excerpts_gather(&filter->excerpts, &head->side_data);
-    side_data_drop(&head->side_data, EXCERPTS);
+    excerpts_drop(&head->side_data);
     if (filter->name != NO_COLUMN && filter->terms != NO_COLUMN)
         flow_add_ordered(flow, "excerpts", note_keys, filter);
 }
@@ -149,6 +176,7 @@ void excerpt_filter_watch(struct excerpt_filter *filter, struct head *head, stru
 void excerpt_filter_apply(struct excerpt_filter *filter, struct tail *tail)
 {
     excerpts_gather(&filter->excerpts, &tail->side_data);
+    excerpts_drop(&tail->side_data);
     if (filter->excerpts.count) {
         struct table *kept = excerpts_create();
         struct text *texts = memory_zeroed(filter->keys.count, sizeof *texts);

@@ -1,7 +1,8 @@
 /*
  * The side table `excerpts`, in which the opening words of documents travel beside their vectors.
  * Records may be dropped, sorted or joined on the way, so an excerpt is found by a key.
- * None may outlive its document: a tool that drops records or their terms drops excerpts too.
+ * None may outlive its document: a tool that drops records or their terms drops excerpts too, and
+ * the copies of them that the table `clusters` has as `examples`.
  */
 #ifndef ADIT_FEATURES_EXCERPTS_H
 #define ADIT_FEATURES_EXCERPTS_H
@@ -35,7 +36,10 @@ void excerpts_gather(table_array *excerpts, const struct side_data *side_data);
 void excerpts_find(const table_array *excerpts, const int64_t *keys, size_t count,
                    struct text *texts);
 
-/* Drops them from `side_data`, unless records of this schema have names and terms. */
+/* Drops them from `side_data`, and leaves the clusters' examples missing. */
+void excerpts_drop(struct side_data *side_data);
+
+/* The same, unless records of this schema have names and terms. */
 void excerpts_check(struct side_data *side_data, const struct schema *schema);
 
 /* For a filter: the excerpts of the records that it keeps follow them, in the tail. */
