@@ -124,7 +124,7 @@ embeddings() {
     notes
     vectorize --lines notes.txt | moga-cluster -o topics.adit
     table clusters -c examples topics.adit | grep -F 'from the orchard'
-    for tool in 'adit-filter name=="4"' 'adit-filter -c name,cluster row>0' 'topn -n 1 --by oil'; do
+    for tool in 'adit-filter oil>0' 'adit-filter -c name,cluster row>0' 'topn -n 1 --by oil'; do
         $tool topics.adit > kept
         table clusters -c size,examples kept | gives 3, 3,
         adit-plot -f html kept > report.html
