@@ -105,7 +105,7 @@ scale_of() {
 
 @test "counts are evened out, so that depth is no module" {
     matrix 400 6 'poisson((j % 2 ? 1 : 3) * (i <= 60 ? 40 * (j <= 3 ? 4 : 0.5) : i % 3 ? i % 4 : 100))' > in.csv
-    warns 'took the values as counts' bibit-grow in.csv
+    notes 'took the values as counts' bibit-grow in.csv
     ranges cols < out | grep -xE '1-3|4-6'
     adit-info --count out | gives 1
     scale_of in.csv | gives 'log2(1 + x / depth)'
@@ -127,7 +127,7 @@ scale_of() {
 
 @test "intensities get their logarithm, which the matrix keeps" {
     matrix 6 6 '2 ^ (i + j)' > in.csv
-    warns 'made each log2(x); --no-log' bibit-grow in.csv
+    notes 'made each log2(x); --no-log' bibit-grow in.csv
     adit-print --no-header --table matrix --columns values out | sed -n 1p | gives 2,3,4,5,6,7
     matrix 6 6 'i + j' | scale_of | gives x
     matrix 6 6 'i + j' | scale_of --log2 | gives 'log2(x)'

@@ -121,7 +121,7 @@ counts() {
 
 @test "counts are divided by their depths, which one raised gene does not move" {
     counts 100 > in.csv
-    warns 'took the values as counts' binarize in.csv
+    notes 'took the values as counts' binarize in.csv
     csv values < out | sed -n 1,2p | tr -d '"' |
         near - <(awk 'BEGIN { OFMT = "%.15g"; OFS = ","; x = log(13) / log(2); print log(61) / log(2), x, x, x; print x, x, x, x }')
     csv bits < out | sort -u | gives '' a

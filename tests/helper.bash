@@ -45,6 +45,12 @@ warns() {
     grep -F -- "$1" err | grep -q 'warning: '
 }
 
+# notes TEXT COMMAND...: likewise, for a message that is no warning.
+notes() {
+    "${@:2}" > out 2> err
+    grep -F -- "$1" err | grep -qv 'warning: '
+}
+
 # not_empty FILE: it has more than white space, and if it is a record stream, it has records.
 not_empty() {
     if [ "$(od -An -tx1 -N4 "$1")" = ' 28 b5 2f fd' ]; then

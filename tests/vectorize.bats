@@ -206,7 +206,7 @@ pruned() {
 @test "the language is told from its stop words, and a mix is reported" {
     seq 30 | awk '{ print "Wir haben das Haus und die Häuser nicht mit", NR % 2 ? "Katzen" : "Hunden" }' > german
     seq 25 | awk '{ print "They have the houses but not with any cats" }' > english
-    warns 'took the language to be german' vectorize -l --max-df 1.0 german
+    notes 'took the language to be german' vectorize -l --max-df 1.0 german
     vocabulary stem < out | gives haus hund katz
     vectorize -l --max-df 1.0 --language german german 2>&1 > named | gives
     csv < named | same - <(csv < out)

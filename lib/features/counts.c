@@ -267,7 +267,7 @@ bool counts_normalize(struct table *matrix)
     }
     refine_depths(&depths, matrix_values(matrix));
     take_logarithms(matrix_values(matrix), &depths);
-    warn("took the values as counts of reads, and made each log2(1 + count / its sample's depth); "
+    note("took the values as counts of reads, and made each log2(1 + count / its sample's depth); "
          "use --no-counts if they are not");
     array_free(&depths);
     return true;

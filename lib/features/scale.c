@@ -121,7 +121,7 @@ bool matrix_rescale(struct table *matrix, const struct scale_options *options, e
         return true;
     matrix_take_logarithms(matrix, *scale == SCALE_LOG2_PLUS_ONE);
     if (!options->log2)
-        warn("took the values as intensities, and made each %s; --no-log leaves them as they are",
+        note("took the values as intensities, and made each %s; --no-log leaves them as they are",
              scale_names[*scale]);
     return true;
 }

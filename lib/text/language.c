@@ -97,7 +97,7 @@ static void report(size_t first, unsigned others)
              "%s. Take one language at a time, or bring multilingual --embeddings",
              name_of(first), names.at, name_of(first));
     else if (first != ENGLISH_LIST)
-        warn("took the language to be %s; if it is not, name it with --language", name_of(first));
+        note("took the language to be %s; if it is not, name it with --language", name_of(first));
     array_free(&names);
 }
 
