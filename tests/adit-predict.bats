@@ -81,3 +81,14 @@ predict() {
     adit-eval --as classes -t class out1 | csv errors |
         same - <(adit-print -t summary -c train_errors --no-header tree.adit)
 }
+
+@test "each kind of model refuses the options of the others" {
+    local streams=$ROOT/tests/streams
+    echo 'a b' > in
+    for option in --top=3 --power=2 --hide-one; do
+        fails 2 'recommends nothing' adit-predict "$option" "$streams/1.0-formula.adit" "$streams/1.0-types.adit"
+    done
+    fails 2 'predicts no numbers' adit-predict --interval 0.9 "$streams/1.0-rules.adit" in
+    fails 2 'has no lags' adit-predict --ahead 1 "$streams/1.0-rules.adit" in
+    fails 2 'has no classes' adit-predict -p "$streams/1.0-rules.adit" in
+}

@@ -27,9 +27,9 @@ enum {
     PREDICT_COST = 1 << 1,
     PREDICT_EXPLAIN = 1 << 2,
     PREDICT_FREQUENCIES = 1 << 3,
-    PREDICT_RECOMMEND = 1 << 4,
     PREDICT_INTERVAL = 1 << 4,
     PREDICT_AHEAD = 1 << 5,
+    PREDICT_RECOMMEND = 1 << 6,
 };
 
 /* The columns that a model adds, as annotations. The first is `predicted`. */
@@ -56,12 +56,12 @@ struct model_kind {
     /* Reads a whole model, and checks all of it. */
     void *(*read)(struct reader *reader);
 
-    /* A kind that reads more than tables may have these two. This says what a file of text is to
-     * it. */
-    enum want (*want)(const void *model);
-
-    /* Gives the records to predict for: the input itself, or a new reader of what it makes of it.
+    /*
+     * A kind that reads more than tables may have these two. The first says what a file of text is
+     * to it. The second gives the records to predict for: the input, or a new reader of what it
+     * makes of that.
      */
+    enum want (*want)(const void *model);
     struct reader *(*convert)(void *model, struct reader *input,
                               const struct predict_options *options);
 
