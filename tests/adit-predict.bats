@@ -88,7 +88,7 @@ predict() {
     for option in --top=3 --power=2 --hide-one; do
         fails 2 'recommends nothing' adit-predict "$option" "$streams/1.0-formula.adit" "$streams/1.0-types.adit"
     done
-    fails 2 'predicts no numbers' adit-predict --interval 0.9 "$streams/1.0-rules.adit" in
-    fails 2 'has no lags' adit-predict --ahead 1 "$streams/1.0-rules.adit" in
-    fails 2 'has no classes' adit-predict -p "$streams/1.0-rules.adit" in
+    fails 2 'predicts no numbers' adit-predict -q --interval 0.9 "$streams/1.0-rules.adit" in
+    fails 2 'has no lags' adit-predict -q --ahead 1 "$streams/1.0-rules.adit" in
+    fails 2 'has no classes' adit-predict -q -p "$streams/1.0-rules.adit" in
 }
