@@ -54,7 +54,7 @@ static const struct recipe deep = {{8, 0.1, 1, 0.1, 0, 0}, 5, 5, 1, 0.7, false};
 /* A large one has two classes; or more, each with many rows; or more, with few rows each. */
 static const struct recipe two_classes = {{8, 0.1, 0.5, 0.1, 0.2, 0.25}, 1, 10, 0.6, 0.15, true};
 static const struct recipe big_classes = {{8, 0.15, 1, 0.1, 0.2, 0.25}, 1, 10, 0.5, 0.25, true};
-static const struct recipe small_classes = {{6, 0.15, 2, 0.1, 0, 0.25}, 1, 10, 0.25, 0.25, true};
+static const struct recipe small_classes = {{6, 0.12, 2, 0.02, 0, 0.25}, 1, 10, 0.25, 0.25, true};
 
 /* A thread's own. */
 struct workspace {
