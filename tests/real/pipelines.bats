@@ -28,7 +28,7 @@ holds() {
 
 @test "the strength of concrete" {
     regression.sh "$ADIT_DATA/regression/concrete.csv"
-    adit-print --table summary regression.adit | holds 'terms < 20 and holdout_rmse < 10'
+    adit-print --table summary regression.adit | holds 'terms <= 25 and holdout_rmse < 6'
 }
 
 @test "census incomes" {
