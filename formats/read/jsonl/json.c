@@ -243,6 +243,7 @@ static bool scan_members(struct cursor *cursor, json_members *members, size_t de
             return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
         struct json_member *member = array_extend(members, 1);
         member->parent = parent;
+        member->inner = 0;
         if (!scan_key(cursor, &member->key) || !scan_value(cursor, members, depth))
             return false;
     } while (take(cursor, ','));
