@@ -24,6 +24,15 @@ biclusters() {
         "$1" msr-score | "$1" adit-filter --columns id,n_rows,n_cols,msr 'row < 3000'
 }
 
+modules() {
+    "$1" adit-synth matrix --rows 300 --cols 40 --count 4 --height 25 --width 8 | "$1" bibit-grow --seeds 64 |
+        "$1" adit-filter --columns rows,cols,down,model 'row > 0'
+}
+
+itemsets() {
+    "$1" adit-synth baskets --baskets 3000 --items 50 | "$1" adit-itemsets --top 300
+}
+
 rules() {
     "$1" adit-synth baskets --baskets 3000 --items 200 | "$1" arm-bso --top 300
 }
@@ -41,13 +50,27 @@ tree() {
     "$1" adit-synth classes --rows 3000 --cols 10 | "$1" c45-train
 }
 
+boosted_trees() {
+    "$1" adit-synth classes --rows 300 --cols 5 | "$1" c45-train --model boost
+}
+
 @test "biclusters are the same, and their scores agree" {
     both biclusters
     near wanted got
 }
 
-@test "rules are the same" {
+@test "modules are the same" {
+    both modules
+    same wanted got
+}
+
+@test "rules are the same, and their p-values agree" {
     both rules
+    near wanted got
+}
+
+@test "itemsets are the same" {
+    both itemsets
     same wanted got
 }
 
@@ -64,6 +87,11 @@ tree() {
 @test "a tree is the same" {
     both tree
     same wanted got
+}
+
+@test "boosted trees are the same" {
+    both boosted_trees
+    near wanted got
 }
 
 @test "the stored streams read alike" {
