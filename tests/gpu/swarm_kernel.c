@@ -100,7 +100,7 @@ static void check_baskets(size_t count, size_t labels, double decay, uint32_t be
                      1,
                      v % 3 == 2 ? 0.8 : 0,
                      {3, 2},
-                     v % 2 == 0},
+                     .keep_redundant = v % 2 == 0},
             .regions = v / 4 % 4,
             .search = v / 2 % 2,
             .bees = bees,
