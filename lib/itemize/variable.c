@@ -86,7 +86,7 @@ static size_t bins_find(const struct bins *bins, uint64_t key)
 {
     size_t low = 0;
 
-    for (size_t high = bins->ascending.count - 1; low < high;) {
+    for (size_t high = MAX(bins->ascending.count, 1) - 1; low < high;) {
         size_t middle = (low + high) / 2;
         if (bins->ascending.at[middle].greatest < key)
             low = middle + 1;
