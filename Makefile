@@ -49,7 +49,7 @@ link := -fopenmp $(sanitize_$(SANITIZE)) -Wl,--as-needed $(LDFLAGS)
 # GCC's OpenMP reads its settings as it is loaded, so lib/cli can choose them only if it is linked in.
 openmp := $(if $(findstring gcc version,$(shell LC_ALL=C $(CC) -v 2>&1)), \
 	$(wildcard $(shell $(CC) -print-file-name=libgomp.a)))
-libraries := $(openmp) -lzstd -larchive -lexpat -lz -llzma -lbz2 -lxxhash -lstemmer -lutf8proc -lm $(LDLIBS)
+libraries := $(openmp) -lzstd -larchive -lexpat -lisal -llzma -lbz2 -lxxhash -lstemmer -lutf8proc -lm $(LDLIBS)
 
 sources := $(filter-out kernels/no_cuda.c,$(wildcard lib/*/*.c formats/*.c formats/*/*.c formats/*/*/*.c lib/*/*/*.c kernels/*.c))
 ifeq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)

@@ -9,6 +9,10 @@ bgzip_block() {
     printf '%b' "$1" | gzip -n | tail -c +11
 }
 
+@test "gzip reads the same in pieces of any size, and never as other data" {
+    ${ADIT_EMULATOR:+"$ADIT_EMULATOR"} "$ADIT_BUILD/tests/unit/gzip"
+}
+
 @test "a bgzip file needs its end block" {
     { bgzip_block 'a,b\n1,2\n' && bgzip_block '3,4\n'; } > cut.gz
     fails 1 'cut.gz: cut short, before the block that ends a bgzip file' adit-print cut.gz

@@ -69,7 +69,7 @@ works_from() {
     works_from "$PWD/root/usr"
 
     dpkg-deb -f "$package" Depends > depends
-    for library in libc6 libzstd1 libarchive libstemmer libutf8proc libxxhash; do
+    for library in libc6 libzstd1 libarchive libisal libstemmer libutf8proc libxxhash; do
         grep "$library" depends
     done
     dpkg-deb -c "$package" | awk '$2 != "root/root"' | gives

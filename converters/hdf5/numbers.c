@@ -1,7 +1,7 @@
 #include "converters/hdf5/numbers.h"
 
+#include <isa-l/igzip_lib.h>
 #include <pthread.h>
-#include <zlib.h>
 
 #include "formats/read/matrix/gather.h"
 
@@ -48,11 +48,25 @@ static bool fetch_chunk(const struct numbers *numbers, hsize_t start, byte_array
     pthread_mutex_lock(&library);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     bool ok = H5Dget_chunk_storage_size(numbers->dataset, &start, &size) >= 0 && size &&
-              size <= compressBound(numbers->chunk * numbers->size) &&
+              size <= 2 * numbers->chunk * numbers->size + KIB &&
               H5Dread_chunk(numbers->dataset, H5P_DEFAULT, &start, &skipped,
                             array_resize(packed, size)) >= 0;
     pthread_mutex_unlock(&library);
     return ok && !skipped;
+}
+
+/* False unless it fills `plain` exactly. */
+static bool inflate_whole(const byte_array *packed, byte_array *plain)
+{
+    struct inflate_state state;
+
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = (uint8_t *)packed->at;
+    state.avail_in = (uint32_t)packed->count;
+    state.next_out = (uint8_t *)plain->at;
+    state.avail_out = (uint32_t)plain->count;
+    return isal_inflate_stateless(&state) == ISAL_DECOMP_OK && !state.avail_out;
 }
 
 /* A shuffled chunk has the first bytes of all its elements, then their second ones, and so on. */
@@ -78,11 +92,8 @@ static bool inflate_chunks(const struct numbers *numbers, size_t first, size_t c
 
     for (size_t done = 0, part; done < count; done += part) {
         size_t skip = (first + done) % numbers->chunk;
-        uLongf size = scratch->plain.count;
         if (!fetch_chunk(numbers, first + done - skip, &scratch->packed) ||
-            uncompress((Bytef *)plain, &size, (Bytef *)scratch->packed.at, scratch->packed.count) !=
-                Z_OK ||
-            size != scratch->plain.count)
+            !inflate_whole(&scratch->packed, &scratch->plain))
             return false;
         part = MIN(numbers->chunk - skip, count - done);
         take_elements(numbers, plain, skip, part, elements + done * numbers->size);

@@ -2,10 +2,9 @@
  * zstd, gzip, bzip2 and xz, each through its own library: libarchive's filters skip gzip's CRC and
  * stop in silence at a damaged later member. Here input may end only where a member does.
  */
-#define ZLIB_CONST
 #include <bzlib.h>
+#include <isa-l/igzip_lib.h>
 #include <lzma.h>
-#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
@@ -18,17 +17,24 @@ struct transfer {
     size_t room;
 };
 
+/* isal_inflate loses its place in a header that comes in pieces, so headers are read apart. */
+struct gzip_member {
+    struct isal_gzip_header header;
+    bool in_data;
+    bool has_output;
+    struct inflate_state state;
+    uint8_t extra[UINT16_MAX];
+};
+
 struct decompressor {
     struct source base;
     const struct codec *codec;
     bool between_members;
     bool check_due; /* the member's data is out, and its checksum is not yet in */
     bool more_due;  /* bgzip ends a file with an empty member, and the latest was not */
-    gz_header gzip_header;
-    Bytef gzip_extra[2];
     union {
         ZSTD_DCtx *zstd;
-        z_stream gzip;
+        struct gzip_member *gzip;
         bz_stream bzip2;
         lzma_stream xz;
     };
@@ -100,52 +106,66 @@ static bool gzip_recognise(struct text start)
     return text_starts_with(start, "\x1f\x8b");
 }
 
-static int gzip_await_header(struct decompressor *self)
+static void gzip_await_member(struct gzip_member *member)
 {
-    memset(self->gzip_extra, 0, sizeof self->gzip_extra);
-    self->gzip_header =
-        (gz_header){.extra = self->gzip_extra, .extra_max = sizeof self->gzip_extra};
-    return inflateGetHeader(&self->gzip, &self->gzip_header);
+    member->header =
+        (struct isal_gzip_header){.extra = member->extra, .extra_buf_len = sizeof member->extra};
+    member->in_data = member->has_output = false;
+    isal_inflate_init(&member->state);
+    member->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
 }
 
 static bool gzip_begin(struct decompressor *self)
 {
-    return inflateInit2(&self->gzip, MAX_WBITS + 16) == Z_OK && gzip_await_header(self) == Z_OK;
+    gzip_await_member(self->gzip = memory_resize(NULL, 1, sizeof *self->gzip));
+    return true;
 }
 
-static int gzip_end_member(struct decompressor *self)
+static int gzip_read_header(struct gzip_member *member)
 {
-    self->more_due = memcmp(self->gzip_extra, "BC", 2) == 0 && self->gzip.total_out;
-    return inflateReset(&self->gzip) == Z_OK ? gzip_await_header(self) : Z_STREAM_ERROR;
+    enum { RESERVED_FLAGS = 0xe0 };
+    int status = isal_read_gzip_header(&member->state, &member->header);
+
+    member->in_data = status == ISAL_DECOMP_OK;
+    return member->in_data && member->header.flags & RESERVED_FLAGS ? ISAL_INVALID_WRAPPER : status;
 }
 
 static bool gzip_step(struct decompressor *self, struct transfer *transfer)
 {
-    z_stream *stream = &self->gzip;
+    struct gzip_member *member = self->gzip;
+    struct inflate_state *state = &member->state;
+    bool in_data = member->in_data;
 
     /* Tape-minded programs pad the last member with zeros. */
     if (self->between_members && !*transfer->in.at) {
         advance(transfer, transfer->in.length - 1, transfer->room);
         return true;
     }
-    stream->next_in = (const Bytef *)transfer->in.at;
-    stream->avail_in = (uInt)transfer->in.length;
-    stream->next_out = (Bytef *)transfer->out;
-    stream->avail_out = (uInt)transfer->room;
-    int status = inflate(stream, Z_NO_FLUSH);
-    advance(transfer, stream->avail_in, stream->avail_out);
-    self->between_members = status == Z_STREAM_END;
-    if (self->between_members)
-        status = gzip_end_member(self);
-    if (status == Z_MEM_ERROR)
-        return fail_memory(self);
-    return status == Z_OK || status == Z_BUF_ERROR ||
-           fail_damaged(self, stream->msg ? stream->msg : zError(status));
+    if (self->between_members && !text_starts_with(transfer->in, "\x1f"))
+        return fail_damaged(self, "what follows its end is not gzip");
+    state->next_in = (uint8_t *)transfer->in.at;
+    state->avail_in = (uint32_t)transfer->in.length;
+    state->next_out = (uint8_t *)transfer->out;
+    state->avail_out = (uint32_t)transfer->room;
+    int status = in_data ? isal_inflate(state) : gzip_read_header(member);
+    member->has_output |= state->avail_out < transfer->room;
+    advance(transfer, state->avail_in, state->avail_out);
+    if (status < 0)
+        return fail_damaged(self, !in_data                            ? "a header is not valid"
+                                  : status == ISAL_INCORRECT_CHECKSUM ? "its checksum differs"
+                                                                      : "a block is not valid");
+    self->between_members = state->block_state == ISAL_BLOCK_FINISH;
+    if (self->between_members) {
+        struct text extra = {(const char *)member->extra, member->header.extra_len};
+        self->more_due = member->has_output && text_starts_with(extra, "BC");
+        gzip_await_member(member);
+    }
+    return true;
 }
 
 static void gzip_end(struct decompressor *self)
 {
-    inflateEnd(&self->gzip);
+    free(self->gzip);
 }
 
 static bool bzip2_recognise(struct text start)

@@ -1,10 +1,10 @@
 /* libFuzzer's targets, of which ADIT_FUZZ names one. A reader may refuse its input, but no more. */
 #include <fcntl.h>
+#include <isa-l/crc.h>
 #include <omp.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "formats/read/arrow_schema.h"
 #include "formats/read/c45/c45.h"
@@ -155,7 +155,7 @@ static void put_little(byte_array *out, size_t value, size_t width)
 static void put_description(byte_array *out, const char *name, struct text content)
 {
     put_little(out, 10, 10); /* version 1.0, and no flags, method or time */
-    put_little(out, crc32_z(0, (const Bytef *)content.at, content.length), 4);
+    put_little(out, crc32_gzip_refl(0, (const uint8_t *)content.at, content.length), 4);
     put_little(out, content.length, 4);
     put_little(out, content.length, 4);
     put_little(out, strlen(name), 4); /* and no extra field */
