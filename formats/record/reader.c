@@ -8,6 +8,18 @@ static void drop_peeked(struct reader *reader)
     reader->peeked = NULL;
 }
 
+void reader_use_column(struct reader *reader, size_t column)
+{
+    array_pad(&reader->used, reader->head.schema.count);
+    reader->used.at[column] = true;
+}
+
+void reader_test_column(struct reader *reader, size_t column)
+{
+    array_pad(&reader->filter.tested, column + 1);
+    reader->filter.tested.at[column] = true;
+}
+
 bool reader_fetch(struct reader *reader, struct pending_batch *pending)
 {
     if (reader->peeked) {
@@ -19,12 +31,20 @@ bool reader_fetch(struct reader *reader, struct pending_batch *pending)
     batch_reset(&pending->batch, &reader->head.schema);
     pending->encoded.count = 0;
     pending->position = reader->records;
+    pending->filtered = false;
     return reader->done || reader->fetch(reader, pending);
 }
 
 bool reader_decode(const struct reader *reader, struct pending_batch *pending)
 {
-    return !pending->encoded.count || reader->decode(reader, pending);
+    const struct reader_filter *filter = &reader->filter;
+
+    if (pending->encoded.count && !reader->decode(reader, pending))
+        return false;
+    if (!filter->run || pending->filtered)
+        return true;
+    pending->filtered = true;
+    return filter->run(filter->context, &pending->batch, pending->position);
 }
 
 const struct batch *reader_peek(struct reader *reader)
@@ -62,6 +82,8 @@ void reader_close(struct reader *reader)
     head_free(&reader->head);
     side_data_free(&reader->tail.side_data);
     strings_free(&reader->file_names);
+    array_free(&reader->used);
+    array_free(&reader->filter.tested);
     free(reader);
 }
 

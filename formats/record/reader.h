@@ -10,6 +10,14 @@ struct pending_batch {
     byte_array encoded; /* the batch, if it is yet to be decoded */
     const char *file;
     size_t position; /* how many records came before */
+    bool filtered;   /* by the format itself, as it decoded */
+};
+
+/* Drops records from a batch, on any thread. `position` records came before it. */
+struct reader_filter {
+    bool (*run)(void *context, struct batch *batch, size_t position);
+    void *context;
+    byte_array tested; /* flags of the columns that it reads; those past the end have none */
 };
 
 struct basket_buffer;
@@ -22,6 +30,8 @@ struct reader {
     bool done; /* all of the input was read and verified; the last fetch gave nothing */
     bool wide; /* its format says that each record is one case, and no line of a long table */
     struct pending_batch *peeked; /* for the next fetch to give */
+    byte_array used;              /* see reader_use_column */
+    struct reader_filter filter;  /* if a tool gives one, reader_decode applies it */
 
     /*
      * Adds to the empty batch, or fills `encoded`; either way it adds to `records`.
@@ -44,6 +54,25 @@ struct reader {
 static inline bool reader_is_stream(const struct reader *reader)
 {
     return reader->head.provenance.count;
+}
+
+/*
+ * Before the first fetch, a tool may name each column whose values it needs. Once it has named one,
+ * a format may spare itself the others, and give them as missing.
+ */
+void reader_use_column(struct reader *reader, size_t column);
+
+static inline bool reader_uses_column(const struct reader *reader, size_t column)
+{
+    return !reader->used.count || reader->used.at[column];
+}
+
+/* Names a column that the filter reads. A format may decode the rest for the kept records alone. */
+void reader_test_column(struct reader *reader, size_t column);
+
+static inline bool reader_tests_column(const struct reader *reader, size_t column)
+{
+    return column < reader->filter.tested.count && reader->filter.tested.at[column];
 }
 
 bool reader_fetch(struct reader *reader, struct pending_batch *pending);

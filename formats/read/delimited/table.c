@@ -13,7 +13,6 @@ struct table_reader {
     struct table_stats stats;
     struct inferred_type *inferred;
     size_t margin; /* empty columns at the left, which the schema lacks */
-    bool *unused;  /* for each column of the schema; or NULL if none is */
     bool nominals;
 
     /* The block that is fetched next. The scanner has a source while a file is being read. */
@@ -33,12 +32,11 @@ static bool convert_record(const struct table_reader *reader, struct cell_conver
                            struct scanner *scanner, bool apostrophes, struct batch *batch)
 {
     struct cell *cells = scanner->row.cells.at + reader->margin;
-    const bool *unused = reader->unused;
 
     for (size_t c = 0; apostrophes && c < batch->width; c++)
         cells[c] = cell_unguarded(cells[c], scanner->dialect.separator);
     for (size_t c = 0; c < batch->width; c++)
-        if (unused && unused[c])
+        if (!reader_uses_column(&reader->base, c))
             column_add_missing(batch_column(batch, c));
         else if (!cell_convert(converter, batch, c, &cells[c]))
             return fail_in_row(scanner);
@@ -129,7 +127,6 @@ static void close_reader(struct reader *base)
     array_free(&reader->files);
     table_stats_free(&reader->stats);
     free(reader->inferred);
-    free(reader->unused);
 }
 
 static bool check_same_columns(const struct table_file *first, const struct table_file *file)
@@ -199,16 +196,17 @@ static void name_columns(struct schema *schema, const struct table_bounds *bound
     array_free(&number);
 }
 
-/* Gives NULL if one of the `used` is not a column's exact name. */
-static bool *find_unused(const struct schema *schema, const string_array *used)
+/* All columns stay in use if one of the `names` is not a column's exact name. */
+static void use_columns(struct reader *reader, const string_array *names)
 {
-    for (size_t i = 0; i < used->count; i++)
-        if (schema_find(schema, used->at[i]) == NO_COLUMN)
-            return NULL;
-    bool *unused = memory_zeroed(schema->count, sizeof *unused);
+    const struct schema *schema = &reader->head.schema;
+
+    for (size_t i = 0; i < names->count; i++)
+        if (schema_find(schema, names->at[i]) == NO_COLUMN)
+            return;
     for (size_t c = 0; c < schema->count; c++)
-        unused[c] = !text_is_among(text_of(schema->at[c]->name), used);
-    return unused;
+        if (text_is_among(text_of(schema->at[c]->name), names))
+            reader_use_column(reader, c);
 }
 
 struct reader *table_open(struct input *input)
@@ -242,7 +240,7 @@ struct reader *table_open(struct input *input)
     for (size_t c = 0; c < schema->count; c++)
         reader->nominals |= schema->at[c]->type == TYPE_NOMINAL;
     if (input->options.cells.only_texts)
-        reader->unused = find_unused(schema, &input->options.cells.texts);
+        use_columns(&reader->base, &input->options.cells.texts);
     return &reader->base;
 }
 
