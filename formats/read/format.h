@@ -85,7 +85,8 @@ static inline const char *input_file_name(const struct input *input)
 /* Starts a closed scanner on the current file, which it takes over. It gives whole lines. */
 static inline void input_scan(struct input *input, struct scanner *scanner)
 {
-    *scanner = (struct scanner){.source = input->source, .file = input_file_name(input)};
+    *scanner = (struct scanner){
+        .source = input->source, .file = input_file_name(input), .alone = input->count == 1};
     input->source = NULL;
 }
 

@@ -365,6 +365,11 @@ bool reread_keep(struct reread *file, const char *path, struct scanner *scanner)
 
     *file = (struct reread){path, !source->repeatable, .offset = source->position,
                             .lines = scanner->lines_read, .dialect = scanner->dialect};
+    if (source->repeatable && source->below && scanner->alone) {
+        file->spooled = true;
+        /* The temporary folder may itself be in memory. */
+        file->spool.limit = MIN((size_t)memory_limit() / 8, 1024 * MIB);
+    }
     return !file->spooled || source_copy_to(source, &file->spool);
 }
 
@@ -372,7 +377,7 @@ bool reread_open(const struct reread *file, struct scanner *scanner, const char 
 {
     *scanner = (struct scanner){
         .file = source_name(file->path), .dialect = file->dialect, .lines_read = file->lines};
-    if (file->spooled) {
+    if (file->spooled && !file->spool.dropped) {
         scanner->source = source_of_spool(&file->spool);
         return true;
     }

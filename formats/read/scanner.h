@@ -68,6 +68,7 @@ struct scanner {
     struct row row;    /* has no cells at the end; valid until the next scan */
     size_t line;       /* where the row starts, from 1 */
     size_t lines_read; /* and where it ends */
+    bool alone;        /* no other file is read with it */
 };
 
 /* Starts a closed scanner on a text file. `encoding` is as for source_decode. */
@@ -130,7 +131,10 @@ void scanner_close(struct scanner *scanner);
 /* Puts the row's place in front of the latest error. Always false. */
 #define fail_in_row(scanner) fail_at("%s:%zu", (scanner)->file, (scanner)->line)
 
-/* A file that is scanned twice. What cannot be opened again, such as a pipe, is spooled. */
+/*
+ * A file that is scanned twice. What cannot be opened again, such as a pipe, is spooled. So is a
+ * lone file that had to be unpacked or decoded, as long as there is room.
+ */
 struct reread {
     const char *path;
     bool spooled;

@@ -6,6 +6,9 @@
 
 #define SPOOL_MEMORY (16 * MIB)
 
+/* Once a spool has a file, a piece of this size is not worth gathering in memory. */
+#define LARGE_PIECE (32 * KIB)
+
 bool file_read(int descriptor, void *buffer, size_t size, size_t *got)
 {
     ssize_t count;
@@ -53,24 +56,48 @@ static bool create_unlinked(int *descriptor)
     return ok;
 }
 
+static bool write_out(struct spool *spool, const void *data, size_t size)
+{
+    if (!size)
+        return true;
+    bool created = spool->on_disk || create_unlinked(&spool->descriptor);
+    if (created && file_write(spool->descriptor, data, size)) {
+        spool->on_disk += size;
+        return true;
+    }
+    if (created && !spool->on_disk)
+        close(spool->descriptor);
+    return fail("a temporary file in %s: %s; set TMPDIR to a folder with room", temporary_folder(),
+                error_latest()->message);
+}
+
 bool spool_flush(struct spool *spool)
 {
-    if (!spool->recent.count)
-        return true;
-    if ((!spool->on_disk && !create_unlinked(&spool->descriptor)) ||
-        !file_write(spool->descriptor, spool->recent.at, spool->recent.count))
-        return fail("a temporary file in %s: %s; set TMPDIR to a folder with room",
-                    temporary_folder(), error_latest()->message);
-    spool->on_disk += spool->recent.count;
+    if (!write_out(spool, spool->recent.at, spool->recent.count))
+        return false;
     spool->recent.count = 0;
+    return true;
+}
+
+static bool append(struct spool *spool, const void *data, size_t size)
+{
+    if (spool->on_disk && size >= LARGE_PIECE)
+        return spool_flush(spool) && write_out(spool, data, size);
+    if (spool->recent.count + size > SPOOL_MEMORY && !spool_flush(spool))
+        return false;
+    bytes_put(&spool->recent, data, size);
     return true;
 }
 
 bool spool_append(struct spool *spool, const void *data, size_t size)
 {
-    if (spool->recent.count + size > SPOOL_MEMORY && !spool_flush(spool))
-        return false;
-    bytes_put(&spool->recent, data, size);
+    if (!spool->limit)
+        return append(spool, data, size);
+    if (!spool->dropped &&
+        (spool_size(spool) + size > spool->limit || !append(spool, data, size))) {
+        spool_free(spool);
+        spool->dropped = true;
+    }
     return true;
 }
 

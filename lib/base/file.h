@@ -19,6 +19,8 @@ struct spool {
     byte_array recent;
     size_t on_disk;
     int descriptor; /* open once on_disk is not 0 */
+    size_t limit;   /* if not 0, its owner can do without it: past this, or on a failure... */
+    bool dropped;   /* ...it is emptied for good */
 };
 
 static inline size_t spool_size(const struct spool *spool)
