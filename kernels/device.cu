@@ -14,6 +14,7 @@ constexpr size_t QUEUE_PADDING = MAX_QUEUE_ARRAYS * QUEUE_ALIGNMENT;
 
 struct card {
     int number;
+    bool holds_residents;
     void *residents[MAX_RESIDENTS];
     cudaEvent_t latest;
 };
@@ -66,7 +67,7 @@ static cudaError_t fill_resident(void *resident, const void *data, size_t bytes)
 
 static bool load_residents(card *card, const residents *residents)
 {
-    for (size_t i = 0; i < MAX_RESIDENTS; i++) {
+    for (size_t i = 0; card->holds_residents && i < MAX_RESIDENTS; i++) {
         size_t bytes = residents->bytes[i];
         if (bytes &&
             !(succeeded(cudaMalloc(&card->residents[i], bytes), card->number, "allocate") &&
@@ -130,7 +131,8 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
 {
     cudaDeviceProp properties;
     size_t queues = shares * QUEUES_PER_DEVICE;
-    size_t resident = queues * residents->scratch;
+    size_t least = queues * (residents->scratch + 2 * QUEUE_PADDING);
+    size_t resident = 0;
     size_t room;
     size_t total;
 
@@ -143,14 +145,17 @@ static bool open_card(devices *devices, int number, size_t shares, const residen
     for (size_t bytes : residents->bytes)
         resident += bytes;
     room -= room / 8; /* for the driver, and the allocator's rounding */
-    if (room < resident + queues * 2 * QUEUE_PADDING)
+    bool holds = !residents->optional || room >= resident + least;
+    resident = holds ? resident : 0;
+    if (room < resident + least)
         return fail("GPU %d (%s) has room for %zu KiB, and the data needs %zu", number,
-                    properties.name, room / 1024, (resident + queues * 2 * QUEUE_PADDING) / 1024);
+                    properties.name, room / 1024, (resident + least) / 1024);
 
     card *card = &devices->cards[devices->card_count++];
-    size_t capacity = (room - resident) / queues;
+    size_t capacity = (room - resident) / queues - residents->scratch;
     capacity = capacity < QUEUE_BYTES ? capacity : QUEUE_BYTES;
     card->number = number;
+    card->holds_residents = holds;
     if (!load_residents(card, residents))
         return false;
     for (size_t i = 0; i < queues; i++)
@@ -246,6 +251,23 @@ size_t devices_queues(const devices *devices)
     return devices->queue_count;
 }
 
+bool devices_hold_residents(const devices *devices)
+{
+    for (const card *card = devices->cards; card < devices->cards + devices->card_count; card++)
+        if (!card->holds_residents)
+            return false;
+    return true;
+}
+
+size_t devices_chunk_bytes(const devices *devices)
+{
+    size_t least = SIZE_MAX;
+
+    for (size_t i = 0; i < devices->queue_count; i++)
+        least = min(least, devices->queues[i].capacity - QUEUE_PADDING);
+    return least;
+}
+
 void *queue_allocate_bytes(queue *queue, size_t bytes)
 {
     size_t offset = queue->used;
@@ -269,11 +291,11 @@ void *queue_send_bytes(queue *queue, const void *data, size_t bytes)
     return array;
 }
 
-void *queue_receive_bytes(queue *queue, void *to, size_t bytes)
+void *queue_receive_bytes(queue *queue, void *to, size_t rows, size_t bytes, size_t stride)
 {
     assert(queue->result_count < MAX_QUEUE_ARRAYS);
-    queue->results[queue->result_count++] = {to, queue->used, bytes};
-    return queue_allocate_bytes(queue, bytes);
+    queue->results[queue->result_count++] = {to, queue->used, rows, bytes, stride};
+    return queue_allocate_bytes(queue, rows * bytes);
 }
 
 bool queue_ready(queue *queue)
@@ -293,10 +315,10 @@ static bool start_chunk(queue *queue, const gpu_task &task, size_t first, size_t
     if (queue_ready(queue))
         queue->status = cudaEventRecord(queue->stopped, queue->stream);
     for (size_t i = 0; i < queue->result_count && queue->status == cudaSuccess; i++) {
-        size_t offset = queue->results[i].offset;
+        const auto &result = queue->results[i];
         queue->status =
-            cudaMemcpyAsync(queue->pinned + offset, queue->memory + offset, queue->results[i].bytes,
-                            cudaMemcpyDeviceToHost, queue->stream);
+            cudaMemcpyAsync(queue->pinned + result.offset, queue->memory + result.offset,
+                            result.rows * result.bytes, cudaMemcpyDeviceToHost, queue->stream);
     }
     return succeeded(queue->status, queue->device, "start a kernel");
 }
@@ -326,9 +348,12 @@ static bool finish_chunk(devices *devices, queue *queue)
     if (!succeeded(cudaStreamSynchronize(queue->stream), queue->device, "finish a kernel") ||
         !succeeded(add_kernel_time(devices, queue), queue->device, "finish a kernel"))
         return false;
-    for (size_t i = 0; i < queue->result_count; i++)
-        memcpy(queue->results[i].to, queue->pinned + queue->results[i].offset,
-               queue->results[i].bytes);
+    for (size_t i = 0; i < queue->result_count; i++) {
+        const auto &result = queue->results[i];
+        for (size_t row = 0; row < result.rows; row++)
+            memcpy(static_cast<char *>(result.to) + row * result.stride,
+                   queue->pinned + result.offset + row * result.bytes, result.bytes);
+    }
     devices->chunks++;
     queue->fence->pending--;
     queue->fence = nullptr;

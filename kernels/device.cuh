@@ -45,14 +45,14 @@ struct queue {
     struct {
         void *to;
         size_t offset;
-        size_t bytes;
+        size_t rows, bytes, stride; /* a row's bytes, and from its start to the next's in `to` */
     } results[MAX_QUEUE_ARRAYS];
     size_t result_count;
 };
 
 void *queue_allocate_bytes(queue *queue, size_t bytes);
 void *queue_send_bytes(queue *queue, const void *data, size_t bytes);
-void *queue_receive_bytes(queue *queue, void *to, size_t bytes);
+void *queue_receive_bytes(queue *queue, void *to, size_t rows, size_t bytes, size_t stride);
 
 /* Each gives an array on the device: for scratch, filled from the host, or to be copied back. */
 template <typename T> T *queue_allocate(queue *queue, size_t count)
@@ -71,9 +71,17 @@ template <typename T> T *queue_staging(queue *queue)
     return reinterpret_cast<T *>(queue->pinned + queue->used);
 }
 
+/* The rows adjoin on the device, and are `stride` apart on the host. */
+template <typename T>
+T *queue_receive_rows(queue *queue, T *to, size_t rows, size_t count, size_t stride)
+{
+    return static_cast<T *>(
+        queue_receive_bytes(queue, to, rows, count * sizeof(T), stride * sizeof(T)));
+}
+
 template <typename T> T *queue_receive(queue *queue, T *to, size_t count)
 {
-    return static_cast<T *>(queue_receive_bytes(queue, to, count * sizeof(T)));
+    return queue_receive_rows(queue, to, 1, count, 0);
 }
 
 template <typename T> T *queue_resident(const queue *queue, size_t number)
@@ -115,6 +123,9 @@ struct gpu_task {
     size_t (*bytes)(const void *job, size_t first, size_t count); /* in the chunk's arrays */
     void (*submit)(const void *job, size_t first, size_t count, queue *queue);
 };
+
+/* What the smallest queue holds. */
+size_t devices_chunk_bytes(const devices *devices);
 
 /*
  * Gives the task to the next queue, or in chunks to several if it is too large for one. The job's

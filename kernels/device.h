@@ -24,6 +24,7 @@ struct residents {
     size_t bytes[MAX_RESIDENTS];
     size_t scratch; /* bytes that each queue has on its device alone */
     bool one_card;  /* kernels change them, so only the first card is opened */
+    bool optional;  /* a card that has no room for them is opened without */
 };
 
 struct devices;
@@ -37,6 +38,8 @@ void devices_close(struct devices *devices);
 
 /* How many chunks the devices can work on at once. */
 size_t devices_queues(const struct devices *devices);
+
+bool devices_hold_residents(const struct devices *devices);
 
 /* How far a job has come. Start with a zeroed one, and keep it until the job is collected. */
 struct fence {

@@ -1,6 +1,7 @@
 /* Takes the place of the .cu files in a build without nvcc. */
 #include "kernels/centroids.h"
 #include "kernels/msr.h"
+#include "kernels/product.h"
 #include "kernels/swarm.h"
 #include "lib/base/error.h"
 
@@ -26,6 +27,11 @@ void devices_close(struct devices *devices)
 size_t devices_queues(const struct devices *devices)
 {
     return 0;
+}
+
+bool devices_hold_residents(const struct devices *devices)
+{
+    return false;
 }
 
 bool devices_collect(struct devices *devices, const struct fence *fence)
@@ -55,6 +61,12 @@ bool swarm_step_gpu(struct devices *devices, struct swarm *host, unsigned steps)
 }
 
 bool products_gpu(struct devices *devices, const struct products_job *job, struct fence *fence)
+{
+    return fail_unsupported();
+}
+
+bool product_gpu(struct devices *devices, const struct product *whole, const float *left_kept,
+                 const float *right_kept, struct fence *fence)
 {
     return fail_unsupported();
 }

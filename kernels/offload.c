@@ -3,10 +3,6 @@
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
 
-/* In one core's seconds. The real number of threads must not count, as it would change scores. */
-#define TYPICAL_CORES 10
-#define WORTH_A_GPU (TYPICAL_CORES * GPU_START_SECONDS)
-
 enum gpu_need gpu_need(const struct device_request *request, bool asked, bool worthwhile)
 {
     if (request->choice != DEVICE_AUTO)

@@ -10,6 +10,10 @@
 /* What starting and ending CUDA adds to a process, as docs/benchmarks.md measures it. */
 #define GPU_START_SECONDS 0.4
 
+/* In one core's seconds. The real number of threads must not count, as it would change scores. */
+#define TYPICAL_CORES 10
+#define WORTH_A_GPU (TYPICAL_CORES * GPU_START_SECONDS)
+
 enum gpu_need { GPU_UNNEEDED, GPU_WORTHWHILE, GPU_REQUESTED, GPU_REQUIRED };
 
 /* `asked` says that an option of the tool's own calls for a GPU, as --gpus does. */

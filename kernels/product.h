@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "kernels/device.h"
 #include "lib/base/memory.h"
 
 /* The rows of `right` and of `out` are read and written in whole cache lines. */
@@ -42,6 +43,13 @@ enum { PRODUCT_BAND = 256 };
 
 /* Uses all threads, unless it is called from a job of team_for. */
 void product_compute(const struct product *product);
+
+/*
+ * Gives the bits that product_compute would on this host. For a factor that lies in resident 0,
+ * pass the host's copy of that, or else NULL. multiplier.h is the usual way to call it.
+ */
+bool product_gpu(struct devices *devices, const struct product *whole, const float *left_kept,
+                 const float *right_kept, struct fence *fence);
 
 /* The inner loops, in each of their forms: the whole of a product, on one thread. */
 typedef void product_block_function(const struct product *block);

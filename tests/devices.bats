@@ -244,3 +244,17 @@ survives_each_failure() {
     done
     CUDA_STAND_IN_FAIL=$first fails 1 '--device gpu: ' emulated moga-cluster --device gpu "$@"
 }
+
+@test "the dense product goes in chunks to small cards, one of which cannot keep a factor" {
+    CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_MEMORY=1M,72K CUDA_STAND_IN_LOG=log emulated product_kernel
+    cards_used log | gives 01
+}
+
+@test "the dense product survives the failure of each call" {
+    export CUDA_STAND_IN_MEMORY=1M
+    CUDA_STAND_IN_LOG=log emulated product_kernel auto
+    grep -c '^launch' log | gives 1
+    for call in $(seq "$(wc -l < log)"); do
+        CUDA_STAND_IN_FAIL=$call emulated product_kernel auto
+    done
+}

@@ -90,3 +90,7 @@ scores_agree() {
         done
     done
 }
+
+@test "the dense product has the CPU's bits at awkward sizes, in every layout" {
+    CUDA_STAND_IN_MEMORY=2M "$GPU/product_kernel"
+}
