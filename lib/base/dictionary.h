@@ -11,8 +11,8 @@
 
 struct dictionary {
     size_t count;
-    struct text **pages; /* page k holds 2^k entries */
-    index_array slots;   /* a hash table of code + 1 */
+    struct dictionary_store *store;
+    word_array slots; /* a hash table: an entry's hash in the high half, and its code + 1 */
 };
 
 /* Gives the text's code, adding a copy of it if it is new. */
