@@ -90,6 +90,10 @@ unit() {
     unit cuts
 }
 
+@test "the shortlist of mergers gives the subsets that measuring every pair gives" {
+    unit subsets
+}
+
 @test "each form of the regression's kernels agrees with its definition" {
     unit regression_kernels
 }

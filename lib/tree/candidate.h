@@ -40,11 +40,11 @@ struct test {
 struct test_scratch {
     real_array known, left, right, zeros, phis; /* for each class */
     index_array tallies;
-    index_array stretches;
-    real_array starts; /* of those */
+    real_array stretches;
     ARRAY(struct near_cut) near_cuts;
     index_array values, slots;
     real_array cells, totals;
+    ARRAY(struct merger) mergers;
 };
 
 void test_scratch_free(struct test_scratch *scratch);

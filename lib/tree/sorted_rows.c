@@ -1,5 +1,6 @@
 #include "lib/tree/sorted_rows.h"
 
+#include "lib/base/simd.h"
 #include "lib/base/team.h"
 
 #define ABSENT UINT32_MAX
@@ -111,7 +112,7 @@ struct division {
     uint32_t *branch_of; /* for each case; `branches` if it is unknown */
     uint32_t *place_of;  /* among those of that branch */
     uint32_t *sizes;     /* for each branch, and the unknown */
-    bool plain; /* two branches and no unknowns: place_of is twice the place, plus the branch */
+    bool in_two;         /* there are two branches, and both are taken */
 };
 
 static void sort_cases(struct division *division, const struct coded_feature *feature,
@@ -164,7 +165,7 @@ static void share_cases(const struct division *division, size_t least)
 
     for (uint32_t b = 0; b < division->branches; b++) {
         size_t count = division->sizes[b] + unknown;
-        size_t lists = count < 2 * least && !division->plain ? 0 : parent->list_count;
+        size_t lists = count < 2 * least && !division->in_two ? 0 : parent->list_count;
         division->children[b] =
             division->sizes[b] ? allocate(count, parent->weights || unknown, lists) : NULL;
     }
@@ -207,14 +208,35 @@ static void give_lists(struct sorted_rows *parent, struct sorted_rows *child,
     child->room = parent->room;
 }
 
-/* Both children get each entry, and one of them keeps it, so there is no branch to mispredict. */
-static void split_in_two(const struct division *division, size_t l)
+/* The first place that neither of two children gives to a known case. */
+static uint32_t first_shared_place(const struct division *division)
+{
+    return MAX(division->sizes[0], division->sizes[1]);
+}
+
+/* Makes each place_of twice the place, plus 1 if only the second branch takes the case. */
+static void pack_places(const struct division *division)
+{
+    uint32_t first_shared = first_shared_place(division);
+    const uint32_t *branch_of = division->branch_of;
+    uint32_t *place_of = division->place_of;
+
+    for (size_t i = 0, count = division->parent->count; i < count; i++)
+        place_of[i] = 2 * place_of[i] + (branch_of[i] == 2 ? 2 * first_shared : branch_of[i]);
+}
+
+/* Both children get each entry, and those that should keep it, so there is nothing to mispredict.
+ */
+ALWAYS_INLINE void split_in_two(const struct division *division, size_t l, bool unknowns)
 {
     const struct attribute_list *from = &division->parent->lists[l];
     struct attribute_list *low = &division->children[0]->lists[l];
     struct attribute_list *high = &division->children[1]->lists[l];
     const uint32_t *order = from->order;
     const uint32_t *place_of = division->place_of;
+    uint32_t first_shared = 2 * first_shared_place(division);
+    uint32_t gaps[2] = {first_shared - 2 * division->sizes[0],
+                        first_shared - 2 * division->sizes[1]};
     uint32_t *next[2] = {low->order, high->order};
     uint32_t fresh[2] = {1, 1};
 
@@ -222,12 +244,13 @@ static void split_in_two(const struct division *division, size_t l)
         uint32_t entry = order[i];
         uint32_t place = place_of[entry / 2];
         uint32_t branch = place & 1;
-        *next[0] = (place - branch) | (fresh[0] |= entry & 1);
-        *next[1] = (place - branch) | (fresh[1] |= entry & 1);
+        uint32_t shared = unknowns & (place >= first_shared);
+        *next[0] = (place - branch - (gaps[0] & -shared)) | (fresh[0] |= entry & 1);
+        *next[1] = (place - branch - (gaps[1] & -shared)) | (fresh[1] |= entry & 1);
         next[0] += 1 - branch;
-        next[1] += branch;
+        next[1] += branch | shared;
         fresh[0] &= branch;
-        fresh[1] &= 1 - branch;
+        fresh[1] &= 1 - (branch | shared);
     }
     low->count = (uint32_t)(next[0] - low->order);
     high->count = (uint32_t)(next[1] - high->order);
@@ -269,8 +292,14 @@ static void split_list(void *context, size_t l)
 {
     const struct division *division = context;
 
-    if (division->parent->lists[l].order)
-        (division->plain ? split_in_two : split_in_many)(division, l);
+    if (!division->parent->lists[l].order)
+        return;
+    if (!division->in_two)
+        split_in_many(division, l);
+    else if (division->sizes[2])
+        split_in_two(division, l, true);
+    else
+        split_in_two(division, l, false);
 }
 
 static void share_lists(struct division *division, struct sorted_rows *parent,
@@ -282,12 +311,12 @@ static void share_lists(struct division *division, struct sorted_rows *parent,
     for (uint32_t b = 0; b < division->branches && !any; b++)
         any = may_split(division->children[b], least);
     for (uint32_t b = 0; b < division->branches && any; b++)
-        if (division->plain || may_split(division->children[b], least))
+        if (division->in_two || may_split(division->children[b], least))
             give_lists(parent, division->children[b], set);
     if (!any || !ordered)
         return;
-    for (size_t i = 0; division->plain && i < parent->count; i++)
-        division->place_of[i] = 2 * division->place_of[i] + division->branch_of[i];
+    if (division->in_two)
+        pack_places(division);
     team_for(parent->list_count, split_list, division);
 }
 
@@ -317,8 +346,7 @@ bool sorted_rows_divide(struct sorted_rows *cases, const struct training_set *se
 
     memset(division.sizes, 0, ((size_t)node->branches + 1) * sizeof *division.sizes);
     sort_cases(&division, &set->features.at[node->feature], node);
-    division.plain =
-        node->branches == 2 && !division.sizes[2] && division.sizes[0] && division.sizes[1];
+    division.in_two = node->branches == 2 && division.sizes[0] && division.sizes[1];
     bool fits = copies_fit(&division);
     if (fits) {
         share_cases(&division, least);

@@ -16,40 +16,49 @@ static float information(const double *weights)
 
     for (size_t c = 0; c < CLASSES; c++) {
         total += (float)weights[c];
-        sum = (float)(sum + phi_by_logarithm(weights[c]));
+        sum = (float)(sum + phi_by_logarithm((float)weights[c]));
     }
     return (float)(phi_by_logarithm(total) - sum);
 }
 
-/* Gives the greatest code below the best cut, or UINT32_MAX. */
-static uint32_t naive_cut(const struct training_set *set, double least, float *best)
+static double sum_of(const double *weights)
+{
+    double sum = 0;
+
+    for (size_t c = 0; c < CLASSES; c++)
+        sum += weights[c];
+    return sum;
+}
+
+/* Gives the greatest code below the best cut, or UINT32_MAX. `shares` has each row's weight. */
+static uint32_t naive_cut(const struct training_set *set, const float *shares, float weight,
+                          double least, float *best)
 {
     const struct coded_feature *feature = &set->features.at[0];
     double(*below)[CLASSES] = memory_zeroed(feature->size + 2, sizeof *below);
     double *known = below[feature->size - 1];
-    size_t sizes[MOST + 1] = {0};
     uint32_t chosen = UINT32_MAX;
     size_t cuts = 0;
 
     for (uint32_t row = 0; row < set->rows; row++)
-        for (uint32_t code = feature_code(feature, row); code < feature->size; sizes[code++]++)
-            below[code][set->target.codes.at[row]]++;
-    float total = (float)sizes[feature->size - 1];
+        for (uint32_t code = feature_code(feature, row); code < feature->size; code++)
+            below[code][set->target.codes.at[row]] += shares[row];
+    float total = (float)sum_of(known);
     float side = (float)(0.1 * total / CLASSES);
     side = side <= least ? (float)least : MIN(side, 25);
     for (uint32_t code = 0; code < feature->size; code++)
-        cuts += (float)sizes[code] >= side && total - (float)sizes[code] >= side;
+        cuts += MIN(sum_of(below[code]), sum_of(known) - sum_of(below[code])) >= side;
     *best = 0;
     for (uint32_t code = 0; cuts && code < feature->size; code++) {
         double above[CLASSES];
-        if (MIN((float)sizes[code], total - (float)sizes[code]) < MAX(side, least))
-            continue;
         for (size_t c = 0; c < CLASSES; c++)
             above[c] = known[c] - below[code][c];
-        float gain = (1 - (1 - total / (float)set->rows)) *
-                         (information(known) / total -
-                          (information(below[code]) + information(above)) / total) -
-                     (float)(log((double)cuts) / M_LN2 / (double)set->rows);
+        if (MIN(sum_of(below[code]), sum_of(above)) < MAX(side, least))
+            continue;
+        float gain =
+            (1 - (1 - total / weight)) * (information(known) / total -
+                                          (information(below[code]) + information(above)) / total) -
+            (float)(log((double)cuts) / M_LN2 / weight);
         chosen = gain > *best ? code : chosen;
         *best = MAX(*best, gain);
     }
@@ -61,10 +70,11 @@ static uint32_t naive_cut(const struct training_set *set, double least, float *b
 static struct training_set random_set(struct random *random)
 {
     struct training_set set = {
-        .rows = 4 + random_below(random, random_below(random, 4) ? 60 : MOST - 4),
+        .rows = 4 + random_below(random, random_below(random, 3) ? 90 : MOST - 4),
         .target.size = CLASSES};
     size_t flavour = random_below(random, 3);
     size_t classes = random_below(random, 2) ? 2 : CLASSES;
+    size_t noise = (size_t)2 << random_below(random, 4);
     size_t spread = random_below(random, 2) ? 4 : 400;
     struct coded_feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
 
@@ -74,7 +84,7 @@ static struct training_set random_set(struct random *random)
                             : (double)random_below(random, 2 * spread) - (double)spread;
         array_push(
             &set.target.codes,
-            (uint32_t)(random_below(random, 2) ? random_below(random, classes) : number > 1));
+            (uint32_t)(random_below(random, noise) ? random_below(random, classes) : number > 1));
         if (flavour == 2 && number != 0)
             array_push(&feature.rows, row);
         if (flavour != 2 || number != 0)
@@ -85,29 +95,29 @@ static struct training_set random_set(struct random *random)
     return set;
 }
 
-/* Says whether there was a cut. */
+/* Says whether there was a cut. Rows weigh 1, or with `fractions` one of so many weights. */
 static bool check_set(const struct training_set *set, const double *phis, size_t least,
-                      bool weighted)
+                      size_t fractions)
 {
     struct criteria criteria = {set, least, .phis = phis};
     double weights[CLASSES] = {0};
     uint32_t rows[MOST];
-    float ones[MOST];
+    float shares[MOST];
     struct draft_tree draft;
     struct test_scratch scratch = {0};
     float gain;
 
     for (uint32_t row = 0; row < set->rows; row++) {
-        weights[set->target.codes.at[rows[row] = row]]++;
-        ones[row] = 1;
+        shares[row] = fractions ? 1 / (float)(1 + row * row % fractions) : 1;
+        weights[set->target.codes.at[rows[row] = row]] += shares[row];
     }
     draft_tree_init(&draft);
     draft_node_weigh(&draft.root, &draft, weights, CLASSES);
     struct sorted_rows *cases = sorted_rows_create(set, rows, set->rows);
-    cases->weights = weighted ? ones : NULL;
+    cases->weights = fractions ? shares : NULL;
     struct test test = test_cuts(&(struct split_node){&criteria, cases, &draft.root, weights},
                                  cases->lists, &scratch);
-    uint32_t wanted = naive_cut(set, (double)least, &gain);
+    uint32_t wanted = naive_cut(set, shares, draft.root.weight, (double)least, &gain);
     CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN
                                : test.gain == gain && test.threshold == wanted);
     sorted_rows_free(cases);
@@ -135,10 +145,10 @@ int main(void)
 
     for (size_t n = 0; n <= MOST; n++)
         phis[n] = phi_by_logarithm((double)n);
-    for (size_t seed = 0; seed < 900; seed++) {
+    for (size_t seed = 0; seed < 1500; seed++) {
         struct random random = random_start(seed, 0);
         struct training_set set = random_set(&random);
-        found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 3 == 0);
+        found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 2 * (seed % 23));
         training_set_free(&set);
     }
     CHECK(found > 200);
