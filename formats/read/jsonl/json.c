@@ -1,20 +1,22 @@
 #include "formats/read/jsonl/json.h"
 
-#include <ctype.h>
 #include <float.h>
 
 #include "formats/infer/array_stats.h"
+#include "formats/read/jsonl/escapes.h"
+#include "lib/base/byte_search.h"
 
 enum { MAX_DEPTH = 256 };
 
 struct cursor {
     const char *at;
     const char *end;
+    size_t members_before; /* on the line before */
 };
 
 static struct cursor cursor_over(struct text text)
 {
-    return (struct cursor){text.at, text.at + text.length};
+    return (struct cursor){text.at, text.at + text.length, 0};
 }
 
 static struct text rest_of(const struct cursor *cursor)
@@ -23,15 +25,16 @@ static struct text rest_of(const struct cursor *cursor)
 }
 
 /* The next character that is no blank, or NUL at the end. */
-static char peek(struct cursor *cursor)
+ALWAYS_INLINE char peek(struct cursor *cursor)
 {
     for (; cursor->at < cursor->end; cursor->at++)
-        if (*cursor->at != ' ' && *cursor->at != '\t' && *cursor->at != '\n' && *cursor->at != '\r')
+        if (*cursor->at > ' ' || (*cursor->at != ' ' && *cursor->at != '\t' &&
+                                  *cursor->at != '\n' && *cursor->at != '\r'))
             return *cursor->at;
     return '\0';
 }
 
-static bool take(struct cursor *cursor, char wanted)
+ALWAYS_INLINE bool take(struct cursor *cursor, char wanted)
 {
     bool found = peek(cursor) == wanted;
 
@@ -39,7 +42,7 @@ static bool take(struct cursor *cursor, char wanted)
     return found;
 }
 
-static bool take_word(struct cursor *cursor, const char *word)
+ALWAYS_INLINE bool take_word(struct cursor *cursor, const char *word)
 {
     bool found = text_starts_with(rest_of(cursor), word);
 
@@ -58,59 +61,39 @@ static bool fail_expecting(const struct cursor *cursor, const char *what)
     return fail("JSON needs %s, and here is '%.*s'", what, (int)MIN(rest.length, 24), rest.at);
 }
 
-/* The code of the \uXXXX at `at`, or -1. */
-static int32_t unit_at(const char *at, const char *end)
-{
-    int32_t unit = 0;
-
-    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
-        return -1;
-    for (int i = 2; i < 6; i++) {
-        if (!isxdigit((unsigned char)at[i]))
-            return -1;
-        unit = 16 * unit + (is_digit(at[i]) ? at[i] - '0' : (at[i] | 0x20) - 'a' + 10);
-    }
-    return unit;
-}
-
-static const char escapes[] = "\"\\/bfnrt";
-static const char escaped[] = "\"\\/\b\f\n\r\t";
-
-static bool scan_string(struct cursor *cursor, struct json_value *value)
+ALWAYS_INLINE bool scan_string(struct cursor *cursor, struct json_value *value)
 {
     const char *start = cursor->at;
     const char *at = start;
+    bool escaped = false;
 
-    *value = (struct json_value){.kind = JSON_STRING};
-    for (; at < cursor->end && *at != '"'; at++) {
-        if (*at != '\\')
-            continue;
-        cursor->at = at++;
-        value->escaped = true;
-        if (at == cursor->end ||
-            (!memchr(escapes, *at, sizeof escapes - 1) && unit_at(at - 1, cursor->end) < 0))
+    for (; (at = find_either(at, cursor->end, '"', '\\')) < cursor->end && *at != '"'; at += 2) {
+        cursor->at = at;
+        escaped = true;
+        if (!json_is_escape(at, cursor->end))
             return fail_expecting(cursor, "an escape such as \\\\ or \\u00e9");
     }
-    value->text = (struct text){start, (size_t)(at - start)};
+    *value = (struct json_value){{start, (size_t)(at - start)}, JSON_STRING, escaped, 0};
     cursor->at = at;
     return take(cursor, '"') || fail_expecting(cursor, "a closing quote");
 }
 
-static bool take_digits(struct cursor *cursor)
+ALWAYS_INLINE bool take_digits(struct cursor *cursor)
 {
     const char *start = cursor->at;
 
-    while (cursor->at < cursor->end && is_digit(*cursor->at))
-        cursor->at++;
+    cursor->at = find_non_digit(start, cursor->end);
     return cursor->at > start;
 }
 
-static bool take_number(struct cursor *cursor)
+ALWAYS_INLINE bool take_number(struct cursor *cursor)
 {
     take_word(cursor, "-");
-    if (!take_word(cursor, "0") && !take_digits(cursor))
+    const char *start = cursor->at;
+    if (!take_digits(cursor))
         return take_word(cursor, "Infinity");
-    if (take_digits(cursor) || (take_word(cursor, ".") && !take_digits(cursor)))
+    if ((*start == '0' && cursor->at > start + 1) ||
+        (take_word(cursor, ".") && !take_digits(cursor)))
         return false;
     if (!take_word(cursor, "e") && !take_word(cursor, "E"))
         return true;
@@ -119,7 +102,7 @@ static bool take_number(struct cursor *cursor)
     return take_digits(cursor);
 }
 
-static bool scan_scalar(struct cursor *cursor, struct json_value *value)
+ALWAYS_INLINE bool scan_scalar(struct cursor *cursor, struct json_value *value)
 {
     if (take(cursor, '"'))
         return scan_string(cursor, value);
@@ -165,10 +148,8 @@ static bool fits_vector(struct json_value item)
 {
     if (item.kind != JSON_NUMBER)
         return item.kind == JSON_NULL;
-    size_t digits = *item.text.at == '-';
-    while (digits < item.text.length && is_digit(item.text.at[digits]))
-        digits++;
-    if (digits < item.text.length || digits <= DBL_DIG)
+    const char *end = item.text.at + item.text.length;
+    if (item.text.length <= DBL_DIG || find_non_digit(item.text.at + 1, end) < end)
         return true;
     struct number number = number_parse(item.text);
     return number.spelling == SPELLING_INTEGER && integer_is_exact(number.integer);
@@ -215,14 +196,16 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
 static bool scan_members(struct cursor *cursor, json_members *members, size_t depth);
 
 /* The value of the last member. */
-static bool scan_value(struct cursor *cursor, json_members *members, size_t depth)
+ALWAYS_INLINE bool scan_value(struct cursor *cursor, json_members *members, size_t depth)
 {
     size_t count = members->count;
     char first = peek(cursor);
     const char *start = cursor->at;
 
-    if (first != '{')
-        return (first == '[' ? scan_nested : scan_scalar)(cursor, &members->at[count - 1].value);
+    if (!is_opener(first))
+        return scan_scalar(cursor, &members->at[count - 1].value);
+    if (first == '[')
+        return scan_nested(cursor, &members->at[count - 1].value);
     cursor->at++;
     if (!check_depth(depth) || !scan_members(cursor, members, depth + 1))
         return false;
@@ -232,9 +215,22 @@ static bool scan_value(struct cursor *cursor, json_members *members, size_t dept
     return true;
 }
 
+/* Takes the key and its colon, if they come next. */
+ALWAYS_INLINE bool take_same_key(struct cursor *cursor, struct text key)
+{
+    bool found = peek(cursor) == '"' && rest_of(cursor).length >= key.length + strlen("\"\":") &&
+                 memcmp(cursor->at + 1 + key.length, "\":", 2) == 0 &&
+                 memcmp(cursor->at + 1, key.at, key.length) == 0;
+
+    if (found)
+        cursor->at += key.length + strlen("\"\":");
+    return found;
+}
+
 static bool scan_members(struct cursor *cursor, json_members *members, size_t depth)
 {
     uint32_t parent = (uint32_t)members->count;
+    bool same_object = !parent || members->at[parent - 1].repeated;
 
     if (take(cursor, '}'))
         return true;
@@ -242,9 +238,12 @@ static bool scan_members(struct cursor *cursor, json_members *members, size_t de
         if (members->count == MAX_COLUMNS)
             return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
         struct json_member *member = array_extend(members, 1);
+        member->repeated = same_object && members->count <= cursor->members_before &&
+                           member->parent == parent && take_same_key(cursor, member->key.text);
         member->parent = parent;
         member->inner = 0;
-        if (!scan_key(cursor, &member->key) || !scan_value(cursor, members, depth))
+        if (!(member->repeated || scan_key(cursor, &member->key)) ||
+            !scan_value(cursor, members, depth))
             return false;
     } while (take(cursor, ','));
     return take(cursor, '}') || fail_expecting(cursor, "a comma or a closing brace");
@@ -253,7 +252,7 @@ static bool scan_members(struct cursor *cursor, json_members *members, size_t de
 static bool scan_items(struct cursor *cursor, json_members *members)
 {
     struct json_member member = {.key = {text_of("items"), .kind = JSON_STRING}};
-    struct cursor inside = {cursor->at + 1, cursor->end};
+    struct cursor inside = {cursor->at + 1, cursor->end, 0};
 
     if (!peek(&inside) || is_opener(*inside.at))
         return fail(
@@ -269,6 +268,7 @@ bool json_split(struct text line, json_members *members)
     struct cursor cursor = cursor_over(line);
     bool object = take(&cursor, '{');
 
+    cursor.members_before = members->count;
     members->count = 0;
     if (!object && peek(&cursor) != '[')
         return fail_expecting(&cursor, "an object on each line");
@@ -288,37 +288,12 @@ bool json_take_item(struct text *rest, struct json_value *item)
     return found;
 }
 
-/* Takes a \uXXXX, or a surrogate pair of them. */
-static uint32_t take_character(struct cursor *cursor, size_t *halves)
-{
-    int32_t high = unit_at(cursor->at, cursor->end);
-    int32_t low = unit_at(cursor->at += 6, cursor->end);
-
-    if (high < 0xd800 || high > 0xdfff)
-        return (uint32_t)high;
-    if (high >= 0xdc00 || low < 0xdc00 || low > 0xdfff) {
-        ++*halves;
-        return 0xfffd;
-    }
-    cursor->at += 6;
-    return (uint32_t)(0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)));
-}
-
 struct text json_own_text(struct json_value value, byte_array *room, size_t *halves)
 {
     if (!value.escaped)
         return value.text;
     room->count = 0;
-    for (struct cursor cursor = cursor_over(value.text); cursor.at < cursor.end;) {
-        if (*cursor.at != '\\') {
-            bytes_put_char(room, *cursor.at++);
-        } else if (cursor.at[1] == 'u') {
-            bytes_put_utf8(room, take_character(&cursor, halves));
-        } else {
-            bytes_put_char(room, escaped[strchr(escapes, cursor.at[1]) - escapes]);
-            cursor.at += 2;
-        }
-    }
+    json_unescape(value.text, room, halves);
     return (struct text){room->at, room->count};
 }
 

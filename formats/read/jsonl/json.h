@@ -26,11 +26,15 @@ struct json_member {
     struct json_value key, value;
     uint32_t parent; /* the member whose object it is in, from 1; or 0 */
     uint32_t inner;  /* how many members are in its own, at any depth */
+    bool repeated;   /* the line before had it in this place, within the same objects */
 };
 
 typedef ARRAY(struct json_member) json_members;
 
-/* The line holds an object, or an array of items, which is taken for the member "items". */
+/*
+ * The line holds an object, or an array of items, which is taken for the member "items".
+ * `members` is empty, or has those of the line before, whose text must still be there.
+ */
 bool json_split(struct text line, json_members *members);
 
 /* Takes the next item from what is left of an array of scalars. False at the end. */
