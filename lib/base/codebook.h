@@ -27,17 +27,28 @@ static inline size_t small_number(struct text text)
     return number;
 }
 
+/* The code of a small number's text. */
+static inline uint32_t codebook_add_number(struct codebook *book, uint32_t number)
+{
+    array_pad(&book->by_number, (size_t)number + 1);
+    if (!book->by_number.at[number]) {
+        char digits[CODEBOOK_DIGITS];
+        size_t first = sizeof digits;
+        for (uint32_t rest = number; rest || first == sizeof digits; rest /= 10)
+            digits[--first] = (char)('0' + rest % 10);
+        struct text text = {digits + first, sizeof digits - first};
+        book->by_number.at[number] = (uint32_t)dictionary_add(&book->texts, text) + 1;
+    }
+    return book->by_number.at[number] - 1;
+}
+
 /* As dictionary_add. */
 static inline uint32_t codebook_add(struct codebook *book, struct text text)
 {
     size_t number = small_number(text);
 
-    if (number == SIZE_MAX)
-        return (uint32_t)dictionary_add(&book->texts, text);
-    array_pad(&book->by_number, number + 1);
-    if (!book->by_number.at[number])
-        book->by_number.at[number] = (uint32_t)dictionary_add(&book->texts, text) + 1;
-    return book->by_number.at[number] - 1;
+    return number == SIZE_MAX ? (uint32_t)dictionary_add(&book->texts, text)
+                              : codebook_add_number(book, (uint32_t)number);
 }
 
 static inline void codebook_free(struct codebook *book)

@@ -1,11 +1,9 @@
 /* Lists of items, a basket a line: FIMI's numbers between blanks, or names between punctuation. */
-#include "formats/record/baskets.h"
-
 #include <ctype.h>
 
+#include "formats/read/delimited/basket_block.h"
 #include "formats/read/delimited/basket_detect.h"
-#include "formats/read/delimited/basket_layout.h"
-#include "formats/read/delimited/basket_spmf.h"
+#include "lib/base/pipeline.h"
 
 /* In fewer, no item need recur. */
 enum { MANY_BASKETS = 20 };
@@ -14,16 +12,13 @@ struct basket_reader {
     struct input *input;
     struct scanner scanner;
     char separator; /* of the latest text file */
-    struct basket_layout layout;
-    bool ascii; /* the latest row is */
-    bool spmf;
+    struct basket_file file;
     struct spmf_names names;
-    size_t earlier_lines;
-    byte_array unescaped;
+    struct pipeline pipeline;
+    struct basket_block *blocks; /* one for each of its slots */
     struct basket_buffer buffer;
 };
 
-/* Comments are not split, since a quote in one need not close. */
 static bool skip_comments(struct scanner *scanner)
 {
     for (;;) {
@@ -36,33 +31,19 @@ static bool skip_comments(struct scanner *scanner)
     }
 }
 
-static bool next_basket(struct basket_reader *reader)
-{
-    struct scanner *scanner = &reader->scanner;
-
-    do {
-        scanner_skip_empty_lines(scanner);
-        if (!skip_comments(scanner) || !scanner_next(scanner))
-            return false;
-    } while (!scanner_ended(scanner) &&
-             (!scanner->row.filled || input_skips_line(reader->input, scanner->line) ||
-              (reader->spmf && scanner_check_encoding(scanner) &&
-               spmf_take_remark(&reader->names, scanner->row.raw))));
-    reader->ascii = text_is_ascii(scanner->row.raw);
-    return reader->ascii || scanner_check_encoding(scanner);
-}
-
 /* Reads up to the first basket. */
 static bool open_file(struct basket_reader *reader)
 {
     struct input *input = reader->input;
     struct scanner *scanner = &reader->scanner;
+    struct basket_file *file = &reader->file;
 
     input_scan(input, scanner);
     spmf_names_free(&reader->names);
-    if ((reader->spmf = spmf_recognise(source_window(scanner->source)))) {
+    file->spmf = spmf_recognise(source_window(scanner->source)) ? &reader->names : NULL;
+    if (file->spmf) {
         scanner->dialect = (struct dialect){.separator = SEPARATOR_BLANKS};
-        reader->layout = (struct basket_layout){0};
+        file->layout = (struct basket_layout){0};
         return true;
     }
     scanner->dialect = (struct dialect){input->separator, true};
@@ -71,53 +52,54 @@ static bool open_file(struct basket_reader *reader)
         return false;
     if (input->separator != SEPARATOR_TYPED)
         reader->separator = scanner->dialect.separator;
-    return basket_layout_detect(&reader->layout, scanner, input) &&
-           (!reader->layout.header || next_basket(reader));
+    return basket_layout_detect(&file->layout, scanner, input) &&
+           (!file->layout.header || basket_file_next(file, scanner));
 }
 
-static bool add_basket(struct basket_reader *reader)
+static bool cut(void *context, size_t slot)
 {
-    struct scanner *scanner = &reader->scanner;
-    struct row *row = &scanner->row;
-    struct basket_buffer *buffer = &reader->buffer;
-    const struct cell_options *options = &reader->input->options.cells;
+    struct basket_reader *reader = context;
+    bool ok = basket_block_cut(&reader->blocks[slot], &reader->file, &reader->scanner);
 
-    if (reader->spmf && !spmf_name_items(&reader->names, row))
-        return fail_in_row(scanner);
-    if (reader->layout.padded)
-        basket_layout_unpad(&reader->layout, row, options);
-    bool plain = reader->ascii && !reader->spmf;
-    for (size_t c = reader->layout.ids; c < row->filled; c++) {
-        struct cell cell = row->cells.at[c];
-        struct text item =
-            plain && !cell.quoted ? cell.text : text_trim(cell_own_text(cell, &reader->unescaped));
-        if (item.length && !text_is_among(item, &options->missing))
-            basket_buffer_add_item(buffer, codebook_add(&buffer->labels, item));
-    }
-    basket_buffer_end_basket(buffer);
-    if (reader->layout.ids && row->cells.at[0].text.length)
-        column_add_text(&buffer->names, cell_own_text(row->cells.at[0], &reader->unescaped));
-    else
-        names_add_number(&buffer->names, reader->earlier_lines + scanner->line);
+    reader->pipeline.exhausted = !reader->blocks[slot].text.count;
+    return ok;
+}
+
+static bool parse(void *context, size_t slot)
+{
+    struct basket_reader *reader = context;
+
+    return basket_block_parse(&reader->blocks[slot], &reader->file);
+}
+
+static bool join(void *context, size_t slot)
+{
+    struct basket_reader *reader = context;
+
+    basket_block_join(&reader->blocks[slot], &reader->buffer);
+    progress("reading %s: %zu baskets", reader->scanner.file, reader->buffer.items.count);
     return true;
 }
 
 static bool read_file(struct basket_reader *reader)
 {
     struct scanner *scanner = &reader->scanner;
+    struct pipeline *pipeline = &reader->pipeline;
+    size_t earlier = reader->buffer.items.count;
 
-    if (!open_file(reader) || !next_basket(reader))
+    if (!open_file(reader))
         return false;
-    if (scanner_ended(scanner))
+    *pipeline = (struct pipeline){.name = scanner->file};
+    pipeline_add_ordered(pipeline, "read", cut, reader);
+    (reader->file.spmf ? pipeline_add_ordered : pipeline_add_parallel)(pipeline, "parse", parse,
+                                                                       reader);
+    pipeline_add_ordered(pipeline, "gather", join, reader);
+    if (!pipeline_run(pipeline))
+        return false;
+    if (reader->buffer.items.count == earlier)
         return fail("%s: it holds no baskets; write one a line, as in milk,bread or 1 2 3",
                     scanner->file);
-    for (size_t count = 0; !scanner_ended(scanner); count++) {
-        if (!add_basket(reader) || !next_basket(reader))
-            return false;
-        if (count % 4096 == 0)
-            progress("reading %s: %zu baskets", scanner->file, count);
-    }
-    reader->earlier_lines += scanner->lines_read;
+    reader->file.earlier_lines += scanner->lines_read;
     scanner_close(scanner);
     return true;
 }
@@ -143,17 +125,20 @@ static bool check_items_recur(const struct basket_buffer *buffer, const struct i
 
 static struct reader *open_baskets(struct input *input)
 {
-    struct basket_reader reader = {.input = input};
+    struct basket_reader reader = {.input = input, .file.input = input};
     bool ok = true;
 
     basket_buffer_init(&reader.buffer);
+    ALLOCATE(reader.blocks, pipeline_slots());
     for (size_t i = 0; ok && i < input->count; i++)
         ok = (!i || input->next(input)) && read_file(&reader);
-    ok = ok && (reader.spmf || check_items_recur(&reader.buffer, input));
+    ok = ok && (reader.file.spmf || check_items_recur(&reader.buffer, input));
     struct reader *baskets = ok ? reader_of_basket_buffer(&reader.buffer, NULL) : NULL;
     scanner_close(&reader.scanner);
     spmf_names_free(&reader.names);
-    array_free(&reader.unescaped);
+    for (size_t slot = 0; slot < pipeline_slots(); slot++)
+        basket_block_free(&reader.blocks[slot]);
+    free(reader.blocks);
     basket_buffer_free(&reader.buffer);
     return baskets;
 }
