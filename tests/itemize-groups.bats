@@ -83,3 +83,20 @@ load helper
     csv items < out | gives milk '"milk,tea"' ''
     printf '%s\n' axis,end x,y y,n x,n | itemize --wide | csv items | sed -n 1p | gives '"axis=x,end=y"'
 }
+
+@test "a hierarchy keeps its codes as text in a pipe too" {
+    echo 1.10,1.1,007,NA > sales
+    printf '%s\n' sku,group 1.10,2.50 1.1,2.5 007,3 NA,4 > groups.csv
+    itemize --baskets --hierarchy <(cat groups.csv) sales | csv items | gives '"2.5,2.50,3,4"'
+    gzip < groups.csv | itemize --baskets --hierarchy - sales | csv items | gives '"2.5,2.50,3,4"'
+}
+
+@test "lines of one cell above a hierarchy are titles, whatever lies below" {
+    for title in Groups 2024 $'Shop\nProduct groups'; do
+        for rest in tea,drinks $'1.10,tools\n2,tools'; do
+            printf '%s\n' "$title" item,group milk,food "$rest" > groups.csv
+            echo milk | warns '(title' itemize --hierarchy groups.csv --level group
+            csv items < out | gives food
+        done
+    done
+}

@@ -1,7 +1,7 @@
 #include "lib/itemize/hierarchy.h"
 
-#include <sys/stat.h>
-
+#include "formats/read/delimited/header_detect.h"
+#include "formats/read/delimited/table_bounds.h"
 #include "lib/base/name_list.h"
 #include "lib/itemize/pairs.h"
 
@@ -48,30 +48,56 @@ static bool find_columns(struct hierarchy *hierarchy, const struct schema *schem
                       &hierarchy->groups);
 }
 
-/*
- * A look at a file gives the names of the columns to keep as text, so that 1.10 and NA stay. It
- * also shows whether every line but the first can be kept, as it can unless a title is longer:
- * otherwise names above numeric codes may be taken for units.
- */
-static void look_ahead(char *const *path, struct read_options *options)
+/* A hierarchy has two columns, so a line of one cell is a title, whatever it looks like. */
+static size_t find_header(const struct sample *sample, const struct read_options *options)
 {
-    static struct line_range rest = {2, SIZE_MAX};
-    struct stat status;
+    const struct sampled_row *rows = sample->rows.at;
 
-    if (stat(*path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    warnings_suppress(true);
-    options->kept = (line_range_array){&rest, 1, 1};
-    struct reader *reader = input_open(path, 1, options);
-    if (!reader) {
-        options->kept.count = 0;
-        reader = input_open(path, 1, options);
-    }
-    warnings_suppress(false);
-    for (size_t c = 0; reader && c < MIN(reader->head.schema.count, 2); c++)
-        array_push(&options->cells.names, memory_string(reader->head.schema.at[c]->name));
-    reader_close(reader);
+    for (size_t i = header_detect(sample, options).row; i < sample->rows.count; i++)
+        if (rows[i].filled > rows[i].indent + 1)
+            return i;
+    return 0;
 }
+
+/* Passes over the titles, and keeps the rows under the header: names above codes are no units. */
+static void pass_titles(struct table_bounds *bounds, struct scanner *scanner,
+                        const struct sample *sample)
+{
+    const struct sampled_row *rows = sample->rows.at;
+    size_t first_line = scanner->lines_read + 1;
+    size_t header = find_header(sample, &bounds->input->options);
+    size_t last = header;
+
+    while (last + 1 < sample->rows.count && row_fits(&rows[last + 1], sample->width))
+        last++;
+    *bounds->input->options.kept.at =
+        (struct line_range){first_line + rows[header].line + 1, first_line + rows[last].line};
+    for (size_t i = 0; i < header; i++)
+        omitted_lines_add(&bounds->omitted, first_line + rows[i].line,
+                          rows[i].hashed ? LINE_COMMENT : LINE_TITLE);
+    scanner->lines_read += rows[header].line;
+    source_consume(scanner->source,
+                   (size_t)(rows[header].raw.at - source_window(scanner->source).at));
+}
+
+/* Annotations keep their text, so that 1.10 and NA stay. */
+static bool find_hierarchy(struct table_bounds *bounds, struct scanner *scanner)
+{
+    struct sample sample = {0};
+    bool ok = dialect_detect(&sample, scanner, bounds->input);
+
+    if (ok && sample.rows.count)
+        pass_titles(bounds, scanner, &sample);
+    array_free(&sample.rows);
+    if (!ok || !table_bounds_detect(bounds, scanner))
+        return false;
+    for (bounds->roles.count = 0; bounds->roles.count < bounds->width;)
+        array_push(&bounds->roles, ROLE_ANNOTATION);
+    return true;
+}
+
+static const struct input_format hierarchy_format = {
+    .title = "a hierarchy", .level = LEVEL_CELLS, .open = table_open, .find_table = find_hierarchy};
 
 /* A heading that is an item without a group shows that the file has no header. */
 static bool check_header(const struct hierarchy *hierarchy, const char *heading,
@@ -90,11 +116,9 @@ static bool read_groups(struct hierarchy *hierarchy, const char *level,
                         const struct dictionary *items, const struct dictionary *codes)
 {
     char *const *path = (char *const *)&hierarchy->path;
-    struct read_options options = {.header = HEADER_PRESENT};
-
-    look_ahead(path, &options);
-    if (level)
-        array_push(&options.cells.names, memory_string(level));
+    struct line_range kept = {0}; /* for find_hierarchy to fill in */
+    struct read_options options = {
+        .format = &hierarchy_format, .header = HEADER_PRESENT, .kept = {&kept, 1, 1}};
     struct reader *reader = input_open(path, 1, &options);
     bool ok = reader &&
               (find_columns(hierarchy, &reader->head.schema, level) ||
@@ -102,7 +126,6 @@ static bool read_groups(struct hierarchy *hierarchy, const char *level,
               gather_batches(reader, gather_groups, hierarchy) &&
               check_header(hierarchy, reader->head.schema.at[0]->name, items, codes);
     reader_close(reader);
-    strings_free(&options.cells.names);
     return ok;
 }
 
