@@ -36,10 +36,13 @@ uint32_t coder_code(struct coder *coder)
     if (coder->selector.type == TYPE_NOMINAL) {
         array_pad(&coder->by_value, coder->value + 1);
         known = &coder->by_value.at[coder->value];
-    } else if (small_number(coder->text) != SIZE_MAX ||
-               (*known &&
-                !text_equal(coder->text, dictionary_text(&coder->codebook->texts, *known - 1)))) {
-        *known = 0;
+    } else {
+        size_t number = small_number(coder->text);
+        if (number != SIZE_MAX)
+            return codebook_add_number(coder->codebook, (uint32_t)number);
+        if (*known &&
+            !text_equal(coder->text, dictionary_text(&coder->codebook->texts, *known - 1)))
+            *known = 0;
     }
     if (!*known)
         *known = codebook_add(coder->codebook, coder->text) + 1;

@@ -148,6 +148,16 @@ static void fill_buffer(struct long_table *table, struct basket_buffer *buffer)
     items->starts.count = kept + 1;
 }
 
+static bool read_lines(struct long_table *table, struct reader *input)
+{
+    for (size_t c = 0; c < table->key.count; c++)
+        reader_use_column(input, table->key.columns[c].coder.selector.column);
+    reader_use_column(input, table->item.selector.column);
+    if (table->naming)
+        reader_use_column(input, table->name.selector.column);
+    return gather_batches(input, gather_lines, table);
+}
+
 bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, struct reader *input,
                        const struct itemize_options *options)
 {
@@ -158,7 +168,7 @@ bool long_table_gather(struct basket_buffer *buffer, struct naming *naming, stru
     bool ok = basket_key_init(&table.key, schema, &options->baskets, unnamed) &&
               coder_find(&table.item, schema, options->item, &buffer->labels) &&
               (!naming || coder_find(&table.name, schema, options->names, &naming->names)) &&
-              gather_batches(input, gather_lines, &table) && check_lines(&table);
+              read_lines(&table, input) && check_lines(&table);
 
     fill_buffer(&table, buffer);
     basket_key_free(&table.key);

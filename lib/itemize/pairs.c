@@ -65,6 +65,8 @@ bool pair_file_open(struct pair_file *file, const char *path, const char *wanted
     const struct schema *schema = &file->reader->head.schema;
     if (schema->count < 2)
         return fail("%s: it needs two columns, %s", source_name(path), wanted);
+    reader_use_column(file->reader, 0);
+    reader_use_column(file->reader, 1);
     return (code_column(&file->first, schema, 0, codebook) &&
             code_column(&file->second, schema, 1, codebook)) ||
            fail_at("%s", source_name(path));

@@ -84,16 +84,12 @@ static struct bins bins_cut(word_array *keys, size_t most)
 /* The first bin whose greatest key is not below this one, or else the last. */
 static size_t bins_find(const struct bins *bins, uint64_t key)
 {
-    size_t low = 0;
+    size_t first = 0;
 
-    for (size_t high = MAX(bins->ascending.count, 1) - 1; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (bins->ascending.at[middle].greatest < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    /* No branch could guess the half. */
+    for (size_t left = bins->ascending.count; left > 1; left -= left / 2)
+        first += (bins->ascending.at[first + left / 2 - 1].greatest < key) * (left / 2);
+    return first;
 }
 
 static void put_key(byte_array *out, uint64_t key, const struct field *field)
@@ -136,11 +132,25 @@ static void label_bins(struct variable *variable, const struct bins *bins,
     array_free(&label);
 }
 
-static uint64_t key_at(struct selector selector, const struct batch *rows, size_t row)
+/* The keys of the cells that are not missing. Those get the code 0, and the others NO_CODE. */
+static word_array read_keys(struct variable *variable, const struct batch *rows)
 {
-    if (selector.type == TYPE_INT)
-        return key_of_integer(batch_column(rows, selector.column)->integers.at[row]);
-    return key_of_real(selector_number(selector, rows, row));
+    struct selector selector = variable->selector;
+    const struct column *column = batch_column(rows, selector.column);
+    uint32_t *codes = array_resize(&variable->codes, rows->count);
+    word_array keys = {0};
+    uint64_t *next = array_reserve(&keys, rows->count);
+
+    for (size_t row = 0; row < rows->count; row++) {
+        double number = selector_number(selector, rows, row);
+        bool missing = isnan(number);
+        *next = selector.type == TYPE_INT ? key_of_integer(column->integers.at[row])
+                                          : key_of_real(number);
+        next += !missing;
+        codes[row] = missing * NO_CODE;
+    }
+    keys.count = (size_t)(next - keys.at);
+    return keys;
 }
 
 /* The greatest key of a column of that type whose number is not above this one. */
@@ -211,34 +221,36 @@ static struct bins bins_reuse(struct variable *variable, const struct field *fie
     return bins;
 }
 
-static struct bins bins_make(struct variable *variable, const struct batch *rows, size_t most)
+static struct bins bins_make(struct variable *variable, const word_array *keys, size_t most,
+                             const struct field *field)
 {
-    struct selector selector = variable->selector;
-    word_array keys = {0};
+    word_array sorted = {0};
 
-    for (size_t row = 0; row < rows->count; row++)
-        if (!isnan(selector_number(selector, rows, row)))
-            array_push(&keys, key_at(selector, rows, row));
-    struct bins bins = bins_cut(&keys, most);
-    label_bins(variable, &bins, batch_column(rows, selector.column)->field);
-    array_free(&keys);
+    array_append(&sorted, keys->at, keys->count);
+    struct bins bins = bins_cut(&sorted, most);
+    label_bins(variable, &bins, field);
+    array_free(&sorted);
     return bins;
 }
 
 /* Fails if the column was a category in the earlier run. */
 static bool read_numbers(struct variable *variable, const struct batch *rows, size_t most)
 {
-    struct selector selector = variable->selector;
-    struct bins bins = variable->earlier.count
-                           ? bins_reuse(variable, batch_column(rows, selector.column)->field)
-                           : bins_make(variable, rows, most);
+    const struct field *field = batch_column(rows, variable->selector.column)->field;
+    struct bins bins = {0};
 
-    if (variable->earlier.count && !bins.ascending.count)
+    if (variable->earlier.count && !(bins = bins_reuse(variable, field)).ascending.count)
         return false;
-    for (size_t row = 0; row < rows->count; row++)
-        array_push(&variable->codes, isnan(selector_number(selector, rows, row))
-                                         ? NO_CODE
-                                         : (uint32_t)bins_find(&bins, key_at(selector, rows, row)));
+    word_array keys = read_keys(variable, rows);
+    if (!variable->earlier.count)
+        bins = bins_make(variable, &keys, most, field);
+    for (size_t row = 0, next = 0; next < keys.count; row++) {
+        uint32_t *code = &variable->codes.at[row];
+        uint32_t bin = (uint32_t)bins_find(&bins, keys.at[next]);
+        next += !*code;
+        *code |= bin;
+    }
+    array_free(&keys);
     array_free(&bins.ascending);
     return true;
 }

@@ -162,6 +162,7 @@ struct table *baskets_load(struct baskets *baskets, struct reader *input,
     struct table *items = input->head.schema.at[loader.column]->labels;
     uint8_t *uses = memory_zeroed(items->records.count, sizeof *uses);
     array_push(&loader.starts, 0);
+    reader_use_column(input, loader.column);
     flow_read(&flow, input);
     flow_add_parallel(&flow, "gather", expand, &loader);
     flow_add_ordered(&flow, "gather", gather, &loader);
