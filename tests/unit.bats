@@ -14,6 +14,10 @@ unit() {
     unit date
 }
 
+@test "the sort by rows of keys agrees with qsort" {
+    unit key_sort
+}
+
 @test "a pipeline keeps its order, and its earliest error" {
     unit pipeline
 }

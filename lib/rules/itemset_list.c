@@ -1,8 +1,6 @@
 #include "lib/rules/itemset_list.h"
 
-#include "lib/base/sort.h"
-
-enum { WORTH_A_TASK = 1 << 12, FEW_RUNS = 12 };
+#include "lib/rules/key_sort.h"
 
 static size_t run_length(const uint32_t *run)
 {
@@ -10,57 +8,13 @@ static size_t run_length(const uint32_t *run)
 }
 
 /* No two runs are equal, and those of different lengths differ in their sizes. */
-static bool precedes(const uint32_t *a, const uint32_t *b)
+static bool take_keys(const void *words, uint64_t *order, size_t count, size_t depth)
 {
-    while (*a == *b)
-        a++, b++;
-    return *a < *b;
-}
+    const uint32_t *keys = (const uint32_t *)words + depth;
 
-static void insertion_sort(uint64_t *order, size_t count, const uint32_t *words)
-{
-    for (size_t i = 1; i < count; i++) {
-        uint64_t next = order[i];
-        size_t place = i;
-        for (; place && precedes(words + (uint32_t)next, words + (uint32_t)order[place - 1]);
-             place--)
-            order[place] = order[place - 1];
-        order[place] = next;
-    }
-}
-
-/* Moves `words` to the first place where the runs differ, and makes what is there their keys. */
-static const uint32_t *take_keys(uint64_t *order, size_t count, const uint32_t *words)
-{
-    for (uint64_t differences = 0;; words++) {
-        for (size_t i = 0; i < count; i++) {
-            order[i] = (uint64_t)words[(uint32_t)order[i]] << 32 | (uint32_t)order[i];
-            differences |= order[i] ^ order[0];
-        }
-        if (differences >> 32)
-            return words;
-    }
-}
-
-/* By one word of each run, and those that tie by the next. */
-static void sort_runs(uint64_t *order, size_t count, const uint32_t *words)
-{
-    if (count <= FEW_RUNS) {
-        insertion_sort(order, count, words);
-        return;
-    }
-    words = take_keys(order, count, words);
-    words_sort_by_key(order, count);
-    for (size_t start = 0, end = 0; start < count; start = end) {
-        while (end < count && order[end] >> 32 == order[start] >> 32)
-            end++;
-        if (end - start < WORTH_A_TASK) {
-            sort_runs(order + start, end - start, words + 1);
-            continue;
-        }
-#pragma omp task
-        sort_runs(order + start, end - start, words + 1);
-    }
+    for (size_t i = 0; i < count; i++)
+        order[i] = key_attach(keys[(uint32_t)order[i]], order[i]);
+    return true;
 }
 
 void itemset_list_sort(struct itemset_list *list)
@@ -70,9 +24,7 @@ void itemset_list_sort(struct itemset_list *list)
 
     for (size_t i = 0, start = 0; i < runs->count; i++, start += run_length(runs->words.at + start))
         order[i] = start;
-#pragma omp parallel if (runs->count > WORTH_A_TASK)
-#pragma omp single
-    sort_runs(order, runs->count, runs->words.at);
+    key_sort(order, runs->count, take_keys, runs->words.at);
     list->order.count = MIN(runs->count, list->top);
 }
 

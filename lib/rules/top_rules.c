@@ -4,9 +4,21 @@
 
 #include "lib/base/hash_set.h"
 #include "lib/base/team.h"
+#include "lib/rules/key_sort.h"
 
-enum { RUN = 1 << 12 }; /* entries that one thread sorts alone */
-enum { AHEAD = 16 };    /* entries whose items a merge fetches early, since ties need them */
+enum { GATHERED_AT_ONCE = 1 << 14 };
+enum { AHEAD = 32 }; /* entries that a sort fetches early */
+
+/* The keys of a rule, in the order in which they decide. Its items follow, from the last. */
+enum {
+    KEY_SCORE_HIGH,
+    KEY_SCORE_LOW,
+    KEY_COUNT,
+    KEY_LENGTH,
+    KEY_COVERED,
+    KEY_CONSEQUENT,
+    KEY_ITEMS
+};
 
 void top_rules_init(struct top_rules *top, const struct goal *goal, size_t keep,
                     bool one_per_itemset)
@@ -41,93 +53,111 @@ bool top_rules_should_sort(const struct top_rules *top)
     return top->entries.count - top->sorted > top->keep / 32;
 }
 
-/* By key, then the more confident first, then by their items. */
-static inline bool precedes(const uint32_t *items, const struct rule_entry *a,
-                            const struct rule_entry *b)
+/* A word that sorts the other way round from the scores. Adding 0 makes the two zeros one. */
+static inline uint64_t score_bits(double score)
+{
+    uint64_t bits;
+
+    score += 0.0;
+    memcpy(&bits, &score, sizeof bits);
+    return bits >> 63 ? bits : bits ^ INT64_MAX;
+}
+
+/* By rank, then the more confident first, then by their items. */
+static inline uint32_t key_of(const uint32_t *items, const struct rule_entry *entry, size_t depth)
+{
+    switch (depth) {
+    case KEY_SCORE_HIGH:
+        return (uint32_t)(score_bits(entry->score) >> 32);
+    case KEY_SCORE_LOW:
+        return (uint32_t)score_bits(entry->score);
+    case KEY_COUNT:
+        return ~entry->counts.both;
+    case KEY_LENGTH:
+        return rule_entry_length(entry);
+    case KEY_COVERED:
+        return entry->counts.antecedent;
+    case KEY_CONSEQUENT:
+        return entry->size[CONSEQUENT];
+    default:
+        return items[entry->start + rule_entry_length(entry) - 1 - (depth - KEY_ITEMS)];
+    }
+}
+
+static bool precedes(const uint32_t *items, const struct rule_entry *a, const struct rule_entry *b)
 {
     if (a->score != b->score)
         return a->score > b->score;
-    if (a->counts.both != b->counts.both)
-        return a->counts.both > b->counts.both;
-    if (rule_entry_length(a) != rule_entry_length(b))
-        return rule_entry_length(a) < rule_entry_length(b);
-    if (a->counts.antecedent != b->counts.antecedent)
-        return a->counts.antecedent < b->counts.antecedent;
-    if (a->size[CONSEQUENT] != b->size[CONSEQUENT])
-        return a->size[CONSEQUENT] < b->size[CONSEQUENT];
-    for (size_t i = rule_entry_length(a); i--;)
-        if (items[a->start + i] != items[b->start + i])
-            return items[a->start + i] < items[b->start + i];
+    for (size_t depth = KEY_COUNT; depth < KEY_ITEMS + rule_entry_length(a); depth++)
+        if (key_of(items, a, depth) != key_of(items, b, depth))
+            return key_of(items, a, depth) < key_of(items, b, depth);
     return false;
-}
-
-/* Merges the two runs that meet at `middle`, from the back. `spare` has room for the second. */
-static void merge(const uint32_t *items, struct rule_entry *at, size_t middle, size_t count,
-                  struct rule_entry *spare)
-{
-    size_t second = count - middle;
-
-    memcpy(spare, at + middle, second * sizeof *at);
-    while (second) {
-        if (middle > AHEAD && second > AHEAD) {
-            __builtin_prefetch(items + at[middle - AHEAD].start);
-            __builtin_prefetch(items + spare[second - AHEAD].start);
-        }
-        bool first_is_last = middle && precedes(items, &spare[second - 1], &at[middle - 1]);
-        at[--count] = first_is_last ? at[--middle] : spare[--second];
-    }
 }
 
 struct sorting {
     const uint32_t *items;
-    struct rule_entry *at;
-    struct rule_entry *spare;
+    const struct rule_entry *waiting;
     size_t count;
-    size_t width; /* of the runs that are being made */
+    uint64_t *order;
+    struct rule_entry *sorted;
 };
 
-/* Makes the run that starts at `first` from its two halves. */
-static void merge_halves(const struct sorting *sorting, size_t first, size_t width)
-{
-    struct rule_entry *at = sorting->at + first;
-    size_t count = MIN(width, sorting->count - first);
-
-    if (count > width / 2 && precedes(sorting->items, &at[width / 2], &at[width / 2 - 1]))
-        merge(sorting->items, at, width / 2, count, sorting->spare + first / 2);
-}
-
-static void sort_run(void *context, size_t run)
+static bool take_keys(const void *context, uint64_t *order, size_t count, size_t depth)
 {
     const struct sorting *sorting = context;
-    size_t end = MIN((run + 1) * RUN, sorting->count);
+    const struct rule_entry *entries = sorting->waiting;
 
-    for (size_t width = 2; width <= RUN; width *= 2)
-        for (size_t first = run * RUN; first < end; first += width)
-            merge_halves(sorting, first, width);
-}
-
-static void merge_runs(void *context, size_t run)
-{
-    const struct sorting *sorting = context;
-
-    merge_halves(sorting, run * sorting->width, sorting->width);
-}
-
-static void sort_waiting(struct top_rules *top)
-{
-    size_t waiting = top->entries.count - top->sorted;
-    struct sorting sorting = {top->items.at, top->entries.at + top->sorted,
-                              memory_resize(NULL, waiting, sizeof(struct rule_entry)), waiting,
-                              RUN};
-
-    team_for(divide_up(waiting, RUN), sort_run, &sorting);
-    while (sorting.width < waiting) {
-        sorting.width *= 2;
-        team_for(divide_up(waiting, sorting.width), merge_runs, &sorting);
+    if (depth == KEY_ITEMS + rule_entry_length(&entries[(uint32_t)*order]))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count)
+            __builtin_prefetch(&entries[(uint32_t)order[i + AHEAD]]);
+        order[i] =
+            key_attach(key_of(sorting->items, &entries[(uint32_t)order[i]], depth), order[i]);
     }
-    if (top->sorted)
-        merge(top->items.at, top->entries.at, top->sorted, top->entries.count, sorting.spare);
-    free(sorting.spare);
+    return true;
+}
+
+static void gather(void *context, size_t job)
+{
+    const struct sorting *sorting = context;
+    size_t end = MIN((job + 1) * GATHERED_AT_ONCE, sorting->count);
+
+    for (size_t i = job * GATHERED_AT_ONCE; i < end; i++)
+        sorting->sorted[i] = sorting->waiting[(uint32_t)sorting->order[i]];
+}
+
+/* Merges `count` others into the sorted entries, from the back. */
+static void merge(struct top_rules *top, const struct rule_entry *others, size_t count)
+{
+    struct rule_entry *at = top->entries.at;
+    size_t own = top->sorted;
+
+    top->sorted += count;
+    for (size_t end = top->sorted; count;) {
+        bool own_is_last = own && precedes(top->items.at, &others[count - 1], &at[own - 1]);
+        at[--end] = own_is_last ? at[--own] : others[--count];
+    }
+}
+
+static void sort_waiting(struct top_rules *top, size_t count)
+{
+    struct sorting sorting = {top->items.at, top->entries.at + top->sorted, count,
+                              .order = memory_resize(NULL, count, sizeof *sorting.order)};
+
+    for (size_t i = 0; i < count; i++)
+        sorting.order[i] = i;
+    key_sort(sorting.order, count, take_keys, &sorting);
+    sorting.sorted = memory_resize(NULL, count, sizeof *sorting.sorted);
+    team_for(divide_up(count, GATHERED_AT_ONCE), gather, &sorting);
+    if (count == top->entries.count) {
+        SWAP(struct rule_entry *, top->entries.at, sorting.sorted);
+        top->entries.capacity = top->sorted = count;
+    } else {
+        merge(top, sorting.sorted, count);
+    }
+    free(sorting.sorted);
+    free(sorting.order);
 }
 
 /* Drops repeats, and what lies past `keep`. Gives how many items the rest have. */
@@ -170,10 +200,9 @@ void top_rules_sort(struct top_rules *top)
 {
     if (top->sorted == top->entries.count)
         return;
-    sort_waiting(top);
-    if (top->keep == SIZE_MAX && !top->one_per_itemset)
-        top->sorted = top->entries.count;
-    else if (trim(top) < top->items.count / 2)
+    while (top->sorted < top->entries.count)
+        sort_waiting(top, MIN(top->entries.count - top->sorted, UINT32_MAX));
+    if ((top->keep != SIZE_MAX || top->one_per_itemset) && trim(top) < top->items.count / 2)
         compact_items(top);
     if (top->sorted == top->keep) {
         const struct rule_entry *last = &top->entries.at[top->keep - 1];
