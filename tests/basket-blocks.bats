@@ -13,7 +13,7 @@ numbers() {
         numbers "$separator" > list
         printf '%s\n' "007${separator}7" "12345678${separator}0" >> list
         itemize --baskets --na none list | csv > wanted
-        tail -n 3 wanted | gives '40000,"36,749,8999998"' '40001,"7,007"' '40002,"0,12345678"'
+        tail -n 3 wanted | gives '40000,"36,749,8999998"' '40001,"007,7"' '40002,"0,12345678"'
         itemize -j 3 --baskets list | csv | same - wanted
         sed 's/$/\r/' list | itemize -j 3 --baskets | csv | same - wanted
         tr '\n' '\r' < list | itemize -j 3 --baskets | csv | same - wanted

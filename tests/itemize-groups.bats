@@ -85,10 +85,10 @@ load helper
 }
 
 @test "a hierarchy keeps its codes as text in a pipe too" {
-    echo 1.10,1.1,007,NA > sales
+    printf '%s\n' 1.10,1.1,NA 007 > sales
     printf '%s\n' sku,group 1.10,2.50 1.1,2.5 007,3 NA,4 > groups.csv
-    itemize --baskets --hierarchy <(cat groups.csv) sales | csv items | gives '"2.5,2.50,3,4"'
-    gzip < groups.csv | itemize --baskets --hierarchy - sales | csv items | gives '"2.5,2.50,3,4"'
+    itemize --baskets --hierarchy <(cat groups.csv) sales | csv items | gives '"2.5,2.50,4"' 3
+    gzip < groups.csv | itemize --baskets --hierarchy - sales | csv items | gives '"2.5,2.50,4"' 3
 }
 
 @test "lines of one cell above a hierarchy are titles, whatever lies below" {
