@@ -32,7 +32,7 @@ struct split_node {
 struct test {
     float gain; /* NO_GAIN if there is no candidate */
     float split;
-    uint32_t threshold;
+    uint32_t place; /* of a cut, for cut_threshold */
     bool exhausted; /* there will be none further down either */
 };
 
@@ -51,6 +51,10 @@ void test_scratch_free(struct test_scratch *scratch);
 
 struct test test_cuts(const struct split_node *here, const struct attribute_list *list,
                       struct test_scratch *scratch);
+
+/* The greatest code that takes the first branch. */
+uint32_t cut_threshold(const struct split_node *here, const struct attribute_list *list,
+                       size_t place);
 
 /* If it tests subsets and `routes` is not NULL, that gets each value's branch, and `branches` their
  * number. */

@@ -6,10 +6,14 @@
 
 #define LARGEST_SIDE_MINIMUM 25
 
+static const struct coded_feature *feature_of(const struct sweep *sweep)
+{
+    return &sweep->here->criteria->set->features.at[sweep->list->feature];
+}
+
 static uint32_t code_at(const struct sweep *sweep, size_t place)
 {
-    const struct coded_feature *feature =
-        &sweep->here->criteria->set->features.at[sweep->list->feature];
+    const struct coded_feature *feature = feature_of(sweep);
 
     if (place == sweep->zeros_at)
         return feature->zero;
@@ -18,10 +22,14 @@ static uint32_t code_at(const struct sweep *sweep, size_t place)
         sweep->here->cases->rows[sweep->list->order[place - (place > sweep->zeros_at)] / 2]);
 }
 
-static void place_zeros(struct sweep *sweep, const struct coded_feature *feature)
+/* If the node has any. */
+static void place_zeros(struct sweep *sweep)
 {
+    const struct coded_feature *feature = feature_of(sweep);
     size_t low = 0;
 
+    if (feature->kind != ATTRIBUTE_SPARSE || sweep->list->count == sweep->here->cases->count)
+        return;
     for (size_t high = feature->zero ? sweep->list->count : 0; low < high;) {
         size_t middle = (low + high) / 2;
         if (code_at(sweep, middle) < feature->zero)
@@ -36,20 +44,17 @@ static void place_zeros(struct sweep *sweep, const struct coded_feature *feature
 static void weigh_known(struct sweep *sweep)
 {
     const struct split_node *here = sweep->here;
-    const struct coded_feature *feature = &here->criteria->set->features.at[sweep->list->feature];
     bool partial = sweep->list->count < here->cases->count;
-    bool zeros = partial && feature->kind == ATTRIBUTE_SPARSE;
     double *listed = sweep->scratch->zeros.at;
 
     for (uint32_t i = 0; i < here->node->class_count; i++)
         listed[here->node->class_weights[i].class] = 0;
-    if (zeros)
-        place_zeros(sweep, feature);
+    place_zeros(sweep);
     sweep_tally(sweep, listed);
     for (uint32_t i = 0; i < here->node->class_count; i++) {
         uint32_t c = here->node->class_weights[i].class;
         sweep->known += sweep->scratch->known.at[c] =
-            partial && !zeros ? listed[c] : here->weights[c];
+            partial && sweep->zeros_at == SIZE_MAX ? listed[c] : here->weights[c];
         sweep->scratch->zeros.at[c] = MAX(here->weights[c] - listed[c], 0);
         sweep->scratch->left.at[c] = 0;
     }
@@ -89,7 +94,6 @@ static struct test weigh_near_cuts(const struct sweep *sweep, float base)
     float cost = (float)(log((double)sweep->cuts) / M_LN2 / here->node->weight);
     struct test best = {0};
     size_t reached = 0;
-    size_t chosen = 0;
 
     for (uint32_t i = 0; i < here->node->class_count; i++)
         scratch->left.at[here->node->class_weights[i].class] = 0;
@@ -108,16 +112,20 @@ static struct test weigh_near_cuts(const struct sweep *sweep, float base)
         float sides =
             class_information(here, scratch->left.at) + class_information(here, scratch->right.at);
         float gain = (1 - unknown_rate) * (base / known - sides / known) - cost;
-        if (gain > best.gain) {
-            best = (struct test){.gain = gain, .split = split_of(sweep, low)};
-            chosen = cut->place;
-        }
+        if (gain > best.gain)
+            best = (struct test){gain, split_of(sweep, low), .place = (uint32_t)cut->place};
     }
-    if (!chosen)
-        return (struct test){.gain = NO_GAIN};
-    best.threshold = feature_threshold(&here->criteria->set->features.at[sweep->list->feature],
-                                       code_at(sweep, chosen - 1), code_at(sweep, chosen));
-    return best;
+    return best.place ? best : (struct test){.gain = NO_GAIN};
+}
+
+uint32_t cut_threshold(const struct split_node *here, const struct attribute_list *list,
+                       size_t place)
+{
+    struct sweep sweep = {here, list, .zeros_at = SIZE_MAX};
+
+    place_zeros(&sweep);
+    return feature_threshold(feature_of(&sweep), code_at(&sweep, place - 1),
+                             code_at(&sweep, place));
 }
 
 static void prepare(struct test_scratch *scratch, size_t classes)

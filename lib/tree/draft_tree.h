@@ -49,10 +49,10 @@ static inline uint32_t draft_node_branch(const struct draft_node *node,
 {
     uint32_t code = feature_code(feature, row);
 
+    if (feature->kind != ATTRIBUTE_DISCRETE)
+        return (uint32_t)(code > node->threshold) + (code == feature->size);
     if (code == feature->size)
         return node->branches;
-    if (feature->kind != ATTRIBUTE_DISCRETE)
-        return code > node->threshold;
     return node->routes ? node->routes[code] : code;
 }
 

@@ -100,7 +100,9 @@ static void adopt_test(const struct test_search *search, size_t chosen, struct d
     size_t kept = 0;
 
     node->feature = cases->lists[chosen].feature;
-    node->threshold = search->tests[chosen].threshold;
+    if (feature->kind != ATTRIBUTE_DISCRETE)
+        node->threshold =
+            cut_threshold(&search->here, &cases->lists[chosen], search->tests[chosen].place);
     node->branches = exhausts ? feature->size : 2;
     if (tests_subsets(growth->criteria, feature)) {
         node->routes = draft_tree_allocate(growth->draft, feature->size, sizeof *node->routes);

@@ -67,16 +67,17 @@ static struct branch_rows *prune_rows_sort(const struct pruning *pruning, struct
         spare[i] = cases.at[i];
         branches[i] = draft_node_branch(node, feature, cases.at[i].row);
     }
-    for (size_t i = 0; i < cases.count; i++)
+    for (size_t i = 0; i < cases.count; i++) {
         parts[branches[i]].count++;
+        if (!set->complete)
+            parts[branches[i]].weight += spare[i].weight;
+    }
     for (size_t b = 0, end = 0; b <= node->branches; b++) {
         parts[b].start = end += parts[b].count;
-        parts[b].weight = set->complete ? (double)parts[b].count : 0;
+        parts[b].weight = set->complete ? (double)parts[b].count : parts[b].weight;
     }
     for (size_t i = cases.count; i--;)
         cases.at[--parts[branches[i]].start] = spare[i];
-    for (size_t i = 0; !set->complete && i < cases.count; i++)
-        parts[branches[i]].weight += spare[i].weight;
     return parts;
 }
 

@@ -1,5 +1,6 @@
 #include "lib/tree/sorted_rows.h"
 
+#include "kernels/order.h"
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 
@@ -109,10 +110,11 @@ struct division {
     const struct sorted_rows *parent;
     struct sorted_rows **children;
     uint32_t branches;
-    uint32_t *branch_of; /* for each case; `branches` if it is unknown */
-    uint32_t *place_of;  /* among those of that branch */
-    uint32_t *sizes;     /* for each branch, and the unknown */
-    bool in_two;         /* there are two branches, and both are taken */
+    uint32_t *branch_of;          /* for each case; `branches` if it is unknown */
+    uint32_t *place_of;           /* among those of that branch */
+    uint32_t *sizes;              /* for each branch, and the unknown */
+    bool in_two;                  /* there are two branches, and both are taken */
+    struct order_targets targets; /* then */
 };
 
 static void sort_cases(struct division *division, const struct coded_feature *feature,
@@ -208,52 +210,31 @@ static void give_lists(struct sorted_rows *parent, struct sorted_rows *child,
     child->room = parent->room;
 }
 
-/* The first place that neither of two children gives to a known case. */
-static uint32_t first_shared_place(const struct division *division)
+/* Turns place_of into the targets. */
+static void set_targets(struct division *division)
 {
-    return MAX(division->sizes[0], division->sizes[1]);
-}
-
-/* Makes each place_of twice the place, plus 1 if only the second branch takes the case. */
-static void pack_places(const struct division *division)
-{
-    uint32_t first_shared = first_shared_place(division);
+    const uint32_t *sizes = division->sizes;
     const uint32_t *branch_of = division->branch_of;
     uint32_t *place_of = division->place_of;
+    uint32_t shared = 2 * MAX(sizes[0], sizes[1]);
 
     for (size_t i = 0, count = division->parent->count; i < count; i++)
-        place_of[i] = 2 * place_of[i] + (branch_of[i] == 2 ? 2 * first_shared : branch_of[i]);
+        place_of[i] = 2 * place_of[i] + (branch_of[i] == 2 ? shared : branch_of[i]);
+    division->targets = (struct order_targets){
+        place_of, sizes[2] ? shared : NONE_SHARED, {shared - 2 * sizes[0], shared - 2 * sizes[1]}};
 }
 
-/* Both children get each entry, and those that should keep it, so there is nothing to mispredict.
- */
-ALWAYS_INLINE void split_in_two(const struct division *division, size_t l, bool unknowns)
+static void split_in_two(const struct division *division, size_t l)
 {
     const struct attribute_list *from = &division->parent->lists[l];
     struct attribute_list *low = &division->children[0]->lists[l];
     struct attribute_list *high = &division->children[1]->lists[l];
-    const uint32_t *order = from->order;
-    const uint32_t *place_of = division->place_of;
-    uint32_t first_shared = 2 * first_shared_place(division);
-    uint32_t gaps[2] = {first_shared - 2 * division->sizes[0],
-                        first_shared - 2 * division->sizes[1]};
-    uint32_t *next[2] = {low->order, high->order};
-    uint32_t fresh[2] = {1, 1};
+    order_divide_function *widest = SIMD_WIDEST(order_divide);
+    uint32_t *ends[2] = {low->order, high->order};
 
-    for (size_t i = 0, count = from->count; i < count; i++) {
-        uint32_t entry = order[i];
-        uint32_t place = place_of[entry / 2];
-        uint32_t branch = place & 1;
-        uint32_t shared = unknowns & (place >= first_shared);
-        *next[0] = (place - branch - (gaps[0] & -shared)) | (fresh[0] |= entry & 1);
-        *next[1] = (place - branch - (gaps[1] & -shared)) | (fresh[1] |= entry & 1);
-        next[0] += 1 - branch;
-        next[1] += branch | shared;
-        fresh[0] &= branch;
-        fresh[1] &= 1 - (branch | shared);
-    }
-    low->count = (uint32_t)(next[0] - low->order);
-    high->count = (uint32_t)(next[1] - high->order);
+    (widest ? widest : order_divide_portable)(ends, from->order, from->count, division->targets);
+    low->count = (uint32_t)(ends[0] - low->order);
+    high->count = (uint32_t)(ends[1] - high->order);
 }
 
 static void split_in_many(const struct division *division, size_t l)
@@ -292,14 +273,8 @@ static void split_list(void *context, size_t l)
 {
     const struct division *division = context;
 
-    if (!division->parent->lists[l].order)
-        return;
-    if (!division->in_two)
-        split_in_many(division, l);
-    else if (division->sizes[2])
-        split_in_two(division, l, true);
-    else
-        split_in_two(division, l, false);
+    if (division->parent->lists[l].order)
+        (division->in_two ? split_in_two : split_in_many)(division, l);
 }
 
 static void share_lists(struct division *division, struct sorted_rows *parent,
@@ -316,7 +291,7 @@ static void share_lists(struct division *division, struct sorted_rows *parent,
     if (!any || !ordered)
         return;
     if (division->in_two)
-        pack_places(division);
+        set_targets(division);
     team_for(parent->list_count, split_list, division);
 }
 
@@ -341,8 +316,7 @@ bool sorted_rows_divide(struct sorted_rows *cases, const struct training_set *se
                                 node->branches,
                                 scratch,
                                 scratch + cases->count,
-                                scratch + 2 * cases->count,
-                                false};
+                                .sizes = scratch + 2 * cases->count};
 
     memset(division.sizes, 0, ((size_t)node->branches + 1) * sizeof *division.sizes);
     sort_cases(&division, &set->features.at[node->feature], node);

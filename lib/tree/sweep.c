@@ -1,5 +1,6 @@
 #include "lib/tree/sweep.h"
 
+#include "kernels/entropy.h"
 #include "lib/base/simd.h"
 
 /* A stretch has this many cases for each class, and a list with too few is swept whole. */
@@ -8,33 +9,11 @@ enum { STRETCH_PER_CLASS = 8, LEAST_STRETCHES = 6 };
 /* The cases whose logarithms are taken together. */
 enum { BLOCK = 64 };
 
-/*
- * Within 2^-22, and finite at 0. Loops over it vectorise. With x = 2^e m, m within a factor of
- * sqrt 2 of 1, and s = (m - 1) / (m + 1), ln m is 2 (s + s^3 / 3 + s^5 / 5 + ...).
- */
-ALWAYS_INLINE double rough_log2(float x)
+/* Of a weight that is parted in two. */
+static double phis_of(const struct sweep *sweep, double below, double all)
 {
-    enum { FRACTION_BITS = 23, HALF_ROOT_2 = 0x3f3504f3 };
-    int32_t bits;
-
-    memcpy(&bits, &x, sizeof bits);
-    bits = (bits & INT32_MAX) - HALF_ROOT_2;
-    int32_t exponent = bits >> FRACTION_BITS;
-    bits = (bits & ((1 << FRACTION_BITS) - 1)) + HALF_ROOT_2;
-    memcpy(&x, &bits, sizeof x);
-    float s = (x - 1) / (x + 1);
-    float square = s * s;
-    float series = 1 + square * (1.0F / 3 + square * (1.0F / 5 + square * (1.0F / 7)));
-    return (double)exponent + (float)(2 / M_LN2) * s * series;
-}
-
-/* The phis of a weight that is parted in two. */
-ALWAYS_INLINE double rough_phis(double below, double all)
-{
-    float low = (float)below;
-    float high = (float)(all - below);
-
-    return low * rough_log2(low) + high * rough_log2(high);
+    return phi(sweep->here->criteria, (float)below) +
+           phi(sweep->here->criteria, (float)(all - below));
 }
 
 static bool is_viable(const struct sweep *sweep, double low)
@@ -63,18 +42,14 @@ static void consider(struct sweep *sweep, size_t place, double low, double rough
 static void resume(struct sweep *sweep)
 {
     const struct split_node *here = sweep->here;
-    const double *table = here->criteria->phis;
     struct test_scratch *scratch = sweep->scratch;
 
     sweep->low = sweep->phis = 0;
     for (uint32_t i = 0; i < here->node->class_count; i++) {
         uint32_t c = here->node->class_weights[i].class;
-        double below = scratch->left.at[c];
-        double all = scratch->known.at[c];
-        sweep->low += below;
+        sweep->low += scratch->left.at[c];
         sweep->phis += scratch->phis.at[c] =
-            here->cases->weights ? rough_phis(below, all)
-                                 : table[(int64_t)below] + table[(int64_t)(all - below)];
+            phis_of(sweep, scratch->left.at[c], scratch->known.at[c]);
     }
 }
 
@@ -96,8 +71,7 @@ static void sweep_block(struct sweep *sweep, const uint32_t *order, size_t count
         all[2 * i + 1] = scratch->known.at[c];
         low += weight;
     }
-    for (size_t i = 0; i < 2 * count; i++)
-        phis[i] = rough_phis(below[i], all[i]);
+    SIMD_PICK(parted_phis)(phis, below, all, 2 * count);
     for (size_t i = 0; i < count; i++) {
         double *own = &scratch->phis.at[cases->classes[order[i] / 2]];
         consider(sweep, place + i, below[2 * i], phis[2 * i] - sum, order[i] & 1);
@@ -159,48 +133,53 @@ static void sweep_cases(struct sweep *sweep, size_t first, size_t end, size_t sh
     (sweep->here->cases->weights ? sweep_weighted : sweep_whole)(sweep, first, end, shift);
 }
 
-/* Each array has a number for the start of every stretch, and one for the end of the last. */
-struct stretches {
-    size_t count;
-    double *below; /* an array for each class of the node: its weight below */
-    double *low;   /* the weight below */
-    double *rough; /* S */
-    double *fall;  /* how much less S can be within the stretch */
-    double *slope, *phis;
-};
-
 static struct stretches stretches_of(const struct sweep *sweep)
 {
-    struct stretches own = {.count = divide_up(sweep->list->count, sweep->stretch)};
+    struct stretches own = {divide_up(sweep->list->count, sweep->stretch),
+                            .classes = sweep->here->node->class_count};
     double **arrays[] = {&own.low, &own.rough, &own.fall, &own.slope, &own.phis, &own.below};
-    double *room =
-        array_resize(&sweep->scratch->stretches,
-                     (own.count + 1) * (COUNT_OF(arrays) - 1 + sweep->here->node->class_count));
+    double *room = array_resize(&sweep->scratch->stretches,
+                                (own.count + 1) * (COUNT_OF(arrays) - 1 + own.classes));
 
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         *arrays[i] = room + i * (own.count + 1);
     return own;
 }
 
-/* Two classes, and every weight 1. */
-static void count_stretches(const struct sweep *sweep, struct stretches stretches, double *listed)
+/* The sums of two classes stay in registers. */
+static void weigh_two_classes(const struct sweep *sweep, struct stretches stretches, double *listed)
 {
-    enum { STRETCH = 2 * STRETCH_PER_CLASS };
+    static const double shares[] = {0, 1}; /* which spare a branch */
     const struct class_weight *class_weights = sweep->here->node->class_weights;
     const uint16_t *classes = sweep->here->cases->classes;
+    const float *weights = sweep->here->cases->weights;
     const uint32_t *order = sweep->list->order;
     uint32_t class = class_weights[0].class;
-    uint32_t count = sweep->list->count;
-    uint32_t ones = 0;
+    double ones = 0, others = 0, low = 0;
 
-    for (size_t s = 0, i = 0; s <= stretches.count; s++) {
-        stretches.low[s] = (uint32_t)i;
-        stretches.below[s] = listed[class] = ones;
-        stretches.below[stretches.count + 1 + s] = listed[class_weights[1].class] =
-            (uint32_t)i - ones;
-        for (size_t end = MIN(i + STRETCH, count); i < end; i++)
-            ones += classes[order[i] / 2] == class;
+    for (size_t s = 0, first = 0; s <= stretches.count; s++, first += 2 * STRETCH_PER_CLASS) {
+        size_t end = MAX(MIN(first + 2 * STRETCH_PER_CLASS, sweep->list->count), first);
+        uint32_t count = 0;
+        stretches.low[s] = low;
+        stretches.below[s] = ones;
+        stretches.below[stretches.count + 1 + s] = others;
+        for (size_t i = first; weights && i < end; i++) {
+            double weight = weights[order[i] / 2];
+            double own = weight * shares[classes[order[i] / 2] == class];
+            ones += own;
+            others += weight - own;
+            low += weight;
+        }
+        if (weights)
+            continue;
+        for (size_t i = first; i < end; i++)
+            count += classes[order[i] / 2] == class;
+        ones += count;
+        low += (uint32_t)(end - first);
+        others = low - ones;
     }
+    listed[class] = ones;
+    listed[class_weights[1].class] = others;
 }
 
 static void weigh_stretches(const struct sweep *sweep, struct stretches stretches, double *listed)
@@ -231,46 +210,10 @@ void sweep_tally(struct sweep *sweep, double *listed)
     if (sweep->zeros_at == SIZE_MAX &&
         list->count >= LEAST_STRETCHES * STRETCH_PER_CLASS * classes) {
         sweep->stretch = STRETCH_PER_CLASS * classes;
-        (classes == 2 && !cases->weights ? count_stretches
-                                         : weigh_stretches)(sweep, stretches_of(sweep), listed);
+        (classes == 2 ? weigh_two_classes : weigh_stretches)(sweep, stretches_of(sweep), listed);
     } else if (list->count < cases->count) {
         for (size_t i = 0; i < list->count; i++)
             listed[cases->classes[list->order[i] / 2]] += case_weight(cases, list->order[i]);
-    }
-}
-
-/*
- * S is the phis of the sides less those of each class, and all are convex. Within a stretch the
- * former lie above their tangent at its start. What is left is concave in each class's weight, so
- * it is least where that weight is at one of its ends.
- */
-static void bound_stretches(const struct sweep *sweep, struct stretches stretches)
-{
-    const struct draft_node *node = sweep->here->node;
-    double *restrict rough = stretches.rough;
-    double *restrict fall = stretches.fall;
-    double *restrict slope = stretches.slope;
-    double *restrict phis = stretches.phis;
-    double known = sweep->known;
-
-#pragma omp simd
-    for (size_t s = 0; s <= stretches.count; s++) {
-        double low = stretches.low[s];
-        rough[s] = rough_phis(low, known);
-        slope[s] = rough_log2((float)low) - rough_log2((float)(known - low));
-        fall[s] = 0;
-    }
-    for (size_t k = 0; k < node->class_count; k++) {
-        const double *below = stretches.below + k * (stretches.count + 1);
-        double all = sweep->scratch->known.at[node->class_weights[k].class];
-#pragma omp simd
-        for (size_t s = 0; s <= stretches.count; s++)
-            rough[s] -= phis[s] = rough_phis(below[s], all);
-#pragma omp simd
-        for (size_t s = 0; s < stretches.count; s++) {
-            double drop = phis[s + 1] - phis[s] - slope[s] * (below[s + 1] - below[s]);
-            fall[s] += (drop + fabs(drop)) / 2;
-        }
     }
 }
 
@@ -312,10 +255,13 @@ static void sweep_stretches(struct sweep *sweep)
     const uint32_t *order = sweep->list->order;
     struct stretches stretches = stretches_of(sweep);
     size_t cuts = count_cuts(sweep, stretches);
+    double *weights = sweep->scratch->right.at;
 
     if (!cuts)
         return;
-    bound_stretches(sweep, stretches);
+    for (size_t k = 0; k < node->class_count; k++)
+        weights[k] = sweep->scratch->known.at[node->class_weights[k].class];
+    SIMD_PICK(stretches_bound)(&stretches, weights, sweep->known);
     sweep->bound += sweep->tolerance - log2((double)cuts);
     for (size_t s = 0; s < stretches.count; s++)
         if (stretches.rough[s] + sweep->tolerance < sweep->bound && order[s * sweep->stretch] & 1 &&
@@ -360,8 +306,8 @@ void sweep_all(struct sweep *sweep)
     }
     if (sweep->zeros_at == SIZE_MAX)
         return;
-    consider(sweep, sweep->zeros_at, sweep->low, rough_phis(sweep->low, sweep->known) - sweep->phis,
-             true);
+    consider(sweep, sweep->zeros_at, sweep->low,
+             phis_of(sweep, sweep->low, sweep->known) - sweep->phis, true);
     sweep_move_zeros(sweep);
     resume(sweep);
     sweep_cases(sweep, sweep->zeros_at, count, 1);

@@ -1,8 +1,10 @@
 /*
  * The two-sweep search for a cut against weighing every cut,
- * and the pessimistic estimate by hand.
+ * the division of an order against its definition, and the pessimistic estimate by hand.
  */
+#include "kernels/order.h"
 #include "lib/base/random.h"
+#include "lib/base/simd.h"
 #include "lib/tree/candidate.h"
 #include "lib/tree/prune.h"
 #include "tests/unit/check.h"
@@ -115,15 +117,49 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     draft_node_weigh(&draft.root, &draft, weights, CLASSES);
     struct sorted_rows *cases = sorted_rows_create(set, rows, set->rows);
     cases->weights = fractions ? shares : NULL;
-    struct test test = test_cuts(&(struct split_node){&criteria, cases, &draft.root, weights},
-                                 cases->lists, &scratch);
+    struct split_node here = {&criteria, cases, &draft.root, weights};
+    struct test test = test_cuts(&here, cases->lists, &scratch);
     uint32_t wanted = naive_cut(set, shares, draft.root.weight, (double)least, &gain);
-    CHECK(wanted == UINT32_MAX ? test.gain == NO_GAIN
-                               : test.gain == gain && test.threshold == wanted);
+    CHECK(wanted == UINT32_MAX
+              ? test.gain == NO_GAIN
+              : test.gain == gain && cut_threshold(&here, cases->lists, test.place) == wanted);
     sorted_rows_free(cases);
     test_scratch_free(&scratch);
     draft_tree_free(&draft);
     return wanted != UINT32_MAX;
+}
+
+/* Against listing each branch's cases with their numbers. The first part overwrites the order. */
+static void check_division(order_divide_function *divide, struct random *random)
+{
+    enum { CASES = 100, GAP = 6 };
+    uint32_t order[CASES + 1], other[CASES + 1], at[CASES], wanted[2][CASES];
+    uint32_t count = (uint32_t)random_below(random, CASES);
+    uint32_t kinds = 2 + (uint32_t)random_below(random, 2);
+    struct order_targets targets = {at, kinds == 3 ? 2 * CASES : NONE_SHARED, {0, GAP}};
+    size_t sizes[2] = {0};
+    size_t latest[2] = {0};
+
+    random_order(random, order, count);
+    for (size_t i = 0, number = 1; i < count; i++) {
+        uint32_t kind = (uint32_t)random_below(random, random_below(random, 2) ? 1 : kinds);
+        uint32_t place = 2 * order[i] + (kind == 2 ? targets.shared : 0);
+        bool step = !random_below(random, 1 + count % 20);
+        at[order[i]] = place + kind % 2;
+        order[i] = 2 * order[i] + step;
+        number += step;
+        for (size_t b = 0; b < 2; b++) {
+            if (kind != b && kind != 2)
+                continue;
+            wanted[b][sizes[b]++] =
+                place - (kind == 2 ? targets.gaps[b] : 0) + (latest[b] != number);
+            latest[b] = number;
+        }
+    }
+    uint32_t *ends[2] = {order, other};
+    divide(ends, order, count, targets);
+    CHECK(ends[0] == order + sizes[0] && !memcmp(order, wanted[0], sizes[0] * sizeof *order));
+    CHECK(ends[1] == other + sizes[1] && !memcmp(other, wanted[1], sizes[1] * sizeof *order));
 }
 
 static void check_error_estimate(void)
@@ -141,6 +177,7 @@ static void check_error_estimate(void)
 int main(void)
 {
     double phis[MOST + 1];
+    order_divide_function *widest = SIMD_WIDEST(order_divide);
     size_t found = 0;
 
     for (size_t n = 0; n <= MOST; n++)
@@ -148,8 +185,10 @@ int main(void)
     for (size_t seed = 0; seed < 1500; seed++) {
         struct random random = random_start(seed, 0);
         struct training_set set = random_set(&random);
+        simd_limit(random_below(&random, 2) ? SIMD_SCALAR : SIMD_AVX2);
         found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 2 * (seed % 23));
         training_set_free(&set);
+        check_division(widest && seed % 2 ? widest : order_divide_portable, &random);
     }
     CHECK(found > 200);
     check_error_estimate();

@@ -1,0 +1,2 @@
+#define FORM(name) name##_portable
+#include "kernels/entropy_loops.h"
