@@ -64,6 +64,15 @@ static inline struct text cell_own_text(struct cell cell, byte_array *room)
     return text_normalize(cell.text, room);
 }
 
+/* True of the usual marks of a missing value, of None and NaT, and of few other texts. */
+static inline bool may_be_usual_mark(struct text text)
+{
+    char first = *text.at;
+
+    return text.length <= strlen("null") &&
+           (!text.length || (first | ' ') == 'n' || first == '?' || first == '#');
+}
+
 /* Whether it is empty or spells a missing value, in a usual way or in one of the user's. */
 bool cell_is_missing(struct cell cell, const struct cell_options *options);
 

@@ -188,16 +188,6 @@ static uint64_t forms_of_word(struct column_stats *stats, struct cell cell)
     return forms;
 }
 
-/* A quantity that starts with a letter is Inf, ends in a digit, or has a time of day. */
-static bool is_surely_word(struct text text)
-{
-    char first = (char)(*text.at | 0x20);
-    bool infinite = first == 'i' && text.length > 2 && (text.at[2] | 0x20) == 'f';
-
-    return first >= 'a' && first <= 'z' && !infinite && !is_digit(text.at[text.length - 1]) &&
-           (text.length < strlen("May 1 99 0:00") || !memchr(text.at, ':', text.length));
-}
-
 static uint64_t forms_of(struct column_stats *stats, struct cell cell,
                          const struct cell_options *options)
 {
@@ -218,18 +208,20 @@ static uint64_t forms_of(struct column_stats *stats, struct cell cell,
     return forms ? forms : forms_of_word(stats, cell);
 }
 
-void column_stats_add(struct column_stats *stats, struct cell cell,
-                      const struct cell_options *options, struct place place)
+enum form column_stats_add(struct column_stats *stats, struct cell cell,
+                           const struct cell_options *options, struct place place)
 {
     uint64_t forms = forms_of(stats, cell, options);
+    enum form counted = word_first(forms | FORM_BIT(FORMS_COUNTED));
 
-    if (forms & (FORM_BIT(FORMS_COUNTED) - 1))
-        stats->cells[word_first(forms)]++;
+    if (counted < FORMS_COUNTED)
+        stats->cells[counted]++;
     if (forms & ~stats->seen) {
         struct example first = {place, ""};
         memcpy(first.text, cell.text.at, MIN(cell.text.length, sizeof first.text - 1));
         add_forms(stats, forms, NULL, &first);
     }
+    return counted;
 }
 
 void column_stats_join(struct column_stats *stats, const struct column_stats *part)

@@ -89,6 +89,16 @@ static inline bool column_stats_has(const struct column_stats *stats, enum form 
 /* Where a form under FORMS_QUOTED was first seen. The column must have it. */
 const struct example *column_stats_first(const struct column_stats *stats, enum form form);
 
+/* A quantity that starts with a letter is Inf, ends in a digit, or has a time of day. */
+static inline bool is_surely_word(struct text text)
+{
+    char first = (char)(*text.at | 0x20);
+    bool infinite = first == 'i' && text.length > 2 && (text.at[2] | 0x20) == 'f';
+
+    return first >= 'a' && first <= 'z' && !infinite && !is_digit(text.at[text.length - 1]) &&
+           (text.length < strlen("May 1 99 0:00") || !memchr(text.at, ':', text.length));
+}
+
 /* Counts a plain number that shows nothing new, or else gives false. */
 ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct text text)
 {
@@ -106,9 +116,9 @@ ALWAYS_INLINE bool column_stats_add_quickly(struct column_stats *stats, struct t
     return true;
 }
 
-/* Counts any cell. */
-void column_stats_add(struct column_stats *stats, struct cell cell,
-                      const struct cell_options *options, struct place place);
+/* Counts any cell, and says as which form; FORMS_COUNTED if as none. */
+enum form column_stats_add(struct column_stats *stats, struct cell cell,
+                           const struct cell_options *options, struct place place);
 
 /* Adds the stats of later rows. */
 void column_stats_join(struct column_stats *stats, const struct column_stats *part);

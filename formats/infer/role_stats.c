@@ -95,15 +95,17 @@ static void drop_settled_columns(struct role_sample *sample)
     }
 }
 
-void role_sample_add(struct role_sample *sample, const struct cell *row)
+void role_sample_add(struct role_sample *sample, const struct cell_grid *grid)
 {
-    if (sample->rows == AMOUNTS_PROVED)
-        drop_settled_columns(sample);
-    if (sample->rows++ == MOST_ROWS)
-        sample->columns.count = 0;
-    for (size_t k = 0; k < sample->columns.count; k++) {
-        size_t c = sample->columns.at[k];
-        array_push(&sample->cells, (struct sampled_cell){row[c].text, c});
+    for (size_t row = 0; row < grid->rows && sample->columns.count; row++) {
+        if (sample->rows == AMOUNTS_PROVED)
+            drop_settled_columns(sample);
+        if (sample->rows++ == MOST_ROWS)
+            sample->columns.count = 0;
+        for (size_t k = 0; k < sample->columns.count; k++) {
+            size_t c = sample->columns.at[k];
+            array_push(&sample->cells, (struct sampled_cell){grid_text(grid, row, c), c});
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef ADIT_INFER_ROLE_STATS_H
 #define ADIT_INFER_ROLE_STATS_H
 
-#include "formats/infer/cell.h"
+#include "formats/infer/cell_grid.h"
 #include "lib/base/hash_set.h"
 
 struct role_stats {
@@ -44,7 +44,7 @@ struct role_sample {
 void role_sample_start(struct role_sample *sample, const role_stats_array *stats);
 
 /* The cells' text must last until the sample is joined. */
-void role_sample_add(struct role_sample *sample, const struct cell *row);
+void role_sample_add(struct role_sample *sample, const struct cell_grid *grid);
 
 /* Takes the blocks in order. */
 void role_stats_join(role_stats_array *stats, const struct role_sample *sample);

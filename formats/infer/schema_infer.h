@@ -29,6 +29,9 @@ ALWAYS_INLINE void table_stats_add(struct table_stats *stats, size_t column, str
         column_stats_add(&stats->columns.at[column], cell, stats->options, place);
 }
 
+/* Counts all the rows and cells of a grid, which has the same columns. */
+void table_stats_add_grid(struct table_stats *stats, const struct cell_grid *grid);
+
 /* Adds the rows and cells of a later part, which any thread may have counted. */
 void table_stats_join(struct table_stats *stats, const struct table_stats *part);
 

@@ -2,8 +2,6 @@
 
 #include "lib/base/bits.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 struct splitter {
     const char *at;
     const char *end;
@@ -209,7 +207,7 @@ enum split row_split(struct row *row, struct dialect dialect, struct text text, 
     row->cells.count = row->filled = 0;
     if (!text.length)
         return last ? SPLIT_END : SPLIT_INCOMPLETE;
-    if (dialect.separator == SEPARATOR_TYPED)
+    if (dialect_is_typed(dialect))
         return split_typed(row, text);
     if (text_starts_with(text, BYTE_ORDER_MARK)) /* of a file that was joined on */
         splitter.at += strlen(BYTE_ORDER_MARK);
@@ -316,7 +314,7 @@ bool scanner_next_line(struct scanner *scanner)
 {
     struct dialect dialect = scanner->dialect;
 
-    if (dialect.separator != SEPARATOR_TYPED)
+    if (!dialect_is_typed(dialect))
         scanner->dialect = (struct dialect){0};
     bool ok = scanner_next(scanner);
     scanner->dialect = dialect;
@@ -335,8 +333,8 @@ bool scanner_next_filled(struct scanner *scanner)
 
 bool scanner_check_encoding(const struct scanner *scanner)
 {
-    return scanner_ended(scanner) || scanner->dialect.separator == SEPARATOR_TYPED ||
-           encoding_check(scanner->row.raw) || fail_in_row(scanner);
+    return scanner_ended(scanner) || dialect_check_encoding(scanner->dialect, scanner->row.raw) ||
+           fail_in_row(scanner);
 }
 
 bool scanner_take_separator_line(struct scanner *scanner)

@@ -6,6 +6,7 @@
 #include "formats/source/encoding.h"
 
 #define MAX_LINE (64 * MIB)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Stands for runs of spaces and tabs. */
 #define SEPARATOR_BLANKS ' '
@@ -26,6 +27,17 @@ struct dialect {
     char separator; /* 0 leaves each line in one cell too */
     bool quotes;
 };
+
+static inline bool dialect_is_typed(struct dialect dialect)
+{
+    return dialect.separator == SEPARATOR_TYPED;
+}
+
+/* Typed rows are no UTF-8 as a whole, and their cells were checked as they were made. */
+static inline bool dialect_check_encoding(struct dialect dialect, struct text row)
+{
+    return dialect_is_typed(dialect) || encoding_check(row);
+}
 
 struct row {
     ARRAY(struct cell) cells;

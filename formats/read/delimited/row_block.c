@@ -1,6 +1,6 @@
 #include "formats/read/delimited/row_block.h"
 
-#include "formats/infer/plain_number.h"
+#include "kernels/line_split.h"
 
 #define LOOKAHEAD KIB
 
@@ -33,32 +33,79 @@ static const char *find_break(const char *at, const char *end)
     return end;
 }
 
-/* Takes the buffered lines that are surely whole rows, unsplit, up to `enough` bytes. */
-static void take_plain_lines(byte_array *out, struct scanner *scanner, size_t enough)
+/* The text ends in a line feed. Counting in single bytes makes for full vectors. */
+static size_t count_lines(struct text text)
+{
+    enum { STRETCH = 224 };
+    size_t lines = 1;
+
+    for (size_t first = 0; first + 1 < text.length; first += STRETCH) {
+        const char *at = text.at + first;
+        uint8_t breaks = 0;
+        for (size_t i = 0; i < MIN(STRETCH, text.length - 1 - first); i++)
+            breaks += (uint8_t)((at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n')));
+        lines += breaks;
+    }
+    return lines;
+}
+
+/* Passes over the lines that end before `stop`, all at once. */
+static const char *pass_lines(struct scanner *scanner, const char *at, const char *stop)
+{
+    const char *feed = memrchr(at, '\n', (size_t)(stop - at));
+
+    if (!feed)
+        return at;
+    scanner->lines_read += count_lines((struct text){at, (size_t)(feed + 1 - at)});
+    return feed + 1;
+}
+
+/*
+ * Takes the buffered lines that are surely whole rows, unsplit, up to `enough` bytes. Says whether
+ * it stopped at a line that runs on past the buffer.
+ */
+static bool take_plain_lines(byte_array *out, struct scanner *scanner, size_t enough)
 {
     struct text window = source_window(scanner->source);
     const char *end = window.at + window.length;
+    const char *limit = window.at + MIN(enough, window.length);
     const char *at = window.at;
+    bool runs_on = false;
 
-    for (; (size_t)(at - window.at) < enough; scanner->lines_read++) {
+    for (const char *quote = at; (size_t)(at - window.at) < enough; scanner->lines_read++) {
+        if (at >= quote && at < limit) {
+            quote = memchr(at, '"', (size_t)(limit - at));
+            quote = quote ? quote : limit;
+            at = pass_lines(scanner, at, quote - (quote > at));
+        }
         const char *stop = find_break(at, end);
-        if (end - stop < 2 ||
+        runs_on = end - stop < 2;
+        if (runs_on ||
             (scanner->dialect.quotes && may_end_in_quotes(at, stop, scanner->dialect.separator)))
             break;
         at = stop + 1 + (*stop == '\r' && stop[1] == '\n');
     }
     bytes_put(out, window.at, (size_t)(at - window.at));
     source_consume(scanner->source, (size_t)(at - window.at));
+    return runs_on;
 }
 
 bool row_block_cut(byte_array *out, size_t enough, const struct table_bounds *bounds,
                    struct scanner *scanner, bool *ended)
 {
+    struct source *source = scanner->source;
+    bool plain = !bounds->next_row && !dialect_is_typed(scanner->dialect);
+
     while (!*ended && out->count < enough) {
-        if (!bounds->next_row && scanner->dialect.separator != SEPARATOR_TYPED)
-            take_plain_lines(out, scanner, enough - out->count);
+        bool runs_on = plain && take_plain_lines(out, scanner, enough - out->count);
+        size_t buffered = source_window(source).length;
         if (out->count >= enough)
             break;
+        if (runs_on && !source->ended && buffered < MAX_LINE / 4) {
+            if (!source_peek(source, 2 * buffered + 1))
+                return fail_at("%s", scanner->file);
+            continue;
+        }
         if (!table_bounds_next_row(bounds, scanner))
             return false;
         *ended = scanner_ended(scanner);
@@ -71,7 +118,7 @@ bool row_block_cut(byte_array *out, size_t enough, const struct table_bounds *bo
 void row_block_start(struct row_block *block, byte_array *text, const struct reread *file,
                      size_t lines)
 {
-    memset(array_reserve(text, PLAIN_NUMBER_SLACK + 1), 0, PLAIN_NUMBER_SLACK + 1);
+    memset(array_reserve(text, LINE_SPLIT_SLACK), '\n', LINE_SPLIT_SLACK);
     block->source = (struct source){.buffer = *text, .ended = true};
     block->scanner = (struct scanner){&block->source, source_name(file->path), file->dialect,
                                       .lines_read = lines};

@@ -17,7 +17,7 @@ struct row_block {
     struct source source;
 };
 
-/* `lines` is how many came before the text in its file. Its cells suit plain_number_parse. */
+/* `lines` is how many came before the text in its file. Line feeds are put after it, uncounted. */
 void row_block_start(struct row_block *block, byte_array *text, const struct reread *file,
                      size_t lines);
 void row_block_end(struct row_block *block);

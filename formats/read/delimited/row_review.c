@@ -94,6 +94,51 @@ static bool misfit_may_be_note(const struct table_bounds *bounds, const struct r
            (starts_with_prose(row) || (row->filled < bounds->width && !row_has_number(row)));
 }
 
+void review_filter_init(struct review_filter *filter, const struct table_bounds *bounds)
+{
+    *filter = (struct review_filter){.bounds = bounds};
+    label_filter_init(&filter->labels);
+    for (size_t i = 0; i < bounds->words.count; i++) {
+        struct text word = dictionary_text(&bounds->words, i);
+        if (word.length && !is_digit(*word.at))
+            filter->heading_lengths[(unsigned char)*word.at] |= UINT64_C(1) << word.length % 64;
+    }
+}
+
+static bool has_label(const struct review_filter *filter, const struct cell_grid *grid, size_t row)
+{
+    for (size_t c = 0, left = LABEL_CELLS; left && c < grid->width; c++) {
+        struct text cell = grid_text(grid, row, c);
+        if (label_filter_passes(&filter->labels, cell) && label_kind_of(cell))
+            return true;
+        left -= cell.length > 0;
+    }
+    return false;
+}
+
+static bool is_heading(const struct review_filter *filter, struct text cell)
+{
+    return filter->heading_lengths[(unsigned char)*cell.at] >> cell.length % 64 & 1 &&
+           cell.length && dictionary_find(&filter->bounds->words, cell) != DICTIONARY_ABSENT;
+}
+
+/* Among numbers, an empty first cell is mostly just a missing value. */
+bool grid_needs_review(const struct review_filter *filter, const struct cell_grid *grid,
+                       bool letters)
+{
+    const struct table_bounds *bounds = filter->bounds;
+    struct text last_name = {bounds->last_name.at, bounds->last_name.count};
+
+    for (size_t row = 0; row < grid->rows; row++) {
+        struct text cell = grid_text(grid, row, bounds->last_named);
+        if ((letters && (has_label(filter, grid, row) || is_heading(filter, cell))) ||
+            (bounds->named_rows && !grid_span(grid, row, 0).length) ||
+            (last_name.length && *cell.at == *last_name.at && text_equal(cell, last_name)))
+            return true;
+    }
+    return false;
+}
+
 bool misfit_needs_review(const struct table_bounds *bounds, const struct row *row)
 {
     byte_array room = {0};

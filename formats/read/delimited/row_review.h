@@ -5,28 +5,22 @@
 #ifndef ADIT_READ_DELIMITED_ROW_REVIEW_H
 #define ADIT_READ_DELIMITED_ROW_REVIEW_H
 
+#include "formats/infer/cell_grid.h"
 #include "formats/read/delimited/table_bounds.h"
 #include "formats/read/delimited/total_label.h"
 
-/*
- * Of a row that fits, in a block with or without `letters`. Among numbers, an empty first cell is
- * mostly just a missing value.
- */
-static inline bool row_needs_review(const struct table_bounds *bounds, const struct row *row,
-                                    bool letters)
-{
-    enum label_kind label = letters ? row_label(row).kind : LABEL_NONE;
+/* What tells most records from totals and headers with no search. */
+struct review_filter {
+    const struct table_bounds *bounds;
+    struct label_filter labels;
+    uint64_t heading_lengths[256]; /* by their first byte: a bit for each length, modulo 64 */
+};
 
-    if (label == LABEL_SUM || label == LABEL_MEAN ||
-        (bounds->named_rows && !row->cells.at[0].text.length))
-        return true;
-    struct text cell = row->cells.at[bounds->last_named].text;
-    if (letters && cell.length && !is_digit(*cell.at) &&
-        dictionary_find(&bounds->words, cell) != DICTIONARY_ABSENT)
-        return true;
-    return cell.length == bounds->last_name.count && cell.length &&
-           *cell.at == *bounds->last_name.at && !memcmp(cell.at, bounds->last_name.at, cell.length);
-}
+void review_filter_init(struct review_filter *filter, const struct table_bounds *bounds);
+
+/* Of rows that fit, in a block with or without `letters`. */
+bool grid_needs_review(const struct review_filter *filter, const struct cell_grid *grid,
+                       bool letters);
 
 /* Of a row that does not. If this is false, the row is a fault. */
 bool misfit_needs_review(const struct table_bounds *bounds, const struct row *row);

@@ -1,9 +1,9 @@
 /*
  * Every file is read twice: to infer the types, and then to convert it. A pipe is spooled for that.
- * Both passes work on blocks of its rows in parallel.
+ * Both passes work on blocks of its rows in parallel, and within a block, column by column.
  */
-#include "formats/infer/cell_convert.h"
-#include "formats/read/delimited/row_block.h"
+#include "formats/infer/grid_convert.h"
+#include "formats/read/delimited/record_block.h"
 #include "formats/read/delimited/table_file.h"
 
 struct table_reader {
@@ -28,47 +28,102 @@ static bool fail_file_changed(const struct table_file *file)
     return reread_fail_changed() || fail_at("%s", source_name(file->reread.path));
 }
 
-static bool convert_record(const struct table_reader *reader, struct cell_converter *converter,
-                           struct scanner *scanner, bool apostrophes, struct batch *batch)
-{
-    struct cell *cells = scanner->row.cells.at + reader->margin;
+/* When a column is converted. */
+enum timing { CONVERT_NEVER, CONVERT_AT_ONCE, CONVERT_AFTER_FILTER };
 
-    for (size_t c = 0; apostrophes && c < batch->width; c++)
-        cells[c] = cell_unguarded(cells[c], scanner->dialect.separator);
+/* Only conversion checks cells against the types that a user gives, so then none is spared. */
+static bool filters_early(const struct table_reader *reader)
+{
+    return reader->base.filter.run && !reader->input.options.cells.types.count;
+}
+
+static enum timing timing_of(const struct table_reader *reader, size_t c)
+{
+    const struct cell_options *options = &reader->input.options.cells;
+
+    if (reader_tests_column(&reader->base, c) || (options->types.count && !options->only_texts))
+        return CONVERT_AT_ONCE;
+    if (!reader_uses_column(&reader->base, c))
+        return CONVERT_NEVER;
+    return filters_early(reader) ? CONVERT_AFTER_FILTER : CONVERT_AT_ONCE;
+}
+
+/* Of the records that the block has taken. The error is that of the first row with one. */
+static bool convert_columns(const struct table_reader *reader, const struct record_block *block,
+                            enum timing timing, struct batch *batch)
+{
+    struct cell_converter converter = {&reader->base.head.schema, &reader->stats,
+                                       .inferred = reader->inferred};
+    bool ok = true;
+
+    for (size_t first = 0; ok && first < block->lines.count;) {
+        struct cell_grid grid = record_block_grid(block, first);
+        first += grid.rows;
+        grid.spans += reader->margin;
+        for (size_t c = 0; c < batch->width; c++)
+            if (timing_of(reader, c) == timing)
+                ok &= grid_convert(&converter, batch, c, &grid);
+    }
+    array_free(&converter.room);
+    return ok;
+}
+
+/* The block has taken all its records. */
+static bool filter_records(const struct table_reader *reader, struct record_block *block,
+                           struct pending_batch *pending)
+{
+    const struct reader_filter *filter = &reader->base.filter;
+    struct batch *batch = &pending->batch;
+
+    pending->filtered = true;
+    if (!filter->run(filter->context, batch, pending->position))
+        return false;
+    record_block_keep(block, &batch->origins, pending->position + 1);
     for (size_t c = 0; c < batch->width; c++)
-        if (!reader_uses_column(&reader->base, c))
-            column_add_missing(batch_column(batch, c));
-        else if (!cell_convert(converter, batch, c, &cells[c]))
-            return fail_in_row(scanner);
-    return true;
+        if (timing_of(reader, c) == CONVERT_AFTER_FILTER)
+            batch_reset_column(batch, c, reader->base.head.schema.at[c]);
+    return convert_columns(reader, block, CONVERT_AFTER_FILTER, batch);
+}
+
+static bool convert_block(const struct table_reader *reader, struct record_block *block,
+                          size_t records, struct pending_batch *pending)
+{
+    struct batch *batch = &pending->batch;
+    size_t most = filters_early(reader) ? records + 1 : record_block_grid_rows(block);
+    size_t count = 0;
+
+    do {
+        if (!record_block_take(block, most) ||
+            !convert_columns(reader, block, CONVERT_AT_ONCE, batch))
+            return false;
+        count += block->lines.count;
+    } while (block->lines.count == most);
+    if (count != records)
+        return reread_fail_changed() || fail_at("%s", block->rows.scanner.file);
+    for (size_t c = 0; c < batch->width; c++)
+        if (timing_of(reader, c) != CONVERT_AT_ONCE)
+            column_fill_missing(batch_column(batch, c), count);
+    batch_end_records(batch, count, pending->position + 1);
+    return !filters_early(reader) || filter_records(reader, block, pending);
 }
 
 /* What was fetched is a block, and then its index. */
 static bool decode(const struct reader *base, struct pending_batch *pending)
 {
     const struct table_reader *reader = (const struct table_reader *)base;
-    struct cell_converter converter = {&base->head.schema, &reader->stats,
-                                       .inferred = reader->inferred};
     struct block_index index;
-    struct row_block block;
-    size_t count = 0;
-    bool ok;
+    struct record_block block;
 
     pending->encoded.count -= sizeof index;
     memcpy(&index, pending->encoded.at + pending->encoded.count, sizeof index);
     const struct table_file *file = &reader->files.at[index.file];
     struct extent extent = file->extents.at[index.extent];
-    bool apostrophes = memchr(pending->encoded.at, '\'', pending->encoded.count);
-    row_block_start(&block, &pending->encoded, &file->reread, extent.lines);
-    while ((ok = table_bounds_next_record(&file->bounds, &block.scanner)) &&
-           !scanner_ended(&block.scanner) &&
-           (ok = convert_record(reader, &converter, &block.scanner, apostrophes, &pending->batch)))
-        count++;
-    batch_end_records(&pending->batch, count, pending->position + 1);
+    record_block_start(&block, &pending->encoded, &file->bounds, &file->reread, extent.lines,
+                       PASS_CONVERT);
+    bool ok = convert_block(reader, &block, extent.records, pending);
     pending->encoded.count = 0;
-    row_block_end(&block);
-    array_free(&converter.room);
-    return ok && (count == extent.records || fail_file_changed(file));
+    record_block_end(&block);
+    return ok;
 }
 
 static bool leave_file(struct table_reader *reader, struct table_file *file)

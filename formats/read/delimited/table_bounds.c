@@ -182,7 +182,7 @@ static void survey_records(struct table_bounds *bounds, const struct sample *sam
     }
     bounds->numeric = numeric && 2 * numeric >= records;
     bounds->indexed = unnamed && !bounds->named_rows;
-    if (sample->dialect.separator != SEPARATOR_TYPED)
+    if (!dialect_is_typed(sample->dialect))
         bounds->spare_cells = MAX(fewest, sample->rows.at[headings.first].cells) - bounds->width;
     array_free(&row.cells);
 }
@@ -209,7 +209,7 @@ static bool pass_headings(struct scanner *scanner, const struct sample *sample,
     size_t first_line = scanner->lines_read + 1;
 
     for (size_t i = headings.first; i < headings.end; i++)
-        if (!encoding_check(sample->rows.at[i].raw) && sample->dialect.separator != SEPARATOR_TYPED)
+        if (!dialect_check_encoding(sample->dialect, sample->rows.at[i].raw))
             return fail_at("%s:%zu", scanner->file, first_line + sample->rows.at[i].line);
     skip_to_row(scanner, &sample->rows.at[MAX(headings.first + 1, headings.end) - 1]);
     return headings.first == headings.end || scanner_next(scanner);

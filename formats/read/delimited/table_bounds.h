@@ -5,7 +5,6 @@
 #include "formats/read/delimited/omitted_lines.h"
 #include "formats/read/format.h"
 #include "lib/base/dictionary.h"
-#include "lib/base/simd.h"
 
 /* A format's `find_table` is given the first three, and fills in what it needs of the rest. */
 struct table_bounds {
@@ -65,8 +64,15 @@ static inline bool row_is_blank(const struct table_bounds *bounds, const struct 
     return !row->filled && !(bounds->width == 1 && row->cells.at[0].quoted);
 }
 
+static inline bool table_bounds_leave_out(const struct table_bounds *bounds, size_t line,
+                                          struct text raw)
+{
+    return input_skips_line(bounds->input, line) || omitted_lines_have(&bounds->omitted, line) ||
+           (bounds->comment && *raw.at == bounds->comment);
+}
+
 /* Within such rows, scans to the next that is neither blank nor left out, or to the end. */
-ALWAYS_INLINE bool table_bounds_next_line(const struct table_bounds *bounds,
+static inline bool table_bounds_next_line(const struct table_bounds *bounds,
                                           struct scanner *scanner)
 {
     const struct row *row = &scanner->row;
@@ -76,9 +82,7 @@ ALWAYS_INLINE bool table_bounds_next_line(const struct table_bounds *bounds,
             return true;
         if (row_is_blank(bounds, row))
             scanner_skip_empty_lines(scanner);
-        else if (!input_skips_line(bounds->input, scanner->line) &&
-                 !omitted_lines_have(&bounds->omitted, scanner->line) &&
-                 !(bounds->comment && *row->raw.at == bounds->comment))
+        else if (!table_bounds_leave_out(bounds, scanner->line, row->raw))
             return true;
     }
     return false;
@@ -114,19 +118,6 @@ static inline size_t misfit_width(const struct table_bounds *bounds, const struc
 
 bool table_bounds_fail_width(const struct table_bounds *bounds, struct place place, size_t cells);
 bool table_bounds_fail_misfit(const struct table_bounds *bounds, const struct scanner *scanner);
-
-/* Scans to the next record, passing over comments, or to the end. */
-ALWAYS_INLINE bool table_bounds_next_record(const struct table_bounds *bounds,
-                                            struct scanner *scanner)
-{
-    while (table_bounds_next_line(bounds, scanner)) {
-        if (scanner_ended(scanner) || table_bounds_fit(bounds, scanner))
-            return true;
-        if (!misfit_is_comment(&scanner->row))
-            return table_bounds_fail_misfit(bounds, scanner);
-    }
-    return false;
-}
 
 void table_bounds_free(struct table_bounds *bounds);
 

@@ -1,6 +1,6 @@
 #include "formats/read/delimited/table_file.h"
 
-#include "formats/read/delimited/row_block.h"
+#include "formats/read/delimited/record_block.h"
 #include "formats/read/delimited/row_review.h"
 #include "lib/base/pipeline.h"
 
@@ -8,6 +8,7 @@ struct first_pass {
     struct table_file *file;
     struct scanner *scanner;
     struct table_stats *stats;
+    struct review_filter filter;
     struct pipeline pipeline;
     struct part {
         byte_array text;
@@ -61,44 +62,23 @@ static bool cut(void *context, size_t slot)
     return true;
 }
 
-static void count_record(struct part *part, const struct scanner *scanner)
+static bool count_records(struct part *part, const struct review_filter *filter,
+                          struct record_block *block)
 {
-    const struct cell *cells = scanner->row.cells.at;
-    struct place place = scanner_place(scanner);
-    struct table_stats stats = part->stats; /* a copy stays in registers */
-
-    if (part->roles.columns.count)
-        role_sample_add(&part->roles, cells);
-    for (size_t c = 0; c < stats.columns.count; c++)
-        table_stats_add(&stats, c, cells[c], place);
-    part->stats.rows++;
-}
-
-static bool count_rows(struct part *part, const struct table_bounds *bounds,
-                       struct scanner *scanner)
-{
-    struct row *row = &scanner->row;
-    struct text last = {0};
-    unsigned bits = text_bits(source_window(scanner->source));
-    bool ascii = bits < 0x80;
-    bool letters = bits >= 0x40;
+    struct scanner *scanner = &block->rows.scanner;
+    bool letters = text_bits(source_window(scanner->source)) >= 0x40;
     bool ok;
 
-    while ((ok = table_bounds_next_line(bounds, scanner)) && !scanner_ended(scanner)) {
-        if (table_bounds_fit(bounds, scanner)) {
-            if (!ascii && !scanner_check_encoding(scanner))
-                return false;
-            count_record(part, scanner);
-            part->needs_review = part->needs_review || row_needs_review(bounds, row, letters);
-            last = row->raw;
-        } else if (bounds->free_form ? misfit_needs_review(bounds, row) : misfit_is_comment(row)) {
-            part->needs_review = true;
-        } else {
-            return table_bounds_fail_misfit(bounds, scanner);
-        }
+    while ((ok = record_block_take(block, record_block_grid_rows(block))) && block->lines.count) {
+        struct cell_grid grid = record_block_grid(block, 0);
+        role_sample_add(&part->roles, &grid);
+        table_stats_add_grid(&part->stats, &grid);
+        part->needs_review = part->needs_review || grid_needs_review(filter, &grid, letters);
     }
-    part->ends_oddly = last.length && row_split(row, scanner->dialect, last, true) == SPLIT_ROW &&
-                       last_row_needs_review(bounds, row);
+    part->needs_review |= block->has_misfits;
+    part->ends_oddly = ok && block->last.length &&
+                       row_split(&scanner->row, scanner->dialect, block->last, true) == SPLIT_ROW &&
+                       last_row_needs_review(block->bounds, &scanner->row);
     return ok;
 }
 
@@ -107,15 +87,15 @@ static bool count(void *context, size_t slot)
     struct first_pass *run = context;
     struct part *part = &run->parts[slot];
     const struct table_bounds *bounds = &run->file->bounds;
-    struct row_block block;
+    struct record_block block;
 
     table_stats_free(&part->stats);
     table_stats_init(&part->stats, run->stats->options, bounds->width);
     role_sample_start(&part->roles, &run->stats->roles);
     part->needs_review = false;
-    row_block_start(&block, &part->text, &run->file->reread, part->lines);
-    bool ok = count_rows(part, bounds, &block.scanner);
-    row_block_end(&block);
+    record_block_start(&block, &part->text, bounds, &run->file->reread, part->lines, PASS_INFER);
+    bool ok = count_records(part, &run->filter, &block);
+    record_block_end(&block);
     return ok;
 }
 
@@ -164,6 +144,7 @@ bool table_file_count(struct table_file *file, struct scanner *scanner, struct t
     struct first_pass run = {file, scanner, stats, .pipeline.name = "the first pass"};
     const struct table_bounds *bounds = &file->bounds;
 
+    review_filter_init(&run.filter, bounds);
     run.pipeline.slot_bytes = bounds->width * sizeof(struct column_stats);
     for (size_t c = stats->roles.count; c < bounds->width; c++)
         role_stats_add_column(&stats->roles,

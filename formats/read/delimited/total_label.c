@@ -33,6 +33,16 @@ static const struct {
     {"moyenne", LABEL_MEAN, LAST},
 };
 
+void label_filter_init(struct label_filter *filter)
+{
+    *filter = (struct label_filter){0};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        const char *word = labels[i].word;
+        filter->known[label_filter_hash(word)] = true;
+        filter->known[label_filter_hash(word + strlen(word) - 3)] = true;
+    }
+}
+
 static bool is_in_word(char c)
 {
     return is_ascii_letter(c) || c & 0x80;

@@ -28,6 +28,31 @@ static inline enum label_kind label_kind_of(struct text cell)
     return label_kind_of_words(cell);
 }
 
+/* Knows the first and the last three bytes of every label, by their hashes. */
+struct label_filter {
+    bool known[1 << 12];
+};
+
+void label_filter_init(struct label_filter *filter);
+
+/* In any letter case. A fourth byte must be readable. */
+static inline size_t label_filter_hash(const char *three)
+{
+    uint32_t bytes;
+
+    memcpy(&bytes, three, sizeof bytes);
+    return ((bytes | 0x202020) << 8) * 0x9e3779b1 >> 20;
+}
+
+/* False for nearly every cell that has no label, and with no branch. Four bytes must follow it. */
+static inline bool label_filter_passes(const struct label_filter *filter, struct text cell)
+{
+    const char *end = cell.at + MAX(cell.length, 3);
+
+    return filter->known[label_filter_hash(cell.at)] | filter->known[label_filter_hash(end - 3)] |
+           (end[-1] == ':');
+}
+
 struct label {
     enum label_kind kind;
     size_t column;

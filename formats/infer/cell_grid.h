@@ -1,0 +1,71 @@
+/* The cells of some records, as spans of one text, for work that goes down each column. */
+#ifndef ADIT_INFER_CELL_GRID_H
+#define ADIT_INFER_CELL_GRID_H
+
+#include "formats/infer/cell.h"
+#include "kernels/line_split.h"
+
+enum {
+    GRID_ROWS = 256, /* at most */
+    GRID_SLACK = 32, /* bytes that are readable from the end of any cell on */
+};
+
+struct cell_grid {
+    const char *text;
+    const struct span *spans; /* row by row */
+    size_t width;
+    size_t rows;
+    const char *file;
+    const size_t *lines; /* on which each row starts */
+    bool ascii;          /* if this is set, all of its text is */
+    bool typed;          /* its cells may have a cell_type */
+};
+
+/* A span's `notes`. The cell_type is in the lowest bits. */
+enum { NOTE_TYPE = 3, NOTE_QUOTED = 4, NOTE_DOUBLED = 8, NOTE_BACKSLASHED = 16 };
+
+static inline struct span span_of_cell(struct cell cell, const char *text)
+{
+    unsigned escape = !cell.escape ? 0 : cell.escape == '"' ? NOTE_DOUBLED : NOTE_BACKSLASHED;
+
+    return (struct span){(uint32_t)(cell.text.at - text), cell.text.length & SPAN_LONGEST,
+                         (cell.type | (cell.quoted ? NOTE_QUOTED : 0) | escape) & 31};
+}
+
+static inline struct text span_text(struct span span, const char *text)
+{
+    return (struct text){text + span.start, span.length};
+}
+
+static inline struct cell span_cell(struct span span, const char *text)
+{
+    return (struct cell){span_text(span, text), span.notes & NOTE_QUOTED,
+                         (char)(span.notes & NOTE_DOUBLED       ? '"'
+                                : span.notes & NOTE_BACKSLASHED ? '\\'
+                                                                : '\0'),
+                         span.notes & NOTE_TYPE};
+}
+
+/* Whether they are the same cell, written alike. */
+static inline bool spans_agree(struct span a, struct span b, const char *text)
+{
+    return a.length == b.length && a.notes == b.notes &&
+           memcmp(text + a.start, text + b.start, a.length) == 0;
+}
+
+static inline struct span grid_span(const struct cell_grid *grid, size_t row, size_t column)
+{
+    return grid->spans[row * grid->width + column];
+}
+
+static inline struct text grid_text(const struct cell_grid *grid, size_t row, size_t column)
+{
+    return span_text(grid_span(grid, row, column), grid->text);
+}
+
+static inline struct place grid_place(const struct cell_grid *grid, size_t row)
+{
+    return (struct place){grid->file, grid->lines[row]};
+}
+
+#endif
