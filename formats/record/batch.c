@@ -35,13 +35,21 @@ void batch_copy(struct batch *batch, const struct batch *from, size_t first, siz
 
 void batch_gather(struct batch *batch, const struct record *records, size_t count)
 {
+    enum { AT_ONCE = 256 };
+    struct column_cell cells[AT_ONCE];
+
     for (size_t c = 0; c < batch->width; c++) {
-        struct column *column = batch_column(batch, c);
-        for (size_t i = 0; i < count; i++)
-            column_copy_one(column, batch_column(records[i].batch, c), records[i].row);
+        for (size_t first = 0; first < count; first += AT_ONCE) {
+            size_t some = MIN(count - first, AT_ONCE);
+            for (size_t i = 0; i < some; i++)
+                cells[i] = (struct column_cell){batch_column(records[first + i].batch, c),
+                                                records[first + i].row};
+            column_gather(batch_column(batch, c), cells, some);
+        }
     }
+    int64_t *origins = array_extend(&batch->origins, count);
     for (size_t i = 0; i < count; i++)
-        array_push(&batch->origins, records[i].batch->origins.at[records[i].row]);
+        origins[i] = records[i].batch->origins.at[records[i].row];
     batch->count += count;
 }
 

@@ -21,15 +21,6 @@ static struct storage storage_of(const struct field *field)
     };
 }
 
-struct text column_text(const struct column *column, size_t row)
-{
-    if (column_is_missing(column, row))
-        return text_of("");
-    if (column->field->type == TYPE_NOMINAL)
-        return dictionary_text(&column->field->values, (size_t)column->integers.at[row]);
-    return (struct text){column->text.at + column->starts.at[row], column_size(column, row)};
-}
-
 double column_entry(const struct column *column, size_t row, size_t index)
 {
     if (column_is_missing(column, row))
@@ -125,21 +116,100 @@ void column_copy(struct column *column, const struct column *from, size_t first,
     column->count += count;
 }
 
+/* Most texts are copied in one move of this many bytes, where both sides have room for it. */
+enum { STRIDE = 48 };
+
+static void gather_text(byte_array *text, const struct column_cell *cells, size_t count,
+                        size_t total)
+{
+    char *at = array_reserve(text, total + STRIDE);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct column *from = cells[i].column;
+        size_t start = from->starts.at[cells[i].row];
+        size_t size = column_size(from, cells[i].row);
+        if (size <= STRIDE && start + STRIDE <= from->text.capacity)
+            memcpy(at, from->text.at + start, STRIDE);
+        else
+            memcpy(at, from->text.at + start, size);
+        at += size;
+    }
+    text->count += total;
+}
+
+static void gather_lists(struct column *column, const struct column_cell *cells, size_t count)
+{
+    struct storage uses = storage_of(column->field);
+    size_t start = column->starts.at[column->count];
+    size_t *ends = array_extend(&column->starts, count);
+    size_t end = start;
+
+    for (size_t i = 0; i < count; i++)
+        ends[i] = end += column_size(cells[i].column, cells[i].row);
+    if (uses.text)
+        gather_text(&column->text, cells, count, end - start);
+    for (size_t i = 0; uses.indices && i < count; i++)
+        array_append(&column->indices, column_indices(cells[i].column, cells[i].row),
+                     column_size(cells[i].column, cells[i].row));
+    for (size_t i = 0; uses.entries && i < count; i++)
+        array_append(&column->reals, column_entries(cells[i].column, cells[i].row),
+                     column_size(cells[i].column, cells[i].row));
+}
+
+static void gather_flags(struct column *column, const struct column_cell *cells, size_t count)
+{
+    size_t i = 0;
+
+    while (i < count && cells[i].row >= cells[i].column->missing.count)
+        i++;
+    if (i == count)
+        return;
+    array_pad(&column->missing, column->count + count);
+    for (char *flags = column->missing.at + column->count; i < count; i++)
+        flags[i] = (char)column_is_missing(cells[i].column, cells[i].row);
+}
+
+void column_gather(struct column *column, const struct column_cell *cells, size_t count)
+{
+    struct storage uses = storage_of(column->field);
+
+    if (column->field->type == TYPE_FLOAT) {
+        double *reals = array_extend(&column->reals, count);
+        for (size_t i = 0; i < count; i++)
+            reals[i] = cells[i].column->reals.at[cells[i].row];
+    } else {
+        gather_flags(column, cells, count);
+    }
+    if (uses.integers) {
+        int64_t *integers = array_extend(&column->integers, count);
+        for (size_t i = 0; i < count; i++)
+            integers[i] = cells[i].column->integers.at[cells[i].row];
+    }
+    if (uses.lists)
+        gather_lists(column, cells, count);
+    column->count += count;
+}
+
+/* Neighbouring records move together. */
 static void keep_lists(struct column *column, const uint32_t *rows, size_t count)
 {
     struct storage uses = storage_of(column->field);
+    size_t *starts = column->starts.at;
     size_t end = 0;
 
-    for (size_t i = 0; i < count; i++) {
-        size_t start = column->starts.at[rows[i]];
-        size_t size = column_size(column, rows[i]);
+    for (size_t i = 0; i < count;) {
+        size_t start = starts[rows[i]];
+        size_t size;
+        do {
+            size = starts[rows[i] + 1] - start;
+            starts[i] = starts[rows[i]] - start + end;
+        } while (++i < count && rows[i] == rows[i - 1] + 1);
         if (uses.text)
             memmove(column->text.at + end, column->text.at + start, size);
         if (uses.indices)
             memmove(column->indices.at + end, column->indices.at + start, size * sizeof(uint32_t));
         if (uses.entries)
             memmove(column->reals.at + end, column->reals.at + start, size * sizeof(double));
-        column->starts.at[i] = end;
         end += size;
     }
     column->starts.at[count] = end;

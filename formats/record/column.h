@@ -52,7 +52,14 @@ static inline const double *column_entries(const struct column *column, size_t r
 }
 
 /* A string or a nominal; empty if it is missing. */
-struct text column_text(const struct column *column, size_t row);
+static inline struct text column_text(const struct column *column, size_t row)
+{
+    if (column->field->type == TYPE_STRING)
+        return (struct text){column->text.at + column->starts.at[row], column_size(column, row)};
+    if (column_is_missing(column, row))
+        return text_of("");
+    return dictionary_text(&column->field->values, (size_t)column->integers.at[row]);
+}
 
 /* A vector's entry: 0 where a sparse one has none, NaN where anything is missing. */
 double column_entry(const struct column *column, size_t row, size_t index);
@@ -86,20 +93,13 @@ static inline void column_end_list(struct column *column, size_t size)
 /* Appends records of another column of the same field. */
 void column_copy(struct column *column, const struct column *from, size_t first, size_t count);
 
-/* The same for one record, quickly where it is a number or a seed. */
-static inline void column_copy_one(struct column *column, const struct column *from, size_t row)
-{
-    if (column->field->type == TYPE_FLOAT) {
-        column_add_real(column, from->reals.at[row]);
-    } else if (column->field->type == TYPE_INT && !from->missing.count) {
-        column_add_integer(column, from->integers.at[row]);
-    } else if (column->field->seeding && !from->missing.count) {
-        array_push(&column->integers, from->integers.at[row]);
-        column_end_list(column, column_size(from, row));
-    } else {
-        column_copy(column, from, row, 1);
-    }
-}
+struct column_cell {
+    const struct column *column;
+    size_t row;
+};
+
+/* As column_copy for each in turn, and far quicker. */
+void column_gather(struct column *column, const struct column_cell *cells, size_t count);
 
 /* Keeps only these records, which ascend. */
 void column_keep(struct column *column, const uint32_t *rows, size_t count);

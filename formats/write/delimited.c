@@ -1,4 +1,5 @@
 /* TSV for programs, and CSV for spreadsheets. */
+#include "formats/write/plain_text.h"
 #include "formats/write/printer.h"
 
 static bool begin_tsv(struct printer *printer, byte_array *out)
@@ -25,33 +26,51 @@ static void put_tsv_record(const struct printer *printer, const struct batch *ba
 
 const struct print_style tsv_style = {begin_tsv, put_tsv_record};
 
-/* Makes a safe cell of the text from `start` on. An apostrophe keeps it from being a formula. */
-static void protect_cell(byte_array *out, size_t start)
+static byte_block mark_csv(byte_block bytes)
+{
+    return (bytes == '"') | (bytes == ',') | (bytes == ';') | (bytes == '\n') | (bytes == '\r') |
+           (bytes == '\t');
+}
+
+static void put_doubling_quotes(byte_array *out, struct text text)
+{
+    for (bytes_put_text(out, text_split(&text, '"')); text.at;) {
+        bytes_put_string(out, "\"\"");
+        bytes_put_text(out, text_split(&text, '"'));
+    }
+}
+
+/* An apostrophe keeps a cell from being a formula. With one at its end, they would be a pair. */
+static inline void escape_csv(byte_array *out, struct text text)
+{
+    if (!text.length)
+        return;
+    size_t start = out->count;
+    char last = text.at[text.length - 1];
+    bool formula = !is_ascii_letter(*text.at) & !is_digit(*text.at) && text_is_formula(text);
+
+    if (formula)
+        bytes_put_char(out, '\'');
+    if (*text.at != ' ' && last != ' ' && !(formula && last == '\'') &&
+        !put_unmarked(out, text, mark_csv).length)
+        return;
+    out->count = start;
+    bytes_put_char(out, '"');
+    if (formula)
+        bytes_put_char(out, '\'');
+    put_doubling_quotes(out, text);
+    bytes_put_char(out, '"');
+}
+
+/* Makes a safe cell of the text from `start` on, by way of the room after it. */
+static void protect_list(byte_array *out, size_t start)
 {
     size_t length = out->count - start;
-    size_t quotes = 0;
-    bool formula = text_is_formula((struct text){out->at + start, length});
-    bool quoted = length && (out->at[start] == ' ' || out->at[out->count - 1] == ' ');
 
-    quoted |= formula && out->at[out->count - 1] == '\''; /* or the two would read as a pair */
-    for (size_t i = start; i < out->count; i++) {
-        char c = out->at[i];
-        quotes += c == '"';
-        quoted |= c == '"' || c == ',' || c == ';' || c == '\n' || c == '\r' || c == '\t';
-    }
-    size_t more = quotes + formula + 2 * (size_t)quoted;
-    char *to = array_extend(out, more) + more;
-    if (quoted)
-        *--to = '"';
-    for (size_t i = length; more && i--;) {
-        *--to = out->at[start + i];
-        if (*to == '"')
-            *--to = '"';
-    }
-    if (formula)
-        *--to = '\'';
-    if (quoted)
-        *--to = '"';
+    (void)array_reserve(out, 2 * length + sizeof "\"'\"");
+    escape_csv(out, (struct text){out->at + start, length});
+    out->count -= length;
+    memmove(out->at + start, out->at + start + length, out->count - start);
 }
 
 static bool begin_csv(struct printer *printer, byte_array *out)
@@ -60,9 +79,7 @@ static bool begin_csv(struct printer *printer, byte_array *out)
 
     printer_escape_labels(printer, escape_member, escape_entry);
     for (size_t c = 0; c < schema->count; c++) {
-        size_t start = out->count;
-        bytes_put_string(out, schema->at[c]->name);
-        protect_cell(out, start);
+        escape_csv(out, text_of(schema->at[c]->name));
         bytes_put_char(out, c + 1 < schema->count ? ',' : '\n');
     }
     return true;
@@ -75,9 +92,9 @@ static void put_csv_record(const struct printer *printer, const struct batch *ba
         const struct column *column = batch_column(batch, c);
         size_t start = out->count;
         if (!column_is_missing(column, row))
-            printer_put_value(printer, batch, c, row, bytes_put_text, out);
-        if (!type_is_number(column->field->type))
-            protect_cell(out, start);
+            printer_put_value(printer, batch, c, row, escape_csv, out);
+        if (type_has_labels(column->field->type))
+            protect_list(out, start);
         if (batch->width == 1 && out->count == start) /* readers skip an empty line */
             bytes_put_string(out, "\"\"");
         bytes_put_char(out, c + 1 < batch->width ? ',' : '\n');

@@ -1,6 +1,5 @@
 /* JSON Lines: one object a record. */
 #include "formats/write/printer.h"
-#include "lib/base/number.h"
 
 /* Parsers keep only one of two equal keys, so a repeated name is numbered: a, a.2, a.3. */
 static void put_unique_key(byte_array *out, struct dictionary *used, size_array *uses,

@@ -1,7 +1,5 @@
 #include "formats/write/printer.h"
 
-#include "lib/base/number.h"
-
 void printer_escape_labels(struct printer *printer, escape_function *member, escape_function *entry)
 {
     for (size_t c = 0; c < printer->labels.count; c++) {
@@ -15,25 +13,12 @@ void printer_escape_labels(struct printer *printer, escape_function *member, esc
     }
 }
 
-static void put_entry(byte_array *out, double value)
+void put_entry(byte_array *out, double value)
 {
     if (isnan(value))
         bytes_put_string(out, "NA");
     else
         bytes_put_real(out, value);
-}
-
-void printer_put_value(const struct printer *printer, const struct batch *batch, size_t column,
-                       size_t row, escape_function *escape, byte_array *out)
-{
-    const struct column *values = batch_column(batch, column);
-
-    if (type_is_number(values->field->type))
-        put_number(out, values, row);
-    else if (type_is_text(values->field->type))
-        escape(out, column_text(values, row));
-    else
-        put_list(out, values, row, &printer->labels.at[column], put_entry);
 }
 
 /* The formats' own tabs and line breaks stay as they are. */

@@ -3,6 +3,7 @@
 #define ADIT_WRITE_PRINTER_H
 
 #include "formats/record/writer.h"
+#include "lib/base/number.h"
 
 typedef void escape_function(byte_array *out, struct text text);
 
@@ -31,7 +32,15 @@ void labels_end(struct labels *labels, char separator);
 void labels_free(struct labels *labels);
 
 /* An int, a float or a date. */
-void put_number(byte_array *out, const struct column *column, size_t row);
+static inline void put_number(byte_array *out, const struct column *column, size_t row)
+{
+    if (column->field->type == TYPE_INT)
+        bytes_put_integer(out, column->integers.at[row]);
+    else if (column->field->unit)
+        bytes_put_iso8601(out, column->reals.at[row], column->field->unit);
+    else
+        bytes_put_real(out, column->reals.at[row]);
+}
 
 /* A set's labels, a sparse vector's LABEL:VALUE pairs, or a dense vector's values. */
 void put_list(byte_array *out, const struct column *column, size_t row, const struct labels *labels,
@@ -89,8 +98,22 @@ struct writer *parquet_writer_open(struct sink sink, const struct head *head,
 void printer_escape_labels(struct printer *printer, escape_function *member,
                            escape_function *entry);
 
+/* An entry of a vector, which is NA if it is missing. */
+void put_entry(byte_array *out, double value);
+
 /* Any value that is not missing, with `escape` for text. */
-void printer_put_value(const struct printer *printer, const struct batch *batch, size_t column,
-                       size_t row, escape_function *escape, byte_array *out);
+static inline void printer_put_value(const struct printer *printer, const struct batch *batch,
+                                     size_t column, size_t row, escape_function *escape,
+                                     byte_array *out)
+{
+    const struct column *values = batch_column(batch, column);
+
+    if (type_is_number(values->field->type))
+        put_number(out, values, row);
+    else if (type_is_text(values->field->type))
+        escape(out, column_text(values, row));
+    else
+        put_list(out, values, row, &printer->labels.at[column], put_entry);
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Single values as text. The formats share the shapes of lists, and differ in their escapes. */
+#include <stdio.h>
+
+#include "formats/write/plain_text.h"
 #include "formats/write/printer.h"
-#include "lib/base/number.h"
 
 /* Short labels are copied in one move of this many bytes, and both sides leave room for it. */
 enum { STRIDE = 32 };
@@ -20,9 +22,18 @@ static void escape_with(byte_array *out, struct text text, const char *also)
     out->count = (size_t)(at - out->at);
 }
 
+static byte_block mark_tsv(byte_block bytes)
+{
+    return (bytes == '\\') | (bytes == '\t') | (bytes == '\n') | (bytes == '\r');
+}
+
 void escape_tsv(byte_array *out, struct text text)
 {
-    escape_with(out, text, "");
+    while ((text = put_unmarked(out, text, mark_tsv)).length) {
+        size_t length = MIN(text.length, BLOCK_BYTES);
+        escape_with(out, (struct text){text.at, length}, "");
+        text = (struct text){text.at + length, text.length - length};
+    }
 }
 
 void escape_member(byte_array *out, struct text text)
@@ -35,26 +46,45 @@ void escape_entry(byte_array *out, struct text text)
     escape_with(out, text, ",:");
 }
 
-void escape_json(byte_array *out, struct text text)
+static byte_block mark_json(byte_block bytes)
 {
-    bytes_put_char(out, '"');
-    while (text.length) {
-        uint32_t character;
-        size_t length = text_decode(text, &character);
+    return (bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7f);
+}
+
+/* Appends the characters that start in the first block, and gives the rest. */
+static struct text escape_json_block(byte_array *out, struct text text)
+{
+    enum { LONGEST = sizeof "\\ufffd" };
+    char *at = array_reserve(out, (size_t)LONGEST * BLOCK_BYTES);
+
+    for (const char *end = text.at + MIN(text.length, BLOCK_BYTES); text.at < end;) {
+        uint32_t character = (unsigned char)*text.at;
+        size_t length = character < 0x80 ? 1 : text_decode(text, &character);
 
         if (!length)
-            bytes_put_string(out, "\\ufffd");
+            at = stpcpy(at, "\\ufffd");
         else if (character == '\n' || character == '\t')
-            bytes_put_string(out, character == '\n' ? "\\n" : "\\t");
+            at = stpcpy(at, character == '\n' ? "\\n" : "\\t");
         else if (character < 0x20 || character == 0x7f)
-            bytes_printf(out, "\\u%04x", character);
+            at += snprintf(at, LONGEST, "\\u%04x", character);
         else if (character == '"' || character == '\\')
-            bytes_put_string(out, character == '"' ? "\\\"" : "\\\\");
+            at = stpcpy(at, character == '"' ? "\\\"" : "\\\\");
+        else if (length == 1)
+            *at++ = *text.at;
         else
-            bytes_put(out, text.at, length);
+            at = mempcpy(at, text.at, length);
         text.at += MAX(length, 1);
         text.length -= MAX(length, 1);
     }
+    out->count = (size_t)(at - out->at);
+    return text;
+}
+
+void escape_json(byte_array *out, struct text text)
+{
+    bytes_put_char(out, '"');
+    while ((text = put_unmarked(out, text, mark_json)).length)
+        text = escape_json_block(out, text);
     bytes_put_char(out, '"');
 }
 
@@ -89,16 +119,6 @@ void labels_free(struct labels *labels)
 {
     array_free(&labels->text);
     array_free(&labels->starts);
-}
-
-void put_number(byte_array *out, const struct column *column, size_t row)
-{
-    if (column->field->type == TYPE_INT)
-        bytes_put_integer(out, column->integers.at[row]);
-    else if (column->field->unit)
-        bytes_put_iso8601(out, column->reals.at[row], column->field->unit);
-    else
-        bytes_put_real(out, column->reals.at[row]);
 }
 
 static void put_labels(byte_array *out, const struct labels *labels, const uint32_t *indices,

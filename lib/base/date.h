@@ -55,9 +55,32 @@ struct calendar_day {
     int year, month, day;
 };
 
-/* Days since 1970-01-01, and back. */
-int64_t days_from_calendar(struct calendar_day day);
-struct calendar_day calendar_from_days(int64_t days);
+enum {
+    DAYS_IN_4_YEARS = 1461,
+    DAYS_IN_400_YEARS = 146097,
+    DAYS_FROM_YEAR_0 = 719468, /* from its 1 March to 1970 */
+};
+
+/* Days since 1970-01-01, and back. Both count years from March, so that a leap day comes last. */
+static inline int64_t days_from_calendar(struct calendar_day day)
+{
+    int64_t year = day.year - (day.month <= 2);
+    int64_t day_of_year = (153 * ((day.month + 9) % 12) + 2) / 5 + day.day - 1;
+
+    return 365 * year + year / 4 - year / 100 + year / 400 + day_of_year - DAYS_FROM_YEAR_0;
+}
+
+static inline struct calendar_day calendar_from_days(int64_t days)
+{
+    uint32_t quarters = 4 * (uint32_t)(days + DAYS_FROM_YEAR_0) + 3; /* of days */
+    uint32_t in_century = quarters % DAYS_IN_400_YEARS | 3;
+    uint32_t year = quarters / DAYS_IN_400_YEARS * 100 + in_century / DAYS_IN_4_YEARS;
+    uint32_t fifths = in_century % DAYS_IN_4_YEARS / 4 * 5 + 2; /* five months have 153 days */
+    int month = (int)(fifths / 153);
+
+    return (struct calendar_day){(int)year + (month >= 10), month + (month >= 10 ? -9 : 3),
+                                 (int)(fifths % 153 / 5 + 1)};
+}
 
 /* Whether bytes_put_iso8601 can spell it: a date in the years 1 to 9999, or no longer a time. */
 bool date_in_range(double seconds, enum unit unit);

@@ -27,4 +27,21 @@ ALWAYS_INLINE uint64_t join_eight_digits(uint64_t digits)
     return (digits * 10000 + (digits >> 32)) & UINT32_MAX;
 }
 
+/* The reverse, for a value under 10^8: the halves are split, then the fours, then the pairs. */
+ALWAYS_INLINE uint64_t split_eight_digits(uint32_t value)
+{
+    uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000f;
+
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+ALWAYS_INLINE void store_eight_digits(char *at, uint64_t digits)
+{
+    digits |= UINT64_MAX / 255 * '0';
+    memcpy(at, &digits, sizeof digits);
+}
+
 #endif
