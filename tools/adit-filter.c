@@ -18,11 +18,6 @@ static const struct tool tool = {
     .options = options,
 };
 
-static bool filter(void *flow, struct batch *batch, size_t slot)
-{
-    return expression_filter(&expression, batch, flow_position(flow, slot));
-}
-
 int main(int argc, char **argv)
 {
     struct projection projection = {0};
@@ -37,13 +32,15 @@ int main(int argc, char **argv)
     head_copy(&head, &input->head);
     check(expression_compile(&expression, source, &head.schema));
     flow_read(&flow, input);
-    flow_add_parallel(&flow, "filter", filter, &flow);
     enrichment_filter_watch(&terms, &input->head, &flow);
     excerpt_filter_watch(&excerpts, &head, &flow);
     if (columns) {
         check(projection_init(&projection, &head, columns));
-        flow_add_parallel(&flow, "filter", projection_apply, &projection);
+        flow_add_parallel(&flow, "columns", projection_apply, &projection);
+        if (!terms.schema && excerpts.terms == NO_COLUMN) /* which read columns of their own */
+            projection_use_columns(&projection, input);
     }
+    expression_filter_reader(&expression, input);
 
     struct writer *output = cli_open_output(&head);
     check(flow_run(&flow, output));

@@ -57,6 +57,7 @@ int main(int argc, char **argv)
     flow_read(&flow, input);
     if (columns) {
         check(projection_init(&projection, &head, columns));
+        projection_use_columns(&projection, input);
         flow_add_parallel(&flow, "columns", projection_apply, &projection);
     }
 

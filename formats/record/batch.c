@@ -1,5 +1,8 @@
 #include "formats/record/batch.h"
 
+/* The cells that go to column_gather in one call. */
+enum { AT_ONCE = 256 };
+
 struct column *batch_reset_column(struct batch *batch, size_t column, const struct field *field)
 {
     array_pad(&batch->columns, column + 1);
@@ -35,7 +38,6 @@ void batch_copy(struct batch *batch, const struct batch *from, size_t first, siz
 
 void batch_gather(struct batch *batch, const struct record *records, size_t count)
 {
-    enum { AT_ONCE = 256 };
     struct column_cell cells[AT_ONCE];
 
     for (size_t c = 0; c < batch->width; c++) {
@@ -51,6 +53,32 @@ void batch_gather(struct batch *batch, const struct record *records, size_t coun
     for (size_t i = 0; i < count; i++)
         origins[i] = records[i].batch->origins.at[records[i].row];
     batch->count += count;
+}
+
+/* A whole column stays in the cache while it is read at random, where all of them would not. */
+void batch_reorder(struct batch *batch, const uint32_t *rows, size_t count)
+{
+    struct column_cell cells[AT_ONCE];
+    struct column copy = {0};
+
+    for (size_t c = 0; c < batch->width; c++) {
+        struct column *column = batch_column(batch, c);
+        column_reset(&copy, column->field);
+        column_copy(&copy, column, 0, column->count);
+        column_reset(column, copy.field);
+        for (size_t first = 0; first < count; first += AT_ONCE) {
+            size_t some = MIN(count - first, AT_ONCE);
+            for (size_t i = 0; i < some; i++)
+                cells[i] = (struct column_cell){&copy, rows[first + i]};
+            column_gather(column, cells, some);
+        }
+    }
+    copy.integers.count = 0;
+    array_append(&copy.integers, batch->origins.at, batch->count);
+    for (size_t i = 0; i < count; i++)
+        batch->origins.at[i] = copy.integers.at[rows[i]];
+    batch->count = batch->origins.count = count;
+    column_free(&copy);
 }
 
 void batch_keep(struct batch *batch, const uint32_t *rows, size_t count)

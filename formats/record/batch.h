@@ -44,7 +44,10 @@ struct record {
 /* As batch_copy for each in turn, but column by column. */
 void batch_gather(struct batch *batch, const struct record *records, size_t count);
 
-/* Keeps only these records, which ascend. */
+/* Keeps only these records, in this order. It needs room for a copy of its largest column. */
+void batch_reorder(struct batch *batch, const uint32_t *rows, size_t count);
+
+/* The same in place, for records that ascend. */
 void batch_keep(struct batch *batch, const uint32_t *rows, size_t count);
 
 size_t batch_weight(const struct batch *batch, size_t first, size_t count);

@@ -74,6 +74,29 @@ void column_add_missing(struct column *column)
         column->count++;
 }
 
+void column_add_all_missing(struct column *column, size_t count)
+{
+    struct storage uses = storage_of(column->field);
+
+    if (column->field->type == TYPE_FLOAT) {
+        double *reals = array_extend(&column->reals, count);
+        for (size_t i = 0; i < count; i++)
+            reals[i] = NAN;
+    } else {
+        array_pad(&column->missing, column->count);
+        memset(array_extend(&column->missing, count), true, count);
+    }
+    if (uses.integers)
+        array_pad(&column->integers, column->count + count);
+    if (uses.lists) {
+        size_t end = column->starts.at[column->count];
+        size_t *ends = array_extend(&column->starts, count);
+        for (size_t i = 0; i < count; i++)
+            ends[i] = end;
+    }
+    column->count += count;
+}
+
 void column_add_text(struct column *column, struct text text)
 {
     bytes_put_text(&column->text, text);

@@ -68,6 +68,7 @@ double column_entry(const struct column *column, size_t row, size_t index);
 void column_reset(struct column *column, const struct field *field);
 
 void column_add_missing(struct column *column);
+void column_add_all_missing(struct column *column, size_t count);
 void column_add_text(struct column *column, struct text text);
 
 static inline void column_add_integer(struct column *column, int64_t value)

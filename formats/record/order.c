@@ -1,6 +1,6 @@
 #include "formats/record/order.h"
 
-#define SIGN_BIT ((uint64_t)1 << 63)
+#include "lib/base/sort.h"
 
 bool order_of_head(struct order *order, const struct head *head)
 {
@@ -17,55 +17,68 @@ bool order_of_head(struct order *order, const struct head *head)
     return !count || selector_find_number(&order->by, &head->schema, text_of(keys[0].column));
 }
 
-static uint64_t ascending_bits(struct selector selector, const struct batch *batch, size_t row)
-{
-    uint64_t bits;
-
-    if (selector.type == TYPE_INT)
-        return (uint64_t)batch_column(batch, selector.column)->integers.at[row] ^ SIGN_BIT;
-    double value = selector_number(selector, batch, row) + 0.0; /* -0 becomes 0 */
-    memcpy(&bits, &value, sizeof bits);
-    return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-}
-
-struct rank rank_of(const struct order *order, const struct batch *batch, size_t row)
-{
-    struct rank rank = {.row = (uint32_t)row, .id = UINT64_MAX};
-
-    rank.unscored = order->by.column == NO_COLUMN || isnan(selector_number(order->by, batch, row));
-    if (!rank.unscored)
-        rank.score = ascending_bits(order->by, batch, row) ^ (order->descending ? UINT64_MAX : 0);
-    if (order->id != NO_COLUMN && !column_is_missing(batch_column(batch, order->id), row)) {
-        struct selector id = {order->id, NO_COLUMN, batch_column(batch, order->id)->field->type};
-        rank.by_text = type_is_text(id.type);
-        rank.id = rank.by_text ? 0 : ascending_bits(id, batch, row);
-    }
-    return rank;
-}
-
 /* A merge sort, since ties must keep their order. */
+static void sort_ranks(const struct order *order, const struct batch *batch, struct rank *ranks,
+                       size_t count, struct rank *spare)
+{
+    size_t middle = count / 2;
+    size_t sorted = 1;
+
+    while (sorted < count &&
+           rank_compare(order, ranks[sorted - 1], batch, ranks[sorted], batch) <= 0)
+        sorted++;
+    if (sorted >= count)
+        return;
+    if (sorted < middle)
+        sort_ranks(order, batch, ranks, middle, spare);
+    sort_ranks(order, batch, ranks + middle, count - middle, spare);
+    memcpy(spare, ranks, middle * sizeof *spare);
+    for (size_t a = 0, b = middle; a < middle;) {
+        size_t out = a + b - middle;
+        bool left = b == count || rank_compare(order, spare[a], batch, ranks[b], batch) <= 0;
+        ranks[out] = left ? spare[a++] : ranks[b++];
+    }
+}
+
+/* Each row in the low half of a word, under the first 32 bits that tell the scores apart. */
+static uint64_t *make_keys(const struct rank *ranks, size_t count)
+{
+    uint64_t *keys = memory_resize(NULL, count, sizeof *keys);
+    uint64_t low = UINT64_MAX;
+    uint64_t high = 0;
+
+    for (size_t row = 0; row < count; row++) {
+        low = ranks[row].unscored ? low : MIN(low, ranks[row].score);
+        high = MAX(high, ranks[row].score);
+    }
+    unsigned shift = word_width((high - low) >> 32);
+    for (size_t row = 0; row < count; row++)
+        keys[row] =
+            (ranks[row].unscored ? UINT32_MAX : (ranks[row].score - low) >> shift) << 32 | row;
+    return keys;
+}
+
+/* The keys are sorted a byte at a time, which leaves only the ranks that share one to compare. */
 struct rank *order_sort(const struct order *order, const struct batch *batch)
 {
     size_t count = batch->count;
-    struct rank *from = memory_resize(NULL, count, sizeof *from);
-    struct rank *to = memory_resize(NULL, count, sizeof *to);
+    struct rank *ranks = memory_resize(NULL, count, sizeof *ranks);
 
     for (size_t row = 0; row < count; row++)
-        from[row] = rank_of(order, batch, row);
-    for (size_t length = 1; length < count; length *= 2) {
-        for (size_t start = 0; start < count; start += 2 * length) {
-            size_t middle = MIN(start + length, count);
-            size_t end = MIN(middle + length, count);
-            for (size_t out = start, a = start, b = middle; out < end; out++) {
-                bool left = b == end || (a < middle &&
-                                         rank_compare(order, from[a], batch, from[b], batch) <= 0);
-                to[out] = left ? from[a++] : from[b++];
-            }
-        }
-        SWAP(struct rank *, from, to);
+        ranks[row] = rank_of(order, batch, row);
+    uint64_t *keys = make_keys(ranks, count);
+    words_sort_by_key(keys, count);
+    struct rank *sorted = memory_resize(NULL, count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = ranks[(uint32_t)keys[i]];
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        while (end < count && keys[end] >> 32 == keys[start] >> 32)
+            end++;
+        sort_ranks(order, batch, sorted + start, end - start, ranks);
     }
-    free(to);
-    return from;
+    free(keys);
+    free(ranks);
+    return sorted;
 }
 
 static bool comes_first(const struct sorted_merge *merge, size_t a, size_t b)

@@ -145,6 +145,12 @@ bool projection_init(struct projection *projection, struct head *head, const cha
     return true;
 }
 
+void projection_use_columns(const struct projection *projection, struct reader *reader)
+{
+    for (size_t c = 0; c < projection->from.count; c++)
+        reader_use_column(reader, projection->from.at[c].column);
+}
+
 /* The new columns are built behind the old ones, and then change places with them. */
 bool projection_apply(void *context, struct batch *batch, size_t slot)
 {

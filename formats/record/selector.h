@@ -2,7 +2,7 @@
 #ifndef ADIT_RECORD_SELECTOR_H
 #define ADIT_RECORD_SELECTOR_H
 
-#include "formats/record/head.h"
+#include "formats/record/reader.h"
 
 struct selector {
     size_t column;
@@ -44,6 +44,9 @@ struct projection {
 
 /* `names` is a list with commas. Rewrites `head` to describe the result. */
 bool projection_init(struct projection *projection, struct head *head, const char *names);
+
+/* Tells the reader that it needs these columns. See reader_use_column. */
+void projection_use_columns(const struct projection *projection, struct reader *reader);
 
 /* A flow_function. */
 bool projection_apply(void *projection, struct batch *batch, size_t slot);

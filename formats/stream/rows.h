@@ -17,6 +17,9 @@ bool rows_encode(const struct batch *batch, byte_array *out);
 /* Appends the payload's records to the batch. Nominal codes are not checked. */
 bool rows_decode(const byte_array *payload, struct batch *batch);
 
+/* The same, but numbers and texts are all missing in a column whose flag in `used` is false. */
+bool rows_decode_used(const byte_array *payload, const byte_array *used, struct batch *batch);
+
 /* How many records the payload claims to hold. */
 size_t rows_count(const byte_array *payload);
 

@@ -24,16 +24,19 @@ static bool count_values(struct decoder *decoder, size_t values)
     return true;
 }
 
-static void get_missing(struct decoder *decoder, struct column *column)
+static void get_bitmap_of_missing(struct decoder *decoder)
 {
     bool any = wire_get_varint(&decoder->cursor, 1);
 
     decoder->missing = any ? wire_get_bytes(&decoder->cursor, divide_up(decoder->count, 8)) : NULL;
-    if (!decoder->missing || column->field->type == TYPE_FLOAT)
-        return;
+}
+
+static void add_flags(const struct decoder *decoder, struct column *column)
+{
     array_pad(&column->missing, column->count);
+    char *flags = array_extend(&column->missing, decoder->count);
     for (size_t row = 0; row < decoder->count; row++)
-        array_push(&column->missing, is_missing(decoder, row));
+        flags[row] = (char)is_missing(decoder, row);
 }
 
 /* Appends the lists' ends, and gives their total size. */
@@ -170,9 +173,10 @@ static bool get_floats(struct decoder *decoder, struct column *column)
 
     if (!wire_get_reals(&decoder->cursor, values, decoder->count))
         return false;
-    for (size_t row = 0; decoder->missing && row < decoder->count; row++)
-        if (is_missing(decoder, row))
-            values[row] = NAN;
+    for (size_t byte = 0; decoder->missing && 8 * byte < decoder->count; byte++)
+        for (unsigned bits = decoder->missing[byte]; bits; bits &= bits - 1)
+            if (8 * byte + word_first(bits) < decoder->count)
+                values[8 * byte + word_first(bits)] = NAN;
     return true;
 }
 
@@ -197,24 +201,59 @@ static bool get_values(struct decoder *decoder, struct column *column)
            (type == TYPE_SET || wire_get_reals(cursor, array_extend(&column->reals, total), total));
 }
 
-bool rows_decode(const byte_array *payload, struct batch *batch)
+/* Of a column of numbers or texts. */
+static bool skip_values(struct decoder *decoder, enum type type)
+{
+    struct cursor *cursor = &decoder->cursor;
+    size_t total = 0;
+
+    if (type == TYPE_FLOAT)
+        return wire_get_reals(cursor, NULL, decoder->count);
+    if (type != TYPE_STRING)
+        return wire_get_integers(cursor, NULL, decoder->count);
+    int64_t *sizes = array_resize(&decoder->sizes, decoder->count);
+    if (!wire_get_integers(cursor, sizes, decoder->count))
+        return false;
+    for (size_t row = 0; row < decoder->count; row++)
+        total += (size_t)sizes[row];
+    return wire_get_bytes(cursor, total);
+}
+
+static bool get_column(struct decoder *decoder, struct column *column, bool used)
+{
+    enum type type = column->field->type;
+
+    get_bitmap_of_missing(decoder);
+    if (!used && !type_has_labels(type)) {
+        column_add_all_missing(column, decoder->count);
+        return skip_values(decoder, type);
+    }
+    if (decoder->missing && type != TYPE_FLOAT)
+        add_flags(decoder, column);
+    column->count += decoder->count;
+    return get_values(decoder, column);
+}
+
+bool rows_decode_used(const byte_array *payload, const byte_array *used, struct batch *batch)
 {
     struct decoder decoder = {.cursor = cursor_of(payload), .values_left = ROWS_MAX_VALUES};
     size_t count = decoder.count = wire_get_varint(&decoder.cursor, ROWS_MAX_RECORDS);
 
     bool ok = count_values(&decoder, count * batch->width) &&
               wire_get_integers(&decoder.cursor, array_extend(&batch->origins, count), count);
-    for (size_t c = 0; ok && c < batch->width; c++) {
-        get_missing(&decoder, batch_column(batch, c));
-        ok = get_values(&decoder, batch_column(batch, c));
-        batch_column(batch, c)->count += count;
-    }
+    for (size_t c = 0; ok && c < batch->width; c++)
+        ok = get_column(&decoder, batch_column(batch, c), c >= used->count || used->at[c]);
     batch->count += count;
     array_free(&decoder.sizes);
     if (ok && !decoder.cursor.bad && !cursor_left(&decoder.cursor))
         return true;
     return decoder.explained ? fail_at("damaged stream")
                              : fail("damaged stream: a ROWS chunk is malformed");
+}
+
+bool rows_decode(const byte_array *payload, struct batch *batch)
+{
+    return rows_decode_used(payload, &(byte_array){0}, batch);
 }
 
 size_t rows_count(const byte_array *payload)

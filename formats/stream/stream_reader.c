@@ -383,8 +383,8 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
 
 static bool decode(const struct reader *base, struct pending_batch *pending)
 {
-    (void)base;
-    return rows_decode(&pending->encoded, &pending->batch) || fail_at("%s", pending->file);
+    return rows_decode_used(&pending->encoded, &base->used, &pending->batch) ||
+           fail_at("%s", pending->file);
 }
 
 static void close_reader(struct reader *base)

@@ -144,19 +144,20 @@ static bool get_planes(struct cursor *cursor, bool delta, uint64_t *values, size
 
     if (delta && !count)
         return cursor_fail(cursor);
-    if (delta)
-        *values = get_signed(cursor);
-    uint64_t *restrict stored = values + delta;
+    uint64_t first = delta ? get_signed(cursor) : 0;
     count -= delta;
     const uint8_t *restrict plane = wire_get_bytes(cursor, width * count);
-    if (!plane)
-        return false;
+    if (!plane || !values)
+        return plane;
+    if (delta)
+        *values = first;
+    uint64_t *restrict stored = values + delta;
     for (size_t i = 0; i < count; i++)
         stored[i] = base + (width ? plane[i] : 0);
     for (size_t byte = 1; byte < width; byte++)
         for (size_t i = 0; i < count; i++)
             stored[i] += (uint64_t)plane[byte * count + i] << 8 * byte;
-    for (uint64_t i = 0, sum = delta ? *values : 0; delta && i < count; i++)
+    for (uint64_t i = 0, sum = first; delta && i < count; i++)
         stored[i] = sum += stored[i];
     return true;
 }
@@ -228,12 +229,14 @@ bool wire_get_reals(struct cursor *cursor, double *values, size_t count)
 {
     if (wire_get_varint(cursor, REALS_DECIMAL) == REALS_RAW) {
         const uint8_t *raw = wire_get_bytes(cursor, count * sizeof *values);
-        if (raw)
+        if (raw && values)
             memcpy(values, raw, count * sizeof *values);
         return raw;
     }
     double scale = powers_of_ten[wire_get_varint(cursor, MAX_DECIMALS)];
     int64_t gap = (int64_t)get_signed(cursor);
+    if (!values)
+        return wire_get_integers(cursor, NULL, count);
     int64_t *scaled = memory_resize(NULL, count, sizeof *scaled);
     bool ok = wire_get_integers(cursor, scaled, count);
 

@@ -45,6 +45,8 @@ uint64_t wire_get_word(struct cursor *cursor);
 
 /* A new string; never NULL. */
 char *wire_get_name(struct cursor *cursor);
+
+/* With no `values`, these two pass over the list. */
 bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count);
 bool wire_get_reals(struct cursor *cursor, double *values, size_t count);
 

@@ -35,10 +35,9 @@ enum operation {
     OP_CONTAINS,
 };
 
-/* A long double holds any int64 and any double exactly. A condition is 1 or 0; NaN is missing. */
 struct value {
-    long double number;
-    struct text text; /* `at` is NULL unless the value is text */
+    long double number; /* which holds any int64 and any double exactly */
+    struct text text;   /* `at` is NULL unless the value is text */
 };
 
 struct instruction {
@@ -58,6 +57,12 @@ bool expression_compile(struct expression *expression, const char *source,
 
 /* Keeps the records for which it is true. `position` records came before the batch. */
 bool expression_filter(const struct expression *expression, struct batch *batch, size_t position);
+
+/*
+ * Has the reader give only those records. If the tool has named the columns
+ * that it uses, those of the expression join them.
+ */
+void expression_filter_reader(struct expression *expression, struct reader *reader);
 void expression_free(struct expression *expression);
 
 #endif

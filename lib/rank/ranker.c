@@ -2,31 +2,18 @@
 
 #include <stdatomic.h>
 
-#include "formats/record/order.h"
-#include "formats/stream/rows.h"
 #include "lib/base/number.h"
-#include "lib/base/sort.h"
 #include "lib/kinds/biclusters/enrichment.h"
 #include "lib/rank/overlap.h"
+#include "lib/rank/runs.h"
 
 #define POOL_WEIGHT (32 * MIB)
 
-/* Merging holds one batch of each run. */
-#define RUN_BATCH_WEIGHT (BATCH_WEIGHT / 4)
-
-/* Sorted runs of records, put aside in a spool, and merged back in order. */
-struct run {
-    size_t next; /* where its next batch is in the spool */
-    size_t end;
-};
-
-struct runs {
-    const struct order *order;
-    const struct schema *schema;
-    struct spool spool;
-    ARRAY(struct run) runs;
-    struct sorted_merge merge;
-    byte_array buffer;
+/* The records that share a value of --per; without it, all are one group. */
+struct group {
+    size_t taken;
+    bool full; /* so only records that beat `last` need be kept */
+    struct rank last;
 };
 
 struct ranker {
@@ -36,14 +23,12 @@ struct ranker {
     struct batch pool;
     size_t trimmed; /* the pool's size after its last trim */
     struct runs runs;
-
-    /* The last of a full list, as row 0 of its own batch: only better records need be kept. */
-    struct batch last;
+    ARRAY(struct record) candidates;
     _Atomic double cutoff;
 
     struct selector per;
-    struct dictionary groups;
-    size_array taken; /* for each group */
+    struct dictionary group_keys;
+    ARRAY(struct group) groups;
     byte_array key;
     struct overlap overlap;
 
@@ -53,72 +38,15 @@ struct ranker {
     index_array kept;
 };
 
-static bool spool_batch(struct runs *runs, const struct batch *batch)
-{
-    runs->buffer.count = 0;
-    return rows_encode(batch, &runs->buffer) &&
-           spool_append(&runs->spool, &runs->buffer.count, sizeof runs->buffer.count) &&
-           spool_append(&runs->spool, runs->buffer.at, runs->buffer.count);
-}
-
-/* Adds a run of these rows of `batch`. Among ties, earlier runs come first. */
-static bool runs_add(struct runs *runs, const struct batch *batch, const struct rank *sorted,
-                     size_t count)
-{
-    size_t start = spool_size(&runs->spool);
-    size_t mean_weight = batch_weight(batch, 0, batch->count) / MAX(batch->count, 1);
-    struct batch part = {0};
-    bool ok = true;
-
-    for (size_t i = 0; ok && i < count;) {
-        batch_reset(&part, runs->schema);
-        while (i < count && part.count * mean_weight < RUN_BATCH_WEIGHT)
-            batch_copy(&part, batch, sorted[i++].row, 1);
-        ok = spool_batch(runs, &part);
-    }
-    batch_free(&part);
-    if (count)
-        array_push(&runs->runs, (struct run){.next = start, .end = spool_size(&runs->spool)});
-    return ok;
-}
-
-static bool load_batch(void *context, size_t number, struct batch *batch)
-{
-    struct runs *runs = context;
-    struct run *run = &runs->runs.at[number];
-    size_t size;
-
-    batch_reset(batch, runs->schema);
-    if (run->next == run->end)
-        return true;
-    if (!spool_read(&runs->spool, run->next, &size, sizeof size) ||
-        !spool_read(&runs->spool, run->next + sizeof size, array_resize(&runs->buffer, size), size))
-        return false;
-    run->next += sizeof size + size;
-    return rows_decode(&runs->buffer, batch);
-}
-
-/* Resets `batch` and fills it with the next records. It stays empty at the end. */
-static bool runs_merge(struct runs *runs, struct batch *batch)
-{
-    if (!runs->merge.order)
-        runs->merge =
-            (struct sorted_merge){runs->order, runs->runs.count, load_batch, .context = runs};
-    batch_reset(batch, runs->schema);
-    return sorted_merge_next(&runs->merge, batch, RUN_BATCH_WEIGHT);
-}
-
-static void runs_free(struct runs *runs)
-{
-    sorted_merge_free(&runs->merge);
-    array_free(&runs->runs);
-    array_free(&runs->buffer);
-    spool_free(&runs->spool);
-}
-
 static bool avoids_overlap(const struct ranker *ranker)
 {
     return !isnan(ranker->options.max_overlap);
+}
+
+/* Whether no record can be dropped before all of them are in order. */
+static bool keeps_all(const struct ranker *ranker)
+{
+    return ranker->options.count == SIZE_MAX || avoids_overlap(ranker);
 }
 
 static bool choose_order(struct order *order, struct head *head, const struct rank_options *options)
@@ -165,11 +93,11 @@ static bool prepare(struct ranker *ranker, struct head *head)
 static void ranker_free(struct ranker *ranker)
 {
     batch_free(&ranker->pool);
-    batch_free(&ranker->last);
+    array_free(&ranker->candidates);
     runs_free(&ranker->runs);
     overlap_free(&ranker->overlap);
-    dictionary_free(&ranker->groups);
-    array_free(&ranker->taken);
+    dictionary_free(&ranker->group_keys);
+    array_free(&ranker->groups);
     array_free(&ranker->key);
     array_free(&ranker->kept);
     schema_free(&ranker->schema);
@@ -189,9 +117,10 @@ struct ranker *ranker_create(struct head *head, const struct rank_options *optio
     if (options->per)
         schema_add(&ranker->schema, "", TYPE_INT, ROLE_ANNOTATION);
     batch_reset(&ranker->pool, &ranker->schema);
-    ranker->runs = (struct runs){.order = &ranker->order, .schema = &ranker->schema};
+    ranker->runs =
+        (struct runs){.order = &ranker->order, .schema = &ranker->schema, .last = &ranker->pool};
     atomic_init(&ranker->cutoff, INFINITY);
-    array_pad(&ranker->taken, 1);
+    array_pad(&ranker->groups, 1);
     return ranker;
 }
 
@@ -200,34 +129,54 @@ const _Atomic double *ranker_cutoff(const struct ranker *ranker)
     return &ranker->cutoff;
 }
 
+/* Values have numbers from 1. A missing text has 0, since any bytes could be a text's own key. */
+static size_t group_number(struct ranker *ranker, const struct batch *batch, size_t row)
+{
+    const struct column *values = batch_column(batch, ranker->per.column);
+    byte_array *key = &ranker->key;
+
+    if (type_is_text(ranker->per.type) && column_is_missing(values, row))
+        return 0;
+    if (ranker->per.type == TYPE_NOMINAL)
+        return 1 + (size_t)values->integers.at[row];
+    if (ranker->per.type == TYPE_STRING)
+        return 1 + dictionary_add(&ranker->group_keys, column_text(values, row));
+    key->count = 0;
+    if (ranker->per.entry == NO_COLUMN)
+        column_put_canonical(key, values, row);
+    else
+        bytes_put_real(key, selector_number(ranker->per, batch, row));
+    return 1 + dictionary_add(&ranker->group_keys, (struct text){key->at, key->count});
+}
+
 static bool number_groups(struct ranker *ranker, struct batch *batch)
 {
     size_t last = ranker->schema.count - 1;
     struct column *numbers = batch_reset_column(batch, last, ranker->schema.at[last]);
-    struct column *values = batch_column(batch, ranker->per.column);
 
-    if (!column_expand(values))
+    if (!column_expand(batch_column(batch, ranker->per.column)))
         return false;
     for (size_t row = 0; row < batch->count; row++) {
-        ranker->key.count = 0;
-        if (ranker->per.entry == NO_COLUMN)
-            column_put_canonical(&ranker->key, values, row);
-        else
-            bytes_put_real(&ranker->key, selector_number(ranker->per, batch, row));
-        column_add_integer(
-            numbers, (int64_t)dictionary_add(&ranker->groups,
-                                             (struct text){ranker->key.at, ranker->key.count}));
+        size_t number = group_number(ranker, batch, row);
+        column_add_integer(numbers, (int64_t)number);
+        array_pad(&ranker->groups, number + 1);
     }
-    array_pad(&ranker->taken, ranker->groups.count);
     return true;
 }
 
-/* How many records of this one's group are taken. */
-static size_t *taken_in_group(const struct ranker *ranker, const struct batch *batch, size_t row)
+static struct group *group_of(const struct ranker *ranker, const struct batch *batch, size_t row)
 {
-    return &ranker->taken
+    return &ranker->groups
                 .at[ranker->options.per ? batch_column(batch, batch->width - 1)->integers.at[row]
                                         : 0];
+}
+
+static void note_last(struct ranker *ranker, struct group *group, struct rank last)
+{
+    group->full = true;
+    group->last = last;
+    if (!ranker->options.per && !last.unscored)
+        atomic_store(&ranker->cutoff, selector_number(ranker->order.by, &ranker->pool, last.row));
 }
 
 /* Drops the ranks that have `count` better ones in their group, and gives how many are left. */
@@ -235,68 +184,70 @@ static size_t select_best(struct ranker *ranker, struct rank *sorted)
 {
     size_t count = 0;
 
-    if (avoids_overlap(ranker))
+    if (keeps_all(ranker))
         return ranker->pool.count;
-    for (size_t i = 0; i < ranker->pool.count; i++)
-        if ((*taken_in_group(ranker, &ranker->pool, sorted[i].row))++ < ranker->options.count)
-            sorted[count++] = sorted[i];
+    for (size_t i = 0; i < ranker->pool.count; i++) {
+        struct group *group = group_of(ranker, &ranker->pool, sorted[i].row);
+        if (group->taken == ranker->options.count)
+            continue;
+        sorted[count++] = sorted[i];
+        if (++group->taken == ranker->options.count)
+            note_last(ranker, group, sorted[i]);
+    }
     for (size_t i = 0; i < count; i++)
-        *taken_in_group(ranker, &ranker->pool, sorted[i].row) = 0;
+        group_of(ranker, &ranker->pool, sorted[i].row)->taken = 0;
     return count;
 }
 
-static void set_cutoff(struct ranker *ranker, struct rank last)
+/* Leaves the pool in order. */
+static void trim(struct ranker *ranker)
 {
-    batch_reset(&ranker->last, &ranker->schema);
-    batch_copy(&ranker->last, &ranker->pool, last.row, 1);
-    if (!last.unscored)
-        atomic_store(&ranker->cutoff, selector_number(ranker->order.by, &ranker->last, 0));
-}
-
-static bool trim(struct ranker *ranker, bool put_aside)
-{
-    struct batch *pool = &ranker->pool;
-    struct rank *sorted = order_sort(&ranker->order, pool);
+    struct rank *sorted = order_sort(&ranker->order, &ranker->pool);
     size_t count = select_best(ranker, sorted);
-    bool ok = true;
-
-    if (count && count == ranker->options.count && !ranker->options.per && !avoids_overlap(ranker))
-        set_cutoff(ranker, sorted[count - 1]);
-    if (put_aside) {
-        ok = runs_add(&ranker->runs, pool, sorted, count);
-        count = 0;
-    }
     uint32_t *rows = array_resize(&ranker->kept, count);
+
     for (size_t i = 0; i < count; i++)
         rows[i] = sorted[i].row;
-    indices_sort(rows, count);
-    batch_keep(pool, rows, count);
-    ranker->trimmed = count;
     free(sorted);
-    return ok;
+    batch_reorder(&ranker->pool, rows, count);
+    ranker->trimmed = count;
+}
+
+static void add_candidates(struct ranker *ranker, const struct batch *batch)
+{
+    struct record *candidates = array_resize(&ranker->candidates, batch->count);
+    size_t count = 0;
+
+    for (size_t row = 0; row < batch->count; row++) {
+        const struct group *group = group_of(ranker, batch, row);
+        if (!group->full || !rank_is_no_better(rank_of(&ranker->order, batch, row), group->last))
+            candidates[count++] = (struct record){batch, row};
+    }
+    if (count == batch->count)
+        batch_copy(&ranker->pool, batch, 0, count);
+    else
+        batch_gather(&ranker->pool, candidates, count);
 }
 
 static bool add_to_pool(void *context, struct batch *batch, size_t slot)
 {
     struct ranker *ranker = context;
-    const struct order *order = &ranker->order;
     struct batch *pool = &ranker->pool;
 
     (void)slot;
     if (ranker->options.per && !number_groups(ranker, batch))
         return false;
-    if (ranker->last.count) {
-        struct rank last = rank_of(order, &ranker->last, 0);
-        for (size_t row = 0; row < batch->count; row++)
-            if (rank_compare(order, rank_of(order, batch, row), batch, last, &ranker->last) < 0)
-                batch_copy(pool, batch, row, 1);
-    } else {
-        batch_copy(pool, batch, 0, batch->count);
-    }
-    if (batch_weight(pool, 0, pool->count) > POOL_WEIGHT)
-        return trim(ranker, true);
-    return avoids_overlap(ranker) ||
-           pool->count / 2 < MAX(ranker->trimmed, ranker->options.count) || trim(ranker, false);
+    add_candidates(ranker, batch);
+    bool heavy = batch_weight(pool, 0, pool->count) > POOL_WEIGHT;
+    if (heavy ||
+        (!keeps_all(ranker) && pool->count / 2 >= MAX(ranker->trimmed, ranker->options.count)))
+        trim(ranker);
+    if (!heavy)
+        return true;
+    bool ok = runs_add(&ranker->runs, pool);
+    batch_reset(pool, &ranker->schema);
+    ranker->trimmed = 0;
+    return ok;
 }
 
 void ranker_add_step(struct ranker *ranker, struct flow *flow)
@@ -329,7 +280,7 @@ static bool take(void *context, struct batch *batch, size_t slot)
     (void)slot;
     ranker->kept.count = 0;
     for (size_t row = 0; row < batch->count; row++) {
-        size_t *taken = taken_in_group(ranker, batch, row);
+        size_t *taken = &group_of(ranker, batch, row)->taken;
         if (*taken < ranker->options.count &&
             (!avoids_overlap(ranker) || overlap_try_take(&ranker->overlap, batch, row))) {
             array_push(&ranker->kept, (uint32_t)row);
@@ -354,7 +305,8 @@ bool ranker_finish(struct ranker *ranker, struct reader *input, struct writer *o
     flow_add_parallel(&flow, "choose", expand, ranker);
     flow_add_ordered(&flow, "choose", take, ranker);
     enrichment_filter_watch(&terms, &input->head, &flow);
-    bool ok = trim(ranker, true) && flow_run(&flow, output);
+    trim(ranker);
+    bool ok = flow_run(&flow, output);
 
     enrichment_filter_apply(&terms, &input->tail);
     if (ok && avoids_overlap(ranker) && input->tail.cut && !atomic_load(&ranker->full))
