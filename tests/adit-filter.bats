@@ -19,6 +19,20 @@ matching() {
     matching 'row % 2 == 0' | gives bd
 }
 
+@test "whole numbers past a double's stay exact, and a remainder has the dividend's sign" {
+    matching 'n > 9007199254740992 and abs(-n) % 2 == 1 and -n < -9007199254740992' | gives d
+    matching 'x % 3 == -1 or x % 2 == 0.5' | gives cd
+    matching 'missing(n % 0)' | gives abcd
+}
+
+@test "a column can be tested and left out, in text and in a stream" {
+    printf 'name,n,x,note\na,1,0.5,one\nb,2,,two\nc,3,2.5,\n' | tee in.csv | adit-import > in.adit
+    for file in in.csv in.adit; do
+        adit-filter -c note 'n > 1 and missing(x)' $file | csv | gives two
+        adit-filter -c x,n 'missing(note)' $file | csv | gives 2.5,3
+    done
+}
+
 @test "text" {
     matching "name > 'b'" | gives cd
     matching "\`two words\` has 'red'" | gives ab

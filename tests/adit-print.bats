@@ -28,6 +28,12 @@ biclusters() {
     printf 'gene,strand\nA,-\n' | csv | gives A,-
 }
 
+@test "csv quotes a cell wherever its comma stands" {
+    awk 'BEGIN { print "text"; for (n = 0; n < 34; n++) for (k = 0; k <= n; k++) {
+        cell = sprintf("\"%*s,%*s\"", k, "", n - k, ""); gsub(/ /, "a", cell); print cell } }' > in.csv
+    adit-print --format csv --header in.csv | same - in.csv
+}
+
 @test "text is a paragraph a record" {
     types -f text -c int,set | head -n 5 | gives 'int: 42' 'set: a, b,c' '' 'int:' 'set:'
 }

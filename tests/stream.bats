@@ -121,7 +121,19 @@ patch_byte() {
 @test "a failure upstream reaches the end of a pipeline without pipefail" {
     adit-synth biclusters -n 20000 | head -c -9 > cut.adit
     run -1 bash -c 'msr-score cut.adit | adit-filter "msr > 0" | topn | adit-info'
-    [ "${#lines[@]}" -eq 4 ]
+    [[ ${#lines[@]} -eq 2 && ${lines[0]} == 'msr-score: cut.adit: cut short'* ]]
+}
+
+@test "only the next tool adds to the message of one that refuses its input" {
+    printf 'a\n1\n' > in.csv
+    run -1 bash -c 'topn --by b in.csv | topn | adit-filter "a > 0" | adit-print'
+    gives "topn: no column 'b'; the nearest is 'a'" 'topn: stopped, as the tool before it failed' <<< "$output"
+    [ "$(topn --by b in.csv | wc -c)" -eq 0 ]
+}
+
+@test "a tool's own fault is reported, whatever failed before it" {
+    run -1 bash -c 'topn gone | topn | { cat; adit-print lost; }'
+    [[ ${#lines[@]} -eq 3 && ${lines[2]} == 'adit-print: lost: '* ]]
 }
 
 @test "no records is fine, and no bytes is not" {

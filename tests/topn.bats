@@ -28,6 +28,18 @@ biclusters() {
     printf 'name,x\nb,0\nc,-0.0\na,0\n' | topn --by x -n 2 | csv name | gives b c
 }
 
+@test "scores that differ only in their last bits are told apart among far ones" {
+    printf 'id,x\n1,1.0000000000000002\n2,-1e300\n3,1\n4,\n5,1.0000000000000004\n6,1e300\n' > in.csv
+    ids --by x in.csv | gives '6 5 1 3 2 4'
+    ids --by x --smallest in.csv | gives '2 3 1 5 6 4'
+}
+
+@test "a late record with a lower id displaces a tie in a full group" {
+    seq 100000 -1 1 | awk 'BEGIN { print "id,team,x" } { printf "r%06d,t%d,1\n", $1, $1 % 2 }' > in.csv
+    ids --by x --per team -n 1 in.csv | gives 'r000001 r000002'
+    tr -d r < in.csv | sed 's/^0*//' | ids --by x -n 2 | gives '1 2'
+}
+
 @test "large integers rank exactly" {
     printf 'id,x\n1,9007199254740992\n2,9007199254740993\n' | ids --by x | gives '2 1'
 }

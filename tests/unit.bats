@@ -26,6 +26,10 @@ unit() {
     unit rows
 }
 
+@test "text is escaped in blocks as it would be character by character" {
+    unit escapes
+}
+
 @test "streams of every type read back as they were written, at any thread count" {
     unit round_trip
 }

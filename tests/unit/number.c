@@ -57,11 +57,32 @@ static void test_round_trips(void)
         check_round_trip(ldexp(1, exponent));
 }
 
+static void test_integers(void)
+{
+    struct random random = random_start(2, 0);
+    byte_array text = {0};
+    char wanted[24];
+
+    for (unsigned i = 0; i < 20000; i++, text.count = 0) {
+        int64_t value = i ? (int64_t)random_word(&random) >> i % 64 : INT64_MIN;
+        bytes_put_integer(&text, value);
+        snprintf(wanted, sizeof wanted, "%lld", (long long)value);
+        CHECK(text_is((struct text){text.at, text.count}, wanted));
+    }
+    array_free(&text);
+}
+
 static void test_forms(void)
 {
-    static const char *const texts[] = {"0",      "-0",    "0.1",     "100",
-                                        "0.0001", "1e-05", "1.5e+16", "123456.789",
-                                        "5e-324", "Inf",   "-Inf",    "1000000000000000"};
+    static const char *const texts[] = {"0",          "-0",
+                                        "0.1",        "100",
+                                        "0.0001",     "1e-05",
+                                        "1.5e+16",    "123456.789",
+                                        "5e-324",     "Inf",
+                                        "-Inf",       "1000000000000000",
+                                        "1e+23",      "9999999.99999999",
+                                        "10000000.5", "0.000123456789",
+                                        "2.5e-300"};
 
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         CHECK(strcmp(spell(number_parse(text_of(texts[i])).real), texts[i]) == 0);
@@ -101,6 +122,7 @@ static void test_spellings(void)
 int main(void)
 {
     test_round_trips();
+    test_integers();
     test_forms();
     test_spellings();
     return 0;

@@ -35,6 +35,41 @@ static void check_damage(const byte_array *payload, const struct schema *schema,
     batch_free(&batch);
 }
 
+/* Every other column is left out, and the records are then drawn at random. */
+static void check_some_columns(const byte_array *payload, const struct batch *made,
+                               const struct schema *schema, struct random *random)
+{
+    struct batch read = {0};
+    byte_array used = {0};
+    index_array rows = {0};
+
+    for (size_t c = 0, phase = random_below(random, 2); c < made->width; c++)
+        bytes_put_char(&used, (char)((c + phase) % 2));
+    batch_reset(&read, schema);
+    CHECK(rows_decode(payload, &read) && rows_decode_used(payload, &used, &read));
+    for (size_t row = 0; row < made->count; row++)
+        array_push(&rows, (uint32_t)random_below(random, read.count));
+    batch_reorder(&read, rows.at, rows.count);
+    for (size_t c = 0; c < made->width; c++) {
+        bool skipped = !used.at[c] && !type_has_labels(schema->at[c]->type);
+        for (size_t row = 0; row < rows.count; row++) {
+            byte_array got = {0};
+            byte_array wanted = {0};
+            column_put_canonical(&got, batch_column(&read, c), row);
+            if (skipped && rows.at[row] >= made->count)
+                bytes_put_char(&wanted, 0);
+            else
+                column_put_canonical(&wanted, batch_column(made, c), rows.at[row] % made->count);
+            CHECK(got.count == wanted.count && memcmp(got.at, wanted.at, got.count) == 0);
+            array_free(&got);
+            array_free(&wanted);
+        }
+    }
+    batch_free(&read);
+    array_free(&used);
+    array_free(&rows);
+}
+
 static void check_batch(const struct schema *schema, size_t count, size_t style)
 {
     struct random random = random_start(count, style);
@@ -57,6 +92,7 @@ static void check_batch(const struct schema *schema, size_t count, size_t style)
     batch_keep(&read, kept.at, kept.count);
     for (size_t row = 0; row < kept.count; row++)
         check_same(&read, row, &made, kept.at[row] % count);
+    check_some_columns(&payload, &made, schema, &random);
     check_damage(&payload, schema, &random);
 
     batch_free(&made);
