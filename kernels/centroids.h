@@ -29,6 +29,7 @@ struct vectors {
     double scale;
     size_t stride; /* between dense rows, which are padded with zeros; 0 for sparse ones */
     float *blocks;
+    struct multiplier *multiplier; /* whose GPUs hold the dense `weights`, or NULL */
 };
 
 /* Each rounds rows of unit length, as finely as 32-bit sums and 64-bit products allow. */
@@ -39,6 +40,15 @@ void vectors_init_dense(struct vectors *vectors, size_t count, size_t terms, con
 /* Lets dense rows be read as sparse ones too, as all the functions below read them. */
 void vectors_list(struct vectors *vectors);
 void vectors_free(struct vectors *vectors);
+
+/* A view of at most so many rows. */
+static inline struct vectors vectors_first(const struct vectors *vectors, size_t count)
+{
+    struct vectors first = *vectors;
+
+    first.count = count < first.count ? count : first.count;
+    return first;
+}
 
 /* A matrix of `terms` x BLOCK_LANES. */
 static inline float *vectors_block(const struct vectors *vectors, size_t block)

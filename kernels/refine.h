@@ -5,46 +5,33 @@
 #ifndef ADIT_KERNELS_REFINE_H
 #define ADIT_KERNELS_REFINE_H
 
-#include <math.h>
-
 #include "kernels/refine_dense.h"
-#include "lib/base/memory.h"
-#include "lib/base/random.h"
 
-/* A move must gain this share of a row's length, which rounding errors do not reach. */
-#define LEAST_GAIN 1e-6F
-
-/* By how much a length grows as its square does, in a form that does not cancel. */
-static inline float length_change(float length, float more)
-{
-    return more / (length + sqrtf(MAX(length * length + more, 1)));
-}
-
-/* One thread's own. */
+/* One thread's own. Dense rows use `dense`, and sparse ones the rest. */
 struct refiner {
     const struct vectors *vectors;
+    struct dense_search dense;
     struct centroids centroids;
-    struct margin *margins; /* for each row; NULL if none is ever passed over */
-    struct dense_clusters dense;
-    uint32_t *blocks; /* of rows, in the order of the pass */
+    struct margin *margins; /* for each row */
+    uint32_t *blocks;       /* of rows, in the order of the pass */
 };
 
 void refiner_init(struct refiner *refiner, const struct vectors *vectors, size_t k);
 void refiner_free(struct refiner *refiner);
 
-/* Leaves the sums in `centroids`. */
-void refiner_sum(struct refiner *refiner, const label *labels);
-
-/*
- * Stops after a pass that moves at most one row in a thousand. Leaves the sums in `centroids`, and
- * gives the sum of their lengths.
+/* Stops after a pass that moves at most one row in a thousand. Gives the sum of the sums' lengths.
  */
 double refine(struct refiner *refiner, label *labels, size_t passes, struct random *random);
 
-/* For dense rows: whether the latest partition has a cluster with none. */
-bool refiner_has_empty(const struct refiner *refiner);
+/* The same, and saves the state. `parent` is NULL, or came from here and has many of its labels. */
+void refine_partition(struct refiner *refiner, struct partition *partition,
+                      const struct partition *parent, size_t passes, struct random *random);
 
-/* For dense rows that are the first blocks of `all`: labels the others by where they add most. */
-void refiner_extend(struct refiner *refiner, const struct vectors *all, label *labels);
+/* Makes the sums alone. */
+void refiner_sum(struct refiner *refiner, label *labels);
+
+/* The k x k products of the latest sums. Those that `parent` has too may be copied from it. */
+void refiner_multiply(const struct refiner *refiner, const struct partition *parent,
+                      int64_t *products);
 
 #endif

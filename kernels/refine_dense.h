@@ -1,31 +1,40 @@
 /*
- * The local search of refine.h on dense rows. One product gives a block of rows their dots with all
- * sums, and the rows then lie across the SIMD lanes as each finds its best cluster. That is only a
- * proposal, since earlier rows of the block may have moved: each move is checked on its own.
+ * The local search of refine.h on dense rows, which goes in steps. Products give the rows of a step
+ * their dots with all sums, and the rows then lie across the SIMD lanes as each finds its best
+ * cluster. That is only a proposal, since other rows may move first: each move is checked on its
+ * own.
  */
 #ifndef ADIT_KERNELS_REFINE_DENSE_H
 #define ADIT_KERNELS_REFINE_DENSE_H
 
-#include "kernels/centroids.h"
+#include "kernels/margins.h"
+#include "lib/base/random.h"
 
-/* Of a row's cluster over the next best, less the drift since it was measured. */
-struct margin {
-    float share;
-    label next_best;
+/* What a search ends with, and another may start from. Sums are `stride` wide, as the rows are. */
+struct dense_state {
+    int32_t *exact;
+    size_t *changes;        /* in this pass */
+    struct margin *margins; /* for each row; NULL if none is ever passed over */
 };
 
-static inline struct margin margin_of(float loss, float gain, size_t next_best)
-{
-    return (struct margin){loss > 0 ? 1 - gain / loss : 0, (label)next_best};
-}
+/* Labels, the k x k products of their clusters' sums, and for dense rows where their search ended.
+ */
+struct partition {
+    label *labels;
+    int64_t *products;
+    struct dense_state state;
+};
 
-/* Cluster by cluster, each `stride` wide as the rows are. */
-struct dense_clusters {
+/* So many clusters, those that changed most, are measured against the rows that are not due. */
+enum { MOST_CHANGED = 12 };
+
+struct dense_search {
+    const struct vectors *vectors;
     size_t k;
-    int32_t *exact;
-    float *sums; /* the same */
+    label *labels;
+    struct dense_state state;
+    float *sums; /* the exact ones again */
     size_t *sizes;
-    size_t *changes; /* in this pass */
     double *squares;
     struct dense_shape {
         float length;
@@ -33,22 +42,64 @@ struct dense_clusters {
         float joining; /* the curvature of the length, as a row joins the sum... */
         float leaving; /* ...and as it leaves */
     } * shapes;
-    float *block; /* room to transpose rows that lie apart */
+
+    uint32_t *rows; /* of this step, in ascending order */
+    size_t count;
+    struct proposal {
+        uint32_t row;
+        label to;
+    } * proposals;
+    float *block; /* room to bring together rows, or sums, that lie apart */
     float *dots;  /* for each cluster, with the rows of one block */
+
+    /* With GPUs: the sums by term, and the dots of each row from the step's first to its last. */
+    float *transposed;
+    float *span;
+    bool spanned; /* in this step */
 };
+
+/* About the seconds that GPUs would save one core in a pass over so many rows. */
+double dense_saving(size_t count, size_t terms, size_t k);
+
+void dense_init(struct dense_search *search, const struct vectors *vectors, size_t k);
+void dense_free(struct dense_search *search);
+
+/* Takes up these labels: afresh, or with less work from a partition that is much like them. */
+void dense_start(struct dense_search *search, label *labels);
+void dense_resume(struct dense_search *search, label *labels, const struct partition *parent);
+
+/* Gives how many rows moved. */
+size_t dense_pass(struct dense_search *search, struct random *random);
+
+/* The k x k products of the sums. Those that `parent` has too are copied, unless it is NULL. */
+void dense_multiply(const struct dense_search *search, const struct partition *parent,
+                    int64_t *products);
+
+bool dense_has_empty(const struct dense_search *search);
+
+/* Where only the first rows are labelled: labels the others by where they would add most. */
+void dense_extend(struct dense_search *search, label *labels, size_t labelled);
+
+/* Into a state that starts out zeroed. */
+void dense_save(const struct dense_search *search, struct dense_state *state);
+void dense_state_free(struct dense_state *state);
 
 /* The inner loops, in each of their forms. */
 struct dense_loops {
-    void (*sum)(struct dense_clusters *clusters, const struct vectors *vectors,
-                const label *labels);
+    /* Sums the first rows. With `former` labels, whose sums are there, only the rows that differ.
+     */
+    void (*sum)(struct dense_search *search, size_t count, const label *former);
 
-    /* Of at most BLOCK_LANES rows, moves those that gain and counts them. `margins` may be NULL. */
-    size_t (*move)(struct dense_clusters *clusters, const struct vectors *vectors,
-                   const uint32_t *rows, size_t count, label *labels, struct margin *margins);
+    /* Lowers each row's margin to that over any of these clusters. */
+    void (*compare)(struct dense_search *search, const label *clusters, size_t count);
 
-    /* Labels the rows of a block, which are in no sum, with the clusters they would add most to. */
-    void (*assign)(struct dense_clusters *clusters, const struct vectors *vectors, size_t block,
-                   label *labels);
+    /* Moves the step's rows that gain, and counts them. */
+    size_t (*move)(struct dense_search *search);
+
+    /* Labels the step's rows, which are in no sum. */
+    void (*assign)(struct dense_search *search);
+
+    int64_t (*multiply_sums)(const int32_t *a, const int32_t *b, size_t stride);
 };
 
 extern const struct dense_loops dense_loops_portable, dense_loops_avx2, dense_loops_avx512;

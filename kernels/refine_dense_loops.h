@@ -2,12 +2,25 @@
 #include <string.h>
 
 #include "kernels/product.h"
-#include "kernels/refine.h"
+#include "kernels/refine_dense.h"
+
+typedef float quarter __attribute__((vector_size(PRODUCT_LANES), aligned(sizeof(float))));
+
+/* The compiler makes a branch of `?:` between floats, and then does not vectorise. */
+ALWAYS_INLINE float pick(bool first, float a, float b)
+{
+    union {
+        float real;
+        int32_t bits;
+    } one = {a}, other = {b};
+
+    other.bits ^= (other.bits ^ one.bits) & -first;
+    return other.real;
+}
 
 /* In a fixed order, whatever the width of the machine's vectors. */
 ALWAYS_INLINE float dot(const float *a, const float *b, size_t stride)
 {
-    typedef float quarter __attribute__((vector_size(PRODUCT_LANES), aligned(sizeof(float))));
     quarter totals[4] = {0};
 
     for (size_t i = 0; i < stride; i += PRODUCT_LANES)
@@ -34,37 +47,68 @@ ALWAYS_INLINE void add_row(int32_t *restrict exact, float *restrict sum, const f
  * p + (s^2 - p^2) / 2(r + s) to that length by joining, and takes p - (s^2 - p^2) / 2(r - s) away
  * by leaving. Neither needs a root.
  */
-ALWAYS_INLINE void add_to_square(struct dense_clusters *clusters, size_t c, double more,
-                                 float scale)
+ALWAYS_INLINE void add_to_square(struct dense_search *search, size_t c, double more)
 {
-    clusters->squares[c] = MAX(clusters->squares[c] + more, 0);
-    float length = sqrtf((float)clusters->squares[c]);
-    clusters->shapes[c] = (struct dense_shape){length, 1 / MAX(length, 1), 0.5F / (length + scale),
-                                               -0.5F / MAX(length - scale, scale / 2)};
+    float scale = (float)search->vectors->scale;
+
+    search->squares[c] = MAX(search->squares[c] + more, 0);
+    float length = sqrtf((float)search->squares[c]);
+    search->shapes[c] = (struct dense_shape){length, 1 / MAX(length, 1), 0.5F / (length + scale),
+                                             -0.5F / MAX(length - scale, scale / 2)};
 }
 
-static void sum_rows(struct dense_clusters *clusters, const struct vectors *vectors,
-                     const label *labels)
+/* All rows have much the same square. */
+ALWAYS_INLINE float worth_of(float dot, float inverse, float curvature, float square)
 {
-    size_t stride = vectors->stride;
+    float part = dot * inverse;
 
-    memset(clusters->exact, 0, clusters->k * stride * sizeof *clusters->exact);
-    memset(clusters->changes, 0, clusters->k * sizeof *clusters->changes);
-    memset(clusters->sizes, 0, clusters->k * sizeof *clusters->sizes);
-    for (size_t row = 0; row < vectors->count; row++) {
-        add_row(clusters->exact + labels[row] * stride, NULL, vectors->weights + row * stride,
-                stride, 1);
-        clusters->sizes[labels[row]]++;
+    return part + curvature * (square - part * part);
+}
+
+static int64_t multiply_sums(const int32_t *a, const int32_t *b, size_t stride)
+{
+    int64_t total = 0;
+
+    for (size_t i = 0; i < stride; i++)
+        total += (int64_t)a[i] * b[i];
+    return total;
+}
+
+static void sum_rows(struct dense_search *search, size_t count, const label *former)
+{
+    const label *labels = search->labels;
+    int32_t *exact = search->state.exact;
+    size_t stride = search->vectors->stride;
+
+    if (!former)
+        memset(exact, 0, search->k * stride * sizeof *exact);
+    memset(search->sizes, 0, search->k * sizeof *search->sizes);
+    for (size_t row = 0; row < count; row++) {
+        const float *weights = search->vectors->weights + row * stride;
+        search->sizes[labels[row]]++;
+        if (former && former[row] == labels[row])
+            continue;
+        add_row(exact + labels[row] * stride, NULL, weights, stride, 1);
+        if (former)
+            add_row(exact + former[row] * stride, NULL, weights, stride, -1);
     }
-    for (size_t c = 0; c < clusters->k; c++) {
-        int64_t square = 0;
-        for (size_t i = c * stride; i < (c + 1) * stride; i++) {
-            clusters->sums[i] = (float)clusters->exact[i];
-            square += (int64_t)clusters->exact[i] * clusters->exact[i];
-        }
-        clusters->squares[c] = 0;
-        add_to_square(clusters, c, (double)square, (float)vectors->scale);
+    for (size_t i = 0; i < search->k * stride; i++)
+        search->sums[i] = (float)exact[i];
+    for (size_t c = 0; c < search->k; c++, exact += stride) {
+        search->squares[c] = 0;
+        add_to_square(search, c, (double)multiply_sums(exact, exact, stride));
     }
+}
+
+/* Leaves in `dots` those of so many sums with the first lanes of a block. */
+static void multiply_block(struct dense_search *search, const float *sums, size_t count,
+                           const float *block, size_t lanes)
+{
+    FORM(product_block)
+    (&(struct product){count, search->vectors->terms, lanes, .left = sums,
+                       .row_step = search->vectors->stride, .depth_step = 1, .right = block,
+                       .right_stride = BLOCK_LANES, .out = search->dots,
+                       .out_stride = BLOCK_LANES});
 }
 
 /* For each lane: its cluster or -1 and what it is worth there, and the same for the best other. */
@@ -75,118 +119,173 @@ struct choices {
     float most[BLOCK_LANES];
 };
 
-/* All rows have much the same length. */
-static void propose(struct dense_clusters *clusters, const struct vectors *vectors,
-                    const float *block, struct choices *restrict lanes)
+/* The dots are with the sums of these `clusters`, or if that is NULL, of the first so many. */
+static void choose_best(const struct dense_search *search, const label *clusters, size_t count,
+                        struct choices *restrict lanes)
 {
-    float square = (float)(vectors->scale * vectors->scale);
+    float square = (float)(search->vectors->scale * search->vectors->scale);
 
-    FORM(product_block)
-    (&(struct product){clusters->k, vectors->terms, BLOCK_LANES, .left = clusters->sums,
-                       .row_step = vectors->stride, .depth_step = 1, .right = block,
-                       .right_stride = BLOCK_LANES, .out = clusters->dots,
-                       .out_stride = BLOCK_LANES});
     for (size_t i = 0; i < BLOCK_LANES; i++) {
         lanes->most[i] = -INFINITY;
         lanes->best[i] = 0;
-        if (lanes->own[i] < 0)
-            continue;
-        float *dot = &clusters->dots[(size_t)lanes->own[i] * BLOCK_LANES + i];
-        const struct dense_shape *shape = &clusters->shapes[lanes->own[i]];
-        float part = *dot * shape->inverse;
-        lanes->staying[i] = part + shape->leaving * (square - part * part);
-        *dot = -INFINITY;
+        lanes->staying[i] = 0;
     }
-    for (int32_t c = 0; c < (int32_t)clusters->k; c++) {
-        const float *restrict dots = clusters->dots + (size_t)c * BLOCK_LANES;
-        struct dense_shape shape = clusters->shapes[c];
+    for (size_t place = 0; place < count; place++) {
+        const float *restrict dots = search->dots + place * BLOCK_LANES;
+        int32_t c = clusters ? clusters[place] : (int32_t)place;
+        struct dense_shape shape = search->shapes[c];
         for (size_t i = 0; i < BLOCK_LANES; i++) {
-            float part = dots[i] * shape.inverse;
-            float worth = part + shape.joining * (square - part * part);
-            lanes->best[i] ^= (lanes->best[i] ^ c) & -(worth > lanes->most[i]);
-            lanes->most[i] = MAX(lanes->most[i], worth);
+            bool own = lanes->own[i] == c;
+            float worth =
+                worth_of(dots[i], shape.inverse, pick(own, shape.leaving, shape.joining), square);
+            bool better = !own & (worth > lanes->most[i]);
+            lanes->staying[i] = pick(own, worth, lanes->staying[i]);
+            lanes->most[i] = pick(better, worth, lanes->most[i]);
+            lanes->best[i] ^= (lanes->best[i] ^ c) & -better;
+        }
+    }
+}
+
+static void compare_rows(struct dense_search *search, const label *clusters, size_t count)
+{
+    const struct vectors *vectors = search->vectors;
+    struct choices lanes = {0};
+
+    for (size_t i = 0; i < count; i++)
+        memcpy(search->block + i * vectors->stride, search->sums + clusters[i] * vectors->stride,
+               vectors->stride * sizeof *search->sums);
+    for (size_t first = 0; first < vectors->count; first += BLOCK_LANES) {
+        size_t size = MIN(vectors->count - first, BLOCK_LANES);
+        multiply_block(search, search->block, count, vectors_block(vectors, first / BLOCK_LANES),
+                       size);
+        for (size_t i = 0; i < size; i++)
+            lanes.own[i] = search->labels[first + i];
+        choose_best(search, clusters, count, &lanes);
+        for (size_t i = 0; i < size; i++) {
+            struct margin *margin = &search->state.margins[first + i];
+            struct margin other = margin_of(margin->loss, lanes.most[i], (size_t)lanes.best[i]);
+            if (other.share < margin->share)
+                *margin = other;
         }
     }
 }
 
 /* The rows, transposed. A whole block is so already. */
-static const float *gather(struct dense_clusters *clusters, const struct vectors *vectors,
-                           const uint32_t *rows, size_t count)
+static const float *gather(struct dense_search *search, const uint32_t *rows, size_t count)
 {
-    bool whole = rows[0] % BLOCK_LANES == 0;
+    const struct vectors *vectors = search->vectors;
+    float *block = search->block;
+    size_t quarters = divide_up(vectors->terms, 4);
 
-    for (size_t i = 0; i < count; i++)
-        whole &= rows[i] == rows[0] + i;
-    if (whole)
+    if (rows[0] % BLOCK_LANES == 0 && rows[count - 1] == rows[0] + count - 1)
         return vectors_block(vectors, rows[0] / BLOCK_LANES);
-    for (size_t i = 0; i < count; i++) {
-        const float *row = vectors->weights + rows[i] * vectors->stride;
-        for (size_t term = 0; term < vectors->terms; term++)
-            clusters->block[term * BLOCK_LANES + i] = row[term];
+    for (size_t first = 0; first < count; first += 4) {
+        const quarter *from[4];
+        for (size_t i = 0; i < 4; i++)
+            from[i] = (const quarter *)(vectors->weights +
+                                        rows[MIN(first + i, count - 1)] * vectors->stride);
+        for (size_t q = 0; q < quarters; q++) {
+            quarter a = from[0][q], b = from[1][q], c = from[2][q], d = from[3][q];
+            for (size_t j = 0; j < 4; j++)
+                *(quarter *)(block + (4 * q + j) * BLOCK_LANES + first) =
+                    (quarter){a[j], b[j], c[j], d[j]};
+        }
     }
-    return clusters->block;
+    return block;
 }
 
-ALWAYS_INLINE bool try_move(struct dense_clusters *clusters, const struct vectors *vectors,
-                            size_t row, size_t from, size_t to)
+/* Gives their dots to the step's rows from `first` on, and says how many of them fill the lanes. */
+static size_t multiply_rows(struct dense_search *search, size_t first)
 {
-    size_t stride = vectors->stride;
-    const float *weights = vectors->weights + row * stride;
-    float scale = (float)vectors->scale;
-    float less = 2 * dot(weights, clusters->sums + from * stride, stride) - vectors->squares[row];
-    float more = 2 * dot(weights, clusters->sums + to * stride, stride) + vectors->squares[row];
+    const uint32_t *rows = search->rows + first;
+    size_t count = MIN(search->count - first, BLOCK_LANES);
 
-    if (clusters->sizes[from] == 1 || length_change(clusters->shapes[to].length, more) +
-                                              length_change(clusters->shapes[from].length, -less) <=
-                                          LEAST_GAIN * scale)
+    if (!search->spanned) {
+        multiply_block(search, search->sums, search->k, gather(search, rows, count), count);
+        return count;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const float *dots = search->span + (rows[i] - search->rows[0]) * product_padded(search->k);
+        for (size_t c = 0; c < search->k; c++)
+            search->dots[c * BLOCK_LANES + i] = dots[c];
+    }
+    return count;
+}
+
+ALWAYS_INLINE bool try_move(struct dense_search *search, size_t row, label to)
+{
+    const struct vectors *vectors = search->vectors;
+    size_t stride = vectors->stride;
+    size_t from = search->labels[row];
+    const float *weights = vectors->weights + row * stride;
+    float less = 2 * dot(weights, search->sums + from * stride, stride) - vectors->squares[row];
+    float more = 2 * dot(weights, search->sums + to * stride, stride) + vectors->squares[row];
+    float gain = length_change(search->shapes[to].length, more) +
+                 length_change(search->shapes[from].length, -less);
+
+    if (search->sizes[from] == 1 || gain <= LEAST_GAIN * (float)vectors->scale)
         return false;
-    add_row(clusters->exact + from * stride, clusters->sums + from * stride, weights, stride, -1);
-    add_row(clusters->exact + to * stride, clusters->sums + to * stride, weights, stride, 1);
-    add_to_square(clusters, from, -less, scale);
-    add_to_square(clusters, to, more, scale);
-    clusters->sizes[from]--;
-    clusters->sizes[to]++;
-    clusters->changes[from]++;
-    clusters->changes[to]++;
+    add_row(search->state.exact + from * stride, search->sums + from * stride, weights, stride, -1);
+    add_row(search->state.exact + to * stride, search->sums + to * stride, weights, stride, 1);
+    add_to_square(search, from, -less);
+    add_to_square(search, to, more);
+    search->sizes[from]--;
+    search->sizes[to]++;
+    search->state.changes[from]++;
+    search->state.changes[to]++;
+    search->labels[row] = to;
     return true;
 }
 
-static size_t move_rows(struct dense_clusters *clusters, const struct vectors *vectors,
-                        const uint32_t *rows, size_t count, label *labels, struct margin *margins)
+/* Gives the end of the proposals. */
+static struct proposal *propose(struct dense_search *search)
 {
-    struct choices lanes;
-    uint8_t proposed[BLOCK_LANES];
-    size_t proposals = 0;
+    struct proposal *end = search->proposals;
+    struct margin *margins = search->state.margins;
+    struct choices lanes = {0};
+
+    for (size_t first = 0; first < search->count; first += BLOCK_LANES) {
+        const uint32_t *rows = search->rows + first;
+        size_t count = multiply_rows(search, first);
+        for (size_t i = 0; i < count; i++)
+            lanes.own[i] = search->labels[rows[i]];
+        choose_best(search, NULL, search->k, &lanes);
+        for (size_t i = 0; i < count; i++) {
+            *end = (struct proposal){rows[i], (label)lanes.best[i]};
+            end += lanes.most[i] > lanes.staying[i];
+        }
+        for (size_t i = 0; margins && i < count; i++)
+            margins[rows[i]] = margin_of(lanes.staying[i], lanes.most[i], (size_t)lanes.best[i]);
+    }
+    return end;
+}
+
+static size_t move_rows(struct dense_search *search)
+{
+    const struct proposal *end = propose(search);
+    size_t stride = search->vectors->stride;
     size_t moves = 0;
 
-    for (size_t i = 0; i < BLOCK_LANES; i++)
-        lanes.own[i] = i < count ? labels[rows[i]] : -1;
-    propose(clusters, vectors, gather(clusters, vectors, rows, count), &lanes);
-    for (size_t i = 0; i < count; i++) {
-        proposed[proposals] = (uint8_t)i;
-        proposals += lanes.most[i] > lanes.staying[i];
-    }
-    for (size_t i = 0; margins && i < count; i++)
-        margins[rows[i]] = margin_of(lanes.staying[i], lanes.most[i], (size_t)lanes.best[i]);
-    for (size_t p = 0; p < proposals; p++) {
-        size_t i = proposed[p];
-        if (try_move(clusters, vectors, rows[i], (size_t)lanes.own[i], (size_t)lanes.best[i])) {
-            labels[rows[i]] = (label)lanes.best[i];
-            moves++;
-        }
+    for (const struct proposal *move = search->proposals; move < end; move++) {
+        for (size_t i = 0; move + 1 < end && i < stride; i += PRODUCT_LANES)
+            __builtin_prefetch(search->vectors->weights + move[1].row * stride + i);
+        moves += try_move(search, move->row, move->to);
     }
     return moves;
 }
 
-static void assign_rows(struct dense_clusters *clusters, const struct vectors *vectors,
-                        size_t block, label *labels)
+static void assign_rows(struct dense_search *search)
 {
     struct choices lanes;
 
     memset(lanes.own, 0xff, sizeof lanes.own);
-    propose(clusters, vectors, vectors_block(vectors, block), &lanes);
-    for (size_t i = 0; i < MIN(vectors->count - block * BLOCK_LANES, BLOCK_LANES); i++)
-        labels[block * BLOCK_LANES + i] = (label)lanes.best[i];
+    for (size_t first = 0; first < search->count; first += BLOCK_LANES) {
+        size_t count = multiply_rows(search, first);
+        choose_best(search, NULL, search->k, &lanes);
+        for (size_t i = 0; i < count; i++)
+            search->labels[search->rows[first + i]] = (label)lanes.best[i];
+    }
 }
 
-const struct dense_loops FORM(dense_loops) = {sum_rows, move_rows, assign_rows};
+const struct dense_loops FORM(dense_loops) = {sum_rows, compare_rows, move_rows, assign_rows,
+                                              multiply_sums};

@@ -225,11 +225,21 @@ survives_each_failure() {
 
 @test "moga-cluster scores dense rows on a card as on the CPU" {
     adit-synth matrix --rows 70 --cols 5 --height 20 --width 3 -n 1 -o in.adit
-    for method in --fast '--paper --generations 2'; do
-        # shellcheck disable=SC2086 # several options
-        set -- -k 3 --population 3 $method in.adit
-        emulated moga-cluster --device gpu "$@" | same - <(moga-cluster --device cpu "$@")
-    done
+    set -- -k 3 --population 3 --paper --generations 2 in.adit
+    emulated moga-cluster --device gpu "$@" | same - <(moga-cluster --device cpu "$@")
+}
+
+@test "moga-cluster searches dense rows through a card, and loses nothing if it fails" {
+    adit-synth matrix --rows 200 --cols 5 --height 20 --width 3 -n 1 -o in.adit
+    set -- -k 3 --population 2 --generations 1 in.adit
+    CUDA_STAND_IN_LOG=log emulated moga-cluster "$@" > wanted
+    [ ! -s log ]
+    CUDA_STAND_IN_LOG=log emulated moga-cluster -j 1 --gpus 0 "$@" | same - wanted
+    grep -q '^launch .* tile_' log
+    call=$(grep -n '^launch' log | sed -n '3s/:.*//p')
+    CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated moga-cluster -j 1 --gpus 0 "$@"
+    same out wanted
+    CUDA_STAND_IN_FAIL=$call fails 1 '--device gpu: ' emulated moga-cluster -j 1 --device gpu "$@"
 }
 
 @test "moga-cluster loses nothing to a card that fails on the way" {

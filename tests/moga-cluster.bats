@@ -244,3 +244,11 @@ directions() {
     fails 1 'of 1 distinct document' moga-cluster <(vectorize d)
     warns '1 empty document got' moga-cluster <(printf 'tea\n\njam\n' | vectorize -ql)
 }
+
+@test "many rows are bred on a sample, and all of them then find their cluster" {
+    awk 'BEGIN { print "x,y,label"; for (i = 0; i < 9000; i++) print i % 3 * 4 + rand() "," i % 3 % 2 * 4 + rand() ",c" i % 3 }' > in.csv
+    moga-cluster -v -j 2 -k 3 in.csv > two 2> log
+    grep -o '3 clusters of [0-9]* rows' log | gives '3 clusters of 4096 rows' '3 clusters of 9000 rows'
+    adit-print --no-header -c label,cluster two | sort | uniq -c | awk '{ print $1 }' | gives 3000 3000 3000
+    moga-cluster -j 1 -k 3 in.csv | same - two
+}

@@ -82,6 +82,10 @@ unit() {
     unit centroids
 }
 
+@test "each form of the search of dense rows finds planted clusters, afresh and from a parent" {
+    unit refine_dense
+}
+
 @test "dense local search, neighbours and leading directions agree with their definitions" {
     unit dense
 }

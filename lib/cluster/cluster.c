@@ -42,15 +42,14 @@ static void measure_member(void *context, size_t i)
     const struct clustering *found = &run->found;
 
     solution_init(&found->solutions.at[found->solutions.count + i], &found->dataset, &found->space,
-                  run->population.k, run->population.members[i].labels);
+                  run->population.k, run->population.members[i].partition.labels);
 }
 
 static bool add_front(struct search *run, size_t k)
 {
     size_t count;
+    bool ok = evolve(&run->population, &run->evaluator, k, &run->options->evolution, &count);
 
-    population_init(&run->population, &run->evaluator, k, run->options->evolution.population);
-    bool ok = evolve(&run->population, &run->options->evolution, &count);
     if (ok) {
         (void)array_reserve(&run->found.solutions, count);
         team_for(count, measure_member, run);
@@ -68,13 +67,14 @@ static bool search_each_k(struct search *run, struct k_range range)
     run->evaluator = (struct evaluator){&run->found.space.vectors, .request = options->device,
                                         .job.layout = options->layout};
     bool ok = evaluator_open(
-        &run->evaluator, (struct evaluator_plan){options->evolution.population, range.most,
-                                                 generations * (range.most - range.least + 1),
-                                                 !options->evolution.paper, options->layout_given});
+        &run->evaluator,
+        (struct evaluator_plan){
+            options->evolution.population, range.most, generations * (range.most - range.least + 1),
+            evolve_sample_size(run->evaluator.vectors, range.most, &options->evolution),
+            !options->evolution.paper, options->layout_given});
     for (size_t k = range.least; ok && k <= range.most; k++)
         ok = add_front(run, k);
-    evaluator_close(&run->evaluator);
-    return ok;
+    return evaluator_close(&run->evaluator) && ok;
 }
 
 /* Whether K goes by the score of smoothed vectors, and not by the two indices. */

@@ -9,6 +9,9 @@
 
 enum { CUTS = 4 };
 
+/* Many dense rows evolve as a sample. Its front, or so many of its best, then go on to all rows. */
+enum { LEAST_SAMPLE = 4096, SAMPLE_PER_CLUSTER = 256, LEAST_EXTENDED = 4 };
+
 #define CROSSOVER_RATE 0.9
 
 /* The making of a new partition of `vectors` into `k` clusters. */
@@ -130,6 +133,7 @@ struct evolution {
     struct population *population;
     const struct evolution_options *options;
     const struct method *method;
+    const struct population *seeds; /* of a sample, or NULL to start at random */
     size_t generation;
     struct point *points;
     struct member *sorted;
@@ -163,22 +167,27 @@ static void make_child(void *context, size_t i)
         (evolution->generation * population->size + i) * (MAX_CLUSTERS + 1) + population->k;
     struct random random = random_start(evolution->options->seed, sequence);
     struct member *child = &population->members[evolution->generation ? population->size + i : i];
-    struct mating mating = {population->evaluator->vectors, population->k, .child = child->labels,
-                            .random = &random};
+    struct mating mating = {population->evaluator->vectors, population->k,
+                            .child = child->partition.labels, .random = &random};
 
     if (!evolution->generation) {
-        labels_at_random(child->labels, mating.vectors->count, mating.k, &random);
+        if (evolution->seeds)
+            member_extend(population, child, &evolution->seeds->members[i],
+                          evolution->seeds->evaluator->vectors->count);
+        else
+            labels_at_random(child->partition.labels, mating.vectors->count, mating.k, &random);
         member_refine_and_score(population, child, NULL, evolution->method->first_passes, &random);
         return;
     }
     const struct member *mother = choose_parent(population, &random);
     const struct member *father = choose_parent(population, &random);
     size_t count = mating.vectors->count;
-    mating.mother = mother->labels;
-    mating.father = father->labels;
+    mating.mother = mother->partition.labels;
+    mating.father = father->partition.labels;
     evolution->method->breed(&mating);
-    bool nearer_mother = count_differences(child->labels, mother->labels, count) <=
-                         count_differences(child->labels, father->labels, count);
+    bool nearer_mother =
+        count_differences(child->partition.labels, mother->partition.labels, count) <=
+        count_differences(child->partition.labels, father->partition.labels, count);
     member_refine_and_score(population, child, nearer_mother ? mother : father,
                             evolution->method->later_passes, &random);
 }
@@ -289,27 +298,62 @@ static bool run_generations(void *context)
             return false;
         select_survivors(evolution, first + population->size);
         stalled = has_improved(evolution) ? 0 : stalled + 1;
-        if (stalled == evolution->method->patience ||
+        if (evolution->seeds || stalled == evolution->method->patience ||
             evolution->generation == evolution->options->generations)
             return true;
         progress("%zu clusters: generation %zu", population->k, evolution->generation + 1);
     }
 }
 
-bool evolve(struct population *population, const struct evolution_options *options, size_t *front)
+static bool run(struct evolution *evolution, size_t *front)
 {
-    struct evolution evolution = {population, options, &methods[options->paper],
-                                  .best = {INFINITY, INFINITY}};
+    struct population *population = evolution->population;
 
-    ALLOCATE(evolution.points, 2 * population->size);
-    ALLOCATE(evolution.sorted, 2 * population->size);
-    bool ok = team_run(run_generations, &evolution);
+    ALLOCATE(evolution->points, 2 * population->size);
+    ALLOCATE(evolution->sorted, 2 * population->size);
+    bool ok = team_run(run_generations, evolution);
     if (ok) {
-        *front = move_front_first(&evolution);
-        detail("%zu clusters: %zu generations, and a front of %zu", population->k,
-               evolution.generation, *front);
+        *front = move_front_first(evolution);
+        detail("%zu clusters of %zu rows: %zu generations, and a front of %zu", population->k,
+               population->evaluator->vectors->count, evolution->generation, *front);
     }
-    free(evolution.points);
-    free(evolution.sorted);
+    free(evolution->points);
+    free(evolution->sorted);
+    return ok;
+}
+
+size_t evolve_sample_size(const struct vectors *vectors, size_t k,
+                          const struct evolution_options *options)
+{
+    size_t size = MAX(LEAST_SAMPLE, k * SAMPLE_PER_CLUSTER);
+
+    return vectors->stride && !options->paper && 2 * size <= vectors->count ? size : vectors->count;
+}
+
+bool evolve(struct population *population, struct evaluator *evaluator, size_t k,
+            const struct evolution_options *options, size_t *front)
+{
+    const struct evolution start = {population, options, &methods[options->paper],
+                                    .best = {INFINITY, INFINITY}};
+    struct evolution whole = start;
+    struct vectors sample =
+        vectors_first(evaluator->vectors, evolve_sample_size(evaluator->vectors, k, options));
+
+    if (sample.count == evaluator->vectors->count) {
+        population_init(population, evaluator, k, options->population);
+        return run(&whole, front);
+    }
+    struct evaluator of_sample = {.vectors = &sample};
+    struct population seeds;
+    struct evolution first = start;
+
+    population_init(&seeds, &of_sample, k, options->population);
+    first.population = &seeds;
+    bool ok = run(&first, front);
+    population_init(population, evaluator, k,
+                    ok ? MIN(MAX(*front, LEAST_EXTENDED), count_top_tier(&seeds)) : 1);
+    whole.seeds = &seeds;
+    ok = ok && run(&whole, front);
+    population_free(&seeds);
     return ok;
 }

@@ -22,7 +22,15 @@ void labels_at_random(label *labels, size_t count, size_t k, struct random *rand
 /* Large clusters are the likelier to be split, and all are as likely to be dissolved. */
 void labels_dissolve_and_split(label *labels, size_t count, size_t k, struct random *random);
 
-/* Leaves the last front in the first `*front` members, by falling CH. */
-bool evolve(struct population *population, const struct evolution_options *options, size_t *front);
+/* On how many of the first rows the generations are bred. */
+size_t evolve_sample_size(const struct vectors *vectors, size_t k,
+                          const struct evolution_options *options);
+
+/*
+ * Makes a population, which is to be freed in any case. The last front is in its first `*front`
+ * members, by falling CH.
+ */
+bool evolve(struct population *population, struct evaluator *evaluator, size_t k,
+            const struct evolution_options *options, size_t *front);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ADIT_CLUSTER_POPULATION_H
 #define ADIT_CLUSTER_POPULATION_H
 
+#include "kernels/multiplier.h"
 #include "kernels/refine.h"
 #include "lib/cluster/validity.h"
 
@@ -9,8 +10,7 @@
 enum tier { TIER_VALID, TIER_SINGLETON, TIER_DUPLICATE, TIER_EMPTY, TIERS };
 
 struct member {
-    label *labels;
-    int64_t *products;
+    struct partition partition;
     struct validity validity;
     uint64_t hash; /* which does not depend on how the clusters are numbered */
     enum tier tier;
@@ -21,20 +21,24 @@ struct evaluator {
     struct vectors *vectors;
     int32_t *gram; /* or NULL */
     const struct device_request *request;
-    struct devices *devices; /* or NULL */
+    struct devices *devices; /* that score whole populations, or NULL */
     struct products_job job;
+    struct multiplier multiplier; /* for the local search of dense rows */
 };
 
 struct evaluator_plan {
     size_t size;        /* of a population */
     size_t k;           /* at most */
     size_t generations; /* that are likely to be scored, over all K */
+    size_t rows;        /* on which they are bred */
     bool refined;       /* members get local search */
     bool gpu_asked;
 };
 
 bool evaluator_open(struct evaluator *evaluator, struct evaluator_plan plan);
-void evaluator_close(struct evaluator *evaluator);
+
+/* Fails if `--device gpu` could not be obeyed. */
+bool evaluator_close(struct evaluator *evaluator);
 
 struct population {
     struct evaluator *evaluator;
@@ -54,6 +58,11 @@ void population_free(struct population *population);
  */
 void member_refine_and_score(const struct population *population, struct member *member,
                              const struct member *parent, size_t passes, struct random *random);
+
+/* On any thread, gives a member the clusters that `seed` has for the first `count` of dense rows.
+ */
+void member_extend(const struct population *population, struct member *member,
+                   const struct member *seed, size_t count);
 
 /* Afterwards, scores what was left to a GPU among the `size` members from `first` on. */
 bool population_score(struct population *population, size_t first);

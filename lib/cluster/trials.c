@@ -45,7 +45,7 @@ bool trial_beats(const struct trial *a, const struct trial *b)
 static void search_sample(struct refiner *refiner, label *best)
 {
     size_t count = refiner->vectors->count;
-    size_t k = refiner->centroids.k;
+    size_t k = refiner->dense.k;
     struct random random = random_start(0, k);
     label *labels = memory_resize(NULL, count, sizeof *labels);
     double most = -1;
@@ -59,7 +59,7 @@ static void search_sample(struct refiner *refiner, label *best)
         }
         double total =
             refine(refiner, labels, attempt < STARTS ? FIRST_PASSES : LATER_PASSES, &random);
-        if (total > most && !refiner_has_empty(refiner)) {
+        if (total > most && !dense_has_empty(&refiner->dense)) {
             most = total;
             memcpy(best, labels, count * sizeof *best);
         }
@@ -70,19 +70,20 @@ static void search_sample(struct refiner *refiner, label *best)
 /* Clusters the first rows, and gives each of the others the cluster that suits it. */
 static void partition(const struct vectors *vectors, size_t k, label *labels, size_t *sizes)
 {
-    struct vectors sample = *vectors;
+    struct vectors sample = vectors_first(vectors, SAMPLE);
     struct refiner refiner;
 
-    sample.count = MIN(sample.count, SAMPLE);
     refiner_init(&refiner, &sample, k);
     search_sample(&refiner, labels);
-    refiner_extend(&refiner, vectors, labels);
+    refiner_free(&refiner);
+    refiner_init(&refiner, vectors, k);
+    dense_extend(&refiner.dense, labels, sample.count);
     refiner_free(&refiner);
     for (size_t row = 0; row < vectors->count; row++)
         sizes[labels[row]]++;
 }
 
-static struct validity measure(const struct vectors *vectors, size_t k, const label *labels,
+static struct validity measure(const struct vectors *vectors, size_t k, label *labels,
                                const size_t *sizes)
 {
     int64_t *products = memory_resize(NULL, k * k, sizeof *products);
@@ -90,7 +91,7 @@ static struct validity measure(const struct vectors *vectors, size_t k, const la
 
     refiner_init(&refiner, vectors, k);
     refiner_sum(&refiner, labels);
-    (SIMD_PICK(centroids_multiply))(&refiner.centroids, vectors->terms, products);
+    refiner_multiply(&refiner, NULL, products);
     struct validity validity = validity_of_rounded(k, sizes, products, vectors->scale);
     refiner_free(&refiner);
     free(products);

@@ -1,9 +1,11 @@
-"""Document clustering by scikit-learn. Prints the seconds that a run takes, and its mean F.
+"""Clustering by scikit-learn and faiss. Prints the seconds that a run takes, and its mean F.
 
     text TAR K SEEDS              TF-IDF, LSA(100) and KMeans(n_init=10), from texts in memory
     tsv TABLE LABELS K SEEDS      the same for the second column of a table
     mat CLUTO LABELS K SEEDS      the same for a matrix of counts
-    csv TABLE LABELS K STARTS     KMeans on a table that it reads, for each K of a range; the best F
+    sklearn TABLE LABELS K STARTS RUNS
+    faiss TABLE LABELS K STARTS RUNS
+                                  k-means of a table that polars reads, for each K of a range; the best F
     blobs N D K SPREAD OUT LABELS writes such a table, of N rows around K centres
     draw TAR K MOST SEED OUT      writes a tar of K topics at random, with up to MOST texts of each
 """
@@ -94,15 +96,37 @@ def mat(path: str, labels: str, k: str, seeds: str) -> None:
     report_lsa(lambda: tfidf().fit_transform(matrix), read_labels(labels), k, seeds)
 
 
-def csv(path: str, labels: str, k: str, starts: str) -> None:
-    kmeans, loadtxt = load("sklearn.cluster.KMeans"), load("numpy.loadtxt")
+def report_table(fit: Callable[[Any, int], Any], path: str, labels: str, k: str, runs: str) -> None:
+    read_csv, contiguous = load("polars.read_csv"), load("numpy.ascontiguousarray")
     ends = [int(end) for end in k.split("..")]
-    start = time.perf_counter()
-    rows = loadtxt(path, delimiter=",", dtype="float32")
-    found = [kmeans(count, n_init=int(starts), random_state=1).fit_predict(rows)
-             for count in range(ends[0], ends[-1] + 1)]
-    seconds = time.perf_counter() - start
-    print(seconds, f"{max(f_measure(read_labels(labels), list(own)) for own in found):.3f}")
+    seconds = []
+    for _ in range(int(runs)):
+        start = time.perf_counter()
+        rows = contiguous(read_csv(path, has_header=False).to_numpy(), dtype="float32")
+        found = [fit(rows, count) for count in range(ends[0], ends[-1] + 1)]
+        seconds.append(time.perf_counter() - start)
+    best = max(f_measure(read_labels(labels), own.tolist()) for own in found)
+    print(statistics.median(seconds), f"{best:.3f}")
+
+
+def sklearn(path: str, labels: str, k: str, starts: str, runs: str) -> None:
+    kmeans = load("sklearn.cluster.KMeans")
+
+    def fit(rows: Any, count: int) -> Any:
+        return kmeans(count, n_init=int(starts), random_state=1).fit_predict(rows)
+
+    report_table(fit, path, labels, k, runs)
+
+
+def faiss(path: str, labels: str, k: str, starts: str, runs: str) -> None:
+    kmeans = load("faiss.Kmeans")
+
+    def fit(rows: Any, count: int) -> Any:
+        model = kmeans(rows.shape[1], count, nredo=int(starts), seed=1)
+        model.train(rows)
+        return model.assign(rows)[1]
+
+    report_table(fit, path, labels, k, runs)
 
 
 def blobs(n: str, d: str, k: str, spread: str, out: str, labels: str) -> None:
@@ -126,6 +150,7 @@ def draw(path: str, k: str, most: str, seed: str, out: str) -> None:
 
 if __name__ == "__main__":
     jobs: dict[str, Callable[..., None]] = {
-        "text": text, "tsv": tsv, "mat": mat, "csv": csv, "blobs": blobs, "draw": draw,
+        "text": text, "tsv": tsv, "mat": mat, "sklearn": sklearn, "faiss": faiss,
+        "blobs": blobs, "draw": draw,
     }
     jobs[sys.argv[1]](*sys.argv[2:])

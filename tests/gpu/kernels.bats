@@ -80,6 +80,14 @@ scores_agree() {
     "$GPU/centroids_kernel"
 }
 
+@test "moga-cluster's search of dense rows gives the CPU's bytes" {
+    adit-synth matrix --rows 150 --cols 20 --height 20 --width 3 -n 1 -o in.adit
+    for k in 3 50; do
+        set -- -q -k $k --population 2 --generations 1 in.adit
+        "$GPU/moga-cluster" --device gpu "$@" | same - <(moga-cluster --device cpu "$@")
+    done
+}
+
 @test "moga-cluster gives the CPU's bytes in both layouts" {
     adit-synth corpus --documents 21 -n 3 --length 20 | vectorize -q > in.adit
     for layout in document term; do
