@@ -26,10 +26,19 @@ struct term_products {
     double total;          /* y'y on B */
 };
 
+/* The least-squares a and b. */
+struct blend {
+    double model;
+    double term;
+};
+
 /* A model f, whose offspring are a*f + b*x. Being fitted on A, it has f'y = f'f there. */
 struct relaxed {
-    struct paired terms; /* X'f */
-    double square_a;     /* f'f */
+    struct paired terms; /* X'f, which scoring writes as this blend of the next two */
+    struct blend blend;
+    struct paired parent; /* which may be `terms` itself */
+    struct paired last;   /* the products of the last term */
+    double square_a;      /* f'f */
     double square_b;
     double target_b; /* f'y */
 };
@@ -41,12 +50,6 @@ struct refitted {
     double error;            /* r'r on B */
 };
 
-/* The least-squares a and b. */
-struct blend {
-    double model;
-    double term;
-};
-
 static inline double relaxed_inverse(const struct relaxed *model)
 {
     return model->square_a > 1e-300 ? 1 / model->square_a : 0;
@@ -54,9 +57,6 @@ static inline double relaxed_inverse(const struct relaxed *model)
 
 /* The inner loops, in each of their forms. */
 
-/* out = a*model + b*term */
-typedef void relaxed_blend_function(double *out, struct blend blend, const double *model,
-                                    const double *term, size_t width);
 typedef void relaxed_score_function(double *errors, const struct relaxed *model,
                                     const struct term_products *products);
 
@@ -77,7 +77,6 @@ typedef void refitted_score_function(double *errors, const struct refitted *mode
 typedef size_t errors_within_function(uint32_t *terms, const double *errors, double cutoff,
                                       size_t width);
 
-relaxed_blend_function relaxed_blend_portable, relaxed_blend_avx2;
 relaxed_score_function relaxed_score_portable, relaxed_score_avx2;
 refitted_grow_function refitted_grow_portable, refitted_grow_avx2;
 refitted_score_function refitted_score_portable, refitted_score_avx2;

@@ -3,14 +3,6 @@
 
 #include "kernels/offspring.h"
 
-void FORM(relaxed_blend)(double *out, struct blend blend, const double *model, const double *term,
-                         size_t width)
-{
-#pragma omp simd
-    for (size_t j = 0; j < width; j++)
-        out[j] = blend.model * model[j] + blend.term * term[j];
-}
-
 void FORM(relaxed_score)(double *errors, const struct relaxed *model,
                          const struct term_products *products)
 {
@@ -20,13 +12,17 @@ void FORM(relaxed_score)(double *errors, const struct relaxed *model,
 
 #pragma omp simd
     for (size_t j = 0; j < x.width; j++) {
-        double along = f.terms.a[j] * inverse;
-        double pivot = x.squares.a[j] - f.terms.a[j] * along;
-        double b = (x.target.a[j] - f.terms.a[j]) / pivot;
+        double on_a = f.blend.model * f.parent.a[j] + f.blend.term * f.last.a[j];
+        double on_b = f.blend.model * f.parent.b[j] + f.blend.term * f.last.b[j];
+        double along = on_a * inverse;
+        double pivot = x.squares.a[j] - on_a * along;
+        double b = (x.target.a[j] - on_a) / pivot;
         double a = 1 - b * along;
+        f.terms.a[j] = on_a;
+        f.terms.b[j] = on_b;
         errors[j] = (pivot > LEAST_PIVOT ? x.total : INFINITY) +
                     a * (a * f.square_b - 2 * f.target_b) +
-                    b * (b * x.squares.b[j] + 2 * (a * f.terms.b[j] - x.target.b[j]));
+                    b * (b * x.squares.b[j] + 2 * (a * on_b - x.target.b[j]));
     }
 }
 

@@ -60,7 +60,6 @@ static void add_rows(const struct step_basis *basis, enum part part, const uint3
     }
 }
 
-/* The child may be the parent itself. */
 static void grow(const struct step_basis *basis, struct working_model *child,
                  const struct working_model *parent, struct model_change change, double *scratch)
 {
@@ -101,11 +100,10 @@ static void grow(const struct step_basis *basis, struct working_model *child,
 }
 
 static double start(const struct step_basis *basis, struct working_model *model,
-                    struct model_change change)
+                    struct model_change change, double *scratch)
 {
     const struct term_products *x = &basis->products;
     struct refitted *f = &model->refitted;
-    double *scratch = memory_zeroed(SCRATCH_VECTORS * x->width, sizeof *scratch);
 
     lay_out(basis, model);
     memcpy(f->squares.a, x->squares.a, x->width * sizeof(double));
@@ -115,7 +113,6 @@ static double start(const struct step_basis *basis, struct working_model *model,
     f->error = x->total;
     for (model->size = 0; model->size < basis->forced;)
         grow(basis, model, model, change, scratch);
-    free(scratch);
     return f->error;
 }
 

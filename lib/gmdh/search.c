@@ -39,6 +39,7 @@ struct search {
     bool last;
     struct generation parents, children;
     candidate_array chosen;
+    index_array at_hand; /* the children that are being made */
     struct worker *workers;
     candidate_array **lists; /* theirs */
     void *memory;
@@ -64,7 +65,7 @@ double search_bytes(double terms, size_t forced, const struct fit_settings *sett
                    (settings->step == STEP_REFIT ? 6 * most : 0);
 
     return (double)settings->freedom *
-           (2 * sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +
+           (sizeof(double) * methods_of(settings)->cells(terms + TILE_WIDTH, most) +
             model * (double)settings->iterations);
 }
 
@@ -113,13 +114,14 @@ static struct model_change change_of(const struct search_history *history, size_
 }
 
 /* A model is scored as soon as it is made, while its vectors are in the cache. */
-static void make_children(void *context, size_t job)
+static void make_some(void *context, size_t job)
 {
     struct search *search = context;
     struct worker *worker = &search->workers[team_member()];
     size_t first = job * search->job_size;
 
-    for (size_t i = first; i < MIN(first + search->job_size, search->children.count); i++) {
+    for (size_t at = first; at < MIN(first + search->job_size, search->at_hand.count); at++) {
+        size_t i = search->at_hand.at[at];
         candidate chosen = search->chosen.at[i];
         search->methods->grow(&search->basis, &search->children.models[i],
                               &search->parents.models[candidate_parent(chosen)],
@@ -127,6 +129,49 @@ static void make_children(void *context, size_t job)
                               worker->scratch);
         if (!search->last)
             offer_terms(search, worker, i, candidate_term(chosen));
+    }
+}
+
+/* Each parent's best child takes its cells, and the others take those of the childless models. */
+static void hand_down_cells(struct search *search)
+{
+    const struct working_model *parents = search->parents.models;
+    struct working_model *children = search->children.models;
+    size_t freedom = search->settings->freedom;
+    bool *taken = memory_zeroed(freedom, sizeof *taken);
+
+    memset(children, 0, freedom * sizeof *children);
+    for (size_t child = 0; child < search->chosen.count; child++) {
+        size_t parent = candidate_parent(search->chosen.at[child]);
+        children[child].cells = taken[parent] ? NULL : parents[parent].cells;
+        taken[parent] = true;
+    }
+    for (size_t parent = 0, child = 0; parent < freedom; parent++) {
+        if (taken[parent])
+            continue;
+        while (children[child].cells)
+            child++;
+        children[child].cells = parents[parent].cells;
+    }
+    free(taken);
+}
+
+static bool overwrites_parent(const struct search *search, size_t child)
+{
+    return search->children.models[child].cells ==
+           search->parents.models[candidate_parent(search->chosen.at[child])].cells;
+}
+
+/* Those that overwrite their parents wait until their siblings are complete. */
+static void make_children(struct search *search)
+{
+    hand_down_cells(search);
+    for (int overwriting = false; overwriting <= true; overwriting++) {
+        search->at_hand.count = 0;
+        for (uint32_t child = 0; child < search->chosen.count; child++)
+            if (overwrites_parent(search, child) == overwriting)
+                array_push(&search->at_hand, child);
+        team_for(divide_up(search->at_hand.count, search->job_size), make_some, search);
     }
 }
 
@@ -192,7 +237,8 @@ static double start(struct search *search)
     for (uint32_t term = 0; term < forced; term++)
         terms[term] = term;
     equations_require(search->equations, terms, forced);
-    return search->methods->start(&search->basis, search->children.models, change_of(history, 0));
+    return search->methods->start(&search->basis, search->children.models, change_of(history, 0),
+                                  search->workers->scratch);
 }
 
 static void search_init(struct search *search, size_t forced)
@@ -215,14 +261,14 @@ static void search_init(struct search *search, size_t forced)
                                         forced,
                                         (size_t)most};
     search->job_size = divide_up(JOB_CANDIDATES, width);
-    double *cells = memory_prefaulted(&search->memory, 2 * freedom * size);
+    double *cells = memory_prefaulted(&search->memory, freedom * size);
     for (size_t turn = 0; turn < 2; turn++) {
         SWAP(struct generation, search->parents, search->children);
         ALLOCATE(search->children.models, freedom);
         ALLOCATE(search->children.hashes, freedom);
-        for (size_t i = 0; i < freedom; i++, cells += size)
-            search->children.models[i].cells = cells;
     }
+    for (size_t i = 0; i < freedom; i++)
+        search->children.models[i].cells = cells + i * size;
     search->workers = memory_aligned(team_size(), sizeof *search->workers);
     ALLOCATE(search->lists, team_size());
     for (size_t i = 0; i < team_size(); i++) {
@@ -247,6 +293,7 @@ static void search_free(struct search *search)
     free(search->children.hashes);
     free(search->memory);
     array_free(&search->chosen);
+    array_free(&search->at_hand);
 }
 
 void search_run(struct search_history *history, struct equations *equations, size_t forced,
@@ -272,7 +319,7 @@ void search_run(struct search_history *history, struct equations *equations, siz
         }
         search.last = search.iteration == settings->iterations || lowest <= floor;
         progress("iteration %zu of %zu", search.iteration, settings->iterations);
-        team_for(divide_up(search.children.count, search.job_size), make_children, &search);
+        make_children(&search);
     }
     search_free(&search);
 }

@@ -37,9 +37,12 @@ struct step_methods {
 
     /* The least-squares model of the forced terms. Gives its validation error. The cells are 0. */
     double (*start)(const struct step_basis *basis, struct working_model *model,
-                    struct model_change change);
+                    struct model_change change, double *scratch);
 
-    /* A relaxed model's change has one term. A refitted one's lists them all already. */
+    /*
+     * A relaxed model's change has one term. A refitted one's lists them all already. The child may
+     * have its parent's cells. It is complete once it has been scored, which is done only once.
+     */
     void (*grow)(const struct step_basis *basis, struct working_model *child,
                  const struct working_model *parent, struct model_change change, double *scratch);
     void (*score)(const struct step_basis *basis, const struct working_model *model,

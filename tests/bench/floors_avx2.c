@@ -220,10 +220,11 @@ static void time_regression(void)
 
     double(*rows)[WIDTH] = (double(*)[WIDTH])cells;
     struct term_products products = {WIDTH, {rows[0], rows[1]}, {rows[2], rows[3]}, 1};
-    struct relaxed model = {{rows[4], rows[5]}, 1, 1, 1};
+    struct relaxed model = {
+        {rows[4], rows[5]}, {1, 0}, {rows[4], rows[5]}, {rows[6], rows[7]}, 1, 1, 1};
     time = NANOSECONDS(CALLS * WIDTH / 4.0, for (int call = 0; call < CALLS; call++)
                                                 relaxed_score_avx2(matrix, &model, &products));
-    report("GRIA: four candidates", time, "21 operations", 21 * operation_time(false));
+    report("GRIA: four candidates", time, "27 operations", 27 * operation_time(false));
     free(cells);
 }
 
