@@ -7,6 +7,11 @@
 /* A piece is a square. A tile's three strips, over a band of rows, take 24 KiB of cache. */
 enum { PIECE_WIDTH = 4 * TILE_WIDTH, BAND = 256 };
 
+size_t normal_band(size_t depth)
+{
+    return divide_up(depth, MAX(divide_up(depth, BAND), 1));
+}
+
 size_t normal_pieces(const struct normal_update *update)
 {
     size_t side = divide_up(update->panel.width, PIECE_WIDTH);
@@ -23,7 +28,7 @@ void normal_add_piece(void *context, size_t piece)
     size_t top = (piece - across * (across + 1) / 2) * PIECE_WIDTH;
     size_t left = across * PIECE_WIDTH;
     size_t right = MIN(left + PIECE_WIDTH, panel->width);
-    size_t band = divide_up(panel->depth, MAX(divide_up(panel->depth, BAND), 1));
+    size_t band = normal_band(panel->depth);
 
     for (size_t row = 0; row < panel->depth; row += band) {
         for (size_t j = left, side; j < right; j += side * TILE_WIDTH) {

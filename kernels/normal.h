@@ -36,6 +36,8 @@ struct normal_update {
     size_t stride;
 };
 
+/* A panel's rows are summed in bands of so many, each from zero. */
+size_t normal_band(size_t depth);
 size_t normal_pieces(const struct normal_update *update);
 
 /* A job for team_for, whose context is the update. */

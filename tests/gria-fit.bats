@@ -236,6 +236,12 @@ weekdays() {
     near <(csv < out1) <(gria-fit --degree 2 --generator directed --freedom 10 --iterations 8 in.csv | csv)
 }
 
+@test "a column of many values gives each its own mean" {
+    table 2000 'a,p,y' 'a, "p" (j = int(80 * b)), 1 + 2 * a + 5 * (j == 7) - 3 * (j == 70)' > in.csv
+    same_at_any_thread_count 'gria-fit --freedom 10 --iterations 8 in.csv'
+    adit-filter 'coefficient > 1e-9 or coefficient < -1e-9' out1 | rounded | gives '1:1 a:2 p=p70:-3 p=p7:5'
+}
+
 @test "constant, duplicate and collinear columns are named and counted" {
     table 200 a,five,b,fahrenheit,sum,nil,y 'a, 5, b, 32 + 1.8 * a, a + b, "", 2 * a + 2 * b' > in.csv
     warns 'left out 1 column as constant in the fitted rows: five' gria-fit in.csv

@@ -110,6 +110,10 @@ unit() {
     unit regression_kernels
 }
 
+@test "sparse terms have the products of dense ones" {
+    unit sparse_terms
+}
+
 @test "GRIA's recurrences keep the models that fitting each one to the rows would" {
     unit gria
 }

@@ -12,6 +12,8 @@
 /* So many rows are factored by one thread, and then all take them from the rest. */
 enum { BAND = 4 * TILE_WIDTH };
 
+enum { MOST_LANES = 16 };
+
 void cholesky_init(struct cholesky *cholesky, size_t count)
 {
     *cholesky = (struct cholesky){count, .stride = panel_width(count)};
@@ -74,15 +76,21 @@ void cholesky_factor(struct cholesky *cholesky)
     free(cells);
 }
 
-/* Solves U x = b for the first `count` columns. */
-static void substitute_back(const struct cholesky *cholesky, size_t count, double *vector)
+/* Solves U x = b for the first `count` columns, for vectors whose cells lie `lanes` side by side.
+ */
+ALWAYS_INLINE void substitute_back(const struct cholesky *cholesky, size_t count, double *vectors,
+                                   size_t lanes)
 {
     for (size_t i = count; i--;) {
         const double *row = cholesky_row(cholesky, i);
-        double rest = vector[i];
+        double rest[MOST_LANES];
+        memcpy(rest, vectors + i * lanes, lanes * sizeof *rest);
         for (size_t j = i + 1; j < count; j++)
-            rest -= row[j] * vector[j];
-        vector[i] = row[i] != 0 ? rest / row[i] : 0;
+#pragma omp simd
+            for (size_t lane = 0; lane < lanes; lane++)
+                rest[lane] -= row[j] * vectors[j * lanes + lane];
+        for (size_t lane = 0; lane < lanes; lane++)
+            vectors[i * lanes + lane] = row[i] != 0 ? rest[lane] / row[i] : 0;
     }
 }
 
@@ -101,18 +109,43 @@ void cholesky_substitute_forward(const struct cholesky *cholesky, double *vector
 void cholesky_solve(const struct cholesky *cholesky, double *vector)
 {
     cholesky_substitute_forward(cholesky, vector);
-    substitute_back(cholesky, cholesky->count, vector);
+    substitute_back(cholesky, cholesky->count, vector, 1);
+}
+
+struct inversion {
+    const struct cholesky *cholesky;
+    double *inverse;
+};
+
+/* The sums of one back substitution wait for each other, so several are done together. */
+static void invert_some(void *context, size_t index)
+{
+    const struct inversion *inversion = context;
+    size_t count = inversion->cholesky->count;
+    size_t first = index * MOST_LANES;
+    size_t lanes = MIN(MOST_LANES, count - first);
+    double *rows = inversion->inverse + first * count;
+    double *vectors = memory_zeroed(count * MOST_LANES, sizeof *vectors);
+
+    for (size_t lane = 0; lane < lanes; lane++) {
+        rows[lane * count + first + lane] = 1;
+        cholesky_substitute_forward(inversion->cholesky, rows + lane * count);
+        for (size_t j = 0; j < count; j++)
+            vectors[j * MOST_LANES + lane] = rows[lane * count + j];
+    }
+    substitute_back(inversion->cholesky, count, vectors, MOST_LANES);
+    for (size_t lane = 0; lane < lanes; lane++)
+        for (size_t j = 0; j < count; j++)
+            rows[lane * count + j] = vectors[j * MOST_LANES + lane];
+    free(vectors);
 }
 
 double *cholesky_invert(const struct cholesky *cholesky)
 {
-    size_t count = cholesky->count;
-    double *inverse = memory_zeroed(count * count, sizeof *inverse);
+    double *inverse = memory_zeroed(cholesky->count * cholesky->count, sizeof *inverse);
 
-    for (size_t i = 0; i < count; i++) {
-        inverse[i * count + i] = 1;
-        cholesky_solve(cholesky, inverse + i * count);
-    }
+    team_for(divide_up(cholesky->count, MOST_LANES), invert_some,
+             &(struct inversion){cholesky, inverse});
     return inverse;
 }
 
@@ -120,5 +153,5 @@ void cholesky_explain(const struct cholesky *cholesky, size_t column, double *we
 {
     for (size_t i = 0; i < column; i++)
         weights[i] = cholesky_row(cholesky, i)[column];
-    substitute_back(cholesky, column, weights);
+    substitute_back(cholesky, column, weights, 1);
 }

@@ -1,5 +1,6 @@
 /* Some rows of the normal matrices, where the whole would cost too much. */
 #include "lib/base/simd.h"
+#include "lib/base/sort.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/equations.h"
 
@@ -90,15 +91,37 @@ static void compute_from_panels(struct request *request)
         free(request->chosen[part].cells);
 }
 
-static void compute_sparse_row(void *context, size_t index)
+static void compute_sparse_rows(void *context, size_t index)
 {
     const struct request *request = context;
     const struct part_equations *part = &request->equations->parts[index % FITTED_PARTS];
-    size_t term = request->terms.at[index / FITTED_PARTS];
+    size_t first = index / FITTED_PARTS * SPARSE_LANES;
+    size_t count = MIN(SPARSE_LANES, request->terms.count - first);
+    size_t width = request->equations->width;
+    size_t filled = part->sparse->count;
 
-    memset(part->rows[term], 0, request->equations->width * sizeof(double));
-    sparse_terms_add_products(part->sparse, term, part->rows[term]);
-    equations_standardise_row(request->equations, part, term, 0, request->equations->width);
+    sparse_terms_multiply(part->sparse, request->terms.at + first, count, part->rows);
+    for (size_t i = first; i < first + count; i++) {
+        memset(part->rows[request->terms.at[i]] + filled, 0, (width - filled) * sizeof(double));
+        equations_standardise_row(request->equations, part, request->terms.at[i], 0, width);
+    }
+}
+
+/* The densest terms go together, as they share most rows. */
+static void compute_from_sparse(struct request *request)
+{
+    const struct sparse_terms *part = request->equations->parts[TRAINING].sparse;
+    index_array *terms = &request->terms;
+    uint64_t *order = memory_resize(NULL, terms->count, sizeof *order);
+
+    for (size_t i = 0; i < terms->count; i++)
+        order[i] =
+            (uint64_t)(part->rows - part->columns[terms->at[i]].indices.count) << 32 | terms->at[i];
+    words_sort(order, terms->count);
+    for (size_t i = 0; i < terms->count; i++)
+        terms->at[i] = (uint32_t)order[i];
+    free(order);
+    team_for(FITTED_PARTS * divide_up(terms->count, SPARSE_LANES), compute_sparse_rows, request);
 }
 
 void equations_require(struct equations *equations, const uint32_t *terms, size_t count)
@@ -121,7 +144,7 @@ void equations_require(struct equations *equations, const uint32_t *terms, size_
         return;
     equations->held += request.terms.count;
     if (equations->parts[TRAINING].sparse)
-        team_for(FITTED_PARTS * request.terms.count, compute_sparse_row, &request);
+        compute_from_sparse(&request);
     else
         compute_from_panels(&request);
     array_free(&request.terms);

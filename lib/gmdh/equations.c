@@ -2,13 +2,16 @@
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
+#include "lib/gmdh/pooled.h"
 
 /* A term varies if centring leaves this share of its square, and validation does not dwarf that. */
 #define LEAST_VARIATION 1e-12
 #define LEAST_BALANCE 1e-100
 
-/* Sparse rows pay if at most this share of the terms is not 0. */
+/* Sparse rows pay if at most this share of the terms is not 0: if they are held, and for a panel.
+ */
 #define MOST_DENSITY 0.2
+#define MOST_PANEL_DENSITY 0.1
 
 /* A narrow panel stays in the cache. A wide one is deep, as each costs a sweep over a matrix. */
 #define PANEL_BYTES (MIB / 2)
@@ -22,11 +25,10 @@ struct forming {
     const struct rows *all;
     size_t most_depth;
     size_t filled[FITTED_PARTS];
+    struct sparse_terms *sparse; /* in place of the panel, unless it is NULL */
 
     /* The rows at hand, and where in which panel they go. */
-    const struct page *page;
-    const uint32_t *rows;
-    size_t count;
+    struct row_block rows;
     struct panel panel;
     size_t first;
 };
@@ -79,31 +81,43 @@ static void pack_columns(void *context, size_t index)
     for (size_t term = first; term < MIN(first + COLUMNS_AT_ONCE, forming->panel.width);
          term += STRIP)
         terms_pack_strip(forming->terms, (size_t[]){term, term + 1, term + 2, term + 3},
-                         (struct row_block){forming->page, forming->rows, forming->count},
+                         forming->rows,
                          panel_column(&forming->panel, term) + forming->first * STRIP, NULL);
 }
 
-static void pack(struct forming *forming, const uint32_t *rows, size_t count)
+static void pack(struct forming *forming, struct row_block rows)
 {
     forming->rows = rows;
-    forming->count = count;
     team_for(divide_up(forming->panel.width, COLUMNS_AT_ONCE), pack_columns, forming);
+}
+
+static void multiply_rows(struct forming *forming, struct pass *pass, struct row_block rows,
+                          double *matrix)
+{
+    if (forming->sparse) {
+        sparse_terms_clear(forming->sparse);
+        sparse_terms_add_rows(forming->sparse, pass, rows);
+        sparse_terms_transpose(forming->sparse);
+        sparse_terms_add_normal(forming->sparse, matrix, forming->panel.width);
+        return;
+    }
+    forming->panel.depth = rows.count;
+    pack(forming, rows);
+    struct normal_update update = {forming->panel, 1, matrix, forming->panel.width};
+    pass_for(pass, normal_pieces(&update), normal_add_piece, &update);
 }
 
 static void multiply_page(void *context, struct pass *pass, const struct page *page)
 {
     struct forming *forming = context;
 
-    forming->page = page;
     for (enum part part = 0; part < FITTED_PARTS; part++) {
         const index_array *rows = &page->parts[part];
         double *matrix = forming->equations->parts[working_part(forming->all, part)].matrix;
-        for (size_t done = 0; done < rows->count; done += forming->panel.depth) {
+        for (size_t done = 0, depth; done < rows->count; done += depth) {
             size_t left = rows->count - done;
-            forming->panel.depth = divide_up(left, divide_up(left, forming->most_depth));
-            pack(forming, rows->at + done, forming->panel.depth);
-            struct normal_update update = {forming->panel, 1, matrix, forming->panel.width};
-            pass_for(pass, normal_pieces(&update), normal_add_piece, &update);
+            depth = divide_up(left, divide_up(left, forming->most_depth));
+            multiply_rows(forming, pass, (struct row_block){page, rows->at + done, depth}, matrix);
         }
     }
 }
@@ -113,12 +127,11 @@ static void keep_page(void *context, struct pass *pass, const struct page *page)
     struct forming *forming = context;
 
     (void)pass;
-    forming->page = page;
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         forming->panel = forming->equations->parts[part].panel;
         forming->first = forming->filled[part];
         size_t count = MIN(page->parts[part].count, forming->panel.depth - forming->first);
-        pack(forming, page->parts[part].at, count);
+        pack(forming, (struct row_block){page, page->parts[part].at, count});
         forming->filled[part] += count;
     }
 }
@@ -189,10 +202,13 @@ static void find_standard(struct equations *equations, size_t term, bool validat
 
 void equations_find_standard(struct equations *equations, const struct terms *terms)
 {
-    for (size_t term = 0; term <= equations->count; term++)
+    for (size_t term = 0; term <= equations->count; term++) {
         find_standard(equations, term,
                       term < equations->count && term_degree(terms, term) == 1 &&
                           terms->inputs->facts.at[*term_factors(terms, term)].validation_only);
+        equations->shifts[term] =
+            (pooled_mean(equations, term) - equations->means[term]) * equations->units[term];
+    }
 }
 
 static void take_raw_sums(const struct equations *equations, struct part_equations *part)
@@ -244,6 +260,8 @@ static bool form_whole(struct forming *forming, struct rows *rows)
             equations->parts[part].rows[term] = cells;
     }
     forming->panel = (struct panel){cells, width, 0};
+    if (terms_density(forming->terms) < MOST_PANEL_DENSITY)
+        sparse_terms_init(forming->sparse = equations->sparse, forming->terms);
     return rows_pass(rows, "forming the normal matrices", multiply_page, forming);
 }
 
@@ -259,13 +277,33 @@ static bool form_panels(struct forming *forming, struct rows *rows)
     return rows_pass(rows, "arranging the terms", keep_page, forming);
 }
 
+static void keep_sparse_page(void *context, struct pass *pass, const struct page *page)
+{
+    struct sparse_terms *parts = context;
+
+    for (size_t part = 0; part < FITTED_PARTS; part++)
+        sparse_terms_add_rows(
+            &parts[part], pass,
+            (struct row_block){page, page->parts[part].at, page->parts[part].count});
+}
+
+static void transpose_part(void *parts, size_t part)
+{
+    sparse_terms_transpose((struct sparse_terms *)parts + part);
+}
+
 static bool form_sparse(struct forming *forming, struct rows *rows)
 {
     struct equations *equations = forming->equations;
 
-    for (size_t part = 0; part < FITTED_PARTS; part++)
+    for (size_t part = 0; part < FITTED_PARTS; part++) {
+        sparse_terms_init(&equations->sparse[part], forming->terms);
         equations->parts[part].sparse = &equations->sparse[part];
-    return sparse_terms_form(equations->sparse, forming->terms, rows);
+    }
+    if (!rows_pass(rows, "arranging the terms", keep_sparse_page, equations->sparse))
+        return false;
+    team_for(FITTED_PARTS, transpose_part, equations->sparse);
+    return true;
 }
 
 void equations_init(struct equations *equations, const struct terms *terms, const struct rows *rows)
@@ -276,6 +314,7 @@ void equations_init(struct equations *equations, const struct terms *terms, cons
                                     .centred = !rows->settings->no_intercept};
     ALLOCATE(equations->means, width);
     ALLOCATE(equations->units, width);
+    ALLOCATE(equations->shifts, width);
     ALLOCATE(equations->validation_only, width);
     for (size_t part = 0; part < FITTED_PARTS; part++) {
         ALLOCATE(equations->parts[part].rows, width);
@@ -328,6 +367,7 @@ void equations_free(struct equations *equations)
     }
     free(equations->means);
     free(equations->units);
+    free(equations->shifts);
     free(equations->validation_only);
     free(equations->memory);
     *equations = (struct equations){0};

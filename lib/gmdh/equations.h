@@ -27,6 +27,7 @@ struct equations {
     struct sparse_terms sparse[FITTED_PARTS];
     double *means;         /* a standard term is (term - mean) * unit */
     double *units;         /* 0 for a term that does not vary */
+    double *shifts;        /* its mean in both parts together */
     bool *validation_only; /* it varies in no training row, and has length 1 in all the rows */
     bool centred;
     bool on_demand; /* the rows take less room than whole matrices, and are held instead */

@@ -1,35 +1,5 @@
 #include "lib/gmdh/pooled.h"
 
-double pooled_size(const struct equations *equations)
-{
-    return equations->parts[TRAINING].size + equations->parts[VALIDATION].size;
-}
-
-double pooled_mean(const struct equations *equations, size_t term)
-{
-    return (equations->parts[TRAINING].sums[term] + equations->parts[VALIDATION].sums[term]) /
-           pooled_size(equations);
-}
-
-/* How far pooling moves a standard term's mean. */
-static double shift(const struct equations *equations, size_t term)
-{
-    return (pooled_mean(equations, term) - equations->means[term]) * equations->units[term];
-}
-
-double pooled_product(const struct equations *equations, size_t term, size_t other)
-{
-    return equations->parts[TRAINING].rows[term][other] +
-           equations->parts[VALIDATION].rows[term][other] -
-           pooled_size(equations) * (shift(equations, term) * shift(equations, other));
-}
-
-double pooled_square(const struct equations *equations, size_t term)
-{
-    return equations->parts[TRAINING].squares[term] + equations->parts[VALIDATION].squares[term] -
-           pooled_size(equations) * (shift(equations, term) * shift(equations, term));
-}
-
 void pooled_factor(struct cholesky *factor, struct equations *equations, const index_array *terms)
 {
     equations_require(equations, terms->at, terms->count);

@@ -73,7 +73,7 @@ static inline const double *page_cells(const struct page *page, size_t source)
     return page->cells + page->offsets[source];
 }
 
-/* Up to FACTOR_ROWS of a page's rows, ascending. */
+/* Some of a page's rows, ascending: up to FACTOR_ROWS, unless a function says otherwise. */
 struct row_block {
     const struct page *page;
     const uint32_t *rows;
