@@ -145,24 +145,33 @@ static void choose_final_terms(struct fit *fit, size_t model)
     end_phase(fit, SELECTING);
 }
 
+static bool measure_models(struct fit *fit, unsigned parts, const index_array *listed)
+{
+    return model_errors_measure(&fit->history, parts, listed, &fit->equations, &fit->terms,
+                                &fit->rows);
+}
+
 /*
- * The paper measures every model in every part. The ranking needs one part, and a list
- * few models.
+ * The paper measures every model in every part. The ranking needs one part of the models that have
+ * a chance, and a list few models.
  */
 static bool rank_models(struct fit *fit)
 {
     const struct fit_settings *settings = fit->settings;
     unsigned every = (1U << PARTS) - 1;
     unsigned first = settings->paper || settings->models == SIZE_MAX ? every : 1U << VALIDATION;
+    size_t wanted = MAX(settings->models, 1);
+    index_array shortlist = {0};
+    index_array *listed = first != every && settings->step == STEP_RELAX ? &shortlist : NULL;
 
-    if (!model_errors_measure(&fit->history, first, NULL, &fit->equations, &fit->terms, &fit->rows))
-        return false;
+    if (listed)
+        models_shortlist(&fit->history, &fit->equations, wanted, listed);
+    bool ok = measure_models(fit, first, listed);
     fit->ranking.count = 0;
-    model_errors_rank(&fit->history, terms_count(&fit->terms), MAX(settings->models, 1),
-                      &fit->ranking);
-    bool ok = first == every || !settings->models ||
-              model_errors_measure(&fit->history, every & ~first, &fit->ranking, &fit->equations,
-                                   &fit->terms, &fit->rows);
+    models_rank(&fit->history, listed, terms_count(&fit->terms), wanted, &fit->ranking);
+    if (ok && first != every && settings->models)
+        ok = measure_models(fit, every & ~first, &fit->ranking);
+    array_free(&shortlist);
     end_phase(fit, ERRORS);
     return ok;
 }

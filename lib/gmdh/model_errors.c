@@ -2,11 +2,9 @@
  * A model's predictions are one step from its parent's, so a thread walks the tree of models depth
  * first, for a block of rows that its cache can hold. The blocks' sums are then added in order.
  */
-#include "lib/base/hash_set.h"
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
 #include "lib/gmdh/search.h"
-#include "lib/gmdh/top_models.h"
 
 enum { BLOCK_ROWS = 128, LEAST_ROUND = 16, MODELS_AT_ONCE = 1024, TERMS_AT_ONCE = 64 };
 
@@ -244,46 +242,4 @@ bool model_errors_measure(struct search_history *history, unsigned parts, const 
     array_free(&measuring.blocks);
     array_free(&measuring.used);
     return ok;
-}
-
-/* `marks` tells for each term which model counted it last, from 1. */
-static uint64_t hash_terms(const struct search_history *history, uint32_t model, uint32_t *marks)
-{
-    uint64_t hash = 0;
-
-    for (const struct kept_model *one = &history->models.at[model];;
-         one = &history->models.at[one->parent]) {
-        for (size_t i = one->first; i < one->first + one->count; i++) {
-            uint32_t term = history->terms.at[i];
-            hash ^= marks[term] == model + 1 ? 0 : term_hash(term);
-            marks[term] = model + 1;
-        }
-        if (one->parent_weight == 0)
-            return hash;
-    }
-}
-
-void model_errors_rank(const struct search_history *history, size_t terms, size_t wanted,
-                       index_array *ranking)
-{
-    size_t count = history->models.count;
-    candidate *order = memory_resize(NULL, count, sizeof *order);
-    uint32_t *marks = memory_zeroed(terms, sizeof *marks);
-    struct hash_set sets = {0};
-
-    for (uint32_t model = 0; model < count; model++)
-        order[model] = candidate_of(fabs(history->errors[VALIDATION][model].squares), 0, model);
-    for (size_t i = 0, sorted = 0; i < count && ranking->count < wanted; i++) {
-        if (i == sorted) {
-            size_t more = MIN(MAX(wanted, 3 * sorted), count - sorted);
-            candidates_select(order + sorted, count - sorted, more, true);
-            sorted += more;
-        }
-        uint32_t model = candidate_term(order[i]);
-        if (wanted == SIZE_MAX || hash_set_add(&sets, hash_terms(history, model, marks)))
-            array_push(ranking, model);
-    }
-    hash_set_free(&sets);
-    free(marks);
-    free(order);
 }

@@ -216,8 +216,12 @@ static void record_children(struct search *search)
     for (size_t i = 0; i < children->count; i++, terms += size) {
         size_t parent = candidate_parent(search->chosen.at[i]);
         size_t earlier = search->parents.first + parent;
-        models[i] = (struct kept_model){refit ? 0 : (uint32_t)earlier, (uint32_t)search->iteration,
-                                        0, first_term + i * size, size};
+        models[i] = (struct kept_model){refit ? 0 : (uint32_t)earlier,
+                                        (uint32_t)search->iteration,
+                                        0,
+                                        first_term + i * size,
+                                        size,
+                                        candidate_error(search->chosen.at[i])};
         if (refit)
             memcpy(terms, change_of(history, earlier).terms, (size - 1) * sizeof *terms);
         terms[size - 1] = candidate_term(search->chosen.at[i]);
@@ -304,6 +308,7 @@ void search_run(struct search_history *history, struct equations *equations, siz
     search_init(&search, forced);
     double floor = settings->paper ? -INFINITY : ERROR_FLOOR * search.basis.products.total;
     double lowest = start(&search);
+    history->models.at[0].error = lowest;
     search.last = !settings->iterations;
     if (!search.last)
         offer_terms(&search, search.workers, 0, equations->count);

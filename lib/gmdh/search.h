@@ -18,6 +18,7 @@ struct kept_model {
     double parent_weight;
     size_t first; /* in the history's terms and weights */
     size_t count;
+    double error; /* in the validation rows, by the matrices */
 };
 
 /* Every model that the search kept, each as a change to an earlier one. */
@@ -50,10 +51,14 @@ bool model_errors_measure(struct search_history *history, unsigned parts, const 
                           struct rows *rows);
 
 /*
- * Lists the best `wanted` models: by their validation errors, and then the earliest. Each set of
- * the `terms` candidates is listed once, unless `wanted` is SIZE_MAX.
+ * Lists the best `wanted` of the `listed` models, or of all: by their validation errors, and then
+ * the earliest. Each set of the `terms` candidates is listed once, unless `wanted` is SIZE_MAX.
  */
-void model_errors_rank(const struct search_history *history, size_t terms, size_t wanted,
-                       index_array *ranking);
+void models_rank(const struct search_history *history, const index_array *listed, size_t terms,
+                 size_t wanted, index_array *ranking);
+
+/* Lists the relaxed models that could be among those, for all that the search's errors tell. */
+void models_shortlist(const struct search_history *history, const struct equations *equations,
+                      size_t wanted, index_array *listed);
 
 #endif

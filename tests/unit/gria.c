@@ -140,6 +140,22 @@ static void compare(const struct search_history *history, size_t model, const st
     array_free(&weights);
 }
 
+/* The shortlist leaves out most models, but none of the best. */
+static void check_shortlist(const struct search_history *history, const struct equations *equations)
+{
+    enum { WANTED = 4 };
+    index_array listed = {0}, of_listed = {0}, of_all = {0};
+
+    models_shortlist(history, equations, WANTED, &listed);
+    models_rank(history, &listed, COLUMNS, WANTED, &of_listed);
+    models_rank(history, NULL, COLUMNS, WANTED, &of_all);
+    CHECK(listed.count < 2 * WANTED && of_listed.count == WANTED && of_all.count == WANTED);
+    CHECK(memcmp(of_listed.at, of_all.at, WANTED * sizeof *of_all.at) == 0);
+    array_free(&listed);
+    array_free(&of_listed);
+    array_free(&of_all);
+}
+
 /* The first `forced` columns are in every model. */
 static void check_search(struct equations *equations, const struct terms *terms, struct rows *rows,
                          enum step_kind step, size_t forced)
@@ -160,6 +176,8 @@ static void check_search(struct equations *equations, const struct terms *terms,
         count = iterate_plainly(kept, count, step == STEP_REFIT,
                                 step == STEP_REFIT || (iteration == 1 && !forced));
     }
+    if (step == STEP_RELAX)
+        check_shortlist(&history, equations);
     history_free(&history);
 }
 
