@@ -96,8 +96,10 @@ size_t batch_weight(const struct batch *batch, size_t first, size_t count)
 {
     size_t weight = 8 * count;
 
-    for (size_t c = 0; c < batch->width; c++)
-        weight += column_weight(batch_column(batch, c), first, count);
+    for (size_t c = 0; c < batch->width; c++) {
+        const struct column *column = batch_column(batch, c);
+        weight += column->starts.count ? column_weight(column, first, count) : 8 * count;
+    }
     return weight;
 }
 

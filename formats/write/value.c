@@ -22,6 +22,15 @@ static void escape_with(byte_array *out, struct text text, const char *also)
     out->count = (size_t)(at - out->at);
 }
 
+/* Takes so many bytes off the text, or all that it has. */
+static struct text take_start(struct text *text, size_t length)
+{
+    struct text start = {text->at, MIN(text->length, length)};
+
+    *text = (struct text){text->at + start.length, text->length - start.length};
+    return start;
+}
+
 static byte_block mark_tsv(byte_block bytes)
 {
     return (bytes == '\\') | (bytes == '\t') | (bytes == '\n') | (bytes == '\r');
@@ -29,11 +38,8 @@ static byte_block mark_tsv(byte_block bytes)
 
 void escape_tsv(byte_array *out, struct text text)
 {
-    while ((text = put_unmarked(out, text, mark_tsv)).length) {
-        size_t length = MIN(text.length, BLOCK_BYTES);
-        escape_with(out, (struct text){text.at, length}, "");
-        text = (struct text){text.at + length, text.length - length};
-    }
+    while ((text = put_unmarked(out, text, mark_tsv)).length)
+        escape_with(out, take_start(&text, BLOCK_BYTES), "");
 }
 
 void escape_member(byte_array *out, struct text text)
@@ -48,43 +54,58 @@ void escape_entry(byte_array *out, struct text text)
 
 static byte_block mark_json(byte_block bytes)
 {
-    return (bytes < ' ') | (bytes == '"') | (bytes == '\\') | (bytes == 0x7f);
+    return ((bytes & ~0x1f) == 0) | (bytes == '"') | (bytes == '\\') | (bytes == 0x7f);
 }
 
-/* Appends the characters that start in the first block, and gives the rest. */
-static struct text escape_json_block(byte_array *out, struct text text)
+static byte_block mark_json_or_not_ascii(byte_block bytes)
 {
-    enum { LONGEST = sizeof "\\ufffd" };
-    char *at = array_reserve(out, (size_t)LONGEST * BLOCK_BYTES);
+    return mark_json(bytes) | (bytes < 0);
+}
 
-    for (const char *end = text.at + MIN(text.length, BLOCK_BYTES); text.at < end;) {
-        uint32_t character = (unsigned char)*text.at;
-        size_t length = character < 0x80 ? 1 : text_decode(text, &character);
+/* Of valid UTF-8. */
+static void escape_json_bytes(byte_array *out, struct text text)
+{
+    enum { LONGEST = sizeof "\\u0000" };
+    char *at = array_reserve(out, LONGEST * text.length);
 
-        if (!length)
-            at = stpcpy(at, "\\ufffd");
-        else if (character == '\n' || character == '\t')
-            at = stpcpy(at, character == '\n' ? "\\n" : "\\t");
-        else if (character < 0x20 || character == 0x7f)
-            at += snprintf(at, LONGEST, "\\u%04x", character);
-        else if (character == '"' || character == '\\')
-            at = stpcpy(at, character == '"' ? "\\\"" : "\\\\");
-        else if (length == 1)
-            *at++ = *text.at;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char c = (unsigned char)text.at[i];
+        if (c == '\n' || c == '\t')
+            at = stpcpy(at, c == '\n' ? "\\n" : "\\t");
+        else if (c < 0x20 || c == 0x7f)
+            at += snprintf(at, LONGEST, "\\u%04x", c);
+        else if (c == '"' || c == '\\')
+            at = stpcpy(at, c == '"' ? "\\\"" : "\\\\");
         else
-            at = mempcpy(at, text.at, length);
-        text.at += MAX(length, 1);
-        text.length -= MAX(length, 1);
+            *at++ = (char)c;
     }
     out->count = (size_t)(at - out->at);
-    return text;
+}
+
+/* The length of its start that is valid UTF-8. */
+static size_t utf8_span(struct text text)
+{
+    uint32_t character;
+    size_t span = 0;
+
+    if (text_is_utf8(text))
+        return text.length;
+    for (size_t length;
+         (length = text_decode((struct text){text.at + span, text.length - span}, &character));)
+        span += length;
+    return span;
 }
 
 void escape_json(byte_array *out, struct text text)
 {
     bytes_put_char(out, '"');
-    while ((text = put_unmarked(out, text, mark_json)).length)
-        text = escape_json_block(out, text);
+    for (text = put_unmarked(out, text, mark_json_or_not_ascii); text.length;) {
+        struct text valid = take_start(&text, utf8_span(text));
+        while ((valid = put_unmarked(out, valid, mark_json)).length)
+            escape_json_bytes(out, take_start(&valid, BLOCK_BYTES));
+        if (take_start(&text, 1).length)
+            bytes_put_string(out, "\\ufffd");
+    }
     bytes_put_char(out, '"');
 }
 

@@ -90,9 +90,11 @@ static uint128_t scale_by_fives(uint64_t factor, int k, int shift)
     return factor * (power->mantissa >> 64) + ((uint128_t)factor * (uint64_t)power->mantissa >> 64);
 }
 
-static bool is_nearly_whole(uint128_t fixed)
+/* Whether it is within the error of scaling from a multiple of `step`. */
+static bool is_near_multiple(uint128_t fixed, uint64_t step)
 {
-    return ((uint64_t)fixed + (1U << DOUBTFUL_BITS)) >> DOUBTFUL_BITS < 2;
+    fixed += 1U << DOUBTFUL_BITS;
+    return (uint64_t)fixed >> DOUBTFUL_BITS < 2 && (uint64_t)(fixed >> 64) % step == 0;
 }
 
 /*
@@ -118,23 +120,24 @@ static bool shorten_by_scaling(double value, struct decimal *out)
     uint128_t below = scale_by_fives(4 * mantissa - 2 + (mantissa == leading_one), scale, shift);
     uint128_t centre = scale_by_fives(4 * mantissa, scale, shift);
     uint128_t above = scale_by_fives(4 * mantissa + 2, scale, shift);
-    if ((scale < 0 || scale > EXACT_FIVES || shift < 2) &&
-        (mantissa == leading_one || is_nearly_whole(below) || is_nearly_whole(2 * centre) ||
-         is_nearly_whole(above)))
-        return false;
 
     uint64_t low = (uint64_t)(below >> 64);
     uint64_t high = (uint64_t)(above >> 64);
     uint64_t digits = (uint64_t)(centre >> 64);
     bool round_up = centre >> 63 & 1;
-    for (; low / 10 < high / 10; scale--) {
+    uint64_t unit = 1;
+    int exponent = -scale;
+    for (; low / 10 < high / 10; exponent++, unit *= 10) {
         round_up = digits % 10 >= 5;
         digits /= 10;
         low /= 10;
         high /= 10;
     }
-    *out = (struct decimal){digits + ((digits == low) | (round_up & (digits < high))), -scale};
-    return true;
+    *out = (struct decimal){digits + ((digits == low) | (round_up & (digits < high))), exponent};
+    return (0 <= scale && scale <= EXACT_FIVES && shift >= 2) ||
+           !(mantissa == leading_one || is_near_multiple(below, 10) ||
+             is_near_multiple(above, 10) ||
+             is_near_multiple(2 * centre + ((uint128_t)unit << 64), 2 * unit));
 }
 
 static struct decimal shorten_by_trial(double value)

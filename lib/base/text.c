@@ -4,6 +4,8 @@
 #include <strings.h>
 #include <utf8proc.h>
 
+#include "lib/base/simd.h"
+
 int text_compare(struct text a, struct text b)
 {
     size_t shared = MIN(a.length, b.length);
@@ -49,7 +51,7 @@ struct text text_split(struct text *rest, char separator)
     return part;
 }
 
-size_t text_decode(struct text text, uint32_t *character)
+ALWAYS_INLINE size_t decode(struct text text, uint32_t *character)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *at = (const unsigned char *)text.at;
@@ -70,6 +72,11 @@ size_t text_decode(struct text text, uint32_t *character)
         return 0;
     *character = code;
     return length;
+}
+
+size_t text_decode(struct text text, uint32_t *character)
+{
+    return decode(text, character);
 }
 
 unsigned text_bits(struct text text)
@@ -118,7 +125,10 @@ bool text_is_utf8(struct text text)
     uint32_t character;
 
     while (text.length) {
-        size_t length = text_decode(text, &character);
+        uint64_t word = UINT64_MAX;
+        if (text.length >= sizeof word)
+            memcpy(&word, text.at, sizeof word);
+        size_t length = word & 0x8080808080808080 ? decode(text, &character) : sizeof word;
         if (!length)
             return false;
         text.at += length;

@@ -126,6 +126,13 @@ static bool check_coverage(size_t scored, size_t records, const char *truth)
     return true;
 }
 
+static void read_pairs(struct flow *flow, const struct evaluation *self, struct reader *input)
+{
+    reader_use_column(input, self->truth.column);
+    reader_use_column(input, self->predicted.column);
+    flow_read(flow, input);
+}
+
 static bool read_labels(struct evaluation *self, struct reader *input,
                         const struct evaluate_options *options)
 {
@@ -135,9 +142,11 @@ static bool read_labels(struct evaluation *self, struct reader *input,
     if (!selector_find_scalar(&self->truth, schema, text_of(options->truth)) ||
         !selector_find_scalar(&self->predicted, schema, text_of(options->predicted)))
         return false;
-    flow_read(&flow, input);
+    read_pairs(&flow, self, input);
     if (options->outcome == OUTCOME_CLASSES) {
         class_tally_init(&self->classes, schema, self->truth, self->predicted);
+        if (self->classes.probabilities != NO_COLUMN)
+            reader_use_column(input, self->classes.probabilities);
         flow_add_ordered(&flow, "count", class_tally_add, &self->classes);
     } else {
         flow_add_ordered(&flow, "count", count_pairs, self);
@@ -153,11 +162,12 @@ static bool read_numbers(struct evaluation *self, struct reader *input,
     const struct schema *schema = &input->head.schema;
     struct flow flow = {0};
 
-    flow_read(&flow, input);
-    flow_add_ordered(&flow, "measure", measure_pairs, self);
     if (!selector_find_number(&self->truth, schema, text_of(options->truth)) ||
-        !selector_find_number(&self->predicted, schema, text_of(options->predicted)) ||
-        !flow_run(&flow, NULL) ||
+        !selector_find_number(&self->predicted, schema, text_of(options->predicted)))
+        return false;
+    read_pairs(&flow, self, input);
+    flow_add_ordered(&flow, "measure", measure_pairs, self);
+    if (!flow_run(&flow, NULL) ||
         !check_coverage(self->residuals.count + self->unpredicted, input->records, options->truth))
         return false;
     if (!self->residuals.count)

@@ -189,6 +189,21 @@ static void apply_comparison(enum operation operation, struct values *a, const s
     }
 }
 
+/* In a short text, memmem takes longer to prepare than to search. */
+static bool contains(struct text text, struct text part)
+{
+    enum { SHORT = 64 };
+
+    if (text.length > SHORT || !part.length || part.length > text.length)
+        return memmem(text.at, text.length, part.at, part.length);
+    const char *end = text.at + text.length - part.length + 1;
+    for (const char *at = text.at; (at = memchr(at, *part.at, (size_t)(end - at))); at++)
+        if (at[part.length - 1] == part.at[part.length - 1] &&
+            memcmp(at, part.at, part.length) == 0)
+            return true;
+    return false;
+}
+
 /* Adds to the left's number, 0 or NaN, the test's outcome, or else the sign of a comparison. */
 static void apply_to_texts(enum operation operation, struct values *a, const struct values *b,
                            size_t count)
@@ -197,7 +212,7 @@ static void apply_to_texts(enum operation operation, struct values *a, const str
         struct text x = a->texts[i];
         struct text y = b->texts[i];
         if (operation == OP_CONTAINS)
-            a->numbers[i] += b->numbers[i] + (memmem(x.at, x.length, y.at, y.length) != NULL);
+            a->numbers[i] += b->numbers[i] + (contains(x, y));
         else if (operation == OP_EQUAL || operation == OP_UNEQUAL)
             a->numbers[i] += !text_equal(x, y);
         else

@@ -7,8 +7,6 @@
 #include "lib/rank/overlap.h"
 #include "lib/rank/runs.h"
 
-#define POOL_WEIGHT (32 * MIB)
-
 /* The records that share a value of --per; without it, all are one group. */
 struct group {
     size_t taken;
@@ -229,6 +227,12 @@ static void add_candidates(struct ranker *ranker, const struct batch *batch)
         batch_gather(&ranker->pool, candidates, count);
 }
 
+/* Past this it becomes a run, which must well outweigh the batch that merging holds of it. */
+static size_t pool_weight(const struct batch *pool)
+{
+    return 16 * MIB + 4 * batch_overhead(pool->width);
+}
+
 static bool add_to_pool(void *context, struct batch *batch, size_t slot)
 {
     struct ranker *ranker = context;
@@ -238,7 +242,7 @@ static bool add_to_pool(void *context, struct batch *batch, size_t slot)
     if (ranker->options.per && !number_groups(ranker, batch))
         return false;
     add_candidates(ranker, batch);
-    bool heavy = batch_weight(pool, 0, pool->count) > POOL_WEIGHT;
+    bool heavy = batch_weight(pool, 0, pool->count) > pool_weight(pool);
     if (heavy ||
         (!keeps_all(ranker) && pool->count / 2 >= MAX(ranker->trimmed, ranker->options.count)))
         trim(ranker);

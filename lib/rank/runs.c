@@ -2,15 +2,18 @@
 
 #include "formats/stream/rows.h"
 
-/* Merging holds one batch of each run. */
-#define RUN_BATCH_WEIGHT (BATCH_WEIGHT / 4)
+/* Merging holds one part of each run. Its records should outweigh the handling of its columns. */
+static size_t part_weight(const struct runs *runs)
+{
+    return MAX(BATCH_WEIGHT / 4, batch_overhead(runs->schema->count) / 2);
+}
 
 /* Fills `part` with the records from `*first` on, and moves that past them. */
 static void take_part(const struct runs *runs, const struct batch *run, size_t *first,
                       struct batch *part)
 {
     batch_reset(part, runs->schema);
-    batch_copy(part, run, *first, batch_span(run, *first, RUN_BATCH_WEIGHT));
+    batch_copy(part, run, *first, batch_span(run, *first, part_weight(runs)));
     *first += part->count;
 }
 
@@ -65,7 +68,7 @@ bool runs_merge(struct runs *runs, struct batch *batch)
         runs->merge = (struct sorted_merge){runs->order, runs->spooled.count + 1, load_batch,
                                             .context = runs};
     batch_reset(batch, runs->schema);
-    return sorted_merge_next(&runs->merge, batch, RUN_BATCH_WEIGHT);
+    return sorted_merge_next(&runs->merge, batch, part_weight(runs));
 }
 
 void runs_free(struct runs *runs)
