@@ -136,6 +136,34 @@ size_t dictionary_find(const struct dictionary *dictionary, struct text text)
     return slot ? slot - 1 : DICTIONARY_ABSENT;
 }
 
+void dictionary_prefetch(const struct dictionary *dictionary, const struct text *texts,
+                         size_t count)
+{
+    const uint64_t *slots = dictionary->slots.at;
+    size_t mask = dictionary->slots.count - 1;
+    uint32_t hashes[MOST_PREFETCHED];
+    const struct text *entries[MOST_PREFETCHED];
+    size_t found = 0;
+
+    if (!dictionary->count)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(texts[i]);
+        __builtin_prefetch(&slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t place = hashes[i];
+        while (slots[place & mask] && slots[place & mask] >> 32 != hashes[i])
+            place++;
+        if (slots[place & mask]) {
+            entries[found] = entry(dictionary, (uint32_t)slots[place & mask] - 1);
+            __builtin_prefetch(entries[found++]);
+        }
+    }
+    for (size_t i = 0; i < found; i++)
+        __builtin_prefetch(entries[i]->at);
+}
+
 void dictionary_free(struct dictionary *dictionary)
 {
     struct dictionary_store *store = dictionary->store;

@@ -19,6 +19,14 @@ struct dictionary {
 size_t dictionary_add(struct dictionary *dictionary, struct text text);
 size_t dictionary_find(const struct dictionary *dictionary, struct text text);
 
+/*
+ * Brings into the cache what looking up these texts will need. A large dictionary waits for memory
+ * three times in each look-up, and here those of many texts overlap.
+ */
+enum { MOST_PREFETCHED = 64 };
+void dictionary_prefetch(const struct dictionary *dictionary, const struct text *texts,
+                         size_t count);
+
 /* The entry is followed by a NUL. */
 struct text dictionary_text(const struct dictionary *dictionary, size_t code);
 void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *from);

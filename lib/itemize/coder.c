@@ -1,5 +1,8 @@
 #include "lib/itemize/coder.h"
 
+/* A dictionary of so many stays in the cache by itself. */
+enum { CACHED_TEXTS = 8192 };
+
 bool coder_init(struct coder *coder, const struct schema *schema, struct selector selector,
                 struct codebook *codebook)
 {
@@ -18,12 +21,29 @@ bool coder_find(struct coder *coder, const struct schema *schema, const char *na
            coder_init(coder, schema, selector, codebook);
 }
 
+/* Small numbers and repeats are not looked up. */
+static void prefetch_cells(const struct coder *coder, const struct column *column, size_t first)
+{
+    struct text texts[MOST_PREFETCHED];
+    size_t count = 0;
+
+    for (size_t row = first; row < MIN(first + MOST_PREFETCHED, column->count); row++) {
+        struct text text = column_text(column, row);
+        if (small_number(text) == SIZE_MAX && !(count && text_equal(text, texts[count - 1])))
+            texts[count++] = text;
+    }
+    dictionary_prefetch(&coder->codebook->texts, texts, count);
+}
+
 bool coder_read(struct coder *coder, const struct batch *batch, size_t row)
 {
     const struct column *column = batch_column(batch, coder->selector.column);
 
     if (coder->selector.type == TYPE_NOMINAL)
         coder->value = (size_t)column->integers.at[row];
+    if (row % MOST_PREFETCHED == 0 && coder->selector.type == TYPE_STRING && coder->codebook &&
+        coder->codebook->texts.count > CACHED_TEXTS)
+        prefetch_cells(coder, column, row);
     coder->text = text_trim(selector_text(coder->selector, batch, row, &coder->digits));
     return coder->text.length;
 }

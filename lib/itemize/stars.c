@@ -61,15 +61,17 @@ static void counter_free(struct counter *counter)
 /* Gives how many distinct attributes the neighbours have. */
 static size_t count_neighbours(const struct stars *stars, size_t node, struct counter counter)
 {
-    enum { AHEAD = 4 };
+    const size_t ahead = 8; /* neighbours whose attributes are fetched early, the next nodes' too */
     const struct column *attributes = &stars->nodes.items;
-    const uint32_t *neighbours = column_indices(&stars->neighbours, node);
-    size_t degree = column_size(&stars->neighbours, node);
+    const uint32_t *neighbours = stars->neighbours.indices.at;
+    const size_t *starts = stars->neighbours.starts.at;
+    size_t last = stars->neighbours.indices.count - 1;
     size_t found = 0;
 
-    for (size_t n = 0; n < degree; n++) {
+    for (size_t n = starts[node]; n < starts[node + 1]; n++) {
         const uint32_t *own = column_indices(attributes, neighbours[n]);
-        __builtin_prefetch(column_indices(attributes, neighbours[MIN(n + AHEAD, degree - 1)]));
+        __builtin_prefetch(&attributes->starts.at[neighbours[MIN(n + 2 * ahead, last)]]);
+        __builtin_prefetch(column_indices(attributes, neighbours[MIN(n + ahead, last)]));
         for (size_t i = 0, size = column_size(attributes, neighbours[n]); i < size; i++) {
             counter.found[found] = own[i];
             found += !counter.counts[own[i]]++;
