@@ -20,15 +20,23 @@ struct part {
     uint32_t rivals;     /* and those from this one on */
 };
 
-/* A frequent set has no use for rivals. */
-static size_t useful_size(const struct lcm *lcm, const struct part *part, struct weighted_row row)
+/* A part's rows lie all over its parent's memory, so later ones are fetched meanwhile. */
+static inline struct weighted_row take_row(const struct part *part, size_t r)
 {
-    const uint32_t *members = part->of->members + row.start;
-    size_t size = row.size;
+    const size_t ahead = 8;
+    const struct conditional_baskets *of = part->of;
 
-    while (lcm->goal.kind == ITEMSETS_FREQUENT && size && members[size - 1] >= part->candidates)
-        size--;
-    return size;
+    if (r + 2 * ahead < part->size) {
+        __builtin_prefetch(&of->rows[part->rows[r + 2 * ahead]]);
+        __builtin_prefetch(of->members + of->rows[part->rows[r + ahead]].start);
+    }
+    return of->rows[part->rows[r]];
+}
+
+/* The items from this one on do not matter: a frequent set has no use for rivals. */
+static uint32_t end_of_useful(const struct lcm *lcm, const struct part *part)
+{
+    return lcm->goal.kind == ITEMSETS_FREQUENT ? part->candidates : UINT32_MAX;
 }
 
 /* Leaves the frequent items in `met`, ascending, and their counts in `counts`. Gives how many. */
@@ -37,19 +45,21 @@ static size_t count_items(struct lcm *lcm, const struct part *part, size_t *memb
     uint32_t *counts = lcm->counts;
     uint32_t *met = lcm->met;
     uint32_t least = lcm_least(lcm);
+    uint32_t useful = end_of_useful(lcm, part);
     size_t seen = 0;
     size_t frequent = 0;
 
     for (size_t r = 0; r < part->size; r++) {
-        struct weighted_row row = part->of->rows[part->rows[r]];
+        struct weighted_row row = take_row(part, r);
         const uint32_t *members = part->of->members + row.start;
-        size_t size = useful_size(lcm, part, row);
-        for (size_t i = 0; i < size; i++) {
-            met[seen] = members[i];
-            seen += !counts[members[i]];
-            counts[members[i]] += row.weight;
+        size_t i = 0;
+        for (uint32_t item; i < row.size && (item = members[i]) < useful; i++) {
+            uint32_t count = counts[item];
+            met[seen] = item;
+            seen += !count;
+            counts[item] = count + row.weight;
         }
-        *members_read += size;
+        *members_read += i;
     }
     for (size_t i = 0; i < seen; i++) {
         uint32_t item = met[i];
@@ -93,6 +103,7 @@ static void copy_rows(struct lcm *lcm, const struct part *part, size_t members_r
                       struct conditional_baskets *own)
 {
     uint32_t *numbers = lcm->numbers;
+    uint32_t useful = end_of_useful(lcm, part);
     uint32_t *out = memory_resize(NULL, members_read + 1, sizeof *out);
     size_t end = 0;
 
@@ -101,11 +112,10 @@ static void copy_rows(struct lcm *lcm, const struct part *part, size_t members_r
     for (uint32_t item = 0; item < own->items; item++)
         numbers[lcm->met[item]] = item + 1;
     for (size_t r = 0; r < part->size; r++) {
-        struct weighted_row row = part->of->rows[part->rows[r]];
+        struct weighted_row row = take_row(part, r);
         const uint32_t *members = part->of->members + row.start;
-        size_t size = useful_size(lcm, part, row);
         size_t start = end;
-        for (size_t i = 0; i < size; i++) {
+        for (size_t i = 0; i < row.size && members[i] < useful; i++) {
             uint32_t number = numbers[members[i]];
             out[end] = number - 1;
             end += number != 0;

@@ -2,6 +2,7 @@
 
 #include "formats/source/source.h"
 #include "kernels/significance.h"
+#include "lib/base/sort.h"
 #include "lib/base/team.h"
 #include "lib/rules/rule_file.h"
 #include "lib/rules/rule_reader.h"
@@ -114,14 +115,18 @@ static void warn_of_unknown(const struct recount *self)
     array_free(&names);
 }
 
+/* Starting from the rarest item, the work follows its baskets, and not all of them. */
 static uint32_t count_items(const struct recount *self, const uint32_t *items, size_t count)
 {
     struct selection *selection = &self->selections[team_member()];
+    uint32_t ascending[SIDES * MAX_SIDE];
 
-    for (size_t i = 0; i < count; i++)
-        if (items[i] >= self->baskets.items)
-            return 0;
-    selection_of(selection, &self->baskets, items, count);
+    indices_sort(memcpy(ascending, items, count * sizeof *items), count);
+    if (ascending[count - 1] >= self->baskets.items)
+        return 0;
+    if (count == 1)
+        return item_frequency(&self->baskets, *items);
+    selection_of(selection, &self->baskets, ascending, count);
     return selection->count;
 }
 

@@ -10,13 +10,15 @@ enum { CACHED_SIDES = 1024, RULES_PER_JOB = 64 };
 /* How many baskets of each size hold one side of a rule. */
 struct side_sizes {
     uint64_t hash;
+    uint32_t baskets;
     uint32_t *counts;
 };
 
 /* One thread's own. The best rules share their sides, and the most common ones most of all. */
 struct size_worker {
     _Alignas(CACHE_LINE) struct selection selection;
-    struct side_sizes cache[SIDES][CACHED_SIDES];
+    struct side_sizes
+        cache[SIDES][CACHED_SIDES + 1]; /* the last takes a side rarer than the one in its place */
 };
 
 struct size_job {
@@ -48,18 +50,21 @@ static void classify(struct size_job *job)
 }
 
 static const uint32_t *count_by_size(const struct size_job *job, const struct rule *rule,
-                                     unsigned side)
+                                     unsigned side, uint32_t baskets)
 {
     struct size_worker *worker = &job->workers[team_member()];
     uint64_t hash = items_hash(rule->items[side], rule->size[side], side);
     struct side_sizes *known = &worker->cache[side][hash % CACHED_SIDES];
     uint32_t rows[STRIPE];
 
+    if (baskets < known->baskets)
+        known = &worker->cache[side][CACHED_SIDES];
     if (known->counts && known->hash == hash)
         return known->counts;
     free(known->counts);
     uint32_t *counts = ALLOCATE(known->counts, job->totals.count);
     known->hash = hash;
+    known->baskets = baskets;
     selection_of(&worker->selection, job->baskets, rule->items[side], rule->size[side]);
     for (size_t s = 0; s < worker->selection.used; s++) {
         const uint32_t *end = selection_list_stripe(&worker->selection, s, rows);
@@ -80,8 +85,8 @@ static double size_lift(const struct size_job *job, size_t entry)
     if (job->totals.count == 1)
         return rule_measure(job->top->goal, BY_LIFT, n);
     top_rules_get(job->top, entry, &rule);
-    const uint32_t *x = count_by_size(job, &rule, ANTECEDENT);
-    const uint32_t *y = count_by_size(job, &rule, CONSEQUENT);
+    const uint32_t *x = count_by_size(job, &rule, ANTECEDENT, n.antecedent);
+    const uint32_t *y = count_by_size(job, &rule, CONSEQUENT, n.consequent);
     for (size_t s = 0; s < job->totals.count; s++)
         expected += (double)x[s] * y[s] / job->totals.at[s];
     return expected > 0 ? n.both / expected : NAN;
@@ -109,7 +114,7 @@ void size_lifts_find(const struct baskets *baskets, const struct top_rules *top,
     for (size_t thread = 0; thread < team_size(); thread++) {
         selection_free(&workers[thread].selection);
         for (unsigned side = 0; side < SIDES; side++)
-            for (size_t i = 0; i < CACHED_SIDES; i++)
+            for (size_t i = 0; i <= CACHED_SIDES; i++)
                 free(workers[thread].cache[side][i].counts);
     }
     free(workers);

@@ -87,7 +87,9 @@ static bool read_rule(struct loading *loading, uint32_t row)
     }
     double gain = (c - a * b / loading->baskets) / (a + SHRINKAGE);
     if (gain > 0)
-        array_push(&loading->model->rules, (struct scoring_rule){row, consequent, .gain = gain});
+        array_push(&loading->model->rules,
+                   (struct scoring_rule){row, consequent, column_size(antecedents, row) == 1,
+                                         .gain = gain});
     return add_candidate(loading, consequent, b);
 }
 
@@ -219,7 +221,8 @@ static void fire_rules(const struct recommender *model, uint32_t item, struct re
     for (size_t r = model->starts[item]; r < model->starts[item + 1]; r++) {
         const struct scoring_rule *rule = &model->rules.at[r];
         uint32_t *strongest = &out->strongest.at[rule->consequent];
-        if (out->held.at[rule->consequent] || !holds_antecedent(model, out->held.at, rule->row))
+        if (out->held.at[rule->consequent] ||
+            !(rule->single || holds_antecedent(model, out->held.at, rule->row)))
             continue;
         if (!*strongest)
             array_push(&out->suggested, rule->consequent);

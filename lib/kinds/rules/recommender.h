@@ -10,6 +10,7 @@
 struct scoring_rule {
     uint32_t row; /* in `antecedents` */
     uint32_t consequent;
+    bool single;   /* its antecedent is one item */
     double gain;   /* max(0, c - ab/N) / (a + 10) */
     double weight; /* the gain to the power */
 };
