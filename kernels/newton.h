@@ -68,6 +68,6 @@ typedef float cuts_score_function(float *scores, const uint64_t *bins, size_t co
 
 rows_softmax_function rows_softmax_portable, rows_softmax_avx2;
 rows_draw_function rows_draw_portable, rows_draw_avx2;
-cuts_score_function cuts_score_portable, cuts_score_avx2;
+cuts_score_function cuts_score_portable, cuts_score_avx2, cuts_score_avx512;
 
 #endif

@@ -32,12 +32,13 @@ struct cut_finder cut_finder_of(const struct binned_table *table,
                                 const struct histogram_layout *layout, const struct newton_job *job)
 {
     const struct newton_settings *settings = job->settings;
+    cuts_score_function *widest = SIMD_WIDEST(cuts_score);
     float scale = job->draw.scale;
 
     return (struct cut_finder){
         table,
         layout,
-        SIMD_PICK(cuts_score),
+        widest ? widest : SIMD_PICK(cuts_score),
         {(float)settings->l2 * scale, (float)settings->least_curvature * scale},
         scale,
         0,

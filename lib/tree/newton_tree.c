@@ -1,6 +1,7 @@
 /*
  * Each part of the table draws its own rows, and divides them among the nodes. At each level it
- * sums those of the smaller child of every test. The larger child is its parent less the smaller.
+ * sums those of the smaller child of every test. The larger child takes over its parent's
+ * histogram, less those.
  */
 #include "lib/tree/newton_tree.h"
 
@@ -35,7 +36,8 @@ struct newton_grower {
     const struct binned_table *table;
     ARRAY(struct part) parts;
     struct histogram_layout layout;
-    word_array levels[2]; /* the histograms of the nodes at even and at odd depths */
+    word_array histograms[MOST_BOOSTED_LEAVES];
+    size_t histograms_taken;
 
     const struct newton_job *job;
     struct cut_finder finder;
@@ -75,8 +77,8 @@ void newton_grower_free(struct newton_grower *grower)
         array_free(&part->histograms);
     }
     array_free(&grower->parts);
-    array_free(&grower->levels[0]);
-    array_free(&grower->levels[1]);
+    for (size_t i = 0; i < MOST_BOOSTED_LEAVES; i++)
+        array_free(&grower->histograms[i]);
     histogram_layout_free(&grower->layout);
     free(grower);
 }
@@ -106,11 +108,17 @@ static void join_parts(const struct newton_grower *grower, uint64_t *restrict hi
     }
 }
 
-static uint64_t *reserve_level(struct newton_grower *grower, size_t depth, size_t slots)
+static void reserve_slots(struct newton_grower *grower, size_t slots)
 {
     for (size_t p = 1; p < grower->parts.count; p++)
         (void)array_resize(&grower->parts.at[p].histograms, slots * grower->layout.size);
-    return array_resize(&grower->levels[depth % 2], 2 * slots * grower->layout.size);
+}
+
+static uint64_t *take_histogram(struct newton_grower *grower)
+{
+    word_array *histogram = &grower->histograms[grower->histograms_taken++];
+
+    return array_resize(histogram, grower->layout.size);
 }
 
 static bool may_get_test(const struct newton_grower *grower, const struct growing_node *node)
@@ -149,9 +157,10 @@ static void grow_root(struct newton_grower *grower)
 {
     struct growing_node *root = grower->nodes;
 
-    grower->node_count = 0;
+    grower->node_count = grower->histograms_taken = 0;
     add_node(grower, 0);
-    root->histogram = reserve_level(grower, 0, 1);
+    root->histogram = take_histogram(grower);
+    reserve_slots(grower, 1);
     team_for(grower->parts.count, draw_part, grower);
     join_parts(grower, root->histogram, 0);
     for (size_t p = 0; p < grower->parts.count; p++)
@@ -199,6 +208,7 @@ static void sum_part(void *context, size_t p)
         sum_rows(grower, &grower->parts.at[p], smaller_child(grower, slot), slot);
 }
 
+/* A lone part sums the rows only now, so that the histogram is still in the cache for its test. */
 static void test_children(void *context, size_t slot)
 {
     struct newton_grower *grower = context;
@@ -206,12 +216,15 @@ static void test_children(void *context, size_t slot)
     size_t index = smaller_child(grower, slot);
     struct growing_node *smaller = &grower->nodes[index];
     struct growing_node *larger = &grower->nodes[2 * parent->child + 1 - index];
-    uint64_t *restrict rest = larger->histogram;
+    uint64_t *restrict rest = larger->histogram = parent->histogram;
+    const uint64_t *own = smaller->histogram;
 
+    if (grower->parts.count == 1)
+        sum_rows(grower, grower->parts.at, index, slot);
     join_parts(grower, smaller->histogram, slot);
-    for (size_t bin = 0, size = grower->layout.size; bin < size; bin++)
-        rest[bin] = parent->histogram[bin] - smaller->histogram[bin];
     choose_test(grower, smaller);
+    for (size_t bin = 0, size = grower->layout.size; bin < size; bin++)
+        rest[bin] -= own[bin];
     choose_test(grower, larger);
 }
 
@@ -234,15 +247,14 @@ static void add_children(struct newton_grower *grower, size_t first)
 
 static void grow_level(struct newton_grower *grower, size_t depth)
 {
-    uint64_t *histograms = reserve_level(grower, depth, grower->divided_count);
-
-    for (size_t i = 0; i < 2 * grower->divided_count; i++)
-        grower->nodes[grower->nodes[grower->divided[i / 2]].child + i % 2].histogram =
-            histograms + i * grower->layout.size;
+    reserve_slots(grower, grower->divided_count);
     grower->finder.least_gain =
         (float)grower->job->settings->depth_charge * (float)(depth * depth) * grower->finder.scale;
     team_for(grower->parts.count, divide_part, grower);
-    team_for(grower->parts.count, sum_part, grower);
+    for (size_t slot = 0; slot < grower->divided_count; slot++)
+        grower->nodes[smaller_child(grower, slot)].histogram = take_histogram(grower);
+    if (grower->parts.count > 1)
+        team_for(grower->parts.count, sum_part, grower);
     team_for(grower->divided_count, test_children, grower);
 }
 

@@ -158,7 +158,7 @@ static void check_gradients(size_t outputs)
     check_draw(&rows);
 }
 
-static void check_cuts(size_t count)
+static void check_cuts(cuts_score_function *score_cuts, size_t count)
 {
     struct cut_limits limits = {300, 1500};
     uint64_t bins[BINS];
@@ -169,7 +169,7 @@ static void check_cuts(size_t count)
         bins[i] = (random_below(&draws, 4001) - 2000) << 32 | random_below(&draws, 1000);
         total += i <= count ? bins[i] : 0;
     }
-    float best = SIMD_PICK(cuts_score)(scores, bins, count, bins[count], total, limits);
+    float best = score_cuts(scores, bins, count, bins[count], total, limits);
     CHECK(best == cuts_score_portable(portable, bins, count, bins[count], total, limits));
     double g = word_gradient(bins[count]), h = word_curvature(bins[count]);
     for (size_t i = 0; i < count; i++) {
@@ -186,11 +186,15 @@ static void check_cuts(size_t count)
 
 int main(void)
 {
+    cuts_score_function *widest = SIMD_WIDEST(cuts_score);
+
     for (enum simd level = SIMD_SCALAR; level <= SIMD_AVX2; level++) {
         simd_limit(level);
         for (size_t count = 0; count <= MOST_VALUE_BINS; count += count < 20 ? 1 : 39) {
             check_bins(count);
-            check_cuts(count);
+            check_cuts(SIMD_PICK(cuts_score), count);
+            if (widest)
+                check_cuts(widest, count);
         }
         check_splits();
         check_histogram(1);
