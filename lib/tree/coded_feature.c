@@ -20,9 +20,10 @@ static size_t sort_places(const real_array *numbers, uint64_t *places)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < numbers->count; i++)
-        if (!isnan(numbers->at[i]))
-            places[count++] = key_of(numbers->at[i]) >> 32 << 32 | i;
+    for (size_t i = 0; i < numbers->count; i++) {
+        places[count] = key_of(numbers->at[i]) >> 32 << 32 | i;
+        count += isnan(numbers->at[i]) ? 0 : 1;
+    }
     words_sort_by_key(places, count);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && places[end] >> 32 == places[first] >> 32)

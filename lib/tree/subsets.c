@@ -50,28 +50,34 @@ static struct figures with_score(const struct criteria *criteria, float gain, fl
     return figures;
 }
 
-/*
- * Of the list as it would be with `merged` in the place `i` and without `j`; or
- * as it is, for NULL.
- */
-static struct figures measure(const struct grouping *list, const struct group *merged, size_t i,
-                              size_t j, size_t least)
+/* Two groups must have the weight `least`. */
+static float gain_of(const struct grouping *list, size_t least)
 {
-    struct information split = {0};
     size_t heavy = 0;
     float sum = 0;
 
+    for (size_t g = 0; g < list->count && heavy < 2; g++)
+        heavy += (float)list->groups[g].total >= (float)least;
+    for (size_t g = 0; g < list->count; g++)
+        sum += list->groups[g].information;
+    return heavy < 2 ? NO_GAIN : crosstab_gain(list->table, sum);
+}
+
+static float split_of(const struct grouping *list)
+{
+    struct information split = {0};
+
     information_add(&split, list->criteria, list->table->unknown);
-    for (size_t g = 0; g < list->count - (merged != NULL); g++) {
-        const struct group *group =
-            merged && g == i ? merged : &list->groups[merged && g == j ? list->count - 1 : g];
-        heavy += (float)group->total >= (float)least;
-        sum += group->information;
-        split.total += (float)group->total;
-        split.phis = (float)(split.phis + group->phi);
+    for (size_t g = 0; g < list->count; g++) {
+        split.total += (float)list->groups[g].total;
+        split.phis = (float)(split.phis + list->groups[g].phi);
     }
-    return with_score(list->criteria, heavy < 2 ? NO_GAIN : crosstab_gain(list->table, sum),
-                      information_of(split, list->criteria) / list->table->here->node->weight);
+    return information_of(split, list->criteria) / list->table->here->node->weight;
+}
+
+static struct figures measure(const struct grouping *list)
+{
+    return with_score(list->criteria, gain_of(list, 1), split_of(list));
 }
 
 static struct group group_of_weights(const struct grouping *list, double *weights, double total)
@@ -220,9 +226,9 @@ static struct limits limits_of(const struct grouping *list)
  * m.information <= for_gain.
  */
 struct shortlist {
-    double slope;
-    double for_score;
-    double for_gain;
+    float slope;
+    float for_score;
+    float for_gain;
 };
 
 static struct shortlist shortlist_of(const struct grouping *list, struct limits limits,
@@ -233,15 +239,46 @@ static struct shortlist shortlist_of(const struct grouping *list, struct limits 
 
     if (best.score == NO_GAIN || limits.rate <= 0)
         return (struct shortlist){0, INFINITY, INFINITY};
-    return (struct shortlist){ratio / list->table->here->node->weight / limits.rate,
-                              (limits.gain - needed) / limits.rate,
-                              best.gain < half ? (limits.gain - half) / limits.rate : -INFINITY};
+    return (struct shortlist){(float)(ratio / list->table->here->node->weight / limits.rate),
+                              (float)((limits.gain - needed) / limits.rate),
+                              best.gain < half ? (float)((limits.gain - half) / limits.rate)
+                                               : -INFINITY};
 }
 
 static bool is_shortlisted(struct shortlist shortlist, struct merger merger)
 {
-    return merger.information - shortlist.slope * merger.phi <= shortlist.for_score ||
-           merger.information <= shortlist.for_gain;
+    return (merger.information - shortlist.slope * merger.phi <= shortlist.for_score) |
+           (merger.information <= shortlist.for_gain);
+}
+
+/* Of the mergers of `i` with later groups. This loop vectorises. */
+static uint32_t count_shortlisted(const struct grouping *list, struct shortlist shortlist, size_t i)
+{
+    const struct merger *mergers = list->mergers + i * list->size;
+    uint32_t count = 0;
+
+    for (size_t j = i + 1; j < list->count; j++)
+        count += is_shortlisted(shortlist, mergers[j]);
+    return count;
+}
+
+/* A score by gain asks only whether the split is above 0, so there the split may be too low. */
+static struct figures try_merger(struct grouping *list, size_t i, size_t j, struct limits limits)
+{
+    struct group one = list->groups[i];
+    struct group other = list->groups[j];
+    float split =
+        (float)(limits.split - merger_of(list, i, j)->phi / list->table->here->node->weight);
+
+    list->groups[i] = unite(list, i, j, list->spare);
+    list->groups[j] = list->groups[--list->count];
+    struct figures figures =
+        with_score(list->criteria, gain_of(list, 1),
+                   list->criteria->by_gain && split > 0 ? split : split_of(list));
+    list->count++;
+    list->groups[i] = one;
+    list->groups[j] = other;
+    return figures;
 }
 
 /* Merges the best pair, unless it is time to stop. One that keeps the gain `half` is preferred. */
@@ -255,12 +292,12 @@ static bool merge_best_pair(struct grouping *list, struct figures *current, floa
     size_t pair[2] = {0};
 
     for (size_t i = 0; i < list->count; i++) {
-        const struct merger *mergers = list->mergers + i * list->size;
-        for (size_t j = i + 1; j < list->count && i != barred; j++) {
-            if (!is_shortlisted(shortlist, mergers[j]) || j == barred)
+        if (i == barred || !count_shortlisted(list, shortlist, i))
+            continue;
+        for (size_t j = i + 1; j < list->count; j++) {
+            if (!is_shortlisted(shortlist, *merger_of(list, i, j)) || j == barred)
                 continue;
-            struct group merged = unite(list, i, j, list->spare);
-            struct figures own = measure(list, &merged, i, j, 1);
+            struct figures own = try_merger(list, i, j, limits);
             if (own.score >= best.score || (own.gain >= half && best.gain < half) ||
                 (!pair[1] && forced)) {
                 best = own;
@@ -274,7 +311,7 @@ static bool merge_best_pair(struct grouping *list, struct figures *current, floa
         return false;
     merge(list, pair[0], pair[1]);
     update_mergers(list, pair[0], pair[1]);
-    *current = best;
+    *current = measure(list);
     return true;
 }
 
@@ -289,7 +326,7 @@ struct test crosstab_subsets(const struct crosstab *table, struct test ordinary,
 
     list_values(&list);
     if (pool_pure_groups(&list))
-        current = measure(&list, NULL, 0, 0, 1);
+        current = measure(&list);
     for (size_t i = 0; i < list.count; i++)
         for (size_t j = i + 1; j < list.count; j++)
             note_merger(&list, i, j);
@@ -301,7 +338,6 @@ struct test crosstab_subsets(const struct crosstab *table, struct test ordinary,
         routes[value] = MIN(list.group_of[value], (uint32_t)list.count);
         *branches = MAX(*branches, routes[value] + 1);
     }
-    return (struct test){
-        .gain = current.score > 0 ? measure(&list, NULL, 0, 0, criteria->least).gain : NO_GAIN,
-        .split = current.split};
+    return (struct test){.gain = current.score > 0 ? gain_of(&list, criteria->least) : NO_GAIN,
+                         .split = current.split};
 }

@@ -2,6 +2,7 @@
 
 code TRAIN TEST   writes TRAIN.coded and TEST.coded, with categories as the integers that it needs
 train TRAIN N     fits TRAIN.coded on N threads and saves the model; prints the seconds
+tree TRAIN N      the same with one tree of up to 1,024 leaves
 predict TEST N    loads that model and applies it to TEST.coded; prints the seconds
 score TEST        prints the AUC and the log loss of those predictions, and the model's leaves
 all STEM...       does all of that for each STEM.train and STEM.test, and prints only the scores
@@ -52,8 +53,8 @@ def code(paths: list[str]) -> None:
         "verbose": -1}))
 
 
-def train(path: str, threads: int) -> float:
-    settings = json.loads(Path("lightgbm.json").read_text()) | {"num_threads": threads}
+def train(path: str, threads: int, **more: int) -> float:
+    settings = json.loads(Path("lightgbm.json").read_text()) | {"num_threads": threads} | more
     start = time.perf_counter()
     data = lightgbm.Dataset(path + ".coded", params=settings)
     lightgbm.train(settings, data).save_model("lightgbm.txt")
@@ -88,6 +89,8 @@ def main() -> None:
         code([path, *rest])
     elif verb == "score":
         score(path)
+    elif verb == "tree":
+        print(train(path, int(rest[0]), num_iterations=1, num_leaves=1024))
     elif verb == "all":
         for stem in path, *rest:
             code([stem + ".train", stem + ".test"])
