@@ -1,27 +1,30 @@
 #include "kernels/line_split.h"
 
-static bool is_bare(char edge)
+size_t line_split_portable(const struct split_request *request, struct span *spans,
+                           struct split_line *lines)
 {
-    return (signed char)edge > '\'';
-}
+    const char *text = request->text;
+    struct split_line line = {0};
+    uint32_t start = request->start;
+    size_t count = 0;
 
-struct line_summary line_split_portable(const char *text, uint32_t start, char separator,
-                                        struct span *spans, size_t most)
-{
-    struct line_summary line = {.end = start, .ascii = true, .bare = true};
-
-    for (; line.cells <= most; line.end++) {
-        char c = text[line.end];
-        bool last = c == '\n' || c == '\r';
-        if (last || (c == separator && line.quotes % 2 == 0)) {
-            spans[line.cells++] = (struct span){start, (line.end - start) & SPAN_LONGEST, 0};
-            line.bare &= line.end == start || (is_bare(text[start]) && is_bare(text[line.end - 1]));
-            start = line.end + 1;
+    for (uint32_t at = start; at < request->end; at++) {
+        bool last = text[at] == '\n' || text[at] == '\r';
+        if (!last && (text[at] != request->separator || line.quotes % 2)) {
+            line.quotes += text[at] == '"';
+            line.oddities += (signed char)text[at] < 0;
+            continue;
         }
-        if (last)
+        spans[line.cells++] = (struct span){start, (at - start) & SPAN_LONGEST, 0};
+        line.oddities += at > start && !(is_bare_edge(text[start]) && is_bare_edge(text[at - 1]));
+        if (last) {
+            line.end = at;
+            lines[count++] = line;
+            at = line_after(text, at) - 1;
+        }
+        if (count == request->most_lines || line.cells >= request->most_cells)
             break;
-        line.quotes += c == '"';
-        line.ascii &= (signed char)c >= 0;
+        start = at + 1;
     }
-    return line;
+    return count;
 }

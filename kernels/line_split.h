@@ -1,4 +1,4 @@
-/* Finds the cells in one line of delimited text. */
+/* Finds the lines and cells of delimited text. Lines end in LF, CRLF or CR. */
 #ifndef ADIT_KERNELS_LINE_SPLIT_H
 #define ADIT_KERNELS_LINE_SPLIT_H
 
@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* So many bytes past the line's break are read, and so many spans past the `most` are written. */
+/* So many bytes past the text may be read, and so many spans and lines past the most be written. */
 enum { LINE_SPLIT_SLACK = 72 };
 
 enum { SPAN_BITS = 27, SPAN_LONGEST = (1 << SPAN_BITS) - 1 };
@@ -18,20 +18,38 @@ struct span {
     uint32_t notes : 32 - SPAN_BITS; /* for the caller; they start as 0 */
 };
 
-struct line_summary {
+/* The counts run on from line to line. */
+struct split_line {
+    uint32_t end; /* the place of its CR or LF */
     uint32_t cells;
-    uint32_t end;    /* the place of its first CR or LF */
-    uint32_t quotes; /* how many double quotes it has */
-    bool ascii;
-    bool bare; /* every cell is empty, or starts and ends with ASCII above the apostrophe */
+    uint32_t quotes;
+    uint32_t oddities; /* grows if it has a byte beyond ASCII, or a cell whose edge is not bare */
 };
 
-/*
- * Splits the line at `start` at each separator that has an even number of quotes before it. A line
- * break must follow. If there are more than `most` cells, the summary says only that.
- */
-typedef struct line_summary line_split_function(const char *text, uint32_t start, char separator,
-                                                struct span *spans, size_t most);
+/* Whether a cell that starts or ends with this has no space, quote or apostrophe to lose there. */
+static inline bool is_bare_edge(char edge)
+{
+    return (signed char)edge > '\'';
+}
+
+struct split_request {
+    const char *text;
+    uint32_t start;
+    uint32_t end;
+    char separator; /* it parts cells where an even number of quotes come before it */
+    size_t most_lines;
+    size_t most_cells;
+};
+
+/* Where the line after a break starts. */
+static inline uint32_t line_after(const char *text, uint32_t end)
+{
+    return end + 1 + ((text[end] == '\r') & (text[end + 1] == '\n'));
+}
+
+/* Gives how many lines it found. It may find some beyond the request's bounds. */
+typedef size_t line_split_function(const struct split_request *request, struct span *spans,
+                                   struct split_line *lines);
 
 line_split_function line_split_portable, line_split_avx2;
 

@@ -45,47 +45,88 @@ ALWAYS_INLINE void write_spans(struct span *spans, uint32_t start, uint32_t at, 
     do {
         for (int i = 0; i < SPANS_AT_ONCE; i++, ends = _blsr_u64(ends)) {
             uint32_t end = at + (uint32_t)_tzcnt_u64(ends);
-            uint64_t span = start | (uint64_t)(end - start) << 32;
-            memcpy(spans++, &span, sizeof span);
+            uint32_t length = end - start;
+            spans->start = start;
+            memcpy((char *)spans++ + sizeof start, &length, sizeof length); /* with no notes */
             start = end + 1;
         }
     } while (ends);
 }
 
-struct line_summary line_split_avx2(const char *text, uint32_t start, char separator,
-                                    struct span *spans, size_t most)
+/* What a chunk has, by the fields of a split_line. */
+struct masks {
+    uint64_t breaks, ends, quotes, oddities;
+};
+
+/* One is written even if there is none. `before` has the counts up to the chunk, and its place. */
+ALWAYS_INLINE void write_lines(struct split_line *lines, struct split_line before,
+                               struct masks masks)
 {
-    uint32_t cells = 0;
-    uint32_t quote_count = 0;
-    uint64_t foreign = 0;
-    uint64_t edges = 0;
-    uint64_t after_end = 1; /* these two say what the last byte of the chunk before was */
+    do {
+        uint64_t through = _blsmsk_u64(masks.breaks);
+        *lines++ = (struct split_line){before.end + (uint32_t)_tzcnt_u64(masks.breaks),
+                                       before.cells + word_ones(masks.ends & through),
+                                       before.quotes + word_ones(masks.quotes & through),
+                                       before.oddities + word_ones(masks.oddities & through)};
+    } while ((masks.breaks = _blsr_u64(masks.breaks)));
+}
+
+/* The cell after a CRLF was taken to start at its LF. */
+static void drop_feeds(const char *text, struct span *spans, const struct split_line *lines,
+                       size_t count)
+{
+    for (size_t i = 0; i + 1 < count; i++) {
+        struct span *first = &spans[lines[i].cells];
+        uint32_t start = line_after(text, lines[i].end);
+        *first = (struct span){start, (first->start + first->length - start) & SPAN_LONGEST, 0};
+    }
+}
+
+size_t line_split_avx2(const struct split_request *given, struct span *spans,
+                       struct split_line *lines)
+{
+    const struct split_request request = *given;
+    struct split_line before = {.end = request.start};
+    uint32_t start = request.start;
+    size_t count = 0;
+    uint64_t any_returns = 0;
+
+    /* What the last byte of the chunk before was. */
+    uint64_t after_return = 0;
+    uint64_t after_stop = 1;
     uint64_t after_low = 0;
 
-    for (uint32_t at = start;; at += 64) {
-        struct chunk chunk = {_mm256_loadu_si256((const __m256i *)(text + at)),
-                              _mm256_loadu_si256((const __m256i *)(text + at + 32))};
-        uint64_t breaks = mask_equal(chunk, '\n') | mask_equal(chunk, '\r');
-        uint64_t in_line = _blsmsk_u64(breaks);
-        uint64_t quotes = mask_equal(chunk, '"') & in_line;
-        uint64_t ends = mask_equal(chunk, separator);
-        if (quotes | (quote_count & 1)) {
-            ends &= ~(running_parity(quotes) ^ -(uint64_t)(quote_count & 1));
-            quote_count += word_ones(quotes);
-        }
-        ends = (ends | breaks) & in_line;
+    while (before.end < request.end && count < request.most_lines &&
+           before.cells < request.most_cells) {
+        const __m256i *at = (const __m256i *)(request.text + before.end);
+        struct chunk chunk = {_mm256_loadu_si256(at), _mm256_loadu_si256(at + 1)};
+        uint64_t returns = mask_equal(chunk, '\r');
+        uint64_t feeds = mask_equal(chunk, '\n');
+        struct masks masks = {.breaks = returns | (feeds & ~(returns << 1 | after_return)),
+                              .ends = mask_equal(chunk, request.separator) & ~feeds,
+                              .quotes = mask_equal(chunk, '"')};
+        if (masks.quotes | (before.quotes & 1))
+            masks.ends &= ~(running_parity(masks.quotes) ^ -(uint64_t)(before.quotes & 1));
+        masks.ends |= masks.breaks;
 
-        uint64_t low = ~mask_above(chunk, '\'') & ~ends & in_line;
-        edges |= (low & (ends << 1 | after_end)) | (ends & (low << 1 | after_low));
-        after_end = ends >> 63;
+        uint64_t stops = masks.ends | feeds;
+        uint64_t low = ~(mask_above(chunk, '\'') | stops);
+        masks.oddities = top_bits(chunk.low, chunk.high) | (low & (stops << 1 | after_stop)) |
+                         (stops & (low << 1 | after_low));
+        any_returns |= returns;
+        after_return = returns >> 63;
+        after_stop = stops >> 63;
         after_low = low >> 63;
-        foreign |= top_bits(chunk.low, chunk.high) & in_line;
 
-        write_spans(spans + cells, start, at, ends);
-        cells += word_ones(ends);
-        start = ends ? at + word_width(ends) : start;
-        if (breaks || cells > most)
-            return (struct line_summary){cells, at + (uint32_t)_tzcnt_u64(breaks), quote_count,
-                                         !foreign, !edges};
+        write_spans(spans + before.cells, start, before.end, masks.ends);
+        write_lines(lines + count, before, masks);
+        start = masks.ends ? before.end + word_width(masks.ends) : start;
+        count += word_ones(masks.breaks);
+        before = (struct split_line){before.end + 64, before.cells + word_ones(masks.ends),
+                                     before.quotes + word_ones(masks.quotes),
+                                     before.oddities + word_ones(masks.oddities)};
     }
+    if (any_returns)
+        drop_feeds(request.text, spans, lines, count);
+    return count;
 }

@@ -31,11 +31,17 @@ bool missing_token_parse(const char *token, void *value)
 
 void cell_unescape(struct cell cell, byte_array *out)
 {
-    for (size_t i = 0; i < cell.text.length; i++) {
-        i += cell.escape && cell.text.at[i] == cell.escape && i + 1 < cell.text.length &&
-             cell.text.at[i + 1] == '"';
-        bytes_put_char(out, cell.text.at[i]);
+    const char *at = cell.text.at;
+    const char *end = at + cell.text.length;
+
+    for (const char *next = at;
+         cell.escape && (next = memchr(next, cell.escape, (size_t)(end - next)));) {
+        if (++next == end || *next != '"')
+            continue;
+        bytes_put(out, at, (size_t)(next - 1 - at));
+        at = next++;
     }
+    bytes_put(out, at, (size_t)(end - at));
 }
 
 static inline bool is_usual_mark(struct text text)

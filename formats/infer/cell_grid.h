@@ -63,6 +63,20 @@ static inline struct text grid_text(const struct cell_grid *grid, size_t row, si
     return span_text(grid_span(grid, row, column), grid->text);
 }
 
+/* Call it for each column in turn. The rows of a wide grid are more than the CPU can follow. */
+static inline void grid_prefetch(const struct cell_grid *grid, size_t column)
+{
+    enum { SPANS_A_LINE = CACHE_LINE / sizeof(struct span), AHEAD = 2 * SPANS_A_LINE };
+
+    if (column % SPANS_A_LINE || column + 2 * AHEAD >= grid->width)
+        return;
+    for (size_t row = 0; row < grid->rows; row++) {
+        const struct span *span = grid->spans + row * grid->width + column;
+        __builtin_prefetch(span + 2 * AHEAD);
+        __builtin_prefetch(grid->text + span[AHEAD].start);
+    }
+}
+
 static inline struct place grid_place(const struct cell_grid *grid, size_t row)
 {
     return (struct place){grid->file, grid->lines[row]};

@@ -137,6 +137,7 @@ bool grid_convert(struct cell_converter *converter, struct batch *batch, size_t 
     struct conversion run = {converter, batch, c, batch_column(batch, c), grid};
     const struct field *field = run.column->field;
 
+    grid_prefetch(grid, c);
     if (field->unit)
         return add_dates(&run);
     if (type_is_number(field->type) && converter->stats->quick && !grid->typed)

@@ -103,6 +103,7 @@ void table_stats_add_grid(struct table_stats *stats, const struct cell_grid *gri
         tally.stats = &stats->columns.at[c];
         tally.column = c;
         tally.recent = 0;
+        grid_prefetch(grid, c);
         if (grid->typed || !stats->quick)
             for (size_t row = 0; row < grid->rows; row++)
                 table_stats_add(stats, c, span_cell(grid_span(grid, row, c), grid->text),

@@ -99,25 +99,45 @@ static enum split split_backslashed(struct splitter *splitter, struct cell *cell
     return split_plain(splitter, cell);
 }
 
+/* Counting in single bytes makes for full vectors. */
+size_t text_count_breaks(struct text text)
+{
+    enum { STRETCH = 224 };
+    size_t count = text.length && is_break(*text.at);
+
+    for (size_t first = 1; first < text.length; first += STRETCH) {
+        const char *at = text.at + first;
+        const char *before = at - 1;
+        uint8_t breaks = 0;
+        for (size_t i = 0; i < MIN(STRETCH, text.length - first); i++)
+            breaks += (uint8_t)((at[i] == '\r') | ((at[i] == '\n') & (before[i] != '\r')));
+        count += breaks;
+    }
+    return count;
+}
+
+/* The first quote that is not doubled, or `end`. */
+static const char *find_lone_quote(const char *at, const char *end, bool *doubled)
+{
+    for (; (at = memchr(at, '"', (size_t)(end - at))); at += 2) {
+        if (at + 1 == end || at[1] != '"')
+            return at;
+        *doubled = true;
+    }
+    return end;
+}
+
 /* Quotes that do not enclose the whole cell, as in `"Big" Ben`, are part of its text. */
 static enum split split_quoted(struct splitter *splitter, struct cell *cell)
 {
-    const char *at = splitter->at + 1;
-    size_t breaks = 0;
     bool escaped = false;
-    bool tabs = false;
+    const char *at = find_lone_quote(splitter->at + 1, splitter->end, &escaped);
+    struct text inside = {splitter->at + 1, (size_t)(at - splitter->at - 1)};
+    size_t breaks = text_count_breaks(inside);
 
-    for (; at < splitter->end; at++) {
-        if (*at == '"' && (at + 1 == splitter->end || at[1] != '"'))
-            break;
-        breaks += *at == '\r' || (*at == '\n' && at[-1] != '\r');
-        tabs |= *at == '\t';
-        escaped |= *at == '"';
-        at += *at == '"';
-        /* Programs that write tabs seldom quote, and a lone quote there must not swallow rows. */
-        if (breaks && tabs && splitter->separator == '\t')
-            return split_plain(splitter, cell);
-    }
+    /* Programs that write tabs seldom quote, and a lone quote there must not swallow rows. */
+    if (breaks && splitter->separator == '\t' && memchr(inside.at, '\t', inside.length))
+        return split_plain(splitter, cell);
     if (at == splitter->end && !splitter->last)
         return SPLIT_INCOMPLETE;
     if (at < splitter->end && close_quote(splitter, at, escaped ? '"' : '\0', cell)) {

@@ -122,6 +122,9 @@ static inline bool is_break(char c)
     return c == '\n' || c == '\r';
 }
 
+/* A CRLF counts once. */
+size_t text_count_breaks(struct text text);
+
 /* The next run of characters that are no blanks; empty at the end. */
 static inline struct text text_take_word(struct text *rest)
 {

@@ -186,9 +186,10 @@ static size_t note_records(byte_array *notes, byte_array *text, const struct tab
     record_block_start(&block, text, bounds, &file, 0, text->count % 2 ? PASS_INFER : PASS_CONVERT);
     block.split = by_kernel ? block.split : NULL;
     bool ok = record_block_take(&block, SIZE_MAX);
-    bytes_printf(notes, "%s %d", ok ? "" : error_latest()->message, block.ascii);
+    bytes_printf(notes, "%s", ok ? "" : error_latest()->message);
     for (size_t i = 0; i < block.spans.count; i++) {
         bytes_printf(notes, " %zu", block.lines.at[i / bounds->width]);
+        CHECK(!block.ascii || text_is_ascii(span_text(block.spans.at[i], text->at)));
         note_cell(notes, span_cell(block.spans.at[i], text->at));
     }
     size_t records = block.lines.count;

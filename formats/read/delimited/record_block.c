@@ -16,7 +16,7 @@ void record_block_start(struct record_block *block, byte_array *text,
     struct dialect dialect = file->dialect;
     bool tabs_too = dialect.separator == SEPARATOR_BLANKS && memchr(text->at, '\t', text->count);
 
-    *block = (struct record_block){.bounds = bounds, .pass = pass};
+    *block = (struct record_block){.bounds = bounds, .pass = pass, .lines_ahead = GRID_ROWS};
     row_block_start(&block->rows, text, file, lines);
     if (dialect.quotes && !dialect_is_typed(dialect) && !tabs_too)
         block->split = SIMD_PICK(line_split);
@@ -34,23 +34,37 @@ static inline struct span span_for_pass(const struct record_block *block, struct
     return span_of_cell(cell, block->rows.source.buffer.at);
 }
 
-/* Takes off quotes and spaces. False if the line has any quote that does not enclose a cell. */
-static bool strip_cells(const struct record_block *block, struct span *spans,
-                        struct line_summary line)
+/* Takes off quotes and spaces, and says how many quotes those were. */
+static size_t strip_cells(const struct record_block *block, struct span *spans, size_t count)
 {
     const char *all = block->rows.source.buffer.at;
+    size_t quotes = 0;
 
-    for (struct span *span = spans; span < spans + line.cells; span++) {
+    for (struct span *span = spans; span < spans + count; span++) {
         struct text text = span_text(*span, all);
+        if (!text.length || (is_bare_edge(*text.at) && is_bare_edge(text.at[text.length - 1])))
+            continue;
         if (text.length > 1 && *text.at == '"' && text.at[text.length - 1] == '"') {
-            line.quotes -= 2;
+            quotes += 2;
             *span = span_for_pass(
                 block, (struct cell){.text = {text.at + 1, text.length - 2}, .quoted = true});
         } else {
             *span = span_for_pass(block, (struct cell){.text = trim_spaces(text)});
         }
     }
-    return !line.quotes;
+    return quotes;
+}
+
+/* False if the line is in doubt: it has a quote that encloses no whole cell, say. */
+static bool tidy_line(struct record_block *block, struct span *spans, size_t count, size_t quotes,
+                      struct text raw)
+{
+    bool ascii = text_is_ascii(raw);
+
+    block->ascii &= ascii;
+    return strip_cells(block, spans, count) == quotes &&
+           (ascii || (!text_starts_with(raw, BYTE_ORDER_MARK) &&
+                      (block->pass == PASS_CONVERT || text_is_utf8(raw))));
 }
 
 static size_t count_empty(const struct span *spans, size_t count)
@@ -62,47 +76,80 @@ static size_t count_empty(const struct span *spans, size_t count)
     return empty;
 }
 
-/* Of a line with a fitting number of cells. Runs of blanks make empty cells, which are none. */
-static bool cells_make_record(const struct span *spans, size_t count, size_t width, char separator)
+/* Runs of blanks make empty cells, which are none. */
+static bool cells_make_record(const struct table_bounds *bounds, const struct span *spans,
+                              size_t count, char separator)
 {
+    size_t width = bounds->width;
+
     if (separator == SEPARATOR_BLANKS)
         return count == width && !count_empty(spans, count);
-    return (spans[0].length || count_empty(spans, width) < width) &&
+    return count >= width && count - width <= bounds->spare_cells && count <= MAX_COLUMNS &&
+           count_empty(spans, width) < width &&
            count_empty(spans + width, count - width) == count - width;
 }
 
-/* Takes records until there are `most`, or up to a line that needs the scanner. */
-static void take_usual_records(struct record_block *block, size_t most)
+/* Of the lines that the kernel has split, takes those before the first that is in doubt. */
+static size_t take_split_lines(struct record_block *block, const struct split_request *request,
+                               const struct split_line *lines, size_t count)
 {
     const struct table_bounds *bounds = block->bounds;
-    struct scanner *scanner = &block->rows.scanner;
-    struct source *source = scanner->source;
-    const char *text = source->buffer.at;
-    char separator = (char)(scanner->dialect.separator ? scanner->dialect.separator : '\n');
+    size_t first_line = block->rows.scanner.lines_read + 1;
+    bool all_wanted = !table_bounds_may_leave_out(bounds, first_line);
     size_t width = bounds->width;
-    size_t most_cells = MIN(width + MIN(bounds->spare_cells, MOST_SPARE_CELLS), MAX_COLUMNS);
+    struct span *kept = block->spans.at + block->spans.count;
+    struct split_line before = {0};
+    uint32_t start = request->start;
+    size_t taken = 0;
 
-    while (block->lines.count < most) {
-        struct text rest = source_window(source);
-        struct span *spans = array_reserve(&block->spans, most_cells + LINE_SPLIT_SLACK);
-        struct line_summary line =
-            block->split(text, (uint32_t)source->start, separator, spans, most_cells);
-        if (line.cells < width || line.cells > most_cells || line.end + 1 >= source->buffer.count ||
-            ((!line.bare || line.quotes) && !strip_cells(block, spans, line)) ||
-            !cells_make_record(spans, line.cells, width, separator))
-            return;
-        size_t next = line.end + 1 + (text[line.end] == '\r' && text[line.end + 1] == '\n');
-        struct text raw = {rest.at, next - source->start};
-        if (table_bounds_leave_out(bounds, scanner->lines_read + 1, raw) ||
-            (!line.ascii && (text_starts_with(raw, BYTE_ORDER_MARK) ||
-                             (block->pass == PASS_INFER && !text_is_utf8(raw)))))
-            return;
-        source_consume(source, raw.length);
-        block->spans.count += width;
-        array_push(&block->lines, ++scanner->lines_read);
-        block->ascii &= line.ascii;
+    for (; taken < count && lines[taken].end + 1 < request->end; before = lines[taken++]) {
+        struct split_line line = lines[taken];
+        struct span *spans = kept + before.cells;
+        size_t cells = line.cells - before.cells;
+        size_t quotes = line.quotes - before.quotes;
+        struct text raw = {request->text + start, line_after(request->text, line.end) - start};
+        if ((quotes || line.oddities != before.oddities) &&
+            !tidy_line(block, spans, cells, quotes, raw))
+            break;
+        bool usual = cells == width && spans->length && request->separator != SEPARATOR_BLANKS;
+        if ((!usual && !cells_make_record(bounds, spans, cells, request->separator)) ||
+            (!all_wanted && table_bounds_leave_out(bounds, first_line + taken, raw)))
+            break;
+        if (before.cells != taken * width)
+            memmove(kept + taken * width, spans, width * sizeof *spans);
         block->last = raw;
+        start += (uint32_t)raw.length;
     }
+    source_consume(block->rows.scanner.source, start - request->start);
+    return taken;
+}
+
+/* Takes up to `most` more records. False if it came to a line that needs the scanner. */
+static bool take_usual_records(struct record_block *block, size_t most)
+{
+    struct scanner *scanner = &block->rows.scanner;
+    const struct source *source = scanner->source;
+    const struct table_bounds *bounds = block->bounds;
+    struct split_line lines[GRID_ROWS + LINE_SPLIT_SLACK];
+    struct split_request request = {
+        source->buffer.at, (uint32_t)source->start, (uint32_t)source->buffer.count,
+        (char)(scanner->dialect.separator ? scanner->dialect.separator : SEPARATOR_NONE),
+        .most_lines = MIN(most, block->lines_ahead)};
+
+    request.most_cells =
+        MIN(request.most_lines * (bounds->width + MIN(bounds->spare_cells, MOST_SPARE_CELLS)),
+            request.end - request.start);
+    size_t found = block->split(
+        &request, array_reserve(&block->spans, request.most_cells + LINE_SPLIT_SLACK), lines);
+    size_t taken = take_split_lines(block, &request, lines, MIN(found, request.most_lines));
+    size_t *numbers = array_extend(&block->lines, taken);
+    for (size_t i = 0; i < taken; i++)
+        numbers[i] = scanner->lines_read + 1 + i;
+    scanner->lines_read += taken;
+    block->spans.count += taken * bounds->width;
+    bool all = taken == request.most_lines;
+    block->lines_ahead = all ? MIN(2 * block->lines_ahead, GRID_ROWS) : taken / 2 + 1;
+    return all;
 }
 
 static bool take_scanned_row(struct record_block *block)
@@ -132,11 +179,9 @@ bool record_block_take(struct record_block *block, size_t most)
 
     block->spans.count = block->lines.count = 0;
     block->ascii = true;
-    for (;;) {
-        if (block->split)
-            take_usual_records(block, most);
-        if (block->lines.count == most)
-            return true;
+    while (block->lines.count < most) {
+        if (block->split && take_usual_records(block, most - block->lines.count))
+            continue;
         if (!table_bounds_next_line(block->bounds, scanner))
             return false;
         if (scanner_ended(scanner))
@@ -144,6 +189,7 @@ bool record_block_take(struct record_block *block, size_t most)
         if (!take_scanned_row(block))
             return false;
     }
+    return true;
 }
 
 struct cell_grid record_block_grid(const struct record_block *block, size_t first)

@@ -16,6 +16,7 @@ struct record_block {
     const struct table_bounds *bounds;
     enum table_pass pass;
     line_split_function *split; /* or NULL, if only the scanner knows the dialect */
+    size_t lines_ahead; /* how many it is asked for: few, soon after one was left in doubt */
 
     /* The records that were taken last. */
     ARRAY(struct span) spans;

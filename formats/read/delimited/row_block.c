@@ -33,22 +33,6 @@ static const char *find_break(const char *at, const char *end)
     return end;
 }
 
-/* The text ends in a line feed. Counting in single bytes makes for full vectors. */
-static size_t count_lines(struct text text)
-{
-    enum { STRETCH = 224 };
-    size_t lines = 1;
-
-    for (size_t first = 0; first + 1 < text.length; first += STRETCH) {
-        const char *at = text.at + first;
-        uint8_t breaks = 0;
-        for (size_t i = 0; i < MIN(STRETCH, text.length - 1 - first); i++)
-            breaks += (uint8_t)((at[i] == '\n') | ((at[i] == '\r') & (at[i + 1] != '\n')));
-        lines += breaks;
-    }
-    return lines;
-}
-
 /* Passes over the lines that end before `stop`, all at once. */
 static const char *pass_lines(struct scanner *scanner, const char *at, const char *stop)
 {
@@ -56,7 +40,7 @@ static const char *pass_lines(struct scanner *scanner, const char *at, const cha
 
     if (!feed)
         return at;
-    scanner->lines_read += count_lines((struct text){at, (size_t)(feed + 1 - at)});
+    scanner->lines_read += text_count_breaks((struct text){at, (size_t)(feed + 1 - at)});
     return feed + 1;
 }
 

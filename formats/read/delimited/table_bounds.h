@@ -64,6 +64,12 @@ static inline bool row_is_blank(const struct table_bounds *bounds, const struct 
     return !row->filled && !(bounds->width == 1 && row->cells.at[0].quoted);
 }
 
+/* Of any line from this one on. */
+static inline bool table_bounds_may_leave_out(const struct table_bounds *bounds, size_t line)
+{
+    return bounds->input->options.skipped.count || line <= bounds->omitted.last || bounds->comment;
+}
+
 static inline bool table_bounds_leave_out(const struct table_bounds *bounds, size_t line,
                                           struct text raw)
 {
