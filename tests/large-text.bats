@@ -33,6 +33,29 @@ rows() {
     done
 }
 
+@test "a compressed file is unpacked again if its text cannot be kept" {
+    { echo n,x; seq -f '7,word%0200.0f' 100000; echo 8,last; } | gzip -1 > in.gz
+    for folder in "$PWD" /nowhere; do
+        TMPDIR=$folder adit-filter 'row > 100000' in.gz | adit-print --format csv | gives n,x 8,last
+    done
+}
+
+@test "records that a filter keeps are whole, and those that it drops are still checked" {
+    rows 30000 > in.csv
+    adit-import -q in.csv > in.adit
+    for test in 'n % 1000 = 0' "note has 'lines' and half > 14000" 'n > 0'; do
+        adit-filter -q "$test" in.csv | json | same - <(adit-filter "$test" in.adit | json)
+    done
+    adit-filter -q --columns half 'n = 29999' in.csv | json | gives '{"half":14999.5}'
+    printf 'a,b,c\n1,2,3\n4,5,x\n7,y,9\n' > bad.csv
+    fails 1 "bad.csv:3: 'x' in column 'c'" adit-filter --type b=int --type c=int -c a 'a = 1' bad.csv
+}
+
+@test "a column that is not used still tells what NA means in one that is" {
+    printf '"id","item","n"\n"1","milk",1\n"1","NA",2\n"2","milk",NA\n' > in.csv
+    itemize -b id -i item in.csv | adit-print | gives $'name\titems' $'1\tNA,milk' $'2\tmilk'
+}
+
 @test "the first fault is reported, with its line" {
     rows 60000 | sed '50000s/.*/1,2/; 65000s/.*/1,2,3,4,5/' > bad.csv
     echo '1,"open' >> bad.csv

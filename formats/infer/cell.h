@@ -41,7 +41,7 @@ struct cell_options {
     /* Columns that the user has named for a use in which 1.10 is not 1.1. They may be absent. */
     string_array texts;
     string_array names; /* in which NA is a value too */
-    bool only_texts;    /* no other column is used, so a reader may leave their values missing */
+    bool only_texts;    /* no other column is used, so a reader need not find their types */
 };
 
 /* For an option's `parse`: adds COLUMN=TYPE to the `types`. The setting must outlive them. */

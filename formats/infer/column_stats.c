@@ -216,6 +216,8 @@ enum form column_stats_add(struct column_stats *stats, struct cell cell,
 
     if (counted < FORMS_COUNTED)
         stats->cells[counted]++;
+    else
+        stats->has_marks |= cell.text.length > 0;
     if (forms & ~stats->seen) {
         struct example first = {place, ""};
         memcpy(first.text, cell.text.at, MIN(cell.text.length, sizeof first.text - 1));
@@ -228,6 +230,7 @@ void column_stats_join(struct column_stats *stats, const struct column_stats *pa
 {
     for (size_t form = 0; form < FORMS_COUNTED; form++)
         stats->cells[form] += part->cells[form];
+    stats->has_marks |= part->has_marks;
     stats->date_unit = MAX(stats->date_unit, part->date_unit);
     add_forms(stats,
               part->seen | FORM_IF(differs(&stats->word, part->word), FORM_OTHER_WORD) |

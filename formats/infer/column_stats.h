@@ -75,6 +75,7 @@ struct column_stats {
     size_t cells[FORMS_COUNTED];
     uint64_t seen;                 /* a bit for each form */
     bool quick[SPELLING_CODE + 1]; /* another plain number of this spelling shows nothing new */
+    bool has_marks;                /* of a missing value, other than empty cells */
     uint8_t date_unit;             /* the enum unit that holds its dates */
     uint32_t word, unit;           /* hashes of the first of each, or 0 */
     struct example first_number;   /* held apart, so that whole numbers allocate nothing */

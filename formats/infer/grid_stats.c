@@ -100,6 +100,8 @@ void table_stats_add_grid(struct table_stats *stats, const struct cell_grid *gri
     struct tally tally = {.options = stats->options, .grid = grid};
 
     for (size_t c = 0; c < stats->columns.count; c++) {
+        if (stats->wanted && !stats->wanted[c])
+            continue;
         tally.stats = &stats->columns.at[c];
         tally.column = c;
         tally.recent = 0;

@@ -12,6 +12,7 @@ struct table_stats {
     const struct cell_options *options;
     bool quick; /* no number stands for a missing value, so plain_number_parse may come first */
     ARRAY(struct column_stats) columns;
+    const char *wanted; /* flags of the columns that a grid adds to, or NULL for all */
     size_t rows;
     char separator;         /* of the cells in the text, or 0 */
     bool skippable;         /* the format takes --skip */

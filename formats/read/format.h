@@ -82,6 +82,11 @@ static inline const char *input_file_name(const struct input *input)
     return source_name(input->paths[input->current]);
 }
 
+static inline bool input_is_sheet(const struct input *input)
+{
+    return input->separator == SEPARATOR_TYPED;
+}
+
 /* Starts a closed scanner on the current file, which it takes over. It gives whole lines. */
 static inline void input_scan(struct input *input, struct scanner *scanner)
 {

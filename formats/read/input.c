@@ -202,7 +202,7 @@ static bool check_lines(const struct input *input)
 
     return !options->by_lines || options->want != WANT_DOCUMENTS || input->format->has_lines ||
            fail("this is %s, which has no lines; use --text COL",
-                input->separator == SEPARATOR_TYPED ? "a workbook" : input->format->title);
+                input_is_sheet(input) ? "a workbook" : input->format->title);
 }
 
 static bool give_up(struct input *input)
@@ -222,8 +222,7 @@ static bool next_file(struct input *input)
         return give_up(input);
     if (input->format->open == earlier->open || (input->format->find_table && earlier->find_table))
         return true;
-    if (!input->format->probe && input->separator != SEPARATOR_TYPED &&
-        earlier->level != LEVEL_BYTES) {
+    if (!input->format->probe && !input_is_sheet(input) && earlier->level != LEVEL_BYTES) {
         input->format = earlier;
         return true;
     }

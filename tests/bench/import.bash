@@ -1,27 +1,43 @@
 # shellcheck shell=bash
-# adit-import beside pandas.read_csv, on about 500 MB of numbers.
+# adit-import beside polars, which reads a CSV file into memory, or goes on to Parquet.
 
-need_peers pandas scikit-learn
+need_peers polars
 
-# compare_imports LABEL COLUMN: of numbers.csv, whose last column that is.
-compare_imports() {
-    local ours theirs sum
+# compare_import LABEL FILE COLUMN JOB: COLUMN is the last that holds numbers.
+compare_import() {
+    local peer="$PEERS/bin/python $BENCH/import_peer.py $4 $2"
 
-    ours=$(seconds 5 'adit-import numbers.csv')
-    read -r theirs sum < <(for _ in 1 2 3; do
-        "$PEERS/bin/python" "$BENCH/import_peer.py" numbers.csv
-    done | median)
-    agree "$(sum_of "$2" < numbers.csv)" "$sum"
-    compare "$1, $(($(wc -c < numbers.csv) / 1000000)) MB, against pandas" "$ours" "$theirs"
-    compare 'the same, against one thread' "$ours" "$(seconds 3 'adit-import -j 1 numbers.csv')"
+    compare_threads "$1" "adit-import -q $2" "$peer | tee answer"
+    agree "$(sum_of "$3" < "$2")" "$(cut -d ' ' -f 2 answer)"
 }
 
-adit-synth regression --rows 550000 --cols 100 --noise 1 | adit-print --format csv > numbers.csv
-compare_imports 'six decimals' y
-awk 'BEGIN {
-    for (row = 0; row <= 520000; row++)
-        for (col = 1; col <= 50; col++)
-            printf "%s%s", row ? sprintf("%.17g", 20 * rand() - 10) : "x" col, col < 50 ? "," : "\n"
-}' > numbers.csv
-compare_imports '17 digits' x50
-rm numbers.csv
+# numbers ROWS COLUMNS FORMAT MISSING: that share of the cells is empty.
+numbers() {
+    awk -v rows="$1" -v cols="$2" -v format="$3" -v missing="$4" 'BEGIN {
+        for (row = 0; row <= rows; row++)
+            for (col = 1; col <= cols; col++)
+                printf "%s%s", !row ? "x" col : rand() < missing ? "" : sprintf(format, 8 * rand() - 4),
+                    col < cols ? "," : "\n"
+    }'
+}
+
+unpack_baskets online_retail.csv
+gzip -c online_retail > packed.gz
+awk -F , -v OFS='","' '!/"/ { $1 = $1; print "\"" $0 "\"\r" }' online_retail > quoted.csv
+compare_import 'reading Online Retail' online_retail CustomerID read
+compare_import 'and storing it' online_retail CustomerID parquet
+compare 'its floor: zstd -1 alone, on the same records' \
+    "$(on_cores 1 seconds 5 'adit-import -q online_retail')" \
+    "$(adit-import -q online_retail | zstd -qd > records && seconds 5 'zstd -q1c --single-thread records')"
+compare_import 'reading it from gzip' packed.gz CustomerID read
+compare_import 'reading it with every cell quoted, and CRLF' quoted.csv CustomerID read
+
+numbers 10000 384 %.4f 0 > numbers.csv
+compare_import 'reading 10,000 x 384 numbers' numbers.csv x384 read
+numbers 200000 20 %.4f 0.2 > numbers.csv
+compare_import 'reading 200,000 x 20, a fifth missing' numbers.csv x20 read
+numbers 70000 20 %.17g 0 > numbers.csv
+compare_import 'reading 70,000 x 20 with 17 digits' numbers.csv x20 read
+numbers 200 20000 %d 0 > numbers.csv
+compare_import 'reading 200 x 20,000 counts' numbers.csv x20000 read
+rm online_retail packed.gz quoted.csv records numbers.csv answer

@@ -36,7 +36,7 @@ static bool read_sizes(struct scanner *scanner, size_t sizes[SIZES])
 /* Its cells may all be empty, and a sheet keeps nothing of such a row. */
 static bool is_annotation(const struct scanner *scanner)
 {
-    return scanner->row.cells.count > 1 || scanner->dialect.separator == SEPARATOR_TYPED;
+    return scanner->row.cells.count > 1 || dialect_is_typed(scanner->dialect);
 }
 
 static bool find_table(struct table_bounds *bounds, struct scanner *scanner)

@@ -12,7 +12,8 @@ struct table_reader {
     ARRAY(struct table_file) files;
     struct table_stats stats;
     struct inferred_type *inferred;
-    size_t margin; /* empty columns at the left, which the schema lacks */
+    size_t margin;     /* empty columns at the left, which the schema lacks */
+    byte_array wanted; /* for the stats */
     bool nominals;
 
     /* The block that is fetched next. The scanner has a source while a file is being read. */
@@ -31,7 +32,7 @@ static bool fail_file_changed(const struct table_file *file)
 /* When a column is converted. */
 enum timing { CONVERT_NEVER, CONVERT_AT_ONCE, CONVERT_AFTER_FILTER };
 
-/* Only conversion checks cells against the types that a user gives, so then none is spared. */
+/* Only conversion checks cells against a type that the user gives, so then no record is spared. */
 static bool filters_early(const struct table_reader *reader)
 {
     return reader->base.filter.run && !reader->input.options.cells.types.count;
@@ -182,6 +183,7 @@ static void close_reader(struct reader *base)
     array_free(&reader->files);
     table_stats_free(&reader->stats);
     free(reader->inferred);
+    array_free(&reader->wanted);
 }
 
 static bool check_same_columns(const struct table_file *first, const struct table_file *file)
@@ -197,6 +199,32 @@ static bool check_same_columns(const struct table_file *first, const struct tabl
                         source_name(file->reread.path), source_name(first->reread.path));
 }
 
+/*
+ * Where only some columns are used, and as text, the others are not typed. That is sound unless a
+ * cell such as NA turns up, whose meaning depends on the whole table.
+ */
+static void want_only_texts(struct table_reader *reader, const struct table_bounds *bounds)
+{
+    const struct cell_options *options = &reader->input.options.cells;
+
+    if (!options->only_texts || options->types.count || options->missing.count || bounds->margin)
+        return;
+    for (size_t i = 0; i < options->texts.count; i++)
+        if (!text_is_among(text_of(options->texts.at[i]), &bounds->names))
+            return;
+    for (size_t c = 0; c < bounds->names.count; c++)
+        array_push(&reader->wanted, text_is_among(text_of(bounds->names.at[c]), &options->texts));
+    reader->stats.wanted = reader->wanted.at;
+}
+
+static bool needs_all_columns(const struct table_stats *stats)
+{
+    for (size_t c = 0; stats->wanted && c < stats->columns.count; c++)
+        if (stats->columns.at[c].has_marks)
+            return true;
+    return false;
+}
+
 static bool count_file(struct table_reader *reader, struct table_file *file)
 {
     struct table_stats *stats = &reader->stats;
@@ -204,6 +232,8 @@ static bool count_file(struct table_reader *reader, struct table_file *file)
     if (!table_file_open(file, &reader->scanner, &reader->input) ||
         !check_same_columns(reader->files.at, file))
         return false;
+    if (file == reader->files.at)
+        want_only_texts(reader, &file->bounds);
     array_pad(&stats->columns, file->bounds.width);
     if (stats->separator != ',')
         stats->separator = file->reread.dialect.separator;
@@ -215,7 +245,7 @@ static bool review_files(struct table_reader *reader)
 {
     struct table_stats *stats = &reader->stats;
     char separator = stats->separator;
-    bool miscounted = false;
+    bool miscounted = needs_all_columns(stats);
 
     for (size_t i = 0; i < reader->files.count; i++)
         if (!table_file_review(&reader->files.at[i], &miscounted))
@@ -251,19 +281,6 @@ static void name_columns(struct schema *schema, const struct table_bounds *bound
     array_free(&number);
 }
 
-/* All columns stay in use if one of the `names` is not a column's exact name. */
-static void use_columns(struct reader *reader, const string_array *names)
-{
-    const struct schema *schema = &reader->head.schema;
-
-    for (size_t i = 0; i < names->count; i++)
-        if (schema_find(schema, names->at[i]) == NO_COLUMN)
-            return;
-    for (size_t c = 0; c < schema->count; c++)
-        if (text_is_among(text_of(schema->at[c]->name), names))
-            reader_use_column(reader, c);
-}
-
 struct reader *table_open(struct input *input)
 {
     struct table_reader *reader = memory_zeroed(1, sizeof *reader);
@@ -294,8 +311,6 @@ struct reader *table_open(struct input *input)
     }
     for (size_t c = 0; c < schema->count; c++)
         reader->nominals |= schema->at[c]->type == TYPE_NOMINAL;
-    if (input->options.cells.only_texts)
-        use_columns(&reader->base, &input->options.cells.texts);
     return &reader->base;
 }
 

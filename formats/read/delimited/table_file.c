@@ -91,6 +91,7 @@ static bool count(void *context, size_t slot)
 
     table_stats_free(&part->stats);
     table_stats_init(&part->stats, run->stats->options, bounds->width);
+    part->stats.wanted = run->stats->wanted;
     role_sample_start(&part->roles, &run->stats->roles);
     part->needs_review = false;
     record_block_start(&block, &part->text, bounds, &run->file->reread, part->lines, PASS_INFER);
