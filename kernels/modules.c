@@ -13,3 +13,13 @@ size_t values_reaching_portable(uint32_t *places, const float *values, size_t fi
     }
     return count;
 }
+
+struct residents partners_residents(const struct bit_rows *rows)
+{
+    return (struct residents){
+        .data = {rows->starts, rows->ones, rows->blocks, rows->sizes, rows->scales},
+        .bytes = {(rows->count + 1) * sizeof *rows->starts,
+                  rows->starts[rows->count] * sizeof *rows->ones,
+                  divide_up(rows->count, PARTNER_BLOCK) * PARTNER_BLOCK * rows->cols,
+                  rows->count * sizeof *rows->sizes, rows->count * sizeof *rows->scales}};
+}

@@ -2,8 +2,7 @@
 #ifndef ADIT_KERNELS_MODULES_H
 #define ADIT_KERNELS_MODULES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "kernels/device.h"
 
 enum { PARTNER_BLOCK = 128 };
 
@@ -25,6 +24,12 @@ static inline size_t bit_rows_place(size_t cols, size_t row, size_t col)
     return (row / PARTNER_BLOCK * cols + col) * PARTNER_BLOCK + row % PARTNER_BLOCK;
 }
 
+/* The correlation of two rows, given the products of their sizes and of their scales. */
+HOST_AND_DEVICE float bit_rows_phi(float cols, float shared, float sizes, float scales)
+{
+    return (cols * shared - sizes) * scales;
+}
+
 /* The row that another correlates with best. A zeroed one stands for none. */
 struct partner {
     float phi;
@@ -32,7 +37,7 @@ struct partner {
 };
 
 /* Ties go to the lower row, so the order of offers does not matter. */
-static inline void partner_offer(struct partner *best, struct partner offer)
+HOST_AND_DEVICE void partner_offer(struct partner *best, struct partner offer)
 {
     if (offer.phi > best->phi || (offer.phi == best->phi && offer.row < best->row))
         *best = offer;
@@ -52,5 +57,16 @@ typedef size_t values_reaching_function(uint32_t *places, const float *values, s
 
 partners_find_function partners_find_portable, partners_find_avx2;
 values_reaching_function values_reaching_portable, values_reaching_avx2;
+
+/* On the GPUs, every row is paired with all the others. */
+struct partners_job {
+    const struct bit_rows *rows;
+    struct partner *partners;
+};
+
+enum { BIT_ROW_STARTS, BIT_ROW_ONES, BIT_ROW_BLOCKS, BIT_ROW_SIZES, BIT_ROW_SCALES };
+struct residents partners_residents(const struct bit_rows *rows);
+
+bool partners_find_gpu(struct devices *devices, const void *job, struct fence *fence);
 
 #endif

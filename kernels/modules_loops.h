@@ -23,7 +23,6 @@ ALWAYS_INLINE void count_shared(uint8_t *counts, const uint8_t *block, const uin
         ((byte_vector *)counts)[v] = sums[v];
 }
 
-/* phi = (cols * shared - ones * other's ones) / sqrt(ones * zeros * other's ones * its zeros). */
 ALWAYS_INLINE void correlate(float *phis, const struct bit_rows *rows, size_t row, size_t block)
 {
     size_t first = rows->starts[row], end = rows->starts[row + 1];
@@ -40,7 +39,7 @@ ALWAYS_INLINE void correlate(float *phis, const struct bit_rows *rows, size_t ro
     }
 #pragma omp simd
     for (size_t i = 0; i < PARTNER_BLOCK; i++)
-        phis[i] = (cols * (float)shared[i] - size * sizes[i]) * (scale * scales[i]);
+        phis[i] = bit_rows_phi(cols, (float)shared[i], size * sizes[i], scale * scales[i]);
 }
 
 void FORM(partners_find)(struct partner *partners, const struct bit_rows *rows, size_t block)

@@ -25,6 +25,7 @@ void multiplier_init(struct multiplier *multiplier, const struct device_request 
 {
     *multiplier =
         (struct multiplier){request, .need = gpu_need(request, false, saving >= WORTH_A_GPU)};
+    multiplier->choosy = multiplier->need == GPU_WORTHWHILE;
     pthread_mutex_init(&multiplier->lock, NULL);
 }
 
@@ -35,53 +36,56 @@ static void give_up(struct multiplier *multiplier, bool allowed)
         multiplier->failure = *error_latest();
 }
 
-void multiplier_keep(struct multiplier *multiplier, const float *cells, size_t count)
+void multiplier_load(struct multiplier *multiplier, const struct residents *residents)
 {
-    struct residents residents = {{cells}, {count * sizeof *cells}, .optional = true};
-
     if (!multiplier->need)
         return;
     devices_close(multiplier->devices);
-    multiplier->devices = devices_open(multiplier->request, &residents);
+    multiplier->devices = devices_open(multiplier->request, residents);
     if (!multiplier->devices) {
         give_up(multiplier, gpu_fall_back(multiplier->need));
         return;
     }
-    multiplier->kept = devices_hold_residents(multiplier->devices) ? cells : NULL;
-    multiplier->kept_cells = multiplier->kept ? count : 0;
+    multiplier->kept = devices_hold_residents(multiplier->devices) ? residents->data[0] : NULL;
+    multiplier->kept_bytes = multiplier->kept ? residents->bytes[0] : 0;
+}
+
+void multiplier_keep(struct multiplier *multiplier, const float *cells, size_t count)
+{
+    multiplier_load(multiplier,
+                    &(struct residents){{cells}, {count * sizeof *cells}, .optional = true});
+}
+
+bool multiplier_run(struct multiplier *multiplier,
+                    bool (*submit)(struct devices *devices, const void *job, struct fence *fence),
+                    const void *job)
+{
+    struct fence fence = {0};
+
+    pthread_mutex_lock(&multiplier->lock);
+    bool done = multiplier->devices && submit(multiplier->devices, job, &fence) &&
+                devices_collect(multiplier->devices, &fence);
+    if (multiplier->devices && !done)
+        give_up(multiplier, gpu_close_and_fall_back(multiplier->request, &multiplier->devices));
+    pthread_mutex_unlock(&multiplier->lock);
+    return done;
 }
 
 static const float *kept_around(const struct multiplier *multiplier, const float *factor)
 {
     size_t offset = (uintptr_t)factor - (uintptr_t)multiplier->kept;
 
-    return offset < multiplier->kept_cells * sizeof *factor ? multiplier->kept : NULL;
-}
-
-/* Unless the user asked for them, the GPUs get only the products that they gain on. */
-static bool compute_on_devices(struct multiplier *multiplier, const struct product *product)
-{
-    const float *left = kept_around(multiplier, product->left);
-    const float *right = kept_around(multiplier, product->right);
-    size_t sent = (left ? 0 : product->rows) + (right ? 0 : product->columns);
-    struct fence fence = {0};
-
-    if (multiplier->need == GPU_WORTHWHILE &&
-        saving_of(product->rows, product->depth, product->columns, sent) <= 0)
-        return false;
-    if (product_gpu(multiplier->devices, product, left, right, &fence) &&
-        devices_collect(multiplier->devices, &fence))
-        return true;
-    give_up(multiplier, gpu_close_and_fall_back(multiplier->request, &multiplier->devices));
-    return false;
+    return offset < multiplier->kept_bytes ? multiplier->kept : NULL;
 }
 
 void multiplier_compute(struct multiplier *multiplier, const struct product *product)
 {
-    pthread_mutex_lock(&multiplier->lock);
-    bool done = multiplier->devices && compute_on_devices(multiplier, product);
-    pthread_mutex_unlock(&multiplier->lock);
-    if (!done)
+    struct product_job job = {product, kept_around(multiplier, product->left),
+                              kept_around(multiplier, product->right)};
+    size_t sent = (job.left_kept ? 0 : product->rows) + (job.right_kept ? 0 : product->columns);
+    bool loses = saving_of(product->rows, product->depth, product->columns, sent) <= 0;
+
+    if ((multiplier->choosy && loses) || !multiplier_run(multiplier, product_gpu, &job))
         product_compute(product);
 }
 

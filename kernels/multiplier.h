@@ -1,6 +1,6 @@
 /*
  * A series of dense products that share one large factor, on the GPUs or on the CPU as --device
- * says. The results have the same bits on either.
+ * says. The results have the same bits on either. Other kernels may use the same GPUs in between.
  *
  *     multiplier_init(&multiplier, request, rounds * multiplier_saving(rows, depth, columns));
  *     multiplier_keep(&multiplier, matrix, cells);
@@ -20,7 +20,8 @@ struct multiplier {
     enum gpu_need need;
     struct devices *devices; /* NULL while the CPU does the work */
     const float *kept;       /* NULL unless every device holds it */
-    size_t kept_cells;
+    size_t kept_bytes;
+    bool choosy; /* nobody asked for the GPUs, so they get only the products that they gain on */
     struct error failure; /* its kind is 0 if there was none */
     pthread_mutex_t lock;
 };
@@ -44,6 +45,15 @@ void multiplier_keep(struct multiplier *multiplier, const float *cells, size_t c
 
 /* As product_compute, from any thread. If a GPU fails, the CPU gives the result. */
 void multiplier_compute(struct multiplier *multiplier, const struct product *product);
+
+/* For another kernel: as multiplier_keep for the first of these arrays, but all of them must fit.
+ */
+void multiplier_load(struct multiplier *multiplier, const struct residents *residents);
+
+/* Waits for a kernel. If this is false, the CPU must do the job, which may be half written. */
+bool multiplier_run(struct multiplier *multiplier,
+                    bool (*submit)(struct devices *devices, const void *job, struct fence *fence),
+                    const void *job);
 
 /* Fails if `--device gpu` could not be obeyed at some point. So does multiplier_end. */
 bool multiplier_check(const struct multiplier *multiplier);

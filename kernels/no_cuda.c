@@ -1,5 +1,7 @@
 /* Takes the place of the .cu files in a build without nvcc. */
 #include "kernels/centroids.h"
+#include "kernels/line_sums.h"
+#include "kernels/modules.h"
 #include "kernels/msr.h"
 #include "kernels/product.h"
 #include "kernels/swarm.h"
@@ -65,8 +67,17 @@ bool products_gpu(struct devices *devices, const struct products_job *job, struc
     return fail_unsupported();
 }
 
-bool product_gpu(struct devices *devices, const struct product *whole, const float *left_kept,
-                 const float *right_kept, struct fence *fence)
+bool product_gpu(struct devices *devices, const void *job, struct fence *fence)
+{
+    return fail_unsupported();
+}
+
+bool sets_sum_gpu(struct devices *devices, const void *job, struct fence *fence)
+{
+    return fail_unsupported();
+}
+
+bool partners_find_gpu(struct devices *devices, const void *job, struct fence *fence)
 {
     return fail_unsupported();
 }

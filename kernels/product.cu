@@ -224,9 +224,9 @@ static void submit_chunk(const void *context, size_t first, size_t count, queue 
 }
 
 /* The shorter side is cut too, so that it leaves room in a chunk for a whole tile of the longer. */
-bool product_gpu(devices *devices, const product *whole, const float *left_kept,
-                 const float *right_kept, fence *fence)
+bool product_gpu(devices *devices, const void *job, fence *fence)
 {
+    const auto &[whole, left_kept, right_kept] = *static_cast<const product_job *>(job);
     size_t columns = product_padded(whole->columns);
     panel all = {
         whole,

@@ -44,12 +44,14 @@ enum { PRODUCT_BAND = 256 };
 /* Uses all threads, unless it is called from a job of team_for. */
 void product_compute(const struct product *product);
 
-/*
- * Gives the bits that product_compute would on this host. For a factor that lies in resident 0,
- * pass the host's copy of that, or else NULL. multiplier.h is the usual way to call it.
- */
-bool product_gpu(struct devices *devices, const struct product *whole, const float *left_kept,
-                 const float *right_kept, struct fence *fence);
+/* For a factor that lies in resident 0, `kept` is the host's copy of that array, and else NULL. */
+struct product_job {
+    const struct product *whole;
+    const float *left_kept, *right_kept;
+};
+
+/* Gives a product_job the bits that product_compute would on this host. See multiplier.h. */
+bool product_gpu(struct devices *devices, const void *job, struct fence *fence);
 
 /* The inner loops, in each of their forms: the whole of a product, on one thread. */
 typedef void product_block_function(const struct product *block);

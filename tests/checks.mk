@@ -6,7 +6,7 @@ TESTS ?= tests tests/gpu
 
 units := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 gpu_units := $(basename $(notdir $(wildcard tests/gpu/*.c)))
-gpu_tools := arm-bso bibit-gen moga-cluster msr-score
+gpu_tools := arm-bso bibit-gen bibit-grow moga-cluster msr-score
 stand_in := $(patsubst %,$(BUILD)/obj/%.o,$(wildcard tests/cuda/*.cc))
 emulated := $(kernels:%=$(BUILD)/obj/%.emulated.o) $(stand_in)
 emulated_programs := $(addprefix $(BUILD)/stand-in/,$(gpu_tools) $(gpu_units))

@@ -268,3 +268,39 @@ survives_each_failure() {
         CUDA_STAND_IN_FAIL=$call emulated product_kernel auto
     done
 }
+
+@test "the sums of sets go in chunks to small cards" {
+    CUDA_STAND_IN_DEVICES=2 CUDA_STAND_IN_MEMORY=400K CUDA_STAND_IN_LOG=log emulated modules_kernel
+    grep sparse_sets_kernel log | cards_used /dev/stdin | gives 01
+}
+
+@test "bibit-grow leaves a small search to the CPU, and shares one between small cards if asked" {
+    adit-synth matrix --rows 200 --cols 16 -n 1 --height 20 --width 6 > in.adit
+    set -- --seeds 8 in.adit
+    CUDA_STAND_IN_LOG=log emulated bibit-grow "$@" > wanted
+    [ ! -s log ]
+    on_cards 2 72K log bibit-grow "$@" | same - wanted
+    cards_used log | gives 01
+    awk '$1 == "launch" { print $3 }' log | sort -u | gives dense_sets_kernel partners_kernel tile_form
+    CUDA_STAND_IN_MEMORY=20K fails 1 'the data needs' emulated bibit-grow --device gpu "$@"
+}
+
+@test "bibit-grow looks for a card, once, for a long search" {
+    without_sanitizers "it takes long there"
+    adit-synth matrix --rows 3000 --cols 1200 -n 0 > in.adit
+    set -- --model level --seeds 1000000 --min-cols 600 in.adit
+    CUDA_STAND_IN_DRIVER=none emulated bibit-grow -v "$@" 2>&1 > got | grep -c 'staying on the CPU' | gives 1
+}
+
+@test "bibit-grow loses nothing to a card that fails in any kernel" {
+    export CUDA_STAND_IN_MEMORY=1M
+    adit-synth matrix --rows 30 --cols 16 -n 1 --height 12 --width 6 > in.adit
+    set -- --seeds 2 in.adit
+    bibit-grow "$@" > wanted
+    CUDA_STAND_IN_LOG=log emulated bibit-grow --gpus 0 "$@" > /dev/null
+    for call in $(awk '$1 == "launch" { last[$3] = NR } END { for (kernel in last) print last[kernel] }' log); do
+        CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated bibit-grow --gpus 0 "$@"
+        same out wanted
+        CUDA_STAND_IN_FAIL=$call fails 1 '--device gpu: ' emulated bibit-grow --device gpu "$@"
+    done
+}

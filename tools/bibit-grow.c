@@ -1,7 +1,7 @@
 #include "lib/cli/matrix_input.h"
 #include "lib/modules/records.h"
 
-static struct module_options settings;
+static struct module_options settings = {.device = &cli.device};
 static struct scale_options scaling;
 
 static const struct option options[] = {
@@ -26,6 +26,7 @@ static const struct tool tool = {
     .purpose = "Find modules: genes that rise, fall or move together in some samples.",
     .options = options,
     .shared_options = matrix_input_options,
+    .kernels = true,
     .random = true,
 };
 

@@ -36,15 +36,13 @@ struct growth {
     struct module module;
     uint64_t path[MOST_STEPS + 1]; /* the hashes of its columns so far */
     size_t steps;
-    float *sums; /* each row's over its columns, if a block product gave them; or NULL */
     bool done;
 };
 
 /* What a thread works in. */
 struct scratch {
-    _Alignas(CACHE_LINE) float *sums; /* of the rows */
-    float *sizes;                     /* of those */
-    float *scores;                    /* of the columns */
+    _Alignas(CACHE_LINE) float *sizes; /* of the rows' sums */
+    float *scores;                     /* of the columns */
     index_array members;
 };
 
@@ -54,7 +52,7 @@ struct levels {
     struct cutter cutter;
     struct hash_set visited;
     struct growth *growing[ROUND_SEEDS];
-    float *sums; /* of a block product */
+    struct set_sums sums; /* over the columns of each of those */
     struct scratch *scratch;
 };
 
@@ -161,10 +159,8 @@ static void take_step(void *context, size_t index)
     struct scratch *scratch = &levels->scratch[team_member()];
     struct growth *growth = levels->growing[index];
     struct module *module = &growth->module;
-    float *sums = growth->sums ? growth->sums : scratch->sums;
+    float *sums = levels->sums.of_set[index];
 
-    if (!growth->sums)
-        zscores_sum_cols(levels->z, &module->cols, NULL, sums);
     if (levels->z->skews)
         temper_sums(levels->z, module->cols.count, sums);
     take_members(levels, scratch, module, sums);
@@ -191,21 +187,17 @@ static bool follows_another(struct levels *levels, const struct growth *growth)
 /* Of so many seeds, takes a step with those that still grow, and counts them. */
 static size_t take_steps(struct levels *levels, size_t count)
 {
-    const index_array *block[ROUND_SEEDS];
-    size_t kept = 0, wide = 0;
+    const index_array *sets[ROUND_SEEDS];
+    size_t kept = 0;
 
     for (size_t s = 0; s < count; s++) {
         struct growth *growth = levels->growing[s];
         if (growth->done || follows_another(levels, growth))
             continue;
+        sets[kept] = &growth->module.cols;
         levels->growing[kept++] = growth;
-        growth->sums = NULL;
-        if (zscores_suits_block(levels->z, &growth->module.cols)) {
-            growth->sums = levels->sums + wide * levels->z->cols.stride;
-            block[wide++] = &growth->module.cols;
-        }
     }
-    zscores_sum_block(levels->z, block, wide, levels->sums);
+    set_sums_compute(&levels->sums, sets, kept);
     team_for(kept, take_step, levels);
     return kept;
 }
@@ -229,17 +221,17 @@ void levels_grow(struct levels *levels, const struct seed *const *seeds, size_t 
             module_free(&growths[s].module);
 }
 
-struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t min_cols)
+struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t min_cols,
+                             struct multiplier *multiplier)
 {
     struct levels *levels = memory_zeroed(1, sizeof *levels);
 
     *levels = (struct levels){.z = z,
                               .forced = MIN(min_rows, FORCED_MEMBERS),
                               .cutter = cutter_of(z, z->cols.count, min_cols)};
-    levels->sums = memory_aligned(ROUND_SEEDS * z->cols.stride, sizeof *levels->sums);
+    set_sums_init(&levels->sums, z, multiplier);
     levels->scratch = memory_aligned(team_size(), sizeof *levels->scratch);
     for (size_t t = 0; t < team_size(); t++) {
-        levels->scratch[t].sums = memory_aligned(z->cols.stride, sizeof(float));
         levels->scratch[t].sizes = memory_aligned(z->cols.stride, sizeof(float));
         levels->scratch[t].scores = memory_aligned(z->rows.stride, sizeof(float));
     }
@@ -249,13 +241,12 @@ struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t mi
 void levels_free(struct levels *levels)
 {
     for (size_t t = 0; t < team_size(); t++) {
-        free(levels->scratch[t].sums);
         free(levels->scratch[t].sizes);
         free(levels->scratch[t].scores);
         array_free(&levels->scratch[t].members);
     }
     free(levels->scratch);
-    free(levels->sums);
+    set_sums_free(&levels->sums);
     free(levels->cutter.scales);
     hash_set_free(&levels->visited);
     free(levels);

@@ -3,14 +3,16 @@
 #define ADIT_MODULES_LEVEL_H
 
 #include "lib/modules/seeds.h"
+#include "lib/modules/sums.h"
 
-/* The seeds that grow together, in one product. */
-enum { ROUND_SEEDS = 64 };
+/* The seeds that grow together. */
+enum { ROUND_SEEDS = MOST_SETS };
 
 struct levels;
 
 /* For one search of z, in which no level is found twice. */
-struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t min_cols);
+struct levels *levels_create(const struct zscores *z, size_t min_rows, size_t min_cols,
+                             struct multiplier *multiplier);
 
 /* Grows at most ROUND_SEEDS seeds, and adds the new levels to `found`. */
 void levels_grow(struct levels *levels, const struct seed *const *seeds, size_t count,

@@ -4,11 +4,11 @@
  */
 #include "lib/modules/profile.h"
 
+#include "kernels/line_sums.h"
 #include "kernels/product.h"
-#include "lib/base/random.h"
 #include "lib/base/sort.h"
 #include "lib/base/team.h"
-#include "lib/modules/zrow.h"
+#include "lib/modules/exclusions.h"
 
 enum { POWER_STEPS = 3, STEPS = 12 };
 enum {
@@ -19,9 +19,6 @@ enum {
     KEPT_ROWS = 5,
     KEPT_COLS = 6
 };
-
-/* Floored values fit any profile, so a row may repeat a value only 3 times, or in 1 cell of 10. */
-enum { FEW_TIES = 3, CELLS_PER_TIE = 10 };
 
 /* A line with fewer cells than this in a profile fits it by chance. */
 enum { FEWEST_PRESENT = 4 };
@@ -58,92 +55,34 @@ struct fit {
 
 struct profiles {
     const struct zscores *z;
-    float *row_squares, *col_squares; /* laid out as the lines of z are */
-    float *row_gaps, *col_gaps;       /* likewise, 1 for a missing cell; NULL if there is none */
-    float *barred;                    /* for each row, 0 or -INFINITY */
+    struct exclusions excluded;
     struct fit *fits;
     const module_array *levels;
     struct module *results;
 };
 
-static size_t count_equal(const float *cells, size_t count, float value)
+/* Sums the marks of some lines' gaps by each of `count` rows of weights. */
+static void sum_gaps(const struct lines *lines, const float *gaps, const index_array *picks,
+                     const float *weights, size_t count, float *sums)
 {
-    size_t equal = 0;
-
-    for (size_t j = 0; j < count; j++)
-        equal += cells[j] == value && !z_is_missing(cells[j]);
-    return equal;
-}
-
-/* Values are counted by their hashes, and exactly only once one of those is too common. */
-static bool has_many_ties(const float *cells, size_t count)
-{
-    uint16_t counts[1024] = {0};
-    size_t most = MAX(FEW_TIES, count / CELLS_PER_TIE);
-
-    for (size_t j = 0; j < count; j++)
-        if (!z_is_missing(cells[j]) &&
-            ++counts[word_mix(falling_key(cells[j], 0)) % COUNT_OF(counts)] > most &&
-            count_equal(cells, count, cells[j]) > most)
-            return true;
-    return false;
-}
-
-static void prepare_rows(void *context, size_t first, size_t end)
-{
-    struct profiles *profiles = context;
-    const struct lines *rows = &profiles->z->rows, *cols = &profiles->z->cols;
-
-    for (size_t i = first; i < end; i++)
-        if (has_many_ties(rows->cells + i * rows->stride, rows->length))
-            profiles->barred[i] = -INFINITY;
-    for (size_t at = first * rows->stride; at < end * rows->stride; at++)
-        profiles->row_squares[at] = rows->cells[at] * rows->cells[at];
-    for (size_t j = 0; j < cols->count; j++)
-        for (size_t at = j * cols->stride + first; at < j * cols->stride + end; at++)
-            profiles->col_squares[at] = cols->cells[at] * cols->cells[at];
-}
-
-/* NULL if no cell is missing. */
-static float *mark_gaps(const struct lines *lines)
-{
-    size_t size = lines->count * lines->stride;
-    float *gaps = NULL;
-
-    for (size_t at = 0; at < size; at++) {
-        if (!z_is_missing(lines->cells[at]))
-            continue;
-        gaps = gaps ? gaps : memory_aligned(size, sizeof *gaps);
-        gaps[at] = 1;
-    }
-    return gaps;
-}
-
-/* Sums some lines of `cells` by each of `count` rows of weights, or once by ones for NULL. */
-static void sum_weighted(const struct lines *lines, const float *cells, const index_array *picks,
-                         const float *weights, size_t count, float *sums)
-{
-    static const float one = 1;
-
     product_compute(&(struct product){.rows = count,
                                       .depth = picks->count,
                                       .columns = lines->length,
-                                      .left = weights ? weights : &one,
+                                      .left = weights,
                                       .row_step = picks->count,
-                                      .depth_step = weights != NULL,
-                                      .right = cells,
+                                      .depth_step = 1,
+                                      .right = gaps,
                                       .right_stride = lines->stride,
                                       .picks = picks->at,
                                       .out = sums,
                                       .out_stride = lines->stride});
 }
 
-/* Three sums of some lines: by each of two rows of weights, and of their squares. */
-static void sum_moments(const struct lines *lines, const float *squares, const index_array *picks,
-                        const float *weights, float *sums)
+static void sum_moments(const struct lines *lines, const index_array *picks, const float *weights,
+                        float *sums)
 {
-    sum_weighted(lines, lines->cells, picks, weights, 2, sums);
-    sum_weighted(lines, squares, picks, NULL, 1, sums + 2 * lines->stride);
+    moments_sum(&(struct moments_job){lines->cells, lines->length, lines->stride, picks->at,
+                                      picks->count, weights, sums});
 }
 
 /* Takes p from a value for every column. False if it is constant. */
@@ -194,7 +133,7 @@ static bool start_fit(struct fit *fit, const struct profiles *profiles, const st
     fit->rows.count = fit->cols.count = 0;
     array_append(&fit->cols, level->cols.at, level->cols.count);
     for (size_t i = 0; i < level->rows.count; i++)
-        if (profiles->barred[level->rows.at[i]] == 0)
+        if (profiles->excluded.barred[level->rows.at[i]] == 0)
             array_push(&fit->rows, level->rows.at[i]);
     if (fit->rows.count < START_ROWS || fit->cols.count < START_COLS ||
         !set_pattern(fit, rows->cells + fit->rows.at[0] * rows->stride))
@@ -238,10 +177,10 @@ static bool fit_columns(struct fit *fit, const struct profiles *profiles)
     }
     if (!isnormal(vv))
         return false;
-    sum_moments(rows, profiles->row_squares, &fit->rows, fit->effects.at, fit->col_sums);
-    if (profiles->row_gaps)
-        sum_weighted(rows, profiles->row_gaps, &fit->rows, weights, COL_GAP_SUMS,
-                     fit->col_gap_sums);
+    sum_moments(rows, &fit->rows, fit->effects.at, fit->col_sums);
+    if (profiles->excluded.row_gaps)
+        sum_gaps(rows, profiles->excluded.row_gaps, &fit->rows, weights, COL_GAP_SUMS,
+                 fit->col_gap_sums);
     for (size_t j = 0; j < rows->length; j++) {
         float present = (float)k - gaps[j], spread = vv - gaps[3 * stride + j];
         bool fits = present >= FEWEST_PRESENT && spread > LEAST_SPREAD * vv;
@@ -277,7 +216,8 @@ static void refit_gapped_rows(struct fit *fit, const struct profiles *profiles)
         weights[count + c] = p;
         weights[2 * count + c] = p * p;
     }
-    sum_weighted(cols, profiles->col_gaps, &fit->cols, weights, ROW_GAP_SUMS, fit->row_gap_sums);
+    sum_gaps(cols, profiles->excluded.col_gaps, &fit->cols, weights, ROW_GAP_SUMS,
+             fit->row_gap_sums);
     for (size_t i = 0; i < cols->length; i++) {
         if (gaps[i] == 0)
             continue;
@@ -302,16 +242,16 @@ static bool fit_rows(struct fit *fit, const struct profiles *profiles, size_t fe
     float per_square = (float)((1 - 1 / s) / 2), per_explained = (float)((1 / s - 1 / t) / 2);
     float per_gap = (float)(log(s) / 2), constant = (float)(-(l - 2) * log(s) / 2 - log(t));
 
-    sum_moments(cols, profiles->col_squares, &fit->cols, fit->basis.at, fit->row_sums);
+    sum_moments(cols, &fit->cols, fit->basis.at, fit->row_sums);
 #pragma omp simd
     for (size_t i = 0; i < cols->length; i++)
         fit->explained[i] = (float)l * (u[i] * u[i] + v[i] * v[i]);
-    if (profiles->col_gaps)
+    if (profiles->excluded.col_gaps)
         refit_gapped_rows(fit, profiles);
 #pragma omp simd
     for (size_t i = 0; i < cols->length; i++)
         fit->evidence[i] = per_square * q[i] + per_explained * fit->explained[i] +
-                           per_gap * fit->row_gap_sums[i] + constant + profiles->barred[i];
+                           per_gap * fit->row_gap_sums[i] + constant + profiles->excluded.barred[i];
     values_choose(&fit->rows, fit->evidence, cols->length, MEMBER_EVIDENCE, fewest);
     size_t k = fit->rows.count;
     float *effects = array_resize(&fit->effects, 2 * k);
@@ -386,12 +326,7 @@ struct profiles *profiles_create(const struct zscores *z)
     struct profiles *profiles = memory_zeroed(1, sizeof *profiles);
 
     profiles->z = z;
-    profiles->row_squares = memory_aligned(z->rows.count * z->rows.stride, sizeof(float));
-    profiles->col_squares = memory_aligned(z->cols.count * z->cols.stride, sizeof(float));
-    profiles->row_gaps = mark_gaps(&z->rows);
-    profiles->col_gaps = profiles->row_gaps ? mark_gaps(&z->cols) : NULL;
-    ALLOCATE(profiles->barred, z->rows.count);
-    rows_for(z->rows.count, prepare_rows, profiles);
+    profiles->excluded = exclusions_find(z);
     profiles->fits = memory_aligned(team_size(), sizeof *profiles->fits);
     for (struct fit *fit = profiles->fits; fit < profiles->fits + team_size(); fit++) {
         fit->row_sums = memory_aligned(3 * z->cols.stride, sizeof(float));
@@ -421,10 +356,6 @@ void profiles_free(struct profiles *profiles)
         free(fit->evidence);
     }
     free(profiles->fits);
-    free(profiles->row_squares);
-    free(profiles->col_squares);
-    free(profiles->row_gaps);
-    free(profiles->col_gaps);
-    free(profiles->barred);
+    exclusions_free(&profiles->excluded);
     free(profiles);
 }

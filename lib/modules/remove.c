@@ -1,4 +1,5 @@
 /* Takes the modules that are known out of z, so that those under them show. */
+#include "lib/base/team.h"
 #include "lib/modules/zscores.h"
 
 /* A direction, or a row, with less than this share of its square left has nothing left. */
@@ -45,6 +46,15 @@ static void add_direction(struct removal *removal, const index_array *cols)
     removal->count++;
 }
 
+static void find_loadings(void *context, size_t d)
+{
+    const struct removal *removal = context;
+    const struct zscores *z = removal->z;
+
+    zscores_sum_cols(z, removal->directions + d * z->rows.stride,
+                     removal->loadings + d * z->cols.stride);
+}
+
 /* What gives row i a variance of 1 again. */
 static float remainder_scale(const struct removal *removal, size_t i)
 {
@@ -86,7 +96,6 @@ static void remove_from_rows(void *context, size_t first, size_t end)
 void zscores_remove(struct zscores *z, const module_array *modules)
 {
     struct removal removal = {.z = z};
-    index_array all = {0};
 
     ALLOCATE(removal.directions, MOST_DIRECTIONS * z->rows.stride);
     ALLOCATE(removal.loadings, MOST_DIRECTIONS * z->cols.stride);
@@ -98,11 +107,7 @@ void zscores_remove(struct zscores *z, const module_array *modules)
         for (size_t i = 0; module->model == MODEL_PROFILE && i < module->rows.count; i++)
             removal.zeroed[module->rows.at[i]] = true;
     }
-    for (uint32_t j = 0; j < z->cols.count; j++)
-        array_push(&all, j);
-    for (size_t d = 0; d < removal.count; d++)
-        zscores_sum_cols(z, &all, removal.directions + d * z->rows.stride,
-                         removal.loadings + d * z->cols.stride);
+    team_for(removal.count, find_loadings, &removal);
     rows_for(z->rows.count, remove_from_rows, &removal);
     z->freedom -= MIN(removal.count, z->freedom);
     if (z->rows.starts) {
@@ -114,5 +119,4 @@ void zscores_remove(struct zscores *z, const module_array *modules)
     free(removal.directions);
     free(removal.loadings);
     free(removal.zeroed);
-    array_free(&all);
 }

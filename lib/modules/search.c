@@ -24,12 +24,17 @@ enum { SEEDS_PER_SECOND_SEED = 3 };
 #define MARGIN 20
 #define SHUFFLED_FACTOR 1.5
 
+/* Over all three searches: a round's steps, and one core's time to pair an entry with a row. */
+#define STEPS_PER_SEED 0.3
+#define PAIRING_SECONDS 1e-11
+
 struct search {
     struct module_options options;
     const struct table *matrix;
     index_array cols; /* that are searched */
     size_t min_cols;  /* among those */
     struct zscores z;
+    struct multiplier multiplier;
     struct module_search *result;
 };
 
@@ -55,17 +60,19 @@ static size_t take_seeds(const struct seed **round, size_t most, const seed_arra
 }
 
 /* Grows so many seeds of z as it stands, and adds the candidates of that model. */
-static void grow(const struct search *search, size_t budget, enum module_model model,
+static void grow(struct search *search, size_t budget, enum module_model model,
                  module_array *candidates)
 {
     const struct zscores *z = &search->z;
-    seed_array seeds = seeds_find(z, search->min_cols);
-    struct levels *levels = levels_create(z, search->options.min_rows, search->min_cols);
+    seed_array seeds = seeds_find(z, search->min_cols, &search->multiplier);
+    struct levels *levels =
+        levels_create(z, search->options.min_rows, search->min_cols, &search->multiplier);
     struct profiles *profiles = model == MODEL_LEVEL ? NULL : profiles_create(z);
     bool *explored = memory_zeroed(z->rows.count, sizeof *explored);
     const struct seed *round[ROUND_SEEDS];
 
-    for (size_t next = 0, count; budget && next < seeds.count; budget -= count) {
+    for (size_t next = 0, count;
+         budget && next < seeds.count && multiplier_check(&search->multiplier); budget -= count) {
         size_t known = candidates->count;
         module_array grown = {0};
         count = take_seeds(round, MIN(budget, ROUND_SEEDS), &seeds, &next, explored);
@@ -185,7 +192,7 @@ static bool run(void *context)
     module_array candidates = {0};
 
     result->score_to_beat = find_score_to_beat(search);
-    if (!check_variation(search))
+    if (!multiplier_check(&search->multiplier) || !check_variation(search))
         return false;
     progress("searching the matrix");
     zscores_load(&search->z, search->matrix, &search->cols, NULL);
@@ -193,6 +200,10 @@ static bool run(void *context)
     drop_weak(search, &candidates);
     if (candidates.count && search->options.model != MODEL_PROFILE)
         look_underneath(search, &candidates);
+    if (!multiplier_check(&search->multiplier)) {
+        modules_free(&candidates);
+        return false;
+    }
     result->candidates = candidates.count;
     result->modules = modules_choose(&candidates, search->z.rows.count, SIZE_MAX);
     keep_wanted(&result->modules, &search->options);
@@ -244,6 +255,18 @@ static void sample_columns(struct search *search, size_t cols)
     free(marks);
 }
 
+/* A round's sums count as a product of its usual number of sets, as deep as would take as long. */
+static double estimate_saving(const struct search *search)
+{
+    const struct lines *rows = &search->z.rows;
+    size_t entries = rows->starts ? rows->starts[rows->count] : 0;
+    size_t depth = rows->starts ? entries / rows->count : rows->length / 2;
+    double steps = STEPS_PER_SEED * (double)search->options.seeds;
+
+    return steps * multiplier_saving(ROUND_SEEDS / 2, depth, rows->count) +
+           PAIRING_SECONDS * (double)entries * (double)seeds_rows(&search->z);
+}
+
 bool modules_find(struct module_search *result, const struct table *matrix,
                   const struct module_options *options)
 {
@@ -254,7 +277,9 @@ bool modules_find(struct module_search *result, const struct table *matrix,
     sample_columns(&search, matrix_width(matrix));
     *result = (struct module_search){.searched_cols = search.cols.count};
     zscores_init(&search.z, matrix, &search.cols);
+    multiplier_init(&search.multiplier, options->device, estimate_saving(&search));
     bool ok = team_run(run, &search);
+    multiplier_end(&search.multiplier);
     zscores_free(&search.z);
     array_free(&search.cols);
     return ok;

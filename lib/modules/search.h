@@ -2,6 +2,7 @@
 #ifndef ADIT_MODULES_SEARCH_H
 #define ADIT_MODULES_SEARCH_H
 
+#include "kernels/device.h"
 #include "lib/features/matrix.h"
 #include "lib/modules/module.h"
 
@@ -12,6 +13,7 @@ struct module_options {
     unsigned model;  /* an enum module_model */
     size_t seeds;
     size_t seed;
+    const struct device_request *device;
 };
 
 struct module_search {

@@ -23,9 +23,16 @@ struct pairing {
     index_array ones;
     struct bit_rows bits;
     uint8_t *blocks;
+    void *block_memory;
     float *sizes, *scales;
     struct partner *partners; /* each thread's for each bit row, and in the end the best */
+    seed_array all;           /* for each bit row */
 };
+
+size_t seeds_rows(const struct zscores *z)
+{
+    return MIN(z->rows.count, z->skews ? CELL_SEED_ROWS : SEED_ROWS_USED);
+}
 
 static void choose_varied(struct pairing *pairing)
 {
@@ -35,7 +42,7 @@ static void choose_varied(struct pairing *pairing)
         if (z->deviations[i] > 0)
             array_push(&pairing->varied, falling_key(z->deviations[i], i));
     words_sort_by_key(pairing->varied.at, pairing->varied.count);
-    pairing->varied.count = MIN(pairing->varied.count, z->skews ? CELL_SEED_ROWS : SEED_ROWS_USED);
+    pairing->varied.count = MIN(pairing->varied.count, seeds_rows(z));
 }
 
 static void list_ones(void *context, size_t first, size_t end)
@@ -78,23 +85,33 @@ static void gather_lists(struct pairing *pairing, size_t min_cols)
     array_free(&order);
 }
 
-static void index_bits(struct pairing *pairing)
+static void index_rows(void *context, size_t first, size_t end)
 {
-    size_t count = pairing->sources.count, cols = pairing->z->cols.count;
-    size_t padded = divide_up(count, PARTNER_BLOCK) * PARTNER_BLOCK;
+    struct pairing *pairing = context;
     const size_t *starts = pairing->starts.at;
+    size_t cols = pairing->z->cols.count;
 
-    pairing->blocks = memory_aligned(padded, cols);
-    ALLOCATE(pairing->sizes, padded);
-    ALLOCATE(pairing->scales, padded);
-    for (size_t row = 0; row < count; row++) {
+    for (size_t row = first; row < end; row++) {
         float size = pairing->sizes[row] = (float)(starts[row + 1] - starts[row]);
         pairing->scales[row] = 1 / sqrtf(size * ((float)cols - size));
         for (size_t k = starts[row]; k < starts[row + 1]; k++)
             pairing->blocks[bit_rows_place(cols, row, pairing->ones.at[k])] = 1;
     }
-    pairing->bits = (struct bit_rows){
-        count, cols, starts, pairing->ones.at, pairing->blocks, pairing->sizes, pairing->scales};
+}
+
+static void index_bits(struct pairing *pairing)
+{
+    size_t count = pairing->sources.count, cols = pairing->z->cols.count;
+    size_t padded = divide_up(count, PARTNER_BLOCK) * PARTNER_BLOCK;
+
+    pairing->blocks =
+        (uint8_t *)memory_prefaulted(&pairing->block_memory, padded * cols / sizeof(double));
+    ALLOCATE(pairing->sizes, padded);
+    ALLOCATE(pairing->scales, padded);
+    rows_for(count, index_rows, pairing);
+    pairing->bits =
+        (struct bit_rows){count,           cols,           pairing->starts.at, pairing->ones.at,
+                          pairing->blocks, pairing->sizes, pairing->scales};
 }
 
 /* The last blocks take longest, and so start first. */
@@ -108,11 +125,16 @@ static void pair_block(void *context, size_t index)
      ((count - 1) / PARTNER_BLOCK - index) * PARTNER_BLOCK);
 }
 
-static void find_partners(struct pairing *pairing)
+static void find_partners(struct pairing *pairing, struct multiplier *multiplier)
 {
     size_t count = pairing->bits.count;
+    struct residents residents = partners_residents(&pairing->bits);
 
     ALLOCATE(pairing->partners, team_size() * count);
+    multiplier_load(multiplier, &residents);
+    if (multiplier_run(multiplier, partners_find_gpu,
+                       &(struct partners_job){&pairing->bits, pairing->partners}))
+        return;
     team_for(divide_up(count, PARTNER_BLOCK), pair_block, pairing);
     for (size_t at = count; at < team_size() * count; at++)
         partner_offer(&pairing->partners[at % count], pairing->partners[at]);
@@ -132,16 +154,23 @@ static struct seed seed_of(const struct pairing *pairing, size_t row)
     return seed;
 }
 
+static void make_seeds(void *context, size_t first, size_t end)
+{
+    struct pairing *pairing = context;
+
+    for (size_t row = first; row < end; row++)
+        pairing->all.at[row] = seed_of(pairing, row);
+}
+
 /* In falling order of phi * width^(1/4), since narrow seeds reach a high phi by chance. */
 static seed_array rank_seeds(const struct pairing *pairing, size_t min_cols)
 {
-    seed_array all = {0}, seeds = {0};
+    seed_array all = pairing->all, seeds = {0};
     struct hash_set seen = {0};
     word_array order = {0};
     float widest = pairing->z->skews ? CELL_SEED_WIDTH : INFINITY;
 
     for (size_t row = 0; row < pairing->bits.count; row++) {
-        array_push(&all, seed_of(pairing, row));
         float phi = pairing->partners[row].phi, width = (float)all.at[row].cols.count;
         if (phi > 0 && all.at[row].cols.count >= min_cols)
             array_push(&order, falling_key(phi * sqrtf(sqrtf(MIN(width, widest))), row));
@@ -154,13 +183,12 @@ static seed_array rank_seeds(const struct pairing *pairing, size_t min_cols)
             *seed = (struct seed){0};
         }
     }
-    seeds_free(&all);
     hash_set_free(&seen);
     array_free(&order);
     return seeds;
 }
 
-seed_array seeds_find(const struct zscores *z, size_t min_cols)
+seed_array seeds_find(const struct zscores *z, size_t min_cols, struct multiplier *multiplier)
 {
     struct pairing pairing = {.z = z};
 
@@ -169,15 +197,18 @@ seed_array seeds_find(const struct zscores *z, size_t min_cols)
     rows_for(pairing.varied.count, list_ones, &pairing);
     gather_lists(&pairing, min_cols);
     index_bits(&pairing);
-    find_partners(&pairing);
+    find_partners(&pairing, multiplier);
+    array_pad(&pairing.all, pairing.bits.count);
+    rows_for(pairing.all.count, make_seeds, &pairing);
     seed_array seeds = rank_seeds(&pairing, min_cols);
 
+    seeds_free(&pairing.all);
     array_free(&pairing.varied);
     array_free(&pairing.sources);
     array_free(&pairing.starts);
     array_free(&pairing.ones);
     free(pairing.lists);
-    free(pairing.blocks);
+    free(pairing.block_memory);
     free(pairing.sizes);
     free(pairing.scales);
     free(pairing.partners);

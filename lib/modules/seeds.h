@@ -2,6 +2,7 @@
 #ifndef ADIT_MODULES_SEEDS_H
 #define ADIT_MODULES_SEEDS_H
 
+#include "kernels/multiplier.h"
 #include "lib/modules/zscores.h"
 
 struct seed {
@@ -11,8 +12,11 @@ struct seed {
 
 typedef ARRAY(struct seed) seed_array;
 
+/* The most rows that give seeds. */
+size_t seeds_rows(const struct zscores *z);
+
 /* The distinct seeds of at least `min_cols` columns, the most promising first. */
-seed_array seeds_find(const struct zscores *z, size_t min_cols);
+seed_array seeds_find(const struct zscores *z, size_t min_cols, struct multiplier *multiplier);
 void seeds_free(seed_array *seeds);
 
 #endif

@@ -25,7 +25,10 @@ void zrow_read(struct zrow *row, const struct column *values, size_t i, const ui
 
 static inline bool z_is_missing(float z)
 {
-    return z == 0 && signbit(z);
+    uint32_t bits;
+
+    memcpy(&bits, &z, sizeof bits);
+    return bits == 1U << 31;
 }
 
 /* A constant row gets a z of 0. */

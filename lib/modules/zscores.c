@@ -6,9 +6,6 @@
 
 enum { ROWS_PER_JOB = 64 };
 
-/* A block product spends as much on the zeros of an indicator as on its ones. */
-enum { COLS_PER_BLOCK_MEMBER = 4 };
-
 /* Single cells come in hundreds, and under one value in three is not 0. */
 enum { FEWEST_CELLS = 200, CELLS_PER_FILLED = 3 };
 
@@ -39,15 +36,16 @@ static struct lines lines_of(size_t count, size_t length)
 
 static void make_dense(struct lines *lines)
 {
-    lines->cells = memory_aligned(lines->count * lines->stride, sizeof *lines->cells);
+    size_t doubles = lines->count * lines->stride * sizeof(float) / sizeof(double);
+
+    lines->cells = (float *)memory_prefaulted(&lines->block, doubles);
 }
 
 static void make_sparse(struct lines *lines, size_t entries)
 {
     ALLOCATE(lines->starts, lines->count + 1);
     ALLOCATE(lines->indices, entries);
-    ALLOCATE(lines->cells, entries);
-    lines->terms = memory_aligned(MOST_TERMS * lines->stride, sizeof *lines->terms);
+    lines->cells = lines->block = memory_zeroed(entries, sizeof *lines->cells);
 }
 
 /* Rows of nothing but zeros do not count, since tables of bulk counts are full of them. */
@@ -84,7 +82,8 @@ void zscores_init(struct zscores *z, const struct table *matrix, const index_arr
     for (size_t k = 0; k < values->indices.count; k++)
         entries += places[values->indices.at[k]] > 0;
     make_sparse(&z->rows, entries);
-    make_sparse(&z->cols, entries);
+    z->rows.terms = memory_aligned(MOST_TERMS * z->rows.stride, sizeof(float));
+    z->cols.terms = memory_aligned(MOST_TERMS * z->cols.stride, sizeof(float));
     entries = 0;
     for (size_t i = 0; i < values->count; i++) {
         for (size_t k = values->starts.at[i]; k < values->starts.at[i + 1]; k++)
@@ -104,28 +103,9 @@ static void transpose_dense(void *context, size_t first, size_t end)
             z->cols.cells[j * z->cols.stride + i] = z->rows.cells[i * z->rows.stride + j];
 }
 
-/* A counting sort by column, which fills each from its end. */
-static void transpose_sparse(struct lines *cols, const struct lines *rows)
-{
-    memset(cols->starts, 0, (cols->count + 1) * sizeof *cols->starts);
-    for (size_t k = 0; k < rows->starts[rows->count]; k++)
-        cols->starts[rows->indices[k]]++;
-    for (size_t j = 0; j < cols->count; j++)
-        cols->starts[j + 1] += cols->starts[j];
-    for (size_t i = rows->count; i--;) {
-        for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++) {
-            size_t at = --cols->starts[rows->indices[k]];
-            cols->indices[at] = (uint32_t)i;
-            cols->cells[at] = rows->cells[k];
-        }
-    }
-}
-
 void zscores_transpose(struct zscores *z)
 {
-    if (z->rows.starts)
-        transpose_sparse(&z->cols, &z->rows);
-    else
+    if (!z->rows.starts)
         rows_for(z->rows.count, transpose_dense, z);
 }
 
@@ -176,77 +156,69 @@ void zscores_load(struct zscores *z, const struct table *matrix, const index_arr
         z->rows.terms[j] = 1;
 }
 
-/* `across` are the other lines, whose terms have a cell for each of these. */
-static void sum_lines(const struct lines *lines, const struct lines *across, size_t terms,
-                      const index_array *picks, const float *weights, float *sum)
+void lines_sum_terms(const struct lines *lines, size_t terms, const index_array *picks,
+                     const float *weights, float *totals)
 {
-    static const float one = 1;
-    float totals[MOST_TERMS] = {0};
-    struct product product = {.rows = 1,
-                              .depth = lines->starts ? terms : picks->count,
-                              .columns = lines->length,
-                              .left = lines->starts ? totals
-                                      : weights     ? weights
-                                                    : &one,
-                              .depth_step = lines->starts || weights,
-                              .right = lines->starts ? lines->terms : lines->cells,
-                              .right_stride = lines->stride,
-                              .picks = lines->starts ? NULL : picks->at,
-                              .out = sum};
-
-    for (size_t t = 0; t < terms; t++)
+    for (size_t t = 0; t < terms; t++) {
+        float total = 0;
         for (size_t p = 0; p < picks->count; p++)
-            totals[t] +=
-                (weights ? weights[p] : 1) * across->terms[t * across->stride + picks->at[p]];
-    product_compute(&product);
-    for (size_t p = 0; lines->starts && p < picks->count; p++) {
-        float weight = weights ? weights[p] : 1;
-        for (size_t k = lines->starts[picks->at[p]]; k < lines->starts[picks->at[p] + 1]; k++)
-            sum[lines->indices[k]] += weight * lines->cells[k];
+            total += (weights ? weights[p] : 1) * lines->terms[t * lines->stride + picks->at[p]];
+        totals[t] = total;
     }
+}
+
+/* All of the sum if z is dense. If it is sparse, the part that comes from its terms. */
+static void sum_dense_part(const struct zscores *z, const struct lines *lines,
+                           const index_array *picks, const float *weights, float *sum)
+{
+    bool sparse = z->rows.starts;
+    float totals[MOST_TERMS];
+
+    lines_sum_terms(lines == &z->rows ? &z->cols : &z->rows, z->terms, picks, weights, totals);
+    product_compute(&(struct product){.rows = 1,
+                                      .depth = sparse ? z->terms : picks->count,
+                                      .columns = lines->length,
+                                      .left = sparse ? totals : weights,
+                                      .depth_step = 1,
+                                      .right = sparse ? lines->terms : lines->cells,
+                                      .right_stride = lines->stride,
+                                      .picks = sparse ? NULL : picks->at,
+                                      .out = sum});
 }
 
 void zscores_sum_rows(const struct zscores *z, const index_array *rows, const float *weights,
                       float *sum)
 {
-    sum_lines(&z->rows, &z->cols, z->terms, rows, weights, sum);
+    const struct lines *lines = &z->rows;
+
+    sum_dense_part(z, lines, rows, weights, sum);
+    for (size_t p = 0; lines->starts && p < rows->count; p++) {
+        float weight = weights[p];
+        for (size_t k = lines->starts[rows->at[p]]; k < lines->starts[rows->at[p] + 1]; k++)
+            sum[lines->indices[k]] += weight * lines->cells[k];
+    }
 }
 
-void zscores_sum_cols(const struct zscores *z, const index_array *cols, const float *weights,
-                      float *sum)
+void zscores_sum_cols(const struct zscores *z, const float *weights, float *sum)
 {
-    sum_lines(&z->cols, &z->rows, z->terms, cols, weights, sum);
-}
+    const struct lines *rows = &z->rows;
+    index_array all = {0};
 
-bool zscores_suits_block(const struct zscores *z, const index_array *set)
-{
-    return !z->cols.starts && set->count * COLS_PER_BLOCK_MEMBER > z->cols.count;
-}
-
-void zscores_sum_block(const struct zscores *z, const index_array *const *sets, size_t count,
-                       float *sums)
-{
-    size_t width = z->cols.count;
-    float *indicators = memory_zeroed(count * width, sizeof *indicators);
-    for (size_t s = 0; s < count; s++)
-        for (size_t k = 0; k < sets[s]->count; k++)
-            indicators[s * width + sets[s]->at[k]] = 1;
-    product_compute(&(struct product){.rows = count,
-                                      .depth = width,
-                                      .columns = z->cols.length,
-                                      .left = indicators,
-                                      .row_step = width,
-                                      .depth_step = 1,
-                                      .right = z->cols.cells,
-                                      .right_stride = z->cols.stride,
-                                      .out = sums,
-                                      .out_stride = z->cols.stride});
-    free(indicators);
+    for (uint32_t j = 0; j < z->cols.count; j++)
+        array_push(&all, j);
+    sum_dense_part(z, &z->cols, &all, weights, sum);
+    for (size_t i = 0; rows->starts && i < rows->count; i++) {
+        float total = sum[i];
+        for (size_t k = rows->starts[i]; k < rows->starts[i + 1]; k++)
+            total += weights[rows->indices[k]] * rows->cells[k];
+        sum[i] = total;
+    }
+    array_free(&all);
 }
 
 static void lines_free(struct lines *lines)
 {
-    free(lines->cells);
+    free(lines->block);
     free(lines->starts);
     free(lines->indices);
     free(lines->terms);

@@ -10,14 +10,16 @@ enum { MOST_DIRECTIONS = 8, MOST_TERMS = 1 + MOST_DIRECTIONS };
 
 /*
  * The rows of z, or its columns. A sparse z is its entries plus a few terms, each of them a column
- * times a row. The first term is each row's z of a zero, times a row of ones.
+ * times a row. The first term is each row's z of a zero, times a row of ones. Only its rows
+ * have the entries.
  */
 struct lines {
     size_t count, length;
     size_t stride; /* the length, padded for kernels/product.h */
     float *cells;  /* `stride` for each line, or the entries */
+    void *block;   /* that holds them */
 
-    size_t *starts; /* NULL unless it is sparse */
+    size_t *starts; /* NULL unless these are sparse rows */
     uint32_t *indices;
     float *terms; /* each term's half that is as long as a line, `stride` apart */
 };
@@ -45,18 +47,14 @@ void zscores_transpose(struct zscores *z);
 
 void zscores_free(struct zscores *z);
 
-/* The weighted sum of some rows, or some columns; NULL weights are ones. `sum` takes a stride. */
+/* The weighted sum of some rows, or of all the columns. `sum` takes a stride. */
 void zscores_sum_rows(const struct zscores *z, const index_array *rows, const float *weights,
                       float *sum);
-void zscores_sum_cols(const struct zscores *z, const index_array *cols, const float *weights,
-                      float *sum);
+void zscores_sum_cols(const struct zscores *z, const float *weights, float *sum);
 
-/* Whether a set of columns is summed faster in a block with others than alone. */
-bool zscores_suits_block(const struct zscores *z, const index_array *set);
-
-/* Sums each of such sets, in one product on all threads. The sums lie z->cols.stride apart. */
-void zscores_sum_block(const struct zscores *z, const index_array *const *sets, size_t count,
-                       float *sums);
+/* The weighted sum of some cells of each of these lines' terms. NULL weights are ones. */
+void lines_sum_terms(const struct lines *lines, size_t terms, const index_array *picks,
+                     const float *weights, float *totals);
 
 /* For work on the rows in parallel: calls `job` for the rows from `first` to `end` - 1. */
 void rows_for(size_t rows, void (*job)(void *context, size_t first, size_t end), void *context);

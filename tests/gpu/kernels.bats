@@ -102,3 +102,18 @@ scores_agree() {
 @test "the dense product has the CPU's bits at awkward sizes, in every layout" {
     CUDA_STAND_IN_MEMORY=2M "$GPU/product_kernel"
 }
+
+@test "the kernels that pair bit rows and sum sets of columns agree with their definitions" {
+    CUDA_STAND_IN_MEMORY=2M "$GPU/modules_kernel"
+}
+
+@test "bibit-grow gives the CPU's bytes for a dense matrix and for sparse single cells" {
+    adit-synth matrix --rows 60 --cols 24 -n 1 --height 12 --width 8 --missing 0.01 > dense.adit
+    awk -v genes=100 -v cells=200 -f "$BATS_TEST_DIRNAME/cells.awk" > cells.mtx
+    for file in dense.adit cells.mtx; do
+        set -- -q --seeds 6 $file
+        CUDA_STAND_IN_MEMORY=2M "$GPU/bibit-grow" --device gpu "$@" > got
+        bibit-grow --device cpu "$@" | same - got
+        csv id < got | grep -qx 1
+    done
+}

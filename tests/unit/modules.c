@@ -1,52 +1,54 @@
 /* The kernels of the search for modules against brute force, and sparse z against dense. */
-#include "kernels/modules.h"
-#include "kernels/product.h"
-#include "lib/base/random.h"
-#include "lib/modules/zscores.h"
+#include "lib/modules/sums.h"
 #include "tests/unit/check.h"
-
-static struct random generator;
-
-static float phi_of(const struct bit_rows *bits, size_t a, size_t b)
-{
-    float shared = 0;
-
-    for (size_t k = bits->starts[a]; k < bits->starts[a + 1]; k++)
-        shared += (float)bits->blocks[bit_rows_place(bits->cols, b, bits->ones[k])];
-    return ((float)bits->cols * shared - bits->sizes[a] * bits->sizes[b]) *
-           (bits->scales[a] * bits->scales[b]);
-}
+#include "tests/unit/random_modules.h"
 
 /* With few columns many pairs tie, and with many, the counts pass a byte. */
 static void check_partners(size_t cols)
 {
-    enum { ROWS = PARTNER_BLOCK + 9, PADDED = 2 * PARTNER_BLOCK };
-    uint8_t *blocks = memory_zeroed(PADDED, cols);
-    float sizes[PADDED] = {0}, scales[PADDED] = {0};
-    struct partner partners[ROWS] = {0};
-    size_t starts[ROWS + 1] = {0};
-    index_array ones = {0};
+    struct bit_sample sample;
+    struct partner partners[SAMPLE_ROWS] = {0};
 
-    for (size_t row = 0; row < ROWS; row++) {
-        for (uint32_t col = 1; col < cols; col++)
-            if ((blocks[bit_rows_place(cols, row, col)] = col == 1 || random_below(&generator, 4)))
-                array_push(&ones, col);
-        starts[row + 1] = ones.count;
-        sizes[row] = (float)(ones.count - starts[row]);
-        scales[row] = 1 / sqrtf(sizes[row] * ((float)cols - sizes[row]));
-    }
-    struct bit_rows bits = {ROWS, cols, starts, ones.at, blocks, sizes, scales};
-    SIMD_PICK(partners_find)(partners, &bits, PARTNER_BLOCK);
-    SIMD_PICK(partners_find)(partners, &bits, 0);
-    for (size_t row = 0; row < ROWS; row++) {
-        struct partner best = {0};
-        for (uint32_t other = 0; other < ROWS; other++)
-            if (other != row && phi_of(&bits, row, other) > best.phi)
-                best = (struct partner){phi_of(&bits, row, other), other};
-        CHECK(best.phi > 0 && partners[row].phi == best.phi && partners[row].row == best.row);
-    }
-    array_free(&ones);
-    free(blocks);
+    bit_sample_draw(&sample, cols);
+    SIMD_PICK(partners_find)(partners, &sample.bits, PARTNER_BLOCK);
+    SIMD_PICK(partners_find)(partners, &sample.bits, 0);
+    CHECK(are_best_partners(partners, &sample.bits));
+    bit_sample_free(&sample);
+}
+
+/* Against two products, and one of the squares. */
+static void check_moments(size_t count, size_t length)
+{
+    size_t stride = product_padded(length);
+    float *cells = draw_floats(count * stride), *weights = draw_floats(2 * count), one = 1;
+    float *sums = draw_floats(3 * stride), *wanted = draw_floats(3 * stride);
+    uint32_t *picks = memory_zeroed(count, sizeof *picks);
+
+    random_order(&generator, picks, count);
+    moments_sum(&(struct moments_job){cells, length, stride, picks, count, weights, sums});
+    product_compute(&(struct product){2, count, length, weights, count, 1, cells, stride, picks,
+                                      wanted, stride});
+    for (size_t at = 0; at < count * stride; at++)
+        cells[at] *= cells[at];
+    product_compute(&(struct product){1, count, length, &one, 0, 0, cells, stride, picks,
+                                      wanted + 2 * stride, stride});
+    for (size_t at = 0; at < 3 * stride; at++)
+        CHECK(sums[at] == wanted[at]);
+    free(cells);
+    free(weights);
+    free(sums);
+    free(wanted);
+    free(picks);
+}
+
+static void check_sets(size_t rows, size_t cols, size_t count, bool sparse)
+{
+    struct sets_sample sample;
+
+    sets_sample_draw(&sample, rows, cols, count, sparse);
+    sets_sum(&sample.job);
+    CHECK(are_sums_of_sets(&sample.job));
+    sets_sample_free(&sample);
 }
 
 static void check_choice(void)
@@ -105,7 +107,9 @@ static void check_alike(const struct zscores z[2], size_t zeroed, size_t also_ze
         for (size_t k = 0; k < 2; k++)
             zscores_sum_rows(&z[k], &(index_array){&i, 1, 1}, &one, by_row[k]);
         for (uint32_t j = 0; j < z->cols.count; j++) {
-            zscores_sum_cols(&z[j % 2], &(index_array){&j, 1, 1}, &one, by_col);
+            float weights[CELLS] = {0};
+            weights[j] = 1;
+            zscores_sum_cols(&z[j % 2], weights, by_col);
             CHECK(fabsf(by_row[0][j] - by_row[1][j]) < 1e-4 &&
                   fabsf(by_row[0][j] - by_col[i]) < 1e-4);
             sum += by_row[0][j];
@@ -123,7 +127,8 @@ static void check_zscores(void)
                              {.model = MODEL_PROFILE, .rows = {(uint32_t[]){7}, 1, 1}}};
     index_array sample = {0};
     struct zscores z[2];
-    float sums[GENES + PRODUCT_LANES];
+    struct multiplier on_cpu = {0};
+    struct set_sums sums;
 
     for (uint32_t j = 2; j < CELLS; j++)
         array_push(&sample, j);
@@ -137,12 +142,11 @@ static void check_zscores(void)
     for (size_t k = 0; k < 2; k++) {
         zscores_remove(&z[k], &(module_array){known, COUNT_OF(known), COUNT_OF(known)});
         CHECK(z[k].freedom == sample.count - 4);
-        if (k)
-            zscores_sum_cols(&z[k], &known[1].cols, NULL, sums);
-        else
-            zscores_sum_block(&z[k], (const index_array *[]){&known[1].cols}, 1, sums);
+        set_sums_init(&sums, &z[k], &on_cpu);
+        set_sums_compute(&sums, (const index_array *[]){&known[1].cols}, 1);
         for (size_t i = 0; i < GENES; i++)
-            CHECK(fabsf(sums[i]) < 1e-4);
+            CHECK(fabsf(sums.of_set[0][i]) < 1e-4);
+        set_sums_free(&sums);
     }
     check_alike(z, 0, 7);
     zscores_free(&z[0]);
@@ -157,6 +161,10 @@ int main(void)
         check_partners(9);
         check_partners(520);
         check_choice();
+        check_moments(PRODUCT_BAND + 5, 150);
+        check_sets(150, 4 * PRODUCT_BAND, 3, false);
+        for (size_t count = 16; count <= MOST_SETS; count += 16)
+            check_sets(150, 20, count - count / 48, true);
         check_zscores();
     }
 }
