@@ -30,6 +30,10 @@ unit() {
     unit escapes
 }
 
+@test "each form of the planes kernels agrees with its definition" {
+    unit planes
+}
+
 @test "streams of every type read back as they were written, at any thread count" {
     unit round_trip
 }

@@ -1,7 +1,6 @@
 #include "formats/stream/wire.h"
 
-#include <math.h>
-
+#include "kernels/planes.h"
 #include "lib/base/bits.h"
 #include "lib/base/number.h"
 
@@ -86,16 +85,7 @@ static uint64_t get_signed(struct cursor *cursor)
     return folded >> 1 ^ -(folded & 1);
 }
 
-struct range {
-    int64_t low, high;
-};
-
-static struct range range_with(struct range range, uint64_t value)
-{
-    return (struct range){MIN(range.low, (int64_t)value), MAX(range.high, (int64_t)value)};
-}
-
-static unsigned range_bits(struct range range)
+static unsigned range_bits(struct integer_range range)
 {
     return range.low < range.high ? word_width((uint64_t)range.high - (uint64_t)range.low) : 0;
 }
@@ -103,14 +93,11 @@ static unsigned range_bits(struct range range)
 /* Bytes of one significance are stored together: they decode in SIMD, and compress far better. */
 void wire_put_integers(byte_array *out, const int64_t *signed_values, size_t count)
 {
-    const uint64_t *restrict values = (const uint64_t *)signed_values;
-    struct range steps = {INT64_MAX, INT64_MIN};
-    struct range plain = range_with(steps, count ? values[0] : 0);
-
-    for (size_t i = 1; i < count; i++) {
-        plain = range_with(plain, values[i]);
-        steps = range_with(steps, values[i] - values[i - 1]);
-    }
+    struct planes_kernels kernels = SIMD_PICK(planes);
+    const uint64_t *values = (const uint64_t *)signed_values;
+    struct integer_range plain =
+        count ? kernels.range(values, count, false) : (struct integer_range){0};
+    struct integer_range steps = kernels.range(values, count - (count > 0), true);
     bool delta = range_bits(steps) < range_bits(plain);
     size_t width = divide_up(range_bits(delta ? steps : plain), 8);
     uint64_t base = (uint64_t)(delta ? steps.low : plain.low);
@@ -120,15 +107,8 @@ void wire_put_integers(byte_array *out, const int64_t *signed_values, size_t cou
     put_signed(out, base);
     if (delta)
         put_signed(out, values[0]);
-    for (size_t shift = 0, stored = count - delta; shift < 8 * width; shift += 8) {
-        char *restrict plane = array_extend(out, stored);
-        if (delta)
-            for (size_t i = 0; i < stored; i++)
-                plane[i] = (char)((values[i + 1] - values[i] - base) >> shift);
-        else
-            for (size_t i = 0; i < stored; i++)
-                plane[i] = (char)((values[i] - base) >> shift);
-    }
+    count -= delta;
+    kernels.split(values, count, delta, base, width, (uint8_t *)array_extend(out, width * count));
 }
 
 void wire_put_repeat(byte_array *out, size_t offset)
@@ -146,19 +126,14 @@ static bool get_planes(struct cursor *cursor, bool delta, uint64_t *values, size
         return cursor_fail(cursor);
     uint64_t first = delta ? get_signed(cursor) : 0;
     count -= delta;
-    const uint8_t *restrict plane = wire_get_bytes(cursor, width * count);
+    const uint8_t *plane = wire_get_bytes(cursor, width * count);
     if (!plane || !values)
         return plane;
     if (delta)
         *values = first;
-    uint64_t *restrict stored = values + delta;
-    for (size_t i = 0; i < count; i++)
-        stored[i] = base + (width ? plane[i] : 0);
-    for (size_t byte = 1; byte < width; byte++)
-        for (size_t i = 0; i < count; i++)
-            stored[i] += (uint64_t)plane[byte * count + i] << 8 * byte;
-    for (uint64_t i = 0, sum = first; delta && i < count; i++)
-        stored[i] = sum += stored[i];
+    SIMD_PICK(planes).join(plane, count, base, width, values + delta);
+    for (uint64_t i = 1, sum = first; delta && i <= count; i++)
+        values[i] = sum += values[i];
     return true;
 }
 
@@ -178,48 +153,53 @@ bool wire_get_integers(struct cursor *cursor, int64_t *values, size_t count)
 
 /*
  * The decimals that write every value exactly, or -1.
- * A NaN becomes `*gap`, under all the others.
+ * The value that ruled out one count of them is the first to be tried with the next.
  */
-static int scale_all(const double *values, size_t count, int64_t *scaled, int64_t *gap)
+static int scale_all(const double *values, size_t count, int64_t *scaled)
 {
+    enum { BLOCK = 64 };
+    struct planes_kernels kernels = SIMD_PICK(planes);
+    size_t failed = 0;
+
     for (int decimals = 0; decimals <= MAX_DECIMALS; decimals++) {
         double scale = powers_of_ten[decimals];
-        int64_t low = INT64_MAX;
-        size_t gaps = 0;
-        size_t i = 0;
-        for (; i < count; i++) {
-            if (number_scales_exactly(values[i], scale, &scaled[i]) &&
-                (scaled[i] || !signbit(values[i])))
-                low = MIN(low, scaled[i]);
-            else if (isnan(values[i]))
-                gaps++;
-            else
-                break;
-        }
-        if (i < count)
+        size_t done = 0;
+        if (count && !kernels.scale(values + failed, 1, scale, scaled))
             continue;
-        *gap = gaps == count ? 0 : low - 1;
-        for (i = 0; gaps && i < count; i++)
-            if (isnan(values[i]))
-                scaled[i] = *gap;
-        return decimals;
+        while (done < count &&
+               kernels.scale(values + done, MIN(count - done, BLOCK), scale, scaled + done))
+            done += BLOCK;
+        if (done >= count)
+            return decimals;
+        for (failed = done; kernels.scale(values + failed, 1, scale, scaled);)
+            failed++;
     }
     return -1;
+}
+
+/* Gives each NaN a number under all the others, and gives that number. */
+static int64_t fill_gaps(int64_t *scaled, size_t count)
+{
+    struct integer_range range = SIMD_PICK(planes).range((const uint64_t *)scaled, count, false);
+    int64_t gap = range.low == SCALED_NAN ? 0 : range.low - 1;
+
+    for (size_t i = 0; range.high == SCALED_NAN && i < count; i++)
+        scaled[i] = scaled[i] == SCALED_NAN ? gap : scaled[i];
+    return gap;
 }
 
 /* Measurements were mostly written with a few decimals, and take two or three bytes that way. */
 void wire_put_reals(byte_array *out, const double *values, size_t count)
 {
     int64_t *scaled = memory_resize(NULL, count, sizeof *scaled);
-    int64_t gap;
-    int decimals = scale_all(values, count, scaled, &gap);
+    int decimals = scale_all(values, count, scaled);
 
     wire_put_varint(out, decimals < 0 ? REALS_RAW : REALS_DECIMAL);
     if (decimals < 0) {
         bytes_put(out, values, count * sizeof *values);
     } else {
         wire_put_varint(out, (uint64_t)decimals);
-        put_signed(out, (uint64_t)gap);
+        put_signed(out, (uint64_t)fill_gaps(scaled, count));
         wire_put_integers(out, scaled, count);
     }
     free(scaled);
@@ -240,8 +220,8 @@ bool wire_get_reals(struct cursor *cursor, double *values, size_t count)
     int64_t *scaled = memory_resize(NULL, count, sizeof *scaled);
     bool ok = wire_get_integers(cursor, scaled, count);
 
-    for (size_t i = 0; ok && i < count; i++)
-        values[i] = scaled[i] == gap ? NAN : (double)scaled[i] / scale;
+    if (ok)
+        SIMD_PICK(planes).unscale(scaled, count, scale, gap, values);
     free(scaled);
     return ok;
 }
