@@ -312,13 +312,15 @@ weekdays() {
     fails 1 'lower --freedom' gria-fit --freedom 1000000000 --iterations 1 cut.adit
 }
 
-@test "a large file is read again, a large pipe is spooled, and both give the same" {
+@test "a large input is spooled, or read again if it cannot be, and both give the same" {
     without_sanitizers 'it is too slow'
     adit-synth regression --rows 400000 --cols 99 --noise 1 > in.adit
     TMPDIR=/nonexistent command time -f %M -o peak gria-fit --freedom 5 --iterations 12 in.adit > file.adit
     [ "$(cat peak)" -lt 190000 ]
     terms < file.adit | gives "$TRUE_TERMS"
     gria-fit -j 1 --freedom 5 --iterations 12 < in.adit | same - file.adit
+    gria-fit -v --freedom 5 --iterations 12 in.adit 2> err | same - file.adit
+    grep -F 'each pass reads a temporary file' err
     TMPDIR=/nonexistent fails 1 'set TMPDIR' gria-fit - < in.adit
 }
 

@@ -8,6 +8,9 @@
 
 #define KEEP_BYTES (96 * MIB)
 
+/* The temporary folder may itself be in memory, of which a file's pages take at most this. */
+#define SPOOL_SHARE 0.125
+
 static size_t page_bytes(const struct rows *rows)
 {
     return rows->variables.list.count * rows->stride * sizeof(double);
@@ -78,6 +81,7 @@ bool rows_open(struct rows *rows, const struct reader *input, const string_array
                           .schema = &input->head.schema,
                           .split = settings->split,
                           .pooled = settings->all_terms};
+    rows->spool.limit = rows->files ? (size_t)(memory_limit() * SPOOL_SHARE) : 0;
     if (!variables_choose(&rows->variables, rows->schema, settings))
         return false;
 
@@ -94,7 +98,7 @@ static bool release_pages(struct rows *rows)
 {
     bool ok = true;
 
-    for (size_t i = 0; ok && !rows->files && i < rows->kept.count; i++)
+    for (size_t i = 0; ok && i < rows->kept.count; i++)
         ok = spool_append(&rows->spool, rows->kept.at[i].cells, page_bytes(rows));
     SWAP(struct page, rows->kept.at[0], rows->kept.at[rows->kept.count - 1]);
     while (rows->kept.count > 1)
@@ -155,7 +159,7 @@ bool rows_load(struct rows *rows, struct reader *input)
     if (rows->large) {
         page_free(&rows->kept.at[--rows->kept.count]);
         detail("the rows are too many to keep, so each pass reads %s",
-               rows->files ? "the input again" : "a temporary file");
+               rows->spool.dropped ? "the input again" : "a temporary file");
     }
     if (!variables_finish(&rows->variables, rows->count))
         return false;
@@ -246,7 +250,7 @@ static void load_page(struct pass *pass)
     size_t count = MIN(rows->page_rows, rows->count - number * rows->page_rows);
 
     page_begin(rows, page, number ? &pass->pages[(number - 1) % 2] : NULL);
-    if (rows->files) {
+    if (rows->spool.dropped) {
         warnings_suppress(true);
         pass->failed = !reread_page(pass, page, count);
         warnings_suppress(false);

@@ -1,6 +1,7 @@
 /*
- * The data, to be passed over many times in bounded memory. A small input is kept, a large file is
- * read again, and a large pipe is spooled. The pages are the same in each case, and so is any sum.
+ * The data, to be passed over many times in bounded memory. A small input is kept, and a large one
+ * is spooled. If that takes too much room, a file is read again. The pages are the same in each
+ * case, and so is any sum.
  */
 #ifndef ADIT_GMDH_ROWS_H
 #define ADIT_GMDH_ROWS_H
