@@ -3,9 +3,12 @@
 #include "lib/base/sort.h"
 #include "lib/gmdh/pooled.h"
 #include "lib/gmdh/solution.h"
+#include "lib/gmdh/span.h"
 
 #define LEAST_GAIN 1e-6
 #define LEAST_NEW 1e-9 /* the share of an added term's square that the others must leave */
+
+enum { LONG_MODEL = 64 };
 
 struct selection {
     struct equations *equations;
@@ -15,14 +18,6 @@ struct selection {
     double rows;       /* n */
     double candidates; /* m */
     double total;      /* the target's square */
-};
-
-/* The model's terms made orthonormal, one by one, and what they leave of each candidate. */
-struct span {
-    ARRAY(double *) directions; /* each one's products with all terms */
-    double *squares;
-    double *residuals; /* the products with the residual */
-    double error;
 };
 
 static bool is_candidate(const struct equations *equations, size_t term)
@@ -61,15 +56,12 @@ static void elimination_init(struct elimination *fit, const struct selection *se
     pooled_drop_spanned(&factor, equations, selection->terms);
     *fit = (struct elimination){.count = terms->count, .error = selection->total};
     fit->inverse = cholesky_invert(&factor);
-    ALLOCATE(fit->weights, fit->count);
+    fit->weights = pooled_solve(&factor, equations, terms);
     ALLOCATE(fit->ranks, fit->count);
     for (size_t i = 0; i < fit->count; i++) {
-        fit->weights[i] = pooled_product(equations, equations->count, terms->at[i]);
         fit->ranks[i] = SIZE_MAX;
-    }
-    cholesky_solve(&factor, fit->weights);
-    for (size_t i = 0; i < fit->count; i++)
         fit->error -= fit->weights[i] * pooled_product(equations, equations->count, terms->at[i]);
+    }
     cholesky_free(&factor);
 }
 
@@ -129,44 +121,19 @@ static double prune(const struct selection *selection)
     return lowest;
 }
 
-static void span_add(struct span *span, struct equations *equations, uint32_t term)
-{
-    double *direction = memory_zeroed(equations->count, sizeof *direction);
-    double *weights = memory_zeroed(span->directions.count, sizeof *weights);
-    double scale = span->squares[term] > 0 ? 1 / sqrt(span->squares[term]) : 0;
-    double along = span->residuals[term] * scale;
-
-    for (size_t j = 0; j < equations->count; j++)
-        direction[j] = pooled_product(equations, term, j);
-    for (size_t i = 0; i < span->directions.count; i++)
-        weights[i] = -span->directions.at[i][term];
-    SIMD_PICK(vectors_add)
-    (direction, (const double *const *)span->directions.at, weights, span->directions.count,
-     equations->count);
-    for (size_t j = 0; j < equations->count; j++) {
-        direction[j] *= scale;
-        span->squares[j] -= direction[j] * direction[j];
-        span->residuals[j] -= along * direction[j];
-    }
-    span->squares[term] = 0;
-    span->error -= along * along;
-    array_push(&span->directions, direction);
-    free(weights);
-}
-
 /* Adds the term that gains most, if that lowers the criterion. */
-static bool add_best(const struct selection *selection, struct span *span)
+static bool add_best(const struct selection *selection, const struct span *span)
 {
-    struct equations *equations = selection->equations;
+    const struct equations *equations = selection->equations;
     index_array *terms = selection->terms;
     uint32_t best = 0;
     double most = 0;
 
     for (uint32_t j = 0; j < equations->count; j++) {
         if (!is_candidate(equations, j) ||
-            span->squares[j] <= LEAST_NEW * pooled_square(equations, j))
+            span->all.squares[j] <= LEAST_NEW * pooled_square(equations, j))
             continue;
-        double gain = span->residuals[j] * span->residuals[j] / span->squares[j];
+        double gain = span->all.residuals[j] * span->all.residuals[j] / span->all.squares[j];
         if (gain > most) {
             most = gain;
             best = j;
@@ -177,35 +144,21 @@ static bool add_best(const struct selection *selection, struct span *span)
             criterion(selection, span->error, terms->count) - LEAST_GAIN)
         return false;
     array_push(terms, best);
-    equations_require(equations, terms->at, terms->count);
-    span_add(span, equations, best);
     return true;
 }
 
 /* Pruning takes the cube of the terms, so a long model gains several at a time. */
-static bool extend(const struct selection *selection)
+static bool extend(const struct selection *selection, struct span *span)
 {
-    struct equations *equations = selection->equations;
     index_array *terms = selection->terms;
-    struct span span = {.error = selection->total};
     size_t had = terms->count;
 
-    ALLOCATE(span.squares, equations->count);
-    ALLOCATE(span.residuals, equations->count);
-    for (size_t j = 0; j < equations->count; j++) {
-        span.squares[j] = pooled_square(equations, j);
-        span.residuals[j] = pooled_product(equations, equations->count, j);
+    span_start(span, terms, selection->total);
+    while (add_best(selection, span) && had >= LONG_MODEL && terms->count < had + had / 4) {
+        equations_require(selection->equations, terms->at, terms->count);
+        span_add(span, terms->at[terms->count - 1]);
     }
-    for (size_t i = 0; i < had; i++)
-        span_add(&span, equations, terms->at[i]);
-    while (add_best(selection, &span) && had >= 64 && terms->count < had + had / 4)
-        continue;
     indices_sort(terms->at, terms->count);
-    for (size_t i = 0; i < span.directions.count; i++)
-        free(span.directions.at[i]);
-    array_free(&span.directions);
-    free(span.squares);
-    free(span.residuals);
     return terms->count > had;
 }
 
@@ -215,6 +168,7 @@ void final_terms_choose(index_array *terms, struct equations *equations, size_t 
     struct selection selection = {
         equations, terms, forced, .rows = (double)rows,
         .total = fmax(pooled_product(equations, equations->count, equations->count), 1e-200)};
+    struct span span = {.equations = equations};
 
     /* The criterion trusts any exact fit, so two rows must stand behind each term. */
     selection.most = rows >= 12 ? rows / 2 - 2 : MIN((rows - 1) / 2, 4);
@@ -223,8 +177,9 @@ void final_terms_choose(index_array *terms, struct equations *equations, size_t 
         selection.candidates += is_candidate(equations, term);
     for (double before = INFINITY;;) {
         double now = prune(&selection);
-        if (!(now < before) || !extend(&selection))
+        if (!(now < before) || !extend(&selection, &span))
             break;
         before = now;
     }
+    span_free(&span);
 }

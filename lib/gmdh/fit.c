@@ -228,10 +228,7 @@ static bool solve(struct fit *fit)
     pooled_factor(factor, equations, terms);
     screen_warn_spanned(factor, terms->at, &fit->terms, "left out", "term");
     pooled_drop_spanned(factor, equations, terms);
-    double *weights = memory_zeroed(terms->count, sizeof *weights);
-    for (size_t i = 0; i < terms->count; i++)
-        weights[i] = pooled_product(equations, equations->count, terms->at[i]);
-    cholesky_solve(factor, weights);
+    double *weights = pooled_solve(factor, equations, terms);
     solution_weigh(&fit->solution, equations, weights, true);
     free(weights);
     if (fit->settings->shapes)

@@ -23,3 +23,14 @@ void pooled_drop_spanned(struct cholesky *factor, struct equations *equations, i
         pooled_factor(factor, equations, terms);
     }
 }
+
+double *pooled_solve(const struct cholesky *factor, const struct equations *equations,
+                     const index_array *terms)
+{
+    double *weights = memory_zeroed(terms->count, sizeof *weights);
+
+    for (size_t i = 0; i < terms->count; i++)
+        weights[i] = pooled_product(equations, equations->count, terms->at[i]);
+    cholesky_solve(factor, weights);
+    return weights;
+}

@@ -37,4 +37,8 @@ void pooled_factor(struct cholesky *factor, struct equations *equations, const i
 /* Drops the terms that the factor found spanned, and factors the rest. */
 void pooled_drop_spanned(struct cholesky *factor, struct equations *equations, index_array *terms);
 
+/* The weights of the factor's terms in their fit to the target. The caller frees them. */
+double *pooled_solve(const struct cholesky *factor, const struct equations *equations,
+                     const index_array *terms);
+
 #endif
