@@ -85,16 +85,6 @@ static void place_knots(void *context, size_t index)
                                !source->dates.unit && are_consecutive_integers(&binned->knots));
 }
 
-/* No x is above the last knot. */
-static size_t bin_of(const real_array *knots, double x)
-{
-    size_t first = 0;
-
-    for (size_t count = knots->count; count > 1; count -= count / 2)
-        first += knots->at[first + count / 2 - 1] < x ? count / 2 : 0;
-    return first;
-}
-
 static void bin_block(void *context, size_t index)
 {
     const struct cutting *cutting = context;

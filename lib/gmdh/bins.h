@@ -22,8 +22,17 @@ struct bins {
     struct binned_cell *cells; /* row by row, with x as the source's own input has it */
 };
 
-/* The sources that are worth binning: the line's, and those whose bins best explain what it leaves.
- */
+/* The place of the first knot that is at least x. No x is above the last. */
+static inline size_t bin_of(const real_array *knots, double x)
+{
+    size_t first = 0;
+
+    for (size_t count = knots->count; count > 1; count -= count / 2)
+        first += knots->at[first + count / 2 - 1] < x ? count / 2 : 0;
+    return first;
+}
+
+/* The sources worth binning: the line's, and those whose bins best explain what it leaves. */
 bool bins_choose_sources(index_array *chosen, const struct solution *line,
                          const struct terms *terms, struct rows *rows);
 

@@ -4,8 +4,8 @@
  * residuals, which are that plus each row's own error, as quantiles over bins.
  */
 #include "lib/base/sort.h"
+#include "lib/gmdh/candidates.h"
 #include "lib/gmdh/describe.h"
-#include "lib/gmdh/top_models.h"
 
 enum { MOST_EFFECTS = 24, MOST_BLOCKS = 16, CURVE_STEPS = 32, MOST_BINS = 24, LEAST_BIN_ROWS = 5 };
 

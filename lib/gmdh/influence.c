@@ -10,8 +10,8 @@ typedef double block_values[FACTOR_ROWS];
 
 struct measuring {
     struct influence *influence;
-    block_values **columns; /* for each thread: the standard terms, and then inverse times those */
-    double *sums;           /* for each block: its variances, and then its counts */
+    block_values *columns; /* for each thread: the standard terms, and then inverse times those */
+    double *sums;          /* for each block: its variances, and then its counts */
 };
 
 static double dot(const block_values a, const block_values b)
@@ -51,7 +51,8 @@ static void measure_block(void *context, size_t index)
     const struct influence *influence = measuring->influence;
     size_t count = influence->fitted->count;
     struct row_block block = sample_block(influence->sample, index);
-    block_values *columns = measuring->columns[team_member()], *solved = columns + count;
+    block_values *columns = measuring->columns + team_member() * 2 * count,
+                 *solved = columns + count;
     const double **vectors = memory_resize(NULL, count, sizeof *vectors);
     double *sums = measuring->sums + 2 * count * index;
     block_values room, leverages = {0}, squares = {0};
@@ -93,15 +94,11 @@ void influence_measure(struct influence *influence)
     ALLOCATE(influence->variances, 2 * count);
     influence->nonzero = influence->variances + count;
     ALLOCATE(measuring.sums, 2 * count * blocks);
-    ALLOCATE(measuring.columns, team_size());
-    for (size_t i = 0; i < team_size(); i++)
-        measuring.columns[i] = memory_aligned(2 * count, sizeof(block_values));
+    measuring.columns = memory_aligned(team_size() * 2 * count, sizeof(block_values));
     team_for(blocks, measure_block, &measuring);
     for (size_t block = 0; block < blocks; block++)
         for (size_t i = 0; i < 2 * count; i++)
             influence->variances[i] += measuring.sums[2 * count * block + i];
-    for (size_t i = 0; i < team_size(); i++)
-        free(measuring.columns[i]);
     free(measuring.columns);
     free(measuring.sums);
 }

@@ -1,8 +1,8 @@
 /* The errors that prediction intervals are made of. */
 #include "lib/base/sort.h"
+#include "lib/gmdh/candidates.h"
 #include "lib/gmdh/describe.h"
 #include "lib/gmdh/influence.h"
-#include "lib/gmdh/top_models.h"
 
 enum { MOST_BANDS = 5, LEAST_BAND_ROWS = 200, LEAST_COMPLETE_ROWS = 30, LEAST_GAP_ROWS = 10 };
 

@@ -144,23 +144,13 @@ static const struct binned_source *find_binned(const struct offer *offer, size_t
     return binned;
 }
 
-/* Of the first knot that is at least `knot`. No cell is above the last. */
-static size_t place_among(const real_array *knots, double knot)
-{
-    size_t place = 0;
-
-    while (knots->at[place] < knot)
-        place++;
-    return place;
-}
-
 static void offer_knot(struct offer *offer, struct factors rest, size_t source, enum shape shape,
                        double knot)
 {
     const real_array *knots = &find_binned(offer, source)->knots;
     uint32_t input = shape_of(offer, source, shape, knot);
 
-    offer->terms->inputs->facts.at[input].fine = knots->at[place_among(knots, knot)] != knot;
+    offer->terms->inputs->facts.at[input].fine = knots->at[bin_of(knots, knot)] != knot;
     offer_times(offer, rest, input);
 }
 
@@ -183,7 +173,7 @@ static void offer_moved_knots(struct offer *offer, struct factors rest, struct f
 {
     const real_array *knots = &find_binned(offer, input.source)->knots;
     bool far = offer->round % 2;
-    size_t place = place_among(knots, input.knot);
+    size_t place = bin_of(knots, input.knot);
 
     for (size_t to = place - MIN(place, FAR_MOVE); to <= place + FAR_MOVE && to + 1 < knots->count;
          to++) {

@@ -18,6 +18,15 @@ const double *block_roots(struct row_block block, double *room)
                                    : block_of_ones;
 }
 
+void page_list_fitted(const struct page *page, index_array *rows)
+{
+    const index_array *a = &page->parts[TRAINING], *b = &page->parts[VALIDATION];
+    uint32_t *out = array_resize(rows, a->count + b->count);
+
+    for (size_t i = 0, k = 0; i + k < rows->count;)
+        *out++ = k == b->count || (i < a->count && a->at[i] < b->at[k]) ? a->at[i++] : b->at[k++];
+}
+
 bool page_has_gap(const struct page *page, const index_array *sources, size_t row)
 {
     for (size_t i = 0; i < sources->count; i++)

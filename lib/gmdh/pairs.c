@@ -2,7 +2,7 @@
 
 #include "lib/base/simd.h"
 #include "lib/base/team.h"
-#include "lib/gmdh/top_models.h"
+#include "lib/gmdh/candidates.h"
 
 enum { SINGLE_PAIRS = 12, PRODUCT_PAIRS = 24, PAIRS_A_PARENT = 3 };
 
@@ -15,8 +15,8 @@ enum { SHRINKING_ROWS = 5 };
 struct pairing {
     const struct pair_search *search;
     const factors_array *parents;
-    struct bin_sums **sums; /* for each thread */
-    struct pair *pairs;     /* for each parent, one for each source */
+    struct bin_sums *sums; /* for each thread */
+    struct pair *pairs;    /* for each parent, one for each source */
 };
 
 /* The parent p and p*x, made orthogonal. */
@@ -166,7 +166,7 @@ static void score_parent(void *context, size_t index)
     const struct pair_search *search = pairing->search;
     const struct bins *bins = search->bins;
     struct factors parent = pairing->parents->at[index];
-    struct bin_sums *sums = pairing->sums[team_member()];
+    struct bin_sums *sums = pairing->sums + team_member() * bins->count;
     size_t width = bins->sources.count;
 
     memset(sums, 0, bins->count * sizeof *sums);
@@ -208,9 +208,7 @@ void pairs_find(pair_array *best, const struct pair_search *search, const factor
     candidate_array chosen = {0};
 
     pairing.pairs = memory_resize(NULL, total, sizeof *pairing.pairs);
-    ALLOCATE(pairing.sums, team_size());
-    for (size_t i = 0; i < team_size(); i++)
-        pairing.sums[i] = memory_aligned(search->bins->count, sizeof(struct bin_sums));
+    pairing.sums = memory_aligned(team_size() * search->bins->count, sizeof *pairing.sums);
     team_for(parents->count, score_parent, &pairing);
     for (uint32_t i = 0; i < total; i++)
         order[i] = candidate_of(-pairing.pairs[i].score, 0, i);
@@ -220,8 +218,6 @@ void pairs_find(pair_array *best, const struct pair_search *search, const factor
     take_best(&chosen, products.at, products.count, PRODUCT_PAIRS * search->breadth);
     for (size_t i = 0; i < chosen.count; i++)
         array_push(best, pairing.pairs[candidate_term(chosen.at[i])]);
-    for (size_t i = 0; i < team_size(); i++)
-        free(pairing.sums[i]);
     free(pairing.sums);
     free(pairing.pairs);
     free(order);

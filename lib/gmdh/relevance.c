@@ -1,7 +1,7 @@
 /* Which of many sources the search for shapes looks at. */
 #include "lib/base/sort.h"
 #include "lib/gmdh/bins.h"
-#include "lib/gmdh/top_models.h"
+#include "lib/gmdh/candidates.h"
 
 enum { LEAST_OTHERS = 16, MOST_SOURCES = 128 };
 
@@ -98,10 +98,7 @@ static void add_page(void *context, struct pass *pass, const struct page *page)
     double room[FACTOR_ROWS];
 
     ranking->page = page;
-    rows->count = 0;
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        array_append(rows, page->parts[part].at, page->parts[part].count);
-    indices_sort(rows->at, rows->count);
+    page_list_fitted(page, rows);
     double *weights = array_resize(&ranking->weights, rows->count);
     double *residuals = array_resize(&ranking->residuals, rows->count);
     for (size_t first = 0; first < rows->count; first += FACTOR_ROWS) {

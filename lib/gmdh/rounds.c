@@ -1,10 +1,10 @@
 #include "lib/gmdh/rounds.h"
 
+#include "lib/gmdh/candidates.h"
 #include "lib/gmdh/influence.h"
 #include "lib/gmdh/offer.h"
 #include "lib/gmdh/pooled.h"
 #include "lib/gmdh/sweeps.h"
-#include "lib/gmdh/top_models.h"
 
 enum { USUAL_TERMS = 25, ROWS_A_TERM = 5, LEAST_GROWTH = 6, GROWTH_ROUNDS = 5, OPENING_ROUNDS = 4 };
 

@@ -100,6 +100,9 @@ struct weighting {
     double per_target; /* unless it is 0, weights are also multiplied by this times the target */
 };
 
+/* Replaces the list by the training and validation rows, ascending. */
+void page_list_fitted(const struct page *page, index_array *rows);
+
 /* Whether one of the sources is missing in a row. */
 bool page_has_gap(const struct page *page, const index_array *sources, size_t row);
 void page_weigh(struct page *page, const struct weighting *weighting);

@@ -38,15 +38,15 @@ static void take_page(void *context, struct pass *pass, const struct page *page)
 {
     struct taking *taking = context;
     index_array *chosen = &taking->chosen;
+    size_t kept = 0;
 
     taking->page = page;
-    chosen->count = 0;
-    for (size_t part = 0; part < FITTED_PARTS; part++)
-        for (size_t i = 0; i < page->parts[part].count; i++)
-            if (word_mix(~(page->position + page->parts[part].at[i])) <= taking->most_hash)
-                array_push(chosen, page->parts[part].at[i]);
-    indices_sort(chosen->at, chosen->count);
-    chosen->count = MIN(chosen->count, taking->room - taking->sample->count);
+    page_list_fitted(page, chosen);
+    for (size_t i = 0; i < chosen->count; i++) {
+        chosen->at[kept] = chosen->at[i];
+        kept += word_mix(~(page->position + chosen->at[i])) <= taking->most_hash;
+    }
+    chosen->count = MIN(kept, taking->room - taking->sample->count);
     pass_for(pass, taking->sample->sources.count, copy_source, taking);
     taking->sample->count += chosen->count;
 }

@@ -1,5 +1,4 @@
-/* Fitted rows, held in memory for some of the sources: all of them, or as many as a bound allows.
- */
+/* Fitted rows of some sources, held in memory: all of them, or as many as a bound allows. */
 #ifndef ADIT_GMDH_SAMPLE_H
 #define ADIT_GMDH_SAMPLE_H
 

@@ -7,7 +7,6 @@
 
 /* Two standard terms this near to each other, or to each other's negative, are one. */
 #define SAME_DISTANCE 1e-6
-#define NO_TERM SIZE_MAX
 
 /* The matrices cannot tell this share of a term's square from none. */
 #define ROUNDING 2e-14
@@ -129,13 +128,21 @@ static void warn_of_constant(const struct equations *equations, const struct ter
     name_list_warn(&constant, "left out", "term", "as constant in the fitted rows");
 }
 
+/* Of the listed terms, or if that is NULL, of the first. */
+static void factor_training(struct cholesky *factor, const struct equations *equations,
+                            const uint32_t *terms, size_t count)
+{
+    cholesky_init(factor, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i; j < count; j++)
+            cholesky_row(factor, i)[j] =
+                equations_correlation(equations, terms ? terms[i] : i, terms ? terms[j] : j);
+    cholesky_factor(factor);
+}
+
 void screen_factor_forced(struct cholesky *factor, const struct equations *equations, size_t forced)
 {
-    cholesky_init(factor, forced);
-    for (size_t i = 0; i < forced; i++)
-        for (size_t j = i; j < forced; j++)
-            cholesky_row(factor, i)[j] = equations_correlation(equations, i, j);
-    cholesky_factor(factor);
+    factor_training(factor, equations, NULL, forced);
 }
 
 static bool check_forced(const struct equations *equations, const struct terms *terms)
@@ -215,11 +222,7 @@ void screen_collinear(const struct equations *equations, const struct terms *ter
             !terms->inputs->facts.at[*term_factors(terms, term)].implied)
             array_push(&columns, term);
     if (training->matrix && (double)columns.count < training->size) {
-        cholesky_init(&factor, columns.count);
-        for (size_t i = 0; i < columns.count; i++)
-            for (size_t j = i; j < columns.count; j++)
-                cholesky_row(&factor, i)[j] = training->rows[columns.at[i]][columns.at[j]];
-        cholesky_factor(&factor);
+        factor_training(&factor, equations, columns.at, columns.count);
         screen_warn_spanned(&factor, columns.at, terms, "found", "column");
         cholesky_free(&factor);
     }

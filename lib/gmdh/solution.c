@@ -26,9 +26,9 @@ struct measuring {
     struct solution *solution;
     const struct terms *terms;
     index_array gappy;
-    size_t size;                         /* the terms, and the intercept */
-    struct double_double *slopes;        /* X'r, if it is wanted */
-    struct double_double_block **blocks; /* for each thread */
+    size_t size;                        /* the terms, and the intercept */
+    struct double_double *slopes;       /* X'r, if it is wanted */
+    struct double_double_block *blocks; /* for each thread */
 
     const struct page *page;
     ARRAY(struct row_range) ranges;
@@ -111,8 +111,7 @@ static void load_term(struct double_double_block *block, const struct measuring 
     }
 }
 
-/* The size of a prediction's error. It is the residual's, unless a link or a limit comes between.
- */
+/* The size of a prediction's error: the residual's, unless a link or a limit comes between. */
 static double error_size(const struct formula *formula, double target, double linked,
                          double residual)
 {
@@ -174,7 +173,7 @@ static void measure_range(void *context, size_t index)
 {
     const struct measuring *measuring = context;
     struct row_range range = measuring->ranges.at[index];
-    struct double_double_block *blocks = measuring->blocks[team_member()];
+    struct double_double_block *blocks = measuring->blocks + team_member() * measuring->size;
     struct double_double_block linked;
 
     load_input(&linked, measuring, inputs_linked_target(measuring->terms->inputs), &range);
@@ -251,10 +250,7 @@ static bool run_passes(struct solution *solution, const struct equations *equati
     struct double_double *slopes = memory_zeroed(measuring.size, sizeof *slopes);
     bool ok = true;
 
-    ALLOCATE(measuring.blocks, team_size());
-    for (size_t i = 0; i < team_size(); i++)
-        measuring.blocks[i] =
-            memory_resize(NULL, measuring.size, sizeof(struct double_double_block));
+    measuring.blocks = memory_resize(NULL, team_size() * measuring.size, sizeof *measuring.blocks);
     for (size_t pass = 1; ok; pass++) {
         memset(solution->errors, 0, sizeof solution->errors);
         memset(slopes, 0, measuring.size * sizeof *slopes);
@@ -266,8 +262,6 @@ static bool run_passes(struct solution *solution, const struct equations *equati
             correct(solution, equations, factor, slopes) <= CONVERGED * error + NO_ERROR * NO_ERROR)
             break;
     }
-    for (size_t i = 0; i < team_size(); i++)
-        free(measuring.blocks[i]);
     free(measuring.blocks);
     array_free(&measuring.gappy);
     array_free(&measuring.ranges);

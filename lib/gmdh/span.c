@@ -75,7 +75,7 @@ static void project_some(void *context, size_t index)
             products[j] = pooled_product(span->equations, direction.term, term_at(&vectors, j));
         if (i)
             SIMD_PICK(vectors_add)
-            (products + first, earlier, span->weights.at + i * (i - 1) / 2, i, end - first);
+        (products + first, earlier, span->weights.at + i * (i - 1) / 2, i, end - first);
         for (size_t j = first; j < end; j++) {
             products[j] *= direction.scale;
             vectors.squares[j] -= products[j] * products[j];

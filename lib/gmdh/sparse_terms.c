@@ -228,7 +228,7 @@ struct sparse_update {
     const struct sparse_terms *part;
     double *matrix;
     size_t stride;
-    double **sums; /* for each thread: those of one band of rows, and otherwise zeros */
+    double *sums; /* for each thread: those of one band of rows, and otherwise zeros */
 };
 
 static void add_normal_row(const struct sparse_update *update, size_t term)
@@ -236,7 +236,7 @@ static void add_normal_row(const struct sparse_update *update, size_t term)
     const struct sparse_terms *part = update->part;
     const struct sparse_vector *column = &part->columns[term];
     double *products = update->matrix + term * update->stride;
-    double *sums = update->sums[team_member()];
+    double *sums = update->sums + team_member() * update->stride;
     size_t band = normal_band(part->rows);
 
     for (size_t next = 0, added = 0; next < column->indices.count;) {
@@ -267,12 +267,8 @@ void sparse_terms_add_normal(const struct sparse_terms *part, double *matrix, si
 {
     struct sparse_update update = {part, matrix, .stride = stride};
 
-    ALLOCATE(update.sums, team_size());
-    for (size_t i = 0; i < team_size(); i++)
-        update.sums[i] = memory_aligned(part->count, sizeof(double));
+    update.sums = memory_aligned(team_size() * stride, sizeof *update.sums);
     team_for(divide_up(part->count, TERMS_AT_ONCE), add_normal_rows, &update);
-    for (size_t i = 0; i < team_size(); i++)
-        free(update.sums[i]);
     free(update.sums);
 }
 

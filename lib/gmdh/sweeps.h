@@ -8,7 +8,6 @@
 #include "lib/gmdh/equations.h"
 
 #define NO_PLACE SIZE_MAX
-#define NO_TERM UINT32_MAX
 
 /* Vectors have an entry for each term, and then one for the target. */
 struct sweeps {

@@ -4,6 +4,8 @@
 
 #include "lib/gmdh/inputs.h"
 
+#define NO_TERM UINT32_MAX
+
 /* Start with only `inputs` set. */
 struct terms {
     struct inputs *inputs;

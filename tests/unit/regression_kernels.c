@@ -3,9 +3,9 @@
 #include "kernels/residual.h"
 #include "lib/base/random.h"
 #include "lib/base/team.h"
+#include "lib/gmdh/candidates.h"
 #include "lib/gmdh/cholesky.h"
 #include "lib/gmdh/settings.h"
-#include "lib/gmdh/top_models.h"
 #include "tests/unit/check.h"
 
 static struct random generator;
