@@ -2,19 +2,14 @@
 
 #include "formats/infer/cell.h"
 #include "lib/base/number.h"
-
-#define AMBIGUOUS (DICTIONARY_ABSENT - 1)
+#include "lib/features/category_codes.h"
 
 struct bound_feature {
     struct model_feature model;
     struct selector from;
     const struct field *field; /* that `from` selects, or selects from */
-    struct dictionary numbers; /* the bytes of the numbers that a category's values spell... */
-    size_array number_codes;   /* ...and for each the value's code, or AMBIGUOUS */
-    double missing;            /* what a missing category is read as */
-    double *latest;            /* its last `lags` values in the batches so far */
-    _Atomic size_t unseen;
-    _Atomic size_t gaps;
+    struct category_codes codes;
+    double *latest; /* its last `lags` values in the batches so far */
 };
 
 struct binding {
@@ -81,61 +76,6 @@ static bool find_columns(struct binding *binding, const struct schema *schema)
     return ok;
 }
 
-/* Adding 0 makes the two zeros one. */
-static struct text number_key(double *number)
-{
-    *number += 0.0;
-    return (struct text){(const char *)number, sizeof *number};
-}
-
-/* What the reader of the new records would make of one of the model's values. */
-static struct number read_value(const struct field *field, struct text value)
-{
-    if (!field->unit)
-        return number_spelling(value) ? number_parse(value)
-                                      : formatted_number_parse(value, 0).number;
-    double seconds = date_parse_as(value, field->unit, field->date_order);
-    return (struct number){isnan(seconds) ? SPELLING_NONE : SPELLING_REAL, .real = seconds};
-}
-
-/*
- * Indexes the values that are codes, such as 007, or else the other numbers. A reader keeps codes
- * as text, so a cell that arrives as 7 was spelt 7.0 rather than 007: index the codes last.
- */
-static void index_numbers(struct bound_feature *feature, bool codes)
-{
-    size_t taken = feature->numbers.count;
-
-    for (size_t code = 0; code < feature->model.values->count; code++) {
-        struct number number =
-            read_value(feature->field, dictionary_text(feature->model.values, code));
-        if (number.spelling == SPELLING_NONE ||
-            codes != (number.spelling == SPELLING_PADDED || number.spelling == SPELLING_CODE))
-            continue;
-        size_t index = dictionary_add(&feature->numbers, number_key(&number.real));
-        if (index == feature->number_codes.count)
-            array_push(&feature->number_codes, code);
-        else if (index >= taken)
-            feature->number_codes.at[index] = AMBIGUOUS;
-    }
-}
-
-/* Only a declared value can be NA in a table of text. Any other NA was read as missing. */
-static void prepare_category(struct bound_feature *feature)
-{
-    const struct dictionary *values = feature->model.values;
-
-    feature->missing = NAN;
-    for (size_t code = values->count; feature->from.type != TYPE_NOMINAL && code--;)
-        if (dictionary_text(values, code).length &&
-            cell_marks_missing(dictionary_text(values, code)))
-            feature->missing = (double)code;
-    if (!type_is_text(feature->from.type)) {
-        index_numbers(feature, false);
-        index_numbers(feature, true);
-    }
-}
-
 static bool prepare(struct binding *binding, const struct schema *schema)
 {
     if (!memory_check_fits((double)binding->lags * sizeof(double) * (double)(pipeline_slots() + 1),
@@ -145,8 +85,11 @@ static bool prepare(struct binding *binding, const struct schema *schema)
         struct bound_feature *feature = &binding->features[f];
         if (feature->from.column != NO_COLUMN)
             feature->field = schema->at[feature->from.column];
-        if (feature->model.kind == FEATURE_CATEGORY)
-            prepare_category(feature);
+        if (feature->model.kind == FEATURE_CATEGORY) {
+            feature->codes = (struct category_codes){feature->model.name, feature->model.values,
+                                                     feature->from, .field = feature->field};
+            category_codes_prepare(&feature->codes);
+        }
         ALLOCATE(feature->latest, feature->model.lags);
         for (size_t i = 0; i < feature->model.lags; i++)
             feature->latest[i] = NAN;
@@ -172,81 +115,6 @@ struct binding *binding_create(const struct model_feature *features, size_t coun
         return binding;
     binding_free(binding);
     return NULL;
-}
-
-static size_t find_text(const struct dictionary *values, struct text text)
-{
-    size_t code = dictionary_find(values, text);
-
-    return code != DICTIONARY_ABSENT ? code : dictionary_find(values, truth_respell(text, values));
-}
-
-/* Each of a nominal's values is looked up once. Adding 2 wraps DICTIONARY_ABSENT round to 1. */
-static size_t find_nominal(size_array *by_code, const struct dictionary *values,
-                           const struct column *column, size_t row)
-{
-    size_t code = (size_t)column->integers.at[row];
-
-    array_pad(by_code, code + 1);
-    if (!by_code->at[code])
-        by_code->at[code] = find_text(values, column_text(column, row)) + 2;
-    return by_code->at[code] - 2;
-}
-
-/* An int is tried by its digits first, since a double cannot tell long ones apart. */
-static size_t find_number(const struct bound_feature *feature, const struct batch *records,
-                          size_t row, byte_array *digits)
-{
-    double number = selector_number(feature->from, records, row);
-
-    if (feature->from.type == TYPE_INT) {
-        size_t code = dictionary_find(feature->model.values,
-                                      selector_text(feature->from, records, row, digits));
-        if (code != DICTIONARY_ABSENT || fabs(number) >= 0x1p53)
-            return code;
-    }
-    size_t index = dictionary_find(&feature->numbers, number_key(&number));
-    return index == DICTIONARY_ABSENT ? index : feature->number_codes.at[index];
-}
-
-static bool fail_ambiguous(const struct bound_feature *feature, const struct batch *records,
-                           size_t row)
-{
-    return fail("row %lld: several of the model's values of '%s' spell the number %.15g; keep the "
-                "spelling with --type '%s=string'",
-                (long long)records->origins.at[row], feature->model.name,
-                selector_number(feature->from, records, row), feature->model.name);
-}
-
-static bool read_categories(struct bound_feature *feature, size_array *by_code,
-                            const struct batch *records, double *codes)
-{
-    const struct column *column = batch_column(records, feature->from.column);
-    const struct dictionary *values = feature->model.values;
-    enum type type = feature->from.type;
-    byte_array digits = {0};
-    size_t code = 0;
-    size_t unseen = 0;
-    size_t gaps = 0;
-    size_t row;
-
-    for (row = 0; row < records->count && code != AMBIGUOUS; row++) {
-        if (type_is_text(type) ? column_is_missing(column, row)
-                               : isnan(selector_number(feature->from, records, row))) {
-            codes[row] = feature->missing;
-            gaps++;
-            continue;
-        }
-        code = type == TYPE_NOMINAL  ? find_nominal(by_code, values, column, row)
-               : type == TYPE_STRING ? find_text(values, column_text(column, row))
-                                     : find_number(feature, records, row, &digits);
-        codes[row] = code == DICTIONARY_ABSENT ? UNSEEN_VALUE : (double)code;
-        unseen += code == DICTIONARY_ABSENT;
-    }
-    feature->unseen += unseen;
-    feature->gaps += gaps;
-    array_free(&digits);
-    return code != AMBIGUOUS || fail_ambiguous(feature, records, row - 1);
 }
 
 static void copy_numbers(const struct feature_batch *batch, size_t feature, double *numbers)
@@ -328,7 +196,7 @@ static bool read_feature(struct bound_feature *feature, struct feature_batch *ba
     double *values = array_resize(&column->storage, lags + batch->records->count) + lags;
     bool ok = true;
     if (category)
-        ok = read_categories(feature, &column->by_code, batch->records, values);
+        ok = category_codes_read(&feature->codes, &column->by_code, batch->records, values);
     else if (numeric)
         copy_numbers(batch, f, values);
     else if (feature->model.dates.unit)
@@ -380,23 +248,13 @@ struct feature_batch *binding_batch(struct binding *binding, size_t slot)
 
 size_t binding_unseen(const struct binding *binding, size_t feature)
 {
-    return binding->features[feature].unseen;
+    return binding->features[feature].codes.unseen;
 }
 
 void binding_report(const struct binding *binding, const char *consequence)
 {
-    for (size_t f = 0; f < binding->count; f++) {
-        const struct bound_feature *feature = &binding->features[f];
-        size_t unseen = feature->unseen;
-        size_t gaps = feature->gaps;
-        if (unseen)
-            warn("column '%s' has %zu value%s that the model never saw, %s", feature->model.name,
-                 unseen, PLURAL(unseen), consequence);
-        if (gaps && !isnan(feature->missing))
-            warn("column '%s' has %zu missing value%s, taken as the model's category '%s'",
-                 feature->model.name, gaps, PLURAL(gaps),
-                 dictionary_text(feature->model.values, (size_t)feature->missing).at);
-    }
+    for (size_t f = 0; f < binding->count; f++)
+        category_codes_report(&binding->features[f].codes, consequence);
 }
 
 void binding_free(struct binding *binding)
@@ -408,8 +266,7 @@ void binding_free(struct binding *binding)
             array_free(&binding->slots[slot].columns[f].storage);
             array_free(&binding->slots[slot].columns[f].by_code);
         }
-        dictionary_free(&binding->features[f].numbers);
-        array_free(&binding->features[f].number_codes);
+        category_codes_free(&binding->features[f].codes);
         free(binding->features[f].latest);
     }
     for (size_t slot = 0; slot < pipeline_slots(); slot++)
