@@ -14,10 +14,29 @@ static uint64_t key_of(double number)
     return bits >> 63 ? ~bits : bits | (uint64_t)1 << 63;
 }
 
-/* Sorts by the keys' high halves, and then any that tie by their low ones. Gives how many are
- * known. */
-static size_t sort_places(const real_array *numbers, uint64_t *places)
+/* Sorts the numbers about `at` whose keys tie in their high halves. Gives where they end. */
+static size_t sort_ties(const double *numbers, uint64_t *places, real_array *sorted, size_t at)
 {
+    uint64_t high = key_of(sorted->at[at]) >> 32;
+    size_t first = at;
+    size_t end = at;
+
+    while (first && key_of(sorted->at[first - 1]) >> 32 == high)
+        first--;
+    while (end < sorted->count && key_of(sorted->at[end]) >> 32 == high)
+        end++;
+    for (size_t i = first; i < end; i++)
+        places[i] = key_of(sorted->at[i]) << 32 | (uint32_t)places[i];
+    words_sort(places + first, end - first);
+    for (size_t i = first; i < end; i++)
+        sorted->at[i] = numbers[(uint32_t)places[i]];
+    return end;
+}
+
+/* Gives the known numbers in order, and puts their indices in the low halves of `places`. */
+static real_array sort_known(const real_array *numbers, uint64_t *places)
+{
+    real_array sorted = {0};
     size_t count = 0;
 
     for (size_t i = 0; i < numbers->count; i++) {
@@ -25,15 +44,13 @@ static size_t sort_places(const real_array *numbers, uint64_t *places)
         count += isnan(numbers->at[i]) ? 0 : 1;
     }
     words_sort_by_key(places, count);
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && places[end] >> 32 == places[first] >> 32)
-            end++;
-        for (size_t i = first; end - first > 1 && i < end; i++)
-            places[i] = key_of(numbers->at[(uint32_t)places[i]]) << 32 | (uint32_t)places[i];
-        if (end - first > 1)
-            words_sort(places + first, end - first);
-    }
-    return count;
+    double *at = array_resize(&sorted, count);
+    for (size_t i = 0; i < count; i++)
+        at[i] = numbers->at[(uint32_t)places[i]];
+    for (size_t i = 1; i < count; i++)
+        if (at[i] < at[i - 1])
+            i = sort_ties(numbers->at, places, &sorted, i) - 1;
+    return sorted;
 }
 
 static bool stay_apart_as_floats(const real_array *numbers)
@@ -54,18 +71,23 @@ void feature_rank(struct coded_feature *feature, size_t rows)
     const double *numbers = feature->numbers.at;
     uint64_t *places = memory_resize(NULL, feature->numbers.count, sizeof *places);
     uint32_t *codes = array_resize(&feature->codes, feature->numbers.count);
-    size_t known = sort_places(&feature->numbers, places);
+    real_array sorted = sort_known(&feature->numbers, places);
+    size_t known = sorted.count;
+    double previous = NAN;
+    uint32_t size = 0;
 
     for (size_t i = 0; i < known; i++) {
-        double number = numbers[(uint32_t)places[i]];
-        if (!i || number != distinct.at[distinct.count - 1])
-            array_push(&distinct, number);
-        codes[(uint32_t)places[i]] = (uint32_t)distinct.count - 1;
+        double number = sorted.at[size] = sorted.at[i];
+        size += number != previous;
+        codes[(uint32_t)places[i]] = size - 1;
+        previous = number;
     }
-    feature->size = (uint32_t)distinct.count;
+    array_append(&distinct, sorted.at, size);
+    array_free(&sorted);
+    feature->size = size;
     feature->has_unknowns = known < feature->numbers.count;
-    for (size_t i = 0; feature->has_unknowns && i < feature->numbers.count; i++)
-        codes[i] = isnan(numbers[i]) ? feature->size : codes[i];
+    for (size_t i = 0, count = feature->has_unknowns ? feature->numbers.count : 0; i < count; i++)
+        codes[i] = isnan(numbers[i]) ? size : codes[i];
     feature->zero = has_zeros ? codes[--feature->codes.count] : 0;
     feature->fits_floats = stay_apart_as_floats(&distinct);
     array_free(&feature->numbers);

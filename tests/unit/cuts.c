@@ -1,6 +1,6 @@
 /*
- * The two-sweep search for a cut against weighing every cut,
- * the division of an order against its definition, and the pessimistic estimate by hand.
+ * The shortlisted search for a cut against weighing every cut; ranks and the division of an order
+ * against their definitions; and the pessimistic estimate by hand.
  */
 #include "kernels/order.h"
 #include "lib/base/random.h"
@@ -162,6 +162,27 @@ static void check_division(order_divide_function *divide, struct random *random)
     CHECK(ends[1] == other + sizes[1] && !memcmp(other, wanted[1], sizes[1] * sizeof *order));
 }
 
+/* Numbers that differ in their last digits, in their first, or not at all, or are unknown. */
+static void check_ranks(struct random *random)
+{
+    enum { ROWS = 60 };
+    struct coded_feature feature = {0};
+    double numbers[ROWS];
+
+    for (size_t row = 0; row < ROWS; row++) {
+        numbers[row] =
+            (double)random_below(random, 9) - 4 + 1e-12 * (double)random_below(random, 3);
+        array_push(&feature.numbers, row % 9 ? numbers[row] : NAN);
+    }
+    feature_rank(&feature, ROWS);
+    for (size_t row = 0; row < ROWS; row++)
+        CHECK(row % 9 ? feature.numbers.at[feature.codes.at[row]] == numbers[row]
+                      : feature.codes.at[row] == feature.size);
+    for (size_t code = 1; code < feature.size; code++)
+        CHECK(feature.numbers.at[code - 1] < feature.numbers.at[code]);
+    feature_free(&feature);
+}
+
 static void check_error_estimate(void)
 {
     static const float examples[][3] = {
@@ -188,6 +209,7 @@ int main(void)
         simd_limit(random_below(&random, 2) ? SIMD_SCALAR : SIMD_AVX2);
         found += check_set(&set, phis, seed % 10 ? 2 : 1 + seed % 31, seed % 2 * (seed % 23));
         training_set_free(&set);
+        check_ranks(&random);
         check_division(widest && seed % 2 ? widest : order_divide_portable, &random);
     }
     CHECK(found > 200);
