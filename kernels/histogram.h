@@ -10,7 +10,8 @@
 /* A row, and what it adds. Each bin has so many `lanes` of words, such as one for each class. */
 struct row_word {
     uint32_t row;
-    uint32_t lane;
+    uint16_t lane;
+    uint16_t class; /* for the caller, whom it spares a look at a distant table */
     uint64_t word;
 };
 

@@ -171,9 +171,9 @@ size_t FORM(rows_draw)(struct row_word *drawn, const struct row_draw *draw, size
                 bits |= flags_to_bits(offered.drawn + start + i) << i;
             for (; bits; bits &= bits - 1) {
                 size_t i = start + word_first(bits);
-                *next++ = (struct row_word){(uint32_t)(row + i), 0,
-                                            (uint64_t)offered.gradients[i] << 32 |
-                                                (uint32_t)offered.curvatures[i]};
+                *next++ = (struct row_word){(uint32_t)(row + i),
+                                            .word = (uint64_t)offered.gradients[i] << 32 |
+                                                    (uint32_t)offered.curvatures[i]};
             }
         }
     }

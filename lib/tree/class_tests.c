@@ -268,14 +268,13 @@ static void assign_lanes(struct class_search *search, const double *outer)
     search->total = search->all_outer = 0;
     for (size_t i = 0; i < search->range.count; i++) {
         struct row_word *row = &search->rows[search->range.first + i];
-        uint32_t class = table->labels[row->row];
+        uint32_t class = row->class;
         if (search->lane_of[class] == UINT32_MAX) {
             search->lane_of[class] = (uint32_t)search->totals.count;
             array_push(&search->totals, 0);
         }
-        row->lane = search->lane_of[class];
+        row->lane = (uint16_t)search->lane_of[class];
         search->totals.at[row->lane] += row->word;
-        search->total += row->word;
     }
     array_pad(&search->outer, search->totals.count);
     for (size_t k = 0; k < table->classes; k++) {
@@ -285,6 +284,7 @@ static void assign_lanes(struct class_search *search, const double *outer)
         search->all_outer += units;
         if (lane == UINT32_MAX)
             continue;
+        search->total += search->totals.at[lane];
         search->outer.at[lane] = units;
         array_push(&search->heaviest,
                    (UINT32_MAX - (uint64_t)((double)own * search->unit)) << 32 | lane);
@@ -338,8 +338,7 @@ double class_search_weigh(const struct class_search *search, struct row_range ro
 
     memset(weights, 0, search->table->classes * sizeof *weights);
     for (size_t i = rows.first; i < rows.first + rows.count; i++)
-        weights[search->table->labels[search->rows[i].row]] +=
-            weight_of(search, search->rows[i].word);
+        weights[search->rows[i].class] += weight_of(search, search->rows[i].word);
     for (size_t k = 0; k < search->table->classes; k++)
         total += weights[k];
     return total;
@@ -373,7 +372,9 @@ struct class_search *class_search_create(const struct binned_table *table, const
     ALLOCATE(search->lane_of, table->classes);
     for (size_t i = 0; i < rows->count; i++) {
         double units = fmax(round(binned_weight(table, rows->at[i]) / search->unit), 1);
-        search->rows[i] = (struct row_word){rows->at[i], .word = (uint64_t)units << bits | 1};
+        search->rows[i] =
+            (struct row_word){rows->at[i], .class = (uint16_t)table->labels[rows->at[i]],
+                              .word = (uint64_t)units << bits | 1};
     }
     if (!table->weights) {
         ALLOCATE(search->n_ln_n, rows->count + 1);

@@ -85,7 +85,8 @@ static void check_histogram(size_t lanes)
     for (uint32_t c = 0; c < COLUMNS; c++)
         columns[c] = (struct histogram_column){500 * c, BINS * c};
     for (uint32_t i = 0; i < ROWS; i++) {
-        rows[i] = (struct row_word){i, (uint32_t)random_below(&draws, lanes), random_word(&draws)};
+        rows[i] = (struct row_word){i, (uint16_t)random_below(&draws, lanes),
+                                    .word = random_word(&draws)};
         for (size_t c = 0; c <= COLUMNS; c++) {
             uint8_t bin = cells[(size_t)i * WIDTH + 500 * c] = (uint8_t)random_word(&draws);
             wanted[(BINS * c + bin) * lanes + rows[i].lane] += rows[i].word;
