@@ -39,6 +39,14 @@ struct count_job {
 
 void cover_count(const struct count_job *job);
 
+/* About the share of all pairs that come before this one, in the order of their seeds. */
+static inline double cover_share_before(const struct bit_matrix *matrix, int64_t seed)
+{
+    double later = 1 - (double)seed / ((double)matrix->rows * (double)matrix->rows);
+
+    return 1 - later * later;
+}
+
 /* What the GPUs must hold for it. */
 enum { COVER_BY_ROW, COVER_BY_BAND, COVER_RESIDENTS };
 struct residents cover_residents(const struct bit_matrix *matrix);

@@ -29,6 +29,13 @@ struct residents {
 
 struct devices;
 
+/*
+ * Starts CUDA on a thread of its own, so that devices_open has less to wait for. Only the first
+ * call counts, `request` must last, and any failure is left for devices_open to meet and report.
+ */
+void devices_start(const struct device_request *request);
+bool devices_are_starting(void);
+
 /* If no card was named, those that cannot be used are passed over, as long as one is left. */
 struct devices *devices_open(const struct device_request *request,
                              const struct residents *residents);

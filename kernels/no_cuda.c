@@ -15,6 +15,15 @@ static bool fail_unsupported(void)
     return fail("this adit was built without GPU support; build it where nvcc is on the PATH");
 }
 
+void devices_start(const struct device_request *request)
+{
+}
+
+bool devices_are_starting(void)
+{
+    return false;
+}
+
 struct devices *devices_open(const struct device_request *request,
                              const struct residents *residents)
 {

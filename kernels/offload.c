@@ -1,7 +1,12 @@
 #include "kernels/offload.h"
 
+#include <math.h>
+
 #include "lib/base/error.h"
 #include "lib/base/memory.h"
+
+/* One core's seconds. A job that ends before it has taken so long never starts a GPU unasked. */
+#define LEAST_TO_FORECAST 0.1
 
 enum gpu_need gpu_need(const struct device_request *request, bool asked, bool worthwhile)
 {
@@ -47,6 +52,13 @@ bool offload_begin(struct offload *offload)
            gpu_fall_back(GPU_REQUIRED);
 }
 
+static bool will_pay(struct offload *offload, size_t slot)
+{
+    offload->share = fmax(offload->share, offload->share_done(offload->context, slot));
+    return offload->share > 0 && offload->seconds >= LEAST_TO_FORECAST &&
+           offload->seconds >= offload->share * WORTH_A_GPU;
+}
+
 static bool has_devices_for(struct offload *offload, size_t slot)
 {
     if (offload->devices || offload->given_up)
@@ -55,6 +67,8 @@ static bool has_devices_for(struct offload *offload, size_t slot)
     enum gpu_need need = gpu_need(offload->request, false, offload->seconds >= WORTH_A_GPU);
     if (need && !open_devices(offload))
         gpu_fall_back(need);
+    if (!need && will_pay(offload, slot))
+        devices_start(offload->request);
     return offload->devices;
 }
 

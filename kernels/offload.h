@@ -25,7 +25,7 @@ bool gpu_close_and_fall_back(const struct device_request *request, struct device
 
 /*
  * Gives each item of a pipeline to the GPUs, or leaves it for the CPU. Start with a zeroed one and
- * the first five members.
+ * the first six members.
  */
 struct offload {
     const struct device_request *request;
@@ -40,10 +40,16 @@ struct offload {
     double (*estimate_saving)(void *context, size_t slot);
     bool (*submit)(void *context, size_t slot, struct devices *devices, struct fence *fence);
 
+    /*
+     * About the share of the whole job that ends with this item, or 0 if that is unknown. If the
+     * job will pay for the GPUs at this rate, they start in the background. That changes no result.
+     */
+    double (*share_done)(void *context, size_t slot);
+
     struct devices *devices;
     struct fence *fences; /* for each slot */
     _Atomic size_t lag;
-    double seconds;
+    double seconds, share;
     bool given_up;
     pthread_mutex_t lock;
 };

@@ -119,21 +119,23 @@ cards_used() {
 
 # survives_each_failure TOOL INPUT: whichever call fails, `auto` loses nothing and `gpu` says why.
 survives_each_failure() {
-    local failures=0 calls
+    local failures=0 calls early
 
+    export CUDA_STAND_IN_MEMORY=1M
     "$1" --device cpu "$2" > wanted
     CUDA_STAND_IN_LOG=log emulated "$1" --device gpu "$2" | same - wanted
     calls=$(wc -l < log)
     for call in $(seq "$calls"); do
         CUDA_STAND_IN_FAIL=$call emulated "$1" --gpus 0 "$2" 2> warning | same - wanted
-        # A failure while the devices are being released, after the results are in, is none.
+        # A failure is none in the early start, which is made again, or once the results are in.
         [ -s warning ] || continue
         echo precious > kept
         CUDA_STAND_IN_FAIL=$call fails 1 '--device gpu: ' emulated "$1" --device gpu "$2" -o kept
         gives precious < kept
         failures=$((failures + 1))
     done
-    [ $failures -ge "$(grep -n '^cudaEventElapsedTime' log | tail -n 1 | cut -d: -f1)" ]
+    early=$(($(grep -n '^cudaGetDeviceCount' log | tail -n 1 | cut -d: -f1) - 1))
+    [ $((early + failures)) -ge "$(grep -n '^cudaEventElapsedTime' log | tail -n 1 | cut -d: -f1)" ]
 }
 
 @test "msr-score survives the failure of each call" {
@@ -162,6 +164,30 @@ survives_each_failure() {
         grep -c 'staying on the CPU' | gives 1
     CUDA_STAND_IN_LOG=log emulated msr-score --delta 0 in.adit > /dev/null
     [ ! -s log ]
+}
+
+@test "a tool that is asked to use its GPUs starts them before any input comes" {
+    seeded_job
+    export CUDA_STAND_IN_DEVICES=3 CUDA_STAND_IN_MEMORY=1M
+    {
+        timeout 60 sh -c 'until grep -sq "^cudaFree 2" log; do sleep 0.01; done'
+        grep '^cudaFree' log > early
+        cat found.adit
+    } | CUDA_STAND_IN_LOG=log emulated msr-score --gpus 0,2 | same - scored.adit
+    gives 'cudaFree 0' 'cudaFree 2' < early
+}
+
+@test "auto starts a GPU early for a job that looks long, and does not wait for it if it is not" {
+    without_sanitizers "it takes long there"
+    awk 'BEGIN { for (i = 1; i <= 3000 * 60; i++) printf "%d%s", (rand() < 0.97), i % 60 ? "," : "\n" }' |
+        bibit-gen > all.adit
+    export CUDA_STAND_IN_START=600 CUDA_STAND_IN_LOG=log
+    adit-filter 'id < 3000' all.adit > few.adit
+    timeout 60 "$ADIT_BUILD/stand-in/msr-score" few.adit | same - <(msr-score few.adit)
+    [ ! -s log ]
+    adit-filter 'id < 60000' all.adit > first.adit
+    timeout 60 "$ADIT_BUILD/stand-in/msr-score" first.adit | same - <(msr-score first.adit)
+    gives 'cudaGetDeviceCount 0' < log
 }
 
 @test "a seed with a false size is reported from the GPU too" {

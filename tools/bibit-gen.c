@@ -1,5 +1,5 @@
 #include "lib/bicluster/bibit.h"
-#include "lib/cli/cli.h"
+#include "lib/cli/gpus.h"
 #include "lib/kinds/biclusters/biclusters.h"
 
 static struct bibit_options settings = {.device = &cli.device, .shard = &cli.shard};
@@ -53,6 +53,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
+    cli_start_gpus();
     struct reader *input = cli_open_input(WANT_TABLE);
     struct table *matrix = bit_table_read(input);
     check(matrix);
@@ -69,5 +70,5 @@ int main(int argc, char **argv)
     bibit_free(bibit);
     table_release(matrix);
     input->tail.joined = input->tail.cut = false;
-    return cli_finish(input, &head, output);
+    return cli_leave_gpus(cli_finish(input, &head, output));
 }

@@ -1,3 +1,4 @@
+#include "lib/cli/gpus.h"
 #include "lib/cli/matrix_input.h"
 #include "lib/modules/records.h"
 
@@ -37,6 +38,7 @@ int main(int argc, char **argv)
     enum scale scale;
 
     cli_start(&tool, argc, argv);
+    cli_start_gpus();
     settings.seed = cli.seed;
     struct table *matrix = cli_read_matrix(&input, &scaling);
     check(matrix_rescale(matrix, &scaling, &scale));

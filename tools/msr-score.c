@@ -1,5 +1,5 @@
 #include "lib/bicluster/scorer.h"
-#include "lib/cli/cli.h"
+#include "lib/cli/gpus.h"
 #include "lib/features/matrix.h"
 #include "lib/kinds/biclusters/biclusters.h"
 #include "lib/kinds/biclusters/enrichment.h"
@@ -51,6 +51,7 @@ int main(int argc, char **argv)
     struct head head;
 
     cli_start(&tool, argc, argv);
+    cli_start_gpus();
     struct reader *input = matrix_path ? open_foreign_biclusters()
                                        : cli_open_stream("biclusters in a text file need --matrix");
     head_copy(&head, &input->head);
@@ -70,5 +71,5 @@ int main(int argc, char **argv)
     enrichment_filter_apply(&terms, &input->tail);
     check(!ranker || ranker_finish(ranker, input, output));
     scorer_free(scorer);
-    return cli_finish(input, &head, output);
+    return cli_leave_gpus(cli_finish(input, &head, output));
 }

@@ -155,6 +155,15 @@ static bool submit(void *context, size_t slot, struct devices *devices, struct f
     return cover_count_gpu(devices, &job, fence);
 }
 
+static double share_done(void *context, size_t slot)
+{
+    const struct bibit *bibit = context;
+    const integer_array *seeds = &bibit->counts[slot].seeds;
+
+    return seeds->count ? cover_share_before(bibit->pairing.matrix, seeds->at[seeds->count - 1])
+                        : 0;
+}
+
 /* No other pair gives a pattern that just two rows contain, and one too rare is of no use. */
 static bool needs_no_lookup(const struct bibit *bibit, size_t size)
 {
@@ -291,7 +300,8 @@ struct bibit *bibit_start(struct flow *flow, const struct head *head,
                                       .residents = cover_residents(table->bits),
                                       .context = bibit,
                                       .estimate_saving = estimate_saving,
-                                      .submit = submit};
+                                      .submit = submit,
+                                      .share_done = share_done};
     pairing_init(&bibit->pairing, table->bits, options->min_cols, *options->shard);
     ALLOCATE(bibit->counts, bibit->pairing.item_count);
     if (offload_begin(&bibit->offload)) {

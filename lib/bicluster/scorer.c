@@ -207,6 +207,18 @@ static bool submit(void *context, size_t slot, struct devices *devices, struct f
     return msr_score_gpu(devices, &job, fence);
 }
 
+/* bibit-gen writes its biclusters in the order of their seeds. */
+static double share_done(void *context, size_t slot)
+{
+    const struct scorer *scorer = context;
+    const struct work *work = &scorer->work[slot];
+    const integer_array *seeds = &batch_column(work->batch, scorer->sides.rows)->integers;
+
+    return work->seeded && seeds->count
+               ? cover_share_before(scorer->matrix.bits, seeds->at[seeds->count - 1])
+               : 0;
+}
+
 /* Scores a dense copy of one bicluster of the job. */
 static double score_sparse(const struct scorer *scorer, const struct msr_job *job, size_t k)
 {
@@ -277,6 +289,7 @@ void scorer_add_steps(struct scorer *scorer, struct flow *flow, const _Atomic do
     scorer->offload.context = scorer;
     scorer->offload.estimate_saving = estimate_saving;
     scorer->offload.submit = submit;
+    scorer->offload.share_done = share_done;
     flow_add_parallel(flow, "screen", screen, scorer);
     offload_add_steps(&scorer->offload, &flow->pipeline);
     flow_add_parallel(flow, "score", score, scorer);

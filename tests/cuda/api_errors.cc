@@ -3,6 +3,7 @@
 
 #include <map>
 #include <mutex>
+#include <unistd.h>
 #include <utility>
 
 #include "misuse.h"
@@ -43,10 +44,18 @@ cudaError_t inject_failure(const api_call &call)
     }
 }
 
+// The runtime's handler at exit is taken to wait for a call that is under way.
+void start_slowly()
+{
+    atexit([] { std::lock_guard lock(api_mutex); });
+    sleep(unsigned(settings().start_seconds));
+}
+
 cudaError_t admit(const api_call &call)
 {
     static uint64_t call_count;
-    call_count++;
+    if (!call_count++ && settings().start_seconds)
+        start_slowly();
     if (settings().driver == driver_state::stub)
         return cudaErrorStubLibrary;
     if (settings().driver != driver_state::current)

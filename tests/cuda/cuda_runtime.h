@@ -23,6 +23,7 @@
 //   CUDA_STAND_IN_FAIL     N makes the Nth fallible call of the process, from 1, fail without doing
 //                          its work. A failed launch or cuda...Synchronize is sticky: the device
 //                          drops its pending work and fails every later call.
+//   CUDA_STAND_IN_START    Seconds that the first call takes, which exit() waits for. Default 0.
 //   CUDA_STAND_IN_LOG      A file that gains a line for each fallible call, "cudaMalloc DEVICE" or
 //                          "launch DEVICE KERNEL", so that line N of a run is its call N.
 //

@@ -97,6 +97,7 @@ const machine_settings &settings()
         int(read_number("CUDA_STAND_IN_TOO_OLD", "0", device_limit)),
         read_number("CUDA_STAND_IN_SEED", "1"),
         read_number("CUDA_STAND_IN_FAIL", "0"),
+        read_number("CUDA_STAND_IN_START", "0"),
         open_log(),
     };
     return settings;

@@ -16,7 +16,8 @@ struct machine_settings {
     int too_old;                       // how many of them, from the first, run no kernel
     uint64_t seed;
     uint64_t failing_call; // 0 for none
-    int log;               // a file descriptor, or -1
+    uint64_t start_seconds;
+    int log; // a file descriptor, or -1
 };
 
 // Reads the environment on the first call, and dies of a malformed value.
