@@ -73,11 +73,11 @@ void batch_reorder(struct batch *batch, const uint32_t *rows, size_t count)
             column_gather(column, cells, some);
         }
     }
-    copy.integers.count = 0;
-    array_append(&copy.integers, batch->origins.at, batch->count);
+    int64_t *origins = array_resize(&copy.integers, count);
     for (size_t i = 0; i < count; i++)
-        batch->origins.at[i] = copy.integers.at[rows[i]];
-    batch->count = batch->origins.count = count;
+        origins[i] = batch->origins.at[rows[i]];
+    SWAP(integer_array, batch->origins, copy.integers);
+    batch->count = count;
     column_free(&copy);
 }
 

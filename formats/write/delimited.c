@@ -47,7 +47,7 @@ static inline void escape_csv(byte_array *out, struct text text)
         return;
     size_t start = out->count;
     char last = text.at[text.length - 1];
-    bool formula = !is_ascii_letter(*text.at) & !is_digit(*text.at) && text_is_formula(text);
+    bool formula = !is_ascii_letter(*text.at) && !is_digit(*text.at) && text_is_formula(text);
 
     if (formula)
         bytes_put_char(out, '\'');
