@@ -23,7 +23,7 @@ compare_fits() {
     for peer in omp:OMPCV lasso:LassoCV abess:abess; do
         IFS=: read -r method name <<< "$peer"
         result=$(regression_peer "$method" "$2" "$3" "$4")
-        read -r theirs their_rmse their_terms <<< "$result"
+        read -r theirs their_rmse their_terms _ <<< "$result"
         compare "$1: holdout RMSE $(printf %.4g "$rmse") with $terms terms, against $name's $their_rmse with $their_terms" \
             "$ours" "$theirs"
     done
@@ -38,6 +38,10 @@ adit-synth regression > paper.adit
 compare_fits "the paper's experiment" paper.adit 1 5
 adit-synth regression --noise 1 > noisy.adit
 compare_fits 'the same, with noise of 1' noisy.adit 1 5
+
+adit-print --format csv noisy.adit > noisy.csv
+compare_threads 'the same from CSV, against abess with its reading' 'gria-fit -q noisy.csv' \
+    "regression_peer abess noisy.adit 1 3 | cut -d ' ' -f 4"
 
 rm -f stages1 stages2
 for _ in $(seq 15); do

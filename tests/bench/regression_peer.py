@@ -2,7 +2,7 @@
 
 Usage: regression_peer.py omp|lasso|abess TABLE.csv DEGREE RUNS. The table has no header, and the
 target last. Every fifth row is held out, as gria-fit does it. Prints the median seconds of the fit
-alone, the holdout's RMSE and the number of terms.
+alone, the holdout's RMSE, the number of terms, and the seconds with reading and standardising.
 """
 import importlib
 import statistics
@@ -41,10 +41,13 @@ def expand(inputs: NDArray[np.float64], fitted: NDArray[np.bool_],
 
 def main() -> None:
     method, path, degree, runs = sys.argv[1:]
+    importlib.import_module("sklearn.preprocessing")
+    start = time.perf_counter()
     table = np.loadtxt(path, delimiter=",")
     fitted = np.arange(len(table)) % 5 != 4
     terms, target = expand(table[:, :-1], fitted, int(degree)), table[:, -1]
     rows, values = terms[fitted], target[fitted]
+    preparing = time.perf_counter() - start
     model = create_model(method, terms.shape[1])
     seconds = []
     warnings.simplefilter("ignore")
@@ -54,7 +57,8 @@ def main() -> None:
         seconds.append(time.perf_counter() - start)
     errors = terms[~fitted] @ model.coef_ + model.intercept_ - target[~fitted]
     rmse = np.sqrt(np.mean(errors ** 2))
-    print(f"{statistics.median(seconds):.4f} {rmse:.4g} {np.count_nonzero(model.coef_)}")
+    fitting = statistics.median(seconds)
+    print(f"{fitting:.4f} {rmse:.4g} {np.count_nonzero(model.coef_)} {preparing + fitting:.4f}")
 
 
 if __name__ == "__main__":
