@@ -100,7 +100,8 @@ void models_shortlist(const struct search_history *history, const struct equatio
         array_push(&order.models, candidate_of(history->models.at[model].error, 0, model));
     for (size_t i = 0, beating = 0; i < order.models.count; i++) {
         candidate one = order_at(&order, i);
-        while (candidate_error(order.models.at[beating]) < candidate_error(one) - margin)
+        while (beating < i &&
+               candidate_error(order.models.at[beating]) < candidate_error(one) - margin)
             hash_set_add(&better, hashes.at[beating++]);
         if (better.count >= wanted)
             break;
