@@ -133,6 +133,16 @@ frame() {
     adit-print --format csv none.parquet | gives row,gene,a,b,c
 }
 
+@test "a column of only true and false is written as booleans" {
+    printf '%s\n' a,b,c ,TRUE,TRUE TRUE,no,TRUE | adit-import > few.adit
+    printf '%s\n' a,b,c FALSE,FALSE,True | adit-import >> few.adit
+    adit-import few.adit -o few.parquet
+    csv < few.parquet | gives ,TRUE,TRUE true,no,TRUE false,FALSE,TRUE
+    awk 'BEGIN { print "late,spoilt"; for (n = 0; n < 100000; n++) print ",True"; print "False,maybe" }' |
+        adit-import -q -o many.parquet
+    csv < many.parquet | sed -n '1p;$p' | gives ,True false,maybe
+}
+
 @test "many rows keep their order, in the same bytes at any thread count" {
     seq 150000 | awk 'BEGIN { print "n,m,word" } { print $1 "," $1 % 97 ",w" $1 % 13 }' | adit-import > long.adit
     adit-import -j 1 long.adit -o 1.parquet

@@ -29,8 +29,23 @@ static bool fits_unit(double seconds, enum unit unit)
                                     floor(seconds / SECONDS_A_DAY) * SECONDS_A_DAY == seconds);
 }
 
+static void notice_text(struct export *export, struct text text)
+{
+    enum truth truth = truth_of(text);
+    char *spelling = export->spellings[truth];
+
+    if (truth && !*spelling)
+        memcpy(spelling, text.at, text.length);
+    export->truths |= truth != TRUTH_NONE;
+    export->words |= !truth || !text_is(text, spelling);
+}
+
 void export_notice(struct export *export, const struct column *column)
 {
+    for (size_t row = 0; type_is_text(export->field->type) && !export->words && row < column->count;
+         row++)
+        if (!column_is_missing(column, row))
+            notice_text(export, column_text(column, row));
     for (size_t row = 0; export->field->unit && row < column->count; row++)
         export->irregular |= !column_is_missing(column, row) &&
                              !fits_unit(column->reals.at[row], export->field->unit);
@@ -54,7 +69,7 @@ static duckdb_type scalar_type(const struct export *export)
     case TYPE_SET:
         return export->by_index ? DUCKDB_TYPE_BIGINT : DUCKDB_TYPE_VARCHAR;
     default:
-        return DUCKDB_TYPE_VARCHAR;
+        return export->truths && !export->words ? DUCKDB_TYPE_BOOLEAN : DUCKDB_TYPE_VARCHAR;
     }
 }
 
@@ -176,6 +191,8 @@ void export_fill(const struct export *export, const struct column *column, size_
         for (size_t i = 0, row = first; i < count; i++, row++) {
             if (column_is_missing(column, row))
                 set_null(vector, i);
+            else if (type == DUCKDB_TYPE_BOOLEAN)
+                ((bool *)data)[i] = truth_of(column_text(column, row)) == TRUTH_TRUE;
             else if (type == DUCKDB_TYPE_DATE)
                 ((int32_t *)data)[i] = (int32_t)(column->reals.at[row] / SECONDS_A_DAY);
             else

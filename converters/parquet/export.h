@@ -4,6 +4,7 @@
 
 #include <duckdb.h>
 
+#include "formats/infer/cell.h"
 #include "formats/write/printer.h"
 
 struct export
@@ -11,15 +12,18 @@ struct export
     const struct field *field;
     bool by_index;
     bool irregular; /* Parquet's type cannot hold some date or time, so they are text */
+    bool truths;    /* some text is true or false... */
+    bool words;     /* ...and some is neither, or spells one of them in a second way */
+    char spellings[TRUTH_TRUE + 1][sizeof "false"];
     struct labels labels;
 };
 
 void export_init(struct export *export, const struct field *field, bool by_index);
 
-/* Whether its type depends on its values. Then export_notice must see them all first. */
+/* Whether its type depends on values yet to come. Then export_notice must see them all first. */
 static inline bool export_needs_values(const struct export *export)
 {
-    return export->field->unit;
+    return export->field->unit || (type_is_text(export->field->type) && !export->words);
 }
 
 void export_notice(struct export *export, const struct column *column);

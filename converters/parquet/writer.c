@@ -77,7 +77,7 @@ static struct reader *open_stream(struct source *source)
     return source ? stream_reader_open(source, standard_input, 1, NULL) : NULL;
 }
 
-/* Where a column's type depends on its values, the stream is put aside and read twice. */
+/* Where the first batch leaves a column's type open, the stream is put aside and read twice. */
 static bool open_records(struct records *records, bool by_index)
 {
     struct source *source = source_open(*standard_input);
@@ -88,8 +88,12 @@ static bool open_records(struct records *records, bool by_index)
         !(records->reader = open_stream(source)))
         return false;
     const struct schema *schema = &records->reader->head.schema;
+    const struct batch *first = reader_peek(records->reader);
+    if (!first)
+        return false;
     for (size_t c = 0; c < schema->count; c++) {
         export_init(array_extend(&records->columns, 1), schema->at[c], by_index);
+        export_notice(&records->columns.at[c], batch_column(first, c));
         twice |= export_needs_values(&records->columns.at[c]);
     }
     if (!twice) {
