@@ -64,6 +64,31 @@ refuses() {
     [ "$(wc -l < out)" -eq 200001 ]
 }
 
+@test "blocks are joined in order, and their lines counted, whatever ends them" {
+    awk 'BEGIN { for (n = 1; n <= 30000; n++)
+        printf "{\"n\":%d,\"%s\":{\"day\":\"2024-01-0%d\"},\"set\":[\"i%d\"]}\n",
+            n, n < 20000 ? "u" : "v", 1 + n % 7 / 4, n / 9000 }' > lf
+    adit-import -j 1 lf > one.adit
+    csv < one.adit | sed -n '1p;$p' | gives 1,2024-01-01,i0, 30000,,i3,2024-01-02
+    sed 's/$/\r/' lf > crlf
+    tr '\n' '\r' < lf > cr
+    for file in crlf cr; do
+        adit-print -j 3 $file | cmp - <(adit-print one.adit)
+        echo '{"n":1,"n":2}' >> $file
+        fails 1 "$file:30001: the key 'n' is there twice" adit-import -j 3 $file
+    done
+}
+
+@test "lines that lack most keys all arrive" {
+    seq 1500 | sed 's/.*/{"n":&,"k&":1}/' > in.jsonl
+    adit-print --no-header --columns n in.jsonl | cmp - <(seq 1500)
+}
+
+@test "a column keeps its role where an object takes the place of a null" {
+    seq 50 | sed 's/.*/{"u":{"j":4,"k":5},"id":"x&","y":1}/; 1s/{"j":4,"k":5}/null/' > in.jsonl
+    adit-info in.jsonl | grep -E 'identifier +id$'
+}
+
 @test "a string among numbers is reported with its line" {
     lines '{"x":1,"y":1}' '{"x":2,"y":"n.d."}' '{"x":3,"y":3}'
     warns "in.jsonl:2: 'n.d.' in column 'y' is not a number" adit-import in.jsonl
@@ -206,6 +231,10 @@ refuses() {
     echo '{"home":{"x":1,"y":2},"work":{"x":3,"y":4}}' > one
     [ "$(adit-print --from jsonl --no-header --columns work.y one)" = 4 ]
     [ "$(cat one one | adit-info --count)" = 2 ]
+}
+
+@test "only text that is composed is spared composing" {
+    ${ADIT_EMULATOR:+"$ADIT_EMULATOR"} "$ADIT_BUILD/tests/unit/composed"
 }
 
 @test "limits are refused" {

@@ -47,6 +47,20 @@ ALWAYS_INLINE const char *find_either(const char *at, const char *end, char a, c
     return at;
 }
 
+/* The first byte beyond ASCII, or else `end`. */
+ALWAYS_INLINE const char *find_non_ascii(const char *at, const char *end)
+{
+    for (byte_vector bytes; (size_t)(end - at) >= sizeof bytes; at += sizeof bytes) {
+        bytes = byte_vector_load(at);
+        size_t lane = byte_vector_first(bytes < 0);
+        if (lane < sizeof bytes)
+            return at + lane;
+    }
+    while (at < end && !(*at & 0x80))
+        at++;
+    return at;
+}
+
 /* The first byte that is no digit, or else `end`. */
 ALWAYS_INLINE const char *find_non_digit(const char *at, const char *end)
 {

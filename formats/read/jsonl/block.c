@@ -1,6 +1,7 @@
 #include "formats/read/jsonl/block.h"
 
 #include "formats/infer/array_stats.h"
+#include "lib/base/composed.h"
 
 #define BLOCK_BYTES (512 * KIB)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -67,7 +68,7 @@ struct text json_lines_take(struct json_lines *lines)
             line = (struct text){line.at + strlen(BYTE_ORDER_MARK),
                                  line.length - strlen(BYTE_ORDER_MARK)};
         line = trim_spaces(line);
-        if (line.length && !json_is_comment(line))
+        if (line.length && (*line.at == '{' || !json_is_comment(line)))
             return line;
     }
     return text_of("");
@@ -131,8 +132,8 @@ bool json_block_next(struct json_block *block)
 
     if ((block->ended = !line.length))
         return true;
-    block->ascii = block->all_ascii || text_is_ascii(line);
-    if (!block->ascii && !encoding_check(line))
+    block->composed = block->all_ascii || text_is_surely_composed(line);
+    if (!block->composed && !encoding_check(line))
         return fail_in_block(block);
     if (!json_split(line, &block->members))
         return fail_unless_table(block->options) || fail_in_block(block);

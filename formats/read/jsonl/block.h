@@ -27,7 +27,7 @@ struct json_block {
     struct json_lines lines;
     bool ended;
     bool all_ascii;
-    bool ascii; /* the record is */
+    bool composed; /* the record surely is, as it is written */
     json_members members;
     size_array columns; /* that the pass gave them. They last while the keys are repeated */
     byte_array room, name;
@@ -50,7 +50,7 @@ static inline struct place json_block_place(const struct json_block *block)
 #define fail_in_block(block) fail_at("%s:%zu", (block)->file, (block)->lines.number)
 
 /* Valid until the next call, and fit for plain_number_parse. */
-static inline struct text json_block_text(struct json_block *block, const struct json_value *value)
+ALWAYS_INLINE struct text json_block_text(struct json_block *block, const struct json_value *value)
 {
     if (!value->escaped)
         return value->text;
@@ -62,7 +62,7 @@ static inline struct text json_block_text(struct json_block *block, const struct
 /* The same in NFC, for a key or an item, which formats/infer never sees. */
 static inline struct text json_block_label(struct json_block *block, const struct json_value *value)
 {
-    return block->ascii && !value->escaped
+    return block->composed && !value->escaped
                ? value->text
                : text_normalize(json_block_text(block, value), &block->room);
 }
@@ -76,7 +76,7 @@ static inline struct cell json_block_cell(struct json_block *block, const struct
                          .type = value->kind == JSON_NUMBER ? CELL_NUMBER : CELL_STRING};
 }
 
-static inline bool json_block_is_missing(struct json_block *block, const struct json_value *value)
+ALWAYS_INLINE bool json_block_is_missing(struct json_block *block, const struct json_value *value)
 {
     const string_array *missing = &block->options->cells.missing;
 

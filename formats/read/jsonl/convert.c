@@ -1,5 +1,5 @@
 /* The second pass over JSON Lines, which makes the records. */
-#include "formats/infer/cell_convert.h"
+#include "formats/infer/string_cells.h"
 #include "formats/read/jsonl/reader.h"
 #include "formats/record/baskets.h"
 #include "lib/base/byte_search.h"
@@ -16,6 +16,10 @@ struct decoder {
     struct cell_converter converter;
     struct batch *batch;
     size_t records;
+    struct latest_date {
+        struct text text;
+        double seconds;
+    } * dates; /* for each column */
 };
 
 static bool convert_set(struct json_block *block, const struct array_stats *known,
@@ -50,11 +54,42 @@ static bool convert_vector(const struct cell_options *options, const struct json
         at += *at == ' ';
         struct text item = trim_spaces((struct text){at, (size_t)(stop - at)});
         struct number number = {.real = NAN};
-        if (*item.at != 'n' && *item.at != 'N' && !plain_number_parse(item, &number))
+        if ((*item.at | ' ') != 'n' && !plain_number_parse(item, &number))
             number = number_parse(item);
         array_push(&column->reals, number_marks_missing(number.real, options) ? NAN : number.real);
     }
     column_end_list(column, value->numbers);
+    return true;
+}
+
+ALWAYS_INLINE bool convert_cell(struct decoder *decoder, size_t c, const struct json_value *value)
+{
+    struct cell cell = json_block_cell(&decoder->block, value);
+
+    return cell_convert(&decoder->converter, decoder->batch, c, &cell);
+}
+
+static void convert_string(struct json_block *block, const struct json_value *value,
+                           struct column *column)
+{
+    struct text text = json_block_text(block, value);
+    bool composed = (block->composed && !value->escaped) || text_is_surely_composed(text);
+
+    column_add_text(column, composed ? text : text_normalize(text, &block->room));
+}
+
+/* Records that follow each other often share a date. */
+static bool convert_date(struct decoder *decoder, size_t c, const struct json_value *value)
+{
+    struct column *column = batch_column(decoder->batch, c);
+    struct latest_date *latest = &decoder->dates[c];
+
+    if (value->text.length && text_equal(value->text, latest->text))
+        column_add_real(column, latest->seconds);
+    else if (convert_cell(decoder, c, value))
+        *latest = (struct latest_date){value->text, column->reals.at[column->count - 1]};
+    else
+        return false;
     return true;
 }
 
@@ -63,12 +98,15 @@ static bool convert_value(struct decoder *decoder, size_t c, const struct json_v
     const struct json_reader *reader = decoder->reader;
     struct column *column = batch_column(decoder->batch, c);
 
+    if (value->kind != JSON_NUMBER && keeps_strings(&decoder->converter, c)) {
+        convert_string(&decoder->block, value, column);
+        return true;
+    }
     if (column->field->type == TYPE_SET)
         return convert_set(&decoder->block, &reader->columns.at[c].arrays, value, column);
     if (column->field->type == TYPE_DENSE)
         return convert_vector(reader->stats.options, value, column);
-    struct cell cell = json_block_cell(&decoder->block, value);
-    return cell_convert(&decoder->converter, decoder->batch, c, &cell);
+    return column->field->unit ? convert_date(decoder, c, value) : convert_cell(decoder, c, value);
 }
 
 static bool convert_record(struct decoder *decoder)
@@ -116,6 +154,7 @@ bool jsonl_decode(const struct reader *base, struct pending_batch *pending)
 
     pending->encoded.count -= sizeof label;
     memcpy(&label, pending->encoded.at + pending->encoded.count, sizeof label);
+    ALLOCATE(decoder.dates, pending->batch.width);
     json_block_start(block, &pending->encoded, label.before, &reader->input.options);
     while ((ok = json_block_next(block)) && !block->ended &&
            (ok = convert_record(&decoder) || fail_in_block(block)))
@@ -124,6 +163,7 @@ bool jsonl_decode(const struct reader *base, struct pending_batch *pending)
     pending->encoded.count = 0;
     json_block_end(block);
     array_free(&decoder.converter.room);
+    free(decoder.dates);
     return ok &&
            (decoder.records == label.records || reread_fail_changed() || fail_in_block(block));
 }

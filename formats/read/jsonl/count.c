@@ -2,6 +2,7 @@
  * The first pass over JSON Lines, which finds the columns and their types. Blocks are counted in
  * parallel, each under its own numbering of the keys, and joined in order.
  */
+#include "formats/infer/string_cells.h"
 #include "formats/read/jsonl/reader.h"
 #include "lib/base/pipeline.h"
 
@@ -20,6 +21,7 @@ struct part_column {
     size_t outermost; /* the length of the key that it is, or lies within */
     size_t latest;    /* the last record that has the key, by the part's `serial` */
     bool sampled;     /* the stats of its role want more cells */
+    struct latest_string string;
     struct json_column found;
     size_array items_latest; /* as `latest` */
 };
@@ -129,27 +131,40 @@ static void count_items(struct part *part, struct part_column *column, struct te
     block->halves = halves;
 }
 
-/* An array of numbers is more likely a vector, unless baskets are wanted. */
-static void count_value(struct part *part, size_t c, const struct json_value *value)
+static void sample_for_role(struct part *part, size_t c, const struct json_value *value)
 {
-    struct part_column *column = &part->columns.at[c];
-    struct place place = json_block_place(&part->block);
-    struct cell cell = json_block_cell(&part->block, value);
+    struct text text = json_block_text(&part->block, value);
 
-    column->found.arrays.values++;
-    table_stats_add(&part->stats, c, cell, place);
-    if (value->kind <= JSON_STRING) {
-        if (column->sampled) {
-            array_push(&part->role_cells, (struct role_cell){c, cell.text.length});
-            bytes_put_text(&part->role_text, cell.text);
-        }
-        return;
-    }
-    if (*value->text.at == '[')
-        array_stats_add(&column->found.arrays, value->numbers, place);
+    array_push(&part->role_cells, (struct role_cell){c, text.length});
+    bytes_put_text(&part->role_text, text);
+}
+
+/* An array of numbers is more likely a vector, unless baskets are wanted. */
+static void count_array(struct part *part, struct part_column *column,
+                        const struct json_value *value)
+{
+    array_stats_add(&column->found.arrays, value->numbers, json_block_place(&part->block));
     if (value->kind == JSON_WORDS ||
         (value->kind == JSON_LIST && part->block.options->want == WANT_BASKETS))
         count_items(part, column, value->text);
+}
+
+static void count_value(struct part *part, size_t c, const struct json_value *value)
+{
+    struct part_column *column = &part->columns.at[c];
+    struct column_stats *stats = &part->stats.columns.at[c];
+    const struct cell_options *options = part->stats.options;
+    struct place place = json_block_place(&part->block);
+
+    column->found.arrays.values++;
+    if (value->kind != JSON_NUMBER && !value->escaped)
+        column_stats_add_string(stats, &column->string, value->text, options, place);
+    else if (value->escaped || !part->stats.quick || !column_stats_add_quickly(stats, value->text))
+        column_stats_add(stats, json_block_cell(&part->block, value), options, place);
+    if (value->kind <= JSON_STRING && column->sampled)
+        sample_for_role(part, c, value);
+    if (value->kind > JSON_STRING && *value->text.at == '[')
+        count_array(part, column, value);
 }
 
 /* Whether the keys could be a table's columns: all hold arrays, or objects of one size. */
@@ -207,6 +222,7 @@ static void free_counts(struct part *part)
         array_stats_free(&column->found.arrays);
         array_free(&column->items_latest);
         column->found = (struct json_column){0};
+        column->string = (struct latest_string){0};
     }
     dictionary_free(&part->objects);
     table_stats_free(&part->stats);

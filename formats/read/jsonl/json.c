@@ -8,6 +8,9 @@
 
 enum { MAX_DEPTH = 256 };
 
+/* Keeps a branch, so that the CPU may move the cursor on before the byte under it is loaded. */
+#define USUALLY(condition) __builtin_expect_with_probability(!!(condition), true, 0.999)
+
 struct cursor {
     const char *at;
     const char *end;
@@ -19,7 +22,7 @@ static struct cursor cursor_over(struct text text)
     return (struct cursor){text.at, text.at + text.length, 0};
 }
 
-static struct text rest_of(const struct cursor *cursor)
+ALWAYS_INLINE struct text rest_of(const struct cursor *cursor)
 {
     return (struct text){cursor->at, (size_t)(cursor->end - cursor->at)};
 }
@@ -27,39 +30,43 @@ static struct text rest_of(const struct cursor *cursor)
 /* The next character that is no blank, or NUL at the end. */
 ALWAYS_INLINE char peek(struct cursor *cursor)
 {
+    if (USUALLY(cursor->at<cursor->end && * cursor->at> ' '))
+        return *cursor->at;
     for (; cursor->at < cursor->end; cursor->at++)
-        if (*cursor->at > ' ' || (*cursor->at != ' ' && *cursor->at != '\t' &&
-                                  *cursor->at != '\n' && *cursor->at != '\r'))
+        if (*cursor->at != ' ' && *cursor->at != '\t' && *cursor->at != '\n' && *cursor->at != '\r')
             return *cursor->at;
     return '\0';
 }
 
 ALWAYS_INLINE bool take(struct cursor *cursor, char wanted)
 {
-    bool found = peek(cursor) == wanted;
-
-    cursor->at += found;
-    return found;
+    if (!USUALLY(peek(cursor) == wanted))
+        return false;
+    cursor->at++;
+    return true;
 }
 
 ALWAYS_INLINE bool take_word(struct cursor *cursor, const char *word)
 {
-    bool found = text_starts_with(rest_of(cursor), word);
-
-    cursor->at += found ? strlen(word) : 0;
-    return found;
+    if (rest_of(cursor).length < strlen(word) || memcmp(cursor->at, word, strlen(word)) != 0)
+        return false;
+    cursor->at += strlen(word);
+    return true;
 }
 
-static bool fail_expecting(const struct cursor *cursor, const char *what)
+static void set_error_expecting(struct text rest, const char *what)
 {
-    struct text rest = rest_of(cursor);
-
     if (!rest.length)
-        return fail("the line ends where JSON needs %s; if the file is not cut short, put each "
-                    "object on one line, as jq -c does",
-                    what);
-    return fail("JSON needs %s, and here is '%.*s'", what, (int)MIN(rest.length, 24), rest.at);
+        error_set(ERROR_DATA,
+                  "the line ends where JSON needs %s; if the file is not cut short, put each "
+                  "object on one line, as jq -c does",
+                  what);
+    else
+        error_set(ERROR_DATA, "JSON needs %s, and here is '%.*s'", what, (int)MIN(rest.length, 24),
+                  rest.at);
 }
+
+#define fail_expecting(cursor, what) (set_error_expecting(rest_of(cursor), what), false)
 
 ALWAYS_INLINE bool scan_string(struct cursor *cursor, struct json_value *value)
 {
@@ -75,7 +82,10 @@ ALWAYS_INLINE bool scan_string(struct cursor *cursor, struct json_value *value)
     }
     *value = (struct json_value){{start, (size_t)(at - start)}, JSON_STRING, escaped, 0};
     cursor->at = at;
-    return take(cursor, '"') || fail_expecting(cursor, "a closing quote");
+    if (!USUALLY(at < cursor->end))
+        return fail_expecting(cursor, "a closing quote");
+    cursor->at++;
+    return true;
 }
 
 ALWAYS_INLINE bool take_digits(struct cursor *cursor)
@@ -88,7 +98,7 @@ ALWAYS_INLINE bool take_digits(struct cursor *cursor)
 
 ALWAYS_INLINE bool take_number(struct cursor *cursor)
 {
-    take_word(cursor, "-");
+    cursor->at += cursor->at < cursor->end && *cursor->at == '-';
     const char *start = cursor->at;
     if (!take_digits(cursor))
         return take_word(cursor, "Infinity");
@@ -104,14 +114,17 @@ ALWAYS_INLINE bool take_number(struct cursor *cursor)
 
 ALWAYS_INLINE bool scan_scalar(struct cursor *cursor, struct json_value *value)
 {
-    if (take(cursor, '"'))
-        return scan_string(cursor, value);
+    char first = peek(cursor);
     struct cursor start = *cursor;
     enum json_kind kind = JSON_NUMBER;
 
-    if (take_word(cursor, "null") || take_word(cursor, "NaN"))
+    if (first == '"') {
+        cursor->at++;
+        return scan_string(cursor, value);
+    }
+    if (first > '9' && (take_word(cursor, "null") || take_word(cursor, "NaN")))
         kind = JSON_NULL;
-    else if (take_word(cursor, "true") || take_word(cursor, "false"))
+    else if (first > '9' && (take_word(cursor, "true") || take_word(cursor, "false")))
         kind = JSON_BOOLEAN;
     else if (!take_number(cursor))
         return fail_expecting(&start, "a value");
@@ -119,7 +132,7 @@ ALWAYS_INLINE bool scan_scalar(struct cursor *cursor, struct json_value *value)
     return true;
 }
 
-static bool scan_key(struct cursor *cursor, struct json_value *key)
+ALWAYS_INLINE bool scan_key(struct cursor *cursor, struct json_value *key)
 {
     if (!take(cursor, '"'))
         return fail_expecting(cursor, "a key in double quotes");
@@ -144,14 +157,13 @@ static enum json_kind widen(enum json_kind whole, enum json_kind item)
                                             : JSON_NESTED);
 }
 
-static bool fits_vector(struct json_value item)
+ALWAYS_INLINE bool fits_vector(enum json_kind kind, const char *at, const char *end)
 {
-    if (item.kind != JSON_NUMBER)
-        return item.kind == JSON_NULL;
-    const char *end = item.text.at + item.text.length;
-    if (item.text.length <= DBL_DIG || find_non_digit(item.text.at + 1, end) < end)
+    if (kind != JSON_NUMBER)
+        return kind == JSON_NULL;
+    if (end - at <= DBL_DIG || find_non_digit(at + 1, end) < end)
         return true;
-    struct number number = number_parse(item.text);
+    struct number number = number_parse((struct text){at, (size_t)(end - at)});
     return number.spelling == SPELLING_INTEGER && integer_is_exact(number.integer);
 }
 
@@ -178,7 +190,7 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
                 continue;
         } else if (scan_scalar(cursor, &item)) {
             value->kind = widen(value->kind, item.kind);
-            vector = vector && fits_vector(item);
+            vector = vector && fits_vector(item.kind, item.text.at, cursor->at);
             value->numbers++;
         } else {
             return false;
@@ -195,16 +207,13 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
 
 static bool scan_members(struct cursor *cursor, json_members *members, size_t depth);
 
-/* The value of the last member. */
-ALWAYS_INLINE bool scan_value(struct cursor *cursor, json_members *members, size_t depth)
+/* The value of the last member, which is an array or an object. */
+static bool scan_inner(struct cursor *cursor, json_members *members, size_t depth)
 {
     size_t count = members->count;
-    char first = peek(cursor);
     const char *start = cursor->at;
 
-    if (!is_opener(first))
-        return scan_scalar(cursor, &members->at[count - 1].value);
-    if (first == '[')
+    if (*start == '[')
         return scan_nested(cursor, &members->at[count - 1].value);
     cursor->at++;
     if (!check_depth(depth) || !scan_members(cursor, members, depth + 1))
@@ -215,43 +224,60 @@ ALWAYS_INLINE bool scan_value(struct cursor *cursor, json_members *members, size
     return true;
 }
 
-/* Takes the key and its colon, if they come next. */
-ALWAYS_INLINE bool take_same_key(struct cursor *cursor, struct text key)
+/* Takes a key of the line before and its colon, if they come next. */
+ALWAYS_INLINE bool take_same_key(struct cursor *cursor, const char *key, size_t length)
 {
-    bool found = peek(cursor) == '"' && rest_of(cursor).length >= key.length + strlen("\"\":") &&
-                 memcmp(cursor->at + 1 + key.length, "\":", 2) == 0 &&
-                 memcmp(cursor->at + 1, key.at, key.length) == 0;
-
-    if (found)
-        cursor->at += key.length + strlen("\"\":");
-    return found;
+    if (peek(cursor) != '"' || rest_of(cursor).length < length + strlen("\"\":"))
+        return false;
+    const char *at = cursor->at + 1;
+    if (USUALLY(length <= sizeof(byte_vector) && rest_of(cursor).length > sizeof(byte_vector))
+            ? byte_vector_first(byte_vector_load(at) != byte_vector_load(key)) < length
+            : memcmp(at, key, length) != 0)
+        return false;
+    if (!USUALLY(memcmp(at + length, "\":", 2) == 0))
+        return false;
+    cursor->at = at + length + 2;
+    return true;
 }
 
-static bool scan_members(struct cursor *cursor, json_members *members, size_t depth)
+/* It works on a copy of the cursor, which can stay in registers. */
+static bool scan_members(struct cursor *shared, json_members *members, size_t depth)
 {
+    struct cursor cursor = *shared;
     uint32_t parent = (uint32_t)members->count;
-    bool same_object = !parent || members->at[parent - 1].repeated;
+    size_t comparable = !parent || members->at[parent - 1].repeated ? cursor.members_before : 0;
 
-    if (take(cursor, '}'))
-        return true;
-    do {
-        if (members->count == MAX_COLUMNS)
-            return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
-        struct json_member *member = array_extend(members, 1);
-        member->repeated = same_object && members->count <= cursor->members_before &&
-                           member->parent == parent && take_same_key(cursor, member->key.text);
-        member->parent = parent;
-        member->inner = 0;
-        if (!(member->repeated || scan_key(cursor, &member->key)) ||
-            !scan_value(cursor, members, depth))
+    for (bool more = peek(&cursor) != '}'; more; more = take(&cursor, ',')) {
+        struct json_member *member = members->at + members->count;
+        if (USUALLY(members->count < comparable && member->parent == parent &&
+                    take_same_key(&cursor, member->key.text.at, member->key.text.length))) {
+            members->count++;
+            member->repeated = true;
+            member->inner = 0;
+        } else {
+            if (members->count == MAX_COLUMNS)
+                return fail("the object has more than the limit of %zu keys", MAX_COLUMNS);
+            *(member = array_extend(members, 1)) = (struct json_member){.parent = parent};
+            if (!scan_key(&cursor, &member->key))
+                return false;
+        }
+        if (is_opener(peek(&cursor))) {
+            shared->at = cursor.at;
+            if (!scan_inner(shared, members, depth))
+                return false;
+            cursor.at = shared->at;
+        } else if (!scan_scalar(&cursor, &member->value)) {
             return false;
-    } while (take(cursor, ','));
-    return take(cursor, '}') || fail_expecting(cursor, "a comma or a closing brace");
+        }
+    }
+    shared->at = cursor.at;
+    return take(shared, '}') || fail_expecting(shared, "a comma or a closing brace");
 }
 
 static bool scan_items(struct cursor *cursor, json_members *members)
 {
-    struct json_member member = {.key = {text_of("items"), .kind = JSON_STRING}};
+    static const char key[sizeof(byte_vector)] = "items";
+    struct json_member member = {.key = {text_of(key), .kind = JSON_STRING}};
     struct cursor inside = {cursor->at + 1, cursor->end, 0};
 
     if (!peek(&inside) || is_opener(*inside.at))
@@ -270,6 +296,7 @@ bool json_split(struct text line, json_members *members)
 
     cursor.members_before = members->count;
     members->count = 0;
+    (void)array_reserve(members, 0);
     if (!object && peek(&cursor) != '[')
         return fail_expecting(&cursor, "an object on each line");
     if (!(object ? scan_members(&cursor, members, 0) : scan_items(&cursor, members)))

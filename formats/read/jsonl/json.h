@@ -33,7 +33,7 @@ typedef ARRAY(struct json_member) json_members;
 
 /*
  * The line holds an object, or an array of items, which is taken for the member "items".
- * `members` is empty, or has those of the line before, whose text must still be there.
+ * `members` is empty, or has those of the line before, which lies earlier in the same text.
  */
 bool json_split(struct text line, json_members *members);
 
