@@ -1,6 +1,6 @@
 /* The second pass over Parquet files, which makes the records. */
 #include "converters/parquet/reader.h"
-#include "formats/infer/cell_convert.h"
+#include "formats/infer/string_cells.h"
 #include "formats/read/scanner.h"
 #include "formats/record/baskets.h"
 #include "lib/base/sort.h"
@@ -25,6 +25,12 @@ static void mark_missing_numbers(const struct cell_options *options, double *rea
 static void convert_integers(const struct conversion_pass *pass, const struct values *values,
                              struct column *column)
 {
+    if (values->type->storage == DUCKDB_TYPE_BIGINT && !values->validity &&
+        !pass->options->missing_numbers.count) {
+        array_append(&column->integers, (const int64_t *)values->data, pass->rows);
+        column->count = pass->rows;
+        return;
+    }
     for (size_t row = 0; row < pass->rows; row++) {
         int64_t value = (int64_t)value_integer(values, row);
         if (value_is_null(values, row) || number_marks_missing((double)value, pass->options))
@@ -47,6 +53,22 @@ static void convert_reals(const struct conversion_pass *pass, const struct value
     if (!values->type->unit)
         mark_missing_numbers(pass->options, reals, pass->rows);
     column->count = pass->rows;
+}
+
+/* If they may need composing, it gives false and leaves the column empty. */
+static bool copy_strings(const struct conversion_pass *pass, const struct values *values,
+                         struct column *column)
+{
+    (void)array_reserve(&column->text, 0);
+    for (size_t row = 0; row < pass->rows; row++)
+        if (value_is_null(values, row))
+            column_add_missing(column);
+        else
+            column_add_text(column, value_string(values, row));
+    if (text_is_surely_composed((struct text){column->text.at, column->text.count}))
+        return true;
+    column_reset(column, column->field);
+    return false;
 }
 
 static bool convert_cells(struct conversion_pass *pass, const struct values *values,
@@ -146,7 +168,7 @@ static bool convert_lists(struct conversion_pass *pass, const struct values *val
     return true;
 }
 
-/* Numbers that keep their type are copied. Any other value goes by way of its text. */
+/* Numbers and strings that keep their type are copied. Any other value goes by way of its text. */
 static bool convert_column(struct conversion_pass *pass, const struct values *values,
                            struct column *column, size_t c)
 {
@@ -160,7 +182,8 @@ static bool convert_column(struct conversion_pass *pass, const struct values *va
     else if (field->type == TYPE_FLOAT && (kind == VALUE_REAL || kind == VALUE_INTEGER) &&
              field->unit == values->type->unit && !(field->unit && pass->options->missing.count))
         convert_reals(pass, values, column);
-    else
+    else if (!holds_plain_strings(values, pass->options) || !keeps_strings(&pass->cells, c) ||
+             !copy_strings(pass, values, column))
         return convert_cells(pass, values, column, c);
     return true;
 }

@@ -1,5 +1,6 @@
 /* The first pass over Parquet files, which settles the types and roles of their columns. */
 #include "converters/parquet/reader.h"
+#include "formats/infer/string_cells.h"
 #include "lib/base/sort.h"
 
 struct count {
@@ -34,12 +35,32 @@ static bool wants_role_cells(const struct parquet_reader *reader, size_t c)
     return c < reader->stats.roles.count && !reader->stats.roles.at[c].settled;
 }
 
+static void count_strings(struct count *count, size_t c, const struct values *values, size_t rows)
+{
+    struct table_stats *stats = &count->reader->stats;
+    struct latest_string latest = {0};
+    size_t present = 0;
+
+    for (size_t row = 0; row < rows; row++) {
+        if (value_is_null(values, row))
+            continue;
+        present++;
+        column_stats_add_string(&stats->columns.at[c], &latest, value_string(values, row),
+                                stats->options, place_of(count, row));
+    }
+    count->reader->arrays.at[c].values += present;
+}
+
 static void count_cells(struct count *count, size_t c, const struct values *values, size_t rows)
 {
     struct parquet_reader *reader = count->reader;
     struct table_stats *stats = &reader->stats;
     bool typed = typical_value(values->type);
 
+    if (holds_plain_strings(values, stats->options) && !wants_role_cells(reader, c)) {
+        count_strings(count, c, values, rows);
+        return;
+    }
     for (size_t row = 0; row < rows && (!typed || wants_role_cells(reader, c)); row++) {
         struct cell cell;
         bool present = parquet_take_cell(values, row, stats->options, &count->room, &cell);

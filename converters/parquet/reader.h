@@ -49,6 +49,13 @@ static inline bool parquet_take_cell(const struct values *values, size_t row,
     return !text_is_among(cell->text, &options->missing);
 }
 
+/* Whether each value that is not null is a cell as it stands. */
+static inline bool holds_plain_strings(const struct values *values,
+                                       const struct cell_options *options)
+{
+    return values->type->id == DUCKDB_TYPE_VARCHAR && !options->missing.count;
+}
+
 /* A map from text to amounts is a sparse vector. */
 static inline bool is_sparse_vector(const struct value_type *type)
 {

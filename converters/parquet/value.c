@@ -229,17 +229,6 @@ void values_copy_reals(const struct values *values, size_t first, size_t count, 
                                               : value_real(values, row);
 }
 
-static struct text stored_text(const struct values *values, size_t row)
-{
-    const duckdb_string_t *string = &STORED(duckdb_string_t);
-    size_t length = string->value.inlined.length;
-
-    return (struct text){length <= sizeof string->value.inlined.inlined
-                             ? string->value.inlined.inlined
-                             : string->value.pointer.ptr,
-                         length};
-}
-
 /* DuckDB turns the first bit, so that they sort as numbers with a sign. */
 static void put_uuid(byte_array *out, duckdb_hugeint uuid)
 {
@@ -312,13 +301,13 @@ struct text value_text(const struct values *values, size_t row, byte_array *room
     char digits[MOST_SPELT];
 
     if (type->id == DUCKDB_TYPE_VARCHAR ||
-        (type->id == DUCKDB_TYPE_BLOB && text_is_utf8(stored_text(values, row))))
-        return stored_text(values, row);
+        (type->id == DUCKDB_TYPE_BLOB && text_is_utf8(value_string(values, row))))
+        return value_string(values, row);
     if (type->id == DUCKDB_TYPE_BOOLEAN)
         return text_of(STORED(bool) ? "true" : "false");
     room->count = 0;
     if (type->id == DUCKDB_TYPE_BLOB) {
-        put_hexadecimal(room, stored_text(values, row));
+        put_hexadecimal(room, value_string(values, row));
     } else if (type->id == DUCKDB_TYPE_UUID) {
         put_uuid(room, STORED(duckdb_hugeint));
     } else if (type->kind == VALUE_REAL) {

@@ -63,6 +63,18 @@ static inline duckdb_list_entry value_list(const struct values *values, size_t r
     return ((const duckdb_list_entry *)values->data)[row];
 }
 
+/* Of a VARCHAR or a BLOB. It lasts as long as the chunk. */
+static inline struct text value_string(const struct values *values, size_t row)
+{
+    const duckdb_string_t *string = (const duckdb_string_t *)values->data + row;
+    size_t length = string->value.inlined.length;
+
+    return (struct text){length <= sizeof string->value.inlined.inlined
+                             ? string->value.inlined.inlined
+                             : string->value.pointer.ptr,
+                         length};
+}
+
 /* As it is stored, for any number but a float. */
 int128_t value_integer(const struct values *values, size_t row);
 

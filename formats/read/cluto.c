@@ -4,6 +4,7 @@
  */
 #include <unistd.h>
 
+#include "formats/infer/plain_number.h"
 #include "formats/infer/role_infer.h"
 #include "formats/read/format.h"
 #include "formats/record/documents.h"
@@ -35,9 +36,17 @@ struct cluto_reader {
     byte_array name;
 };
 
+/* A cell lies in its source's window, and so has the slack for this. */
+ALWAYS_INLINE struct number parse_number(struct text text)
+{
+    struct number number;
+
+    return plain_number_parse(text, &number) ? number : number_parse(text);
+}
+
 static bool parse_size(struct cell cell, size_t *size)
 {
-    struct number number = number_parse(cell.text);
+    struct number number = parse_number(cell.text);
 
     *size = (size_t)number.integer;
     return number.spelling == SPELLING_INTEGER && number.integer >= 0;
@@ -56,7 +65,7 @@ static bool parse_sizes(const struct row *row, struct sizes *sizes)
 
 static bool parse_value(struct cell cell, real_array *values)
 {
-    struct number value = number_parse(cell.text);
+    struct number value = parse_number(cell.text);
 
     array_push(values, value.real);
     return (number_is_plain(value) && isfinite(value.real)) ||
@@ -225,16 +234,17 @@ static struct text label_at(const struct table *labels, size_t row)
     return labels ? column_text(batch_column(&labels->records, 0), row) : (struct text){0};
 }
 
-/* Its label, or else its number. */
+/* Its label, or else its number. A NUL follows it. */
 static struct text name_at(const struct table *labels, size_t row, byte_array *room)
 {
     struct text label = label_at(labels, row);
 
     room->count = 0;
     if (label.length)
-        bytes_printf(room, "%.*s", (int)label.length, label.at);
+        bytes_put_text(room, label);
     else
-        bytes_printf(room, "%zu", row + 1);
+        bytes_put_integer(room, (int64_t)row + 1);
+    *array_reserve(room, 1) = '\0';
     return (struct text){room->at, room->count};
 }
 

@@ -13,7 +13,9 @@ struct cursor {
 
 static bool is_one_of(char c, const char *characters)
 {
-    return c && strchr(characters, c);
+    while (*characters && *characters != c)
+        characters++;
+    return *characters;
 }
 
 /* The next character that is not a blank; 0 at the end of the line or at a comment. */
@@ -32,15 +34,24 @@ static bool take(struct cursor *cursor, char wanted)
     return found;
 }
 
+/* Most of a value's characters are such, and none of them ends a word. */
+static bool is_ordinary(char c)
+{
+    return (c >= '-' && c <= '9') || is_ascii_letter(c);
+}
+
 /* A % that touches a word is part of it, as in 5%. */
 static struct text take_word(struct cursor *cursor, const char *stops)
 {
     bool ended = !peek(cursor);
     const char *start = cursor->at;
+    const char *at = start;
 
-    while (!ended && cursor->at < cursor->end && !is_one_of(*cursor->at, stops) &&
-           !(*cursor->at == '%' && is_one_of(cursor->at[-1], " \t")))
-        cursor->at++;
+    while (
+        !ended && at < cursor->end &&
+        (is_ordinary(*at) || !(is_one_of(*at, stops) || (*at == '%' && is_one_of(at[-1], " \t")))))
+        at++;
+    cursor->at = at;
     return text_trim((struct text){start, (size_t)(cursor->at - start)});
 }
 
@@ -401,8 +412,8 @@ struct arff_value arff_absent(const struct arff *arff, size_t attribute)
 bool arff_number(const struct arff *arff, struct arff_value value, struct number *number)
 {
     *number = number_parse(text_trim(value.text));
-    if (text_is_any_case(value.text, "NaN") ||
-        (number->spelling && number_marks_missing(number->real, &arff->input.options.cells)))
+    if (number->spelling ? number_marks_missing(number->real, &arff->input.options.cells)
+                         : text_is_any_case(value.text, "NaN"))
         *number = (struct number){.spelling = SPELLING_REAL, .real = NAN};
     return number_is_plain(*number) ||
            fail("'%.*s' in attribute '%s' is not a number; write ? for a missing value",
