@@ -40,7 +40,7 @@ compare_records 'filtering them from CSV to CSV' "adit-filter -q 'Quantity > 100
 compare_records 'sorting them' 'topn -n all --by UnitPrice retail.adit' sort retail.parquet Quantity
 topn -n all --by UnitPrice retail.adit -o sorted.adit
 compare 'the same, against copying the sorted stream with adit-import' \
-    "$(on_cores 1 seconds 3 'topn -n all --by UnitPrice retail.adit')" "$(on_cores 1 seconds 3 'adit-import sorted.adit')"
+    "$(on_cores 1 seconds 3 'topn -n all --by UnitPrice retail.adit')" "$(on_cores 1 seconds 3 'adit-import -q sorted.adit')"
 compare_records 'the dearest ten' 'topn --by UnitPrice retail.adit' top retail.parquet UnitPrice
 compare_records 'the dearest three of each product' 'topn -n 3 --per StockCode --by UnitPrice retail.adit' \
     groups retail.parquet UnitPrice
