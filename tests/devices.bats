@@ -7,6 +7,11 @@ emulated() {
     "$ADIT_BUILD/stand-in/$1" "${@:2}"
 }
 
+# They open much faster.
+use_small_cards() {
+    export CUDA_STAND_IN_MEMORY=1M
+}
+
 small_job() {
     adit-synth biclusters --rows 50 -n 100 --height 3 --width 4 > in.adit
     msr-score --device cpu in.adit > wanted
@@ -121,7 +126,7 @@ cards_used() {
 survives_each_failure() {
     local failures=0 calls early
 
-    export CUDA_STAND_IN_MEMORY=1M
+    use_small_cards
     "$1" --device cpu "$2" > wanted
     CUDA_STAND_IN_LOG=log emulated "$1" --device gpu "$2" | same - wanted
     calls=$(wc -l < log)
@@ -168,12 +173,12 @@ survives_each_failure() {
 
 @test "a tool that is asked to use its GPUs starts them before any input comes" {
     seeded_job
-    export CUDA_STAND_IN_DEVICES=3 CUDA_STAND_IN_MEMORY=1M
+    use_small_cards
     {
         timeout 60 sh -c 'until grep -sq "^cudaFree 2" log; do sleep 0.01; done'
         grep '^cudaFree' log > early
         cat found.adit
-    } | CUDA_STAND_IN_LOG=log emulated msr-score --gpus 0,2 | same - scored.adit
+    } | CUDA_STAND_IN_DEVICES=3 CUDA_STAND_IN_LOG=log emulated msr-score --gpus 0,2 | same - scored.adit
     gives 'cudaFree 0' 'cudaFree 2' < early
 }
 
@@ -287,7 +292,7 @@ survives_each_failure() {
 }
 
 @test "the dense product survives the failure of each call" {
-    export CUDA_STAND_IN_MEMORY=1M
+    use_small_cards
     CUDA_STAND_IN_LOG=log emulated product_kernel auto
     grep -c '^launch' log | gives 1
     for call in $(seq "$(wc -l < log)"); do
@@ -319,12 +324,13 @@ survives_each_failure() {
 }
 
 @test "bibit-grow loses nothing to a card that fails in any kernel" {
-    export CUDA_STAND_IN_MEMORY=1M
+    use_small_cards
     adit-synth matrix --rows 30 --cols 16 -n 1 --height 12 --width 6 > in.adit
     set -- --seeds 2 in.adit
     bibit-grow "$@" > wanted
     CUDA_STAND_IN_LOG=log emulated bibit-grow --gpus 0 "$@" > /dev/null
-    for call in $(awk '$1 == "launch" { last[$3] = NR } END { for (kernel in last) print last[kernel] }' log); do
+    for kernel in partners_kernel dense_sets_kernel tile_form; do
+        call=$(grep -n "^launch 0 $kernel" log | tail -n 1 | cut -d: -f1)
         CUDA_STAND_IN_FAIL=$call warns 'going on with the CPU' emulated bibit-grow --gpus 0 "$@"
         same out wanted
         CUDA_STAND_IN_FAIL=$call fails 1 '--device gpu: ' emulated bibit-grow --device gpu "$@"
