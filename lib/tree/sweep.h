@@ -31,11 +31,13 @@ struct sweep {
     double bound; /* that S must not exceed */
 };
 
-/* Adds up the weight of each class among the listed cases, and sets `stretch`. It may leave out the
- * sums if all cases are listed. */
+/*
+ * Sets `stretch`, and adds the weight of the listed cases to `listed`, which has a 0 for each
+ * class. It may leave that undone if all cases are listed.
+ */
 void sweep_tally(struct sweep *sweep, double *listed);
 
-/* Counts the cuts, lowers the bound to the least S and the tolerance, and fills `near_cuts`. */
+/* Counts the cuts, fills `near_cuts`, and lowers the bound to the least S plus the tolerance. */
 void sweep_all(struct sweep *sweep);
 
 /* Moves the weight of the zeros below. */

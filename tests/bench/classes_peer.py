@@ -97,8 +97,10 @@ def main() -> None:
             train(stem + ".train", 1)
             predict(stem + ".test", 1)
             score(stem + ".test")
+    elif verb == "train":
+        print(train(path, int(rest[0])))
     else:
-        print({"train": train, "predict": predict}[verb](path, int(rest[0])))
+        print(predict(path, int(rest[0])))
 
 
 if __name__ == "__main__":

@@ -104,7 +104,7 @@ static bool check_set(const struct training_set *set, const double *phis, size_t
     struct criteria criteria = {set, least, .phis = phis};
     double weights[CLASSES] = {0};
     uint32_t rows[MOST];
-    float shares[MOST];
+    float shares[MOST] = {0};
     struct draft_tree draft;
     struct test_scratch scratch = {0};
     float gain;
