@@ -1,7 +1,8 @@
 /*
- * Local search passes over a row while its margin, as a share of what it adds to its own cluster,
- * is more than the shares by which that cluster and the next best have changed since, plus some of
- * the greatest change in any other. It is a guess: in so many dimensions true bounds spare no work.
+ * What the local searches of sparse and of dense rows share. A row is passed over while its margin,
+ * as a share of what it adds to its own cluster, is more than the shares by which that cluster and
+ * the next best have changed since, plus some of the change in the others. It is a guess: in so
+ * many dimensions true bounds spare no work.
  */
 #ifndef ADIT_KERNELS_MARGINS_H
 #define ADIT_KERNELS_MARGINS_H
@@ -10,8 +11,6 @@
 
 #include "kernels/centroids.h"
 #include "lib/base/memory.h"
-
-#define OTHERS_WEIGHT 0.2F
 
 /* A move must gain this share of a row's length, which rounding errors do not reach. */
 #define LEAST_GAIN 1e-6F
@@ -24,13 +23,12 @@ static inline float length_change(float length, float more)
 
 struct margin {
     float share; /* less the drift since it was measured; at 0 the row is due */
-    float loss;  /* what the row added to its own cluster then */
     label next_best;
 };
 
 static inline struct margin margin_of(float loss, float gain, size_t next_best)
 {
-    return (struct margin){loss > 0 ? 1 - gain / loss : 0, loss, (label)next_best};
+    return (struct margin){loss > 0 ? 1 - gain / loss : 0, (label)next_best};
 }
 
 /* By how much the latest pass changed each cluster. Gives the greatest. */
@@ -49,13 +47,8 @@ static inline float take_drifts(size_t *changes, const size_t *sizes, size_t k, 
 /* Says whether the row is now due. */
 static inline bool margin_drift(struct margin *margin, const float *drifts, label own, float others)
 {
-    margin->share -= drifts[own] + drifts[margin->next_best] + OTHERS_WEIGHT * others;
+    margin->share -= drifts[own] + drifts[margin->next_best] + others;
     return margin->share <= 0;
-}
-
-static inline bool is_settled(const struct vectors *vectors, size_t moves)
-{
-    return moves <= vectors->count / 1000;
 }
 
 #endif

@@ -5,6 +5,9 @@
 /* Rows go in blocks, which memory streams, as long as there are this many blocks to shuffle. */
 enum { BLOCKS = 512, LONGEST_BLOCK = 64, PADDED = MAX_CLUSTERS + SUMS_PER_VECTOR };
 
+/* A margin loses this much of the greatest change in any cluster. */
+#define OTHERS_WEIGHT 0.2F
+
 struct clusters {
     size_t sizes[PADDED];
     size_t changes[PADDED]; /* in this pass */
@@ -109,11 +112,17 @@ static size_t pass(struct refiner *refiner, struct clusters *clusters, label *la
     for (size_t b = 0; b < blocks; b++) {
         size_t first = refiner->blocks[b] * size;
         for (size_t row = first; row < MIN(first + size, count); row++)
-            if (margin_drift(&refiner->margins[row], drifts, labels[row], greatest) &&
+            if (margin_drift(&refiner->margins[row], drifts, labels[row],
+                             OTHERS_WEIGHT * greatest) &&
                 clusters->sizes[labels[row]] > 1)
                 moves += place(refiner, clusters, row, &labels[row]);
     }
     return moves;
+}
+
+static bool is_settled(const struct vectors *vectors, size_t moves)
+{
+    return moves <= vectors->count / 1000;
 }
 
 static double refine_sparse(struct refiner *refiner, label *labels, size_t passes,

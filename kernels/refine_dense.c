@@ -2,7 +2,6 @@
 
 #include "kernels/multiplier.h"
 #include "lib/base/array.h"
-#include "lib/base/top_k.h"
 
 #define FORM(name) name##_portable
 #include "kernels/refine_dense_loops.h"
@@ -13,12 +12,15 @@ enum { LEAST_K_TO_SKIP = 48 };
 /* A pass over all rows takes so many steps: with fewer, more proposals are out of date. */
 enum { STEPS = 32 };
 
+/* While clusters grow, a step adds about one row for so many that they have. */
+enum { STEADY_STEPS = 16 };
+
 /* GPUs multiply the rows between those that are due too, if that is at most so many times the work.
  */
 enum { MOST_SPAN = 2 };
 
-/* A cluster that changed by a smaller share is not worth a product with all rows. */
-#define LEAST_DRIFT 0.1F
+/* A margin loses this much of the mean change of all clusters. */
+#define MEAN_DRIFT_WEIGHT 0.4F
 
 static const struct dense_loops *dense_loops(void)
 {
@@ -134,27 +136,18 @@ void dense_resume(struct dense_search *search, label *labels, const struct parti
     }
 }
 
-/* Takes the latest pass's changes out of the margins. */
+/* Takes the latest pass's changes out of the margins. Of many clusters, a row is far from most. */
 static void drift_margins(struct dense_search *search)
 {
-    size_t count = search->vectors->count;
-    struct scored_id greatest[MOST_CHANGED + 1];
     float drifts[MAX_CLUSTERS];
-    label changed[MOST_CHANGED];
-    size_t changes = 0;
-    size_t due = 0;
+    float total = 0;
 
     take_drifts(search->state.changes, search->sizes, search->k, drifts);
-    top_k_clear(greatest, COUNT_OF(greatest), 0);
     for (size_t c = 0; c < search->k; c++)
-        top_k_offer(greatest, COUNT_OF(greatest), drifts[c], c);
-    for (; changes < MOST_CHANGED && greatest[changes].score > LEAST_DRIFT; changes++)
-        changed[changes] = (label)greatest[changes].id;
-    for (size_t row = 0; row < count; row++)
-        due += margin_drift(&search->state.margins[row], drifts, search->labels[row],
-                            (float)greatest[changes].score);
-    if (changes && due < count)
-        dense_loops()->compare(search, changed, changes);
+        total += drifts[c];
+    float others = MEAN_DRIFT_WEIGHT * total / (float)search->k;
+    for (size_t row = 0; row < search->vectors->count; row++)
+        margin_drift(&search->state.margins[row], drifts, search->labels[row], others);
 }
 
 /* One product for the whole step, whose cells have the bits that the CPU's blocks would. */
@@ -211,10 +204,15 @@ static size_t move_range(struct dense_search *search, size_t row, size_t end)
 }
 
 /* The rows are in random order already, so a pass begins at any block and goes round. */
+static size_t any_block(size_t count, struct random *random)
+{
+    return random_below(random, divide_up(count, BLOCK_LANES)) * BLOCK_LANES;
+}
+
 size_t dense_pass(struct dense_search *search, struct random *random)
 {
     size_t count = search->vectors->count;
-    size_t first = random_below(random, divide_up(count, BLOCK_LANES)) * BLOCK_LANES;
+    size_t first = any_block(count, random);
 
     if (search->state.margins)
         drift_margins(search);
@@ -248,6 +246,35 @@ bool dense_has_empty(const struct dense_search *search)
         if (!search->sizes[c])
             return true;
     return false;
+}
+
+/* Steps lengthen as the sums steady. A seed is added twice, and stays so that no cluster is empty.
+ */
+void dense_grow(struct dense_search *search, label *labels, struct random *random)
+{
+    const struct dense_loops *loops = dense_loops();
+    size_t count = search->vectors->count;
+    size_t first = any_block(count, random);
+    uint32_t *seeds = memory_resize(NULL, count, sizeof *seeds);
+
+    random_order(random, seeds, count);
+    search->labels = labels;
+    loops->sum(search, 0, NULL);
+    search->count = 1;
+    for (size_t c = 0; c < search->k; c++) {
+        labels[search->rows[0] = seeds[c]] = (label)c;
+        loops->add(search);
+    }
+    for (size_t done = 0; done < count; done += search->count) {
+        size_t row = (first + done) % count;
+        size_t size = (done / BLOCK_LANES / STEADY_STEPS + 1) * BLOCK_LANES;
+        begin_step(search, NULL, row, MIN(row + MIN(size, count - done), count));
+        loops->assign(search);
+        loops->add(search);
+    }
+    for (size_t c = 0; c < search->k; c++)
+        labels[seeds[c]] = (label)c;
+    free(seeds);
 }
 
 void dense_extend(struct dense_search *search, label *labels, size_t labelled)

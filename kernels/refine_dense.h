@@ -25,9 +25,6 @@ struct partition {
     struct dense_state state;
 };
 
-/* So many clusters, those that changed most, are measured against the rows that are not due. */
-enum { MOST_CHANGED = 12 };
-
 struct dense_search {
     const struct vectors *vectors;
     size_t k;
@@ -49,7 +46,7 @@ struct dense_search {
         uint32_t row;
         label to;
     } * proposals;
-    float *block; /* room to bring together rows, or sums, that lie apart */
+    float *block; /* room to transpose rows that lie apart */
     float *dots;  /* for each cluster, with the rows of one block */
 
     /* With GPUs: the sums by term, and the dots of each row from the step's first to its last. */
@@ -77,6 +74,9 @@ void dense_multiply(const struct dense_search *search, const struct partition *p
 
 bool dense_has_empty(const struct dense_search *search);
 
+/* Labels all rows: k random ones begin the clusters, and the others join where they add most. */
+void dense_grow(struct dense_search *search, label *labels, struct random *random);
+
 /* Where only the first rows are labelled: labels the others by where they would add most. */
 void dense_extend(struct dense_search *search, label *labels, size_t labelled);
 
@@ -90,14 +90,12 @@ struct dense_loops {
      */
     void (*sum)(struct dense_search *search, size_t count, const label *former);
 
-    /* Lowers each row's margin to that over any of these clusters. */
-    void (*compare)(struct dense_search *search, const label *clusters, size_t count);
-
     /* Moves the step's rows that gain, and counts them. */
     size_t (*move)(struct dense_search *search);
 
-    /* Labels the step's rows, which are in no sum. */
+    /* For the step's rows, which are in no sum: labels them, and adds them by their labels. */
     void (*assign)(struct dense_search *search);
+    void (*add)(struct dense_search *search);
 
     int64_t (*multiply_sums)(const int32_t *a, const int32_t *b, size_t stride);
 };

@@ -100,17 +100,6 @@ static void sum_rows(struct dense_search *search, size_t count, const label *for
     }
 }
 
-/* Leaves in `dots` those of so many sums with the first lanes of a block. */
-static void multiply_block(struct dense_search *search, const float *sums, size_t count,
-                           const float *block, size_t lanes)
-{
-    FORM(product_block)
-    (&(struct product){count, search->vectors->terms, lanes, .left = sums,
-                       .row_step = search->vectors->stride, .depth_step = 1, .right = block,
-                       .right_stride = BLOCK_LANES, .out = search->dots,
-                       .out_stride = BLOCK_LANES});
-}
-
 /* For each lane: its cluster or -1 and what it is worth there, and the same for the best other. */
 struct choices {
     int32_t own[BLOCK_LANES];
@@ -119,9 +108,7 @@ struct choices {
     float most[BLOCK_LANES];
 };
 
-/* The dots are with the sums of these `clusters`, or if that is NULL, of the first so many. */
-static void choose_best(const struct dense_search *search, const label *clusters, size_t count,
-                        struct choices *restrict lanes)
+static void choose_best(const struct dense_search *search, struct choices *restrict lanes)
 {
     float square = (float)(search->vectors->scale * search->vectors->scale);
 
@@ -130,9 +117,8 @@ static void choose_best(const struct dense_search *search, const label *clusters
         lanes->best[i] = 0;
         lanes->staying[i] = 0;
     }
-    for (size_t place = 0; place < count; place++) {
-        const float *restrict dots = search->dots + place * BLOCK_LANES;
-        int32_t c = clusters ? clusters[place] : (int32_t)place;
+    for (int32_t c = 0; c < (int32_t)search->k; c++) {
+        const float *restrict dots = search->dots + (size_t)c * BLOCK_LANES;
         struct dense_shape shape = search->shapes[c];
         for (size_t i = 0; i < BLOCK_LANES; i++) {
             bool own = lanes->own[i] == c;
@@ -142,30 +128,6 @@ static void choose_best(const struct dense_search *search, const label *clusters
             lanes->staying[i] = pick(own, worth, lanes->staying[i]);
             lanes->most[i] = pick(better, worth, lanes->most[i]);
             lanes->best[i] ^= (lanes->best[i] ^ c) & -better;
-        }
-    }
-}
-
-static void compare_rows(struct dense_search *search, const label *clusters, size_t count)
-{
-    const struct vectors *vectors = search->vectors;
-    struct choices lanes = {0};
-
-    for (size_t i = 0; i < count; i++)
-        memcpy(search->block + i * vectors->stride, search->sums + clusters[i] * vectors->stride,
-               vectors->stride * sizeof *search->sums);
-    for (size_t first = 0; first < vectors->count; first += BLOCK_LANES) {
-        size_t size = MIN(vectors->count - first, BLOCK_LANES);
-        multiply_block(search, search->block, count, vectors_block(vectors, first / BLOCK_LANES),
-                       size);
-        for (size_t i = 0; i < size; i++)
-            lanes.own[i] = search->labels[first + i];
-        choose_best(search, clusters, count, &lanes);
-        for (size_t i = 0; i < size; i++) {
-            struct margin *margin = &search->state.margins[first + i];
-            struct margin other = margin_of(margin->loss, lanes.most[i], (size_t)lanes.best[i]);
-            if (other.share < margin->share)
-                *margin = other;
         }
     }
 }
@@ -201,7 +163,11 @@ static size_t multiply_rows(struct dense_search *search, size_t first)
     size_t count = MIN(search->count - first, BLOCK_LANES);
 
     if (!search->spanned) {
-        multiply_block(search, search->sums, search->k, gather(search, rows, count), count);
+        FORM(product_block)
+        (&(struct product){search->k, search->vectors->terms, count, .left = search->sums,
+                           .row_step = search->vectors->stride, .depth_step = 1,
+                           .right = gather(search, rows, count), .right_stride = BLOCK_LANES,
+                           .out = search->dots, .out_stride = BLOCK_LANES});
         return count;
     }
     for (size_t i = 0; i < count; i++) {
@@ -249,7 +215,7 @@ static struct proposal *propose(struct dense_search *search)
         size_t count = multiply_rows(search, first);
         for (size_t i = 0; i < count; i++)
             lanes.own[i] = search->labels[rows[i]];
-        choose_best(search, NULL, search->k, &lanes);
+        choose_best(search, &lanes);
         for (size_t i = 0; i < count; i++) {
             *end = (struct proposal){rows[i], (label)lanes.best[i]};
             end += lanes.most[i] > lanes.staying[i];
@@ -281,11 +247,25 @@ static void assign_rows(struct dense_search *search)
     memset(lanes.own, 0xff, sizeof lanes.own);
     for (size_t first = 0; first < search->count; first += BLOCK_LANES) {
         size_t count = multiply_rows(search, first);
-        choose_best(search, NULL, search->k, &lanes);
+        choose_best(search, &lanes);
         for (size_t i = 0; i < count; i++)
             search->labels[search->rows[first + i]] = (label)lanes.best[i];
     }
 }
 
-const struct dense_loops FORM(dense_loops) = {sum_rows, compare_rows, move_rows, assign_rows,
+static void add_rows(struct dense_search *search)
+{
+    const struct vectors *vectors = search->vectors;
+    size_t stride = vectors->stride;
+
+    for (const uint32_t *row = search->rows; row < search->rows + search->count; row++) {
+        size_t c = search->labels[*row];
+        const float *weights = vectors->weights + *row * stride;
+        float *sum = search->sums + c * stride;
+        add_to_square(search, c, 2 * dot(weights, sum, stride) + vectors->squares[*row]);
+        add_row(search->state.exact + c * stride, sum, weights, stride, 1);
+    }
+}
+
+const struct dense_loops FORM(dense_loops) = {sum_rows, move_rows, assign_rows, add_rows,
                                               multiply_sums};

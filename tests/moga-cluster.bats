@@ -252,3 +252,8 @@ directions() {
     adit-print --no-header -c label,cluster two | sort | uniq -c | awk '{ print $1 }' | gives 3000 3000 3000
     moga-cluster -j 1 -k 3 in.csv | same - two
 }
+
+@test "groups with gaps between them keep their number beside an evenly spread column" {
+    awk 'BEGIN { print "size,day"; for (i = 0; i < 600; i++) printf "%f,20%02d-%02d-15\n", i % 2 * 6 + rand() + rand(), 10 + i / 60, i / 5 % 12 + 1 }' > in.csv
+    moga-cluster in.csv | table clusters --columns size | gives 300 300
+}

@@ -232,3 +232,8 @@ embeddings() {
     scores_at_least 0.95 < one.adit
     moga-cluster -j 3 long.adit | cmp - one.adit
 }
+
+@test "a cluster that the short search had to spare is merged away" {
+    adit-synth corpus --documents 2000 -n 20 --length 60 --words 5000 | vectorize -q > in.adit
+    moga-cluster -k 19..23 --population 2 in.adit | adit-print --no-header -t range -c k,chosen | grep '1$' | gives $'20\t1'
+}

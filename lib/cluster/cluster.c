@@ -13,6 +13,9 @@ enum { MOST_BY_INDICES = 12, MOST_TOPICS = 100, DOCUMENTS_PER_CLUSTER = 5 };
 /* Fewer documents than this are better searched as they are. */
 enum { LEAST_TO_SMOOTH = 500 };
 
+/* Embeddings are smoothed only to choose K, for which so many of them will do. */
+enum { MOST_EMBEDDINGS_TRIED = 8192 };
+
 /* A search may stop sooner or go on longer, and a GPU's start-up is compared with this many. */
 enum { LIKELY_GENERATIONS = 100 };
 
@@ -120,13 +123,17 @@ static size_t choose_k(struct search *run, struct k_range range)
 {
     struct clustering *found = &run->found;
     struct trial_plan plan = {&found->space, .range = range,
+                              .standardized = found->dataset.standardized,
                               .in_steps = has_topics(run) && !run->options->k.most};
     struct vectors smoothed = {0};
 
     if (found->space.smoothed) {
         plan.smoothed = &found->space.vectors;
     } else if (has_topics(run)) {
-        unit_rows_smooth_and_round(&found->dataset.rows, &smoothed);
+        struct unit_rows sample = found->dataset.rows;
+        if (!sample.indices)
+            sample.count = MIN(sample.count, MOST_EMBEDDINGS_TRIED);
+        unit_rows_smooth_and_round(&sample, &smoothed);
         plan.smoothed = &smoothed;
     }
     progress("choosing among %zu to %zu clusters", range.least, range.most);

@@ -159,6 +159,21 @@ static size_t count_differences(const label *a, const label *b, size_t count)
     return differences;
 }
 
+static void label_first(const struct evolution *evolution, size_t i, struct random *random)
+{
+    const struct population *population = evolution->population;
+    const struct vectors *vectors = population->evaluator->vectors;
+    const struct population *seeds = evolution->seeds;
+    struct member *member = &population->members[i];
+
+    if (seeds)
+        member_extend(population, member, &seeds->members[i], seeds->evaluator->vectors->count);
+    else if (vectors->stride && !evolution->options->paper)
+        member_grow(population, member, random);
+    else
+        labels_at_random(member->partition.labels, vectors->count, population->k, random);
+}
+
 static void make_child(void *context, size_t i)
 {
     const struct evolution *evolution = context;
@@ -171,11 +186,7 @@ static void make_child(void *context, size_t i)
                             .child = child->partition.labels, .random = &random};
 
     if (!evolution->generation) {
-        if (evolution->seeds)
-            member_extend(population, child, &evolution->seeds->members[i],
-                          evolution->seeds->evaluator->vectors->count);
-        else
-            labels_at_random(child->partition.labels, mating.vectors->count, mating.k, &random);
+        label_first(evolution, i, &random);
         member_refine_and_score(population, child, NULL, evolution->method->first_passes, &random);
         return;
     }

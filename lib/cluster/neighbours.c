@@ -223,20 +223,28 @@ struct sparse neighbours_of_sample(const struct vectors *vectors)
     return found;
 }
 
-double neighbours_modularity(const struct sparse *neighbours, const label *labels, size_t k,
-                             const size_t *sizes)
+double neighbours_inside(const struct sparse *neighbours, const label *labels)
 {
     size_t links = neighbours->starts[neighbours->rows];
     size_t inside = 0;
-    size_t total = 0;
-    size_t squares = 0;
 
     for (size_t row = 0; row < neighbours->rows; row++)
         for (size_t i = neighbours->starts[row]; i < neighbours->starts[row + 1]; i++)
             inside += labels[neighbours->indices[i]] == labels[row];
+    return (double)inside / (double)MAX(links, 1);
+}
+
+double neighbours_modularity(const struct sparse *neighbours, const label *labels, size_t k,
+                             const size_t *sizes)
+{
+    size_t total = 0;
+    size_t squares = 0;
+
+    if (!neighbours->starts[neighbours->rows])
+        return 0;
     for (size_t c = 0; c < k; c++) {
         total += sizes[c];
         squares += sizes[c] * sizes[c];
     }
-    return links ? (double)inside / (double)links - (double)squares / (double)(total * total) : 0;
+    return neighbours_inside(neighbours, labels) - (double)squares / (double)(total * total);
 }

@@ -24,7 +24,10 @@ struct sparse neighbours_of_dense(const struct vectors *vectors, size_t count, s
 enum { SAMPLE_NEIGHBOURS = 10 };
 struct sparse neighbours_of_sample(const struct vectors *vectors);
 
-/* The share of the links that lie inside a cluster, less the share that chance would put there. */
+/* The share of the links that lie inside a cluster. */
+double neighbours_inside(const struct sparse *neighbours, const label *labels);
+
+/* That, less the share that chance would put there. */
 double neighbours_modularity(const struct sparse *neighbours, const label *labels, size_t k,
                              const size_t *sizes);
 

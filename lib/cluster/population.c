@@ -153,6 +153,11 @@ static struct refiner *own_refiner(const struct population *population)
     return refiner;
 }
 
+void member_grow(const struct population *population, struct member *member, struct random *random)
+{
+    dense_grow(&own_refiner(population)->dense, member->partition.labels, random);
+}
+
 void member_extend(const struct population *population, struct member *member,
                    const struct member *seed, size_t count)
 {

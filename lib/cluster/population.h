@@ -59,8 +59,8 @@ void population_free(struct population *population);
 void member_refine_and_score(const struct population *population, struct member *member,
                              const struct member *parent, size_t passes, struct random *random);
 
-/* On any thread, gives a member the clusters that `seed` has for the first `count` of dense rows.
- */
+/* On any thread, these label a member's dense rows: by dense_grow, or as `seed` has its first. */
+void member_grow(const struct population *population, struct member *member, struct random *random);
 void member_extend(const struct population *population, struct member *member,
                    const struct member *seed, size_t count);
 

@@ -23,8 +23,12 @@ void solution_init(struct solution *solution, const struct dataset *dataset,
 /* It has no score. */
 static inline struct trial solution_as_trial(const struct solution *own)
 {
-    return (struct trial){own->k,          NAN,           own->validity,
-                          own->modularity, own->sizes[0], own->sizes[own->k - 1]};
+    return (struct trial){own->k,
+                          NAN,
+                          own->validity,
+                          own->modularity,
+                          .largest = own->sizes[0],
+                          .smallest = own->sizes[own->k - 1]};
 }
 
 void solutions_free(solution_array *solutions);

@@ -4,6 +4,7 @@
 
 #include "lib/base/team.h"
 #include "lib/cluster/evolve.h"
+#include "lib/cluster/likelihood.h"
 #include "lib/cluster/smooth.h"
 
 /* The price of K is (PRICE + SMALL_SAMPLE_PRICE / sqrt n) ln K: few rows fit any clusters better.
@@ -16,6 +17,9 @@ enum { LEAST_TO_ESTIMATE = 1500 };
 #define CHANCE_FIT 0.05
 #define CHANCE_SLOPE 0.15
 
+/* Clusters lie apart if they keep this share of the links between neighbours inside. */
+#define APART 0.9
+
 enum { SAMPLE = 62 * BLOCK_LANES, STARTS = 2, SPLITS = 2, FIRST_PASSES = 30, LATER_PASSES = 5 };
 
 static const size_t steps[] = {2,  3,  4,  5,  6,  7,  8,  10, 12, 14, 17,
@@ -27,9 +31,14 @@ struct round {
     size_t count;
 };
 
+static double price(size_t count, size_t k)
+{
+    return (PRICE + SMALL_SAMPLE_PRICE / sqrt((double)count)) * log((double)k);
+}
+
 double topic_score(size_t count, size_t k, struct validity validity)
 {
-    return validity.fit - (PRICE + SMALL_SAMPLE_PRICE / sqrt((double)count)) * log((double)k);
+    return validity.fit - price(count, k);
 }
 
 /* CH / DB is compared without dividing: DB may be 0. */
@@ -42,23 +51,24 @@ bool trial_beats(const struct trial *a, const struct trial *b)
     return a->validity.ch * b->validity.db > b->validity.ch * a->validity.db;
 }
 
-static void search_sample(struct refiner *refiner, label *best)
+static void search_sample(struct refiner *refiner, label *best, struct random *random)
 {
     size_t count = refiner->vectors->count;
     size_t k = refiner->dense.k;
-    struct random random = random_start(0, k);
     label *labels = memory_resize(NULL, count, sizeof *labels);
     double most = -1;
 
     for (size_t attempt = 0; attempt < STARTS + SPLITS; attempt++) {
-        if (attempt < STARTS) {
-            labels_at_random(labels, count, k, &random);
+        if (attempt == 0) {
+            dense_grow(&refiner->dense, labels, random);
+        } else if (attempt < STARTS) {
+            labels_at_random(labels, count, k, random);
         } else {
             memcpy(labels, best, count * sizeof *labels);
-            labels_dissolve_and_split(labels, count, k, &random);
+            labels_dissolve_and_split(labels, count, k, random);
         }
         double total =
-            refine(refiner, labels, attempt < STARTS ? FIRST_PASSES : LATER_PASSES, &random);
+            refine(refiner, labels, attempt < STARTS ? FIRST_PASSES : LATER_PASSES, random);
         if (total > most && !dense_has_empty(&refiner->dense)) {
             most = total;
             memcpy(best, labels, count * sizeof *best);
@@ -67,14 +77,22 @@ static void search_sample(struct refiner *refiner, label *best)
     free(labels);
 }
 
-/* Clusters the first rows, and gives each of the others the cluster that suits it. */
-static void partition(const struct vectors *vectors, size_t k, label *labels, size_t *sizes)
+/*
+ * Clusters the first rows, afresh or from the labels that are `given`, and gives each of the others
+ * the cluster that suits it.
+ */
+static void partition(const struct vectors *vectors, size_t k, bool given, label *labels,
+                      size_t *sizes)
 {
     struct vectors sample = vectors_first(vectors, SAMPLE);
+    struct random random = random_start(0, k);
     struct refiner refiner;
 
     refiner_init(&refiner, &sample, k);
-    search_sample(&refiner, labels);
+    if (given)
+        refine(&refiner, labels, LATER_PASSES, &random);
+    else
+        search_sample(&refiner, labels, &random);
     refiner_free(&refiner);
     refiner_init(&refiner, vectors, k);
     dense_extend(&refiner.dense, labels, sample.count);
@@ -83,8 +101,8 @@ static void partition(const struct vectors *vectors, size_t k, label *labels, si
         sizes[labels[row]]++;
 }
 
-static struct validity measure(const struct vectors *vectors, size_t k, label *labels,
-                               const size_t *sizes)
+/* The k x k products of the clusters' sums. Freed with free(). */
+static int64_t *multiply(const struct vectors *vectors, size_t k, label *labels)
 {
     int64_t *products = memory_resize(NULL, k * k, sizeof *products);
     struct refiner refiner;
@@ -92,8 +110,16 @@ static struct validity measure(const struct vectors *vectors, size_t k, label *l
     refiner_init(&refiner, vectors, k);
     refiner_sum(&refiner, labels);
     refiner_multiply(&refiner, NULL, products);
-    struct validity validity = validity_of_rounded(k, sizes, products, vectors->scale);
     refiner_free(&refiner);
+    return products;
+}
+
+static struct validity measure(const struct vectors *vectors, size_t k, label *labels,
+                               const size_t *sizes)
+{
+    int64_t *products = multiply(vectors, k, labels);
+    struct validity validity = validity_of_rounded(k, sizes, products, vectors->scale);
+
     free(products);
     return validity;
 }
@@ -109,7 +135,7 @@ double chance_score(const struct unit_rows *rows, size_t k)
     struct vectors vectors;
 
     unit_rows_smooth_and_round(&shuffled, &vectors);
-    partition(&vectors, k, labels, sizes);
+    partition(&vectors, k, false, labels, sizes);
     double score = topic_score(rows->count, k, measure(&vectors, k, labels, sizes));
     vectors_free(&vectors);
     unit_rows_free(&shuffled);
@@ -117,28 +143,45 @@ double chance_score(const struct unit_rows *rows, size_t k)
     return score;
 }
 
+static const struct vectors *tried_vectors(const struct trial_plan *plan)
+{
+    return plan->smoothed ? plan->smoothed : &plan->space->vectors;
+}
+
+/* Leaves the labels of all rows. */
+static struct trial try_k(const struct trial_plan *plan, size_t k, bool given, label *labels)
+{
+    const struct space *space = plan->space;
+    const struct vectors *tried = tried_vectors(plan);
+    struct vectors own = vectors_first(&space->vectors, tried->count);
+    struct trial trial = {k, .smallest = SIZE_MAX};
+    size_t sizes[MAX_CLUSTERS] = {0};
+
+    partition(tried, k, given, labels, sizes);
+    for (size_t c = 0; c < k; c++) {
+        trial.largest = MAX(trial.largest, sizes[c]);
+        trial.smallest = MIN(trial.smallest, sizes[c]);
+    }
+    trial.validity = measure(tried, k, labels, sizes);
+    trial.score = plan->smoothed ? topic_score(tried->count, k, trial.validity) : NAN;
+    if (tried != &space->vectors)
+        trial.validity = measure(&own, k, labels, sizes);
+    trial.modularity = neighbours_modularity(&space->neighbours, labels, k, sizes);
+    if (plan->standardized) {
+        trial.likelihood = likelihood_of(&space->rows, MIN(tried->count, SAMPLE), k, labels);
+        trial.apart = neighbours_inside(&space->neighbours, labels) >= APART;
+    }
+    return trial;
+}
+
 /* The greatest K take longest, so they go first. */
 static void run_trial(void *context, size_t index)
 {
     const struct round *round = context;
-    const struct space *space = round->plan->space;
-    const struct vectors *smoothed = round->plan->smoothed;
-    const struct vectors *tried = smoothed ? smoothed : &space->vectors;
     struct trial *trial = &round->trials[round->count - 1 - index];
-    label *labels = memory_zeroed(tried->count, sizeof *labels);
-    size_t sizes[MAX_CLUSTERS] = {0};
+    label *labels = memory_zeroed(tried_vectors(round->plan)->count, sizeof *labels);
 
-    partition(tried, trial->k, labels, sizes);
-    trial->smallest = SIZE_MAX;
-    for (size_t c = 0; c < trial->k; c++) {
-        trial->largest = MAX(trial->largest, sizes[c]);
-        trial->smallest = MIN(trial->smallest, sizes[c]);
-    }
-    trial->validity = measure(tried, trial->k, labels, sizes);
-    trial->score = smoothed ? topic_score(tried->count, trial->k, trial->validity) : NAN;
-    if (tried != &space->vectors)
-        trial->validity = measure(&space->vectors, trial->k, labels, sizes);
-    trial->modularity = neighbours_modularity(&space->neighbours, labels, trial->k, sizes);
+    *trial = try_k(round->plan, trial->k, false, labels);
     free(labels);
 }
 
@@ -160,6 +203,73 @@ static size_t run_round(trial_array *trials, size_t first, const struct trial_pl
     return best;
 }
 
+/* Joins the two of k clusters whose sums lose least of their lengths by it. */
+static void merge_nearest(const struct vectors *vectors, size_t k, label *labels)
+{
+    int64_t *products = multiply(vectors, k, labels);
+    double least = INFINITY;
+    size_t into = 0;
+    size_t from = 0;
+
+    for (size_t b = 0; b < k; b++) {
+        for (size_t a = 0; a < b; a++) {
+            double one = (double)products[a * k + a];
+            double other = (double)products[b * k + b];
+            double both = MAX(one + other + 2 * (double)products[a * k + b], 0);
+            double loss = sqrt(one) + sqrt(other) - sqrt(both);
+            if (loss < least) {
+                least = loss;
+                into = a;
+                from = b;
+            }
+        }
+    }
+    for (size_t row = 0; row < vectors->count; row++)
+        labels[row] =
+            (label)(labels[row] == from ? into : (size_t)labels[row] - (labels[row] > from));
+    free(products);
+}
+
+/*
+ * A short search with a cluster to spare is the likelier to find every topic, and so may win. Its
+ * clusters are merged for as long as one of them earns under half of its price.
+ */
+static size_t drop_spare_clusters(trial_array *trials, size_t best, const struct trial_plan *plan)
+{
+    size_t count = plan->smoothed->count;
+    label *labels = memory_zeroed(count, sizeof *labels);
+    size_t sizes[MAX_CLUSTERS] = {0};
+
+    partition(plan->smoothed, trials->at[best].k, false, labels, sizes);
+    for (size_t k; (k = trials->at[best].k) > plan->range.least;) {
+        merge_nearest(plan->smoothed, k, labels);
+        struct trial fewer = try_k(plan, k - 1, true, labels);
+        if (fewer.score < trials->at[best].score + (price(count, k) - price(count, k - 1)) / 2)
+            break;
+        if (trials->at[best - 1].k == fewer.k) {
+            trials->at[--best] = fewer;
+        } else {
+            array_push(trials, fewer);
+            qsort(trials->at, trials->count, sizeof *trials->at, by_k);
+        }
+    }
+    free(labels);
+    return best;
+}
+
+/* The likelihood grows with K on any curved or skewed cloud, so it decides only if there are gaps.
+ */
+static size_t prefer_likeliest(const trial_array *trials, size_t best)
+{
+    size_t likeliest = best;
+
+    for (size_t i = 0; i < trials->count; i++)
+        if (trials->at[i].smallest > 1 &&
+            trials->at[i].likelihood > trials->at[likeliest].likelihood)
+            likeliest = i;
+    return trials->at[likeliest].apart ? likeliest : best;
+}
+
 size_t trials_run(trial_array *trials, const struct trial_plan *plan)
 {
     struct k_range range = plan->range;
@@ -177,5 +287,9 @@ size_t trials_run(trial_array *trials, const struct trial_plan *plan)
         if (!first || k != trials->at[best].k)
             array_push(trials, (struct trial){.k = k});
     best = run_round(trials, first, plan);
+    if (plan->smoothed)
+        best = drop_spare_clusters(trials, best, plan);
+    else if (plan->standardized)
+        best = prefer_likeliest(trials, best);
     return trials->at[best].k;
 }

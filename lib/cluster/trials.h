@@ -19,6 +19,8 @@ struct trial {
     double modularity;
     size_t largest;
     size_t smallest;
+    double likelihood; /* these two only in trials of standardized rows */
+    bool apart;
 };
 
 typedef ARRAY(struct trial) trial_array;
@@ -34,8 +36,9 @@ bool trial_beats(const struct trial *a, const struct trial *b);
 
 struct trial_plan {
     const struct space *space;
-    const struct vectors *smoothed; /* or NULL, to try the space's own vectors, which are dense */
+    const struct vectors *smoothed; /* of the first rows; or NULL, to try the space's dense ones */
     struct k_range range;
+    bool standardized;
     bool in_steps; /* that grow with K, and then each K between the best one's neighbours */
 };
 

@@ -165,7 +165,7 @@ static void load_trials(trial_array *trials, const struct head *head)
         for (size_t c = 0; c < COUNT_OF(own); c++)
             own[c] = column_number(batch_column(&range->records, c), row);
         any_lost |= isnan(own[SOLUTION_NUMBER]);
-        array_push(trials, (struct trial){count_of(own[SOLUTION_K]),
+        array_push(trials, (struct trial){.k = count_of(own[SOLUTION_K]),
                                           own[RANGE_SCORE],
                                           {.ch = own[SOLUTION_CH], .db = own[SOLUTION_DB]},
                                           own[SOLUTION_MODULARITY],

@@ -38,13 +38,16 @@ static void scale_to_unit(real_array *values)
     double square = 0;
 
     for (size_t i = 0; i < values->count; i++)
-        largest = fmax(largest, fabs(values->at[i]));
+        largest = MAX(largest, fabs(values->at[i]));
     for (size_t i = 0; i < values->count; i++)
-        square += (values->at[i] / largest) * (values->at[i] / largest);
+        values->at[i] /= largest;
+    for (size_t i = 0; i < values->count; i++)
+        square += values->at[i] * values->at[i];
     if (isnan(square))
         values->count = 0;
+    double length = sqrt(square);
     for (size_t i = 0; i < values->count; i++)
-        values->at[i] = values->at[i] / largest / sqrt(square);
+        values->at[i] /= length;
 }
 
 static void read_direction(const struct assigner *self, const struct feature_batch *batch,
