@@ -12,11 +12,11 @@ size_t line_split_portable(const struct split_request *request, struct span *spa
         bool last = text[at] == '\n' || text[at] == '\r';
         if (!last && (text[at] != request->separator || line.quotes % 2)) {
             line.quotes += text[at] == '"';
-            line.oddities += (signed char)text[at] < 0;
+            line.foreign += (signed char)text[at] < 0;
             continue;
         }
         spans[line.cells++] = (struct span){start, (at - start) & SPAN_LONGEST, 0};
-        line.oddities += at > start && !(is_bare_edge(text[start]) && is_bare_edge(text[at - 1]));
+        line.edges += at > start && !(is_bare_edge(text[start]) && is_bare_edge(text[at - 1]));
         if (last) {
             line.end = at;
             lines[count++] = line;

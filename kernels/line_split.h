@@ -23,7 +23,8 @@ struct split_line {
     uint32_t end; /* the place of its CR or LF */
     uint32_t cells;
     uint32_t quotes;
-    uint32_t oddities; /* grows if it has a byte beyond ASCII, or a cell whose edge is not bare */
+    uint32_t foreign; /* bytes beyond ASCII */
+    uint32_t edges;   /* grows if it has a cell with an edge that is not bare */
 };
 
 /* Whether a cell that starts or ends with this has no space, quote or apostrophe to lose there. */

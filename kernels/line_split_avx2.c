@@ -8,6 +8,8 @@
 /* Spans are written so many at a time, needed or not, which spares a branch for each. */
 enum { SPANS_AT_ONCE = 6 };
 
+enum { PREFETCH_VECTORS = 64 };
+
 struct chunk {
     __m256i low, high;
 };
@@ -55,20 +57,28 @@ ALWAYS_INLINE void write_spans(struct span *spans, uint32_t start, uint32_t at, 
 
 /* What a chunk has, by the fields of a split_line. */
 struct masks {
-    uint64_t breaks, ends, quotes, oddities;
+    uint64_t breaks, ends, quotes, foreign, edges;
 };
+
+/* Moves on by so many bytes, and counts those of them that are `within`. */
+ALWAYS_INLINE struct split_line advance(struct split_line line, uint32_t bytes, struct masks masks,
+                                        uint64_t within)
+{
+    return (struct split_line){line.end + bytes, line.cells + word_ones(masks.ends & within),
+                               line.quotes + word_ones(masks.quotes & within),
+                               line.foreign + word_ones(masks.foreign & within),
+                               line.edges + word_ones(masks.edges & within)};
+}
 
 /* One is written even if there is none. `before` has the counts up to the chunk, and its place. */
 ALWAYS_INLINE void write_lines(struct split_line *lines, struct split_line before,
                                struct masks masks)
 {
-    do {
-        uint64_t through = _blsmsk_u64(masks.breaks);
-        *lines++ = (struct split_line){before.end + (uint32_t)_tzcnt_u64(masks.breaks),
-                                       before.cells + word_ones(masks.ends & through),
-                                       before.quotes + word_ones(masks.quotes & through),
-                                       before.oddities + word_ones(masks.oddities & through)};
-    } while ((masks.breaks = _blsr_u64(masks.breaks)));
+    uint64_t breaks = masks.breaks;
+
+    do
+        *lines++ = advance(before, (uint32_t)_tzcnt_u64(breaks), masks, _blsmsk_u64(breaks));
+    while ((breaks = _blsr_u64(breaks)));
 }
 
 /* The cell after a CRLF was taken to start at its LF. */
@@ -104,15 +114,15 @@ size_t line_split_avx2(const struct split_request *given, struct span *spans,
         uint64_t feeds = mask_equal(chunk, '\n');
         struct masks masks = {.breaks = returns | (feeds & ~(returns << 1 | after_return)),
                               .ends = mask_equal(chunk, request.separator) & ~feeds,
-                              .quotes = mask_equal(chunk, '"')};
+                              .quotes = mask_equal(chunk, '"'),
+                              .foreign = top_bits(chunk.low, chunk.high)};
         if (masks.quotes | (before.quotes & 1))
             masks.ends &= ~(running_parity(masks.quotes) ^ -(uint64_t)(before.quotes & 1));
         masks.ends |= masks.breaks;
 
         uint64_t stops = masks.ends | feeds;
         uint64_t low = ~(mask_above(chunk, '\'') | stops);
-        masks.oddities = top_bits(chunk.low, chunk.high) | (low & (stops << 1 | after_stop)) |
-                         (stops & (low << 1 | after_low));
+        masks.edges = (low & (stops << 1 | after_stop)) | (stops & (low << 1 | after_low));
         any_returns |= returns;
         after_return = returns >> 63;
         after_stop = stops >> 63;
@@ -122,9 +132,8 @@ size_t line_split_avx2(const struct split_request *given, struct span *spans,
         write_lines(lines + count, before, masks);
         start = masks.ends ? before.end + word_width(masks.ends) : start;
         count += word_ones(masks.breaks);
-        before = (struct split_line){before.end + 64, before.cells + word_ones(masks.ends),
-                                     before.quotes + word_ones(masks.quotes),
-                                     before.oddities + word_ones(masks.oddities)};
+        before = advance(before, 64, masks, UINT64_MAX);
+        __builtin_prefetch(at + PREFETCH_VECTORS);
     }
     if (any_returns)
         drop_feeds(request.text, spans, lines, count);

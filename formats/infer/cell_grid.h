@@ -4,6 +4,7 @@
 
 #include "formats/infer/cell.h"
 #include "kernels/line_split.h"
+#include "lib/base/bits.h"
 
 enum {
     GRID_ROWS = 256, /* at most */
@@ -49,8 +50,16 @@ static inline struct cell span_cell(struct span span, const char *text)
 /* Whether they are the same cell, written alike. */
 static inline bool spans_agree(struct span a, struct span b, const char *text)
 {
-    return a.length == b.length && a.notes == b.notes &&
-           memcmp(text + a.start, text + b.start, a.length) == 0;
+    if (a.length != b.length || a.notes != b.notes)
+        return false;
+    for (size_t at = 0; at < a.length; at += sizeof(uint64_t)) {
+        uint64_t first, second;
+        memcpy(&first, text + a.start + at, sizeof first);
+        memcpy(&second, text + b.start + at, sizeof second);
+        if (first != second)
+            return at + word_first(first ^ second) / 8 >= a.length;
+    }
+    return true;
 }
 
 static inline struct span grid_span(const struct cell_grid *grid, size_t row, size_t column)

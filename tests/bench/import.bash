@@ -23,7 +23,7 @@ numbers() {
 
 unpack_baskets online_retail.csv
 gzip -c online_retail > packed.gz
-awk -F , -v OFS='","' '!/"/ { $1 = $1; print "\"" $0 "\"\r" }' online_retail > quoted.csv
+awk -F , -v OFS='","' '!/"/ { $1 = $1; gsub(/""/, ""); print "\"" $0 "\"\r" }' online_retail > quoted.csv
 compare_import 'reading Online Retail' online_retail CustomerID read
 compare_import 'and storing it' online_retail CustomerID parquet
 compare 'its floor: zstd -1 alone, on the same records' \

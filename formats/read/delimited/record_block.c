@@ -55,16 +55,11 @@ static size_t strip_cells(const struct record_block *block, struct span *spans, 
     return quotes;
 }
 
-/* False if the line is in doubt: it has a quote that encloses no whole cell, say. */
-static bool tidy_line(struct record_block *block, struct span *spans, size_t count, size_t quotes,
-                      struct text raw)
+/* Of a line that is not ASCII. The scanner deals with a fault, and with a byte order mark. */
+static bool is_usual_unicode(const struct record_block *block, struct text raw)
 {
-    bool ascii = text_is_ascii(raw);
-
-    block->ascii &= ascii;
-    return strip_cells(block, spans, count) == quotes &&
-           (ascii || (!text_starts_with(raw, BYTE_ORDER_MARK) &&
-                      (block->pass == PASS_CONVERT || text_is_utf8(raw))));
+    return !text_starts_with(raw, BYTE_ORDER_MARK) &&
+           (block->pass == PASS_CONVERT || text_is_utf8(raw));
 }
 
 static size_t count_empty(const struct span *spans, size_t count)
@@ -89,7 +84,10 @@ static bool cells_make_record(const struct table_bounds *bounds, const struct sp
            count_empty(spans + width, count - width) == count - width;
 }
 
-/* Of the lines that the kernel has split, takes those before the first that is in doubt. */
+/*
+ * Of the lines that the kernel has split, takes those before the first that is in doubt: it is the
+ * block's last, is no record, or has a quote that encloses no whole cell.
+ */
 static size_t take_split_lines(struct record_block *block, const struct split_request *request,
                                const struct split_line *lines, size_t count)
 {
@@ -108,8 +106,9 @@ static size_t take_split_lines(struct record_block *block, const struct split_re
         size_t cells = line.cells - before.cells;
         size_t quotes = line.quotes - before.quotes;
         struct text raw = {request->text + start, line_after(request->text, line.end) - start};
-        if ((quotes || line.oddities != before.oddities) &&
-            !tidy_line(block, spans, cells, quotes, raw))
+        bool ascii = line.foreign == before.foreign;
+        if ((line.edges == before.edges ? 0 : strip_cells(block, spans, cells)) != quotes ||
+            (!ascii && !is_usual_unicode(block, raw)))
             break;
         bool usual = cells == width && spans->length && request->separator != SEPARATOR_BLANKS;
         if ((!usual && !cells_make_record(bounds, spans, cells, request->separator)) ||
@@ -117,6 +116,7 @@ static size_t take_split_lines(struct record_block *block, const struct split_re
             break;
         if (before.cells != taken * width)
             memmove(kept + taken * width, spans, width * sizeof *spans);
+        block->ascii &= ascii;
         block->last = raw;
         start += (uint32_t)raw.length;
     }

@@ -62,11 +62,18 @@ static bool cut(void *context, size_t slot)
     return true;
 }
 
+static bool has_letters(struct text text)
+{
+    struct text start = {text.at, MIN(text.length, KIB)};
+
+    return text_bits(start) >= 0x40 || text_bits(text) >= 0x40;
+}
+
 static bool count_records(struct part *part, const struct review_filter *filter,
                           struct record_block *block)
 {
     struct scanner *scanner = &block->rows.scanner;
-    bool letters = text_bits(source_window(scanner->source)) >= 0x40;
+    bool letters = has_letters(source_window(scanner->source));
     bool ok;
 
     while ((ok = record_block_take(block, record_block_grid_rows(block))) && block->lines.count) {
