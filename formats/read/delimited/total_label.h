@@ -30,7 +30,7 @@ static inline enum label_kind label_kind_of(struct text cell)
 
 /* Knows the first and the last three bytes of every label, by their hashes. */
 struct label_filter {
-    bool known[1 << 12];
+    uint8_t known[1 << 12];
 };
 
 void label_filter_init(struct label_filter *filter);
