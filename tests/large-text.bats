@@ -51,6 +51,11 @@ rows() {
     fails 1 "bad.csv:3: 'x' in column 'c'" adit-filter --type b=int --type c=int -c a 'a = 1' bad.csv
 }
 
+@test "a mark of a missing value may look like a number with a decimal comma" {
+    printf 'a;b\n1;0,5\n2;1,000\n3;1,0\n4;2,25\n' | adit-print --na 1,000 --format csv |
+        gives a,b 1,0.5 2, 3,1 4,2.25
+}
+
 @test "a column that is not used still tells what NA means in one that is" {
     printf '"id","item","n"\n"1","milk",1\n"1","NA",2\n"2","milk",NA\n' > in.csv
     itemize -b id -i item in.csv | adit-print | gives $'name\titems' $'1\tNA,milk' $'2\tmilk'

@@ -47,11 +47,31 @@ static bool add_dates(const struct conversion *run)
     return true;
 }
 
+static char mark_of(const struct conversion *run)
+{
+    return run->converter->inferred[run->c].mark == ',' ? ',' : '.';
+}
+
+/* Not if a number may stand for a missing value, as 1,000 may by its spelling alone. */
+static bool takes_numbers_as_written(const struct conversion *run)
+{
+    const struct table_stats *stats = run->converter->stats;
+
+    return stats->quick && !run->grid->typed &&
+           (mark_of(run) == '.' || !stats->options->missing.count);
+}
+
 static bool read_values(const struct conversion *run, double *values)
 {
-    char mark = run->converter->inferred[run->c].mark == ',' ? ',' : '.';
+    return SIMD_PICK(grid_values)(run->grid, run->c, mark_of(run), values);
+}
 
-    return SIMD_PICK(grid_values)(run->grid, run->c, mark, values);
+/* Most that come here have many digits, or an exponent. */
+static bool add_real(const struct conversion *run, size_t row)
+{
+    struct number number = number_parse(grid_text(run->grid, row, run->c));
+
+    return column_try_number(run->column, number, mark_of(run)) || add_cell(run, row);
 }
 
 /* The values are put in place. A cell that was passed over is added where its NaN stands. */
@@ -64,7 +84,7 @@ static bool add_reals(const struct conversion *run)
 
     for (size_t row = read_values(run, values) ? rows : 0; row < rows; row++) {
         column->reals.count = column->count = first + row;
-        if (isnan(values[row]) && !add_cell(run, row))
+        if (isnan(values[row]) && !add_real(run, row))
             return false;
     }
     column->reals.count = column->count = first + rows;
@@ -140,7 +160,7 @@ bool grid_convert(struct cell_converter *converter, struct batch *batch, size_t 
     grid_prefetch(grid, c);
     if (field->unit)
         return add_dates(&run);
-    if (type_is_number(field->type) && converter->stats->quick && !grid->typed)
+    if (type_is_number(field->type) && takes_numbers_as_written(&run))
         return field->type == TYPE_FLOAT ? add_reals(&run) : add_integers(&run);
     if (field->type == TYPE_STRING && !converter->inferred[c].truths &&
         !converter->stats->options->missing.count)
