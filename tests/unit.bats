@@ -14,6 +14,10 @@ unit() {
     unit date
 }
 
+@test "a dictionary tells texts apart by any one byte" {
+    unit dictionary
+}
+
 @test "the sort by rows of keys agrees with qsort" {
     unit key_sort
 }

@@ -4,15 +4,25 @@
 #include <xxhash.h>
 
 #include "lib/base/bits.h"
+#include "lib/base/random.h"
 
 enum { PAGES = 32 };
+
+/* Among so few entries, looking at each costs less than a long text's hash. */
+enum { FEW = 7 };
 
 /* Each block for the texts is twice as large as the one before, between these sizes. */
 #define FIRST_BLOCK 32
 #define LARGEST_BLOCK (64 * KIB)
 
-/* Among so few entries, looking at each costs less than a hash. */
-enum { FEW = 7 };
+/* A text up to this long is its own key, and so is found without a look at the entries. */
+enum { SHORT_TEXT = 11 };
+
+struct dictionary_slot {
+    uint64_t start; /* a short text's first bytes, or a long one's hash */
+    uint32_t rest;  /* its last three bytes under its length, or else all ones */
+    uint32_t code;  /* + 1, or 0 if the slot is empty */
+};
 
 struct text_block {
     struct text_block *earlier;
@@ -42,42 +52,77 @@ struct text dictionary_text(const struct dictionary *dictionary, size_t code)
     return *entry(dictionary, code);
 }
 
-static uint32_t hash_of(struct text text)
+static inline uint64_t load_four(const char *at)
 {
-    return (uint32_t)XXH3_64bits(text.at, text.length);
+    uint32_t bytes;
+
+    memcpy(&bytes, at, sizeof bytes);
+    return bytes;
 }
 
-/* The slot that holds `text`, or the empty one where it belongs. */
-static inline uint64_t *probe(const struct dictionary *dictionary, struct text text, uint32_t hash)
+/* The loads overlap where there are few bytes, and leave none out. */
+static inline struct dictionary_slot key_of(struct text text)
 {
-    size_t mask = dictionary->slots.count - 1;
+    const uint8_t *at = (const uint8_t *)text.at;
+    size_t length = text.length;
+    struct dictionary_slot key = {.rest = (uint32_t)length << 24};
 
-    for (size_t i = hash;; i++) {
-        uint64_t *slot = &dictionary->slots.at[i & mask];
-        if (!*slot ||
-            (*slot >> 32 == hash && text_equal(*entry(dictionary, (uint32_t)*slot - 1), text)))
+    if (length > SHORT_TEXT)
+        return (struct dictionary_slot){XXH3_64bits(at, length), .rest = UINT32_MAX};
+    if (length >= 4) {
+        key.start = load_four(text.at) | load_four(text.at + MIN(length - 4, 4)) << 32;
+        key.rest |= (uint32_t)load_four(text.at + length - 4) >> 8;
+    } else if (length) {
+        key.start = at[0] | (uint32_t)at[length / 2] << 8 | (uint32_t)at[length - 1] << 16;
+    }
+    return key;
+}
+
+static inline size_t home_of(const struct dictionary *dictionary, struct dictionary_slot key)
+{
+    return word_mix(key.start + key.rest * 0x9e3779b97f4a7c15) & (dictionary->size - 1);
+}
+
+/* From this place on, the first slot that has the key or is empty. */
+static inline struct dictionary_slot *next_slot(const struct dictionary *dictionary,
+                                                struct dictionary_slot key, size_t place)
+{
+    for (;; place++) {
+        struct dictionary_slot *slot = &dictionary->slots[place & (dictionary->size - 1)];
+        if ((slot->start == key.start && slot->rest == key.rest) || !slot->code)
             return slot;
     }
 }
 
+/* The slot that holds `text`, or the empty one where it belongs. */
+static inline struct dictionary_slot *probe(const struct dictionary *dictionary, struct text text,
+                                            struct dictionary_slot key)
+{
+    struct dictionary_slot *slot = next_slot(dictionary, key, home_of(dictionary, key));
+
+    while (text.length > SHORT_TEXT && slot->code &&
+           !text_equal(*entry(dictionary, slot->code - 1), text))
+        slot = next_slot(dictionary, key, (size_t)(slot - dictionary->slots) + 1);
+    return slot;
+}
+
 static void grow(struct dictionary *dictionary)
 {
-    word_array old = dictionary->slots;
-    size_t size = MAX(2 * old.count, 8);
-    uint64_t *slots = memory_zeroed(size, sizeof *slots);
+    struct dictionary old = *dictionary;
 
     if (!dictionary->store)
         ALLOCATE(dictionary->store, 1);
-    for (size_t from = 0; from < old.count; from++) {
-        size_t to = old.at[from] >> 32;
-        if (!old.at[from])
+    dictionary->size = MAX(2 * old.size, 8);
+    ALLOCATE(dictionary->slots, dictionary->size);
+    for (size_t from = 0; from < old.size; from++) {
+        if (!old.slots[from].code)
             continue;
-        while (slots[to & (size - 1)])
-            to++;
-        slots[to & (size - 1)] = old.at[from];
+        size_t to = home_of(dictionary, old.slots[from]);
+        while (dictionary->slots[to].code)
+            to = (to + 1) & (dictionary->size - 1);
+        dictionary->slots[to] = old.slots[from];
     }
-    dictionary->slots = (word_array){slots, size, size};
-    array_free(&old);
+    free(old.slots);
 }
 
 static struct text keep_text(struct dictionary_store *store, struct text text)
@@ -101,20 +146,21 @@ static struct text keep_text(struct dictionary_store *store, struct text text)
 
 size_t dictionary_add(struct dictionary *dictionary, struct text text)
 {
-    uint32_t hash = hash_of(text);
+    struct dictionary_slot key = key_of(text);
 
-    if (dictionary->count >= dictionary->slots.count / 2)
+    if (dictionary->count >= dictionary->size / 2)
         grow(dictionary);
-    uint64_t *slot = probe(dictionary, text, hash);
-    if (!*slot) {
+    struct dictionary_slot *slot = probe(dictionary, text, key);
+    if (!slot->code) {
         struct dictionary_store *store = dictionary->store;
         unsigned page = page_of(dictionary->count);
         if (!store->pages[page])
             ALLOCATE(store->pages[page], (size_t)1 << page);
         *entry(dictionary, dictionary->count) = keep_text(store, text);
-        *slot = (uint64_t)hash << 32 | ++dictionary->count;
+        key.code = (uint32_t)++dictionary->count;
+        *slot = key;
     }
-    return (uint32_t)*slot - 1;
+    return slot->code - 1;
 }
 
 void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *from)
@@ -125,38 +171,34 @@ void dictionary_add_all(struct dictionary *dictionary, const struct dictionary *
 
 size_t dictionary_find(const struct dictionary *dictionary, struct text text)
 {
-    if (dictionary->count <= FEW) {
+    if (dictionary->count <= FEW && text.length > SHORT_TEXT) {
         for (size_t code = 0; code < dictionary->count; code++)
             if (text_equal(*entry(dictionary, code), text))
                 return code;
         return DICTIONARY_ABSENT;
     }
-    uint32_t slot = (uint32_t)*probe(dictionary, text, hash_of(text));
+    uint32_t code = dictionary->count ? probe(dictionary, text, key_of(text))->code : 0;
 
-    return slot ? slot - 1 : DICTIONARY_ABSENT;
+    return code ? code - 1 : DICTIONARY_ABSENT;
 }
 
 void dictionary_prefetch(const struct dictionary *dictionary, const struct text *texts,
                          size_t count)
 {
-    const uint64_t *slots = dictionary->slots.at;
-    size_t mask = dictionary->slots.count - 1;
-    uint32_t hashes[MOST_PREFETCHED];
+    struct dictionary_slot keys[MOST_PREFETCHED];
     const struct text *entries[MOST_PREFETCHED];
+    size_t long_texts = 0;
     size_t found = 0;
 
-    if (!dictionary->count)
-        return;
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_of(texts[i]);
-        __builtin_prefetch(&slots[hashes[i] & mask]);
+        keys[long_texts] = key_of(texts[i]);
+        __builtin_prefetch(&dictionary->slots[home_of(dictionary, keys[long_texts])]);
+        long_texts += texts[i].length > SHORT_TEXT;
     }
-    for (size_t i = 0; i < count; i++) {
-        size_t place = hashes[i];
-        while (slots[place & mask] && slots[place & mask] >> 32 != hashes[i])
-            place++;
-        if (slots[place & mask]) {
-            entries[found] = entry(dictionary, (uint32_t)slots[place & mask] - 1);
+    for (size_t i = 0; i < long_texts; i++) {
+        uint32_t code = next_slot(dictionary, keys[i], home_of(dictionary, keys[i]))->code;
+        if (code) {
+            entries[found] = entry(dictionary, code - 1);
             __builtin_prefetch(entries[found++]);
         }
     }
@@ -173,6 +215,6 @@ void dictionary_free(struct dictionary *dictionary)
     for (size_t page = 0; store && page < PAGES; page++)
         free(store->pages[page]);
     free(store);
-    array_free(&dictionary->slots);
+    free(dictionary->slots);
     *dictionary = (struct dictionary){0};
 }

@@ -12,17 +12,23 @@
 struct dictionary {
     size_t count;
     struct dictionary_store *store;
-    word_array slots; /* a hash table: an entry's hash in the high half, and its code + 1 */
+    struct dictionary_slot *slots; /* a hash table */
+    size_t size;                   /* of that: a power of two, or 0 */
 };
 
 /* Gives the text's code, adding a copy of it if it is new. */
 size_t dictionary_add(struct dictionary *dictionary, struct text text);
 size_t dictionary_find(const struct dictionary *dictionary, struct text text);
 
-/*
- * Brings into the cache what looking up these texts will need. A large dictionary waits for memory
- * three times in each look-up, and here those of many texts overlap.
- */
+/* Whether its look-ups are likely to wait for memory. */
+static inline bool dictionary_is_large(const struct dictionary *dictionary)
+{
+    enum { CACHED_ENTRIES = 8192 };
+
+    return dictionary->count > CACHED_ENTRIES;
+}
+
+/* For such a one: fetches what looking up these texts will need, so that the waits overlap. */
 enum { MOST_PREFETCHED = 64 };
 void dictionary_prefetch(const struct dictionary *dictionary, const struct text *texts,
                          size_t count);

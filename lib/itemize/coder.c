@@ -1,8 +1,5 @@
 #include "lib/itemize/coder.h"
 
-/* A dictionary of so many stays in the cache by itself. */
-enum { CACHED_TEXTS = 8192 };
-
 bool coder_init(struct coder *coder, const struct schema *schema, struct selector selector,
                 struct codebook *codebook)
 {
@@ -21,7 +18,7 @@ bool coder_find(struct coder *coder, const struct schema *schema, const char *na
            coder_init(coder, schema, selector, codebook);
 }
 
-/* Small numbers and repeats are not looked up. */
+/* Small numbers are not looked up. */
 static void prefetch_cells(const struct coder *coder, const struct column *column, size_t first)
 {
     struct text texts[MOST_PREFETCHED];
@@ -29,7 +26,7 @@ static void prefetch_cells(const struct coder *coder, const struct column *colum
 
     for (size_t row = first; row < MIN(first + MOST_PREFETCHED, column->count); row++) {
         struct text text = column_text(column, row);
-        if (small_number(text) == SIZE_MAX && !(count && text_equal(text, texts[count - 1])))
+        if (small_number(text) == SIZE_MAX)
             texts[count++] = text;
     }
     dictionary_prefetch(&coder->codebook->texts, texts, count);
@@ -42,28 +39,19 @@ bool coder_read(struct coder *coder, const struct batch *batch, size_t row)
     if (coder->selector.type == TYPE_NOMINAL)
         coder->value = (size_t)column->integers.at[row];
     if (row % MOST_PREFETCHED == 0 && coder->selector.type == TYPE_STRING && coder->codebook &&
-        coder->codebook->texts.count > CACHED_TEXTS)
+        dictionary_is_large(&coder->codebook->texts))
         prefetch_cells(coder, column, row);
     coder->text = text_trim(selector_text(coder->selector, batch, row, &coder->digits));
     return coder->text.length;
 }
 
-/* A nominal's value is hashed only once, and any other only once in a run of lines. */
+/* A nominal's value is looked up only once. */
 uint32_t coder_code(struct coder *coder)
 {
-    uint32_t *known = &coder->latest;
-
-    if (coder->selector.type == TYPE_NOMINAL) {
-        array_pad(&coder->by_value, coder->value + 1);
-        known = &coder->by_value.at[coder->value];
-    } else {
-        size_t number = small_number(coder->text);
-        if (number != SIZE_MAX)
-            return codebook_add_number(coder->codebook, (uint32_t)number);
-        if (*known &&
-            !text_equal(coder->text, dictionary_text(&coder->codebook->texts, *known - 1)))
-            *known = 0;
-    }
+    if (coder->selector.type != TYPE_NOMINAL)
+        return codebook_add(coder->codebook, coder->text);
+    array_pad(&coder->by_value, coder->value + 1);
+    uint32_t *known = &coder->by_value.at[coder->value];
     if (!*known)
         *known = codebook_add(coder->codebook, coder->text) + 1;
     return *known - 1;

@@ -14,7 +14,6 @@ struct coder {
 
     size_t value;         /* the cell's own code, if it is nominal */
     index_array by_value; /* code + 1 */
-    uint32_t latest;      /* code + 1 */
     byte_array digits;
 };
 

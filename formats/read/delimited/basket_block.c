@@ -74,13 +74,28 @@ static void end_basket(struct basket_block *block)
     column_end_list(items, items->indices.count - items->starts.at[items->count]);
 }
 
-static void add_item(struct basket_block *block, struct text item)
+static void code_waiting_words(struct basket_block *block)
+{
+    if (dictionary_is_large(&block->words))
+        dictionary_prefetch(&block->words, block->waiting, block->waiting_count);
+    for (size_t i = 0; i < block->waiting_count; i++)
+        block->items.indices.at[block->places[i]] =
+            FIRST_WORD + (uint32_t)dictionary_add(&block->words, block->waiting[i]);
+    block->waiting_count = 0;
+}
+
+/* Only an item that lies in the block's own text can wait. */
+static void add_item(struct basket_block *block, struct text item, bool can_wait)
 {
     size_t number = small_number(item);
 
-    if (number == SIZE_MAX)
-        number = FIRST_WORD + dictionary_add(&block->words, item);
     array_push(&block->items.indices, (uint32_t)number);
+    if (number != SIZE_MAX)
+        return;
+    block->waiting[block->waiting_count] = item;
+    block->places[block->waiting_count++] = block->items.indices.count - 1;
+    if (block->waiting_count == MOST_PREFETCHED || !can_wait)
+        code_waiting_words(block);
 }
 
 static bool add_basket(struct basket_block *block, const struct basket_file *file,
@@ -96,10 +111,11 @@ static bool add_basket(struct basket_block *block, const struct basket_file *fil
     bool plain = !file->spmf && text_is_ascii(row->raw);
     for (size_t c = file->layout.ids; c < row->filled; c++) {
         struct cell cell = row->cells.at[c];
+        block->unescaped.count = 0;
         struct text item =
             plain && !cell.quoted ? cell.text : text_trim(cell_own_text(cell, &block->unescaped));
         if (item.length && !text_is_among(item, &options->missing))
-            add_item(block, item);
+            add_item(block, item, !file->spmf && !block->unescaped.count);
     }
     end_basket(block);
     if (file->layout.ids && row->cells.at[0].text.length)
@@ -185,6 +201,7 @@ bool basket_block_parse(struct basket_block *block, const struct basket_file *fi
     }
     row_block_start(&rows, &block->text, &block->file, block->lines);
     bool ok = add_baskets(block, file, &rows.scanner);
+    code_waiting_words(block);
     row_block_end(&rows);
     return ok;
 }

@@ -28,6 +28,11 @@ struct basket_block {
     struct dictionary words; /* of this run and of some earlier ones */
     index_array codes;       /* for each of those: its code in the buffer + 1, or 0 */
     byte_array unescaped;
+
+    /* Words that wait to be looked up together, and their places in `items`. */
+    struct text waiting[MOST_PREFETCHED];
+    size_t places[MOST_PREFETCHED];
+    size_t waiting_count;
 };
 
 /* Takes the next lines from `from`. At the end of the file, the block gets no text. */
