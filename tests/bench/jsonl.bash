@@ -13,7 +13,7 @@ compare_jsonl() {
 }
 
 unpack_baskets online_retail.csv
-adit-print -q --format jsonl online_retail.csv > retail.jsonl
+adit-print -q --format jsonl online_retail > retail.jsonl
 gzip -k retail.jsonl
 "$PEERS/bin/python" "$BENCH/jsonl_peer.py" make
 
@@ -22,4 +22,4 @@ compare_jsonl 'the same with gzip' retail.jsonl.gz Quantity
 compare_jsonl 'JSON Lines of nested objects' nested.jsonl count
 compare_jsonl 'JSON Lines of long texts' texts.jsonl count
 compare_jsonl 'JSON Lines of embeddings' embeddings.jsonl count
-rm online_retail.csv
+rm online_retail

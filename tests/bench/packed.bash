@@ -13,10 +13,10 @@ compare_packed() {
 }
 
 unpack_baskets online_retail.csv
-gzip -c online_retail.csv > orders.csv.gz
-zstd -q online_retail.csv -o orders.csv.zst
-zip -q orders.zip online_retail.csv
+gzip -c online_retail > orders.csv.gz
+zstd -q online_retail -o orders.csv.zst
+zip -q orders.zip online_retail
 compare_packed 'CSV of orders with gzip' orders.csv.gz
 compare_packed 'the same with zstd' orders.csv.zst
 compare_packed 'the same with zip' orders.zip
-rm online_retail.csv
+rm online_retail
