@@ -205,7 +205,7 @@ static bool scan_nested(struct cursor *cursor, struct json_value *value)
     return true;
 }
 
-static bool scan_members(struct cursor *cursor, json_members *members, size_t depth);
+static bool scan_members(struct cursor *shared, json_members *members, size_t depth);
 
 /* The value of the last member, which is an array or an object. */
 static bool scan_inner(struct cursor *cursor, json_members *members, size_t depth)
