@@ -9,7 +9,7 @@ numbers() {
 }
 
 @test "lines of numbers are read as their cells would be" {
-    for separator in ' ' , $'\t'; do
+    for separator in ' ' ',' $'\t'; do
         numbers "$separator" > list
         printf '%s\n' "007${separator}7" "12345678${separator}0" >> list
         itemize --baskets --na none list | csv > wanted
