@@ -5,7 +5,7 @@
     mat CLUTO LABELS K SEEDS      the same for a matrix of counts
     sklearn TABLE LABELS K STARTS RUNS
     faiss TABLE LABELS K STARTS RUNS
-                                  k-means of a table that polars reads, for each K of a range; the best F
+        k-means of a table that polars reads, for each K of a range; the best F
     blobs N D K SPREAD OUT LABELS writes such a table, of N rows around K centres
     draw TAR K MOST SEED OUT      writes a tar of K topics at random, with up to MOST texts of each
 """
