@@ -76,9 +76,9 @@ int main(void)
     for (size_t length = 2; length < whole.length; length++)
         CHECK(length == first || unpack((struct text){whole.at, length}, 7, &plain) == REFUSED);
     for (size_t bit = 16; bit < 8 * whole.length; bit += 3) {
-        packed.at[bit / 8] ^= (char)(1 << bit % 8);
+        ((uint8_t *)packed.at)[bit / 8] ^= (uint8_t)(1 << bit % 8);
         CHECK(unpack(whole, 1 + bit % 50, &plain) != OTHER);
-        packed.at[bit / 8] ^= (char)(1 << bit % 8);
+        ((uint8_t *)packed.at)[bit / 8] ^= (uint8_t)(1 << bit % 8);
     }
     bytes_put(&packed, "\0\0\0", 3);
     CHECK(unpack((struct text){packed.at, packed.count}, 1, &plain) == SAME);
