@@ -1,6 +1,7 @@
 #include "lib/kinds/classes/classes.h"
 
 #include "lib/base/number.h"
+#include "lib/kinds/classes/side_tables.h"
 
 enum { PREDICTED, PROBABILITY, PROBABILITIES };
 
@@ -18,15 +19,6 @@ void reason_repeat(struct column *reasons, size_t row)
 {
     (void)array_reserve(&reasons->text, column_size(reasons, row));
     column_add_text(reasons, column_text(reasons, row));
-}
-
-struct table *class_labels(const struct dictionary *classes)
-{
-    struct table *labels = table_create_labels("classes");
-
-    for (size_t code = 0; code < classes->count; code++)
-        table_add_label(labels, dictionary_text(classes, code));
-    return labels;
 }
 
 static bool fail_unknown_class(const struct dictionary *classes, struct text name)

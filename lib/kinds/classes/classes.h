@@ -38,9 +38,6 @@ struct classifier_kind {
 /* Adds the reason that an earlier record of the column has. */
 void reason_repeat(struct column *reasons, size_t row);
 
-/* The side table `classes`, which labels a vector over them. */
-struct table *class_labels(const struct dictionary *classes);
-
 /* Adds the columns that the options call for. The arguments must outlive it. */
 struct class_predictor *class_predictor_create(const struct model *model,
                                                const struct predict_options *options,

@@ -1,7 +1,6 @@
 #include "lib/kinds/forest/forest.h"
 
 const char *const forest_form_names[] = {"small", "rules", "boost", NULL};
-const char *const forest_attribute_kinds[] = {"discrete", "continuous", "sparse", NULL};
 
 const struct column_spec forest_columns[] = {
     {"tree", TYPE_INT},
@@ -20,12 +19,6 @@ const struct column_spec forest_columns[] = {
     {0},
 };
 
-const struct column_spec forest_target_columns[] = {
-    {"name", TYPE_STRING}, {"model", TYPE_STRING}, {0}};
-const struct column_spec forest_attribute_columns[] = {
-    {"name", TYPE_STRING}, {"kind", TYPE_STRING}, {0}};
-const struct column_spec forest_value_columns[] = {
-    {"name", TYPE_STRING}, {"attribute", TYPE_STRING}, {0}};
 const struct column_spec forest_importance_columns[] = {
     {"attribute", TYPE_STRING}, {"importance", TYPE_FLOAT}, {0}};
 

@@ -127,12 +127,8 @@ enum {
 /* Follows the enum, and ends with a zeroed one. */
 extern const struct column_spec forest_columns[];
 
-/* The side tables `target`, `attributes`, `values` and `importance`. */
-extern const struct column_spec forest_target_columns[], forest_attribute_columns[],
-    forest_value_columns[], forest_importance_columns[];
-
-/* The `kind` of an attribute. It follows enum feature_kind, and ends in NULL. */
-extern const char *const forest_attribute_kinds[];
+/* Of the side table `importance`. */
+extern const struct column_spec forest_importance_columns[];
 
 /* Fails unless the records are a forest's nodes that still have just those columns. */
 bool forest_check_head(const struct head *head);

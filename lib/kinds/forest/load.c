@@ -1,4 +1,5 @@
 /* Rebuilds a forest from what records.c makes, trusting none of it. */
+#include "lib/kinds/classes/side_tables.h"
 #include "lib/kinds/forest/forest.h"
 
 /* Far beyond what training gives, and no sum of such scores overflows. */
@@ -14,89 +15,43 @@ struct loader {
     struct forest *forest;
     const struct head *head;
     const struct column *columns;
-    struct dictionary names;      /* of the features */
-    index_array first_values;     /* for each feature: where its values start in their table */
+    struct stored_attributes attributes;
     index_array features;         /* for each record */
     ARRAY(struct branch) awaited; /* the second branches that have yet to come */
     size_t depth;                 /* of the next node */
     bool whole;                   /* the latest tree needs no more nodes */
 };
 
-static struct text text_at(const struct table *table, size_t column, size_t row)
-{
-    return column_text(batch_column(&table->records, column), row);
-}
-
 static double number_in(const struct loader *loader, size_t column, size_t row)
 {
     return column_number(&loader->columns[column], row);
 }
 
-static bool check_columns(const struct table *table, const char *name,
-                          const struct column_spec *columns)
+static bool load_form(struct forest *forest, const struct table *target)
 {
-    return (table && schema_follows(&table->schema, columns)) ||
-           fail("its side table '%s' is absent or has other columns", name);
-}
-
-static bool add_name(struct dictionary *names, const struct table *table, size_t row)
-{
-    struct text name = text_at(table, 0, row);
-
-    if (dictionary_find(names, name) != DICTIONARY_ABSENT)
-        return fail("its side table '%s' has '%.*s' twice", table->name, TEXT_ARGS(name));
-    dictionary_add(names, name);
-    return true;
-}
-
-static bool load_target(struct forest *forest, const struct table *target,
-                        const struct table *classes)
-{
-    static const struct column_spec class_columns[] = {{"name", TYPE_STRING}, {0}};
-
-    if (!check_columns(target, "target", forest_target_columns) ||
-        !check_columns(classes, "classes", class_columns))
+    if (!side_table_check(target, "target", 2))
         return false;
-    if (target->records.count != 1 || !classes->records.count)
-        return fail("it must have one target, and some classes");
-    forest->target = text_copy(text_at(target, 0, 0));
-    forest->form = (enum forest_form)text_find_name(text_at(target, 1, 0), forest_form_names);
-    if (!forest_form_names[forest->form])
-        return fail("it is of the unknown form '%.*s'", TEXT_ARGS(text_at(target, 1, 0)));
-    for (size_t k = 0; k < classes->records.count; k++)
-        if (!add_name(&forest->classes, classes, k))
-            return false;
-    return true;
+    struct text form = column_text(batch_column(&target->records, 1), 0);
+    forest->form = (enum forest_form)text_find_name(form, forest_form_names);
+    return forest_form_names[forest->form] ||
+           fail("it is of the unknown form '%.*s'", TEXT_ARGS(form));
 }
 
-static bool load_features(struct loader *loader, const struct table *attributes,
-                          const struct table *values)
+static bool load_features(struct loader *loader, const struct table *values)
 {
     struct binned_features *features = &loader->forest->features;
-    uint32_t next = 0;
 
-    if (!check_columns(attributes, "attributes", forest_attribute_columns) ||
-        !check_columns(values, "values", forest_value_columns))
+    if (!attributes_load(&loader->attributes, loader->head, values))
         return false;
-    binned_features_init(features, attributes->records.count);
+    binned_features_init(features, loader->attributes.list.count);
     for (size_t f = 0; f < features->count; f++) {
-        struct text name = text_at(attributes, 0, f);
-        size_t kind = text_find_name(text_at(attributes, 1, f), forest_attribute_kinds);
-        if (!forest_attribute_kinds[kind])
-            return fail("the attribute '%.*s' is of an unknown kind", TEXT_ARGS(name));
-        binned_features_set(features, f, name, (enum feature_kind)kind, (struct date_reading){0});
-        if (!add_name(&loader->names, attributes, f) ||
-            !date_columns_find(loader->head, features->at[f].name, &features->at[f].dates))
-            return false;
-        array_push(&loader->first_values, next);
-        while (kind == FEATURE_CATEGORY && next < values->records.count &&
-               text_equal(text_at(values, 1, next), name))
-            if (!add_name(&features->binnings[f].values, values, next++))
-                return false;
-        if (features->binnings[f].values.count > MOST_VALUE_BINS)
-            return fail("'%.*s' has more than %d values", TEXT_ARGS(name), MOST_VALUE_BINS);
+        struct stored_attribute *stored = &loader->attributes.list.at[f];
+        if (stored->value_count > MOST_VALUE_BINS)
+            return fail("'%.*s' has more than %d values", TEXT_ARGS(stored->name), MOST_VALUE_BINS);
+        binned_features_set(features, f, stored->name, stored->kind, stored->dates);
+        SWAP(struct dictionary, features->binnings[f].values, stored->values);
     }
-    return next == values->records.count || fail("its values do not follow its attributes");
+    return true;
 }
 
 static double threshold_of(const struct loader *loader, size_t row)
@@ -126,13 +81,12 @@ static bool note_feature(struct loader *loader, size_t row)
     array_push(&loader->features, NO_FEATURE);
     if (column_is_missing(attributes, row))
         return true;
-    size_t f = dictionary_find(&loader->names, column_text(attributes, row));
-    if (f == DICTIONARY_ABSENT)
-        return fail("it tests '%.*s', which is not among the attributes",
-                    TEXT_ARGS(column_text(attributes, row)));
-    loader->features.at[row] = (uint32_t)f;
+    if (!attributes_find(&loader->attributes, column_text(attributes, row),
+                         &loader->features.at[row]))
+        return false;
     return isnan(threshold_of(loader, row)) ||
-           add_bound(&loader->forest->features.binnings[f], threshold_of(loader, row));
+           add_bound(&loader->forest->features.binnings[loader->features.at[row]],
+                     threshold_of(loader, row));
 }
 
 static bool load_test(const struct loader *loader, size_t row, struct forest_node *node)
@@ -153,9 +107,10 @@ static bool load_test(const struct loader *loader, size_t row, struct forest_nod
     else if (feature->kind != FEATURE_CATEGORY && missing == 0)
         node->passing = bins_above(MISSING_BIN);
     for (size_t i = 0; i < column_size(values, row); i++) {
-        uint32_t code = column_indices(values, row)[i] - loader->first_values.at[node->feature];
-        if (code >= feature->values->count)
-            return fail("it has a value that is not one of '%s'", feature->name);
+        uint32_t code;
+        if (!attribute_find_value(&loader->attributes.list.at[node->feature],
+                                  column_indices(values, row)[i], &code))
+            return false;
         bits_set(node->passing.words, code + 1);
     }
     if (missing == 1)
@@ -277,14 +232,13 @@ bool forest_load(struct forest *forest, const struct head *head, const struct ba
     *forest = (struct forest){0};
     if (!forest_check_head(head))
         return false;
-    bool ok = load_target(forest, side_data_find(&head->side_data, "target"),
-                          head->schema.at[FOREST_PROBABILITIES]->labels) &&
-              load_features(&loader, side_data_find(&head->side_data, "attributes"),
-                            head->schema.at[FOREST_VALUES]->labels) &&
+    bool ok = classes_load(head, head->schema.at[FOREST_PROBABILITIES]->labels, &forest->target,
+                           &forest->classes) &&
+              load_form(forest, side_data_find(&head->side_data, "target")) &&
+              load_features(&loader, head->schema.at[FOREST_VALUES]->labels) &&
               load_each(&loader, records->count, note_feature) &&
               load_each(&loader, records->count, load_node) && check_whole(&loader, records->count);
-    dictionary_free(&loader.names);
-    array_free(&loader.first_values);
+    attributes_free(&loader.attributes);
     array_free(&loader.features);
     array_free(&loader.awaited);
     if (!ok)

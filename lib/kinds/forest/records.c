@@ -1,5 +1,5 @@
 /* A forest's records, one for each node, and its side tables. c45-train(1) describes them. */
-#include "lib/kinds/classes/classes.h"
+#include "lib/kinds/classes/side_tables.h"
 #include "lib/kinds/forest/forest.h"
 
 enum { NODES_AT_ONCE = 8192 };
@@ -99,28 +99,14 @@ static void close_reader(struct reader *base)
     array_free(&((struct forest_reader *)base)->first_values);
 }
 
-static void add_pair(struct table *table, struct text label, const char *second)
-{
-    column_add_text(batch_column(&table->records, 1), text_of(second));
-    table_add_label(table, label);
-}
-
 static void describe_features(struct forest_reader *reader, struct head *head)
 {
-    struct table *attributes = table_create_report("attributes", forest_attribute_columns);
-    struct table *values = table_create_report("values", forest_value_columns);
+    const struct binned_features *features = &reader->forest.features;
 
-    for (size_t f = 0; f < reader->forest.features.count; f++) {
-        const struct model_feature *feature = &reader->forest.features.at[f];
-        dictionary_add(&head->schema.at[FOREST_ATTRIBUTE]->values, text_of(feature->name));
-        add_pair(attributes, text_of(feature->name), forest_attribute_kinds[feature->kind]);
-        date_columns_add(head, feature->name, feature->dates);
-        array_push(&reader->first_values, (uint32_t)values->records.count);
-        for (size_t code = 0; code < feature->values->count; code++)
-            add_pair(values, dictionary_text(feature->values, code), feature->name);
-    }
-    side_data_put(&head->side_data, attributes);
-    head->schema.at[FOREST_VALUES]->labels = values;
+    for (size_t f = 0; f < features->count; f++)
+        dictionary_add(&head->schema.at[FOREST_ATTRIBUTE]->values, text_of(features->at[f].name));
+    head->schema.at[FOREST_VALUES]->labels =
+        attributes_store(head, features->at, features->count, &reader->first_values);
 }
 
 struct feature_gain {
@@ -167,7 +153,7 @@ static struct table *tabulate_importance(const struct forest *forest)
 struct reader *reader_of_forest(struct forest *forest, const struct head *from)
 {
     struct forest_reader *reader = memory_zeroed(1, sizeof *reader);
-    struct table *target = table_create_report("target", forest_target_columns);
+    struct table *target = pairs_create("target", "model");
     struct head *head = &reader->base.head;
 
     reader->base = (struct reader){.fetch = fetch, .decode = decode, .close = close_reader};
@@ -180,7 +166,7 @@ struct reader *reader_of_forest(struct forest *forest, const struct head *from)
         schema_add(&head->schema, column->name, column->type, ROLE_DATA);
     dictionary_add_all(&head->schema.at[FOREST_CLASS]->values, &forest->classes);
     head->schema.at[FOREST_PROBABILITIES]->labels = class_labels(&forest->classes);
-    add_pair(target, text_of(forest->target), forest_form_names[forest->form]);
+    pairs_add(target, text_of(forest->target), forest_form_names[forest->form]);
     side_data_put(&head->side_data, target);
     describe_features(reader, head);
     side_data_put(&head->side_data, tabulate_importance(forest));

@@ -1,5 +1,6 @@
 /* Rebuilds a tree from what records.c makes, trusting none of it. */
 #include "formats/record/flow.h"
+#include "lib/kinds/classes/side_tables.h"
 #include "lib/kinds/tree/tree.h"
 
 /* A test whose branches have not all come yet. */
@@ -10,82 +11,24 @@ struct open_test {
 
 struct loader {
     struct tree *tree;
-    const struct head *head;
     const struct column *columns;
-    struct dictionary names;  /* of the attributes */
-    index_array first_values; /* for each attribute: where its values start in their table */
+    struct stored_attributes attributes;
     ARRAY(struct open_test) open;
     double routes;
 };
 
-static bool check_table(const struct table *table, const char *name, size_t width)
+static bool load_attributes(struct loader *loader, const struct head *head)
 {
-    bool fits = table && table->schema.count >= width;
-
-    for (size_t c = 0; fits && c < width; c++)
-        fits = type_is_text(table->schema.at[c]->type);
-    return fits || fail("its side table '%s' is absent or has other columns", name);
-}
-
-static struct text cell(const struct table *table, size_t column, size_t row)
-{
-    return column_text(batch_column(&table->records, column), row);
-}
-
-static bool add_distinct(struct dictionary *dictionary, const struct table *table, size_t row)
-{
-    size_t count = dictionary->count;
-
-    return dictionary_add(dictionary, cell(table, 0, row)) == count ||
-           fail("its side table '%s' has '%.*s' twice", table->name,
-                TEXT_ARGS(cell(table, 0, row)));
-}
-
-static bool load_classes(struct tree *tree, const struct table *target, const struct table *classes)
-{
-    if (!check_table(target, "target", 1) || !check_table(classes, "classes", 1))
+    if (!attributes_load(&loader->attributes, head, head->schema.at[TREE_VALUES]->labels))
         return false;
-    if (target->records.count != 1)
-        return fail("it has %zu targets", target->records.count);
-    tree->target = text_copy(cell(target, 0, 0));
-    for (size_t row = 0; row < classes->records.count; row++)
-        if (!add_distinct(&tree->classes, classes, row))
-            return false;
-    return true;
-}
-
-static bool load_attribute(struct loader *loader, const struct table *attributes, size_t row)
-{
-    struct text kind = cell(attributes, 1, row);
-    struct tree_attribute attribute = {
-        .kind = (enum attribute_kind)text_find_name(kind, attribute_kind_names)};
-
-    if (!attribute_kind_names[attribute.kind])
-        return fail("an attribute is of the unknown kind '%.*s'", TEXT_ARGS(kind));
-    attribute.name = text_copy(cell(attributes, 0, row));
-    bool ok = date_columns_find(loader->head, attribute.name, &attribute.dates);
-    array_push(&loader->tree->attributes, attribute);
-    return ok && add_distinct(&loader->names, attributes, row);
-}
-
-static bool load_attributes(struct loader *loader, const struct table *attributes,
-                            const struct table *values)
-{
-    size_t next = 0;
-
-    if (!check_table(attributes, "attributes", 2) || !check_table(values, "values", 2))
-        return false;
-    for (size_t a = 0; a < attributes->records.count; a++) {
-        if (!load_attribute(loader, attributes, a))
-            return false;
-        struct tree_attribute *attribute = &loader->tree->attributes.at[a];
-        array_push(&loader->first_values, (uint32_t)next);
-        while (next < values->records.count && attribute->kind == ATTRIBUTE_DISCRETE &&
-               text_is(cell(values, 1, next), attribute->name))
-            if (!add_distinct(&attribute->values, values, next++))
-                return false;
+    for (size_t a = 0; a < loader->attributes.list.count; a++) {
+        struct stored_attribute *stored = &loader->attributes.list.at[a];
+        struct tree_attribute attribute = {
+            text_copy(stored->name), (enum attribute_kind)stored->kind, .dates = stored->dates};
+        SWAP(struct dictionary, attribute.values, stored->values);
+        array_push(&loader->tree->attributes, attribute);
     }
-    return next == values->records.count || fail("its values do not follow its attributes");
+    return true;
 }
 
 /* In preorder, a node is the next branch of the latest test that awaits one. */
@@ -113,15 +56,13 @@ static bool load_test(struct loader *loader, size_t row, struct tree_node *node)
     if (column_is_missing(&loader->columns[TREE_ATTRIBUTE], row))
         return branches == 0 || fail("it has branches, but tests nothing");
 
-    struct text name = column_text(&loader->columns[TREE_ATTRIBUTE], row);
-    size_t found = dictionary_find(&loader->names, name);
-    if (found == DICTIONARY_ABSENT)
-        return fail("it tests '%.*s', which is not among the attributes", TEXT_ARGS(name));
-    const struct tree_attribute *attribute = &loader->tree->attributes.at[found];
+    if (!attributes_find(&loader->attributes, column_text(&loader->columns[TREE_ATTRIBUTE], row),
+                         &node->attribute))
+        return false;
+    const struct tree_attribute *attribute = &loader->tree->attributes.at[node->attribute];
     if (attribute->kind == ATTRIBUTE_DISCRETE ? !(branches >= 1 && branches < NO_NODE)
                                               : branches != 2 || isnan(node->threshold))
         return fail("its branches or its threshold do not suit '%s'", attribute->name);
-    node->attribute = (uint32_t)found;
     node->branches = (uint32_t)branches;
     loader->routes += (double)attribute->values.count;
     array_push(&loader->open, (struct open_test){(uint32_t)row, node->branches});
@@ -139,9 +80,10 @@ static bool load_values(struct loader *loader, size_t row, struct tree_node *nod
         return !node->value_count || fail("it has values, though its parent tests none");
     uint32_t tested = tree->nodes.at[node->parent].attribute;
     for (size_t i = 0; i < node->value_count; i++) {
-        uint32_t code = column_indices(column, row)[i] - loader->first_values.at[tested];
-        if (code >= tree->attributes.at[tested].values.count)
-            return fail("it has a value that is not one of '%s'", tree->attributes.at[tested].name);
+        uint32_t code;
+        if (!attribute_find_value(&loader->attributes.list.at[tested],
+                                  column_indices(column, row)[i], &code))
+            return false;
         array_push(&tree->values, code);
     }
     return true;
@@ -204,21 +146,17 @@ static bool link_and_check(struct tree *tree)
 
 bool tree_load(struct tree *tree, const struct head *head, const struct batch *records)
 {
-    struct loader loader = {.tree = tree, .head = head, .columns = records->columns.at};
-    struct field *const *fields = head->schema.at;
+    struct loader loader = {.tree = tree, .columns = records->columns.at};
 
     *tree = (struct tree){0};
     if (!tree_check_head(head))
         return false;
-    bool ok = load_classes(tree, side_data_find(&head->side_data, "target"),
-                           fields[TREE_CLASSES]->labels) &&
-              load_attributes(&loader, side_data_find(&head->side_data, "attributes"),
-                              fields[TREE_VALUES]->labels) &&
-              load_nodes(&loader, records->count) &&
-              memory_check_fits(loader.routes * sizeof(uint32_t), "a table of its branches") &&
-              link_and_check(tree);
-    dictionary_free(&loader.names);
-    array_free(&loader.first_values);
+    bool ok =
+        classes_load(head, head->schema.at[TREE_CLASSES]->labels, &tree->target, &tree->classes) &&
+        load_attributes(&loader, head) && load_nodes(&loader, records->count) &&
+        memory_check_fits(loader.routes * sizeof(uint32_t), "a table of its branches") &&
+        link_and_check(tree);
+    attributes_free(&loader.attributes);
     array_free(&loader.open);
     if (!ok)
         tree_free(tree);

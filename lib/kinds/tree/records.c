@@ -1,9 +1,5 @@
-/*
- * A tree's records, and its side tables: `target` (name), `classes` (name), `attributes` (name,
- * kind) and `values` (name, attribute), which has each discrete attribute's values in turn.
- * A tree that tests dates or times also has `dates`.
- */
-#include "lib/kinds/classes/classes.h"
+/* A tree's records, one for each node, and its side tables. */
+#include "lib/kinds/classes/side_tables.h"
 #include "lib/kinds/tree/tree.h"
 
 enum { NODES_AT_ONCE = 8192 };
@@ -91,39 +87,15 @@ static void close_reader(struct reader *base)
     array_free(&reader->first_values);
 }
 
-/* A table of labels with a second column of text. */
-static struct table *create_pairs(const char *name, const char *second)
-{
-    struct table *table = table_create_labels(name);
-
-    schema_add(&table->schema, second, TYPE_STRING, ROLE_ANNOTATION);
-    batch_reset(&table->records, &table->schema);
-    return table;
-}
-
-static void add_pair(struct table *table, struct text label, const char *second)
-{
-    column_add_text(batch_column(&table->records, 1), text_of(second));
-    table_add_label(table, label);
-}
-
 static void describe_attributes(struct tree_reader *reader, struct head *head)
 {
+    const model_feature_array *features = &reader->tree.features;
     struct dictionary *names = &head->schema.at[TREE_ATTRIBUTE]->values;
-    struct table *attributes = create_pairs("attributes", "kind");
-    struct table *values = create_pairs("values", "attribute");
 
-    for (size_t a = 0; a < reader->tree.attributes.count; a++) {
-        const struct tree_attribute *attribute = &reader->tree.attributes.at[a];
-        array_push(&reader->codes, (uint32_t)dictionary_add(names, text_of(attribute->name)));
-        array_push(&reader->first_values, (uint32_t)values->records.count);
-        add_pair(attributes, text_of(attribute->name), attribute_kind_names[attribute->kind]);
-        date_columns_add(head, attribute->name, attribute->dates);
-        for (size_t code = 0; code < attribute->values.count; code++)
-            add_pair(values, dictionary_text(&attribute->values, code), attribute->name);
-    }
-    side_data_put(&head->side_data, attributes);
-    head->schema.at[TREE_VALUES]->labels = values;
+    for (size_t a = 0; a < features->count; a++)
+        array_push(&reader->codes, (uint32_t)dictionary_add(names, text_of(features->at[a].name)));
+    head->schema.at[TREE_VALUES]->labels =
+        attributes_store(head, features->at, features->count, &reader->first_values);
 }
 
 static void describe_classes(const struct tree *tree, struct head *head)

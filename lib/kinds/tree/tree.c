@@ -1,7 +1,5 @@
 #include "lib/kinds/tree/tree.h"
 
-const char *const attribute_kind_names[] = {"discrete", "continuous", "sparse", NULL};
-
 const struct column_spec tree_columns[] = {
     {"node", TYPE_INT},     {"parent", TYPE_INT},      {"attribute", TYPE_NOMINAL},
     {"branches", TYPE_INT}, {"threshold", TYPE_FLOAT}, {"class", TYPE_NOMINAL},

@@ -13,9 +13,6 @@ enum { MAX_TREE_DEPTH = 15000 };
 /* A sparse attribute is an entry of a sparse vector: a number that is 0 wherever it is absent. */
 enum attribute_kind { ATTRIBUTE_DISCRETE, ATTRIBUTE_CONTINUOUS, ATTRIBUTE_SPARSE };
 
-/* Follows the enum, and ends in NULL. */
-extern const char *const attribute_kind_names[];
-
 struct tree_attribute {
     char *name;
     enum attribute_kind kind;
