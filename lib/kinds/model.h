@@ -1,4 +1,4 @@
-/* The one interface of the results that predict, and the loop that applies any of them. */
+/* The one interface of the results that predict. */
 #ifndef ADIT_KINDS_MODEL_H
 #define ADIT_KINDS_MODEL_H
 
@@ -32,22 +32,17 @@ enum {
     PREDICT_RECOMMEND = 1 << 6,
 };
 
-/* The columns that a model adds, as annotations. The first is `predicted`. */
-struct added_columns {
-    struct head *head;
-    size_array places; /* in its schema */
+struct model {
+    const struct model_kind *kind;
+    void *data;
 };
 
-static inline struct field *model_add_column(struct added_columns *added, const char *name,
-                                             enum type type)
-{
-    size_t place = head_put_column(added->head, name, type, ROLE_ANNOTATION);
+/* A model that is bound to the columns of some input. Each kind puts its own state behind it. */
+struct predictor {
+    bool (*run)(struct predictor *predictor, struct reader *input, struct writer *output);
+};
 
-    array_push(&added->places, place);
-    return added->head->schema.at[place];
-}
-
-/* A row of the table in model.c. Each function takes what `read` gave. */
+/* A row of the table in model.c. A `void *model` is what `read` gave. */
 struct model_kind {
     const char *name;   /* the kind of its records */
     const char *unseen; /* ends the warning about categories that it never saw */
@@ -66,36 +61,15 @@ struct model_kind {
                               const struct predict_options *options);
 
     /*
-     * A kind that gives other than one record for each has these two, in place of all down to
-     * `report`. The first makes `head`, a copy of the input's, that of the output.
+     * Appends the features, which the predictor knows by their positions, and gives the target's
+     * name. It is NULL for rules, which take whole baskets.
      */
-    bool (*bind)(void *model, const struct predict_options *options, struct head *head);
-    bool (*run)(void *model, struct reader *input, struct writer *output);
-
-    /* Appends the features, which `predict` knows by their positions. Gives the target's name. */
     const char *(*list_features)(const void *model, model_feature_array *features);
 
-    /* A model of classes has this (classes/classes.h) in place of the next two. */
-    const struct classifier_kind *classifier;
-
-    /* Calls model_add_column for each. Fails on options that do not suit this one model. */
-    bool (*add_columns)(void *model, const struct predict_options *options,
-                        struct added_columns *added);
-
-    /*
-     * Fills those `count` empty columns for one batch. It runs on many threads at once, unless a
-     * feature has lags: then it gets the batches in order.
-     */
-    void (*predict)(void *model, struct feature_batch *batch, struct column *added, size_t count);
-
-    /* Warns of what it met in so many records. It may be NULL. */
-    void (*report)(const void *model, size_t records);
+    /* As predictor_create. Most kinds leave it to per_record_bind or classifier_bind. */
+    struct predictor *(*bind)(const struct model *model, const struct predict_options *options,
+                              struct head *head);
     void (*free)(void *model);
-};
-
-struct model {
-    const struct model_kind *kind;
-    void *data;
 };
 
 bool model_read(struct model *model, struct reader *reader);
@@ -107,14 +81,18 @@ struct reader *model_convert(const struct model *model, struct reader *input,
                              const struct predict_options *options);
 
 /*
- * Binds a model to `head`, a copy of the input's, and adds its columns. The model and the options
- * must outlive it.
+ * Binds a model to `head`, a copy of the input's, and makes that the output's. The model and the
+ * options must outlive it.
  */
 struct predictor *predictor_create(const struct model *model, const struct predict_options *options,
                                    struct head *head);
 
-/* Moves all of the input to the output, with those columns, and frees the predictor. */
-bool predictor_run(struct predictor *predictor, struct reader *input, struct writer *output);
+/* Predicts for all of the input, and frees the predictor. */
+static inline bool predictor_run(struct predictor *predictor, struct reader *input,
+                                 struct writer *output)
+{
+    return predictor->run(predictor, input, output);
+}
 
 /* For a model of classes: counts the records that have one, and those that it gets wrong. */
 bool model_test(const struct model *model, struct reader *input, size_t *rows, size_t *errors);

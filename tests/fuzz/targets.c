@@ -95,7 +95,7 @@ static struct reader *open_cases(const struct model *model)
 
 static void predict(const struct model *model)
 {
-    bool classes = model->kind->classifier;
+    bool classes = model->kind->options & PREDICT_PROBABILITIES;
     struct predict_options options = {.probabilities = classes, .explain = classes};
     struct reader *cases = open_cases(model);
     struct head head;

@@ -2,6 +2,7 @@
 
 #include "lib/base/number.h"
 #include "lib/kinds/classes/side_tables.h"
+#include "lib/kinds/per_record.h"
 
 enum { PREDICTED, PROBABILITY, PROBABILITIES };
 
@@ -9,7 +10,8 @@ enum { PREDICTED, PROBABILITY, PROBABILITIES };
 enum { BLOCK_CELLS = 1 << 14 };
 
 struct class_predictor {
-    const struct model *model;
+    const struct classifier_kind *kind;
+    const void *model;
     const struct predict_options *options;
     const struct dictionary *classes;
     double *costs; /* of missing each class */
@@ -61,25 +63,19 @@ static bool read_costs(struct class_predictor *self)
     return true;
 }
 
-struct class_predictor *class_predictor_create(const struct model *model,
-                                               const struct predict_options *options,
-                                               struct added_columns *added)
+static bool add_columns(void *state, const struct predict_options *options,
+                        struct added_columns *added)
 {
-    const struct dictionary *classes = model->kind->classifier->classes(model->data);
-    struct class_predictor *self = memory_zeroed(1, sizeof *self);
+    struct class_predictor *self = state;
+    const struct dictionary *classes = self->classes;
 
-    *self = (struct class_predictor){model, options, .classes = classes};
-    if (!read_costs(self)) {
-        class_predictor_free(self);
-        return NULL;
-    }
     dictionary_add_all(&model_add_column(added, "predicted", TYPE_NOMINAL)->values, classes);
     model_add_column(added, "probability", TYPE_FLOAT);
     if (options->probabilities)
         model_add_column(added, "probabilities", TYPE_DENSE)->labels = class_labels(classes);
     if (options->explain)
         model_add_column(added, "reason", TYPE_STRING);
-    return self;
+    return read_costs(self);
 }
 
 /* The first on ties. */
@@ -96,12 +92,11 @@ static uint32_t costliest_to_miss(const struct class_predictor *self, const doub
 static void fill_block(const struct class_predictor *self, const struct class_block *block,
                        struct column *added)
 {
-    const struct classifier_kind *kind = self->model->kind->classifier;
     size_t classes = self->classes->count;
 
     for (size_t i = 0; i < block->count; i++)
         block->predicted[i] = NO_CLASS;
-    kind->classify(self->model->data, block);
+    self->kind->classify(self->model, block);
     for (size_t i = 0; i < block->count; i++) {
         const double *probabilities = block->probabilities + i * classes;
         if (block->predicted[i] == NO_CLASS || self->options->costs.count)
@@ -114,17 +109,17 @@ static void fill_block(const struct class_predictor *self, const struct class_bl
         }
     }
     if (block->reasons)
-        kind->explain(self->model->data, block);
+        self->kind->explain(self->model, block);
 }
 
-void class_predictor_fill(const struct class_predictor *self, struct feature_batch *batch,
-                          struct column *added)
+static void predict(void *state, struct feature_batch *batch, struct column *added, size_t count)
 {
+    const struct class_predictor *self = state;
     size_t most = divide_up(BLOCK_CELLS, self->classes->count);
     struct class_block block = {.options = self->options, .batch = batch};
 
     if (self->options->explain)
-        block.reasons = &added[PROBABILITIES + self->options->probabilities];
+        block.reasons = &added[count - 1];
     ALLOCATE(block.probabilities, most * self->classes->count);
     ALLOCATE(block.predicted, most);
     for (; block.first < batch->records->count; block.first += block.count) {
@@ -135,9 +130,19 @@ void class_predictor_fill(const struct class_predictor *self, struct feature_bat
     free(block.predicted);
 }
 
-void class_predictor_free(struct class_predictor *self)
+static void free_predictor(void *state)
 {
-    if (self)
-        free(self->costs);
-    free(self);
+    free(((struct class_predictor *)state)->costs);
+    free(state);
+}
+
+struct predictor *classifier_bind(const struct classifier_kind *kind, const struct model *model,
+                                  const struct predict_options *options, struct head *head)
+{
+    static const struct per_record_kind by_class = {add_columns, predict, .free = free_predictor};
+    struct class_predictor *self = memory_zeroed(1, sizeof *self);
+
+    *self =
+        (struct class_predictor){kind, model->data, options, .classes = kind->classes(model->data)};
+    return per_record_bind(&by_class, self, model, options, head);
 }

@@ -1,5 +1,4 @@
-/* What all models of classes share: the columns that they add, and the choice of a class by cost.
- */
+/* What all models of classes share: the columns that they add, and the choice by cost. */
 #ifndef ADIT_KINDS_CLASSES_CLASSES_H
 #define ADIT_KINDS_CLASSES_CLASSES_H
 
@@ -21,7 +20,7 @@ struct class_block {
     struct column *reasons;
 };
 
-/* The `classifier` of a model_kind. The last two run on many threads at once. */
+/* What a model of classes supplies. The last two run on many threads at once. */
 struct classifier_kind {
     const struct dictionary *(*classes)(const void *model);
 
@@ -38,16 +37,8 @@ struct classifier_kind {
 /* Adds the reason that an earlier record of the column has. */
 void reason_repeat(struct column *reasons, size_t row);
 
-/* Adds the columns that the options call for. The arguments must outlive it. */
-struct class_predictor *class_predictor_create(const struct model *model,
-                                               const struct predict_options *options,
-                                               struct added_columns *added);
-
-/* As the `predict` of a model_kind. */
-void class_predictor_fill(const struct class_predictor *self, struct feature_batch *batch,
-                          struct column *added);
-
-/* It may be NULL. */
-void class_predictor_free(struct class_predictor *self);
+/* For the `bind` of a model_kind. */
+struct predictor *classifier_bind(const struct classifier_kind *kind, const struct model *model,
+                                  const struct predict_options *options, struct head *head);
 
 #endif

@@ -2,6 +2,7 @@
 #include "formats/record/documents.h"
 #include "kernels/centroids.h"
 #include "lib/kinds/clusters/clusters.h"
+#include "lib/kinds/per_record.h"
 #include "lib/text/vectorize.h"
 
 struct assigner {
@@ -337,14 +338,20 @@ static void report(const void *model, size_t records)
              words ? "no word that the model knows" : "a missing number or only zeros");
 }
 
+static struct predictor *bind(const struct model *model, const struct predict_options *options,
+                              struct head *head)
+{
+    static const struct per_record_kind kind = {add_columns, predict, .report = report};
+
+    return per_record_bind(&kind, model->data, model, options, head);
+}
+
 const struct model_kind clusters_model = {
     .name = "clusters",
     .read = read_model,
     .want = want,
     .convert = convert,
     .list_features = list_features,
-    .add_columns = add_columns,
-    .predict = predict,
-    .report = report,
+    .bind = bind,
     .free = free_model,
 };

@@ -333,12 +333,20 @@ static const struct dictionary *classes_of(const void *forest)
     return &((const struct forest *)forest)->classes;
 }
 
+static struct predictor *bind(const struct model *model, const struct predict_options *options,
+                              struct head *head)
+{
+    static const struct classifier_kind kind = {classes_of, classify, explain};
+
+    return classifier_bind(&kind, model, options, head);
+}
+
 const struct model_kind forest_model = {
     .name = "forest",
     .unseen = "taken as missing",
     .options = PREDICT_CLASSES,
     .read = read_forest,
     .list_features = list_features,
-    .classifier = &(const struct classifier_kind){classes_of, classify, explain},
+    .bind = bind,
     .free = free_forest,
 };

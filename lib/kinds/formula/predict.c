@@ -1,7 +1,7 @@
 /* Computes a regression for new records, a block at a time. */
 #include "lib/base/name_list.h"
 #include "lib/kinds/formula/forecast.h"
-#include "lib/kinds/model.h"
+#include "lib/kinds/per_record.h"
 
 enum { PREDICTED, LOWER, UPPER };
 
@@ -265,14 +265,20 @@ static void report(const void *model, size_t records)
     name_list_warn(&outside, "found", "column", "with values outside the fitted range");
 }
 
+static struct predictor *bind(const struct model *model, const struct predict_options *options,
+                              struct head *head)
+{
+    static const struct per_record_kind kind = {add_columns, predict, .report = report};
+
+    return per_record_bind(&kind, model->data, model, options, head);
+}
+
 const struct model_kind formula_model = {
     .name = "formula",
     .unseen = "for which each indicator has the share that the model stores, or else 0",
     .options = PREDICT_INTERVAL | PREDICT_AHEAD,
     .read = read_regression,
     .list_features = list_features,
-    .add_columns = add_columns,
-    .predict = predict,
-    .report = report,
+    .bind = bind,
     .free = free_regression,
 };

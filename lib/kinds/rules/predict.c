@@ -36,6 +36,7 @@ struct slot {
 };
 
 struct rule_predictor {
+    struct predictor base;
     struct recommender *model;
     const struct predict_options *options;
     size_t top;
@@ -100,24 +101,6 @@ static void add_columns(struct rule_predictor *self, struct head *head)
             head_put_column(head, added_columns[c].name, added_columns[c].type, ROLE_ANNOTATION);
     head->schema.at[self->places[BECAUSE]]->labels = table_share(self->model->items);
     self->schema = &head->schema;
-}
-
-static bool bind_baskets(void *model, const struct predict_options *options, struct head *head)
-{
-    struct rule_predictor *self = model;
-
-    self->column = schema_find_type(&head->schema, TYPE_SET, "items");
-    if (self->column == NO_COLUMN)
-        self->column = schema_find_type(&head->schema, TYPE_SPARSE, "terms");
-    if (self->column == NO_COLUMN)
-        return fail("rules need baskets, and the input is a table; make baskets of it with itemize "
-                    "--basket COL --item COL, or itemize --like RULES");
-    self->options = options;
-    self->top = MIN(options->top ? options->top : USUAL_TOP, self->model->candidates.count);
-    recommender_set_power(self->model, options->power > 0 ? options->power : USUAL_POWER);
-    match_items(self, head->schema.at[self->column]->labels);
-    (options->hide_one ? describe_test : add_columns)(self, head);
-    return true;
 }
 
 /* Each basket is about to become `top` records, so a batch of them is passed on in parts. */
@@ -300,9 +283,9 @@ static void slot_free(struct slot *slot)
     array_free(&slot->met);
 }
 
-static bool run_baskets(void *model, struct reader *input, struct writer *output)
+static bool run(struct predictor *base, struct reader *input, struct writer *output)
 {
-    struct rule_predictor *self = model;
+    struct rule_predictor *self = (struct rule_predictor *)base;
     struct totals totals = {0};
 
     self->input = input;
@@ -324,6 +307,32 @@ static bool run_baskets(void *model, struct reader *input, struct writer *output
     return ok;
 }
 
+static bool find_baskets(struct rule_predictor *self, const struct schema *schema)
+{
+    self->column = schema_find_type(schema, TYPE_SET, "items");
+    if (self->column == NO_COLUMN)
+        self->column = schema_find_type(schema, TYPE_SPARSE, "terms");
+    return self->column != NO_COLUMN ||
+           fail("rules need baskets, and the input is a table; make baskets of it with itemize "
+                "--basket COL --item COL, or itemize --like RULES");
+}
+
+static struct predictor *bind(const struct model *model, const struct predict_options *options,
+                              struct head *head)
+{
+    struct rule_predictor *self = model->data;
+
+    if (!find_baskets(self, &head->schema))
+        return NULL;
+    self->base.run = run;
+    self->options = options;
+    self->top = MIN(options->top ? options->top : USUAL_TOP, self->model->candidates.count);
+    recommender_set_power(self->model, options->power > 0 ? options->power : USUAL_POWER);
+    match_items(self, head->schema.at[self->column]->labels);
+    (options->hide_one ? describe_test : add_columns)(self, head);
+    return &self->base;
+}
+
 static void free_rules(void *model)
 {
     struct rule_predictor *self = model;
@@ -339,7 +348,6 @@ const struct model_kind rules_model = {
     .options = PREDICT_RECOMMEND,
     .read = read_rules,
     .want = want_baskets,
-    .bind = bind_baskets,
-    .run = run_baskets,
+    .bind = bind,
     .free = free_rules,
 };

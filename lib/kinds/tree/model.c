@@ -154,12 +154,20 @@ static void explain(const void *model, const struct class_block *block)
     classifier_free(&classifier);
 }
 
+static struct predictor *bind(const struct model *model, const struct predict_options *options,
+                              struct head *head)
+{
+    static const struct classifier_kind kind = {list_classes, classify, explain};
+
+    return classifier_bind(&kind, model, options, head);
+}
+
 const struct model_kind tree_model = {
     .name = "tree",
     .unseen = "taken as unknown",
     .options = PREDICT_CLASSES | PREDICT_FREQUENCIES,
     .read = read_tree,
     .list_features = list_features,
-    .classifier = &(const struct classifier_kind){list_classes, classify, explain},
+    .bind = bind,
     .free = free_tree,
 };
