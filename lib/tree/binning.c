@@ -30,7 +30,7 @@ struct binner {
 
 static size_t count_values(const struct training_set *set, const struct coded_feature *feature)
 {
-    return feature->kind == ATTRIBUTE_CONTINUOUS ? set->rows : feature->rows.count;
+    return feature->kind == FEATURE_NUMBER ? set->rows : feature->rows.count;
 }
 
 static size_t most_bins(const struct binner *binner, const struct coded_feature *feature)
@@ -38,7 +38,7 @@ static size_t most_bins(const struct binner *binner, const struct coded_feature 
     size_t values = count_values(binner->set, feature);
     size_t share = (size_t)(ALL_BINS * ((double)values / binner->values));
 
-    if (feature->kind == ATTRIBUTE_SPARSE)
+    if (feature->kind == FEATURE_SPARSE)
         return MIN(MAX(MIN(share, values / SPARSE_BIN_ROWS), FEWEST_SPARSE_BINS), MOST_VALUE_BINS);
     return MIN(MAX(share, FEWEST_DENSE_BINS), MOST_VALUE_BINS);
 }
@@ -110,7 +110,7 @@ static void bin_numbers(const struct binner *binner, size_t c, const real_array 
     const struct coded_feature *feature = &binner->set->features.at[c];
     struct binning *binning = &binner->features->binnings[c];
     struct binned_column *column = &binner->columns[c];
-    bool sparse = feature->kind == ATTRIBUTE_SPARSE;
+    bool sparse = feature->kind == FEATURE_SPARSE;
 
     extremes_add(&binner->extremes[c], numbers->at, numbers->count, 1);
     choose_bounds_of(&binning->bounds, numbers, most_bins(binner, feature) - 2 * sparse,
@@ -152,9 +152,9 @@ static void bin_category(struct binned_column *column, struct dictionary *values
 
 static void bin_column(void *context, size_t c)
 {
-    static const enum feature_kind kinds[] = {[ATTRIBUTE_DISCRETE] = FEATURE_CATEGORY,
-                                              [ATTRIBUTE_CONTINUOUS] = FEATURE_NUMBER,
-                                              [ATTRIBUTE_SPARSE] = FEATURE_SPARSE};
+    static const enum feature_kind kinds[] = {[FEATURE_CATEGORY] = FEATURE_CATEGORY,
+                                              [FEATURE_NUMBER] = FEATURE_NUMBER,
+                                              [FEATURE_SPARSE] = FEATURE_SPARSE};
     struct binner *binner = context;
     struct coded_feature *feature = &binner->set->features.at[c];
     struct binned_column *column = &binner->columns[c];

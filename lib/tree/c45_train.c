@@ -118,7 +118,7 @@ static bool run_learner(void *context)
 static bool check_options(const struct training_set *set, const struct train_options *options)
 {
     for (size_t f = 0; options->subsets && f < set->features.count; f++)
-        if (set->features.at[f].kind == ATTRIBUTE_DISCRETE &&
+        if (set->features.at[f].kind == FEATURE_CATEGORY &&
             set->features.at[f].size > MAX_SUBSET_VALUES)
             return fail("'%s' has %u values, and --subsets can group at most %d; --ignore it",
                         set->features.at[f].name, set->features.at[f].size, MAX_SUBSET_VALUES);
@@ -153,7 +153,7 @@ static uint32_t *find_originals(const struct training_set *set)
         copy_finder_add(
             &finder,
             (struct column_codes){.words = feature->codes.at,
-                                  .rows = feature->kind == ATTRIBUTE_SPARSE ? &feature->rows : NULL,
+                                  .rows = feature->kind == FEATURE_SPARSE ? &feature->rows : NULL,
                                   .size = feature->size});
     }
     return copy_finder_finish(&finder);

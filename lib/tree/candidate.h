@@ -64,7 +64,7 @@ struct test test_values(const struct split_node *here, const struct coded_featur
 static inline bool tests_subsets(const struct criteria *criteria,
                                  const struct coded_feature *feature)
 {
-    return criteria->subsets && feature->kind == ATTRIBUTE_DISCRETE && feature->size > 2;
+    return criteria->subsets && feature->kind == FEATURE_CATEGORY && feature->size > 2;
 }
 
 static inline double phi_by_logarithm(double x)

@@ -97,7 +97,7 @@ void feature_rank(struct coded_feature *feature, size_t rows)
 
 void feature_narrow(struct coded_feature *feature)
 {
-    if (feature->kind == ATTRIBUTE_SPARSE || feature->size > UINT8_MAX)
+    if (feature->kind == FEATURE_SPARSE || feature->size > UINT8_MAX)
         return;
     uint8_t *bytes = ALLOCATE(feature->bytes, feature->codes.count);
     const uint32_t *codes = feature->codes.at;

@@ -28,7 +28,7 @@ static void place_zeros(struct sweep *sweep)
     const struct coded_feature *feature = feature_of(sweep);
     size_t low = 0;
 
-    if (feature->kind != ATTRIBUTE_SPARSE || sweep->list->count == sweep->here->cases->count)
+    if (feature->kind != FEATURE_SPARSE || sweep->list->count == sweep->here->cases->count)
         return;
     for (size_t high = feature->zero ? sweep->list->count : 0; low < high;) {
         size_t middle = (low + high) / 2;

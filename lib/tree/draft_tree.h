@@ -49,7 +49,7 @@ static inline uint32_t draft_node_branch(const struct draft_node *node,
 {
     uint32_t code = feature_code(feature, row);
 
-    if (feature->kind != ATTRIBUTE_DISCRETE)
+    if (feature->kind != FEATURE_CATEGORY)
         return (uint32_t)(code > node->threshold) + (code == feature->size);
     if (code == feature->size)
         return node->branches;

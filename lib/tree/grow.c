@@ -59,7 +59,7 @@ static float mean_gain(const struct test_search *search)
         const struct coded_feature *feature =
             &search->here.criteria->set->features.at[cases->lists[l].feature];
         if (search->tests[l].gain > -EPSILON &&
-            (feature->kind != ATTRIBUTE_DISCRETE || feature->size < search->growth->many)) {
+            (feature->kind != FEATURE_CATEGORY || feature->size < search->growth->many)) {
             sum += search->tests[l].gain;
             count++;
         }
@@ -95,12 +95,11 @@ static void adopt_test(const struct test_search *search, size_t chosen, struct d
     const struct growth *growth = search->growth;
     const struct coded_feature *feature =
         &growth->criteria->set->features.at[cases->lists[chosen].feature];
-    bool exhausts =
-        feature->kind == ATTRIBUTE_DISCRETE && !tests_subsets(growth->criteria, feature);
+    bool exhausts = feature->kind == FEATURE_CATEGORY && !tests_subsets(growth->criteria, feature);
     size_t kept = 0;
 
     node->feature = cases->lists[chosen].feature;
-    if (feature->kind != ATTRIBUTE_DISCRETE)
+    if (feature->kind != FEATURE_CATEGORY)
         node->threshold =
             cut_threshold(&search->here, &cases->lists[chosen], search->tests[chosen].place);
     node->branches = exhausts ? feature->size : 2;
@@ -235,7 +234,7 @@ static double many_values(const struct criteria *criteria, size_t population)
     double many = 0.3 * (double)population;
 
     for (size_t f = 0; f < criteria->set->features.count && !criteria->subsets; f++)
-        if (criteria->set->features.at[f].kind != ATTRIBUTE_DISCRETE ||
+        if (criteria->set->features.at[f].kind != FEATURE_CATEGORY ||
             criteria->set->features.at[f].size < many)
             return many;
     return INFINITY;

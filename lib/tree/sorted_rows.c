@@ -31,13 +31,13 @@ void sorted_rows_free(struct sorted_rows *cases)
 static void lay_out(struct sorted_rows *cases, const struct training_set *set)
 {
     for (size_t i = 0; i < cases->list_count; i++)
-        if (set->features.at[cases->lists[i].feature].kind != ATTRIBUTE_DISCRETE)
+        if (set->features.at[cases->lists[i].feature].kind != FEATURE_CATEGORY)
             cases->room += cases->lists[i].count + 1;
     uint32_t *next = cases->orders =
         cases->room ? memory_resize(NULL, cases->room, sizeof *next) : NULL;
     for (size_t i = 0; cases->room && i < cases->list_count; i++) {
         struct attribute_list *list = &cases->lists[i];
-        list->order = set->features.at[list->feature].kind != ATTRIBUTE_DISCRETE ? next : NULL;
+        list->order = set->features.at[list->feature].kind != FEATURE_CATEGORY ? next : NULL;
         next += list->order ? list->count + 1 : 0;
     }
 }

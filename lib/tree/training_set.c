@@ -34,7 +34,7 @@ static struct coded_feature empty_feature(const struct schema *schema, struct fe
                                     .values = field->type == TYPE_NOMINAL ? &field->values : NULL};
 
     if (!from.category)
-        feature.kind = field->type == TYPE_SPARSE ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS;
+        feature.kind = field->type == TYPE_SPARSE ? FEATURE_SPARSE : FEATURE_NUMBER;
     return feature;
 }
 
@@ -61,9 +61,9 @@ static bool choose_features(struct loader *loader, const struct schema *schema,
     set->target = empty_feature(schema, loader->features.at[0]);
     for (uint32_t f = 0; f + 1 < loader->features.count; f++) {
         array_push(&set->features, empty_feature(schema, loader->features.at[f + 1]));
-        if (set->features.at[f].kind == ATTRIBUTE_SPARSE)
+        if (set->features.at[f].kind == FEATURE_SPARSE)
             note_sparse(loader, loader->features.at[f + 1].from, f);
-        if (set->features.at[f].kind == ATTRIBUTE_CONTINUOUS)
+        if (set->features.at[f].kind == FEATURE_NUMBER)
             set->features.at[f].place = set->dense_numbers++;
     }
     return true;
@@ -127,9 +127,9 @@ static bool add_features(struct loader *loader, const struct batch *batch)
 {
     for (size_t f = 0; f < loader->set->features.count; f++) {
         struct coded_feature *feature = &loader->set->features.at[f];
-        if (feature->kind == ATTRIBUTE_DISCRETE)
+        if (feature->kind == FEATURE_CATEGORY)
             add_values(loader, feature, loader->features.at[f + 1].from, batch);
-        else if (feature->kind == ATTRIBUTE_CONTINUOUS)
+        else if (feature->kind == FEATURE_NUMBER)
             add_numbers(feature, loader->features.at[f + 1].from, batch);
     }
     for (size_t i = 0; i < loader->sparse.count; i++)
@@ -186,7 +186,7 @@ static bool spool_run(struct loader *loader)
 
     for (size_t f = 0; f < set->features.count; f++) {
         real_array *numbers = &set->features.at[f].numbers;
-        if (set->features.at[f].kind != ATTRIBUTE_CONTINUOUS)
+        if (set->features.at[f].kind != FEATURE_NUMBER)
             continue;
         if (!spool_append(&set->spool, numbers->at, numbers->count * sizeof *numbers->at))
             return false;
@@ -247,7 +247,7 @@ static void finish_category(void *context, size_t f)
 {
     struct training_set *set = context;
 
-    if (set->features.at[f].kind == ATTRIBUTE_DISCRETE)
+    if (set->features.at[f].kind == FEATURE_CATEGORY)
         finish_values(&set->features.at[f]);
 }
 
@@ -258,9 +258,9 @@ void training_set_report_suspects(const struct training_set *set, const struct e
     suspects_check_values(&suspects, text_of(set->target.name), set->target.values);
     for (size_t f = 0; f < set->features.count; f++) {
         const struct coded_feature *feature = &set->features.at[f];
-        if (feature->kind == ATTRIBUTE_DISCRETE)
+        if (feature->kind == FEATURE_CATEGORY)
             suspects_check_values(&suspects, text_of(feature->name), feature->values);
-        else if (feature->kind == ATTRIBUTE_CONTINUOUS)
+        else if (feature->kind == FEATURE_NUMBER)
             suspects_check_numbers(&suspects, text_of(feature->name), &extremes[f]);
     }
     suspects_report(&suspects);
@@ -270,7 +270,7 @@ static void code_feature(void *context, size_t f)
 {
     struct training_set *set = context;
 
-    if (set->features.at[f].kind != ATTRIBUTE_DISCRETE)
+    if (set->features.at[f].kind != FEATURE_CATEGORY)
         feature_rank(&set->features.at[f], set->rows);
     feature_narrow(&set->features.at[f]);
 }

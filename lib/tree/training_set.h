@@ -14,7 +14,7 @@ enum { MAX_CLASSES = UINT16_MAX };
 /* A column, coded as small integers: a number by its rank among the distinct ones. */
 struct coded_feature {
     char *name;
-    enum attribute_kind kind;
+    enum feature_kind kind;
     struct date_reading dates;
     uint32_t size;     /* how many codes there are; the code `size` is an unknown value */
     index_array codes; /* for each row, or if it is sparse for each of `rows` */
@@ -43,8 +43,8 @@ static inline uint32_t feature_code(const struct coded_feature *feature, uint32_
 {
     if (feature->bytes)
         return feature->bytes[row];
-    return feature->kind == ATTRIBUTE_SPARSE ? feature_sparse_code(feature, row)
-                                             : feature->codes.at[row];
+    return feature->kind == FEATURE_SPARSE ? feature_sparse_code(feature, row)
+                                           : feature->codes.at[row];
 }
 
 /* The code of the threshold between two codes: the greatest number up to their midpoint. */

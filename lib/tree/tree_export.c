@@ -55,7 +55,7 @@ static void add_values(const struct exporter *exporter, const struct draft_node 
     const struct coded_feature *feature = &exporter->set->features.at[parent->feature];
     index_array *values = &exporter->exported->tree.values;
 
-    if (feature->kind == ATTRIBUTE_DISCRETE && !parent->routes)
+    if (feature->kind == FEATURE_CATEGORY && !parent->routes)
         array_push(values, branch);
     for (uint32_t value = 0; parent->routes && value < feature->size; value++)
         if (parent->routes[value] == branch)
@@ -87,7 +87,7 @@ static uint32_t add_node(const struct exporter *exporter, struct draft_node *nod
         added.attribute = attribute_of(exporter, node->feature);
         added.branches = node->branches;
         added.threshold =
-            feature->kind == ATTRIBUTE_DISCRETE ? NAN : feature->numbers.at[node->threshold];
+            feature->kind == FEATURE_CATEGORY ? NAN : feature->numbers.at[node->threshold];
     }
     array_append(&tree->class_weights, node->class_weights, node->class_count);
     array_push(&tree->nodes, added);
@@ -156,7 +156,7 @@ static double value_of(void *context, size_t attribute)
 
     if (code == feature->size)
         return NAN;
-    return feature->kind == ATTRIBUTE_DISCRETE ? code : feature->numbers.at[code];
+    return feature->kind == FEATURE_CATEGORY ? code : feature->numbers.at[code];
 }
 
 static void count_some(void *context, size_t part)

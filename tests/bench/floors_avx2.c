@@ -234,7 +234,7 @@ static double cut_time(uint32_t classes)
     static double phis[CASES + 1];
     static uint32_t rows[CASES];
     struct training_set set = {.rows = CASES, .target.size = classes};
-    struct coded_feature feature = {.kind = ATTRIBUTE_CONTINUOUS};
+    struct coded_feature feature = {.kind = FEATURE_NUMBER};
     struct test_scratch scratch = {0};
     struct draft_tree draft;
     double weights[MOST_CLASSES] = {0};

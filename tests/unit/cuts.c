@@ -78,7 +78,7 @@ static struct training_set random_set(struct random *random)
     size_t classes = random_below(random, 2) ? 2 : CLASSES;
     size_t noise = (size_t)2 << random_below(random, 4);
     size_t spread = random_below(random, 2) ? 4 : 400;
-    struct coded_feature feature = {.kind = flavour == 2 ? ATTRIBUTE_SPARSE : ATTRIBUTE_CONTINUOUS};
+    struct coded_feature feature = {.kind = flavour == 2 ? FEATURE_SPARSE : FEATURE_NUMBER};
 
     for (uint32_t row = 0; row < set.rows; row++) {
         double number = row && !random_below(random, 3)

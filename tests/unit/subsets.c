@@ -177,7 +177,7 @@ static struct training_set random_set(struct random *random)
     struct training_set set = {
         .rows = 4 + random_below(random, random_below(random, 2) ? 5 * size : MOST_ROWS - 4),
         .target.size = CLASSES};
-    struct coded_feature feature = {.kind = ATTRIBUTE_DISCRETE, .size = size};
+    struct coded_feature feature = {.kind = FEATURE_CATEGORY, .size = size};
     size_t classes = 2 + random_below(random, CLASSES - 1);
     size_t signal = random_below(random, 4);
     bool in_turn = !random_below(random, 4);

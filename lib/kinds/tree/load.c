@@ -23,8 +23,8 @@ static bool load_attributes(struct loader *loader, const struct head *head)
         return false;
     for (size_t a = 0; a < loader->attributes.list.count; a++) {
         struct stored_attribute *stored = &loader->attributes.list.at[a];
-        struct tree_attribute attribute = {
-            text_copy(stored->name), (enum attribute_kind)stored->kind, .dates = stored->dates};
+        struct tree_attribute attribute = {text_copy(stored->name), stored->kind,
+                                           .dates = stored->dates};
         SWAP(struct dictionary, attribute.values, stored->values);
         array_push(&loader->tree->attributes, attribute);
     }
@@ -60,8 +60,8 @@ static bool load_test(struct loader *loader, size_t row, struct tree_node *node)
                          &node->attribute))
         return false;
     const struct tree_attribute *attribute = &loader->tree->attributes.at[node->attribute];
-    if (attribute->kind == ATTRIBUTE_DISCRETE ? !(branches >= 1 && branches < NO_NODE)
-                                              : branches != 2 || isnan(node->threshold))
+    if (attribute->kind == FEATURE_CATEGORY ? !(branches >= 1 && branches < NO_NODE)
+                                            : branches != 2 || isnan(node->threshold))
         return fail("its branches or its threshold do not suit '%s'", attribute->name);
     node->branches = (uint32_t)branches;
     loader->routes += (double)attribute->values.count;

@@ -45,8 +45,7 @@ static double value_of_case(void *context, size_t attribute)
     const struct new_case *record = context;
     double value = feature_value(record->batch, attribute, record->row);
 
-    return value == UNSEEN_VALUE &&
-                   record->tree->attributes.at[attribute].kind == ATTRIBUTE_DISCRETE
+    return value == UNSEEN_VALUE && record->tree->attributes.at[attribute].kind == FEATURE_CATEGORY
                ? NAN
                : value;
 }

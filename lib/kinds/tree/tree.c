@@ -95,15 +95,11 @@ static void join_parent(struct tree *tree, uint32_t index)
 
 static void list_features(struct tree *tree)
 {
-    static const enum feature_kind kinds[] = {[ATTRIBUTE_DISCRETE] = FEATURE_CATEGORY,
-                                              [ATTRIBUTE_CONTINUOUS] = FEATURE_NUMBER,
-                                              [ATTRIBUTE_SPARSE] = FEATURE_SPARSE};
-
     tree->features.count = 0;
     for (size_t a = 0; a < tree->attributes.count; a++) {
         const struct tree_attribute *attribute = &tree->attributes.at[a];
         array_push(&tree->features,
-                   (struct model_feature){attribute->name, kinds[attribute->kind],
+                   (struct model_feature){attribute->name, attribute->kind,
                                           .values = &attribute->values, .dates = attribute->dates});
     }
 }

@@ -10,12 +10,9 @@
 
 enum { MAX_TREE_DEPTH = 15000 };
 
-/* A sparse attribute is an entry of a sparse vector: a number that is 0 wherever it is absent. */
-enum attribute_kind { ATTRIBUTE_DISCRETE, ATTRIBUTE_CONTINUOUS, ATTRIBUTE_SPARSE };
-
 struct tree_attribute {
     char *name;
-    enum attribute_kind kind;
+    enum feature_kind kind;
     struct dictionary values;  /* of a discrete one, in declared order */
     struct date_reading dates; /* of a continuous one */
 };
@@ -69,7 +66,7 @@ static inline bool tree_tests_values(const struct tree *tree, uint32_t node)
 {
     uint32_t attribute = node == NO_NODE ? NO_ATTRIBUTE : tree->nodes.at[node].attribute;
 
-    return attribute != NO_ATTRIBUTE && tree->attributes.at[attribute].kind == ATTRIBUTE_DISCRETE;
+    return attribute != NO_ATTRIBUTE && tree->attributes.at[attribute].kind == FEATURE_CATEGORY;
 }
 
 /* The node's weight, less that of its class. */
