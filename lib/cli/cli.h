@@ -10,7 +10,7 @@
 #include "lib/cli/report.h"
 #include "lib/kinds/print.h"
 
-#define ADIT_VERSION "0.1.0"
+#define ADIT_VERSION "0.2.0"
 
 struct tool {
     const char *name;
