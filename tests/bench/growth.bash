@@ -23,8 +23,16 @@ for scale in 1 10; do
     adit-synth baskets --baskets $records | tee baskets.$scale | adit-print --no-header --columns items > lists.$scale
     adit-synth corpus --documents $((scale * 10000)) | tee corpus.$scale | vectorize -q > vectors.$scale
     adit-synth matrix --rows $((scale * 100000)) > matrix.$scale
+    adit-synth matrix --rows $((scale * 10000)) > genes.$scale
     adit-synth matrix --rows $((scale * 1000)) | binarize | tee bits.$scale | bibit-gen --shard 1/1 > shard.$scale
 done
+awk 'BEGIN {
+    for (set = 0; set < 200; set++) {
+        printf "set%d\tna", set
+        for (g = 1; g <= 20; g++) printf "\tg%d", (5 * set + g) % 1000 + 1
+        print ""
+    }
+}' > sets.gmt
 gria-fit table.1 > formula.adit
 for scale in 1 10; do adit-predict formula.adit table.$scale > predictions.$scale; done
 
@@ -37,14 +45,18 @@ grow table.% adit-predict formula.adit
 grow predictions.% adit-eval
 grow predictions.% adit-plot
 grow biclusters.% msr-score --device cpu
+grow biclusters.% adit-enrich --sets sets.gmt
 grow shard.% adit-merge
 grow table.% gria-fit
 grow matrix.% binarize
 grow bits.% bibit-gen --device cpu
+grow genes.% bibit-grow --device cpu
 grow lists.% itemize
+grow baskets.% adit-itemsets
 grow baskets.% arm-bso --device cpu
 grow corpus.% vectorize
 grow vectors.% moga-cluster -k 5 --device cpu
 grow hands.% c45-train
+grow hands.% c45-train --model small
 grow --rows=%000000 adit-synth regression --cols 5 -n 3
-rm ./*.1 ./*.10 formula.adit
+rm ./*.1 ./*.10 formula.adit sets.gmt
