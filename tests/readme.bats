@@ -23,7 +23,7 @@ as_in_clone() {
     as_in_clone "$(first_block sh)" 2>&1 | sed '/^$/d' | same <(first_block text) -
 
     eval "$(sed -n 's/^`\(adit-plot .*\)` draws .*/\1/p' "$ROOT/README.md")"
-    same best.svg "$ROOT/docs/bicluster.svg"
+    same module.svg "$ROOT/docs/bicluster.svg"
 }
 
 @test "the README lists every tool" {
