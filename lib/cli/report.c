@@ -1,14 +1,9 @@
 #include "lib/cli/report.h"
 
-#include <linux/magic.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
-#include "formats/source/source.h"
 #include "lib/base/pipeline.h"
 #include "lib/base/text.h"
 #include "lib/cli/output_file.h"
@@ -71,46 +66,11 @@ void report_end_progress(void)
     report.progress_wanted = report.progress_shown = false;
 }
 
-/*
- * A tool that fails tells the next one so by a bit in the mode of the pipe between them. No other
- * program heeds that, and it goes with the pipe, where bytes could end up in a file.
- */
-enum { WRITER_FAILED = S_IXUSR, WRITER_WAS_CUT_OFF = S_IXGRP };
-
-/* 0 for all but a nameless pipe. */
-static mode_t pipe_mode(int descriptor)
-{
-    struct statfs system;
-    struct stat status;
-
-    bool is_pipe = fstatfs(descriptor, &system) == 0 && system.f_type == PIPEFS_MAGIC;
-    return is_pipe && fstat(descriptor, &status) == 0 ? status.st_mode : 0;
-}
-
-/* The writer's bits, if the latest failure is of standard input, which was read to its end. */
-static mode_t upstream_failure(void)
-{
-    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
-
-    if (error_latest()->kind != ERROR_DATA ||
-        !text_starts_with(text_of(error_latest()->message), source_name("-")) ||
-        poll(&input, 1, 0) != 1 || input.revents != POLLHUP)
-        return 0;
-    return pipe_mode(STDIN_FILENO) & (WRITER_FAILED | WRITER_WAS_CUT_OFF);
-}
-
 /* Other threads may be at work, so no exit handlers run. */
 void die(void)
 {
     pthread_mutex_lock(&report.lock);
     output_file_discard();
-    mode_t upstream = upstream_failure();
-    mode_t output = pipe_mode(STDOUT_FILENO);
-    if (upstream & WRITER_WAS_CUT_OFF)
-        report_end_progress();
-    else
-        say("", upstream ? "stopped, as the tool before it failed" : error_latest()->message, "\n");
-    if (output)
-        (void)!fchmod(STDOUT_FILENO, output | (upstream ? WRITER_WAS_CUT_OFF : WRITER_FAILED));
+    say("", error_latest()->message, "\n");
     _exit((int)error_latest()->kind);
 }
