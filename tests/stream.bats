@@ -111,6 +111,33 @@ patch_byte() {
     done
 }
 
+@test "large chunks read alike on any thread, however they are packed" {
+    seq 250000 | sed 's/$/,some words/' > long.csv
+    adit-import --no-header long.csv > long.adit
+    zstd -dc < long.adit > plain
+    tar cf long.tar plain
+    split -b 100000 --filter 'zstd -1' plain > reframed
+    for file in long.adit long.tar reframed; do
+        adit-print -j 3 -f csv --no-header $file | same long.csv -
+    done
+    cat long.adit long.adit | adit-filter 'row % 250000 == 200000' | adit-print --no-header -c 1 | gives 200000 200000
+}
+
+@test "a large chunk that is cut, changed or lost is refused" {
+    seq 250000 | sed 's/$/,some words/' | adit-import --no-header > long.adit
+    mapfile -t frames < <(grep -abo $'\x28\xb5\x2f\xfd' long.adit | cut -d: -f1)
+    last=${frames[-2]} end=${frames[-1]}
+    head -c $((end - 9)) long.adit > cut.adit
+    fails 1 'cut.adit: cut short' adit-info cut.adit
+    { head -c "${frames[-3]}" long.adit; tail -c +$((last + 1)) long.adit; } > gap.adit
+    fails 1 'missing or out of order' adit-info gap.adit
+    for offset in $(seq $((last + 5)) 3 $((last + 35))) $((end - 1)); do
+        cp long.adit changed.adit
+        patch_byte changed.adit "$offset" $(($(od -An -tu1 -j "$offset" -N1 long.adit) ^ 1))
+        fails 1 'changed.adit: ' adit-info changed.adit
+    done
+}
+
 @test "a lost chunk is noticed" {
     craft > whole.adit
     mapfile -t frames < <(grep -abo $'\x28\xb5\x2f\xfd' whole.adit | cut -d: -f1)
@@ -121,19 +148,14 @@ patch_byte() {
 @test "a failure upstream reaches the end of a pipeline without pipefail" {
     adit-synth biclusters -n 20000 | head -c -9 > cut.adit
     run -1 bash -c 'msr-score cut.adit | adit-filter "msr > 0" | topn | adit-info'
-    [[ ${#lines[@]} -eq 2 && ${lines[0]} == 'msr-score: cut.adit: cut short'* ]]
+    [[ ${#lines[@]} -eq 4 && ${lines[0]} == 'msr-score: cut.adit: cut short'* ]]
 }
 
-@test "only the next tool adds to the message of one that refuses its input" {
+@test "a tool whose input never came says that the one before it may have failed" {
     printf 'a\n1\n' > in.csv
-    run -1 bash -c 'topn --by b in.csv | topn | adit-filter "a > 0" | adit-print'
-    gives "topn: no column 'b'; the nearest is 'a'" 'topn: stopped, as the tool before it failed' <<< "$output"
-    [ "$(topn --by b in.csv | wc -c)" -eq 0 ]
-}
-
-@test "a tool's own fault is reported, whatever failed before it" {
-    run -1 bash -c 'topn gone | topn | { cat; adit-print lost; }'
-    [[ ${#lines[@]} -eq 3 && ${lines[2]} == 'adit-print: lost: '* ]]
+    run -1 bash -c 'topn --by b in.csv | adit-print'
+    [[ ${#lines[@]} -eq 2 && ${lines[0]} == "topn: no column 'b'"* ]]
+    [[ ${lines[1]} == 'adit-print: standard input: '*tool*failed* ]]
 }
 
 @test "no records is fine, and no bytes is not" {

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "formats/stream/chunk.h"
+#include "formats/stream/frame.h"
 #include "formats/stream/rows.h"
 #include "formats/stream/stream.h"
 
@@ -356,18 +356,49 @@ static bool seek_rows(struct stream_reader *reader)
     return ok;
 }
 
+/* The last byte of an encoded batch says what the others are. */
+enum encoding { AS_PAYLOAD, AS_FRAME };
+
+static void put_off(struct stream_reader *reader, struct pending_batch *pending,
+                    enum encoding encoding)
+{
+    bytes_put_char(&pending->encoded, (char)encoding);
+    pending->file = source_name(*reader->paths);
+}
+
+static void count_records(struct stream_reader *reader, size_t count)
+{
+    reader->records += count;
+    reader->base.records += count;
+}
+
 /* Codes change their meaning from one segment to the next, so nominals are decoded at once. */
 static bool take_rows(struct stream_reader *reader, struct pending_batch *pending)
 {
     size_t count = rows_count(&reader->payload);
 
     reader->header.tag = 0;
-    reader->records += count;
-    reader->base.records += count;
+    count_records(reader, count);
     if (reader->section.codes || !count)
         return section_decode(&reader->section, &reader->payload, &pending->batch);
     SWAP(byte_array, pending->encoded, reader->payload);
-    pending->file = source_name(*reader->paths);
+    put_off(reader, pending, AS_PAYLOAD);
+    return true;
+}
+
+static bool take_next(struct stream_reader *reader, struct pending_batch *pending)
+{
+    size_t count = 0;
+
+    if (!reader->header.tag && !reader->section.codes &&
+        !frame_take_rows(reader->source, reader->sequence, &pending->encoded, &count))
+        return false;
+    if (!count)
+        return (reader->header.tag || read_chunk(reader, &reader->base.tail.side_data)) &&
+               seek_rows(reader) && (reader->base.done || take_rows(reader, pending));
+    reader->sequence++;
+    count_records(reader, count);
+    put_off(reader, pending, AS_FRAME);
     return true;
 }
 
@@ -375,15 +406,17 @@ static bool fetch(struct reader *base, struct pending_batch *pending)
 {
     struct stream_reader *reader = (struct stream_reader *)base;
 
-    if ((reader->header.tag || read_chunk(reader, &base->tail.side_data)) && seek_rows(reader) &&
-        (base->done || take_rows(reader, pending)))
-        return true;
-    return fail_at("%s", source_name(*reader->paths));
+    return take_next(reader, pending) || fail_at("%s", source_name(*reader->paths));
 }
 
 static bool decode(const struct reader *base, struct pending_batch *pending)
 {
-    return rows_decode_used(&pending->encoded, &base->used, &pending->batch) ||
+    byte_array *encoded = &pending->encoded;
+    bool packed = encoded->at[--encoded->count] == AS_FRAME;
+    byte_array payload = *encoded;
+
+    return ((!packed || frame_unpack(encoded, &payload)) &&
+            rows_decode_used(&payload, &base->used, &pending->batch)) ||
            fail_at("%s", pending->file);
 }
 

@@ -1,8 +1,7 @@
 #include <omp.h>
-#include <zstd.h>
 
 #include "formats/record/flow.h"
-#include "formats/stream/chunk.h"
+#include "formats/stream/frame.h"
 #include "formats/stream/rows.h"
 #include "formats/stream/stream.h"
 
@@ -38,26 +37,13 @@ static bool chunk_compress(const struct stream_writer *writer, uint32_t tag, uin
     struct compressor *compressor = &writer->compressors[omp_get_thread_num()];
     size_t length = compressor->chunk.count - sizeof(struct chunk_header);
     struct chunk_header header = {tag, (uint32_t)length, sequence};
-    size_t room = ZSTD_compressBound(compressor->chunk.count);
 
     if (length > CHUNK_MAX_PAYLOAD)
         return fail("a record is over the limit of %zu MiB", CHUNK_MAX_PAYLOAD / MIB);
     memcpy(compressor->chunk.at, &header, sizeof header);
-    if (writer->plain) {
-        bytes_put(out, compressor->chunk.at, compressor->chunk.count);
-        return true;
-    }
-    if (!compressor->zstd) {
-        if (!(compressor->zstd = ZSTD_createCCtx()))
-            return fail("out of memory for compressing");
-        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_compressionLevel, 1);
-        ZSTD_CCtx_setParameter(compressor->zstd, ZSTD_c_checksumFlag, 1);
-    }
-    size_t size = ZSTD_compress2(compressor->zstd, array_reserve(out, room), room,
-                                 compressor->chunk.at, compressor->chunk.count);
-    if (ZSTD_isError(size))
-        return fail("cannot compress: %s", ZSTD_getErrorName(size));
-    out->count += size;
+    if (!writer->plain)
+        return frame_pack(&compressor->zstd, &compressor->chunk, out);
+    bytes_put(out, compressor->chunk.at, compressor->chunk.count);
     return true;
 }
 
