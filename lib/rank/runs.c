@@ -68,7 +68,7 @@ bool runs_merge(struct runs *runs, struct batch *batch)
         runs->merge = (struct sorted_merge){runs->order, runs->spooled.count + 1, load_batch,
                                             .context = runs};
     batch_reset(batch, runs->schema);
-    return sorted_merge_next(&runs->merge, batch, part_weight(runs));
+    return sorted_merge_next(&runs->merge, batch, MAX(BATCH_WEIGHT, part_weight(runs)));
 }
 
 void runs_free(struct runs *runs)
