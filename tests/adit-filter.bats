@@ -66,6 +66,8 @@ matching() {
     fails 2 'expected an expression' adit-filter
     fails 2 'ends where it needs a value' adit-filter 'n >' in
     fails 2 'at character 3 of the expression: expected an operator' adit-filter 'n 1' in
+    fails 2 "no operator 'in'; write x == 1 or x == 2" adit-filter 'n IN (1, 2)' in
+    fails 2 'write missing(x)' adit-filter '(n is null)' in
     fails 2 "needs ')'" adit-filter '(n > 1' in
     fails 2 'the open quote' adit-filter 'name == "a' in
     fails 2 "the nearest is 'name'" adit-filter 'nme == "a"' in

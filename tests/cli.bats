@@ -82,3 +82,21 @@ on_terminal() {
     grep -F '3 threads, scalar kernels' err
     grep -E 'read [0-9.]+ s' err
 }
+
+@test "a terminal shows the ranked column, however far to the right it is" {
+    { seq -s, -f 'c%g' 60; seq -s, 101 160; } > wide.csv
+    on_terminal 'topn --by c50 wide.csv' > shown
+    grep -E '^ *c50 +c1 +c2 ' shown
+    grep -E '^ *150 +101 +102 ' shown
+    on_terminal 'topn --by c2 wide.csv' | grep -E '^ *c1 +c2 +c3 '
+}
+
+@test "a terminal is told why nothing may have matched, and a pipe is not" {
+    printf 'city\nRome\nOslo\n' > cities.csv
+    on_terminal "adit-filter 'city == \"rome\"' cities.csv" | grep -F 'none of the 2 records; case counts'
+    on_terminal "adit-filter 'city == \"Rome\"' cities.csv" > shown
+    grep Rome shown
+    run -1 grep 'none of' shown
+    adit-filter 'city == "rome"' cities.csv 2> said | adit-info --count | gives 0
+    [ ! -s said ]
+}

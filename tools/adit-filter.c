@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "lib/cli/cli.h"
 #include "lib/features/excerpts.h"
 #include "lib/filter/expression.h"
@@ -44,6 +46,11 @@ int main(int argc, char **argv)
 
     struct writer *output = cli_open_output(&head);
     check(flow_run(&flow, output));
+    if (input->records && !output->records && !output->pending.count &&
+        isatty(output->sink.descriptor))
+        note("the expression is true of none of the %zu record%s; case counts in text, and a "
+             "missing value matches no comparison",
+             input->records, PLURAL(input->records));
     enrichment_filter_apply(&terms, &input->tail);
     excerpt_filter_apply(&excerpts, &input->tail);
     projection_free(&projection);

@@ -26,7 +26,7 @@ static void put_tsv_record(const struct printer *printer, const struct batch *ba
 
 const struct print_style tsv_style = {begin_tsv, put_tsv_record};
 
-static byte_block mark_csv(byte_block bytes)
+static byte_vector mark_csv(byte_vector bytes)
 {
     return (bytes == '"') | (bytes == ',') | (bytes == ';') | (bytes == '\n') | (bytes == '\r') |
            (bytes == '\t');

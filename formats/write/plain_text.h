@@ -2,20 +2,19 @@
 #ifndef ADIT_WRITE_PLAIN_TEXT_H
 #define ADIT_WRITE_PLAIN_TEXT_H
 
-#include "lib/base/simd.h"
+#include "lib/base/byte_search.h"
 #include "lib/base/text.h"
 
-enum { BLOCK_BYTES = 16 };
+enum { BLOCK_BYTES = sizeof(byte_vector) };
 
-typedef signed char byte_block __attribute__((vector_size(BLOCK_BYTES)));
 typedef uint64_t word_block __attribute__((vector_size(BLOCK_BYTES)));
 
 /* Sets at least the bytes that need care. Those past ASCII are negative. */
-typedef byte_block mark_function(byte_block bytes);
+typedef byte_vector mark_function(byte_vector bytes);
 
 ALWAYS_INLINE bool has_mark(word_block words, mark_function *mark)
 {
-    word_block marks = (word_block)mark((byte_block)words);
+    word_block marks = (word_block)mark((byte_vector)words);
 
     return marks[0] | marks[1];
 }

@@ -31,7 +31,7 @@ static struct text take_start(struct text *text, size_t length)
     return start;
 }
 
-static byte_block mark_tsv(byte_block bytes)
+static byte_vector mark_tsv(byte_vector bytes)
 {
     return (bytes == '\\') | (bytes == '\t') | (bytes == '\n') | (bytes == '\r');
 }
@@ -52,12 +52,12 @@ void escape_entry(byte_array *out, struct text text)
     escape_with(out, text, ",:");
 }
 
-static byte_block mark_json(byte_block bytes)
+static byte_vector mark_json(byte_vector bytes)
 {
     return ((bytes & ~0x1f) == 0) | (bytes == '"') | (bytes == '\\') | (bytes == 0x7f);
 }
 
-static byte_block mark_json_or_not_ascii(byte_block bytes)
+static byte_vector mark_json_or_not_ascii(byte_vector bytes)
 {
     return mark_json(bytes) | (bytes < 0);
 }

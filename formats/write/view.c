@@ -140,7 +140,7 @@ void view_put_footer(struct text_page *page, size_t more_columns)
 
     if (!page->total)
         bytes_put_string(out, "(no records)\n");
-    if (!more_records && !more_columns)
+    if (!page->total || (!more_records && !more_columns))
         return;
     bytes_put_string(out, "...");
     if (more_records)
@@ -150,28 +150,51 @@ void view_put_footer(struct text_page *page, size_t more_columns)
     bytes_put_string(out, "; pipe to adit-print for all\n");
 }
 
+/* The first columns, of which `*fitting` fit. Column `leading` goes before the others. */
+static struct view_column *lay_out(const struct text_page *page, size_t count, size_t leading,
+                                   size_t *fitting)
+{
+    struct view_column *columns = memory_zeroed(count, sizeof *columns);
+
+    for (size_t c = 0; c < count; c++)
+        fill_column(&columns[c], batch_column(page->records, c ? c - (c <= leading) : leading));
+    *fitting = share_width(columns, count, page->options.width);
+    return columns;
+}
+
+static void free_columns(struct view_column *columns, size_t count)
+{
+    for (size_t c = 0; c < count; c++)
+        for (size_t line = 0; line < COUNT_OF(columns[c].lines); line++)
+            array_free(&columns[c].lines[line]);
+    free(columns);
+}
+
+/* The column that the records are in order of is never left out. */
 bool view_put_table(struct text_page *page)
 {
+    const struct head *head = page->head;
     const struct batch *shown = page->records;
     byte_array *out = &page->out;
     locale_t before = uselocale(text_utf8_locale());
     size_t count = MIN(shown->width, page->options.width / GAP);
-    struct view_column *columns = memory_zeroed(count, sizeof *columns);
+    size_t key = head->order.count ? schema_find(&head->schema, head->order.at[0].column) : 0;
+    size_t fitting;
+    struct view_column *columns = lay_out(page, count, 0, &fitting);
 
-    for (size_t c = 0; c < count; c++)
-        fill_column(&columns[c], batch_column(shown, c));
-    size_t fitting = share_width(columns, count, page->options.width);
+    if (key >= fitting && key < shown->width) {
+        free_columns(columns, count);
+        columns = lay_out(page, count, key, &fitting);
+    }
     for (size_t line = 0; line <= shown->count; line++) {
         for (size_t c = 0; c < fitting; c++)
             put_cell(out, &columns[c], line);
         while (out->count && out->at[out->count - 1] == ' ')
             out->count--;
         bytes_put_char(out, '\n');
-        for (size_t c = 0; c < count; c++)
-            array_free(&columns[c].lines[line]);
     }
     view_put_footer(page, shown->width - fitting);
     uselocale(before);
-    free(columns);
+    free_columns(columns, count);
     return true;
 }

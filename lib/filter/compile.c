@@ -1,77 +1,7 @@
 /* Precedence climbing, with the types checked on the way. */
-#include <ctype.h>
-
 #include "lib/base/number.h"
 #include "lib/filter/expression.h"
-
-enum token_kind {
-    TOKEN_END,
-    TOKEN_NUMBER,
-    TOKEN_WORD,
-    TOKEN_SYMBOL,
-    TOKEN_TEXT,   /* in single or double quotes */
-    TOKEN_COLUMN, /* in backquotes */
-    TOKEN_UNCLOSED,
-};
-
-struct token {
-    enum token_kind kind;
-    struct text text; /* as typed, quotes and all */
-};
-
-static bool is_word_part(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || c == '.' || (unsigned char)c >= 0x80;
-}
-
-static struct token scan_quoted(const char *start)
-{
-    const char *at = start + 1;
-
-    for (; *at && (*at != *start || at[1] == *start); at++)
-        at += *at == *start;
-    if (!*at)
-        return (struct token){TOKEN_UNCLOSED, text_of(start)};
-    return (struct token){*start == '`' ? TOKEN_COLUMN : TOKEN_TEXT,
-                          {start, (size_t)(at + 1 - start)}};
-}
-
-/* The first token of a string. The next starts at the end of its text. */
-static struct token token_scan(const char *at)
-{
-    static const char *const pairs[] = {"==", "!=", "<>", "<=", ">=", "&&", "||"};
-    size_t length = 0;
-
-    while (isspace((unsigned char)*at))
-        at++;
-    if (!*at)
-        return (struct token){TOKEN_END, {at, 0}};
-    if (strchr("'\"`", *at))
-        return scan_quoted(at);
-
-    bool number = is_digit(*at) || (*at == '.' && is_digit(at[1]));
-    while (is_word_part(at[length]) || (number && (at[length] == '-' || at[length] == '+') &&
-                                        tolower((unsigned char)at[length - 1]) == 'e'))
-        length++;
-    if (length)
-        return (struct token){number ? TOKEN_NUMBER : TOKEN_WORD, {at, length}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (strncmp(at, pairs[i], 2) == 0)
-            return (struct token){TOKEN_SYMBOL, {at, 2}};
-    return (struct token){TOKEN_SYMBOL, {at, 1}};
-}
-
-/* A new string of what stands between the quotes, where a doubled quote is one. */
-static char *token_unquote(struct token token)
-{
-    char *text = memory_zeroed(token.text.length, 1);
-
-    for (size_t from = 1, to = 0; from + 1 < token.text.length; from++) {
-        text[to++] = token.text.at[from];
-        from += token.text.at[from] == *token.text.at;
-    }
-    return text;
-}
+#include "lib/filter/token.h"
 
 enum kind { KIND_CONDITION, KIND_NUMBER, KIND_TEXT, KIND_LIST, KIND_DATE, KIND_TIME };
 enum level { LEVEL_OR, LEVEL_AND, LEVEL_NOT, LEVEL_COMPARE, LEVEL_ADD, LEVEL_MULTIPLY, LEVEL_SIGN };
@@ -152,10 +82,24 @@ static bool accept(struct parser *parser, const char *spelling)
     return found;
 }
 
+/* What to write in place of the words of SQL that are no operators here. */
+static const struct {
+    const char *word, *instead;
+} sql_words[] = {
+    {"in", "x == 1 or x == 2"},
+    {"between", "x >= 1 and x <= 2"},
+    {"is", "missing(x), or not missing(x)"},
+    {"like", "x has 'part'"},
+};
+
 static bool fail_expected(const struct parser *parser, const char *what)
 {
     struct token token = parser->token;
 
+    for (size_t i = 0; i < COUNT_OF(sql_words); i++)
+        if (text_is_any_case(token.text, sql_words[i].word))
+            return fail_usage("no operator '%s'; write %s", sql_words[i].word,
+                              sql_words[i].instead);
     if (token.kind == TOKEN_END)
         return fail_usage("the expression ends where it needs %s", what);
     return fail_usage("at character %zu of the expression: expected %s, not %s%.*s",
