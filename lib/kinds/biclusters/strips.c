@@ -35,8 +35,18 @@ static bool colour_values(struct strip *strip, const struct column *cols, size_t
     return tells;
 }
 
+/* As the wells of a plate would be. */
+static bool is_mostly_grey(const struct strip *strip)
+{
+    size_t grey = 0;
+
+    for (uint32_t j = 0; j < strip->annotation->count; j++)
+        grey += strip_category(strip, j) == OTHER_VALUE;
+    return 2 * grey > strip->annotation->count;
+}
+
 static void offer(struct strips *strips, const struct bicluster_list *list, size_t place,
-                  const struct column *annotation)
+                  const struct column *annotation, bool enriched)
 {
     for (size_t i = 0; i < strips->count; i++)
         if (strips->at[i].annotation == annotation)
@@ -46,7 +56,8 @@ static void offer(struct strips *strips, const struct bicluster_list *list, size
     struct strip *strip = &strips->at[strips->count];
     *strip = (struct strip){annotation,
                             .name = phrase_text(list->pool, text_of(annotation->field->name))};
-    strips->count += colour_values(strip, list->cols, place);
+    strips->count +=
+        colour_values(strip, list->cols, place) && (enriched || !is_mostly_grey(strip));
 }
 
 static bool is_term_of(struct text term, const char *annotation)
@@ -67,10 +78,10 @@ void strips_choose(struct strips *strips, const struct bicluster_list *list, siz
             column_text(batch_column(&list->enrichment->records, ENRICHMENT_TERM), record);
         for (size_t i = 0; i < all->count; i++)
             if (is_term_of(term, all->at[i]->field->name))
-                offer(strips, list, place, all->at[i]);
+                offer(strips, list, place, all->at[i], true);
     }
     for (size_t i = 0; i < all->count; i++)
-        offer(strips, list, place, all->at[i]);
+        offer(strips, list, place, all->at[i], false);
 }
 
 size_t strip_category(const struct strip *strip, uint32_t col)
