@@ -4,6 +4,9 @@
 #
 #     SETS=go.gmt modules.sh GDS507.soft.gz
 #     SETS=go.gmt MAP=probes.tsv SAMPLES=samples.csv modules.sh intensities.gct --top 20
+#
+# Only columns of text in SAMPLES are tested. For batches that go by number, give
+#     SAMPLES=<(adit-import --type batch=string samples.csv)
 set -euo pipefail
 for word; do [[ $word != @(-h|--help) ]] || exec sed -En '/^set /q; s/^#( |$)//p' "$0"; done
 : "${1:?usage: modules.sh MATRIX [option of bibit-grow]...}"
@@ -25,4 +28,10 @@ fi
 
 adit-print modules.adit -o modules.gmt
 adit-plot modules.adit -o modules.html
-adit-print --columns "$shown" modules.adit
+
+# On a terminal, any tool shows each module's genes and terms in place of a stream.
+if [[ -t 1 ]]; then
+    adit-import modules.adit
+else
+    adit-print --columns "$shown" modules.adit
+fi

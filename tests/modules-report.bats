@@ -62,6 +62,13 @@ says() {
     xmllint --xpath '//*[local-name()="rect"]/*/text()' out.svg | gives '&lt;b&gt;tumour' normal
 }
 
+@test "an annotation that would be mostly grey gets no strip" {
+    adit-synth matrix --rows 200 --cols 120 --count 1 | bibit-grow -q -o modules
+    seq 120 | awk 'BEGIN { print "sample,well,plate" } { print "s" $1 ",w" $1 % 60 ",p" $1 % 2 }' > samples.csv
+    adit-enrich --samples samples.csv modules | adit-plot -o out.svg
+    grep -oE '>(well|plate)<' out.svg | sort -u | gives '>plate<'
+}
+
 @test "a profile's columns go from low to high, and its rows are drawn" {
     adit-synth matrix --rows 300 --cols 40 -n 0 --height 1 --width 1 | adit-print | awk -F '\t' -v OFS='\t' '
         NR > 1 && NR <= 41 { for (j = 2; j <= 41; j++) $j = j <= 15 ? (8.5 - j) / 4 + $j / 50 : 3 * ($j - $2) }
@@ -82,7 +89,7 @@ says() {
         print "%%MatrixMarket matrix coordinate integer general\n150 1200", n
         for (k = 1; k <= n; k++) print entries[k]
     }' > cells.mtx
-    seq 1200 | awk 'BEGIN { print "cell,type,well" } { print $1 ",t" $1 % 4 ",w" $1 % 37 }' > cells.csv
+    seq 1200 | awk 'BEGIN { print "cell,type,well" } { print $1 ",t" $1 % 4 ",w" $1 % 17 }' > cells.csv
     bibit-grow -q -n 1 --seeds 16 cells.mtx | adit-enrich --samples cells.csv -o found
     adit-plot found -o out.html
     says 'Its cells match type=t0' 'The cells shown are evenly spaced.' others
@@ -113,6 +120,7 @@ says() {
     SETS=sets.gmt modules.sh set.soft -q | cut -f 1,6,8 | sed -n 2p | gives $'1\tstate=<b>tumour\tGO:1'
     grep -c '^bicluster_1' modules.gmt | gives 1
     grep -q 'Its genes are rich in' modules.html
+    script -qec 'modules.sh set.soft -q' /dev/null | grep '^  matches    4 of 4, q = 0.004: state=<b>tumour'
     modules.sh set.soft -q | cut -f 6,8 | sed -n 2p | gives $'state=<b>tumour\t'
     adit-synth matrix --rows 200 | modules.sh - | sed -n 1p | gives $'id\tn_rows\tn_cols\tmodel\tscore'
 }
