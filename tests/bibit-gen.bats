@@ -78,6 +78,16 @@ brute_force() {
     echo 1,0,1 | bibit-gen --histogram | adit-info --count | gives 0
 }
 
+@test "an empty result says what to try, unless it is a shard" {
+    printf '%s\n' 1,1,0,0 0,1,1,0 0,0,1,1 > in.csv
+    warns 'no two rows share 2 high columns; a lower --threshold' bibit-gen in.csv
+    warns 'no bicluster has 3 rows and 1 column; --histogram' bibit-gen -r 3 -c 1 --histogram in.csv
+    for options in '-c 1' '-c 1 --histogram' '--shard 1/2'; do
+        # shellcheck disable=SC2086
+        bibit-gen $options in.csv 2>&1 > out | gives
+    done
+}
+
 @test "real values must be binarized first" {
     fails 1 'pass it through binarize' bibit-gen <(echo 1,2)
 }

@@ -30,6 +30,15 @@ scores() {
     ADIT_SIMD=scalar scores '1,2;1,2,3\n' --delta 0 | gives 1,0
 }
 
+@test "a --delta that keeps nothing says what to try" {
+    printf '1,2\n9,4\n' > matrix.csv
+    echo '1,2;1,2' > found.txt
+    warns 'no bicluster scores 1 or less; --top 10' msr-score -m matrix.csv -d 1 found.txt
+    warns 'no bicluster scores 1 or less' msr-score -m matrix.csv -d 1 -n 5 found.txt
+    msr-score -m matrix.csv -d 3 found.txt 2>&1 > out | gives
+    msr-score -m matrix.csv -d 3 -n 5 found.txt 2>&1 > out | gives
+}
+
 @test "--normalize standardizes each row" {
     printf '1,3\n500,100\n7,7\n10,90\n' > matrix.csv
     scores '1,2;1,2\n1,3;1,2\n1,4;1,2\n' --normalize | gives 1,1 2,0.25 3,0

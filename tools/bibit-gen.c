@@ -46,6 +46,21 @@ static struct writer *write_histogram(struct flow *flow, struct head *head, cons
     return output;
 }
 
+/* A shard may be empty though the whole is not. */
+static void explain_empty(const struct writer *output)
+{
+    if (output->records || output->pending.count || cli.shard.count > 1)
+        return;
+    if (settings.min_rows > 2 || settings.min_cols > 2)
+        warn("no bicluster has %zu row%s and %zu column%s; --histogram with lower --min-rows and "
+             "--min-cols shows which sizes there are",
+             settings.min_rows, PLURAL(settings.min_rows), settings.min_cols,
+             PLURAL(settings.min_cols));
+    else
+        warn("no two rows share %zu high column%s; a lower --threshold of binarize marks more",
+             settings.min_cols, PLURAL(settings.min_cols));
+}
+
 int main(int argc, char **argv)
 {
     struct flow flow = {0};
@@ -67,6 +82,7 @@ int main(int argc, char **argv)
         output = cli_open_output(&head);
         check(flow_run(&flow, output));
     }
+    explain_empty(output);
     bibit_free(bibit);
     table_release(matrix);
     input->tail.joined = input->tail.cut = false;

@@ -43,6 +43,16 @@ static struct reader *open_foreign_biclusters(void)
     return input;
 }
 
+/* A shard may be empty though the whole is not. */
+static void explain_empty(const struct reader *input, const struct writer *output)
+{
+    if (output->records || output->pending.count || input->head.shard.count > 1)
+        return;
+    if (input->records && cli_given("delta"))
+        warn("no bicluster scores %g or less; --top 10 in place of --delta shows the best scores",
+             scoring.delta);
+}
+
 int main(int argc, char **argv)
 {
     struct ranker *ranker = NULL;
@@ -70,6 +80,7 @@ int main(int argc, char **argv)
     check(flow_run(&flow, ranker ? NULL : output));
     enrichment_filter_apply(&terms, &input->tail);
     check(!ranker || ranker_finish(ranker, input, output));
+    explain_empty(input, output);
     scorer_free(scorer);
     return cli_leave_gpus(cli_finish(input, &head, output));
 }

@@ -150,7 +150,8 @@ static void keep_wanted(module_array *modules, const struct module_options *opti
         else
             module_free(&modules->at[c]);
     if (!modules->count)
-        warn("found no module that stands out from a shuffled copy of the matrix");
+        warn("found no module that stands out from a shuffled copy of the matrix; more --seeds may "
+             "find a small one, and if the samples are its rows, use --transpose");
     else if (!kept)
         warn("found only modules of fewer than %zu rows; see --min-rows", options->min_rows);
     modules->count = kept;

@@ -201,7 +201,8 @@ const char *modules_caveats(string_array *pool, const struct head *head)
     double searched = summary_number(head, "searched_cols");
 
     if (summary_number(head, "modules") == 0)
-        return " No module stood out from what the same search finds in the shuffled matrix.";
+        return " No module stood out from what the same search finds in the shuffled matrix. More "
+               "--seeds may find a small one, and --transpose is for samples in rows.";
     if (searched < summary_number(head, "cols"))
         return phrase(pool, " The search took a sample of %s columns, and may miss rare modules.",
                       phrase_number(pool, searched, 1));
