@@ -38,9 +38,10 @@ def scan(path: str) -> Any:
 
 def seconds(job: str, path: str) -> float:
     query, output = JOBS[job]
+    options = {"datetime_format": "%Y-%m-%dT%H:%M:%S"} if output == "csv" else {}
     start = time.perf_counter()
     with open(os.devnull, "wb") as sink:
-        getattr(query(scan(path)), f"sink_{output}")(sink)
+        getattr(query(scan(path)), f"sink_{output}")(sink, **options)
     return time.perf_counter() - start
 
 
