@@ -37,22 +37,33 @@ void shrink_root(double *probabilities, const double *weights, size_t classes)
         probabilities[k] = (weights[k] + 0.5) / total;
 }
 
-/* p = p(parent) + (f - f(parent)) / (1 + strength / n(parent)), where f are the shares. */
+double shrink_trust(double parent, double cases)
+{
+    return parent / (parent + MIN(STRENGTH, STRENGTH_SHARE * cases));
+}
+
+void shrink_finish(double *probabilities, size_t classes)
+{
+    double least = MIN(FLOOR, ALL_FLOORS / (double)classes);
+
+    for (size_t k = 0; k < classes; k++)
+        probabilities[k] = MAX(probabilities[k], least);
+    double total = sum(probabilities, classes);
+    for (size_t k = 0; k < classes; k++)
+        probabilities[k] /= total;
+}
+
+/* p = p(parent) + trust (f - f(parent)), where f are the shares. */
 void shrink_child(double *probabilities, const double *weights, const double *parent_weights,
                   size_t classes, double cases)
 {
     double own = sum(weights, classes);
     double parent = sum(parent_weights, classes);
-    double least = MIN(FLOOR, ALL_FLOORS / (double)classes);
 
     if (!(own > 0 && parent > 0))
         return;
-    double trust = parent / (parent + MIN(STRENGTH, STRENGTH_SHARE * cases));
-    for (size_t k = 0; k < classes; k++) {
-        double moved = probabilities[k] + trust * (weights[k] / own - parent_weights[k] / parent);
-        probabilities[k] = MAX(moved, least);
-    }
-    double total = sum(probabilities, classes);
+    double trust = shrink_trust(parent, cases);
     for (size_t k = 0; k < classes; k++)
-        probabilities[k] /= total;
+        probabilities[k] += trust * (weights[k] / own - parent_weights[k] / parent);
+    shrink_finish(probabilities, classes);
 }

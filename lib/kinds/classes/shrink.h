@@ -17,4 +17,10 @@ void shrink_root(double *probabilities, const double *weights, size_t classes);
 void shrink_child(double *probabilities, const double *weights, const double *parent_weights,
                   size_t classes, double cases);
 
+/* Its first step: the part of a change in the shares that counts, below a parent of that weight. */
+double shrink_trust(double parent, double cases);
+
+/* And its last: raises the probabilities to their floor, and scales them to add up to 1. */
+void shrink_finish(double *probabilities, size_t classes);
+
 #endif

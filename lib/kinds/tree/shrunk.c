@@ -4,29 +4,59 @@
 
 enum { MOST_TABULATED = 1 << 24 };
 
-static const double *spread_weights(real_array *room, const struct tree *tree, uint32_t index)
+/* The classes that a node has, ascending. */
+struct class_list {
+    const struct class_weight *next, *end;
+    double total;
+};
+
+static struct class_list classes_at(const struct tree *tree, uint32_t index)
 {
     const struct tree_node *node = &tree->nodes.at[index];
-    double *weights = array_resize(room, tree->classes.count);
+    struct class_list list = {0};
 
-    memset(weights, 0, tree->classes.count * sizeof *weights);
-    for (size_t i = node->first_class_weight; i < node->first_class_weight + node->class_count; i++)
-        weights[tree->class_weights.at[i].class] = tree->class_weights.at[i].weight;
-    return weights;
+    if (!node->class_count)
+        return list;
+    list.next = list.end = tree->class_weights.at + node->first_class_weight;
+    for (size_t i = 0; i < node->class_count; i++)
+        list.total += list.end++->weight;
+    return list;
 }
 
-/* Below the root, `probabilities` start as the parent's. */
-static void shrink_node(struct shrinking *room, const struct tree *tree, uint32_t index,
-                        double *probabilities)
+static uint32_t next_class(const struct class_list *list)
 {
-    const double *weights = spread_weights(&room->weights, tree, index);
+    return list->next == list->end ? UINT32_MAX : list->next->class;
+}
 
-    if (!index)
-        shrink_root(probabilities, weights, tree->classes.count);
-    else
-        shrink_child(probabilities, weights,
-                     spread_weights(&room->parent_weights, tree, tree->nodes.at[index].parent),
-                     tree->classes.count, tree->nodes.at[0].weight);
+static double take_share(struct class_list *list, uint32_t class)
+{
+    return next_class(list) == class ? list->next++->weight / list->total : 0;
+}
+
+/* As shrink_child, but it moves only the classes that occur, of which a deep node has few. */
+static void shrink_below(const struct tree *tree, uint32_t index, double *probabilities)
+{
+    struct class_list own = classes_at(tree, index);
+    struct class_list parent = classes_at(tree, tree->nodes.at[index].parent);
+
+    if (!(own.total > 0 && parent.total > 0))
+        return;
+    double trust = shrink_trust(parent.total, tree->nodes.at[0].weight);
+    while (own.next != own.end || parent.next != parent.end) {
+        uint32_t class = MIN(next_class(&own), next_class(&parent));
+        probabilities[class] += trust * (take_share(&own, class) - take_share(&parent, class));
+    }
+    shrink_finish(probabilities, tree->classes.count);
+}
+
+static void shrink_at_root(const struct tree *tree, double *probabilities)
+{
+    double *weights = memory_zeroed(tree->classes.count, sizeof *weights);
+
+    for (struct class_list list = classes_at(tree, 0); list.next != list.end; list.next++)
+        weights[list.next->class] = list.next->weight;
+    shrink_root(probabilities, weights, tree->classes.count);
+    free(weights);
 }
 
 /* Marks nodes so that any other is fewer than `stride` steps below one. Gives their number. */
@@ -87,15 +117,15 @@ const double *tree_shrunk(struct shrinking *room, const struct tree *tree, uint3
     }
     if (known)
         memcpy(probabilities, known, tree->classes.count * sizeof *known);
-    for (size_t i = room->path.count; i--;)
-        shrink_node(room, tree, room->path.at[i], probabilities);
+    else
+        shrink_at_root(tree, probabilities);
+    for (size_t i = room->path.count - !known; i--;)
+        shrink_below(tree, room->path.at[i], probabilities);
     return probabilities;
 }
 
 void shrinking_free(struct shrinking *room)
 {
-    array_free(&room->weights);
-    array_free(&room->parent_weights);
     array_free(&room->probabilities);
     array_free(&room->path);
 }

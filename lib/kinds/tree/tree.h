@@ -87,7 +87,7 @@ void tree_find_conditions(struct conjunction *conditions, index_array *path,
 
 /* Room for tree_shrunk to work in. Start with a zeroed one. */
 struct shrinking {
-    real_array weights, parent_weights, probabilities;
+    real_array probabilities;
     index_array path;
 };
 
