@@ -141,6 +141,12 @@ rows() {
     fails 1 "'x' has 10000 values" c45-train -s in.csv
 }
 
+@test "a last column of prices is not taken for a class in silence" {
+    seq 600 | awk 'BEGIN { print "size,price" } { print $1 % 7 "," $1 * 7 % 150 }' > in.csv
+    warns "'price' has 150 values in 600 rows; check --target, or predict a quantity" c45-train in.csv
+    c45-train --target price in.csv 2>&1 > /dev/null | gives
+}
+
 @test "a bad row, a bad column and wrong usage" {
     printf 'x,y\n1,a\n2,b,c\n' > in.csv
     fails 1 'in.csv:3:' c45-train in.csv

@@ -152,15 +152,12 @@ static void bin_category(struct binned_column *column, struct dictionary *values
 
 static void bin_column(void *context, size_t c)
 {
-    static const enum feature_kind kinds[] = {[FEATURE_CATEGORY] = FEATURE_CATEGORY,
-                                              [FEATURE_NUMBER] = FEATURE_NUMBER,
-                                              [FEATURE_SPARSE] = FEATURE_SPARSE};
     struct binner *binner = context;
     struct coded_feature *feature = &binner->set->features.at[c];
     struct binned_column *column = &binner->columns[c];
     real_array *numbers = &binner->numbers[team_member()];
 
-    column->kind = kinds[feature->kind];
+    column->kind = feature->kind;
     binned_features_set(binner->features, c, text_of(feature->name), column->kind, feature->dates);
     binner->extremes[c] = NO_EXTREMES;
     if (column->kind == FEATURE_CATEGORY) {

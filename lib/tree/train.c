@@ -6,9 +6,6 @@ static bool check_set(const struct training_set *set, const struct train_options
 {
     if (!set->features.count)
         warn("there is no column but the class to learn from");
-    else if (set->rows > 20 && set->target.size > set->rows / 2)
-        warn("the class '%s' has %u values in %zu rows; check --target", set->target.name,
-             set->target.size, set->rows);
     return options->folds <= set->rows ||
            fail("cannot make %zu folds of %zu row%s", options->folds, set->rows, PLURAL(set->rows));
 }

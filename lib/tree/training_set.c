@@ -9,6 +9,12 @@
 /* The dense numbers that a spooling set holds before it puts them aside. */
 #define RUN_BYTES (16 * MIB)
 
+/* A class is in doubt if most of over so many rows have a value of their own, */
+enum { FEW_ROWS = 20 };
+
+/* or if nobody named it and it has more whole numbers than this. */
+enum { MOST_NUMBERED_CLASSES = 100 };
+
 /* A sparse column of the input, and the feature of each of its entries. */
 struct sparse_column {
     size_t column;
@@ -164,7 +170,7 @@ static bool choose_rows(struct loader *loader, struct batch *batch)
         }
         if (number != floor(number))
             return fail(
-                "the class '%s' holds measurements, such as %g in row %lld; name another with --target, or use --type",
+                "the class '%s' holds measurements, such as %g in row %lld; name another with --target, use --type, or predict it with gria-fit",
                 loader->set->target.name, number, (long long)batch->origins.at[row]);
         double weight = loader->weight_name ? selector_number(weights, batch, row) : 1;
         if (!check_weight(loader, batch, row, weight))
@@ -309,6 +315,17 @@ static void scale_to_mean_1(real_array *weights)
         weights->at[row] *= (double)weights->count / sum;
 }
 
+static void warn_of_many_classes(const struct loader *loader, bool named)
+{
+    const struct training_set *set = loader->set;
+    bool numbers = type_is_number(loader->choice.target.type);
+
+    if ((set->rows > FEW_ROWS && set->target.size > set->rows / 2) ||
+        (numbers && !named && set->target.size > MOST_NUMBERED_CLASSES))
+        warn("the class '%s' has %u values in %zu rows; check --target%s", set->target.name,
+             set->target.size, set->rows, numbers ? ", or predict a quantity with gria-fit" : "");
+}
+
 static bool finish(const struct loader *loader, const struct feature_options *columns)
 {
     struct training_set *set = loader->set;
@@ -324,6 +341,7 @@ static bool finish(const struct loader *loader, const struct feature_options *co
                     set->target.name, set->target.size, MAX_CLASSES);
     if (loader->classless)
         warn("left out %zu row%s with no class", loader->classless, PLURAL(loader->classless));
+    warn_of_many_classes(loader, columns->target);
     team_for(set->features.count, finish_category, set);
     scale_to_mean_1(&set->weights);
     return true;
