@@ -222,6 +222,18 @@ planted() {
     says 'Accuracy 0.4: 3 errors in 5 records. Values are lacking in 1 more.'
 }
 
+@test "scores of numbers and of clusters open with their finding" {
+    printf '%s\n' y,predicted 1,2 5,4 | adit-eval --as numbers --truth y > scores
+    draw scores
+    says 'Over 2 records, the mean absolute error is 1. The predictions account for 75.0% of'
+    printf '%s\n' label,cluster oil,1 oil,1 tea,2 tea,2 | adit-eval --as clusters > scores
+    draw scores
+    says 'The clusters closely match the true classes of 4 records: the adjusted Rand index is 1.000'
+    printf '%s\n' label,cluster oil,1 oil,2 tea,1 tea,2 | adit-eval --as clusters > scores
+    draw scores
+    says 'have little or nothing to do with the true classes'
+}
+
 @test "rare classes are pooled, and endless ones refused" {
     { echo a,b; seq 100 | sed 's/.*/&,&/'; } > few.csv
     draw few.csv -t a -p b

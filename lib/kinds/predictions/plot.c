@@ -91,16 +91,6 @@ static const char *phrase_unscored(string_array *pool, const struct plot_data *d
                : "";
 }
 
-static const char *phrase_fit(string_array *pool, const struct prediction_plot *self)
-{
-    double r2 = residuals_r2(&self->residuals);
-
-    return r2 > 0 ? phrase(pool, "The predictions account for %s of the variance of %s. %s",
-                           phrase_percent(pool, r2), self->truth_name, ONLY_IF_UNSEEN)
-                  : phrase(pool, "The predictions are no nearer to %s than its mean is.",
-                           self->truth_name);
-}
-
 static void draw_numbers(const struct prediction_plot *self, struct svg *svg,
                          const struct plot_data *data)
 {
@@ -112,7 +102,7 @@ static void draw_numbers(const struct prediction_plot *self, struct svg *svg,
                           .guide = GUIDE_DIAGONAL};
     struct scatter errors = {.x = fit.y, .y = "actual less predicted", .guide = GUIDE_ZERO};
 
-    svg->finding = phrase_fit(pool, self);
+    svg->finding = number_scores_finding(pool, residuals_r2(residuals), self->truth_name);
     fit.x_unit = errors.x_unit = data->sample->schema.at[self->predicted.column]->unit;
     errors.y_unit = fit.x_unit ? UNIT_TIME : UNIT_NONE;
     for (size_t row = 0; row < sample->count; row++) {

@@ -1,6 +1,13 @@
-/* What the scores of classes come to, in a few sentences. */
+/* What the scores come to, in a few sentences. */
 #include "lib/kinds/scores/scores.h"
 #include "lib/plot/phrase.h"
+
+#define ONLY_IF_UNSEEN "This holds for new records only if the model did not learn from these."
+
+/* Adjusted Rand indices from which clusters are said to match the classes. */
+#define CLOSE_ARI 0.8
+#define PARTIAL_ARI 0.3
+#define WEAK_ARI 0.05
 
 struct interval share_interval(double hits, double count)
 {
@@ -73,4 +80,51 @@ const char *class_scores_finding(string_array *pool, const struct side_data *sco
 
     rankings_free(&rankings);
     return finding;
+}
+
+const char *number_scores_finding(string_array *pool, double r2, const char *truth)
+{
+    return r2 > 0 ? phrase(pool, "The predictions account for %s of the variance of %s. %s",
+                           phrase_percent(pool, r2), truth, ONLY_IF_UNSEEN)
+                  : phrase(pool, "The predictions are no nearer to %s than its mean is.", truth);
+}
+
+/* NaN if there is none of that name. */
+static double score_of(const struct table *scores, const char *name)
+{
+    size_t c = schema_find(&scores->schema, name);
+
+    return c != NO_COLUMN && type_is_number(scores->schema.at[c]->type)
+               ? column_number(batch_column(&scores->records, c), 0)
+               : NAN;
+}
+
+static const char *phrase_agreement(string_array *pool, double ari, double records)
+{
+    const char *verdict = ari >= CLOSE_ARI     ? "closely match"
+                          : ari >= PARTIAL_ARI ? "partly match"
+                          : ari >= WEAK_ARI    ? "weakly match"
+                                               : "have little or nothing to do with";
+
+    return phrase(pool,
+                  "The clusters %s the true classes of %s record%s: the adjusted Rand index is "
+                  "%.3f, where 0 is chance and 1 a perfect match. Clusters that part the records "
+                  "in another way, or more finely, score low even if they are sound.",
+                  verdict, phrase_number(pool, records, 4), PLURAL(records), ari);
+}
+
+const char *record_scores_finding(string_array *pool, const struct table *scores)
+{
+    double records = score_of(scores, "records");
+    double mae = score_of(scores, "mae");
+    double r2 = score_of(scores, "r2");
+    double ari = score_of(scores, "ari");
+
+    if (!(records > 0))
+        return NULL;
+    if (!isnan(mae) && !isnan(r2))
+        return phrase(pool, "Over %s record%s, the mean absolute error is %s. %s",
+                      phrase_number(pool, records, 4), PLURAL(records), phrase_number(pool, mae, 4),
+                      number_scores_finding(pool, r2, "the target"));
+    return isnan(ari) ? NULL : phrase_agreement(pool, ari, records);
 }

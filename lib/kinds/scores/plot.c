@@ -208,6 +208,8 @@ bool scores_plot(struct svg *svg, const struct plot_data *data, size_t most)
 
     if (!draw_measures(svg, data, most))
         return false;
+    if (input->records == 1 && data->best->records.count)
+        svg->finding = record_scores_finding(&svg->pool, data->best);
     if (!class_scores_recognise(&input->head) || input->tail.joined)
         return true;
     class_rankings rankings = calibration_read(&input->head.side_data);

@@ -1,4 +1,4 @@
-/* The side tables `classes` and `confusion`, which the scores of predicted classes have. */
+/* What adit-eval writes. Scores of classes have the side tables `classes` and `confusion`. */
 #ifndef ADIT_KINDS_SCORES_SCORES_H
 #define ADIT_KINDS_SCORES_SCORES_H
 
@@ -24,12 +24,16 @@ struct interval {
 /* Wilson's 95% interval for a share. */
 struct interval share_interval(double hits, double count);
 
-#define ONLY_IF_UNSEEN "This holds for new records only if the model did not learn from these."
-
 /* From such side tables: how good the predictions are, and how far to trust that. */
 const char *class_scores_finding(string_array *pool, const struct side_data *scores);
 
-/* For such records: that finding, the tables, and then the records themselves. */
+/* The same for predicted numbers. `truth` names what they predict. */
+const char *number_scores_finding(string_array *pool, double r2, const char *truth);
+
+/* The same from the one record of scores of numbers or of clusters; NULL for any other. */
+const char *record_scores_finding(string_array *pool, const struct table *scores);
+
+/* For scores of classes: their finding, the tables, and then the records themselves. */
 extern const struct print_style class_scores_style;
 text_function class_scores_put_view;
 
