@@ -92,3 +92,10 @@ predict() {
     fails 2 'has no lags' adit-predict -q --ahead 1 "$streams/1.0-rules.adit" in
     fails 2 'has no classes' adit-predict -q -p "$streams/1.0-rules.adit" in
 }
+
+@test "a terminal shows the predictions of a wide table" {
+    adit-synth classes --rows 100 --cols 30 -o wide.csv
+    c45-train wide.csv > wide.adit
+    script -qec 'stty cols 60; adit-predict wide.adit wide.csv' /dev/null < /dev/null > screen
+    awk 'NR == 1 { print $1, $2, $3, $4, $5 }' screen | gives 'x1 class predicted probability x2'
+}

@@ -4,6 +4,7 @@
 #include "lib/kinds/clusters/clusters.h"
 #include "lib/kinds/forest/forest.h"
 #include "lib/kinds/formula/formula.h"
+#include "lib/kinds/predictions/predictions.h"
 #include "lib/kinds/print.h"
 #include "lib/kinds/rules/rules.h"
 #include "lib/kinds/scores/scores.h"
@@ -21,6 +22,7 @@ static const struct {
     {forest_check_head, {forest_put_text, .most_records = SIZE_MAX, .most_lines = 60}},
     {class_scores_recognise,
      {class_scores_put_view, .most_records = VIEW_RECORDS, .most_lines = 26}},
+    {predictions_come_late, {predictions_put_view, .most_records = VIEW_RECORDS}},
 };
 
 struct writer *view_writer_open(struct sink sink, const struct head *head, size_t width)

@@ -14,6 +14,10 @@ void prediction_note_target(struct head *head, const char *target);
 /* That column's name, which the head owns; or NULL if it has no such note. */
 const char *prediction_target(const struct head *head);
 
+/* For a terminal: the first column, the true values and the predictions, and then the rest. */
+bool predictions_come_late(const struct head *head);
+text_function predictions_put_view;
+
 /* Which columns to draw against each other. Zeros leave the choice to the records. */
 struct prediction_options {
     const char *truth;
