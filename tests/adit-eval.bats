@@ -97,3 +97,10 @@ numbers() {
     fails 2 'use --as' adit-eval -p x predicted.adit
     fails 2 'use --as' adit-eval <(adit-print predicted.adit)
 }
+
+@test "the truth is the model's target, and a column named label only if that is absent" {
+    printf '%s\n' x,label,sold {1,2,3},gold,no {7,8,9},gold,yes > t.csv
+    c45-train t.csv > tree.adit
+    adit-predict tree.adit t.csv | adit-eval | csv accuracy | gives 1
+    printf '%s\n' x,label 1,no 9,no | adit-predict tree.adit | adit-eval | csv accuracy | gives 0.5
+}

@@ -57,14 +57,16 @@ static bool has_assigned_clusters(const struct head *head)
            strcmp(head->kind, "clusters") != 0;
 }
 
+/* The model's target, unless it is absent and `label` can stand for it. */
 static void guess_truth(const struct head *head)
 {
-    bool labelled = schema_find(&head->schema, settings.truth) != NO_COLUMN;
-    const char *target =
-        settings.outcome == OUTCOME_NUMBERS || !labelled ? prediction_target(head) : NULL;
+    const char *target = prediction_target(head);
+    bool labelled = settings.outcome != OUTCOME_NUMBERS &&
+                    schema_find(&head->schema, settings.truth) != NO_COLUMN;
     struct selector truth;
 
-    if (target)
+    if (target && (!labelled || (settings.outcome == OUTCOME_CLASSES &&
+                                 schema_find(&head->schema, target) != NO_COLUMN)))
         change_preset("truth", settings.truth = memory_string(target));
     if (!selector_find(&truth, &head->schema, text_of(settings.truth))) {
         struct error reason = *error_latest();
