@@ -66,7 +66,7 @@ static bool read_values(const struct conversion *run, double *values)
     return SIMD_PICK(grid_values)(run->grid, run->c, mark_of(run), values);
 }
 
-/* Most that come here have many digits, or an exponent. */
+/* Most that come here have an exponent, or many digits. */
 static bool add_real(const struct conversion *run, size_t row)
 {
     struct number number = number_parse(grid_text(run->grid, row, run->c));

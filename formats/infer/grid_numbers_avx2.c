@@ -1,6 +1,7 @@
 /*
  * Takes four cells of up to 16 bytes at a time, two to a vector, with no branch on what they hold.
- * Facts about the four are kept in the 64-bit lanes of one vector.
+ * Facts about the four are kept in the 64-bit lanes of one vector. A longer fraction, such as a
+ * double that is spelt whole, is taken as such a cell and a tail of eight digits.
  */
 #include <immintrin.h>
 
@@ -10,6 +11,7 @@
 enum {
     LANES = 4,
     LONGEST = 16,
+    TAIL = 8,
     ONE_MARK = 32, /* in a sum over a cell, to which a mark adds this and the digits after it */
 };
 
@@ -62,16 +64,27 @@ ALWAYS_INLINE __m128i load_two_spans(const struct span *spans, size_t width)
                               _mm_loadl_epi64((const __m128i *)(spans + width)));
 }
 
-ALWAYS_INLINE struct four_cells load_cells(const char *text, const struct span *spans, size_t width,
-                                           char mark)
+ALWAYS_INLINE __m256i load_lengths(const struct span *spans, size_t width)
 {
-    struct four_cells cells;
-    __m256i bytes[2];
-    __m256i sums[2];
     __m256i words =
         _mm256_setr_m128i(load_two_spans(spans, width), load_two_spans(spans + 2 * width, width));
 
-    cells.length = _mm256_and_si256(_mm256_srli_epi64(words, 32), each_lane(SPAN_LONGEST));
+    return _mm256_srli_epi64(words, 32) & each_lane(SPAN_LONGEST);
+}
+
+ALWAYS_INLINE __m256i are_long(__m256i length)
+{
+    return _mm256_cmpgt_epi64(length, each_lane(LONGEST));
+}
+
+/* The first `length` bytes of each. */
+ALWAYS_INLINE struct four_cells load_cells(const char *text, const struct span *spans, size_t width,
+                                           __m256i length, char mark)
+{
+    struct four_cells cells = {.length = length};
+    __m256i bytes[2];
+    __m256i sums[2];
+
     for (int odd = 0; odd < 2; odd++) {
         const struct span *pair = spans + (size_t)odd * width;
         bytes[odd] = _mm256_loadu2_m128i((const __m128i *)(text + pair[2 * width].start),
@@ -87,8 +100,7 @@ ALWAYS_INLINE struct four_cells load_cells(const char *text, const struct span *
 
     __m256i figures =
         _mm256_add_epi64(cells.length, _mm256_add_epi64(cells.negative, cells.marked));
-    __m256i faulty = _mm256_or_si256(_mm256_cmpgt_epi64(cells.sum, each_lane(2 * ONE_MARK - 1)),
-                                     _mm256_cmpgt_epi64(cells.length, each_lane(LONGEST)));
+    __m256i faulty = _mm256_cmpgt_epi64(cells.sum, each_lane(2 * ONE_MARK - 1)) | are_long(length);
     cells.sound = _mm256_andnot_si256(faulty, _mm256_cmpgt_epi64(figures, _mm256_setzero_si256()));
     return cells;
 }
@@ -104,7 +116,6 @@ ALWAYS_INLINE size_t next_four(size_t row, size_t rows)
     return row + LANES == rows ? rows : MIN(row + LANES, rows - LANES);
 }
 
-/* Such as a double that is spelt whole, with 17 digits. */
 static bool is_long_fraction(struct text text, char mark)
 {
     __m256i shifted = _mm256_add_epi8(_mm256_loadu_si256((const __m256i *)text.at),
@@ -128,8 +139,9 @@ void grid_spellings_avx2(const struct cell_grid *given, size_t column, char mark
         return;
     }
     for (size_t row = 0; row < grid.rows; row = next_four(row, grid.rows)) {
+        const struct span *spans = grid.spans + row * grid.width + column;
         struct four_cells cells =
-            load_cells(grid.text, grid.spans + row * grid.width + column, grid.width, mark);
+            load_cells(grid.text, spans, grid.width, load_lengths(spans, grid.width), mark);
         __m256i first = _mm256_srlv_epi64(cells.start, cells.negative & each_lane(8));
         __m256i padded = _mm256_cmpeq_epi64(first & each_lane(0xff), each_lane('0')) &
                          _mm256_cmpgt_epi64(cells.length + cells.negative, each_lane(1));
@@ -141,7 +153,7 @@ void grid_spellings_avx2(const struct cell_grid *given, size_t column, char mark
             _mm256_permutevar8x32_epi32(found, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0)));
         _mm_storeu_si32(spellings + row, _mm_shuffle_epi8(low, _mm_set1_epi32(0x0c080400)));
 
-        __m256i longer = _mm256_cmpgt_epi64(cells.length, each_lane(LONGEST));
+        __m256i longer = are_long(cells.length);
         for (unsigned left = (unsigned)_mm256_movemask_pd((__m256d)longer); left; left &= left - 1)
             if (is_long_fraction(grid_text(&grid, row + word_first(left), column), mark))
                 spellings[row + word_first(left)] = fraction;
@@ -154,6 +166,12 @@ ALWAYS_INLINE __m256d lanes_to_reals(__m256i lanes)
     __m256d offset = _mm256_set1_pd(0x1p52);
 
     return (__m256d)(lanes | (__m256i)offset) - offset;
+}
+
+ALWAYS_INLINE __m256i join_fours(__m256i digits)
+{
+    return _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10)),
+                             _mm256_set1_epi32(1 << 16 | 100));
 }
 
 /* Each cell's digits as one whole number. Those before the mark move up to close its gap. */
@@ -169,8 +187,7 @@ ALWAYS_INLINE __m256d join_digits(const struct four_cells *cells)
             _mm256_cmpgt_epi8(_mm256_add_epi8(PLACES, _mm256_set1_epi8(ONE_MARK)), bound);
         __m256i digits = _mm256_blendv_epi8(cells->digits[odd],
                                             _mm256_slli_si256(cells->digits[odd], 1), before);
-        fours[odd] = _mm256_madd_epi16(_mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10)),
-                                       _mm256_set1_epi32(1 << 16 | 100));
+        fours[odd] = join_fours(digits);
     }
     __m256i eights = _mm256_madd_epi16(_mm256_packus_epi32(fours[0], fours[1]),
                                        _mm256_set1_epi32(1 << 16 | 10000));
@@ -188,6 +205,54 @@ ALWAYS_INLINE __m256d power_of_ten(__m256i exponent)
                                                   (__m256d)_mm256_slli_epi64(exponent, 60));
 }
 
+/* The last bytes of the cells that are `longer`, as digits. The other lanes are 0. */
+ALWAYS_INLINE __m256i load_tails(const char *text, const struct span *spans, size_t width,
+                                 __m256i longer)
+{
+    int64_t tails[LANES];
+
+    for (size_t lane = 0; lane < LANES; lane++) {
+        struct span span = spans[lane * width];
+        memcpy(&tails[lane], text + span.start + MAX((size_t)span.length, TAIL) - TAIL, TAIL);
+    }
+    return (_mm256_setr_epi64x(tails[0], tails[1], tails[2], tails[3]) ^ _mm256_set1_epi8('0')) &
+           longer;
+}
+
+/*
+ * (high + low) / power, where `low` is within half a unit in the last place of `high`. The
+ * remainder of a quotient is exact, so the correction is good to two roundings. A lane is no longer
+ * `sound` if a far greater error could change how the sum rounds.
+ */
+ALWAYS_INLINE __m256d divide_rounding_once(__m256d high, __m256d low, __m256d power, __m256i *sound)
+{
+    __m256d quotient = high / power;
+    __m256d correction = (_mm256_fnmadd_pd(quotient, power, high) + low) / power;
+    __m256d one_way = _mm256_fmadd_pd(correction, _mm256_set1_pd(1 - 0x1p-40), quotient);
+    __m256d other_way = _mm256_fmadd_pd(correction, _mm256_set1_pd(1 + 0x1p-40), quotient);
+
+    *sound &= (__m256i)_mm256_cmp_pd(one_way, other_way, _CMP_EQ_OQ);
+    return one_way;
+}
+
+/* The size of each cell with its tail. All of its digits make a whole number, in two doubles. */
+ALWAYS_INLINE __m256d join_tails(struct four_cells *cells, __m256i tails, __m256i longer)
+{
+    enum { MOST_PLACES = EXACT_POWERS - 1 - TAIL };
+    __m256i fours = join_fours(tails);
+    __m256i eights = _mm256_mul_epu32(fours, each_lane(10000)) + _mm256_srli_epi64(fours, 32);
+    __m256d tail = lanes_to_reals(eights);
+    __m256d head = join_digits(cells);
+    __m256d scale = _mm256_blendv_pd(_mm256_set1_pd(1), _mm256_set1_pd(1e8), (__m256d)longer);
+    __m256d high = _mm256_fmadd_pd(head, scale, tail);
+    __m256d low = _mm256_fmsub_pd(head, scale, high) + tail;
+
+    cells->sound &= _mm256_cmpeq_epi64(_mm256_subs_epu8(tails, _mm256_set1_epi8(9)), each_lane(0)) &
+                    ~_mm256_cmpgt_epi64(cells->sum, each_lane(ONE_MARK + MOST_PLACES)) &
+                    (cells->marked | ~longer);
+    return divide_rounding_once(high, low, power_of_ten(cells->sum) * scale, &cells->sound);
+}
+
 bool grid_values_avx2(const struct cell_grid *given, size_t column, char mark, double *values)
 {
     const struct cell_grid grid = *given;
@@ -196,9 +261,16 @@ bool grid_values_avx2(const struct cell_grid *given, size_t column, char mark, d
     if (grid.rows < LANES)
         return grid_values_portable(given, column, mark, values);
     for (size_t row = 0; row < grid.rows; row = next_four(row, grid.rows)) {
+        const struct span *spans = grid.spans + row * grid.width + column;
+        __m256i length = load_lengths(spans, grid.width);
+        __m256i longer = are_long(length);
         struct four_cells cells =
-            load_cells(grid.text, grid.spans + row * grid.width + column, grid.width, mark);
-        __m256d size = join_digits(&cells) / power_of_ten(cells.sum);
+            load_cells(grid.text, spans, grid.width, length - (longer & each_lane(TAIL)), mark);
+        __m256d size;
+        if (_mm256_testz_si256(longer, longer))
+            size = join_digits(&cells) / power_of_ten(cells.sum);
+        else
+            size = join_tails(&cells, load_tails(grid.text, spans, grid.width, longer), longer);
         __m256d value = (__m256d)((__m256i)size | _mm256_slli_epi64(cells.negative, 63));
         _mm256_storeu_pd(values + row,
                          _mm256_blendv_pd(_mm256_set1_pd(NAN), value, (__m256d)cells.sound));

@@ -75,7 +75,7 @@ static void test_grid_numbers(void)
             draw_text(&text, &random, "-", random_below(&random, 2));
             draw_text(&text, &random,
                       i % 3 ? "00123456789012345678901234567899.," : "-+09.,e/:\xb0 ",
-                      random_below(&random, i % 2    ? 20
+                      random_below(&random, i % 2    ? 26
                                             : i % 50 ? 5
                                                      : 280));
             spans[2 * row + 1] = span_of_cell(
@@ -87,6 +87,32 @@ static void test_grid_numbers(void)
                                     ".,"[i / 2 % 2]);
     }
     CHECK(taken > 25000);
+    array_free(&text);
+}
+
+/* Doubles that are spelt whole, and the points halfway between them, of which some are exact. */
+static void test_long_grid_numbers(void)
+{
+    enum { ROWS = 6, GRIDS = 10000 };
+    struct random random = random_start(5, 0);
+    struct span spans[2 * ROWS] = {0};
+    byte_array text = {0};
+    size_t taken = 0;
+
+    for (size_t i = 0; i < GRIDS; i++, text.count = 0) {
+        for (size_t row = 0; row < ROWS; row++) {
+            size_t start = text.count;
+            uint64_t halves = (UINT64_C(1) << 53) + random_below(&random, (size_t)1 << 53);
+            long double value = ldexpl((long double)halves, -8 - (int)random_below(&random, 52));
+            bytes_printf(&text, "%#.*Lg", 15 + (int)random_below(&random, 9),
+                         i % 2 ? value : -value);
+            spans[2 * row + 1] =
+                span_of_cell((struct cell){.text = {text.at + start, text.count - start}}, text.at);
+        }
+        draw_text(&text, &random, "7.-,", GRID_SLACK);
+        taken += check_grid_numbers(&(struct cell_grid){text.at, spans, 2, .rows = ROWS}, '.');
+    }
+    CHECK(taken > GRIDS / 10);
     array_free(&text);
 }
 
@@ -251,6 +277,7 @@ int main(void)
     for (int level = SIMD_AVX2; level >= SIMD_SCALAR; level--) {
         simd_limit((enum simd)level);
         test_grid_numbers();
+        test_long_grid_numbers();
         test_records();
     }
     return 0;
