@@ -12,6 +12,12 @@ enum { LEVELS = 5 };
 /* What two sums of the same numbers may differ by, as a share of the greatest. */
 #define SUMMING_ERROR 1e-9
 
+/* The numbers of one row, from left to right. */
+typedef ARRAY(struct figure {
+    size_t column;
+    double value;
+}) figure_array;
+
 /* The numbers of one column, in a run of records. */
 struct summary {
     double sum;
@@ -25,7 +31,7 @@ struct summary {
 struct leading_total {
     size_t line; /* 0 if there is none */
     size_t label;
-    double *values;
+    figure_array figures;
     struct summary *below;
 };
 
@@ -48,8 +54,8 @@ struct total_search {
     size_t width;
     char decimal;
     bool nameless; /* the latest row has an index and no word, or only joins the others' words */
-    size_t word_bytes; /* in the bounds' word_column so far */
-    double *values;    /* of the latest row, with NAN for what is no number */
+    size_t word_bytes;    /* in the bounds' word_column so far */
+    figure_array figures; /* of the latest row */
     size_t last_line;
     size_t last_record; /* the line of the latest with a number, once a row agrees weakly */
     size_t records;
@@ -68,12 +74,6 @@ struct total_search {
     ARRAY(struct finding) findings;
 };
 
-static void start_leading_total(struct leading_total *total, size_t width)
-{
-    ALLOCATE(total->values, width);
-    ALLOCATE(total->below, width);
-}
-
 struct total_search *total_search_start(const struct table_bounds *bounds, char decimal)
 {
     struct total_search *search = memory_zeroed(1, sizeof *search);
@@ -82,48 +82,48 @@ struct total_search *total_search_start(const struct table_bounds *bounds, char 
     search->bounds = bounds;
     search->width = width;
     search->decimal = decimal;
-    ALLOCATE(search->values, width);
     for (size_t level = 0; level < LEVELS; level++)
         ALLOCATE(search->levels[level], width);
     ALLOCATE(search->with_weak_rows, width);
-    start_leading_total(&search->first_row, width);
-    start_leading_total(&search->latest, width);
+    ALLOCATE(search->first_row.below, width);
+    ALLOCATE(search->latest.below, width);
     return search;
 }
 
-static double value_of(struct cell cell, char decimal)
+static void add_figure(figure_array *figures, size_t column, struct cell cell, char decimal)
 {
     struct number number = number_parse(cell.text);
 
     if (cell.type != CELL_NUMBER && number.spelling != SPELLING_INTEGER &&
         number.spelling != (decimal == ',' ? SPELLING_COMMA : SPELLING_REAL))
         number = formatted_number_parse(cell.text, decimal).number;
-    return number.spelling && isfinite(number.real) ? number.real : NAN;
+    if (number.spelling && isfinite(number.real))
+        array_push(figures, (struct figure){column, number.real});
 }
 
-static void add_to_summaries(struct summary *summaries, const double *values, size_t width)
+static void add_to_summaries(struct summary *summaries, const figure_array *figures)
 {
-    for (size_t c = 0; c < width; c++) {
-        struct summary *summary = &summaries[c];
-        if (isnan(values[c]))
-            continue;
-        summary->sum += values[c];
-        summary->least = summary->count ? MIN(summary->least, values[c]) : values[c];
-        summary->greatest = summary->count ? MAX(summary->greatest, values[c]) : values[c];
-        summary->nonzero += values[c] != 0;
+    for (size_t i = 0; i < figures->count; i++) {
+        struct summary *summary = &summaries[figures->at[i].column];
+        double value = figures->at[i].value;
+        summary->sum += value;
+        summary->least = summary->count ? MIN(summary->least, value) : value;
+        summary->greatest = summary->count ? MAX(summary->greatest, value) : value;
+        summary->nonzero += value != 0;
         summary->count++;
     }
 }
 
 /* The least and the greatest stay as they are. */
-static void remove_from_summaries(struct summary *summaries, const double *values, size_t width)
+static void remove_from_summaries(struct summary *summaries, const figure_array *figures)
 {
-    for (size_t c = 0; c < width; c++) {
-        if (isnan(values[c]) || !summaries[c].count)
+    for (size_t i = 0; i < figures->count; i++) {
+        struct summary *summary = &summaries[figures->at[i].column];
+        if (!summary->count)
             continue;
-        summaries[c].sum -= values[c];
-        summaries[c].nonzero -= values[c] != 0;
-        summaries[c].count--;
+        summary->sum -= figures->at[i].value;
+        summary->nonzero -= figures->at[i].value != 0;
+        summary->count--;
     }
 }
 
@@ -140,7 +140,7 @@ static double last_place(double value)
 
 /* What a row's number is to its column's summary. */
 enum relation {
-    RELATION_NONE,     /* one of them is missing, or all are zero */
+    RELATION_NONE,     /* there are no others, or all are zero */
     RELATION_OUTSIDE,  /* it is none of the below */
     RELATION_WITHIN,   /* the range, as a rate in a row of totals is */
     RELATION_CONSTANT, /* it equals every one of them */
@@ -158,7 +158,7 @@ static bool is_rounded(double value, double exact, double rounding, double error
 /* The terms may be shown rounded too, and their errors add up as the root of their number. */
 static enum relation relate(double value, const struct summary *summary)
 {
-    if (isnan(value) || !summary->count || (value == 0 && !summary->nonzero))
+    if (!summary->count || (value == 0 && !summary->nonzero))
         return RELATION_NONE;
     double count = (double)summary->count;
     double place = last_place(value);
@@ -178,18 +178,20 @@ static enum relation relate(double value, const struct summary *summary)
 }
 
 /* A row with no name has only its arithmetic to show, and so must show more of it. */
-static enum agreement compare(const struct total_search *search, const double *values,
+static enum agreement compare(const struct total_search *search, const figure_array *figures,
                               const struct summary *summaries, enum label_kind label)
 {
     size_t columns[RELATIONS] = {0};
     size_t terms = 0;
     size_t fractions = 0;
 
-    for (size_t c = 0; c < search->width; c++) {
-        enum relation relation = relate(values[c], &summaries[c]);
+    for (size_t i = 0; i < figures->count; i++) {
+        const struct summary *summary = &summaries[figures->at[i].column];
+        double value = figures->at[i].value;
+        enum relation relation = relate(value, summary);
         columns[relation]++;
-        terms += relation >= RELATION_SUM ? summaries[c].nonzero : 0;
-        fractions += relation == RELATION_MEAN && values[c] != floor(values[c]);
+        terms += relation >= RELATION_SUM ? summary->nonzero : 0;
+        fractions += relation == RELATION_MEAN && value != floor(value);
     }
     size_t sums = columns[RELATION_SUM] + columns[RELATION_GREAT_SUM];
     size_t others = columns[RELATION_WITHIN] + columns[RELATION_OUTSIDE];
@@ -217,14 +219,14 @@ static enum agreement compare_above(struct total_search *search, enum label_kind
 
     for (size_t k = 0; k < LEVELS; k++) {
         size_t level = (first + k) % LEVELS;
-        enum agreement agreement = compare(search, search->values, search->levels[level], label);
+        enum agreement agreement = compare(search, &search->figures, search->levels[level], label);
         if (agreement) {
             search->ended_levels = MAX(search->ended_levels, MIN(level + 1, LEVELS - 1));
             return agreement;
         }
     }
     return search->weak_rows && label != LABEL_MEAN
-               ? compare(search, search->values, search->with_weak_rows, label)
+               ? compare(search, &search->figures, search->with_weak_rows, label)
                : AGREEMENT_NONE;
 }
 
@@ -234,16 +236,16 @@ static void settle_leading_total(struct total_search *search, struct leading_tot
     size_t line = total->line;
 
     total->line = 0;
-    if (!line || compare(search, total->values, total->below, LABEL_SUM) != AGREEMENT_SUM)
+    if (!line || compare(search, &total->figures, total->below, LABEL_SUM) != AGREEMENT_SUM)
         return;
     array_push(&search->findings, (struct finding){line, total->label, AGREEMENT_SUM});
     search->votes.at[total->label] += 2;
     for (size_t level = 0; level < LEVELS; level++)
-        remove_from_summaries(search->levels[level], total->values, search->width);
+        remove_from_summaries(search->levels[level], &total->figures);
     if (search->first_row.line == line)
         search->first_row.line = 0;
     else
-        remove_from_summaries(search->first_row.below, total->values, search->width);
+        remove_from_summaries(search->first_row.below, &total->figures);
 }
 
 static void hold_leading_total(const struct total_search *search, struct leading_total *total,
@@ -251,7 +253,8 @@ static void hold_leading_total(const struct total_search *search, struct leading
 {
     total->line = search->last_line;
     total->label = label;
-    memcpy(total->values, search->values, search->width * sizeof *total->values);
+    total->figures.count = 0;
+    array_append(&total->figures, search->figures.at, search->figures.count);
     memset(total->below, 0, search->width * sizeof *total->below);
 }
 
@@ -260,12 +263,12 @@ static void add_record(struct total_search *search, struct cell name)
     while (search->ended_levels)
         memset(search->levels[--search->ended_levels], 0, search->width * sizeof(struct summary));
     for (size_t level = 0; level < LEVELS; level++)
-        add_to_summaries(search->levels[level], search->values, search->width);
-    add_to_summaries(search->with_weak_rows, search->values, search->width);
+        add_to_summaries(search->levels[level], &search->figures);
+    add_to_summaries(search->with_weak_rows, &search->figures);
     if (search->first_row.line)
-        add_to_summaries(search->first_row.below, search->values, search->width);
+        add_to_summaries(search->first_row.below, &search->figures);
     if (search->latest.line)
-        add_to_summaries(search->latest.below, search->values, search->width);
+        add_to_summaries(search->latest.below, &search->figures);
     search->named = search->named || (name.text.length && !cell_is_number(name));
     search->records++;
 }
@@ -293,8 +296,10 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
     struct label label = kept ? (struct label){LABEL_NONE, 0} : row_label(row);
 
     search->last_line = line;
-    for (size_t c = 0; c < search->width; c++) /* what precedes a label names the group */
-        search->values[c] = c < label.column ? NAN : value_of(cells[c], search->decimal);
+    search->figures.count = 0;
+    for (size_t c = label.column; c < search->width; c++) /* what precedes names the group */
+        if (cells[c].text.length)
+            add_figure(&search->figures, c, cells[c], search->decimal);
     search->nameless = !kept && label.kind == LABEL_NONE && is_nameless(search, row);
     search->word_bytes += cells[search->bounds->word_column].text.length;
     if (label.kind == LABEL_NONE) {
@@ -311,7 +316,7 @@ void total_search_add(struct total_search *search, const struct row *row, size_t
     search->votes.at[code] += agreement ? 1 : -1;
     if (agreement == AGREEMENT_WEAK) {
         search->weak_rows++;
-        add_to_summaries(search->with_weak_rows, search->values, search->width);
+        add_to_summaries(search->with_weak_rows, &search->figures);
     }
     if (agreement) {
         array_push(&search->findings, (struct finding){line, code, agreement});
@@ -335,7 +340,7 @@ static bool is_proved(const struct total_search *search, const struct finding *f
         return false;
     return search->votes.at[finding->label] >= 0 ||
            (finding->line == search->last_line &&
-            compare(search, search->values, search->levels[LEVELS - 1], LABEL_EMPTY) ==
+            compare(search, &search->figures, search->levels[LEVELS - 1], LABEL_EMPTY) ==
                 AGREEMENT_SUM);
 }
 
@@ -346,21 +351,21 @@ static bool ends_in_nameless_total(struct total_search *search)
 
     if (!search->nameless)
         return false;
-    if (search->bounds->indexed)
-        search->values[0] = NAN;
-    remove_from_summaries(all, search->values, search->width);
-    return compare(search, search->values, all, LABEL_EMPTY) == AGREEMENT_SUM;
+    if (search->bounds->indexed) /* the index is no figure */
+        all[0] = (struct summary){0};
+    remove_from_summaries(all, &search->figures);
+    return compare(search, &search->figures, all, LABEL_EMPTY) == AGREEMENT_SUM;
 }
 
 static void free_search(struct total_search *search)
 {
-    free(search->values);
+    array_free(&search->figures);
     for (size_t level = 0; level < LEVELS; level++)
         free(search->levels[level]);
     free(search->with_weak_rows);
-    free(search->first_row.values);
+    array_free(&search->first_row.figures);
     free(search->first_row.below);
-    free(search->latest.values);
+    array_free(&search->latest.figures);
     free(search->latest.below);
     dictionary_free(&search->labels);
     array_free(&search->votes);
