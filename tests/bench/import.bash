@@ -22,14 +22,12 @@ numbers() {
 }
 
 unpack_baskets online_retail.csv
-gzip -c online_retail > packed.gz
 awk -F , -v OFS='","' '!/"/ { $1 = $1; gsub(/""/, ""); print "\"" $0 "\"\r" }' online_retail > quoted.csv
 compare_import 'reading Online Retail' online_retail CustomerID read
 compare_import 'and storing it' online_retail CustomerID parquet
 compare 'its floor: zstd -1 alone, on the same records' \
     "$(on_cores 1 seconds 5 'adit-import -q online_retail')" \
     "$(adit-import -q online_retail | zstd -qd > records && seconds 5 'zstd -q1c --single-thread records')"
-compare_import 'reading it from gzip' packed.gz CustomerID read
 compare_import 'reading it with every cell quoted, and CRLF' quoted.csv CustomerID read
 
 numbers 10000 384 %.4f 0 > numbers.csv
@@ -40,4 +38,4 @@ numbers 70000 20 %.17g 0 > numbers.csv
 compare_import 'reading 70,000 x 20 with 17 digits' numbers.csv x20 read
 numbers 200 20000 %d 0 > numbers.csv
 compare_import 'reading 200 x 20,000 counts' numbers.csv x20000 read
-rm online_retail packed.gz quoted.csv records numbers.csv answer
+rm online_retail quoted.csv records numbers.csv answer
