@@ -86,6 +86,17 @@ agrees() {
     agrees 10 adit-eval --truth b --predicted c --as numbers
 }
 
+@test "a given type is checked in columns and records that a tool does not use" {
+    printf 'a,b,c\n1,x,2\n2,y,oops\n' > in.csv
+    adit-print -q --format jsonl in.csv > in.jsonl
+    local fault="'oops' in column 'c' is not a whole number"
+    for file in in.csv in.jsonl; do
+        fails 1 "$fault" adit-print --type c=int --columns a "$file"
+        fails 1 "$fault" adit-filter --type c=int --columns b 'a == 1' "$file"
+        fails 1 "$fault" itemize --type c=int --basket a --item b "$file"
+    done
+}
+
 @test "the tools that take a matrix" {
     write_files
     agrees 4 binarize

@@ -32,17 +32,20 @@ static bool fail_file_changed(const struct table_file *file)
 /* When a column is converted. */
 enum timing { CONVERT_NEVER, CONVERT_AT_ONCE, CONVERT_AFTER_FILTER };
 
-/* Only conversion checks cells against a type that the user gives, so then no record is spared. */
+/* Only conversion checks cells against a type that the user gives, so then none is spared. */
+static bool converts_all(const struct table_reader *reader)
+{
+    return reader->input.options.cells.types.count;
+}
+
 static bool filters_early(const struct table_reader *reader)
 {
-    return reader->base.filter.run && !reader->input.options.cells.types.count;
+    return reader->base.filter.run && !converts_all(reader);
 }
 
 static enum timing timing_of(const struct table_reader *reader, size_t c)
 {
-    const struct cell_options *options = &reader->input.options.cells;
-
-    if (reader_tests_column(&reader->base, c) || (options->types.count && !options->only_texts))
+    if (reader_tests_column(&reader->base, c) || converts_all(reader))
         return CONVERT_AT_ONCE;
     if (!reader_uses_column(&reader->base, c))
         return CONVERT_NEVER;

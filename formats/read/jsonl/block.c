@@ -4,29 +4,12 @@
 #include "lib/base/composed.h"
 
 #define BLOCK_BYTES (512 * KIB)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-/* Sums of a byte each let the compiler take the most at a time. */
-static size_t count_breaks(struct text text)
-{
-    enum { RUN = 240 };
-    size_t breaks = text.length && is_break(*text.at);
-
-    for (size_t first = 1; first < text.length; first += RUN) {
-        uint8_t sum = 0;
-        for (size_t i = first; i < MIN(first + RUN, text.length); i++)
-            sum +=
-                (uint8_t)((text.at[i] == '\r') | ((text.at[i] == '\n') & (text.at[i - 1] != '\r')));
-        breaks += sum;
-    }
-    return breaks;
-}
 
 bool json_block_cut(byte_array *out, struct scanner *scanner)
 {
     if (!source_read(scanner->source, array_resize(out, BLOCK_BYTES), BLOCK_BYTES, &out->count))
         return fail_at("%s", scanner->file);
-    scanner->lines_read += count_breaks((struct text){out->at, out->count});
+    scanner->lines_read += text_count_breaks((struct text){out->at, out->count});
     if (!scanner_next(scanner))
         return false;
     if (!scanner_ended(scanner)) {

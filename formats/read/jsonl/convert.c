@@ -109,6 +109,12 @@ static bool convert_value(struct decoder *decoder, size_t c, const struct json_v
     return column->field->unit ? convert_date(decoder, c, value) : convert_cell(decoder, c, value);
 }
 
+/* Only conversion checks cells against a type that the user gives, so then no column is spared. */
+static bool needs_column(const struct json_reader *reader, size_t c)
+{
+    return reader_uses_column(&reader->base, c) || reader->input.options.cells.types.count;
+}
+
 static bool convert_record(struct decoder *decoder)
 {
     const struct json_reader *reader = decoder->reader;
@@ -129,7 +135,7 @@ static bool convert_record(struct decoder *decoder)
         if (c == DICTIONARY_ABSENT || batch_column(batch, c)->count > decoder->records)
             return reread_fail_changed();
         guess = c + 1;
-        if (!reader_uses_column(&reader->base, c))
+        if (!needs_column(reader, c))
             continue;
         if (!convert_value(decoder, c, &member->value))
             return false;

@@ -30,7 +30,7 @@ ALWAYS_INLINE struct text rest_of(const struct cursor *cursor)
 /* The next character that is no blank, or NUL at the end. */
 ALWAYS_INLINE char peek(struct cursor *cursor)
 {
-    if (USUALLY(cursor->at<cursor->end && * cursor->at> ' '))
+    if (USUALLY(cursor->at < cursor->end && ' ' < *cursor->at))
         return *cursor->at;
     for (; cursor->at < cursor->end; cursor->at++)
         if (*cursor->at != ' ' && *cursor->at != '\t' && *cursor->at != '\n' && *cursor->at != '\r')
