@@ -148,12 +148,12 @@ static bool gzip_step(struct decompressor *self, struct transfer *transfer)
     state->next_out = (uint8_t *)transfer->out;
     state->avail_out = (uint32_t)transfer->room;
     int status = in_data ? isal_inflate(state) : gzip_read_header(member);
-    member->has_output |= state->avail_out < transfer->room;
-    advance(transfer, state->avail_in, state->avail_out);
-    if (status < 0)
+    if (status < 0) /* and then its counts may be out of range */
         return fail_damaged(self, !in_data                            ? "a header is not valid"
                                   : status == ISAL_INCORRECT_CHECKSUM ? "its checksum differs"
                                                                       : "a block is not valid");
+    member->has_output |= state->avail_out < transfer->room;
+    advance(transfer, state->avail_in, state->avail_out);
     self->between_members = state->block_state == ISAL_BLOCK_FINISH;
     if (self->between_members) {
         struct text extra = {(const char *)member->extra, member->header.extra_len};
