@@ -61,9 +61,13 @@ struct limits interval_around(const struct coverage *coverage, const struct form
 
 /*
  * A second series follows the first, but for an error of the usual size in the first forecast.
- * Their differences are the responses to an error, whose squares add up in the later forecasts.
+ * Their differences are the responses r to an error. If any two errors have the correlation c, a
+ * later forecast has (1 - c) sum(r^2) + c sum(r)^2 times the variance of the first.
  */
 enum { FED, NUDGED, SERIES };
+
+/* That correlation is measured on the errors of so many rows. */
+enum { LATEST_ERRORS = 24 };
 
 struct forecast {
     const struct formula *formula;
@@ -71,7 +75,10 @@ struct forecast {
     real_array series[SERIES]; /* the target's last values, and then the batch's */
     const double **nudged_cells;
     double nudge;
-    double squares; /* 0 after a row whose target is known */
+    double correlation;
+    double sum, squares;          /* of the responses; 0 after a row whose target is known */
+    double errors[LATEST_ERRORS]; /* in a ring */
+    size_t measured;              /* how many errors there have been */
 };
 
 struct forecast *forecast_create(const struct formula *formula, size_t lags)
@@ -107,6 +114,27 @@ static void point_at_series(struct forecast *forecast, const double *targets,
     }
 }
 
+static void note_error(struct forecast *forecast, double target, double sum)
+{
+    double error = (forecast->formula->link == LINK_LOG ? log(target) : target) - sum;
+
+    if (isfinite(error))
+        forecast->errors[forecast->measured++ % LATEST_ERRORS] = error;
+}
+
+/* The mean product of two different errors, over the mean square. A drift to one side raises it. */
+static double error_correlation(const struct forecast *forecast)
+{
+    size_t count = MIN(forecast->measured, LATEST_ERRORS);
+    double sum = 0, squares = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        sum += forecast->errors[i];
+        squares += forecast->errors[i] * forecast->errors[i];
+    }
+    return count > 1 ? fmax((sum * sum / squares - 1) / (double)(count - 1), 0) : 0;
+}
+
 static void feed(struct forecast *forecast, struct forecast_rows rows, size_t row)
 {
     const struct formula *formula = forecast->formula;
@@ -118,14 +146,17 @@ static void feed(struct forecast *forecast, struct forecast_rows rows, size_t ro
                                   ? errors_near(formula, rows.sums[row], ONE_DEVIATION)
                                   : (struct limits){0};
         change = forecast->nudge = (usual.high - usual.low) / 2;
+        forecast->correlation = error_correlation(forecast);
         memcpy(nudged, fed, forecast->lags * sizeof *fed);
     } else {
         formula_sum_terms(formula, forecast->nudged_cells, row, 1, &change);
         change -= rows.sums[row];
     }
-    double response = change / forecast->nudge;
-    forecast->squares += isfinite(response) ? response * response : 1;
-    rows.widenings[row] = sqrt(forecast->squares);
+    double response = isfinite(change / forecast->nudge) ? change / forecast->nudge : 1;
+    forecast->sum += response;
+    forecast->squares += response * response;
+    double shared = fmax(forecast->sum * forecast->sum - forecast->squares, 0);
+    rows.widenings[row] = sqrt(forecast->squares + forecast->correlation * shared);
     fed[forecast->lags] = formula_result(formula, rows.sums[row]);
     nudged[forecast->lags] = moved(formula, fed[forecast->lags], change);
 }
@@ -142,7 +173,9 @@ void forecast_batch(struct forecast *forecast, const double *targets, struct for
         formula_sum_terms(forecast->formula, rows.cells, first, last + 1 - first,
                           rows.sums + first);
         if (!isnan(targets[first]))
-            forecast->squares = 0;
+            forecast->sum = forecast->squares = 0;
+        for (size_t row = first; row <= last; row++)
+            note_error(forecast, targets[row], rows.sums[row]);
         if (isnan(targets[last]))
             feed(forecast, rows, last);
     }
