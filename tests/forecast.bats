@@ -45,6 +45,64 @@ covered() {
     fails 2 'no lagged term' adit-predict --ahead 3 plain.adit in.csv
 }
 
+# follows VALUE...: the three that --ahead puts after those.
+follows() {
+    { echo when,y; printf '%s,10\n' "$@"; } | adit-predict -q --ahead 3 model.adit | csv when | tail -n 3 | paste -sd ' '
+}
+
+@test "the rows of --ahead carry on evenly spaced dates and numbers" {
+    series 200 | gria-fit --lags 1 > model.adit
+    follows 2023-09 2023-10 2023-11 | gives '2023-12-01 2024-01-01 2024-02-01'
+    follows 2023-09-30 2023-10-31 2023-11-30 | gives '2023-12-31 2024-01-31 2024-02-29'
+    follows 2021-03-15 2022-03-15 2023-03-15 | gives '2024-03-15 2025-03-15 2026-03-15'
+    follows 2023-03-20 2023-04-19 2023-05-19 | gives '2023-06-18 2023-07-18 2023-08-17'
+    follows 2024-02-{05,12,19} | gives '2024-02-26 2024-03-04 2024-03-11'
+    follows 2024-12-{19,20,23,24,26} | gives '2024-12-27 2024-12-30 2024-12-31'
+    follows 2024-12-{20,21,22,23,24,25,26} | gives '2024-12-27 2024-12-28 2024-12-29'
+    follows 2024-01-31T{20,21,22}:00:00 | gives '2024-01-31T23:00:00 2024-02-01T00:00:00 2024-02-01T01:00:00'
+    follows 9999-{09,10,11}-01 | gives '9999-12-01  '
+    follows 7 {1990..2005} | gives '2006 2007 2008'
+    follows 1 0.75 0.5 | gives '0.25 0 -0.25'
+    follows 1 2 3 4 5 7 | gives '  '
+    printf '%s\n' when,y 2024-01-03,1 2024-01-04,2 2024-03-09,3 > uneven.csv
+    warns "the added rows get no 'when'" adit-predict --ahead 1 model.adit uneven.csv
+    csv when,y < out | tail -n 1 | gives ,
+}
+
+@test "a forecast by the date goes on with its trend, and its report has the dates" {
+    table 96 month,y 'sprintf("%d-%02d", 2000 + (i - 1) / 12, (i - 1) % 12 + 1), 100 + i + e - 0.5' > in.csv
+    gria-fit --ordered in.csv > model.adit
+    adit-predict -q --ahead 12 model.adit in.csv > ahead.adit
+    csv predicted < ahead.adit | tail -n 1 | xargs printf '%.0f\n' | gives 208
+    adit-plot --format html ahead.adit | grep -E 'is 19[67][0-9.]* for 2008-01-01, and 20[78][0-9.]* for 2008-12-01'
+    "$ROOT/pipelines/regression.sh" in.csv --lags 1 --ignore y --target y
+    grep -F 'for 2008-12-01' regression-forecast.html
+}
+
+@test "dates that do not show their order go on in that of the fit" {
+    table 96 month,y 'sprintf("01/%02d/%d", (i - 1) % 12 + 1, 2000 + (i - 1) / 12), 100 + i + e - 0.5' > in.csv
+    gria-fit --date-order dmy in.csv | adit-predict -q --ahead 2 - in.csv | csv month | tail -n 1 | gives 2008-02-01
+    table 99 month,y 'sprintf("01/%02d/%d", (i - 1) % 12 + 1, 2000 + (i - 1) / 12), i % 3' | sed '1i a title' > in.csv
+    for order in --date-order=dmy '--date-order dmy'; do
+        read -ra options <<< "$order"
+        "$ROOT/pipelines/regression.sh" in.csv --skip 1 "${options[@]}" --lags 3 --lagged y
+        grep -F 'for 2009-03-01' regression-forecast.html
+    done
+}
+
+@test "intervals widen faster where the latest errors lean to one side" {
+    table 300 y 'y += e - 0.5' > in.csv
+    gria-fit --lags 1 in.csv > model.adit
+    table 30 y 'i % 2 / 4' > level.csv
+    table 30 y 'i / 4' > drifting.csv
+    growth() {
+        adit-predict -q --ahead 9 --interval 0.9 model.adit "$1" | csv lower,upper | tail -n 9 |
+            awk -F , 'NR == 1 { first = $2 - $1 } END { printf "%.0f\n", ($2 - $1) / first }'
+    }
+    growth level.csv | gives 3
+    growth drifting.csv | grep -x '[89]'
+}
+
 @test "a trend goes on past the fitted range, and a prediction that a limit holds is counted" {
     table 200 t,y 'i, 100 * exp(i / 30 + e / 50)' > in.csv
     gria-fit --ordered --type t=float in.csv > ordered.adit

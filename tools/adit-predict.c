@@ -75,6 +75,9 @@ int main(int argc, char **argv)
     settings.forecast = cli_given("ahead");
     settings.seed = cli.seed;
     struct reader *stored = open_model(&model);
+    /* Dates that do not show their order would stay text, which cannot go on. */
+    if (settings.ahead && !cli.reading.cells.date_order)
+        cli.reading.cells.date_order = date_columns_order(&stored->head);
     struct reader *input = open_input(&model);
     struct reader *records = model_convert(&model, input, &settings);
     check(records);

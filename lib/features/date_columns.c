@@ -55,3 +55,17 @@ bool date_columns_find(const struct head *model, const char *column, struct date
     *reading = (struct date_reading){(enum unit)unit, (enum date_order)order};
     return true;
 }
+
+enum date_order date_columns_order(const struct head *model)
+{
+    const struct table *table = side_data_find(&model->side_data, TABLE_NAME);
+
+    if (!table || !schema_follows(&table->schema, headings))
+        return DATE_ORDER_NONE;
+    for (size_t row = 0; row < table->records.count; row++) {
+        size_t order = text_find_name(cell(table, DATES_ORDER, row), date_order_names);
+        if (order != DATE_ORDER_NONE && date_order_names[order])
+            return (enum date_order)order;
+    }
+    return DATE_ORDER_NONE;
+}

@@ -21,4 +21,7 @@ void date_columns_add(struct head *model, const char *column, struct date_readin
 /* Fails only if the table is malformed. */
 bool date_columns_find(const struct head *model, const char *column, struct date_reading *reading);
 
+/* The order of the first column that has one, or DATE_ORDER_NONE. */
+enum date_order date_columns_order(const struct head *model);
+
 #endif

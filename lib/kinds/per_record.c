@@ -1,5 +1,6 @@
 #include "lib/kinds/per_record.h"
 
+#include "lib/features/continuation.h"
 #include "lib/kinds/predictions/predictions.h"
 
 struct per_record {
@@ -12,6 +13,7 @@ struct per_record {
     struct added_columns added;
     bool ordered;
     size_t ahead;
+    struct continuation *continuation; /* of the input, if rows are to follow it */
 };
 
 struct test {
@@ -34,6 +36,7 @@ static void per_record_free(struct per_record *predictor)
     if (predictor->kind->free)
         predictor->kind->free(predictor->state);
     binding_free(predictor->binding);
+    continuation_free(predictor->continuation);
     array_free(&predictor->added.places);
     free(predictor);
 }
@@ -63,30 +66,22 @@ static void add_steps(struct per_record *predictor, struct flow *flow)
                                                                 predictor);
 }
 
-static bool run_ahead(struct per_record *predictor, const struct reader *input,
-                      struct writer *output)
+static bool run_ahead(struct per_record *predictor, struct writer *output)
 {
-    struct table *blank = table_create("ahead");
+    struct table *future = continuation_table(predictor->continuation, predictor->ahead);
     struct flow flow = {0};
 
-    schema_share_all(&blank->schema, &input->head.schema);
-    batch_reset(&blank->records, &blank->schema);
-    for (size_t c = 0; c < blank->schema.count; c++)
-        for (size_t row = 0; row < predictor->ahead; row++)
-            column_add_missing(batch_column(&blank->records, c));
-    batch_end_records(&blank->records, predictor->ahead, input->records + 1);
-    flow_read(&flow, reader_of_table(blank));
+    flow_read(&flow, reader_of_table(future));
     add_steps(predictor, &flow);
     bool ok = flow_run(&flow, output);
     reader_close(flow.reader);
-    table_release(blank);
+    table_release(future);
     return ok;
 }
 
 static bool run_flow(struct per_record *predictor, struct flow *flow, struct writer *output)
 {
-    if (!flow_run(flow, output) ||
-        (predictor->ahead && !run_ahead(predictor, flow->reader, output)))
+    if (!flow_run(flow, output) || (predictor->ahead && !run_ahead(predictor, output)))
         return false;
     binding_report(predictor->binding, predictor->unseen);
     if (predictor->kind->report)
@@ -100,6 +95,10 @@ static bool run(struct predictor *base, struct reader *input, struct writer *out
     struct flow flow = {0};
 
     flow_read(&flow, input);
+    if (predictor->ahead) {
+        predictor->continuation = continuation_create(&input->head.schema, predictor->target);
+        flow_add_ordered(&flow, "latest", continuation_add, predictor->continuation);
+    }
     add_steps(predictor, &flow);
     bool ok = run_flow(predictor, &flow, output);
     per_record_free(predictor);

@@ -88,6 +88,14 @@ static const char *list_features(const void *model, model_feature_array *feature
     return regression->formula.target;
 }
 
+static bool reads_date(const struct formula *formula)
+{
+    for (size_t s = 0; s < formula->sources.count; s++)
+        if (unit_has_date(formula->sources.at[s].dates.unit))
+            return true;
+    return false;
+}
+
 static bool add_columns(void *model, const struct predict_options *options,
                         struct added_columns *added)
 {
@@ -98,9 +106,10 @@ static bool add_columns(void *model, const struct predict_options *options,
     if (options->interval > 0 && !regression->formula.bands.count)
         return fail("the model stores no errors to make intervals of; fit it again, to more rows "
                     "than it has terms");
-    if (options->forecast && !regression->lags)
-        return fail_usage("the formula has no lagged term, so there is nothing to carry ahead; fit "
-                          "it with --lags, or give the future rows and leave out --ahead");
+    if (options->forecast && !regression->lags && !reads_date(&regression->formula))
+        return fail_usage(
+            "the formula has no lagged term and no date, so there is nothing to carry "
+            "ahead; fit it with --lags, or give the future rows and leave out --ahead");
     if (options->interval > 0)
         regression->coverage = coverage_of(options->interval);
     if (options->forecast && regression->target_feature != NO_COLUMN)
