@@ -157,6 +157,13 @@ rounded() {
     warns 'no basket holds two items' arm-bso --per-item 1 <(printf 'a\nb\n')
 }
 
+@test "an item that would read as two is in quotes" {
+    repeat 20 'a, b;c \& d' 20 'x;y' > in
+    arm-bso -q --separator ';' --consequent 'c*' in > rules
+    adit-print --format text rules | grep -F ' a, b -> "c & d"'
+    adit-plot --format html rules | grep -F 'Of the baskets with “a, b”, 100% also have c &#38; d,'
+}
+
 @test "a terminal and the report show a rule and its mirror as one" {
     repeat 20 a,b 20 a 30 c,d,y 30 c,x 30 d,x 30 y > in
     script -qec 'arm-bso -n 6 in' /dev/null < /dev/null > screen

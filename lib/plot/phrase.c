@@ -94,6 +94,14 @@ const char *phrase_label(string_array *pool, const struct table *table, size_t r
     return kept;
 }
 
+/* Quotes keep a member's own commas apart from those of the list. */
+static const char *phrase_member(string_array *pool, const struct table *labels, size_t index)
+{
+    const char *label = phrase_label(pool, labels, index);
+
+    return strchr(label, ',') ? phrase(pool, "“%s”", label) : label;
+}
+
 static const char *phrase_list(string_array *pool, const struct column *column, size_t row)
 {
     const struct field *field = column->field;
@@ -105,7 +113,7 @@ static const char *phrase_list(string_array *pool, const struct column *column, 
         bytes_put_string(&bytes, i ? ", " : "");
         if (field->type != TYPE_DENSE)
             bytes_put_string(&bytes,
-                             phrase_label(&parts, field->labels, column_indices(column, row)[i]));
+                             phrase_member(&parts, field->labels, column_indices(column, row)[i]));
         if (field->type != TYPE_SET)
             bytes_printf(&bytes, "%s%s", field->type == TYPE_SPARSE ? ":" : "",
                          phrase_number(&parts, column_entries(column, row)[i], 4));

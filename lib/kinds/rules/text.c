@@ -45,6 +45,7 @@ static void put_header(const struct head *head, byte_array *out)
     bytes_put_string(out, "  rule\n");
 }
 
+/* An item that would read as two is put in quotes. */
 static void put_side(const struct column *column, size_t row, bool by_index, byte_array *out)
 {
     const struct table *items = column->field->labels;
@@ -57,8 +58,10 @@ static void put_side(const struct column *column, size_t row, bool by_index, byt
             bytes_put_integer(&label, items->records.origins.at[item]);
         else
             table_label(items, item, &label);
-        bytes_put_string(out, i ? " & " : "");
+        const char *quote = label.count && memmem(label.at, label.count, " & ", 3) ? "\"" : "";
+        bytes_printf(out, "%s%s", i ? " & " : "", quote);
         bytes_put_visible(out, (struct text){label.at, label.count});
+        bytes_put_string(out, quote);
     }
     array_free(&label);
 }
