@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 
 load helper
+load workbook
 
 @test "quantities and ticks give the names of their columns" {
     printf '%s\n' milk,tea,jam 2,0,0 0,7,1 0,,0 > quantities.csv
@@ -13,6 +14,22 @@ load helper
     printf '%s\n' a,b 1,1 1,1 1,1 1,0 2,1 | itemize -q --wide | csv items | sed -n 4p | gives a
     printf '%s\n' a,store_id 0,5 0,5 3,6 0,5 | itemize -q --wide | csv items | sed -n 3p |
         gives '"a,store_id=6"'
+}
+
+@test "a blank row among ticks is an empty basket, but not after the last tick, or among ids" {
+    printf '%s\n' milk,tea,jam ,, x,,x ,, '' x,x, ,, x,, ,, ,, > ticks.csv
+    itemize -q --wide ticks.csv | csv items | gives '' '"jam,milk"' '' '"milk,tea"' '' milk
+    adit-import --skip 4 < ticks.csv | adit-info --count | gives 5
+    printf '%s\n' milk,tea 2, , ,3 1, , 'Source: us,' | warns 'line 7 (footnote)' itemize --presence
+    csv items < out | gives milk '' tea milk
+    printf '%s\n' id,milk,tea 1,x, ,, 2,,x 3,x,x | itemize -q --wide | csv name | gives 1 2 3
+    sheet "$(texts milk tea)" "$(texts x x)" '' "<c/>$(texts x)" "$(texts x)" ''
+    itemize -q --wide in.xlsx | csv items | gives '"milk,tea"' '' tea milk
+}
+
+@test "a first column with just one tick is an item, and names no basket" {
+    printf '%s\n' milk,tea x, ,x ,x | itemize -q --wide | csv | gives 1,milk 2,tea 3,tea
+    printf '%s\n' who,tea x,x y, z,x | itemize -q --wide | csv | gives x,tea y, z,tea
 }
 
 @test "ratings, fractions and mixed tables keep their values, unless --presence is given" {

@@ -12,6 +12,11 @@ static bool is_no(struct text text)
     return text_is_any_case(text, "no") || text_is_any_case(text, "n");
 }
 
+static bool is_yes(struct text text)
+{
+    return text_is_any_case(text, "yes") || text_is_any_case(text, "y");
+}
+
 static bool is_mark(struct text text)
 {
     return text_is_any_case(text, "x") || text_is_any_case(text, "✓") ||
@@ -26,11 +31,24 @@ static bool are_ticks(const struct variable *variable)
 
     for (size_t code = 0; code < variable->values.texts.count; code++) {
         struct text text = dictionary_text(&variable->values.texts, code);
-        words =
-            words && (is_no(text) || text_is_any_case(text, "yes") || text_is_any_case(text, "y"));
+        words = words && (is_no(text) || is_yes(text));
         marks = marks && is_mark(text);
     }
     return words || marks;
+}
+
+bool presence_is_lone_tick(const struct column *column)
+{
+    size_t ticks = 0;
+
+    for (size_t row = 0; row < column->count; row++) {
+        if (column_is_missing(column, row))
+            continue;
+        if (!is_mark(column_text(column, row)) && !is_yes(column_text(column, row)))
+            return false;
+        ticks++;
+    }
+    return ticks == 1 && column->count > 1;
 }
 
 struct quantities {

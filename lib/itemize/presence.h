@@ -10,6 +10,9 @@ const char *presence_guess(const variable_array *variables, const struct batch *
 /* Whether the cells are only 0 and 1, true and false, or t and f. */
 bool presence_is_one_hot(const variable_array *variables);
 
+/* Whether a column of text has one tick among blanks, which a reader takes for a row's name. */
+bool presence_is_lone_tick(const struct column *column);
+
 /* Leaves a read variable with the code 0 where its item is present, and NO_CODE elsewhere. */
 void presence_recode(struct variable *variable, const struct batch *rows);
 

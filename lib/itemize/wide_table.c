@@ -229,10 +229,26 @@ static void wide_table_free(struct wide_table *wide)
     table_release(wide->table);
 }
 
+static bool keep_lone_tick(struct reader *input)
+{
+    const struct schema *schema = &input->head.schema;
+
+    if (!schema->count || schema->at[0]->role != ROLE_IDENTIFIER ||
+        schema->at[0]->type != TYPE_STRING)
+        return true;
+    const struct batch *rows = reader_peek(input);
+    if (rows && rows->count && presence_is_lone_tick(batch_column(rows, 0)))
+        schema->at[0]->role = ROLE_DATA;
+    return rows;
+}
+
 bool wide_table_gather(struct basket_buffer *buffer, struct reader *input,
                        const struct itemize_options *options)
 {
     struct wide_table wide;
+
+    if (!keep_lone_tick(input))
+        return false;
     bool ok = start(&wide, &input->head.schema, options->name, &options->ignored) &&
               choose_columns(&wide) && read_rows(&wide, input) &&
               code_variables(&wide, input, options, buffer);

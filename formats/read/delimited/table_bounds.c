@@ -1,6 +1,7 @@
 #include "formats/read/delimited/table_bounds.h"
 
 #include "formats/read/delimited/headings.h"
+#include "formats/read/delimited/tick_table.h"
 
 enum { PCL_ANNOTATIONS = 3 };
 
@@ -260,7 +261,9 @@ static bool start_table(struct table_bounds *bounds, struct scanner *scanner,
     survey_records(bounds, sample, headings);
     find_first_words(bounds, sample, headings.end);
     add_roles(bounds);
-    return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings);
+    bool ticks = tick_table_recognise(sample, headings.end, bounds->width);
+    return check_kept_lines(bounds, scanner->file) && pass_headings(scanner, sample, headings) &&
+           (!ticks || tick_table_find_end(bounds, scanner));
 }
 
 /*
@@ -317,6 +320,19 @@ bool table_bounds_take_header(struct table_bounds *bounds, struct scanner *scann
     }
     array_free(&sample.rows);
     return ok && read_names(bounds, scanner);
+}
+
+/* In text such a record has its separators, but a workbook's is an empty line. */
+bool table_bounds_take_blank(const struct table_bounds *bounds, struct scanner *scanner)
+{
+    struct row *row = &scanner->row;
+
+    if (scanner->line >= bounds->last_ticks ||
+        (row->cells.count < bounds->width && !dialect_is_typed(scanner->dialect)))
+        return false;
+    for (row->cells.count = 0; row->cells.count < bounds->width;)
+        array_push(&row->cells, (struct cell){.text = {row->raw.at, 0}});
+    return true;
 }
 
 /* Ditto marks are each alone in a cell, so that the text between two starts and ends with a gap. */

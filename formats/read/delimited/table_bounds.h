@@ -26,6 +26,7 @@ struct table_bounds {
     bool numeric;       /* at least half of the sampled records have a number */
     bool indexed;       /* the first column has numbers and no heading, and two more follow it */
     double greatest;    /* then the greatest row_magnitude among those records */
+    size_t last_ticks;  /* in a table of ticks, the line of the last record; otherwise 0 */
     size_t word_column; /* the first in which the first record has a word... */
     byte_array first_words;     /* ...and that word joined to the next below it, or nothing */
     struct dictionary headings; /* the header's rows, by which it is known again */
@@ -77,7 +78,11 @@ static inline bool table_bounds_leave_out(const struct table_bounds *bounds, siz
            (bounds->comment && *raw.at == bounds->comment);
 }
 
-/* Within such rows, scans to the next that is neither blank nor left out, or to the end. */
+/* Whether the scanner's blank row is a record. If so, it is given the table's width. */
+bool table_bounds_take_blank(const struct table_bounds *bounds, struct scanner *scanner);
+
+/* Scans to the next row that is not left out, and not blank unless it is a record, or to the end.
+ */
 static inline bool table_bounds_next_line(const struct table_bounds *bounds,
                                           struct scanner *scanner)
 {
@@ -86,7 +91,7 @@ static inline bool table_bounds_next_line(const struct table_bounds *bounds,
     while (scanner_next(scanner)) {
         if (scanner_ended(scanner))
             return true;
-        if (row_is_blank(bounds, row))
+        if (row_is_blank(bounds, row) && !table_bounds_take_blank(bounds, scanner))
             scanner_skip_empty_lines(scanner);
         else if (!table_bounds_leave_out(bounds, scanner->line, row->raw))
             return true;
