@@ -196,6 +196,7 @@ pruned() {
 
 @test "markup goes, and what only looks like it stays" {
     words '<!DOCTYPE html><P class="wide">Caf&eacute; &amp;lt;b&amp;gt;t&#101;&#x61;</P><br/>pot\n' | gives café:1,pot:1,tea:1
+    words 'more quot;useful quot; amp; quota;\n' | gives amp:1,more:1,quota:1,useful:1
     words 'one<!-- no --><script src=x>var</script><STYLE>red</STYLE>two <!-- open <script>last\n' |
         gives last:1,one:1,open:1,two:1
     words 'List<Object> aa<b and cc>dd <verb> &unknown; &#xd800; at&t <p\n' |

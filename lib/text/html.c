@@ -216,19 +216,28 @@ static void drop_tags(struct rewriter *text)
     }
 }
 
+/* Some feeds have a blank in place of each &. Of the usual entities, only this one is no word. */
+static void mend_quotes(char *text)
+{
+    while ((text = strstr(text, " quot;")))
+        *text = '&';
+}
+
 struct text html_strip(struct text text, byte_array *room)
 {
     static void (*const steps[])(struct rewriter *) = {decode_entities, decode_entities, drop_tags};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    if (!text.length || (!memchr(text.at, '&', text.length) && !memchr(text.at, '<', text.length)))
+    if (!text.length || (!memchr(text.at, ';', text.length) && !memchr(text.at, '<', text.length)))
         return text;
     pthread_once(&once, index_names);
     memcpy(array_resize(room, text.length + 1), text.at, text.length);
+    room->at[text.length] = '\0';
+    mend_quotes(room->at);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         struct rewriter rewriter = {.out = room->at, .at = room->at, .end = room->at + text.length};
-        room->at[text.length] = '\0';
         steps[i](&rewriter);
+        *rewriter.out = '\0';
         text.length = (size_t)(rewriter.out - room->at);
     }
     return (struct text){room->at, text.length};

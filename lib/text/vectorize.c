@@ -226,8 +226,8 @@ static bool decode(const struct reader *base, struct pending_batch *pending)
     return true;
 }
 
-/* Gives each document's excerpt its key, and warns of those that have no terms. */
-static void review_documents(const struct vectorizer *vectorizer)
+/* Gives each document's excerpt its key, and may warn of those that have no terms. */
+static void review_documents(const struct vectorizer *vectorizer, bool warns_of_empty)
 {
     const struct corpus *corpus = &vectorizer->corpus;
     struct text first = {0};
@@ -252,7 +252,7 @@ static void review_documents(const struct vectorizer *vectorizer)
            vectorizer->vocabulary.terms->records.count);
     if (!corpus->count)
         warn("the input holds no documents");
-    if (empty)
+    if (empty && warns_of_empty)
         warn("%zu of %zu documents %s no terms, and an empty vector; the first is '%.*s'", empty,
              corpus->count, empty == 1 ? "has" : "have", TEXT_ARGS(first));
 }
@@ -306,7 +306,7 @@ struct reader *vectorize(struct reader *input, const struct vectorize_options *o
         reader_close(&vectorizer->base);
         return NULL;
     }
-    review_documents(vectorizer);
+    review_documents(vectorizer, !options->earlier); /* a model counts them itself */
     make_head(vectorizer, &input->head);
     return &vectorizer->base;
 }
