@@ -99,6 +99,11 @@ embeddings() {
     screen 'moga-cluster -k 2 long.adit' | grep -Fx "  example: $(printf 'é%.0s' {1..100})…"
 }
 
+@test "a document of one or two terms is central only for want of others" {
+    printf '%s\n' tea 'tea pot' 'tea pot lid' 'tea pot rim' 'tea pot leaf' oil 'engine oil' | vectorize -l |
+        moga-cluster -k 2 | adit-print --no-header -t clusters -c central | head -n 1 | grep -o '[0-9]' | sort | gives 3 4 5
+}
+
 @test "a document that repeats another is central only for want of others" {
     printf '%s\n' tea tea tea 'tea cup' 'tea pot' oil | vectorize -l | moga-cluster -k 2 |
         table clusters -c central | gives '"1, 4, 5"' 6
@@ -184,6 +189,7 @@ embeddings() {
     vectorize --lines notes.txt | moga-cluster -k 2 -o topics.adit
     printf '%s\n' id,text,stars 'a,Engines &amp; brakes,1' 'b,zebra crossing,2' 'c,a pear,3' > new.csv
     warns '1 of 3 documents got no cluster' adit-predict topics.adit new.csv
+    adit-predict topics.adit new.csv -o again.adit 2>&1 | grep -c 'of 3 documents' | gives 1
     csv name,stars,predicted < out | gives a,1,2 b,2, c,3,1
     vectorize -q --like topics.adit new.csv | adit-predict -q topics.adit | csv predicted,similarity |
         same - <(csv predicted,similarity < out)

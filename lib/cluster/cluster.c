@@ -33,6 +33,7 @@ bool k_range_parse(const char *text, void *range)
 
 struct search {
     const struct cluster_options *options;
+    struct evolution_options evolution;
     struct clustering found;
     struct evaluator evaluator;
     struct population population;
@@ -51,7 +52,7 @@ static void measure_member(void *context, size_t i)
 static bool add_front(struct search *run, size_t k)
 {
     size_t count;
-    bool ok = evolve(&run->population, &run->evaluator, k, &run->options->evolution, &count);
+    bool ok = evolve(&run->population, &run->evaluator, k, &run->evolution, &count);
 
     if (ok) {
         (void)array_reserve(&run->found.solutions, count);
@@ -73,7 +74,7 @@ static bool search_each_k(struct search *run, struct k_range range)
         &run->evaluator,
         (struct evaluator_plan){
             options->evolution.population, range.most, generations * (range.most - range.least + 1),
-            evolve_sample_size(run->evaluator.vectors, range.most, &options->evolution),
+            evolve_sample_size(run->evaluator.vectors, range.most, &run->evolution),
             !options->evolution.paper, options->layout_given});
     for (size_t k = range.least; ok && k <= range.most; k++)
         ok = add_front(run, k);
@@ -153,6 +154,7 @@ static bool search(struct search *run)
     space_init(&run->found.space, rows,
                has_topics(run) && !options->no_smooth && rows->count >= LEAST_TO_SMOOTH &&
                    unit_rows_are_weights(rows));
+    run->evolution.smoothed = run->found.space.smoothed;
     if (range.least < range.most && !options->evolution.paper)
         range.least = range.most = choose_k(run, range);
     bool scored = run->found.space.smoothed || (has_topics(run) && run->found.trials.count);
@@ -164,7 +166,7 @@ static bool search(struct search *run)
 struct table *cluster(struct reader *input, const struct cluster_options *options,
                       struct head *head)
 {
-    struct search run = {.options = options};
+    struct search run = {.options = options, .evolution = options->evolution};
     struct clustering *found = &run.found;
     struct table *records = flow_gather(input, "documents");
 

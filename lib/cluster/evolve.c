@@ -12,6 +12,9 @@ enum { CUTS = 4 };
 /* Many dense rows evolve as a sample. Its front, or so many of its best, then go on to all rows. */
 enum { LEAST_SAMPLE = 4096, SAMPLE_PER_CLUSTER = 256, LEAST_EXTENDED = 4 };
 
+/* Topics overlap, and a smaller sample more often loses one. */
+enum { LEAST_SMOOTHED_SAMPLE = 16384 };
+
 #define CROSSOVER_RATE 0.9
 
 /* The making of a new partition of `vectors` into `k` clusters. */
@@ -168,7 +171,7 @@ static void label_first(const struct evolution *evolution, size_t i, struct rand
 
     if (seeds)
         member_extend(population, member, &seeds->members[i], seeds->evaluator->vectors->count);
-    else if (vectors->stride && !evolution->options->paper)
+    else if (vectors->stride && !evolution->options->paper && !evolution->options->smoothed)
         member_grow(population, member, random);
     else
         labels_at_random(member->partition.labels, vectors->count, population->k, random);
@@ -336,7 +339,8 @@ static bool run(struct evolution *evolution, size_t *front)
 size_t evolve_sample_size(const struct vectors *vectors, size_t k,
                           const struct evolution_options *options)
 {
-    size_t size = MAX(LEAST_SAMPLE, k * SAMPLE_PER_CLUSTER);
+    size_t least = options->smoothed ? LEAST_SMOOTHED_SAMPLE : LEAST_SAMPLE;
+    size_t size = MAX(least, k * SAMPLE_PER_CLUSTER);
 
     return vectors->stride && !options->paper && 2 * size <= vectors->count ? size : vectors->count;
 }

@@ -12,7 +12,8 @@ struct evolution_options {
     unsigned objective; /* of the plain GA */
     size_t population;
     size_t generations;
-    bool paper; /* no local search, and the paper's operators and stop rule */
+    bool paper;    /* no local search, and the paper's operators and stop rule */
+    bool smoothed; /* the rows are smoothed documents, whose topics random labels find best */
     size_t seed;
 };
 

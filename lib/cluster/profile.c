@@ -4,7 +4,7 @@
 #include "lib/features/excerpts.h"
 #include "lib/kinds/clusters/clusters.h"
 
-enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3 };
+enum { TOP_WORDS = 10, CENTRAL_DOCUMENTS = 3, LEAST_CENTRAL_TERMS = 3 };
 enum {
     CLUSTERS_CLUSTER,
     CLUSTERS_SIZE,
@@ -134,9 +134,21 @@ static bool is_repeat(const struct unit_rows *rows, size_t row)
 }
 
 /*
- * Fills in each record's cluster, from 1, and its cosine with that cluster's sum. A document that
- * repeats another shows nothing new, so it is central only for want of others.
+ * A document that repeats another, or that is little but its cluster's top word, shows nothing new,
+ * so it is central only for want of others. Cosines span 2.
  */
+static double penalty_of(const struct dataset *dataset, size_t row)
+{
+    const struct unit_rows *rows = &dataset->rows;
+
+    if (!dataset->documents)
+        return 0;
+    if (is_repeat(rows, row))
+        return 4;
+    return rows->indices && rows->starts[row + 1] - rows->starts[row] < LEAST_CENTRAL_TERMS ? 2 : 0;
+}
+
+/* Fills in each record's cluster, from 1, and its cosine with that cluster's sum. */
 static void find_central(const struct profiler *self, const double *sums, size_t *clusters,
                          double *cosines)
 {
@@ -157,9 +169,8 @@ static void find_central(const struct profiler *self, const double *sums, size_t
             dot += rows->values[i] * sums[unit_rows_term(rows, row, i) * k + c];
         clusters[record] = c + 1;
         cosines[record] = profile->length > 0 ? MIN(dot / profile->length, 1) : 0;
-        bool repeat = self->dataset->documents && is_repeat(rows, row);
-        top_k_offer(profile->central, CENTRAL_DOCUMENTS, cosines[record] - (repeat ? 2 : 0),
-                    record);
+        top_k_offer(profile->central, CENTRAL_DOCUMENTS,
+                    cosines[record] - penalty_of(self->dataset, row), record);
     }
 }
 

@@ -25,6 +25,9 @@ enum { SAMPLE = 62 * BLOCK_LANES, STARTS = 2, SPLITS = 2, FIRST_PASSES = 30, LAT
 static const size_t steps[] = {2,  3,  4,  5,  6,  7,  8,  10, 12, 14, 17,
                                20, 24, 29, 35, 42, 50, 60, 72, 86, 100};
 
+/* How a trial's labels begin. Grown clusters settle sooner, but random ones find more topics. */
+enum start { START_RANDOM, START_GROWN, START_GIVEN };
+
 struct round {
     const struct trial_plan *plan;
     struct trial *trials; /* with their K */
@@ -51,7 +54,8 @@ bool trial_beats(const struct trial *a, const struct trial *b)
     return a->validity.ch * b->validity.db > b->validity.ch * a->validity.db;
 }
 
-static void search_sample(struct refiner *refiner, label *best, struct random *random)
+static void search_sample(struct refiner *refiner, enum start start, label *best,
+                          struct random *random)
 {
     size_t count = refiner->vectors->count;
     size_t k = refiner->dense.k;
@@ -59,7 +63,7 @@ static void search_sample(struct refiner *refiner, label *best, struct random *r
     double most = -1;
 
     for (size_t attempt = 0; attempt < STARTS + SPLITS; attempt++) {
-        if (attempt == 0) {
+        if (attempt == 0 && start == START_GROWN) {
             dense_grow(&refiner->dense, labels, random);
         } else if (attempt < STARTS) {
             labels_at_random(labels, count, k, random);
@@ -77,11 +81,8 @@ static void search_sample(struct refiner *refiner, label *best, struct random *r
     free(labels);
 }
 
-/*
- * Clusters the first rows, afresh or from the labels that are `given`, and gives each of the others
- * the cluster that suits it.
- */
-static void partition(const struct vectors *vectors, size_t k, bool given, label *labels,
+/* Clusters the first rows, and gives each of the others the cluster that suits it. */
+static void partition(const struct vectors *vectors, size_t k, enum start start, label *labels,
                       size_t *sizes)
 {
     struct vectors sample = vectors_first(vectors, SAMPLE);
@@ -89,10 +90,10 @@ static void partition(const struct vectors *vectors, size_t k, bool given, label
     struct refiner refiner;
 
     refiner_init(&refiner, &sample, k);
-    if (given)
+    if (start == START_GIVEN)
         refine(&refiner, labels, LATER_PASSES, &random);
     else
-        search_sample(&refiner, labels, &random);
+        search_sample(&refiner, start, labels, &random);
     refiner_free(&refiner);
     refiner_init(&refiner, vectors, k);
     dense_extend(&refiner.dense, labels, sample.count);
@@ -135,7 +136,7 @@ double chance_score(const struct unit_rows *rows, size_t k)
     struct vectors vectors;
 
     unit_rows_smooth_and_round(&shuffled, &vectors);
-    partition(&vectors, k, false, labels, sizes);
+    partition(&vectors, k, START_RANDOM, labels, sizes);
     double score = topic_score(rows->count, k, measure(&vectors, k, labels, sizes));
     vectors_free(&vectors);
     unit_rows_free(&shuffled);
@@ -149,7 +150,7 @@ static const struct vectors *tried_vectors(const struct trial_plan *plan)
 }
 
 /* Leaves the labels of all rows. */
-static struct trial try_k(const struct trial_plan *plan, size_t k, bool given, label *labels)
+static struct trial try_k(const struct trial_plan *plan, size_t k, enum start start, label *labels)
 {
     const struct space *space = plan->space;
     const struct vectors *tried = tried_vectors(plan);
@@ -157,7 +158,7 @@ static struct trial try_k(const struct trial_plan *plan, size_t k, bool given, l
     struct trial trial = {k, .smallest = SIZE_MAX};
     size_t sizes[MAX_CLUSTERS] = {0};
 
-    partition(tried, k, given, labels, sizes);
+    partition(tried, k, start, labels, sizes);
     for (size_t c = 0; c < k; c++) {
         trial.largest = MAX(trial.largest, sizes[c]);
         trial.smallest = MIN(trial.smallest, sizes[c]);
@@ -181,7 +182,8 @@ static void run_trial(void *context, size_t index)
     struct trial *trial = &round->trials[round->count - 1 - index];
     label *labels = memory_zeroed(tried_vectors(round->plan)->count, sizeof *labels);
 
-    *trial = try_k(round->plan, trial->k, false, labels);
+    *trial =
+        try_k(round->plan, trial->k, round->plan->smoothed ? START_RANDOM : START_GROWN, labels);
     free(labels);
 }
 
@@ -240,10 +242,10 @@ static size_t drop_spare_clusters(trial_array *trials, size_t best, const struct
     label *labels = memory_zeroed(count, sizeof *labels);
     size_t sizes[MAX_CLUSTERS] = {0};
 
-    partition(plan->smoothed, trials->at[best].k, false, labels, sizes);
+    partition(plan->smoothed, trials->at[best].k, START_RANDOM, labels, sizes);
     for (size_t k; (k = trials->at[best].k) > plan->range.least;) {
         merge_nearest(plan->smoothed, k, labels);
-        struct trial fewer = try_k(plan, k - 1, true, labels);
+        struct trial fewer = try_k(plan, k - 1, START_GIVEN, labels);
         if (fewer.score < trials->at[best].score + (price(count, k) - price(count, k - 1)) / 2)
             break;
         if (trials->at[best - 1].k == fewer.k) {

@@ -94,7 +94,7 @@ static const char *phrase_trust(string_array *pool, const struct table *range, d
         return phrase(pool, " The modularity is %.2f, where a random grouping has 0. %s",
                       number_of(range, "modularity", chosen),
                       given ? "No other number of clusters was tried."
-                            : "The number of clusters is a guess, by the ratio of CH to DB.");
+                            : "The number of clusters is a guess; -k gives another.");
     const char *scores =
         phrase(pool, "they score %.2f, where shuffled words would get about %.2f", score, chance);
     if (score < chance + CLEAR_LEAD)
