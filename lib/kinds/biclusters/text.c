@@ -72,6 +72,15 @@ static void put_distinct_genes(const struct labels *labels, const struct column 
     dictionary_free(&listed);
 }
 
+/* `side` is ROWS or COLS. */
+static void put_members(const struct printer *printer, const struct batch *batch, size_t side,
+                        size_t row, byte_array *out)
+{
+    size_t column = printer->columns[side];
+
+    put_list(out, batch_column(batch, column), row, &printer->labels.at[column], put_entry);
+}
+
 static void put_gmt_record(const struct printer *printer, const struct batch *batch, size_t row,
                            byte_array *out)
 {
@@ -85,7 +94,7 @@ static void put_gmt_record(const struct printer *printer, const struct batch *ba
     else
         bytes_put_integer(out, batch->origins.at[row]);
     bytes_put_char(out, '\t');
-    printer_put_value(printer, batch, columns[COLS], row, NULL, out);
+    put_members(printer, batch, COLS, row, out);
     put_distinct_genes(&printer->labels.at[columns[ROWS]], batch_column(batch, columns[ROWS]), row,
                        out);
     bytes_put_char(out, '\n');
@@ -104,9 +113,9 @@ static bool begin_gmsr(struct printer *printer, byte_array *out)
 static void put_gmsr_record(const struct printer *printer, const struct batch *batch, size_t row,
                             byte_array *out)
 {
-    printer_put_value(printer, batch, printer->columns[ROWS], row, NULL, out);
+    put_members(printer, batch, ROWS, row, out);
     bytes_put_char(out, ';');
-    printer_put_value(printer, batch, printer->columns[COLS], row, NULL, out);
+    put_members(printer, batch, COLS, row, out);
     bytes_put_char(out, '\n');
 }
 
