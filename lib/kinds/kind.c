@@ -32,3 +32,15 @@ double summary_number(const struct head *head, const char *name)
 
     return values && values->count ? column_number(values, 0) : NAN;
 }
+
+void put_paragraph(byte_array *out, struct text rest, size_t width)
+{
+    for (size_t used = 0; rest.at;) {
+        struct text word = text_split(&rest, ' ');
+        bool fits = used + 1 + word.length <= width;
+        bytes_put_string(out, !used ? "" : fits ? " " : "\n");
+        bytes_put_visible(out, word);
+        used = (used && fits ? used + 1 : 0) + word.length;
+    }
+    bytes_put_char(out, '\n');
+}

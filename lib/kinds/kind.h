@@ -36,4 +36,7 @@ static inline double number_at(const struct column *column, size_t row)
 /* A figure from the side table `summary`; NaN if there is none. */
 double summary_number(const struct head *head, const char *name);
 
+/* Appends text for a terminal, broken at blanks into lines of at most `width` bytes. */
+void put_paragraph(byte_array *out, struct text rest, size_t width);
+
 #endif

@@ -164,19 +164,6 @@ static void put_cluster(const struct head *head, const struct table *clusters, s
     strings_free(&pool);
 }
 
-/* Breaks it at blanks. */
-static void put_paragraph(byte_array *out, struct text rest, size_t width)
-{
-    for (size_t used = 0; rest.at;) {
-        struct text word = text_split(&rest, ' ');
-        bool fits = used + 1 + word.length <= width;
-        bytes_put_string(out, !used ? "" : fits ? " " : "\n");
-        bytes_put_visible(out, word);
-        used = (used && fits ? used + 1 : 0) + word.length;
-    }
-    bytes_put_char(out, '\n');
-}
-
 /* The finding comes last, where it stays on the screen. */
 bool clusters_put_view(struct text_page *page)
 {

@@ -129,18 +129,9 @@ static void put_lift(const struct side_data *scores, byte_array *out)
 static void put_finding(const struct side_data *scores, byte_array *out)
 {
     string_array pool = {0};
-    struct text rest = text_of(class_scores_finding(&pool, scores));
 
-    while (rest.length > LINE_WIDTH) {
-        const char *space = memrchr(rest.at, ' ', LINE_WIDTH + 1);
-        if (!space)
-            break;
-        bytes_put_visible(out, (struct text){rest.at, (size_t)(space - rest.at)});
-        bytes_put_char(out, '\n');
-        rest = text_of(space + 1);
-    }
-    bytes_put_visible(out, rest);
-    bytes_put_string(out, "\n\n");
+    put_paragraph(out, text_of(class_scores_finding(&pool, scores)), LINE_WIDTH);
+    bytes_put_char(out, '\n');
     strings_free(&pool);
 }
 
