@@ -24,7 +24,7 @@ static bool parse_level(const char *text, void *value)
 static const struct option options[] = {
     {"top", 'n', "N", "how many rules to keep, or all that reach the thresholds", "100",
      .count = &settings.top, .least = 1, .or_all = true},
-    {"by", 0, "MEASURE", "what ranks them", "leverage", .choice = &settings.by,
+    {"by", 'b', "MEASURE", "what ranks them", "leverage", .choice = &settings.by,
      .choices = measures},
     {"significance", 0, "P", "keep only sound rules, at this level; 0.05 unless a count is asked",
      .parse = parse_level, .value = &settings.significance, .hints = "off"},
