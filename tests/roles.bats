@@ -97,7 +97,7 @@ identifiers() {
         rows 40 "$heading,a,y" 'i, i % 3, i % 4' > in.csv
         fails 1 "--ignore '$heading'" gria-fit in.csv
     done
-    for heading in case index 'Unnamed: 2' ''; do
+    for heading in case index rownames 'Unnamed: 2' ''; do
         rows 40 "a,$heading,y" 'i % 3, i, i % 4' > in.csv
         warns 'left out 1 column of row numbers' c45-train in.csv
     done

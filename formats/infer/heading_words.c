@@ -82,7 +82,7 @@ bool sounds_like_key(struct text name)
 bool sounds_like_row_numbers(struct text name)
 {
     static const char *const whole[] = {"case",   "line",   "observation", "seq",
-                                        "sample", "rownum", "rownumber"};
+                                        "sample", "rownum", "rownumber",   "rownames"};
     bool unnamed = true;
 
     for (size_t i = 0; i < name.length; i++)
