@@ -57,7 +57,7 @@ static label *check_refine(const struct vectors *vectors, size_t k, enum simd le
     refiner_init(&refiner, vectors, k);
     double before = refine(&refiner, labels, 0, &random);
     double reached = refine(&refiner, labels, 30, &random);
-    centroids_multiply_portable(&refiner.centroids, vectors->terms, products);
+    refiner_multiply(&refiner, NULL, products);
     CHECK(are_products_of(products, vectors, k, labels));
     refiner_free(&refiner);
 
