@@ -4,24 +4,9 @@
 
 #include "kernels/newton.h"
 #include "lib/base/memory.h"
+#include "lib/base/real_bits.h"
 
 enum { RUN_ROWS = 256 };
-
-ALWAYS_INLINE float float_of_bits(uint32_t bits)
-{
-    float value;
-
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-ALWAYS_INLINE uint32_t bits_of_float(float value)
-{
-    uint32_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 /* Floats that are not negative compare as their bits do, and need no care for NaN. */
 ALWAYS_INLINE float lesser(float a, float b)

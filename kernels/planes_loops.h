@@ -3,30 +3,14 @@
 #define ADIT_KERNELS_PLANES_LOOPS_H
 
 #include <math.h>
-#include <string.h>
 
 #include "kernels/planes.h"
 #include "lib/base/memory.h"
+#include "lib/base/real_bits.h"
 #include "lib/base/simd.h"
 
 /* Added to a number under 2^51 in size, it leaves the nearest integer in the sum's low bits. */
 #define ROUNDER 0x1.8p52
-
-ALWAYS_INLINE uint64_t bits_of(double real)
-{
-    uint64_t bits;
-
-    memcpy(&bits, &real, sizeof bits);
-    return bits;
-}
-
-ALWAYS_INLINE double real_of(uint64_t bits)
-{
-    double real;
-
-    memcpy(&real, &bits, sizeof real);
-    return real;
-}
 
 ALWAYS_INLINE uint64_t number_at(const uint64_t *values, size_t i, bool steps)
 {
@@ -83,8 +67,8 @@ static bool scale(const double *restrict values, size_t count, double factor,
 
     for (size_t i = 0; i < count; i++) {
         double sum = values[i] * factor + ROUNDER;
-        uint64_t whole = bits_of(sum) - bits_of(ROUNDER);
-        uint64_t changed = bits_of((sum - ROUNDER) / factor) ^ bits_of(values[i]);
+        uint64_t whole = bits_of_double(sum) - bits_of_double(ROUNDER);
+        uint64_t changed = bits_of_double((sum - ROUNDER) / factor) ^ bits_of_double(values[i]);
         uint64_t too_large = ((limit + whole) | (limit - whole)) >> 51;
         uint64_t present = isnan(values[i]) ? 0 : UINT64_MAX;
         faults |= (changed | too_large) & present;
@@ -99,11 +83,11 @@ static void unscale(const int64_t *restrict scaled, size_t count, double factor,
     uint64_t too_large = 0;
 
     for (size_t i = 0; i < count; i++) {
-        uint64_t bits =
-            bits_of((real_of(bits_of(ROUNDER) + (uint64_t)scaled[i]) - ROUNDER) / factor);
+        uint64_t bits = bits_of_double(
+            (double_of_bits(bits_of_double(ROUNDER) + (uint64_t)scaled[i]) - ROUNDER) / factor);
         uint64_t present = scaled[i] == gap ? 0 : UINT64_MAX;
         too_large |= ((uint64_t)scaled[i] + ((uint64_t)1 << 51)) >> 52;
-        values[i] = real_of((bits & present) | (bits_of(NAN) & ~present));
+        values[i] = double_of_bits((bits & present) | (bits_of_double(NAN) & ~present));
     }
     for (size_t i = 0; too_large && i < count; i++)
         values[i] = scaled[i] == gap ? NAN : (double)scaled[i] / factor;

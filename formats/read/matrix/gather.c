@@ -1,6 +1,7 @@
 #include "formats/read/matrix/gather.h"
 
 #include "formats/record/table.h"
+#include "lib/base/real_bits.h"
 #include "lib/base/sort.h"
 
 /* Rows and columns cost memory and time, even if no entry is in them. */
@@ -126,14 +127,6 @@ static void place_by_sorting(index_array *rows, struct sorted_block *block)
     free(order);
 }
 
-static uint64_t bits_of(double value)
-{
-    uint64_t bits;
-
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 static void *take_room(struct sorter *sorter, size_t bytes)
 {
     if (sorter->used + bytes >= sorter->size) {
@@ -157,14 +150,14 @@ static void move_entries(const struct entries *entries, struct sorter *sorter)
 
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&sorted[places[MIN(i + PREFETCH_AHEAD, count - 1)]], 1);
-        sorted[places[i]] = (struct entry){columns[i], (uint32_t)(bits_of(values[i]) >> 32)};
-        any_low |= (uint32_t)bits_of(values[i]);
+        sorted[places[i]] = (struct entry){columns[i], (uint32_t)(bits_of_double(values[i]) >> 32)};
+        any_low |= (uint32_t)bits_of_double(values[i]);
     }
     if (!any_low)
         return;
     block->lows = take_room(sorter, count * sizeof *block->lows);
     for (size_t i = 0; i < count; i++)
-        block->lows[places[i]] = (uint32_t)bits_of(values[i]);
+        block->lows[places[i]] = (uint32_t)bits_of_double(values[i]);
 }
 
 static bool sort_block(void *context, size_t slot)
@@ -301,7 +294,8 @@ static bool is_canonical(const uint32_t *columns, const double *values, size_t s
     uint32_t faults = size && values[0] == 0;
 
     for (size_t i = 1; i < size; i++)
-        faults |= (columns[i] <= columns[i - 1]) | ((uint32_t)(bits_of(values[i]) >> 32) << 1 == 0);
+        faults |= (columns[i] <= columns[i - 1]) |
+                  ((uint32_t)(bits_of_double(values[i]) >> 32) << 1 == 0);
     return !faults;
 }
 
